@@ -1,0 +1,5 @@
+// Writes the bundle that bin/kubectl-karmada.js runs.
+import path from 'node:path';
+import { bundle, DIST } from './bundle.ts';
+
+await bundle('src/entry.ts', path.join(DIST, 'kubectl-karmada.cjs'));

@@ -1,0 +1,38 @@
+import { Failure } from '../errors.ts';
+import { flag } from './flags.ts';
+
+export type DryRun = 'none' | 'client' | 'server';
+
+const DRY_RUN_MODES = new Map<string, DryRun>([
+  ['none', 'none'],
+  ['client', 'client'],
+  ['server', 'server'],
+  ['false', 'none'],
+  ['true', 'client'],
+]);
+
+function toDryRun(value: string): DryRun {
+  const mode = DRY_RUN_MODES.get(value);
+  if (mode === undefined) throw new Failure(`"${value}" is not one of none, client, server`);
+  return mode;
+}
+
+export const outputFlag = flag.choice({ short: 'o', describe: 'Print {"items": [...]} for scripts.' }, [
+  'json',
+  'yaml',
+]);
+
+export const yesFlag = flag.boolean({ short: 'y', describe: 'Do not ask for confirmation.' });
+
+export const dryRunFlag = flag.withDefault(
+  'none',
+  flag.custom(
+    {
+      bare: 'client',
+      placeholder: 'none|client|server',
+      choices: ['none', 'client', 'server'],
+      describe: 'Print the plan and change nothing. With "server", the server checks the write too.',
+    },
+    toDryRun,
+  ),
+);

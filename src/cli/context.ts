@@ -1,0 +1,14 @@
+import type { Environment } from '../kube/host.ts';
+import type { InputStream, OutputStream } from '../ui/terminal.ts';
+
+/** All that the program knows of its process. Tests pass their own. */
+export interface Context {
+  stdin: InputStream;
+  stdout: OutputStream;
+  stderr: OutputStream;
+  env: Environment;
+  cwd: string;
+  home: string;
+  /** Aborts with an Interrupted error on Ctrl-C or SIGTERM. */
+  signal: AbortSignal;
+}

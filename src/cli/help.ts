@@ -1,0 +1,58 @@
+import { indent, table, toPlainText } from '../ui/lines.ts';
+import type { Command } from './command.ts';
+import { dashed, type Flag, type Flags } from './flags.ts';
+
+export const PROGRAM = 'kubectl karmada';
+
+const WIDTH = 80;
+const FOOTER = `Use "${PROGRAM} options" for a list of global command-line options.\n`;
+
+/** Refills each paragraph. */
+function wrap(text: string, margin = ''): string {
+  const fittingLine = new RegExp(`\\S.{0,${WIDTH - margin.length - 1}}(?= |$)|\\S+`, 'g');
+  const fill = (paragraph: string) => paragraph.replace(/\s+/g, ' ').match(fittingLine) ?? [];
+  const paragraphs = text.trim().split(/\n\s*\n/);
+  return paragraphs.map((each) => fill(each).map((row) => `${margin}${row}\n`).join('')).join('\n');
+}
+
+export function flagSynopsis(key: string, flag: Flag<unknown>): string {
+  const longNames = [dashed(key), ...(flag.aliases ?? [])].map((name) => `--${name}`);
+  const names = [...(flag.short ? [`-${flag.short}`] : []), ...longNames].join(', ');
+  if (flag.placeholder === undefined) return names;
+  return flag.bare === undefined ? `${names} ${flag.placeholder}` : `${names}[=${flag.placeholder}]`;
+}
+
+export function flagDescription({ describe, fallback }: Flag<unknown>): string {
+  return fallback === undefined || fallback === 'false' ? describe : `${describe} Default: ${fallback}.`;
+}
+
+export function flagsHelp(flags: Flags): string {
+  return Object.entries(flags)
+    .filter(([, flag]) => !flag.hidden)
+    .map(([key, flag]) => `    ${flagSynopsis(key, flag)}:\n${wrap(flagDescription(flag), ' '.repeat(8))}`)
+    .join('\n');
+}
+
+export function commandHelp({ name, description, examples, flags, usage }: Command): string {
+  const shown = examples.map(({ about, line }) => `  # ${about}\n  ${PROGRAM} ${line}\n`);
+  const forms = usage.map((form) => `  ${`${PROGRAM} ${name} ${form}`.trim()}\n`);
+  const options = flagsHelp(flags);
+  const sections = [
+    wrap(description),
+    `Examples:\n${shown.join('\n')}`,
+    options && `Options:\n${options}`,
+    `Usage:\n${forms.join('')}`,
+    FOOTER,
+  ];
+  return sections.filter(Boolean).join('\n');
+}
+
+export function overviewHelp(commands: readonly Command[]): string {
+  const list = indent(table(commands.map(({ name, summary }) => [name, summary])));
+  return [
+    `${PROGRAM} shows what Karmada will do, then does it safely.\n`,
+    `Commands:\n${toPlainText(list)}`,
+    `Usage:\n  ${PROGRAM} COMMAND [options]\n`,
+    `Use "${PROGRAM} COMMAND --help" for more information about a command.\n${FOOTER}`,
+  ].join('\n');
+}

@@ -1,0 +1,62 @@
+import type { Failure } from '../errors.ts';
+import { writeYaml } from '../kube/yaml/write.ts';
+import { escapeControls } from '../ui/escape.ts';
+import { failureLines } from '../ui/failure.ts';
+import { line, toPlainText, type Line } from '../ui/lines.ts';
+import type { Terminal } from '../ui/terminal.ts';
+import type { Context } from './context.ts';
+
+export type Channel = 'stdout' | 'stderr';
+export type StructuredFormat = 'json' | 'yaml';
+
+/** Results go to stdout; everything else goes to stderr. */
+export class Printer {
+  private readonly context: Context;
+  private readonly warnings = new Set<string>();
+
+  constructor(context: Context) {
+    this.context = context;
+  }
+
+  get hasWarned(): boolean {
+    return this.warnings.size > 0;
+  }
+
+  /** Undefined when the channel is a pipe, a file, or a terminal that cannot draw. */
+  terminal(channel: Channel): Terminal | undefined {
+    const { stdin, env, signal, [channel]: output } = this.context;
+    if (!output.isTTY || env.TERM === 'dumb') return undefined;
+    return { input: stdin, output, hasColor: env.NO_COLOR === undefined, signal };
+  }
+
+  text(channel: Channel, text: string): void {
+    this.context[channel].write(escapeControls(text));
+  }
+
+  async lines(channel: Channel, lines: Line[]): Promise<void> {
+    if (lines.length === 0) return;
+    const terminal = this.terminal(channel);
+    if (!terminal) return this.text(channel, toPlainText(lines));
+    const { printLines } = await import('../ui/ink/print.tsx');
+    await printLines(lines, terminal);
+  }
+
+  items(format: StructuredFormat, items: unknown[]): void {
+    const list = { items };
+    this.text('stdout', format === 'json' ? `${JSON.stringify(list, null, 2)}\n` : writeYaml(list));
+  }
+
+  readonly note = (message: string): void => {
+    this.text('stderr', toPlainText([line(message)]));
+  };
+
+  /** Each warning is printed once. */
+  readonly warn = (message: string): void => {
+    if (!this.warnings.has(message)) this.note(`Warning: ${message}`);
+    this.warnings.add(message);
+  };
+
+  failure(failure: Failure): void {
+    this.text('stderr', toPlainText(failureLines(failure)));
+  }
+}

@@ -1,0 +1,52 @@
+import { EXIT } from '../../cli/command.ts';
+import type { Session } from '../../cli/session.ts';
+import { checkCustomizations, hasPassed, type CustomizationCheck } from '../../interpreter/check.ts';
+import { RULES } from '../../interpreter/rules.ts';
+import { Runner } from '../../interpreter/runner.ts';
+import { checkAsText, type CheckView } from '../../ui/check.ts';
+import { loadCustomizations } from './inputs.ts';
+import type { InterpretFlags } from './options.ts';
+
+export function checkView({ customization, missing, rules }: CustomizationCheck): CheckView {
+  return {
+    source: customization.name || customization.location.file,
+    target: customization.target,
+    missing,
+    rules: rules.map(({ rule, status, failure }) => ({ ...rule, status, failure })),
+  };
+}
+
+function checkItem(check: CustomizationCheck) {
+  const { name, location, target } = check.customization;
+  const rules = check.rules.map(({ rule, status, failure }) => ({
+    operation: rule.operation,
+    field: rule.field,
+    status,
+    error: failure?.message,
+    line: failure?.location?.line,
+    hint: failure?.hint,
+  }));
+  const error = check.missing && `spec.target.${check.missing} is not set`;
+  return { name, file: location.file, target, passed: hasPassed(check), error, rules };
+}
+
+export async function check(names: string[], flags: InterpretFlags, session: Session) {
+  const { printer } = session;
+  const customizations = await loadCustomizations(names, flags, session);
+  const rules = flags.operation ? [flags.operation] : RULES;
+  const checks = await checkCustomizations(new Runner(flags.lua), customizations, rules);
+
+  const terminal = printer.terminal('stdout');
+  if (flags.output) {
+    printer.items(flags.output, checks.map(checkItem));
+  } else if (terminal) {
+    const { printCheckTables } = await import('../../ui/ink/check-table.tsx');
+    await printCheckTables(checks.map(checkView), terminal);
+  } else {
+    printer.text('stdout', checkAsText(checks.map(checkView)));
+    for (const { failure } of checks.flatMap((each) => each.rules)) {
+      if (failure) printer.failure(failure);
+    }
+  }
+  return checks.every(hasPassed) ? EXIT.success : EXIT.failure;
+}

@@ -1,0 +1,38 @@
+import { defineCommand } from '../../cli/command.ts';
+import { check } from './check.ts';
+import { FLAGS, validateSources } from './options.ts';
+import { run } from './run.ts';
+
+const RULES_FILE = '-f examples/rules/customization.yaml';
+
+export const interpret = defineCommand({
+  name: 'interpret',
+  summary: 'Check and run the Lua rules of an interpreter customization',
+  description: `Check and run the Lua rules of a ResourceInterpreterCustomization, as the control
+    plane would run them.
+
+    It takes karmadactl's flags and, in a pipe, prints what karmadactl prints. With only files it
+    needs no cluster.`,
+  usage: [
+    '(-f FILE | NAME...) --check [--operation OPERATION] [options]',
+    '(-f FILE | NAME...) --operation OPERATION [options]',
+  ],
+  examples: [
+    { about: 'Check every rule in a file', line: `interpret ${RULES_FILE} --check` },
+    {
+      about: 'Is this object healthy?',
+      line: `interpret ${RULES_FILE} --operation InterpretHealth --observed-file examples/rules/observed.yaml`,
+    },
+    {
+      about: "Run the server's rule on the server's object",
+      line: 'interpret storefront --operation InterpretReplica --desired storefront/web -n shop',
+    },
+  ],
+  flags: FLAGS,
+  maxArgs: Infinity,
+
+  run(names, flags, session) {
+    validateSources(names, flags);
+    return (flags.check ? check : run)(names, flags, session);
+  },
+});

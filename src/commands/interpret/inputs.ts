@@ -1,0 +1,54 @@
+import type { Session } from '../../cli/session.ts';
+import { Failure } from '../../errors.ts';
+import { findCustomizations, readCustomization } from '../../interpreter/customization.ts';
+import type { Customization } from '../../interpreter/customization.ts';
+import { isObject, textAt, type JsonObject } from '../../json.ts';
+import { liveFleet, requireKarmada } from '../../karmada/fleet.ts';
+import { CUSTOMIZATIONS } from '../../karmada/resources.ts';
+import { readManifests } from '../../kube/files/manifests.ts';
+import { SourceFile } from '../../kube/yaml/source.ts';
+import { count } from '../../text.ts';
+import type { ObjectSource } from './options.ts';
+
+export async function loadCustomizations(
+  names: string[],
+  { filename, recursive }: { filename: string[]; recursive: boolean },
+  session: Session,
+): Promise<Customization[]> {
+  const { host, printer } = session;
+  if (names.length === 0) {
+    const manifests = await readManifests(filename, host, { recursive });
+    return findCustomizations(manifests, printer.warn, printer.note);
+  }
+  const connection = await session.connect();
+  await requireKarmada(connection);
+  const read = async (name: string) => {
+    const { value } = await connection.client.read<JsonObject>(CUSTOMIZATIONS, { name });
+    return readCustomization({ value, source: new SourceFile(name, '') }, printer.warn);
+  };
+  return Promise.all(names.map(read));
+}
+
+export async function loadObject(from: ObjectSource, session: Session): Promise<JsonObject> {
+  if ('file' in from) return readOneObject(from.file, session);
+  const fleet = liveFleet(await session.connect(), session.printer.warn);
+  const resource = await fleet.resolveType(from.type);
+  const key = { namespace: fleet.namespace, name: from.name };
+  const { value } = await fleet.client.read<JsonObject>(resource, key);
+  // kubectl hides them too, and they would drown the result.
+  if (isObject(value.metadata)) delete value.metadata.managedFields;
+  return value;
+}
+
+async function readOneObject(file: string, { host }: Session): Promise<JsonObject> {
+  const manifests = await readManifests([file], host);
+  const [manifest] = manifests;
+  if (!manifest || manifests.length > 1) {
+    const message = `holds ${count(manifests.length, 'object')}, and the rule takes exactly one`;
+    throw new Failure(message, { location: { file } });
+  }
+  const { value, source } = manifest;
+  const missing = ['kind', 'apiVersion'].find((field) => !textAt(value, field));
+  if (isObject(value) && missing === undefined) return value;
+  throw new Failure(`the object has no ${missing}`, { location: source.locate(value) });
+}

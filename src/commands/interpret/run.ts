@@ -1,0 +1,35 @@
+import { EXIT } from '../../cli/command.ts';
+import type { Session } from '../../cli/session.ts';
+import { execute, type RuleResults } from '../../interpreter/execute.ts';
+import { Runner } from '../../interpreter/runner.ts';
+import { readStatusItems } from '../../interpreter/status-items.ts';
+import { readManifests } from '../../kube/files/manifests.ts';
+import { writeYaml } from '../../kube/yaml/write.ts';
+import { loadCustomizations, loadObject } from './inputs.ts';
+import { runOptions, type InterpretFlags } from './options.ts';
+
+function resultsAsText(results: RuleResults): string {
+  const documents = Object.entries(results).map(
+    ([name, value], index, all) => `---\n# [${index + 1}/${all.length}] ${name}:\n${writeYaml(value)}`,
+  );
+  return documents.join('');
+}
+
+export async function run(names: string[], flags: InterpretFlags, session: Session) {
+  const { printer, host } = session;
+  const { rule, object, observed } = runOptions(flags);
+  const customizations = await loadCustomizations(names, flags, session);
+  const hasStatus = flags.statusFile.length > 0;
+  const inputs = {
+    object: await loadObject(object, session),
+    observed: observed && (await loadObject(observed, session)),
+    statusItems: hasStatus ? readStatusItems(await readManifests(flags.statusFile, host)) : undefined,
+    replicas: flags.desiredReplica,
+  };
+
+  const print = (text: string) => printer.text(flags.output ? 'stderr' : 'stdout', text);
+  const results = await execute(new Runner(flags.lua, print), customizations, rule, inputs);
+  if (flags.output) printer.items(flags.output, [{ operation: rule.operation, ...results }]);
+  else printer.text('stdout', resultsAsText(results));
+  return EXIT.success;
+}

@@ -1,0 +1,17 @@
+import { defineCommand, EXIT } from '../cli/command.ts';
+import { VERSION } from '../version.ts';
+
+export const version = defineCommand({
+  name: 'version',
+  summary: "Print the plugin's version",
+  description: "Print the plugin's version.",
+  usage: [''],
+  examples: [{ about: 'Print the version', line: 'version' }],
+  flags: {},
+  maxArgs: 0,
+
+  async run(_args, _flags, { printer }) {
+    printer.text('stdout', `kubectl-karmada v${VERSION}\n`);
+    return EXIT.success;
+  },
+});

@@ -1,0 +1,30 @@
+// The only file that touches `process`.
+import { homedir } from 'node:os';
+import { EXIT } from './cli/command.ts';
+import { codeOf, Interrupted } from './errors.ts';
+import { main } from './main.ts';
+
+export async function start(): Promise<void> {
+  const interruption = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM']) {
+    process.on(name, () => {
+      if (interruption.signal.aborted) process.exit(EXIT.interrupted);
+      interruption.abort(new Interrupted());
+    });
+  }
+  // A reader that has gone, as after `| head`, must not cut a change short.
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error) => {
+      if (codeOf(error) !== 'EPIPE') process.exit(EXIT.failure);
+    });
+  }
+  process.exitCode = await main(process.argv.slice(2), {
+    stdin: process.stdin,
+    stdout: process.stdout,
+    stderr: process.stderr,
+    env: process.env,
+    cwd: process.cwd(),
+    home: homedir(),
+    signal: interruption.signal,
+  });
+}

@@ -1,0 +1,66 @@
+import { describeLocation, Failure, settle } from '../errors.ts';
+import { isSameTarget, type Customization } from './customization.ts';
+import type { Rule } from './rules.ts';
+import type { Runner } from './runner.ts';
+
+export interface RuleCheck {
+  rule: Rule;
+  status: 'PASS' | 'ERROR' | 'UNSET';
+  failure?: Failure;
+}
+
+export interface CustomizationCheck {
+  customization: Customization;
+  /** The part of the target that is not set. No rule is checked then. */
+  missing?: 'kind' | 'apiVersion';
+  rules: RuleCheck[];
+}
+
+export function hasPassed({ missing, rules }: CustomizationCheck): boolean {
+  return missing === undefined && rules.every(({ status }) => status !== 'ERROR');
+}
+
+export async function checkCustomizations(
+  runner: Runner,
+  customizations: Customization[],
+  rules: readonly Rule[],
+): Promise<CustomizationCheck[]> {
+  const checks: CustomizationCheck[] = [];
+  for (const customization of customizations) {
+    const missing = (['kind', 'apiVersion'] as const).find((key) => !customization.target[key]);
+    const checked: RuleCheck[] = [];
+    for (const rule of missing ? [] : rules) {
+      checked.push(await checkRule(runner, customization, rule, customizations));
+    }
+    checks.push({ customization, missing, rules: checked });
+  }
+  return checks;
+}
+
+async function checkRule(
+  runner: Runner,
+  customization: Customization,
+  rule: Rule,
+  all: Customization[],
+): Promise<RuleCheck> {
+  const script = customization.scripts.get(rule.operation);
+  if (!script) return { rule, status: 'UNSET' };
+  const failure = (await settle(runner.load(script, rule))) ?? conflict(customization, rule, all);
+  return failure ? { rule, status: 'ERROR', failure } : { rule, status: 'PASS' };
+}
+
+/** Karmada's webhook admits only one of two customizations that script the same operation. */
+function conflict(own: Customization, { operation }: Rule, all: Customization[]) {
+  if (operation === 'InterpretDependency') return undefined;
+  const rival = all.find(
+    ({ name, target, scripts }) =>
+      name !== own.name && isSameTarget(target, own.target) && scripts.has(operation),
+  );
+  const rivalScript = rival?.scripts.get(operation);
+  if (!rival || !rivalScript) return undefined;
+  const where = describeLocation(rivalScript.locate());
+  return new Failure(`"${rival.name}" (${where}) also scripts ${operation} for this target`, {
+    location: own.scripts.get(operation)?.locate(),
+    hint: 'Karmada admits only the first of the two; keep the rule in one of them',
+  });
+}

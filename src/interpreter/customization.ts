@@ -1,0 +1,116 @@
+import { describeLocation, Failure, type Location } from '../errors.ts';
+import { describeValue, fieldAt, isObject, textAt, type Json, type JsonObject } from '../json.ts';
+import { CUSTOMIZATIONS } from '../karmada/resources.ts';
+import type { Manifest } from '../kube/files/manifests.ts';
+import { apiVersionOf } from '../kube/objects.ts';
+import { SourceFile } from '../kube/yaml/source.ts';
+import { count, didYouMean } from '../text.ts';
+import { RULES, type Operation, type Rule } from './rules.ts';
+import { Script } from './script.ts';
+
+export interface Target {
+  apiVersion: string;
+  kind: string;
+}
+
+export interface Customization {
+  /** Empty when the manifest has none. So may be either part of the target. */
+  name: string;
+  target: Target;
+  scripts: Map<Operation, Script>;
+  location: Location;
+}
+
+type Warn = (message: string) => void;
+
+export function isSameTarget(a: Target, b: Target): boolean {
+  return a.apiVersion === b.apiVersion && a.kind === b.kind;
+}
+
+/** Picks the customizations out of a stream that may hold anything, as a chart's output does. */
+export function findCustomizations(manifests: Manifest[], warn: Warn, note: Warn): Customization[] {
+  const found: Customization[] = [];
+  const skipped = new Map<string, string[]>();
+  for (const manifest of manifests) {
+    const kind = textAt(manifest.value, 'kind');
+    const file = manifest.source.name;
+    if (kind === CUSTOMIZATIONS.kind) found.push(readCustomization(manifest, warn));
+    else skipped.set(file, [...(skipped.get(file) ?? []), kind ?? 'no kind']);
+  }
+  for (const [file, kinds] of skipped) {
+    note(`${file}: skipped ${count(kinds.length, 'document')} (${[...new Set(kinds)].join(', ')})`);
+  }
+  if (found.length > 0) return found;
+  throw new Failure(`found no ${CUSTOMIZATIONS.kind}`, {
+    hint: 'a directory is searched below its top level only with -R',
+  });
+}
+
+export function readCustomization({ value, source }: Manifest, warn: Warn): Customization {
+  const apiVersion = apiVersionOf(CUSTOMIZATIONS);
+  if (textAt(value, 'apiVersion') !== apiVersion) {
+    const location = source.locate(value, 'apiVersion');
+    throw new Failure(`a ${CUSTOMIZATIONS.kind} needs apiVersion ${apiVersion}`, { location });
+  }
+  const reader = new FieldReader(source, warn);
+  const spec = reader.map(value, 'spec', ['target', 'customizations']);
+  const target = reader.map(spec, 'target', ['apiVersion', 'kind']);
+  const rules = reader.map(spec, 'customizations', RULES.map(({ field }) => field));
+  const name = reader.text(reader.map(value, 'metadata'), 'name');
+
+  const scripts = new Map<Operation, Script>();
+  for (const rule of RULES) {
+    const script = readScript(reader.map(rules, rule.field, ['luaScript']), rule, reader);
+    if (script) scripts.set(rule.operation, script);
+  }
+  return {
+    name,
+    target: { apiVersion: reader.text(target, 'apiVersion'), kind: reader.text(target, 'kind') },
+    scripts,
+    location: source.locate(value),
+  };
+}
+
+function readScript(fields: JsonObject, rule: Rule, reader: FieldReader): Script | undefined {
+  const text = reader.text(fields, 'luaScript');
+  if (text === '') return undefined;
+  const { source } = reader;
+  const span = source.entry(fields, 'luaScript')?.value;
+  if (span) return new Script(text, source, span);
+  // One from the server, or merged in by an alias, has no lines but its own.
+  return new Script(text, new SourceFile(`${source.name} (${rule.field})`, text));
+}
+
+/** Reads fields with errors and warnings that give their lines. */
+class FieldReader {
+  readonly source: SourceFile;
+  private readonly warn: Warn;
+
+  constructor(source: SourceFile, warn: Warn) {
+    this.source = source;
+    this.warn = warn;
+  }
+
+  map(parent: Json, key: string, knownKeys?: string[]): JsonObject {
+    const value = fieldAt(parent, key) ?? {};
+    if (!isObject(value)) throw this.wrongType(parent, key, 'a map');
+    const unknownKeys = Object.keys(value).filter((each) => knownKeys && !knownKeys.includes(each));
+    for (const unknown of unknownKeys) {
+      const where = describeLocation(this.source.locate(value, unknown));
+      const guess = didYouMean(unknown, knownKeys ?? []);
+      this.warn(`${where}: Karmada ignores the field "${unknown}"${guess ? `; ${guess}` : ''}`);
+    }
+    return value;
+  }
+
+  text(parent: Json, key: string): string {
+    const value = fieldAt(parent, key) ?? '';
+    if (typeof value !== 'string') throw this.wrongType(parent, key, 'a string');
+    return value;
+  }
+
+  private wrongType(parent: Json, key: string, needed: string): Failure {
+    const message = `${key} must be ${needed}, and is ${describeValue(fieldAt(parent, key))}`;
+    return new Failure(message, { location: this.source.locate(parent, key) });
+  }
+}

@@ -1,0 +1,67 @@
+import { fieldAt, type Json, type JsonObject } from '../../json.ts';
+import { isLabelKey } from '../../kube/labels.ts';
+import { divideUp, formatQuantity, parseQuantity } from '../../kube/quantity.ts';
+import { NANOS_PER_MILLI, NANOS_PER_UNIT } from '../../kube/quantity.ts';
+import { decode } from '../decode.ts';
+import { RESULT_SCHEMA } from '../result-schema.ts';
+
+type Amounts = Record<string, string>;
+
+interface Container {
+  resources?: { requests?: Amounts; limits?: Amounts };
+}
+
+interface PodSpec {
+  containers?: Container[];
+  initContainers?: Container[];
+  overhead?: Amounts;
+}
+
+const STANDARD_RESOURCE = /^(cpu|memory|pods|ephemeral-storage)$|^(hugepages|attachable-volumes)-/;
+const MEASURED_IN_BYTES = /^(memory|ephemeral-storage)$|^hugepages-/;
+
+function isCounted(name: string): boolean {
+  if (STANDARD_RESOURCE.test(name) || name.includes('kubernetes.io/')) return true;
+  return name.includes('/') && !name.startsWith('requests.') && isLabelKey(name);
+}
+
+function roundedNanos(name: string, amount = '0'): bigint {
+  const unit = name === 'cpu' ? NANOS_PER_MILLI : NANOS_PER_UNIT;
+  return divideUp(parseQuantity(amount).nanos, unit) * unit;
+}
+
+/** The larger of all containers together and the largest init container, plus the overhead. */
+function resourceRequest({ containers = [], initContainers = [], overhead = {} }: PodSpec) {
+  const requestsOf = ({ resources }: Container) => ({ ...resources?.limits, ...resources?.requests });
+  const running = containers.map(requestsOf);
+  const starting = initContainers.map(requestsOf);
+  const names = new Set([...running, ...starting, overhead].flatMap(Object.keys).filter(isCounted));
+
+  const request: Amounts = {};
+  for (const name of names) {
+    const amountIn = (amounts: Amounts) => roundedNanos(name, amounts[name]);
+    const together = running.map(amountIn).reduce((sum, amount) => sum + amount, 0n);
+    const peak = starting.map(amountIn).reduce((a, b) => (b > a ? b : a), together);
+    const nanos = peak + amountIn(overhead);
+    const format = MEASURED_IN_BYTES.test(name) ? 'binary' : 'decimal';
+    if (nanos > 0n) request[name] = formatQuantity({ nanos, format });
+  }
+  return request;
+}
+
+function nodeClaim(spec: Json): JsonObject | null {
+  const required = 'requiredDuringSchedulingIgnoredDuringExecution';
+  const claim = {
+    hardNodeAffinity: fieldAt(spec, 'affinity', 'nodeAffinity', required) ?? null,
+    nodeSelector: fieldAt(spec, 'nodeSelector') ?? null,
+    tolerations: fieldAt(spec, 'tolerations') ?? null,
+  };
+  return Object.values(claim).some(Boolean) ? claim : null;
+}
+
+/** What one replica asks of a cluster; undefined when it asks for nothing. */
+export function podRequirements(spec: Json): Json | undefined {
+  const parts = { nodeClaim: nodeClaim(spec), resourceRequest: resourceRequest(spec as PodSpec) };
+  const requirements = decode(parts, 'ReplicaRequirements', RESULT_SCHEMA);
+  return Object.keys(requirements ?? {}).length > 0 ? requirements : undefined;
+}

@@ -1,0 +1,153 @@
+import { createContext, Script } from 'node:vm';
+import { Failure, codeOf } from '../../errors.ts';
+import type { Json } from '../../json.ts';
+import { MAX_LUA_BYTES, MAX_LUA_MILLISECONDS } from '../../limits.ts';
+import { Memory } from './memory.ts';
+import { RUNTIME } from './runtime.ts';
+import { Stack, Unconvertible } from './stack.ts';
+import type { Pointer, Wasm } from './wasm.ts';
+
+export type Dialect = 'karmada' | '5.4';
+
+/** What the sandbox's Lua may call. Throwing a Failure raises a Lua error. */
+export type HostFunctions = Record<string, (...args: Json[]) => (Json | undefined)[]>;
+
+/** The run was stopped from outside, and the machine cannot be used again. */
+export class Halted extends Error {
+  readonly exhausted: 'time' | 'stack';
+  readonly line: number | undefined;
+
+  constructor(exhausted: 'time' | 'stack', line: number | undefined) {
+    super(`out of ${exhausted}`);
+    this.exhausted = exhausted;
+    this.line = line;
+  }
+}
+
+const LIBRARIES = ['coroutine', 'debug', 'math', 'os', 'string', 'table', 'utf8'];
+const CHUNK_NAME = '=<string>';
+const MAX_FRAMES_SEARCHED = 1000;
+
+// The size of a lua_Debug record, and where its fields are.
+const FRAME = { size: 128, source: 16, sourceLength: 20, currentLine: 24 };
+
+/** One instance of the Lua module, which runs each script in a new state under both limits. */
+export class Machine {
+  private readonly wasm: Wasm;
+  private readonly memory: Memory;
+  private readonly allocator: Pointer;
+  private readonly dispatcher: Pointer;
+  private readonly frame: Pointer;
+  // Only V8 can stop Lua inside a pattern match, an error handler or a finalizer.
+  private readonly watchdog = { script: new Script('work()'), context: createContext({}) };
+  private allocated = 0;
+  private state: Pointer = 0;
+  private dialect: Dialect = 'karmada';
+  private functions: HostFunctions = {};
+
+  constructor(wasm: Wasm) {
+    this.wasm = wasm;
+    this.memory = new Memory(wasm);
+    this.allocator = wasm.addFunction(this.allocate.bind(this), 'iiiii');
+    this.dispatcher = wasm.addFunction(this.dispatch.bind(this), 'ii');
+    this.frame = wasm._malloc(FRAME.size);
+  }
+
+  /** Runs boot.lua, and lets `collect` read the four values that it returns. */
+  run<T>(dialect: Dialect, functions: HostFunctions, collect: (stack: Stack) => T): T {
+    const { wasm } = this;
+    this.dialect = dialect;
+    this.functions = functions;
+    this.state = this.openState();
+    const stack = this.stackOf(this.state);
+    wasm._luaL_loadstring(this.state, this.memory.write(RUNTIME.boot).address);
+    wasm._lua_pushcclosure(this.state, this.dispatcher, 0);
+    stack.push(dialect === 'karmada' ? 'karmada' : 'plain');
+
+    const status = this.timed(() => wasm._lua_pcallk(this.state, 2, 4, 0, 0, 0));
+    if (status !== 0) throw new Error(`the Lua runtime failed: ${JSON.stringify(stack.read(1))}`);
+    try {
+      return collect(stack);
+    } finally {
+      // Closing runs finalizers, which only plain Lua can set.
+      if (dialect === 'karmada') wasm._lua_close(this.state);
+      else this.timed(() => wasm._lua_close(this.state));
+    }
+  }
+
+  /** The line that the script is on; with a depth of 2, the line of its caller, and so on. */
+  runningLine(depth = 1): number | undefined {
+    const { wasm, memory, frame, state } = this;
+    let remaining = depth;
+    for (let level = 0; level < MAX_FRAMES_SEARCHED; level += 1) {
+      if (wasm._lua_getstack(state, level, frame) === 0) break;
+      wasm._lua_getinfo(state, memory.write('Sl').address, frame);
+      const field = (offset: number) => memory.integerAt(frame + offset);
+      const isScript =
+        field(FRAME.sourceLength) === CHUNK_NAME.length &&
+        memory.read(field(FRAME.source), CHUNK_NAME.length) === CHUNK_NAME;
+      if (isScript) remaining -= 1;
+      if (isScript && remaining === 0) return field(FRAME.currentLine);
+    }
+    return undefined;
+  }
+
+  private openState(): Pointer {
+    const { wasm } = this;
+    const state = wasm._lua_newstate(this.allocator, 0);
+    for (const name of ['base', ...LIBRARIES]) {
+      wasm[`_luaopen_${name}`]?.(state);
+      wasm._lua_setglobal(state, this.memory.write(name).address);
+    }
+    wasm._lua_settop(state, 0);
+    return state;
+  }
+
+  private timed<T>(work: () => T): T {
+    const { script, context } = this.watchdog;
+    context.work = work;
+    try {
+      return script.runInContext(context, { timeout: MAX_LUA_MILLISECONDS }) as T;
+    } catch (error) {
+      if (codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT') {
+        throw new Halted('time', this.runningLine());
+      }
+      throw error instanceof RangeError ? new Halted('stack', undefined) : error;
+    }
+  }
+
+  private stackOf(state: Pointer): Stack {
+    return new Stack(this.wasm, this.memory, state, this.dialect === '5.4');
+  }
+
+  private allocate(_data: Pointer, block: Pointer, oldSize: number, newSize: number): Pointer {
+    // For a new block, Lua passes the object's type as the old size.
+    const growth = (newSize >>> 0) - (block === 0 ? 0 : oldSize);
+    if (growth > 0 && this.allocated + growth > MAX_LUA_BYTES) return 0;
+    if (newSize === 0) {
+      this.wasm._free(block);
+      this.allocated += growth;
+      return 0;
+    }
+    const moved = this.wasm._realloc(block, newSize);
+    if (moved !== 0) this.allocated += growth;
+    return moved;
+  }
+
+  /** Answers `call_host(name, ...)` with true and the results, or false and a message. */
+  private dispatch(state: Pointer): number {
+    const stack = this.stackOf(state);
+    const name = stack.read(1) as string;
+    let reply: (Json | undefined)[];
+    try {
+      const args = Array.from({ length: stack.size - 1 }, (_, index) => stack.read(index + 2));
+      reply = [true, ...(this.functions[name]?.(...args) ?? [])];
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      const wasGiven = error instanceof Unconvertible ? `${name} was given ` : '';
+      reply = [false, wasGiven + error.message];
+    }
+    for (const value of reply) stack.push(value);
+    return reply.length;
+  }
+}

@@ -1,0 +1,57 @@
+import type { Pointer, Wasm } from './wasm.ts';
+
+// A valid UTF-8 character, or else any one byte.
+const CHARACTER_OR_BYTE = new RegExp(
+  [
+    String.raw`([\x00-\x7f]+|[\xc2-\xdf][\x80-\xbf]`,
+    String.raw`(?:\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|[\xe1-\xec\xee\xef][\x80-\xbf])[\x80-\xbf]`,
+    String.raw`(?:\xf0[\x90-\xbf]|\xf4[\x80-\x8f]|[\xf1-\xf3][\x80-\xbf])[\x80-\xbf]{2})`,
+    '[^]',
+  ].join('|'),
+  'g',
+);
+
+/** Moves text in and out of the module's memory, which can move whenever it grows. */
+export class Memory {
+  private readonly wasm: Wasm;
+  private scratch: Pointer = 0;
+  private scratchSize = 0;
+  private view = Buffer.alloc(0) as Buffer;
+
+  constructor(wasm: Wasm) {
+    this.wasm = wasm;
+  }
+
+  /** Writes text, ended by NUL, to a place that the next write reuses. */
+  write(text: string): { address: Pointer; length: number } {
+    const needed = Buffer.byteLength(text) + 1;
+    if (needed > this.scratchSize) {
+      this.scratchSize = Math.max(needed, 1024);
+      this.scratch = this.wasm._realloc(this.scratch, this.scratchSize);
+    }
+    const length = this.bytes().write(text, this.scratch);
+    this.bytes()[this.scratch + length] = 0;
+    return { address: this.scratch, length };
+  }
+
+  read(address: Pointer, length: number): string {
+    const text = this.bytes().toString('utf8', address, address + length);
+    if (!text.includes('\ufffd')) return text;
+    // Karmada replaces each invalid byte, where Node replaces each invalid run.
+    return this.bytes()
+      .toString('latin1', address, address + length)
+      .replace(CHARACTER_OR_BYTE, (_, valid?: string) =>
+        valid === undefined ? '\ufffd' : Buffer.from(valid, 'latin1').toString(),
+      );
+  }
+
+  integerAt(address: Pointer): number {
+    return this.wasm.HEAP32[address >> 2] ?? 0;
+  }
+
+  private bytes(): Buffer {
+    const { buffer } = this.wasm.HEAPU8;
+    if (this.view.buffer !== buffer) this.view = Buffer.from(buffer);
+    return this.view;
+  }
+}

@@ -1,0 +1,100 @@
+-- In Karmada, `pairs` follows insertion order and `#` is the highest filled index. Each table
+-- therefore carries its shape in a metatable, which scripts have no way to see:
+--   size   no list index above this is filled
+--   keys   the other keys, in the order in which they were first set
+--   slots  the position of each of those in `keys`
+local shapes = {}
+
+local getmetatable, setmetatable, rawset = getmetatable, setmetatable, rawset
+local next, type, tointeger = next, type, math.tointeger
+
+local MAX_LIST_INDEX = 67108863
+
+-- Worn by a table until its shape is first needed.
+local UNMEASURED = {}
+
+local function list_index(key)
+  local index = type(key) == "number" and tointeger(key)
+  return index and index >= 1 and index <= MAX_LIST_INDEX and index
+end
+
+local function note(shape, key)
+  local index = list_index(key)
+  if index then
+    if index > shape.size then shape.size = index end
+  elseif not shape.slots[key] then
+    shape.keys[#shape.keys + 1] = key
+    shape.slots[key] = #shape.keys
+  end
+end
+
+local function shape_of(t)
+  local shape = getmetatable(t)
+  if shape and shape ~= UNMEASURED then return shape end
+
+  shape = { size = 0, keys = {}, slots = {}, __newindex = UNMEASURED.__newindex }
+  -- Karmada walks an input's fields in random order; sorted is one such order, and repeatable.
+  local names = {}
+  for key in next, t do
+    if type(key) == "string" then names[#names + 1] = key else note(shape, key) end
+  end
+  table.sort(names)
+  for _, name in ipairs(names) do note(shape, name) end
+  setmetatable(t, shape)
+  return shape
+end
+
+function UNMEASURED.__newindex(t, key, value)
+  local shape = shape_of(t)
+  rawset(t, key, value)
+  if value ~= nil then note(shape, key) end
+end
+
+function shapes.list(items)
+  return setmetatable(items, UNMEASURED)
+end
+
+-- The translation of `{a = 1, 5}` is `{[-1] = "a", [-2] = 1, 5}`, which keeps the fields' order.
+function shapes.map(fields, count)
+  local map = shapes.list({})
+  for field = 1, count do map[fields[1 - 2 * field]] = fields[-2 * field] end
+  for index, item in next, fields do
+    if index > 0 then map[index] = item end
+  end
+  return map
+end
+
+local function adopt(value)
+  if type(value) ~= "table" then return end
+  for _, child in next, shapes.list(value) do adopt(child) end
+end
+
+-- Starts tracking tables that came from outside.
+function shapes.adopt(...)
+  for index = 1, select("#", ...) do adopt((select(index, ...))) end
+  return ...
+end
+
+function shapes.length(t)
+  local shape = shape_of(t)
+  while shape.size > 0 and t[shape.size] == nil do shape.size = shape.size - 1 end
+  return shape.size
+end
+
+function shapes.next(t, previous)
+  local shape = shape_of(t)
+  local after_index = previous == nil and 0 or list_index(previous)
+  if after_index then
+    for index = after_index + 1, shape.size do
+      if t[index] ~= nil then return index + 0.0, t[index] end
+    end
+  end
+  local keys = shape.keys
+  for slot = (after_index and 0 or shape.slots[previous] or 0) + 1, #keys do
+    local key = keys[slot]
+    if t[key] ~= nil then return key, t[key] end
+  end
+  return nil
+end
+
+return shapes

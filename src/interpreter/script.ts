@@ -1,0 +1,83 @@
+import { Failure, type Location } from '../errors.ts';
+import type { SourceFile, Span } from '../kube/yaml/source.ts';
+import { countUpTo } from '../search.ts';
+import { commentsIn } from './lua/parse.ts';
+import type { LuaText } from './lua/sandbox.ts';
+import type { ScriptError } from './lua/script-error.ts';
+
+// A block's header, or an opening quote, with any tag and anchor before it.
+const SCALAR_OPENING = /^(?:[!&]\S*\s+)*(?:([|>]).*|(["']))?/;
+const DOUBLE_QUOTED_ESCAPE = /\\(x..|u....|U.{8}|.|$)/g;
+
+/** A rule's Lua, which knows the line of its file that each character came from. */
+export class Script implements LuaText {
+  readonly text: string;
+  readonly fileLineStarts: number[] = [];
+  readonly source: SourceFile;
+  private readonly fileLines: number[] = [];
+  private readonly isFolded: boolean;
+
+  /** `span` is where the YAML scalar is written. Without one, the source is the script itself. */
+  constructor(text: string, source: SourceFile, span?: Span) {
+    this.text = text;
+    this.source = source;
+    const written = span ? source.text.slice(span.start, span.end) : text;
+    const [opening = '', block, quote] = span ? (SCALAR_OPENING.exec(written) ?? []) : [];
+    this.isFolded = span !== undefined && block !== '|';
+    const firstLine = source.lineOf((span?.start ?? 0) + opening.length);
+    this.align(written.slice(opening.length).split(/\r\n?|\n/), firstLine, quote);
+  }
+
+  /** YAML only changes white space, so the visible characters of file and script pair up. */
+  private align(writtenLines: string[], firstLine: number, quote: string | undefined): void {
+    const visible = Array.from(this.text.matchAll(/\S/g), ({ index }) => index);
+    let seen = 0;
+    writtenLines.forEach((written, index) => {
+      const start = visible[seen];
+      const size = unquote(written, quote).replace(/\s/g, '').length;
+      if (start === undefined || size === 0) return;
+      this.fileLineStarts.push(start);
+      this.fileLines.push(firstLine + index);
+      seen += size;
+    });
+  }
+
+  locate(offset = 0): Location {
+    const firstVisible = offset + this.text.slice(offset).search(/\S|$/);
+    const line = this.fileLines[countUpTo(this.fileLineStarts, firstVisible) - 1];
+    return line === undefined ? { file: this.source.name } : this.source.atLine(line);
+  }
+
+  /** Restates a fault for the user, at its line of the file. */
+  failure({ message, offset, hint }: Pick<ScriptError, 'message' | 'offset' | 'hint'>): Failure {
+    const comment = this.swallowingComment();
+    const swallowed =
+      comment === undefined
+        ? undefined
+        : `YAML folds line ${this.locate(comment).line} into the next, so its -- comment ` +
+          'swallows the code there; write `luaScript: |` instead of `>`';
+    return new Failure(message, { location: this.locate(offset), hint: swallowed ?? hint });
+  }
+
+  /** The offset of a `--` comment that folding has joined to the code of a later line. */
+  swallowingComment(): number | undefined {
+    if (!this.isFolded) return undefined;
+    const startsCode = (offset: number) => !this.text.startsWith('--', offset);
+    const swallowing = commentsIn(this.text).find(
+      ([start, end]) =>
+        !/^--\[=*\[/.test(this.text.slice(start, end)) &&
+        this.fileLineStarts.some((offset) => offset > start && offset < end && startsCode(offset)),
+    );
+    return swallowing?.[0];
+  }
+}
+
+/** Gives each escape the width of what it stands for. */
+function unquote(written: string, quote: string | undefined): string {
+  if (quote === "'") return written.replaceAll("''", "'");
+  if (quote !== '"') return written;
+  return written.replace(DOUBLE_QUOTED_ESCAPE, (_, escape: string) => {
+    if (escape.length > 1) return String.fromCodePoint(Number.parseInt(escape.slice(1), 16));
+    return /^[ntrfv_LP\s]?$/.test(escape) ? '' : escape;
+  });
+}

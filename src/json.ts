@@ -1,0 +1,53 @@
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Follows keys into nested maps; undefined as soon as one is missing. */
+export function fieldAt(value: unknown, ...keys: string[]): Json | undefined {
+  let current = value;
+  for (const key of keys) {
+    if (!isObject(current) || !Object.hasOwn(current, key)) return undefined;
+    current = current[key];
+  }
+  return current as Json | undefined;
+}
+
+export function textAt(value: unknown, ...keys: string[]): string | undefined {
+  const found = fieldAt(value, ...keys);
+  return typeof found === 'string' && found !== '' ? found : undefined;
+}
+
+/** Names a value in an error message: `the string "3"`, `a list`. */
+export function describeValue(value: unknown): string {
+  if (value === null || value === undefined) return 'nothing';
+  if (Array.isArray(value)) return 'a list';
+  if (typeof value === 'object') return 'a map';
+  const text = JSON.stringify(value);
+  return `the ${typeof value} ${text.length > 60 ? `${text.slice(0, 57)}…"` : text}`;
+}
+
+export type Path = readonly (string | number)[];
+
+/** Writes a path as `spec.ports[0].name`. */
+export function describePath(path: Path): string {
+  const steps = path.map((step) => {
+    if (typeof step === 'number') return `[${step}]`;
+    return /^[\w-]+$/.test(step) ? `.${step}` : `[${JSON.stringify(step)}]`;
+  });
+  return steps.join('').replace(/^\./, '');
+}
+
+/** Undefined when the text is not JSON. */
+export function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return undefined;
+  }
+}

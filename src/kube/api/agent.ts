@@ -1,0 +1,25 @@
+import http from 'node:http';
+import https from 'node:https';
+import { HttpProxyAgent, HttpsProxyAgent } from 'hpagent';
+import { SocksProxyAgent } from 'socks-proxy-agent';
+import { Failure } from '../../errors.ts';
+
+/** One pool of kept-alive connections. The client library would open one for each request. */
+export function createAgent(target: URL, proxy: string | undefined): http.Agent {
+  const options = { keepAlive: true };
+  const isSecure = target.protocol === 'https:';
+  if (proxy === undefined) return isSecure ? new https.Agent(options) : new http.Agent(options);
+
+  const scheme = URL.canParse(proxy) ? new URL(proxy).protocol : undefined;
+  // kubectl lets a SOCKS proxy resolve the name, which this library calls socks5h.
+  if (scheme === 'socks5:' || scheme === 'socks5h:') {
+    return new SocksProxyAgent(proxy.replace(/^socks5:/, 'socks5h:'), options);
+  }
+  if (scheme !== 'http:' && scheme !== 'https:') {
+    throw new Failure('the proxy address is not an http, https or socks5 URL', {
+      hint: 'check proxy-url in the kubeconfig, and HTTPS_PROXY',
+    });
+  }
+  const proxied = { ...options, proxy };
+  return isSecure ? new HttpsProxyAgent(proxied) : new HttpProxyAgent(proxied);
+}

@@ -1,0 +1,28 @@
+import path from 'node:path';
+import type { Host } from '../host.ts';
+import { Catalog } from './catalog.ts';
+import { Client } from './client.ts';
+import { resolveEndpoint, type ConnectionOptions, type Endpoint } from './endpoint.ts';
+import { loadKubeconfig, type Kubeconfig } from './kubeconfig.ts';
+import { Transport, type TransportOptions } from './transport.ts';
+
+export interface Connection {
+  kubeconfig: Kubeconfig;
+  endpoint: Endpoint;
+  client: Client;
+  catalog: Catalog;
+}
+
+/** Reads the kubeconfig. No request is made until one is needed. */
+export async function connect(
+  options: ConnectionOptions & TransportOptions,
+  host: Host,
+): Promise<Connection> {
+  const kubeconfig = await loadKubeconfig(options.kubeconfig, host);
+  const endpoint = resolveEndpoint(kubeconfig, options, host);
+  const client = new Client(new Transport(endpoint, host, options));
+  const cacheDirectory =
+    options.cacheDir || host.env.KUBECACHEDIR || path.join(host.home, '.kube', 'cache');
+  const catalog = new Catalog(client, path.resolve(host.cwd, cacheDirectory));
+  return { kubeconfig, endpoint, client, catalog };
+}

@@ -1,0 +1,137 @@
+import path from 'node:path';
+import { Failure, UsageError } from '../../errors.ts';
+import { didYouMean } from '../../text.ts';
+import type { Environment, Host } from '../host.ts';
+import type { ClusterEntry, Kubeconfig, UserEntry } from './kubeconfig.ts';
+
+/** What kubectl's connection flags say; anything given here wins over the kubeconfig. */
+export interface ConnectionOptions {
+  kubeconfig?: string;
+  context?: string;
+  user?: string;
+  namespace?: string;
+  server?: string;
+  tlsServerName?: string;
+  certificateAuthority?: string;
+  insecureSkipTlsVerify?: boolean;
+  disableCompression?: boolean;
+  token?: string;
+  clientCertificate?: string;
+  clientKey?: string;
+  username?: string;
+  password?: string;
+  as?: string;
+  asUid?: string;
+  asGroups?: string[];
+  asUserExtra?: Record<string, string[]>;
+  /** Milliseconds; zero means no limit. */
+  requestTimeout: number;
+  cacheDir?: string;
+}
+
+/** The one server, identity and namespace that a command works with. */
+export interface Endpoint {
+  context?: string;
+  server: URL;
+  cluster: ClusterEntry;
+  user: UserEntry;
+  namespace: string;
+}
+
+const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
+
+export function resolveEndpoint(
+  config: Kubeconfig,
+  options: ConnectionOptions,
+  { cwd, env }: Pick<Host, 'cwd' | 'env'>,
+): Endpoint {
+  const contextName = options.context || config.currentContext;
+  const context = lookUp(config.contexts, contextName, 'context');
+  const pod = context || options.server ? undefined : podIdentity(env);
+  const namedCluster = options.server
+    ? config.clusters.get(context?.cluster ?? '')
+    : lookUp(config.clusters, context?.cluster, 'cluster');
+  const namedUser = options.user
+    ? lookUp(config.users, options.user, 'user')
+    : config.users.get(context?.user ?? '');
+
+  const absolute = (file: string | undefined) => file && path.resolve(cwd, file);
+  const cluster = overrideCluster(namedCluster ?? pod?.cluster ?? {}, options, absolute);
+  const user = overrideUser(namedUser ?? pod?.user ?? {}, options, absolute);
+  if (!user.as && (user['as-uid'] || user['as-groups']?.length || user['as-user-extra'])) {
+    throw new UsageError('impersonating a UID, group or extra field needs --as too');
+  }
+  const namespace = options.namespace || context?.namespace || 'default';
+  return { context: contextName, server: serverUrl(cluster), cluster, user, namespace };
+}
+
+function lookUp<T>(entries: Map<string, T>, name: string | undefined, noun: string): T | undefined {
+  if (!name) return undefined;
+  const entry = entries.get(name);
+  if (entry) return entry;
+  const known = [...entries.keys()];
+  throw new Failure(`${noun} "${name}" does not exist in the kubeconfig`, {
+    hint: didYouMean(name, known) ?? `it has ${known.join(', ') || `no ${noun}`}`,
+  });
+}
+
+function podIdentity(env: Environment): { cluster: ClusterEntry; user: UserEntry } | undefined {
+  const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = env;
+  if (!host || !port) return undefined;
+  return {
+    cluster: {
+      server: `https://${host.includes(':') ? `[${host}]` : host}:${port}`,
+      'certificate-authority': `${SERVICE_ACCOUNT}/ca.crt`,
+    },
+    user: { tokenFile: `${SERVICE_ACCOUNT}/token` },
+  };
+}
+
+function serverUrl({ server }: ClusterEntry): URL {
+  if (!server) {
+    throw new Failure('no server is configured', {
+      hint: "point --kubeconfig or KUBECONFIG at Karmada's kubeconfig, and choose a --context",
+    });
+  }
+  const address = /^https?:\/\//.test(server) ? server : `https://${server}`;
+  if (!URL.canParse(address)) throw new Failure(`the server address "${server}" is not a URL`);
+  return new URL(address);
+}
+
+type Absolute = (file: string | undefined) => string | undefined;
+
+function overrideCluster(entry: ClusterEntry, options: ConnectionOptions, absolute: Absolute) {
+  const cluster = { ...entry };
+  if (options.certificateAuthority || options.insecureSkipTlsVerify) {
+    cluster['certificate-authority'] = absolute(options.certificateAuthority);
+    cluster['certificate-authority-data'] = undefined;
+    cluster['insecure-skip-tls-verify'] = options.insecureSkipTlsVerify;
+  }
+  if (options.server || options.tlsServerName) cluster['tls-server-name'] = options.tlsServerName;
+  if (options.server) cluster.server = options.server;
+  if (options.disableCompression) cluster['disable-compression'] = true;
+  return cluster;
+}
+
+function overrideUser(entry: UserEntry, options: ConnectionOptions, absolute: Absolute) {
+  const user = { ...entry };
+  if (options.token) {
+    user.token = options.token;
+    user.tokenFile = undefined;
+  }
+  if (options.clientCertificate) {
+    user['client-certificate'] = absolute(options.clientCertificate);
+    user['client-certificate-data'] = undefined;
+  }
+  if (options.clientKey) {
+    user['client-key'] = absolute(options.clientKey);
+    user['client-key-data'] = undefined;
+  }
+  if (options.username) user.username = options.username;
+  if (options.password) user.password = options.password;
+  if (options.as) user.as = options.as;
+  if (options.asUid) user['as-uid'] = options.asUid;
+  if (options.asGroups?.length) user['as-groups'] = options.asGroups;
+  if (options.asUserExtra) user['as-user-extra'] = options.asUserExtra;
+  return user;
+}

@@ -1,0 +1,35 @@
+import { BlockList, isIP } from 'node:net';
+import type { Environment } from '../host.ts';
+
+/** The proxy that kubectl would take from HTTPS_PROXY, HTTP_PROXY and NO_PROXY, CIDRs included. */
+export function proxyFromEnvironment(target: URL, env: Environment): string | undefined {
+  const read = (name: string) => env[name] || env[name.toLowerCase()];
+  const proxy = read(target.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY');
+  if (!proxy) return undefined;
+
+  const host = target.hostname.replace(/^\[|\]$/g, '');
+  const port = target.port || (target.protocol === 'https:' ? '443' : '80');
+  const exemptions = ['localhost', '127.0.0.0/8', '::1', ...(read('NO_PROXY') ?? '').split(',')];
+  if (exemptions.some((entry) => exempts(entry.trim().toLowerCase(), host, port))) return undefined;
+  return proxy.includes('://') ? proxy : `http://${proxy}`;
+}
+
+function exempts(entry: string, host: string, port: string): boolean {
+  if (entry === '*' || entry === host) return true;
+  if (entry.includes('/')) return isInSubnet(host, entry);
+  const [, name = '', onlyPort] = /^\[?(.*?)\]?(?::(\d+))?$/.exec(entry) ?? [];
+  if (name === '' || (onlyPort !== undefined && onlyPort !== port)) return false;
+  const domain = name.replace(/^\*\./, '.');
+  return domain.startsWith('.') ? host.endsWith(domain) : `.${host}`.endsWith(`.${domain}`);
+}
+
+function isInSubnet(host: string, subnet: string): boolean {
+  const [network = '', length = ''] = subnet.split('/');
+  const version = isIP(host);
+  const fits = /^\d+$/.test(length) && Number(length) <= (version === 4 ? 32 : 128);
+  if (version === 0 || version !== isIP(network) || !fits) return false;
+  const family = version === 4 ? 'ipv4' : 'ipv6';
+  const list = new BlockList();
+  list.addSubnet(network, Number(length), family);
+  return list.check(host, family);
+}

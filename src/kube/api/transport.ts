@@ -1,0 +1,149 @@
+import type { Agent, IncomingHttpHeaders } from 'node:http';
+import { buffer } from 'node:stream/consumers';
+import { gunzipSync } from 'node:zlib';
+import { Failure, codeOf } from '../../errors.ts';
+import { formatDuration } from '../duration.ts';
+import type { Host } from '../host.ts';
+import { sleep, withTimeLimit } from '../time.ts';
+import { createAgent } from './agent.ts';
+import { Credentials, type Identity } from './credentials.ts';
+import type { Endpoint } from './endpoint.ts';
+import { Unreachable } from './errors.ts';
+import { describeNetworkError, open } from './http.ts';
+import { proxyFromEnvironment } from './proxy.ts';
+
+export interface Request {
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  path: string;
+  query?: Record<string, string | undefined>;
+  accept?: string;
+  body?: { type: string; value: unknown };
+  signal?: AbortSignal;
+}
+
+export interface Reply {
+  status: number;
+  headers: IncomingHttpHeaders;
+  text: string;
+}
+
+export interface TransportOptions {
+  /** Milliseconds for each request; zero means no limit. */
+  requestTimeout: number;
+  userAgent: string;
+  log?: (line: string) => void;
+}
+
+const MAX_RETRIES = 10;
+const PAUSE_AFTER_RESET = 250;
+
+/** Carries requests to one server, with kubectl's retries, time limit and warnings. */
+export class Transport {
+  readonly endpoint: Endpoint;
+  private readonly host: Host;
+  private readonly options: TransportOptions;
+  private readonly credentials: Credentials;
+  private readonly agent: Agent;
+
+  constructor(endpoint: Endpoint, host: Host, options: TransportOptions) {
+    this.endpoint = endpoint;
+    this.host = host;
+    this.options = options;
+    this.credentials = new Credentials(endpoint, host);
+    const { server, cluster } = endpoint;
+    const proxy = cluster['proxy-url'] || proxyFromEnvironment(server, host.env);
+    this.agent = createAgent(server, proxy);
+  }
+
+  /** The server's address, without any password that its URL holds. */
+  get address(): string {
+    const { origin, pathname } = this.endpoint.server;
+    return origin + pathname.replace(/\/$/, '');
+  }
+
+  async send(request: Request): Promise<Reply> {
+    const signal = request.signal ?? this.host.signal;
+    const attempt = (identity: Identity) => {
+      const milliseconds = this.options.requestTimeout;
+      const exceeded = () => this.unreachable(`no answer within ${formatDuration(milliseconds)}`);
+      return withTimeLimit({ milliseconds, signal, exceeded }, (limited) =>
+        this.sendWithRetries(request, identity, limited),
+      );
+    };
+    const identity = await this.credentials.current();
+    const reply = await attempt(identity);
+    const mayRenew = reply.status === 401 && this.credentials.reject(identity);
+    return mayRenew ? attempt(await this.credentials.current()) : reply;
+  }
+
+  private async sendWithRetries(request: Request, identity: Identity, signal: AbortSignal) {
+    for (let retries = 0; ; retries += 1) {
+      const mayRetry = retries < MAX_RETRIES;
+      let pause: number | undefined;
+      try {
+        const reply = await this.exchange(request, identity, signal);
+        pause = requestedPause(reply);
+        if (pause === undefined || !mayRetry) return reply;
+      } catch (error) {
+        signal.throwIfAborted();
+        // A write may have been carried out before the connection broke.
+        const isSafe = request.method === 'GET' && codeOf(error) === 'ECONNRESET';
+        if (!isSafe || !mayRetry) throw this.connectionFailure(error);
+        pause = PAUSE_AFTER_RESET;
+      }
+      await sleep(pause, signal);
+    }
+  }
+
+  private async exchange(request: Request, identity: Identity, signal: AbortSignal) {
+    const { method, body } = request;
+    const url = new URL(this.address + request.path);
+    for (const [name, value] of Object.entries(request.query ?? {})) {
+      if (value !== undefined) url.searchParams.set(name, value);
+    }
+    const headers = {
+      ...identity.headers,
+      accept: request.accept ?? 'application/json',
+      'accept-encoding': this.endpoint.cluster['disable-compression'] ? 'identity' : 'gzip',
+      'user-agent': this.options.userAgent,
+      ...(body && { 'content-type': body.type }),
+    };
+    const started = Date.now();
+    const options = { ...identity, agent: this.agent, method, headers, signal };
+    const response = await open(url, options, body && JSON.stringify(body.value));
+    const bytes = await buffer(response);
+    const status = response.statusCode ?? 0;
+    this.options.log?.(`${method} ${url.href} ${status} in ${Date.now() - started} ms`);
+    warningsIn(response.headers.warning).forEach((warning) => this.host.warn(warning));
+    const plain = response.headers['content-encoding'] === 'gzip' ? gunzipSync(bytes) : bytes;
+    return { status, headers: response.headers, text: plain.toString() };
+  }
+
+  private connectionFailure(error: unknown): Failure {
+    if (!/CERT|SIGNATURE|OSSL/.test(codeOf(error) ?? '')) {
+      return this.unreachable(describeNetworkError(error));
+    }
+    return new Failure(`no secure connection to ${this.address}: ${describeNetworkError(error)}`, {
+      hint: "check the kubeconfig's certificates and tls-server-name",
+    });
+  }
+
+  private unreachable(reason: string): Unreachable {
+    const { context } = this.endpoint;
+    return new Unreachable(`cannot reach the server at ${this.address}: ${reason}`, {
+      hint: `check that it is running${context ? `, and that context "${context}" is the right one` : ''}`,
+    });
+  }
+}
+
+function requestedPause({ status, headers }: Reply): number | undefined {
+  const seconds = headers['retry-after'] ?? '';
+  const isBusy = status === 429 || status >= 500;
+  return isBusy && /^\d+$/.test(seconds) ? Number(seconds) * 1000 : undefined;
+}
+
+function warningsIn(header = ''): string[] {
+  const text = Buffer.from(header, 'latin1').toString();
+  const warnings = text.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g);
+  return Array.from(warnings, ([, quoted = '']) => quoted.replace(/\\(.)/g, '$1'));
+}

@@ -1,0 +1,70 @@
+import { readdir, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { Failure, codeOf, messageOf } from '../../errors.ts';
+import { compareText } from '../../text.ts';
+
+export interface ExpandOptions {
+  cwd: string;
+  recursive: boolean;
+  /** Which files of a directory count. A file that is named outright always does. */
+  extensions: readonly string[];
+}
+
+const FILE_PROBLEMS: Record<string, string> = {
+  ENOENT: 'does not exist',
+  ENOTDIR: 'does not exist',
+  EACCES: 'cannot be read: permission denied',
+  EISDIR: 'is a directory',
+};
+
+export function fileFailure(file: string, error: unknown): Failure {
+  const problem = FILE_PROBLEMS[codeOf(error) ?? ''] ?? `cannot be read: ${messageOf(error)}`;
+  return new Failure(`the path "${file}" ${problem}`, { cause: error });
+}
+
+/** The files that a path, directory or glob stands for, named as the user would name them. */
+export async function expandPath(pattern: string, options: ExpandOptions): Promise<string[]> {
+  const files: string[] = [];
+  for (const match of await matchesOf(pattern, options.cwd)) {
+    const entry = await stat(path.resolve(options.cwd, match)).catch((error: unknown) => {
+      throw fileFailure(match, error);
+    });
+    files.push(...(entry.isDirectory() ? await filesIn(match, options) : [match]));
+  }
+  if (files.length === 0) {
+    throw new Failure(`"${pattern}" holds no ${options.extensions.join(', ')} file`);
+  }
+  return files;
+}
+
+async function matchesOf(pattern: string, cwd: string): Promise<string[]> {
+  const exists = await stat(path.resolve(cwd, pattern)).then(Boolean, () => false);
+  if (exists || !/[*?[]/.test(pattern)) return [pattern];
+  const { glob } = await import('tinyglobby');
+  const matches = await glob(pattern.replaceAll(path.sep, '/'), {
+    cwd,
+    absolute: path.isAbsolute(pattern),
+    onlyFiles: false,
+    expandDirectories: false,
+  });
+  if (matches.length === 0) throw new Failure(`no file matches "${pattern}"`);
+  return matches.sort(compareText);
+}
+
+async function filesIn(directory: string, options: ExpandOptions): Promise<string[]> {
+  const entries = await readdir(path.resolve(options.cwd, directory), {
+    withFileTypes: true,
+  }).catch((error: unknown) => {
+    throw fileFailure(directory, error);
+  });
+  const files: string[] = [];
+  for (const entry of entries.sort((a, b) => compareText(a.name, b.name))) {
+    const file = path.join(directory, entry.name);
+    if (entry.isDirectory()) {
+      if (options.recursive) files.push(...(await filesIn(file, options)));
+    } else if (options.extensions.some((extension) => entry.name.endsWith(extension))) {
+      files.push(file);
+    }
+  }
+  return files;
+}

@@ -1,0 +1,55 @@
+import { createReadStream } from 'node:fs';
+import path from 'node:path';
+import { codeOf } from '../../errors.ts';
+import type { Host } from '../host.ts';
+import { SourceFile } from '../yaml/source.ts';
+import { readLimited } from './bytes.ts';
+import { expandPath, fileFailure } from './expand.ts';
+
+export interface InputOptions {
+  recursive: boolean;
+  extensions: readonly string[];
+  maxBytes: number;
+}
+
+export const STDIN = '-';
+
+/** Reads each file, directory, glob, URL or `-` in turn. A file that is named twice is read once. */
+export async function* readInputs(
+  inputs: readonly string[],
+  host: Host,
+  options: InputOptions,
+): AsyncGenerator<SourceFile> {
+  const { maxBytes } = options;
+  const seen = new Set<string>();
+  for (const input of inputs) {
+    if (input === STDIN) {
+      const limit = { name: 'STDIN', maxBytes, signal: host.signal };
+      yield await decode(limit.name, await readLimited(host.stdin, limit));
+    } else if (/^https?:\/\//.test(input)) {
+      const { download } = await import('./download.ts');
+      yield await decode(input, await download(input, host, maxBytes));
+    } else {
+      for (const file of await expandPath(input, { ...options, cwd: host.cwd })) {
+        const absolute = path.resolve(host.cwd, file);
+        if (!seen.has(absolute)) yield await readFile(file, host, maxBytes);
+        seen.add(absolute);
+      }
+    }
+  }
+}
+
+export async function readFile(name: string, host: Host, maxBytes: number): Promise<SourceFile> {
+  const stream = createReadStream(path.resolve(host.cwd, name), { highWaterMark: 1024 * 1024 });
+  try {
+    return await decode(name, await readLimited(stream, { name, maxBytes, signal: host.signal }));
+  } catch (error) {
+    throw codeOf(error) === undefined ? error : fileFailure(name, error);
+  }
+}
+
+async function decode(name: string, bytes: Buffer): Promise<SourceFile> {
+  // Loaded late, because its native decoders cannot be part of the binary's snapshot.
+  const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
+  return new SourceFile(name, legacyHookDecode(bytes, 'utf-8'));
+}

@@ -1,0 +1,42 @@
+import { isObject, textAt, type Json } from '../../json.ts';
+import { MAX_MANIFEST_BYTES } from '../../limits.ts';
+import type { Host } from '../host.ts';
+import { readDocuments } from '../yaml/read.ts';
+import type { SourceFile } from '../yaml/source.ts';
+import { readInputs } from './inputs.ts';
+
+export interface Manifest {
+  value: Json;
+  source: SourceFile;
+}
+
+export const MANIFEST_EXTENSIONS = ['.yaml', '.yml', '.json'];
+
+/** Every document of the inputs, with each `kind: List` replaced by its items. */
+export async function readManifests(
+  inputs: readonly string[],
+  host: Host,
+  { recursive = false } = {},
+): Promise<Manifest[]> {
+  const options = { recursive, extensions: MANIFEST_EXTENSIONS, maxBytes: MAX_MANIFEST_BYTES };
+  const manifests: Manifest[] = [];
+  for await (const source of readInputs(inputs, host, options)) {
+    const documents = readDocuments(source, { warn: host.warn, recordsLines: true });
+    for (const value of documents.flatMap(unwrapList)) manifests.push({ value, source });
+  }
+  return manifests;
+}
+
+export function unwrapList(document: Json): Json[] {
+  const kind = textAt(document, 'kind');
+  if (!isObject(document) || !kind?.endsWith('List')) return [document];
+  const items = document.items ?? (kind === 'List' ? [] : undefined);
+  if (!Array.isArray(items)) return [document];
+  for (const item of items) {
+    // The server leaves the type out of the items of a typed list.
+    if (kind === 'List' || !isObject(item)) continue;
+    item.kind ??= kind.slice(0, -'List'.length);
+    item.apiVersion ??= document.apiVersion ?? null;
+  }
+  return items.flatMap(unwrapList);
+}

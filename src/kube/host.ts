@@ -1,0 +1,15 @@
+import type { Readable, Writable } from 'node:stream';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** What reading files and reaching servers need from the process. */
+export interface Host {
+  cwd: string;
+  home: string;
+  env: Environment;
+  stdin: Readable & { isTTY?: boolean };
+  /** Where a credential helper's prompts go. */
+  stderr: Writable;
+  signal: AbortSignal;
+  warn: (message: string) => void;
+}

@@ -1,0 +1,67 @@
+import type { Location } from '../../errors.ts';
+import { countUpTo } from '../../search.ts';
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Where an entry of a map is written. */
+export interface EntrySpans {
+  key: Span;
+  value: Span;
+}
+
+/** A file's text, and where its maps and their entries are in it. */
+export class SourceFile {
+  readonly name: string;
+  readonly text: string;
+  private readonly entries = new WeakMap<object, Map<string, EntrySpans>>();
+  private readonly showsText: boolean;
+  private lineStarts: number[] | undefined;
+
+  constructor(name: string, text: string, showsText = true) {
+    this.name = name;
+    this.text = text;
+    this.showsText = showsText;
+  }
+
+  /** The same file, for one that holds credentials: errors give a line's number but not its text. */
+  concealed(): SourceFile {
+    return new SourceFile(this.name, this.text, false);
+  }
+
+  record(map: object, entries: Map<string, EntrySpans>): void {
+    if (!this.entries.has(map)) this.entries.set(map, entries);
+  }
+
+  entry(map: object, key: string): EntrySpans | undefined {
+    return this.entries.get(map)?.get(key);
+  }
+
+  /** The line of one key of a map or, failing that, of the map's first key. */
+  locate(map: unknown, key = ''): Location {
+    const entries = map instanceof Object ? this.entries.get(map) : undefined;
+    const entry = entries?.get(key) ?? entries?.values().next().value;
+    return entry ? this.atLine(this.lineOf(entry.key.start)) : { file: this.name };
+  }
+
+  atLine(line: number): Location {
+    if (!this.showsText) return { file: this.name, line };
+    const starts = this.starts();
+    const text = this.text.slice(starts[line - 1] ?? this.text.length, starts[line]);
+    return { file: this.name, line, text: text.trimEnd() };
+  }
+
+  lineOf(offset: number): number {
+    return countUpTo(this.starts(), offset);
+  }
+
+  private starts(): number[] {
+    this.lineStarts ??= [
+      0,
+      ...Array.from(this.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
+    ];
+    return this.lineStarts;
+  }
+}

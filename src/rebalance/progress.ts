@@ -1,0 +1,44 @@
+// When a trigger may be written, and what came of it. Both rest on the server's clock alone.
+import { isDeepStrictEqual } from 'node:util';
+import { isObserved, schedulingFailure, type Binding } from '../karmada/binding.ts';
+import { formatTimestamp } from '../kube/time.ts';
+
+export type TriggerStep =
+  | { step: 'wait'; reason: string }
+  | { step: 'write'; triggeredAt: string }
+  /** An earlier run's trigger is still waiting for the scheduler. */
+  | { step: 'pending' }
+  | { step: 'impossible' };
+
+const SECOND = 1000;
+
+function lastScheduled({ status }: Binding): number | undefined {
+  return status?.lastScheduledTime ? Date.parse(status.lastScheduledTime) : undefined;
+}
+
+/**
+ * The scheduler ignores a trigger that is not after its last scheduling, in whole seconds, and one
+ * in the future stays armed. So the trigger is the very next second, once that has come.
+ */
+export function nextTriggerStep(binding: Binding, serverTime: number): TriggerStep {
+  const last = lastScheduled(binding);
+  // A binding that the scheduler keeps failing on never becomes observed.
+  const isSettled = isObserved(binding) || schedulingFailure(binding) !== undefined;
+  if (last !== undefined && !isObserved(binding)) {
+    if (Date.parse(binding.spec.rescheduleTriggeredAt ?? '') > last) return { step: 'pending' };
+  }
+  if (!isSettled) return { step: 'wait', reason: 'the scheduler to finish with an earlier change' };
+  if (last === undefined) return { step: 'impossible' };
+  if (serverTime < last + SECOND) {
+    return { step: 'wait', reason: "the server's clock to pass the last scheduling" };
+  }
+  return { step: 'write', triggeredAt: formatTimestamp(last + SECOND) };
+}
+
+/** Compares the binding now with the binding as it was once the trigger was in place. */
+export function outcomeOf(triggered: Binding, now: Binding): 'scheduled' | 'failed' | undefined {
+  const isFresh = (lastScheduled(now) ?? 0) > (lastScheduled(triggered) ?? 0);
+  if (isObserved(now) && isFresh) return 'scheduled';
+  const failure = schedulingFailure(now);
+  return failure && !isDeepStrictEqual(failure, schedulingFailure(triggered)) ? 'failed' : undefined;
+}

@@ -1,0 +1,60 @@
+import type { Instance } from 'ink';
+import type { ReactNode } from 'react';
+import type { Terminal } from '../terminal.ts';
+import { HasColor } from './lines.tsx';
+
+const DEFAULT_COLUMNS = 80;
+
+// Ink is awaited, not imported above, because the bundle loads its layout engine on demand.
+const loadInk = () => import('ink');
+
+export async function printView(view: ReactNode, { output, hasColor }: Terminal): Promise<void> {
+  const { renderToString } = await loadInk();
+  const columns = output.columns || DEFAULT_COLUMNS;
+  output.write(`${renderToString(<HasColor value={hasColor}>{view}</HasColor>, { columns })}\n`);
+}
+
+export interface Mounted extends Pick<Instance, 'clear'> {
+  show(view: ReactNode): void;
+  /** Leaves the last frame on the screen, and gives the terminal back. */
+  unmount(): Promise<void>;
+}
+
+export async function mount(view: ReactNode, terminal: Terminal): Promise<Mounted> {
+  const { render } = await loadInk();
+  const themed = (content: ReactNode) => <HasColor value={terminal.hasColor}>{content}</HasColor>;
+  const instance = render(themed(view), {
+    stdin: terminal.input as NodeJS.ReadStream,
+    stdout: terminal.output as NodeJS.WriteStream,
+    exitOnCtrlC: false,
+    patchConsole: false,
+  });
+  const exited = instance.waitUntilExit();
+  return {
+    show: (next) => instance.rerender(themed(next)),
+    clear: instance.clear,
+    unmount: async () => {
+      instance.unmount();
+      await exited;
+    },
+  };
+}
+
+/** Shows a view until it answers, or until the command is interrupted. */
+export async function ask<T>(view: (answer: (value: T) => void) => ReactNode, terminal: Terminal) {
+  const { signal } = terminal;
+  let answer: (value: T | undefined) => void = () => {};
+  const answered = new Promise<T | undefined>((resolve) => (answer = resolve));
+  const giveUp = () => answer(undefined);
+  const mounted = await mount(view(answer), terminal);
+  signal.addEventListener('abort', giveUp);
+  try {
+    signal.throwIfAborted();
+    const value = await answered;
+    signal.throwIfAborted();
+    return value as T;
+  } finally {
+    signal.removeEventListener('abort', giveUp);
+    await mounted.unmount();
+  }
+}

@@ -1,0 +1,56 @@
+// Views are lines of toned text, which a pipe gets plain and Ink draws in colour.
+import { escapeLine } from './escape.ts';
+
+export type Tone = 'good' | 'bad' | 'warn' | 'muted' | 'strong' | 'accent';
+
+export interface Span {
+  text: string;
+  tone?: Tone;
+}
+
+export type Line = Span[];
+
+/** False and undefined leave nothing, so that a part can be conditional. */
+export type Part = string | Span | Line | false | undefined;
+
+const COLUMN_GAP = 3;
+
+export const toned = (tone: Tone | undefined, text: string): Span => ({ text, tone });
+
+export function line(...parts: Part[]): Line {
+  return parts.flat().flatMap((part) => {
+    if (!part) return [];
+    const span = typeof part === 'string' ? { text: part } : part;
+    return [{ ...span, text: escapeLine(span.text) }];
+  });
+}
+
+export function textOf(spans: Line): string {
+  return spans.map(({ text }) => text).join('');
+}
+
+export function indent(lines: Line[], spaces = 2): Line[] {
+  return lines.map((spans) => (spans.length > 0 ? [{ text: ' '.repeat(spaces) }, ...spans] : spans));
+}
+
+/** Aligns cells in columns, as kubectl does. */
+export function table(rows: Part[][], gap = COLUMN_GAP): Line[] {
+  const cells = rows.map((row) => row.map((cell) => line(cell)));
+  const widths: number[] = [];
+  for (const row of cells) {
+    row.forEach((cell, column) => {
+      widths[column] = Math.max(widths[column] ?? 0, textOf(cell).length);
+    });
+  }
+  return cells.map((row) => {
+    const last = row.findLastIndex((cell) => cell.length > 0);
+    return row.slice(0, last + 1).flatMap((cell, column) => {
+      const padding = (widths[column] ?? 0) - textOf(cell).length + gap;
+      return column === last ? cell : [...cell, { text: ' '.repeat(padding) }];
+    });
+  });
+}
+
+export function toPlainText(lines: Line[]): string {
+  return lines.map((spans) => `${textOf(spans)}\n`).join('');
+}
