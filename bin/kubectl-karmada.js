@@ -1,4 +1,5 @@
 #!/usr/bin/env node
-import program from '../dist/kubectl-karmada.cjs';
+import { createRequire } from 'node:module';
 
-await program.start();
+// `import` would first scan the whole bundle for its exports.
+await createRequire(import.meta.url)('../dist/kubectl-karmada.cjs').start();

@@ -8,7 +8,8 @@ import { patchDependencies } from './patches.ts';
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 export const DIST = path.join(ROOT, 'dist');
 
-const READ_BESIDE_SOURCE = /readFileSync\(\s*new URL\('([^']+)', import\.meta\.url\),\s*'utf8',?\s*\)/g;
+const READ_BESIDE_SOURCE =
+  /readFileSync\(\s*new URL\('([^']+)', import\.meta\.url\),\s*'utf8',?\s*\)/g;
 
 const inlineLua: Plugin = {
   name: 'inline-lua',

@@ -31,7 +31,9 @@ export async function buildExecutable(output: string): Promise<Metafile> {
     await sea(entry, {
       useLocalNode: true,
       signature: true,
-      targets: [{ nodeRange: `node${process.versions.node}`, platform, arch: process.arch, output }],
+      targets: [
+        { nodeRange: `node${process.versions.node}`, platform, arch: process.arch, output },
+      ],
       seaConfig: { useSnapshot: true, disableExperimentalSEAWarning: true },
     });
     requireInjected(output);

@@ -16,7 +16,10 @@ const PATCHES: Patch[] = [
     edits: [
       ['function Qa(a){', 'function Qa(a){return require("./glue.wasm");'],
       ["await import('module')", '{createRequire: () => nodeBuiltin}'],
-      [/^/, 'const nodeBuiltin = (name) => ({fs: require("fs"), path: require("path"), url: require("url"), crypto: require("crypto")})[name];\n'],
+      [
+        /^/,
+        'const nodeBuiltin = (name) => ({fs: require("fs"), path: require("path"), url: require("url"), crypto: require("crypto")})[name];\n',
+      ],
     ],
   },
   {
@@ -78,7 +81,8 @@ function apply({ edits }: Patch, path: string): string {
   let text = readFileSync(path, 'utf8');
   for (const [from, to] of edits) {
     const patched = text.replace(from, () => to);
-    if (patched === text) throw new Error(`the patch of ${String(from)} no longer applies to ${path}`);
+    if (patched === text)
+      throw new Error(`the patch of ${String(from)} no longer applies to ${path}`);
     text = patched;
   }
   return text;
@@ -95,7 +99,9 @@ export const patchDependencies: Plugin = {
       });
     }
     build.onResolve({ filter: /^ink$/ }, ({ kind, resolveDir }) =>
-      kind === 'dynamic-import' ? { path: 'ink', namespace: 'awaited', pluginData: resolveDir } : null,
+      kind === 'dynamic-import'
+        ? { path: 'ink', namespace: 'awaited', pluginData: resolveDir }
+        : null,
     );
     build.onLoad({ filter: /^ink$/, namespace: 'awaited' }, ({ pluginData }) => ({
       contents: AWAITED_INK,

@@ -26,7 +26,9 @@ await create({ cwd: DIST, file: path.join(DIST, file), gzip: true, portable: tru
   'LICENSE',
 ]);
 
-const sha256 = createHash('sha256').update(readFileSync(path.join(DIST, file))).digest('hex');
+const sha256 = createHash('sha256')
+  .update(readFileSync(path.join(DIST, file)))
+  .digest('hex');
 writeFileSync(path.join(DIST, 'checksums.txt'), `${sha256}  ${file}\n`);
 const manifest = krewManifest(VERSION, values['base-url'], [{ file, os, arch, sha256 }]);
 writeFileSync(path.join(ROOT, 'krew-manifest.yaml'), manifest);

@@ -30,7 +30,10 @@ async function run(argv: readonly string[], context: Context, printer: Printer):
   const { command, args, flags, globals } = parseCommandLine(words, COMMANDS);
   const [unknown] = command ? [] : args;
   if (unknown !== undefined) {
-    const hint = didYouMean(unknown, COMMANDS.map(({ name }) => name));
+    const hint = didYouMean(
+      unknown,
+      COMMANDS.map(({ name }) => name),
+    );
     throw new UsageError(`unknown command "${unknown}" for "${PROGRAM}"`, { hint });
   }
   if (!command || globals.help) {

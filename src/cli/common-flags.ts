@@ -17,10 +17,10 @@ function toDryRun(value: string): DryRun {
   return mode;
 }
 
-export const outputFlag = flag.choice({ short: 'o', describe: 'Print {"items": [...]} for scripts.' }, [
-  'json',
-  'yaml',
-]);
+export const outputFlag = flag.choice(
+  { short: 'o', describe: 'Print {"items": [...]} for scripts.' },
+  ['json', 'yaml'],
+);
 
 export const yesFlag = flag.boolean({ short: 'y', describe: 'Do not ask for confirmation.' });
 
@@ -31,7 +31,8 @@ export const dryRunFlag = flag.withDefault(
       bare: 'client',
       placeholder: 'none|client|server',
       choices: ['none', 'client', 'server'],
-      describe: 'Print the plan and change nothing. With "server", the server checks the write too.',
+      describe:
+        'Print the plan and change nothing. With "server", the server checks the write too.',
     },
     toDryRun,
   ),

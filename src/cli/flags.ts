@@ -81,7 +81,9 @@ export const flag = {
   /** In milliseconds. */
   duration: (text: FlagText) => single({ placeholder: 'DURATION', ...text }, parseDuration),
   choice: <const T extends string>(text: FlagText, choices: readonly T[]) =>
-    single({ placeholder: choices.join('|'), ...text, choices }, (value) => toChoice(value, choices)),
+    single({ placeholder: choices.join('|'), ...text, choices }, (value) =>
+      toChoice(value, choices),
+    ),
   repeated: (text: FlagText): Flag<string[]> => ({ ...text, parse: (given) => given.map(toText) }),
   /** Repeatable, and comma-separated too. */
   list: (text: FlagText): Flag<string[]> => ({

@@ -12,24 +12,37 @@ function wrap(text: string, margin = ''): string {
   const fittingLine = new RegExp(`\\S.{0,${WIDTH - margin.length - 1}}(?= |$)|\\S+`, 'g');
   const fill = (paragraph: string) => paragraph.replace(/\s+/g, ' ').match(fittingLine) ?? [];
   const paragraphs = text.trim().split(/\n\s*\n/);
-  return paragraphs.map((each) => fill(each).map((row) => `${margin}${row}\n`).join('')).join('\n');
+  return paragraphs
+    .map((each) =>
+      fill(each)
+        .map((row) => `${margin}${row}\n`)
+        .join(''),
+    )
+    .join('\n');
 }
 
 export function flagSynopsis(key: string, flag: Flag<unknown>): string {
   const longNames = [dashed(key), ...(flag.aliases ?? [])].map((name) => `--${name}`);
   const names = [...(flag.short ? [`-${flag.short}`] : []), ...longNames].join(', ');
   if (flag.placeholder === undefined) return names;
-  return flag.bare === undefined ? `${names} ${flag.placeholder}` : `${names}[=${flag.placeholder}]`;
+  return flag.bare === undefined
+    ? `${names} ${flag.placeholder}`
+    : `${names}[=${flag.placeholder}]`;
 }
 
 export function flagDescription({ describe, fallback }: Flag<unknown>): string {
-  return fallback === undefined || fallback === 'false' ? describe : `${describe} Default: ${fallback}.`;
+  return fallback === undefined || fallback === 'false'
+    ? describe
+    : `${describe} Default: ${fallback}.`;
 }
 
 export function flagsHelp(flags: Flags): string {
   return Object.entries(flags)
     .filter(([, flag]) => !flag.hidden)
-    .map(([key, flag]) => `    ${flagSynopsis(key, flag)}:\n${wrap(flagDescription(flag), ' '.repeat(8))}`)
+    .map(
+      ([key, flag]) =>
+        `    ${flagSynopsis(key, flag)}:\n${wrap(flagDescription(flag), ' '.repeat(8))}`,
+    )
     .join('\n');
 }
 

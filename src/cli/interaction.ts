@@ -1,4 +1,3 @@
-
 import { Failure, Interrupted } from '../errors.ts';
 import type { Line } from '../ui/lines.ts';
 import type { Session } from './session.ts';

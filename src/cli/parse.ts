@@ -4,7 +4,7 @@ import { didYouMean } from '../text.ts';
 import type { Command } from './command.ts';
 import { dashed, type Flags, type Values } from './flags.ts';
 import { GLOBAL_FLAGS, type Globals } from './global-flags.ts';
-import { spellings, spellOut } from './spell-out.ts';
+import { spellings, spellOut, VALUE_MARK } from './spell-out.ts';
 
 export interface CommandLine {
   /** Absent when the words name no command. */
@@ -44,8 +44,7 @@ function split(argv: readonly string[], flags: Flags): Words {
   return {
     positionals: [...texts(parsed._).filter((word) => !isFlag(word)), ...texts(parsed['--'])],
     unknownFlags: texts(parsed._).filter(isFlag),
-    // yargs reads `--name=` as an empty list.
-    valuesOf: (name) => (name in parsed && texts(parsed[name]).length === 0 ? [''] : texts(parsed[name])),
+    valuesOf: (name) => texts(parsed[name]).map((value) => value.slice(VALUE_MARK.length)),
   };
 }
 
@@ -65,7 +64,10 @@ export function findCommand(words: readonly string[], commands: readonly Command
   return commands.find(({ name }) => name.split(' ').every((word, index) => words[index] === word));
 }
 
-export function parseCommandLine(argv: readonly string[], commands: readonly Command[]): CommandLine {
+export function parseCommandLine(
+  argv: readonly string[],
+  commands: readonly Command[],
+): CommandLine {
   // Only global flags can come before the command's name.
   const command = findCommand(split(argv, GLOBAL_FLAGS).positionals, commands);
   const flags = { ...GLOBAL_FLAGS, ...command?.flags };

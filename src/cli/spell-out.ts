@@ -17,6 +17,11 @@ export function spellings(flags: Flags): Map<string, Named> {
   return found;
 }
 
+/** Starts each value, so that yargs neither drops an empty one nor strips its quotes. */
+export const VALUE_MARK = ':';
+
+const spelled = (name: string, value: string) => `--${name}=${VALUE_MARK}${value}`;
+
 /**
  * Rewrites each known flag as `--name=value`, by kubectl's rules where yargs has others: `-ojson`
  * is one flag, a value may start with a dash, and `--dry-run web` does not take `web`.
@@ -32,14 +37,14 @@ export function spellOut(argv: readonly string[], flags: Flags): string[] {
     if (!flag) {
       words.push(word);
     } else if (rest.startsWith('=')) {
-      words.push(`--${name}${rest}`);
+      words.push(spelled(name, rest.slice(1)));
     } else if (flag.bare !== undefined) {
-      words.push(`--${name}=${flag.bare}`);
+      words.push(spelled(name, flag.bare));
       if (rest !== '') pending.unshift(`-${rest}`);
     } else {
       const value = rest || pending.shift();
       if (value === undefined) throw new UsageError(`flag needs an argument: ${spelling}`);
-      words.push(`--${name}=${value}`);
+      words.push(spelled(name, value));
     }
   }
   return words;

@@ -18,7 +18,10 @@ const FLAGS = {
   yes: yesFlag,
   dryRun: dryRunFlag,
   wait: flag.boolean({ describe: 'Wait for the scheduler, and report what it did.' }, true),
-  timeout: flag.withDefault('2m', flag.duration({ describe: 'How long to wait; 0 means no limit.' })),
+  timeout: flag.withDefault(
+    '2m',
+    flag.duration({ describe: 'How long to wait; 0 means no limit.' }),
+  ),
 };
 
 type Options = Values<typeof FLAGS>;
@@ -58,7 +61,10 @@ export const rebalance = defineCommand({
 
     if (options.dryRun === 'none' && bindings.size > 0 && !options.yes && canAsk(session)) {
       const placements = [...bindings.values()].map(({ spec }) =>
-        line(toned('strong', describeWorkload(spec.resource)), ` runs on ${describePlacement(spec.clusters)}`),
+        line(
+          toned('strong', describeWorkload(spec.resource)),
+          ` runs on ${describePlacement(spec.clusters)}`,
+        ),
       );
       await printer.lines('stderr', placements);
       await requireConsent(session, `Rebalance ${count(bindings.size, 'workload')}?`);
@@ -71,7 +77,12 @@ export const rebalance = defineCommand({
   },
 });
 
-async function rebalanceOne(binding: Binding, fleet: LiveFleet, options: Options, session: Session) {
+async function rebalanceOne(
+  binding: Binding,
+  fleet: LiveFleet,
+  options: Options,
+  session: Session,
+) {
   const { printer, host } = session;
   const workload = describeWorkload(binding.spec.resource);
   const before = describePlacement(binding.spec.clusters);
@@ -88,7 +99,9 @@ async function rebalanceOne(binding: Binding, fleet: LiveFleet, options: Options
     return options.wait && !settings.dryRun ? awaitScheduling(triggered, settings) : undefined;
   });
   if (options.dryRun !== 'none') {
-    await printer.lines('stdout', [line(`would rebalance ${workload}, now on ${before} (dry run)`)]);
+    await printer.lines('stdout', [
+      line(`would rebalance ${workload}, now on ${before} (dry run)`),
+    ]);
     return;
   }
   const result = after ? describePlacement(after.spec.clusters) : 'not waited for';

@@ -55,7 +55,11 @@ export function readCustomization({ value, source }: Manifest, warn: Warn): Cust
   const reader = new FieldReader(source, warn);
   const spec = reader.map(value, 'spec', ['target', 'customizations']);
   const target = reader.map(spec, 'target', ['apiVersion', 'kind']);
-  const rules = reader.map(spec, 'customizations', RULES.map(({ field }) => field));
+  const rules = reader.map(
+    spec,
+    'customizations',
+    RULES.map(({ field }) => field),
+  );
   const name = reader.text(reader.map(value, 'metadata'), 'name');
 
   const scripts = new Map<Operation, Script>();

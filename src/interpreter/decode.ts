@@ -23,21 +23,27 @@ export class Mismatch extends Failure {
 const isInteger = (value: Json, bits: number) =>
   typeof value === 'number' && Number.isInteger(value) && Math.abs(value + 0.5) < 2 ** (bits - 1);
 
-const SCALARS: Record<string, { needed: string; accepts: (value: Json) => boolean; zero?: Json }> = {
-  any: { needed: 'anything', accepts: () => true },
-  bool: { needed: 'true or false', accepts: (value) => typeof value === 'boolean', zero: false },
-  string: { needed: 'a string', accepts: (value) => typeof value === 'string', zero: '' },
-  int32: { needed: 'a whole number below 2^31', accepts: (value) => isInteger(value, 32), zero: 0 },
-  int64: { needed: 'a whole number', accepts: (value) => isInteger(value, 64), zero: 0 },
-  intOrString: {
-    needed: 'a whole number or a string',
-    accepts: (value) => typeof value === 'string' || isInteger(value, 32),
-  },
-  time: {
-    needed: 'a time such as 2026-01-31T12:00:00Z',
-    accepts: (value) => typeof value === 'string' && /^\d{4}(-\d\d){2}T[\d:.]+(Z|[-+][\d:]+)$/.test(value),
-  },
-};
+const SCALARS: Record<string, { needed: string; accepts: (value: Json) => boolean; zero?: Json }> =
+  {
+    any: { needed: 'anything', accepts: () => true },
+    bool: { needed: 'true or false', accepts: (value) => typeof value === 'boolean', zero: false },
+    string: { needed: 'a string', accepts: (value) => typeof value === 'string', zero: '' },
+    int32: {
+      needed: 'a whole number below 2^31',
+      accepts: (value) => isInteger(value, 32),
+      zero: 0,
+    },
+    int64: { needed: 'a whole number', accepts: (value) => isInteger(value, 64), zero: 0 },
+    intOrString: {
+      needed: 'a whole number or a string',
+      accepts: (value) => typeof value === 'string' || isInteger(value, 32),
+    },
+    time: {
+      needed: 'a time such as 2026-01-31T12:00:00Z',
+      accepts: (value) =>
+        typeof value === 'string' && /^\d{4}(-\d\d){2}T[\d:.]+(Z|[-+][\d:]+)$/.test(value),
+    },
+  };
 
 export function decode(value: Json, type: string, schema: Schema, path: Path = []): Json {
   if (type === 'quantity') return decodeQuantity(value, path);

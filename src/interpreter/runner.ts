@@ -70,8 +70,12 @@ function missingEntry({ text }: Script, entry: string): ScriptError {
     return new ScriptError(message, local.offset, 'remove the word `local`');
   }
   const others = declared.filter(({ name }) => name !== entry);
-  const closeName = nearest(entry, others.map(({ name }) => name));
-  const isRuleName = (name: string) => RULES.some((rule) => Object.values<string>(rule).includes(name));
+  const closeName = nearest(
+    entry,
+    others.map(({ name }) => name),
+  );
+  const isRuleName = (name: string) =>
+    RULES.some((rule) => Object.values<string>(rule).includes(name));
   const meant =
     others.find(({ name }) => name === closeName) ??
     others.find(({ name }) => isRuleName(name)) ??

@@ -15,7 +15,7 @@ export function obstacleTo({ metadata, spec }: Binding): Failure | undefined {
   if (!spec.placement) return new Failure(`${workload} is not propagated by any policy`);
   if (spec.suspension?.scheduling) {
     return new Failure(`scheduling of ${workload} is suspended`, {
-      hint: "whatever set spec.suspension.scheduling on its binding must lift it first",
+      hint: 'whatever set spec.suspension.scheduling on its binding must lift it first',
     });
   }
   return undefined;

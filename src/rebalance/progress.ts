@@ -40,5 +40,7 @@ export function outcomeOf(triggered: Binding, now: Binding): 'scheduled' | 'fail
   const isFresh = (lastScheduled(now) ?? 0) > (lastScheduled(triggered) ?? 0);
   if (isObserved(now) && isFresh) return 'scheduled';
   const failure = schedulingFailure(now);
-  return failure && !isDeepStrictEqual(failure, schedulingFailure(triggered)) ? 'failed' : undefined;
+  return failure && !isDeepStrictEqual(failure, schedulingFailure(triggered))
+    ? 'failed'
+    : undefined;
 }

@@ -37,29 +37,32 @@ export function trigger(binding: Binding, options: TriggerOptions): Promise<Bind
       `${workload} was not rebalanced: timed out after ${formatDuration(timeout)} waiting for ${waitingFor}`,
     );
 
-  return withTimeLimit({ milliseconds: timeout, signal: options.signal, exceeded }, async (signal) => {
-    const readings = follow(client, binding, signal);
-    for (;;) {
-      const { value: current, serverTime } = (await readings.next()).value;
-      const obstacle = obstacleTo(current);
-      if (obstacle) throw obstacle;
-      const next = nextTriggerStep(current, serverTime);
-      if (next.step === 'pending') return current;
-      if (next.step === 'impossible') throw neverScheduled(current);
-      if (next.step === 'wait') {
-        waitingFor = next.reason;
-        onWait(waitingFor);
-        continue;
+  return withTimeLimit(
+    { milliseconds: timeout, signal: options.signal, exceeded },
+    async (signal) => {
+      const readings = follow(client, binding, signal);
+      for (;;) {
+        const { value: current, serverTime } = (await readings.next()).value;
+        const obstacle = obstacleTo(current);
+        if (obstacle) throw obstacle;
+        const next = nextTriggerStep(current, serverTime);
+        if (next.step === 'pending') return current;
+        if (next.step === 'impossible') throw neverScheduled(current);
+        if (next.step === 'wait') {
+          waitingFor = next.reason;
+          onWait(waitingFor);
+          continue;
+        }
+        try {
+          const changes = { spec: { rescheduleTriggeredAt: next.triggeredAt } };
+          return await client.patch(resourceOf(current), current, changes, { dryRun, signal });
+        } catch (error) {
+          if (!isConflict(error)) throw error;
+          waitingFor = 'others to stop changing its binding';
+        }
       }
-      try {
-        const changes = { spec: { rescheduleTriggeredAt: next.triggeredAt } };
-        return await client.patch(resourceOf(current), current, changes, { dryRun, signal });
-      } catch (error) {
-        if (!isConflict(error)) throw error;
-        waitingFor = 'others to stop changing its binding';
-      }
-    }
-  });
+    },
+  );
 }
 
 function neverScheduled(binding: Binding): Failure {
@@ -83,16 +86,19 @@ export function awaitScheduling(triggered: Binding, options: TriggerOptions): Pr
   };
 
   onWait('the scheduler');
-  return withTimeLimit({ milliseconds: timeout, signal: options.signal, exceeded }, async (signal) => {
-    const readings = follow(client, triggered, signal);
-    for (;;) {
-      latest = (await readings.next()).value.value;
-      const outcome = outcomeOf(triggered, latest);
-      if (outcome === 'scheduled') return latest;
-      if (outcome === 'failed') {
-        const message = `${workload} could not be scheduled: ${schedulerSays(latest)}`;
-        throw new Failure(message, { hint: STILL_ARMED });
+  return withTimeLimit(
+    { milliseconds: timeout, signal: options.signal, exceeded },
+    async (signal) => {
+      const readings = follow(client, triggered, signal);
+      for (;;) {
+        latest = (await readings.next()).value.value;
+        const outcome = outcomeOf(triggered, latest);
+        if (outcome === 'scheduled') return latest;
+        if (outcome === 'failed') {
+          const message = `${workload} could not be scheduled: ${schedulerSays(latest)}`;
+          throw new Failure(message, { hint: STILL_ARMED });
+        }
       }
-    }
-  });
+    },
+  );
 }

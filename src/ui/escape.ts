@@ -11,5 +11,7 @@ export function escapeControls(text: string): string {
 
 /** The same, for text that must not start a line of its own. */
 export function escapeLine(text: string): string {
-  return escapeControls(text).replace(/\s*\n\s*/g, ' ').replaceAll('\t', ' ');
+  return escapeControls(text)
+    .replace(/\s*\n\s*/g, ' ')
+    .replaceAll('\t', ' ');
 }

@@ -30,7 +30,9 @@ export function textOf(spans: Line): string {
 }
 
 export function indent(lines: Line[], spaces = 2): Line[] {
-  return lines.map((spans) => (spans.length > 0 ? [{ text: ' '.repeat(spaces) }, ...spans] : spans));
+  return lines.map((spans) =>
+    spans.length > 0 ? [{ text: ' '.repeat(spaces) }, ...spans] : spans,
+  );
 }
 
 /** Aligns cells in columns, as kubectl does. */

@@ -1,6 +1,10 @@
 import { EXIT } from '../../cli/command.ts';
 import type { Session } from '../../cli/session.ts';
-import { checkCustomizations, hasPassed, type CustomizationCheck } from '../../interpreter/check.ts';
+import {
+  checkCustomizations,
+  hasPassed,
+  type CustomizationCheck,
+} from '../../interpreter/check.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import { Runner } from '../../interpreter/runner.ts';
 import { checkAsText, type CheckView } from '../../ui/check.ts';
@@ -30,7 +34,7 @@ function checkItem(check: CustomizationCheck) {
   return { name, file: location.file, target, passed: hasPassed(check), error, rules };
 }
 
-export async function check(names: string[], flags: InterpretFlags, session: Session) {
+export async function checkRules(names: string[], flags: InterpretFlags, session: Session) {
   const { printer } = session;
   const customizations = await loadCustomizations(names, flags, session);
   const rules = flags.operation ? [flags.operation] : RULES;

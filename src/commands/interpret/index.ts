@@ -1,7 +1,7 @@
 import { defineCommand } from '../../cli/command.ts';
-import { check } from './check.ts';
+import { checkRules } from './check.ts';
 import { FLAGS, validateSources } from './options.ts';
-import { run } from './run.ts';
+import { runRule } from './run.ts';
 
 const RULES_FILE = '-f examples/rules/customization.yaml';
 
@@ -33,6 +33,6 @@ export const interpret = defineCommand({
 
   run(names, flags, session) {
     validateSources(names, flags);
-    return (flags.check ? check : run)(names, flags, session);
+    return (flags.check ? checkRules : runRule)(names, flags, session);
   },
 });

@@ -10,12 +10,13 @@ import { runOptions, type InterpretFlags } from './options.ts';
 
 function resultsAsText(results: RuleResults): string {
   const documents = Object.entries(results).map(
-    ([name, value], index, all) => `---\n# [${index + 1}/${all.length}] ${name}:\n${writeYaml(value)}`,
+    ([name, value], index, all) =>
+      `---\n# [${index + 1}/${all.length}] ${name}:\n${writeYaml(value)}`,
   );
   return documents.join('');
 }
 
-export async function run(names: string[], flags: InterpretFlags, session: Session) {
+export async function runRule(names: string[], flags: InterpretFlags, session: Session) {
   const { printer, host } = session;
   const { rule, object, observed } = runOptions(flags);
   const customizations = await loadCustomizations(names, flags, session);
@@ -23,7 +24,9 @@ export async function run(names: string[], flags: InterpretFlags, session: Sessi
   const inputs = {
     object: await loadObject(object, session),
     observed: observed && (await loadObject(observed, session)),
-    statusItems: hasStatus ? readStatusItems(await readManifests(flags.statusFile, host)) : undefined,
+    statusItems: hasStatus
+      ? readStatusItems(await readManifests(flags.statusFile, host))
+      : undefined,
     replicas: flags.desiredReplica,
   };
 

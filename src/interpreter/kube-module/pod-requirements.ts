@@ -32,7 +32,10 @@ function roundedNanos(name: string, amount = '0'): bigint {
 
 /** The larger of all containers together and the largest init container, plus the overhead. */
 function resourceRequest({ containers = [], initContainers = [], overhead = {} }: PodSpec) {
-  const requestsOf = ({ resources }: Container) => ({ ...resources?.limits, ...resources?.requests });
+  const requestsOf = ({ resources }: Container) => ({
+    ...resources?.limits,
+    ...resources?.requests,
+  });
   const running = containers.map(requestsOf);
   const starting = initContainers.map(requestsOf);
   const names = new Set([...running, ...starting, overhead].flatMap(Object.keys).filter(isCounted));

@@ -21,7 +21,8 @@ export function newerSyntax(text: string, offset: number): Advice | undefined {
   for (const [pattern, what, hint] of NEWER_SYNTAX) {
     for (const match of text.matchAll(pattern)) {
       // The parser may stop at the name just before the operator.
-      const start = match.index - (/[\w.]*\s*$/.exec(text.slice(offset, match.index))?.[0].length ?? 0);
+      const start =
+        match.index - (/[\w.]*\s*$/.exec(text.slice(offset, match.index))?.[0].length ?? 0);
       if (start <= offset && offset <= match.index + match[0].length) {
         return { message: `Karmada's Lua 5.1 does not have ${what}`, hint };
       }
@@ -72,7 +73,8 @@ export const DISABLED_NAMES: Record<string, string> = {
   ),
 };
 
-const MISSING_VALUE = /^attempt to .* a nil value \((?:(?:global|field|method|local|upvalue) ')?([\w.]+)'?\)/;
+const MISSING_VALUE =
+  /^attempt to .* a nil value \((?:(?:global|field|method|local|upvalue) ')?([\w.]+)'?\)/;
 
 /** Explains a run-time error of Karmada's dialect. `code` is the script up to the failing line. */
 export function explainRuntimeError(message: string, code: string): Partial<Advice> {

@@ -65,7 +65,9 @@ export class Sandbox {
       },
     };
     try {
-      return machine.run(this.dialect, functions, (stack) => this.collect(stack, call, lines, text));
+      return machine.run(this.dialect, functions, (stack) =>
+        this.collect(stack, call, lines, text),
+      );
     } catch (error) {
       if (!(error instanceof ScriptError)) this.machine = undefined;
       throw error instanceof Halted ? halted(error, lines) : error;

@@ -151,7 +151,9 @@ function rewriteReturn(node: Lua.ReturnStatement, scope: FunctionScope, translat
 function assignLocalsInTurn(node: Lua.AssignmentStatement, scope: FunctionScope, edits: Edits) {
   const locals = node.variables
     .filter((variable) => variable.type === 'Identifier')
-    .filter((variable) => 'isLocal' in variable && variable.isLocal && scope.locals.has(variable.name));
+    .filter(
+      (variable) => 'isLocal' in variable && variable.isLocal && scope.locals.has(variable.name),
+    );
   if (locals.length !== node.variables.length || locals.length !== node.init.length) return;
   for (let index = 1; index < locals.length; index += 1) {
     const [previous, variable] = locals.slice(index - 1);

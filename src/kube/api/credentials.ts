@@ -9,7 +9,7 @@ import { runCredentialHelper } from './exec-credential.ts';
 import type { UserEntry } from './kubeconfig.ts';
 
 /** TLS settings and headers that identify the user. */
-export type Identity = RequestOptions & { headers: OutgoingHttpHeaders };
+export type Identity = Omit<RequestOptions, 'headers'> & { headers: OutgoingHttpHeaders };
 
 interface Lease {
   identity: Identity;

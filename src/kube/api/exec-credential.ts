@@ -26,7 +26,10 @@ export async function runCredentialHelper(
   const interactive = exec.interactiveMode !== 'Never' && host.stdin.isTTY === true;
   if (exec.interactiveMode === 'Always' && !interactive) throw failure('needs a terminal');
 
-  const spec = { interactive, cluster: exec.provideClusterInfo ? await describe(cluster) : undefined };
+  const spec = {
+    interactive,
+    cluster: exec.provideClusterInfo ? await describe(cluster) : undefined,
+  };
   const request = { apiVersion: exec.apiVersion, kind: 'ExecCredential', spec };
   const env = {
     ...host.env,

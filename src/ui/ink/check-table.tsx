@@ -26,9 +26,20 @@ function errorLines({ operation, failure }: RuleRow): Line[] {
 
 export function CheckTable({ check }: { check: CheckView }) {
   const { source, target, missing, rules } = check;
-  const title = line(toned('strong', source), toned('muted', ` for ${target.apiVersion} `), target.kind);
+  const title = line(
+    toned('strong', source),
+    toned('muted', ` for ${target.apiVersion} `),
+    target.kind,
+  );
   if (missing) {
-    return <Lines lines={[line(toned('strong', source)), line(toned('bad', `✗ spec.target.${missing} is not set`))]} />;
+    return (
+      <Lines
+        lines={[
+          line(toned('strong', source)),
+          line(toned('bad', `✗ spec.target.${missing} is not set`)),
+        ]}
+      />
+    );
   }
   return (
     <Box flexDirection="column" alignItems="flex-start">
@@ -48,7 +59,10 @@ function summary(checks: CheckView[]): Line {
   const passed = statuses.filter((status) => status === 'PASS').length;
   const incomplete = checks.filter(({ missing }) => missing).length;
   const errors = statuses.filter((status) => status === 'ERROR').length + incomplete;
-  return line(`${count(passed, 'rule')} passed, `, toned(errors > 0 ? 'bad' : 'good', count(errors, 'error')));
+  return line(
+    `${count(passed, 'rule')} passed, `,
+    toned(errors > 0 ? 'bad' : 'good', count(errors, 'error')),
+  );
 }
 
 export function printCheckTables(checks: CheckView[], terminal: Terminal): Promise<void> {

@@ -1,0 +1,18 @@
+// Runs the product on examples/, with no cluster.
+import { spawnSync } from 'node:child_process';
+
+const RULES = '-f examples/rules/customization.yaml';
+const DESIRED = '--desired-file examples/rules/desired.yaml';
+
+const STEPS = [
+  `interpret ${RULES} --check`,
+  `interpret ${RULES} --operation InterpretReplica ${DESIRED}`,
+  `interpret ${RULES} --operation InterpretDependency ${DESIRED}`,
+];
+
+for (const step of STEPS) {
+  console.log(`\n$ kubectl karmada ${step}`);
+  const args = ['bin/kubectl-karmada.js', ...step.split(' ')];
+  const { status } = spawnSync(process.execPath, args, { stdio: 'inherit' });
+  if (status !== 0) process.exit(1);
+}

@@ -1,0 +1,48 @@
+// Proves that a binary stands alone: it runs in an empty directory, with an empty environment.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { DIST, ROOT } from './bundle.ts';
+import { EXECUTABLE_NAME } from './executable.ts';
+
+const directory = mkdtempSync(path.join(tmpdir(), 'kubectl-karmada-smoke-'));
+const binary = path.join(directory, EXECUTABLE_NAME);
+const example = (name: string) => path.join(ROOT, 'examples', name);
+const rules = ['interpret', '-f', example('rules/customization.yaml')];
+
+function expectOutput(what: string, [program = '', ...args]: string[], expected: RegExp): void {
+  const { stdout, stderr } = spawnSync(program, args, {
+    cwd: directory,
+    env: {},
+    encoding: 'utf8',
+  });
+  assert.match(stdout + stderr, expected);
+  console.log(`ok: ${what}`);
+}
+
+try {
+  copyFileSync(process.argv[2] ?? path.join(DIST, EXECUTABLE_NAME), binary);
+  const replicas = [
+    '--operation',
+    'InterpretReplica',
+    '--desired-file',
+    example('rules/desired.yaml'),
+  ];
+  expectOutput('Lua', [binary, ...rules, ...replicas], /replica:\n6\n[^]*cpu: 250m/);
+
+  const nowhere = ['--server', 'https://127.0.0.1:1', '--token', 'none'];
+  expectOutput('the API client', [binary, 'rebalance', 'deploy/web', ...nowhere], /was refused/);
+
+  if (process.platform === 'linux') {
+    const command = [binary, ...rules, '--check'].map((word) => `'${word}'`).join(' ');
+    expectOutput(
+      'Ink',
+      ['/usr/bin/script', '-qec', command, '/dev/null'],
+      /╭─+╮[^]*8 rules passed/,
+    );
+  }
+} finally {
+  rmSync(directory, { recursive: true });
+}

@@ -1,0 +1,66 @@
+export const LONG_AGO = '2024-01-01T00:00:00Z';
+
+export function condition(type, status, reason = 'Success', message = '') {
+  return { type, status, reason, message, lastTransitionTime: LONG_AGO };
+}
+
+/** `{member1: 3}` as a binding's clusters. */
+export function targets(shares) {
+  return Object.entries(shares).map(([name, replicas]) =>
+    replicas ? { name, replicas } : { name },
+  );
+}
+
+export function sharesOf(clusters = []) {
+  return Object.fromEntries(clusters.map(({ name, replicas = 0 }) => [name, replicas]));
+}
+
+export const EVENLY = {
+  replicaScheduling: { replicaSchedulingType: 'Divided', replicaDivisionPreference: 'Weighted' },
+};
+
+/** The binding of a Deployment that the scheduler has placed and observed. */
+export function binding(name, options = {}) {
+  const { namespace = 'default', on = { member1: 6 }, placement = EVENLY } = options;
+  const { apiVersion = 'apps/v1', kind = 'Deployment', spec, status, metadata } = options;
+  const scope = namespace ? { namespace } : {};
+  return {
+    apiVersion: 'work.karmada.io/v1alpha2',
+    kind: namespace ? 'ResourceBinding' : 'ClusterResourceBinding',
+    metadata: {
+      name: `${name}-${kind}`.toLowerCase().replaceAll(':', '.'),
+      ...scope,
+      generation: 1,
+      labels: { 'propagationpolicy.karmada.io/permanent-id': 'policy' },
+      annotations: { 'policy.karmada.io/applied-placement': JSON.stringify(placement) },
+      ...metadata,
+    },
+    spec: {
+      resource: { apiVersion, kind, name, ...scope, uid: `uid-of-${name}` },
+      replicas: Object.values(on).reduce((sum, replicas) => sum + replicas, 0),
+      clusters: targets(on),
+      placement,
+      ...spec,
+    },
+    status: {
+      schedulerObservedGeneration: 1,
+      lastScheduledTime: LONG_AGO,
+      conditions: [condition('Scheduled', 'True')],
+      ...status,
+    },
+  };
+}
+
+export function deployment(name, { namespace = 'default', replicas = 6, labels } = {}) {
+  const containers = [{ name, image: 'nginx', resources: { requests: { cpu: '100m' } } }];
+  return {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: { name, namespace, labels },
+    spec: {
+      replicas,
+      selector: { matchLabels: { app: name } },
+      template: { metadata: { labels: { app: name } }, spec: { containers } },
+    },
+  };
+}
