@@ -33,7 +33,7 @@ export function spellOut(argv: readonly string[], flags: Flags): string[] {
   for (let word = pending.shift(); word !== undefined; word = pending.shift()) {
     if (word === '--') return [...words, word, ...pending];
     const [, spelling = '', rest = ''] = /^(--[^=]*|-.)([^]*)$/.exec(word) ?? [];
-    const { name, flag } = known.get(spelling) ?? {};
+    const { name = '', flag } = known.get(spelling) ?? {};
     if (!flag) {
       words.push(word);
     } else if (rest.startsWith('=')) {

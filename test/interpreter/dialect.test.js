@@ -74,7 +74,7 @@ test('the pod helpers follow the whole template', async () => {
     serviceAccountName: default
     tolerations: [{key: spot, tolerationSeconds: 0}]
     overhead: {cpu: 10m}
-    initContainers: [{resources: {limits: {memory: 1Gi}}}]
+    initContainers: [{resources: {limits: {memory: 1G}}}]
     containers:
     - {resources: {requests: {cpu: 0.1, memory: 1Mi}}, envFrom: [{secretRef: {name: keys}}]}
     - {resources: {limits: {cpu: 1, example.com/gpu: 2, unknown: 1}}}
@@ -84,7 +84,7 @@ test('the pod helpers follow the whole template', async () => {
   const [requirements, dependencies] = await statusOf(body, { object });
   assert.deepEqual(requirements, {
     nodeClaim: { tolerations: [{ key: 'spot', tolerationSeconds: 0 }] },
-    resourceRequest: { cpu: '1110m', memory: '1Gi', 'example.com/gpu': '2' },
+    resourceRequest: { cpu: '1110m', memory: '1000000000', 'example.com/gpu': '2' },
   });
   const names = dependencies.map(({ kind, namespace, name }) => `${kind} ${namespace}/${name}`);
   assert.deepEqual(names, ['Secret default/keys', 'PersistentVolumeClaim default/data']);

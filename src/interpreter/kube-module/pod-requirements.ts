@@ -52,19 +52,22 @@ function resourceRequest({ containers = [], initContainers = [], overhead = {} }
   return request;
 }
 
-function nodeClaim(spec: Json): JsonObject | null {
+function nodeClaim(spec: Json): Json | undefined {
   const required = 'requiredDuringSchedulingIgnoredDuringExecution';
   const claim = {
     hardNodeAffinity: fieldAt(spec, 'affinity', 'nodeAffinity', required) ?? null,
     nodeSelector: fieldAt(spec, 'nodeSelector') ?? null,
     tolerations: fieldAt(spec, 'tolerations') ?? null,
   };
-  return Object.values(claim).some(Boolean) ? claim : null;
+  return Object.values(claim).some(Boolean) ? decode(claim, 'NodeClaim', RESULT_SCHEMA) : undefined;
 }
 
 /** What one replica asks of a cluster; undefined when it asks for nothing. */
 export function podRequirements(spec: Json): Json | undefined {
-  const parts = { nodeClaim: nodeClaim(spec), resourceRequest: resourceRequest(spec as PodSpec) };
-  const requirements = decode(parts, 'ReplicaRequirements', RESULT_SCHEMA);
-  return Object.keys(requirements ?? {}).length > 0 ? requirements : undefined;
+  const claim = nodeClaim(spec);
+  const request = resourceRequest(spec as PodSpec);
+  const requirements: JsonObject = {};
+  if (claim) requirements.nodeClaim = claim;
+  if (Object.keys(request).length > 0) requirements.resourceRequest = request;
+  return Object.keys(requirements).length > 0 ? requirements : undefined;
 }

@@ -38,6 +38,8 @@ const ESCAPES: Record<string, string> = {
 };
 
 export function writeString(text: string, place: Place): string {
+  // Go leaves this key bare, and it then reads back as a merge.
+  if (place.isKey && text === '<<') return '"<<"';
   if (UNPRINTABLE.test(text) || readsAsAnotherType(text)) return doubleQuoted(text, place);
   if (text.includes('\n')) {
     return / (\n|$)/.test(text) ? doubleQuoted(text, place) : literalBlock(text, place);
@@ -49,7 +51,7 @@ export function writeString(text: string, place: Place): string {
 }
 
 function readsAsAnotherType(text: string): boolean {
-  if (text === '<<' || resolvePlainScalar(text) !== text) return true;
+  if (resolvePlainScalar(text) !== text) return true;
   return BASE_60_NUMBER.test(text) || TIMESTAMP.test(text);
 }
 

@@ -1,0 +1,19 @@
+apiVersion: krew.googlecontainertools.github.com/v1alpha2
+kind: Plugin
+metadata:
+  name: karmada
+spec:
+  description: |
+    Shows what Karmada will do, then does it safely.
+
+    Karmada's own plugin has the same name, so uninstall that one first.
+  platforms:
+  - bin: kubectl-karmada
+    selector:
+      matchLabels:
+        arch: amd64
+        os: linux
+    sha256: a5c246d43442dd36687c8d96067fe7156d5af6503d486186bee9da16ff1bba32
+    uri: https://example.com/kubectl-karmada/v0.1.0/kubectl-karmada-linux-amd64.tar.gz
+  shortDescription: Preview and safely operate Karmada fleets
+  version: v0.1.0
