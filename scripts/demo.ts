@@ -4,10 +4,13 @@ import { spawnSync } from 'node:child_process';
 const RULES = '-f examples/rules/customization.yaml';
 const DESIRED = '--desired-file examples/rules/desired.yaml';
 
+const FLEET = '-n shop --snapshot examples/fleet.yaml';
+
 const STEPS = [
   `interpret ${RULES} --check`,
   `interpret ${RULES} --operation InterpretReplica ${DESIRED}`,
-  `interpret ${RULES} --operation InterpretDependency ${DESIRED}`,
+  `why deployment/api ${FLEET}`,
+  `rebalance --all --dry-run ${FLEET}`,
 ];
 
 for (const step of STEPS) {

@@ -14,8 +14,11 @@ export async function start(): Promise<void> {
   }
   // A reader that has gone, as after `| head`, must not cut a change short.
   for (const stream of [process.stdout, process.stderr]) {
-    stream.on('error', (error) => {
-      if (codeOf(error) !== 'EPIPE') process.exit(EXIT.failure);
+    stream.on('error', (error: Error) => {
+      if (codeOf(error) === 'EPIPE') return;
+      if (stream === process.stdout)
+        process.stderr.write(`error: cannot write: ${error.message}\n`);
+      process.exit(EXIT.failure);
     });
   }
   process.exitCode = await main(process.argv.slice(2), {

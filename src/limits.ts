@@ -1,6 +1,7 @@
 export const MIB = 1024 * 1024;
 
 export const MAX_MANIFEST_BYTES = 32 * MIB;
+export const MAX_FLEET_BYTES = 400 * MIB;
 export const MAX_NESTING = 500;
 
 export const MAX_LUA_MILLISECONDS = 1000;

@@ -38,3 +38,14 @@ export function goFloat(value: number): string {
   if (size === 0 || (size >= 1e-4 && size < 1e6)) return String(value);
   return value.toExponential().replace(/e([+-])(\d)$/, 'e$10$2');
 }
+
+const MAX_LISTED = 6;
+
+/** `a, b and c`; of a long list, the first few and a count. */
+export function listed(words: readonly string[]): string {
+  const isLong = words.length > MAX_LISTED;
+  const shown = isLong
+    ? [...words.slice(0, MAX_LISTED - 1), `${words.length - MAX_LISTED + 1} more`]
+    : words;
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
+}

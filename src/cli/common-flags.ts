@@ -37,3 +37,13 @@ export const dryRunFlag = flag.withDefault(
     toDryRun,
   ),
 );
+
+export const snapshotFlag = flag.repeated({
+  placeholder: 'FILE|DIR',
+  describe: 'Read the fleet from files, and neither reach nor change a server. Repeatable.',
+});
+
+export const allNamespacesFlag = flag.boolean({ short: 'A', describe: 'Look in every namespace.' });
+
+export const exitCodeFlag = (finding: string) =>
+  flag.boolean({ describe: `Exit 2 if ${finding}.` });

@@ -1,5 +1,9 @@
 import { Failure, Interrupted } from '../errors.ts';
-import type { Line } from '../ui/lines.ts';
+import { count } from '../text.ts';
+import type { Answer } from '../ui/ink/confirm.tsx';
+import type { Progress } from '../ui/ink/progress.tsx';
+import { toPlainText } from '../ui/lines.ts';
+import type { MoveView } from '../ui/preview.ts';
 import type { Session } from './session.ts';
 
 /** Whether someone is there to answer. Off a terminal, nothing ever waits for input. */
@@ -7,14 +11,34 @@ export function canAsk({ context }: Session): boolean {
   return context.stdin.isTTY === true && context.stderr.isTTY === true;
 }
 
+function requireYes(answer: Answer): void {
+  if (answer === 'interrupted') throw new Interrupted('nothing was changed');
+  if (answer === 'no') throw new Failure('cancelled; nothing was changed');
+}
+
 /** Returns only if the user agrees. */
 export async function requireConsent(session: Session, question: string): Promise<void> {
   const terminal = session.printer.terminal('stderr');
-  const answer = terminal
-    ? await (await import('../ui/ink/confirm.tsx')).confirm(question, terminal)
-    : await askWithoutDrawing(session, question);
-  if (answer === 'interrupted') throw new Interrupted('nothing was changed');
-  if (answer === 'no') throw new Failure('cancelled; nothing was changed');
+  if (!terminal) return requireYes(await askWithoutDrawing(session, question));
+  const { confirm } = await import('../ui/ink/confirm.tsx');
+  return requireYes(await confirm(question, terminal));
+}
+
+/** The positions of the moves that the user agrees to. */
+export async function requireChoice(
+  session: Session,
+  verb: string,
+  moves: MoveView[],
+): Promise<Set<number>> {
+  const terminal = session.printer.terminal('stderr');
+  if (!terminal || moves.length === 1) {
+    await requireConsent(session, `${verb} ${count(moves.length, 'workload')}?`);
+    return new Set(moves.keys());
+  }
+  const { choose } = await import('../ui/ink/checklist.tsx');
+  const { answer, ticked } = await choose(verb, moves, terminal);
+  requireYes(answer);
+  return ticked;
 }
 
 async function askWithoutDrawing({ context }: Session, question: string): Promise<'yes' | 'no'> {
@@ -28,13 +52,13 @@ async function askWithoutDrawing({ context }: Session, question: string): Promis
   return /^y(es)?$/i.test(value?.trim() ?? '') ? 'yes' : 'no';
 }
 
-/** On a terminal, shows a spinner beside what `work` reports. */
-export async function withProgress<T>(
-  { printer }: Session,
-  work: (report: (lines: Line[]) => void) => Promise<T>,
-): Promise<T> {
+/** On a terminal, waits are shown with a spinner. A pipe gets only what stays. */
+export async function openProgress({ printer }: Session): Promise<Progress> {
   const terminal = printer.terminal('stderr');
-  if (!terminal) return work(() => {});
-  const { withSpinner } = await import('../ui/ink/spinner.tsx');
-  return withSpinner(terminal, work);
+  if (terminal) return (await import('../ui/ink/progress.tsx')).showProgress(terminal);
+  return {
+    log: (lines) => printer.text('stderr', toPlainText(lines)),
+    waiting() {},
+    async close() {},
+  };
 }

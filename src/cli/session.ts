@@ -1,4 +1,6 @@
-import type { Connection } from '../kube/api/connect.ts';
+import type { Fleet } from '../karmada/fleet.ts';
+import { LiveFleet } from '../karmada/live-fleet.ts';
+import { SnapshotFleet } from '../karmada/snapshot/snapshot-fleet.ts';
 import type { Host } from '../kube/host.ts';
 import { VERSION } from '../version.ts';
 import type { Context } from './context.ts';
@@ -13,7 +15,7 @@ export class Session {
   readonly printer: Printer;
   readonly globals: Globals;
   readonly host: Host;
-  private connection: Promise<Connection> | undefined;
+  private live: Promise<LiveFleet> | undefined;
 
   constructor(context: Context, printer: Printer, globals: Globals) {
     this.context = context;
@@ -22,15 +24,30 @@ export class Session {
     this.host = { ...context, warn: printer.warn };
   }
 
-  connect(): Promise<Connection> {
+  /** Any Kubernetes server. */
+  server(): Promise<LiveFleet> {
+    this.live ??= this.connect();
+    return this.live;
+  }
+
+  /** The same, once it is known to be a Karmada control plane. */
+  async karmada(): Promise<LiveFleet> {
+    return (await this.server()).requireKarmada();
+  }
+
+  /** The files of `--snapshot`, or else the server. */
+  fleet(snapshot: readonly string[]): Promise<Fleet> {
+    if (snapshot.length === 0) return this.karmada();
+    return new SnapshotFleet(this.globals.namespace ?? 'default', this.host).load(snapshot);
+  }
+
+  private async connect(): Promise<LiveFleet> {
+    const { connect } = await import('../kube/api/connect.ts');
     const options = {
       ...connectionOptions(this.globals),
       userAgent: `kubectl-karmada/${VERSION}`,
       log: this.globals.v >= LOGS_REQUESTS_FROM ? this.printer.note : undefined,
     };
-    this.connection ??= import('../kube/api/connect.ts').then(({ connect }) =>
-      connect(options, this.host),
-    );
-    return this.connection;
+    return new LiveFleet(await connect(options, this.host), this.printer.warn);
   }
 }

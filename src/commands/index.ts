@@ -2,6 +2,8 @@ import type { Command } from '../cli/command.ts';
 import { interpret } from './interpret/index.ts';
 import { options } from './options.ts';
 import { rebalance } from './rebalance.ts';
+import { snapshot } from './snapshot.ts';
+import { why } from './why.ts';
 import { version } from './version.ts';
 
-export const COMMANDS: readonly Command[] = [interpret, rebalance, version, options];
+export const COMMANDS: readonly Command[] = [interpret, rebalance, why, snapshot, version, options];

@@ -1,110 +1,176 @@
 import { defineCommand, EXIT } from '../cli/command.ts';
-import { dryRunFlag, yesFlag } from '../cli/common-flags.ts';
+import { exitCodeFlag } from '../cli/common-flags.ts';
 import { flag, type Values } from '../cli/flags.ts';
-import { canAsk, requireConsent, withProgress } from '../cli/interaction.ts';
 import type { Session } from '../cli/session.ts';
 import { Failure, settle, UsageError } from '../errors.ts';
-import { describeWorkload, type Binding } from '../karmada/binding.ts';
-import { findBinding } from '../karmada/find-binding.ts';
-import { liveFleet, requireKarmada, type LiveFleet } from '../karmada/fleet.ts';
-import { parseResourceArguments } from '../kube/resource-names.ts';
-import { obstacleTo } from '../rebalance/obstacles.ts';
-import { awaitScheduling, trigger } from '../rebalance/trigger.ts';
-import { count } from '../text.ts';
-import { line, toned } from '../ui/lines.ts';
-import { describePlacement } from '../ui/placement.ts';
+import { keyOf } from '../karmada/binding.ts';
+import { readDependencies } from '../karmada/dependencies.ts';
+import { isBulk, type Selection } from '../karmada/selection.ts';
+import { changesPlacement, isRunnable, type Move } from '../moves/move.ts';
+import { splitIntoWaves } from '../moves/waves.ts';
+import { rebalanceAction, type RebalanceOptions } from '../rebalance/action.ts';
+import { Journal } from '../rebalance/journal.ts';
+import { asBatch, planRebalance } from '../rebalance/plan.ts';
+import { viaPatch, viaRebalancer } from '../rebalance/routes.ts';
+import { readWorldIfAllowed } from '../scheduler/world.ts';
+import {
+  clusterFilterFlag,
+  MODEL_FLAGS,
+  releaseOf,
+  select,
+  SELECTION_FLAGS,
+} from './shared/selection.ts';
+import { selectionFrom, WORKLOADS_USAGE } from './shared/selection.ts';
+import { confirmMoves, executeMoves, printPlan, WAVE_FLAGS, waveLimits } from './shared/waves.ts';
 
 const FLAGS = {
-  yes: yesFlag,
-  dryRun: dryRunFlag,
+  ...SELECTION_FLAGS,
+  cluster: clusterFilterFlag,
+  ...WAVE_FLAGS,
   wait: flag.boolean({ describe: 'Wait for the scheduler, and report what it did.' }, true),
-  timeout: flag.withDefault(
-    '2m',
-    flag.duration({ describe: 'How long to wait; 0 means no limit.' }),
+  force: flag.boolean({ describe: 'Go ahead even with no preview, or with nowhere left to run.' }),
+  deleteData: flag.boolean({
+    describe: 'Go ahead even if a volume claim leaves a cluster. Needs names.',
+  }),
+  via: flag.withDefault(
+    'patch',
+    flag.choice({ describe: 'Patch the binding, or create a WorkloadRebalancer.' }, [
+      'patch',
+      'rebalancer',
+    ]),
   ),
+  exitCode: exitCodeFlag('a dry run finds that something would move'),
+  ...MODEL_FLAGS,
 };
 
-type Options = Values<typeof FLAGS>;
+type Flags = Values<typeof FLAGS>;
+type Plan = Awaited<ReturnType<typeof makePlan>>;
 
 export const rebalance = defineCommand({
   name: 'rebalance',
-  summary: 'Schedule workloads afresh, as if they were new',
-  description: `Schedule workloads afresh, as if they were new, and report what the scheduler did.
+  summary: 'Preview a fresh scheduling, confirm it, and see what happened',
+  description: `Schedule workloads afresh, as if they were new.
 
-    Karmada leaves replicas where they are when a cluster recovers or grows. This asks it to
-    divide them again.`,
-  usage: ['(TYPE NAME... | TYPE/NAME...) [options]'],
-  examples: [{ about: 'Rebalance a Deployment', line: 'rebalance deployment nginx' }],
+    Karmada leaves replicas where they are when a cluster recovers or grows. This shows where a
+    fresh scheduling would put them, asks, triggers it, and compares the outcome with the
+    prediction. Many workloads go in waves, and an interrupted run carries on when it is repeated.`,
+  usage: [`${WORKLOADS_USAGE} [options]`],
+  examples: [
+    {
+      about: 'Preview a whole fleet from a file',
+      line: 'rebalance --all -A --dry-run --snapshot examples/fleet.yaml',
+    },
+    { about: 'Rebalance one Deployment', line: 'rebalance deployment web -n shop' },
+    {
+      about: 'Rebalance a tier, 20 replicas at a time',
+      line: 'rebalance -l tier=front -A --max-moves 20',
+    },
+  ],
   flags: FLAGS,
   maxArgs: Infinity,
 
-  async run(args, options, session) {
-    const { objects } = parseResourceArguments(args);
-    if (objects.length === 0) throw new UsageError('name the workloads: TYPE NAME or TYPE/NAME');
-    const { printer } = session;
-    const connection = await session.connect();
-    await requireKarmada(connection);
-    const fleet = liveFleet(connection, printer.warn);
+  async run(args, flags, session) {
+    const selection = selectionFrom(args, flags);
+    const isPreview = flags.dryRun !== 'none' || flags.snapshot.length > 0;
+    if (flags.deleteData && isBulk(selection))
+      throw new UsageError('--delete-data goes only with names');
+    if (flags.exitCode && !isPreview) throw new UsageError('--exit-code goes only with --dry-run');
 
-    const failures: Failure[] = [];
-    const fail = (failure: Failure) => {
-      printer.failure(failure);
-      failures.push(failure);
-    };
-    const bindings = new Map<string | undefined, Binding>();
-    for (const named of objects) {
-      const found = await settle(findBinding(fleet, named));
-      const chosen = found instanceof Failure ? found : (obstacleTo(found) ?? found);
-      if (chosen instanceof Failure) fail(chosen);
-      else bindings.set(chosen.metadata.uid, chosen);
-    }
-
-    if (options.dryRun === 'none' && bindings.size > 0 && !options.yes && canAsk(session)) {
-      const placements = [...bindings.values()].map(({ spec }) =>
-        line(
-          toned('strong', describeWorkload(spec.resource)),
-          ` runs on ${describePlacement(spec.clusters)}`,
-        ),
-      );
-      await printer.lines('stderr', placements);
-      await requireConsent(session, `Rebalance ${count(bindings.size, 'workload')}?`);
-    }
-    for (const binding of bindings.values()) {
-      const outcome = await settle(rebalanceOne(binding, fleet, options, session));
-      if (outcome instanceof Failure) fail(outcome);
-    }
-    return failures.length > 0 ? EXIT.failure : EXIT.success;
+    const plan = await makePlan(selection, flags, session);
+    const code = await (isPreview ? preview(plan, flags, session) : carryOut(plan, flags, session));
+    return plan.hasFailures ? EXIT.failure : code;
   },
 });
 
-async function rebalanceOne(
-  binding: Binding,
-  fleet: LiveFleet,
-  options: Options,
+async function makePlan(selection: Selection, flags: Flags, session: Session) {
+  const fleet = await session.fleet(flags.snapshot);
+  const selected = await select(fleet, selection, session);
+  const release = await releaseOf(fleet, flags);
+  const readWorld = () => readWorldIfAllowed(fleet, release);
+  const [world, dependencies] = await Promise.all([
+    readWorld(),
+    readDependencies(fleet, selected.listed),
+  ]);
+  for (const failure of world?.failures ?? []) session.printer.failure(failure);
+
+  const options = {
+    isBulk: isBulk(selection),
+    force: flags.force,
+    deleteData: flags.deleteData,
+    dependencies,
+  };
+  const moves = selected.objects.map((binding) => planRebalance(binding, world, options));
+  const hasFailures = selected.failures.length > 0 || Boolean(world?.failures.length);
+  return { selection, world, moves, options: { ...options, readWorld }, hasFailures };
+}
+
+async function liveOptions(
+  { options }: Plan,
+  flags: Flags,
   session: Session,
-) {
-  const { printer, host } = session;
-  const workload = describeWorkload(binding.spec.resource);
-  const before = describePlacement(binding.spec.clusters);
-  const after = await withProgress(session, async (report) => {
-    if (options.dryRun === 'client') return undefined;
-    const settings = {
-      client: fleet.client,
-      timeout: options.timeout,
-      signal: host.signal,
-      dryRun: options.dryRun === 'server',
-      onWait: (reason: string) => report([line(`${workload}: waiting for ${reason}`)]),
-    };
-    const triggered = await trigger(binding, settings);
-    return options.wait && !settings.dryRun ? awaitScheduling(triggered, settings) : undefined;
-  });
-  if (options.dryRun !== 'none') {
-    await printer.lines('stdout', [
-      line(`would rebalance ${workload}, now on ${before} (dry run)`),
-    ]);
-    return;
+): Promise<RebalanceOptions> {
+  const { client } = await session.karmada();
+  const route =
+    flags.via === 'patch' ? viaPatch(client) : viaRebalancer(client, session.printer.warn);
+  const wait = { client, timeout: flags.timeout, signal: session.host.signal };
+  return { ...options, route, wait, waitsForScheduler: flags.wait };
+}
+
+async function preview(plan: Plan, flags: Flags, session: Session): Promise<number> {
+  const moves = asBatch(plan.moves, plan.world);
+  await printPlan(moves, flags, session);
+  if (flags.dryRun === 'server' && flags.snapshot.length === 0) {
+    const options = await liveOptions(plan, flags, session);
+    const action = rebalanceAction({ ...options, dryRun: true, waitsForScheduler: false });
+    for (const move of moves.filter(isRunnable))
+      await action.carryOut(move, { approve() {}, onWait() {} });
   }
-  const result = after ? describePlacement(after.spec.clusters) : 'not waited for';
-  printer.note(`${workload}: ${before} -> ${result}`);
-  await printer.lines('stdout', [line(`successfully rebalance ${workload}`)]);
+  const wouldMove = moves.some((move) => move.skipped === undefined && changesPlacement(move));
+  return flags.exitCode && wouldMove ? EXIT.finding : EXIT.success;
+}
+
+async function carryOut(plan: Plan, flags: Flags, session: Session): Promise<number> {
+  const options = await liveOptions(plan, flags, session);
+  const { client } = options.wait;
+  const needsJournal = flags.wait && (options.isBulk || plan.moves.length > 1);
+  const choice = [plan.selection, (await session.karmada()).namespace];
+  const journal = needsJournal ? new Journal(client, choice) : undefined;
+  const records = journal
+    ? await options.route.records(plan.moves.map(({ binding }) => binding))
+    : [];
+  const { written = [], isFinished = false } = journal?.resume(records, Date.now()) ?? {};
+  const earlier = written.map(({ binding }) => binding);
+
+  const planned = asBatch(
+    withoutEarlier(plan.moves, new Set(earlier.map(keyOf)), isFinished),
+    plan.world,
+  );
+  if (!flags.wait && splitIntoWaves(planned.filter(isRunnable), waveLimits(flags)).length > 1) {
+    throw new UsageError('--wait=false needs a single wave, and this takes several', {
+      hint: 'drop --wait=false, or raise --batch to trigger them all at once',
+    });
+  }
+  const confirmed = await confirmMoves('Rebalance', planned, options.isBulk, flags, session);
+  const action = rebalanceAction({ ...options, journal });
+  const success = (workload: string) => `successfully rebalance ${workload}`;
+  const { isComplete, code } = await executeMoves(
+    { action, client, planned, confirmed, earlier, success },
+    flags,
+    session,
+  );
+
+  const failure = isComplete && journal ? await settle(journal.finish(Date.now())) : undefined;
+  if (failure instanceof Failure) {
+    session.printer.warn(
+      `for a day, this command will skip what it has just moved: ${failure.message}`,
+    );
+  }
+  return code;
+}
+
+function withoutEarlier(moves: Move[], moved: Set<string>, isFinished: boolean): Move[] {
+  const skipped = 'an interrupted run of this command has dealt with it';
+  return moves.map((move) =>
+    isFinished || moved.has(keyOf(move.binding)) ? { ...move, skipped, refusal: undefined } : move,
+  );
 }

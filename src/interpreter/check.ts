@@ -16,8 +16,14 @@ export interface CustomizationCheck {
   rules: RuleCheck[];
 }
 
-export function hasPassed({ missing, rules }: CustomizationCheck): boolean {
-  return missing === undefined && rules.every(({ status }) => status !== 'ERROR');
+export function failuresOf({ customization, missing, rules }: CustomizationCheck): Failure[] {
+  const { location } = customization;
+  if (missing) return [new Failure(`spec.target.${missing} is not set`, { location })];
+  return rules.flatMap(({ failure }) => failure ?? []);
+}
+
+export function hasPassed(check: CustomizationCheck): boolean {
+  return failuresOf(check).length === 0;
 }
 
 export async function checkCustomizations(

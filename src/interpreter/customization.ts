@@ -1,3 +1,4 @@
+import { groupBy } from '../collections.ts';
 import { describeLocation, Failure, type Location } from '../errors.ts';
 import { describeValue, fieldAt, isObject, textAt, type Json, type JsonObject } from '../json.ts';
 import { CUSTOMIZATIONS } from '../karmada/resources.ts';
@@ -40,10 +41,13 @@ export function findCustomizations(manifests: Manifest[], warn: Warn, note: Warn
   for (const [file, kinds] of skipped) {
     note(`${file}: skipped ${count(kinds.length, 'document')} (${[...new Set(kinds)].join(', ')})`);
   }
+  for (const [name, namesakes] of groupBy(found, (each) => each.name)) {
+    if (name === '' || namesakes.length === 1) continue;
+    const places = namesakes.map(({ location }) => describeLocation(location)).join(', ');
+    warn(`"${name}" is defined more than once (${places}); a server holds only one of them`);
+  }
   if (found.length > 0) return found;
-  throw new Failure(`found no ${CUSTOMIZATIONS.kind}`, {
-    hint: 'a directory is searched below its top level only with -R',
-  });
+  throw new Failure(`found no ${CUSTOMIZATIONS.kind}`);
 }
 
 export function readCustomization({ value, source }: Manifest, warn: Warn): Customization {

@@ -67,7 +67,9 @@ function scriptsFor(target: Target, rule: Rule, all: Customization[]): [Script, 
   const describe = ({ apiVersion, kind }: Target) => `${apiVersion} ${kind}`.trim();
   const matching = all.filter((customization) => isSameTarget(customization.target, target));
   if (matching.length === 0) {
-    const targets = [...new Set(all.map((each) => describe(each.target) || 'nothing'))];
+    const targets = [
+      ...new Set(all.map((each) => describe(each.target) || '(spec.target is not set)')),
+    ];
     throw new Failure(`no customization targets ${describe(target)}`, {
       hint: `those given target ${targets.join(', ')}`,
     });

@@ -18,16 +18,21 @@ export class WrongResult extends Error {
   }
 }
 
+interface Listeners {
+  print?: Call['print'];
+  warn?: (message: string) => void;
+}
+
 const FUNCTION_NAME = /(\blocal\s+)?(?:function\s+(\w+)\s*\(|\b(\w+)\s*=\s*function\b)/g;
 
 /** Runs rules' scripts, and reports each fault as a Failure at its line of the user's file. */
 export class Runner {
   private readonly sandbox: Sandbox;
-  private readonly print: Call['print'];
+  private readonly listeners: Listeners;
 
-  constructor(dialect: Dialect, print?: Call['print']) {
+  constructor(dialect: Dialect, listeners: Listeners = {}) {
     this.sandbox = new Sandbox(dialect, KUBE_MODULE);
-    this.print = print;
+    this.listeners = listeners;
   }
 
   /** Loads a script, and makes sure that it defines the rule's function. */
@@ -37,7 +42,7 @@ export class Runner {
 
   async call<T>(script: Script, rule: Rule, args: Call['args'], convert: (values: Json[]) => T) {
     const resultCount = rule.operation === 'InterpretReplica' ? 2 : 1;
-    const call = { entry: rule.entry, args, resultCount, print: this.print } as const;
+    const call = { entry: rule.entry, args, resultCount, print: this.listeners.print } as const;
     const { values, offset } = await this.run(script, call);
     try {
       return convert(values);
@@ -50,7 +55,10 @@ export class Runner {
 
   private async run(script: Script, call: Call) {
     try {
-      return await this.sandbox.run(script, call);
+      const returned = await this.sandbox.run(script, call);
+      const folding = script.foldingProblem();
+      if (folding) this.listeners.warn?.(`${script.source.name}: ${folding}`);
+      return returned;
     } catch (error) {
       if (error instanceof MissingEntry) throw script.failure(missingEntry(script, call.entry));
       throw error instanceof ScriptError ? script.failure(error) : error;

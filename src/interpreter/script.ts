@@ -1,6 +1,6 @@
 import { Failure, type Location } from '../errors.ts';
 import type { SourceFile, Span } from '../kube/yaml/source.ts';
-import { countUpTo } from '../search.ts';
+import { countUpTo } from '../collections.ts';
 import { commentsIn } from './lua/parse.ts';
 import type { LuaText } from './lua/sandbox.ts';
 import type { ScriptError } from './lua/script-error.ts';
@@ -50,17 +50,21 @@ export class Script implements LuaText {
 
   /** Restates a fault for the user, at its line of the file. */
   failure({ message, offset, hint }: Pick<ScriptError, 'message' | 'offset' | 'hint'>): Failure {
-    const comment = this.swallowingComment();
-    const swallowed =
-      comment === undefined
-        ? undefined
-        : `YAML folds line ${this.locate(comment).line} into the next, so its -- comment ` +
-          'swallows the code there; write `luaScript: |` instead of `>`';
-    return new Failure(message, { location: this.locate(offset), hint: swallowed ?? hint });
+    const location = this.locate(offset);
+    return new Failure(message, { location, hint: this.foldingProblem() ?? hint });
   }
 
-  /** The offset of a `--` comment that folding has joined to the code of a later line. */
-  swallowingComment(): number | undefined {
+  /** Says so if folding has joined a `--` comment to the code of a later line. */
+  foldingProblem(): string | undefined {
+    const comment = this.swallowingComment();
+    if (comment === undefined) return undefined;
+    return (
+      `YAML folds line ${this.locate(comment).line} into the next, so its -- comment ` +
+      'swallows the code there; write `luaScript: |` instead of `>`'
+    );
+  }
+
+  private swallowingComment(): number | undefined {
     if (!this.isFolded) return undefined;
     const startsCode = (offset: number) => !this.text.startsWith('--', offset);
     const swallowing = commentsIn(this.text).find(

@@ -1,7 +1,9 @@
-import type { Json } from '../json.ts';
 import { describeKey, findCondition } from '../kube/objects.ts';
-import type { Condition, KubeObject, Resource } from '../kube/objects.ts';
+import type { Condition, Resource } from '../kube/objects.ts';
 import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from './resources.ts';
+import type { Binding } from './binding-shape.ts';
+
+export type { Binding };
 
 export interface Workload {
   apiVersion: string;
@@ -14,28 +16,6 @@ export interface Workload {
 export interface Target {
   name: string;
   replicas?: number;
-}
-
-export interface BindingSpec {
-  resource: Workload & { uid?: string };
-  replicas?: number;
-  clusters?: Target[];
-  placement?: Json;
-  requiredBy?: { namespace?: string; name: string; clusters?: Target[] }[];
-  rescheduleTriggeredAt?: string;
-  suspension?: { scheduling?: boolean };
-}
-
-export interface BindingStatus {
-  schedulerObservedGeneration?: number;
-  lastScheduledTime?: string;
-  conditions?: Condition[];
-}
-
-/** A ResourceBinding or a ClusterResourceBinding. */
-export interface Binding extends KubeObject {
-  spec: BindingSpec;
-  status?: BindingStatus;
 }
 
 export function bindingName(kind: string, name: string): string {
@@ -69,4 +49,39 @@ export function isObserved({ metadata, status }: Binding): boolean {
 export function schedulingFailure({ status }: Binding): Condition | undefined {
   const scheduled = findCondition(status?.conditions, 'Scheduled');
   return scheduled?.status === 'False' ? scheduled : undefined;
+}
+
+/** Unique among bindings of both scopes. */
+export function keyOf({ metadata }: Binding): string {
+  return describeKey(metadata);
+}
+
+/** Whether it has anything to run, unlike a ConfigMap or a Role. */
+export function isWorkload({ spec }: Binding): boolean {
+  return Boolean(spec.replicas || spec.replicaRequirements || spec.components?.length);
+}
+
+export function isPlacedOn({ spec }: Binding, cluster: string): boolean {
+  return spec.clusters?.some(({ name }) => name === cluster) ?? false;
+}
+
+export interface PolicyReference {
+  kind: 'PropagationPolicy' | 'ClusterPropagationPolicy';
+  namespace?: string;
+  name: string;
+}
+
+export function policyOf({ metadata }: Binding): PolicyReference | undefined {
+  const annotations = metadata.annotations ?? {};
+  const name = annotations['propagationpolicy.karmada.io/name'];
+  const namespace = annotations['propagationpolicy.karmada.io/namespace'] ?? metadata.namespace;
+  if (name) return { kind: 'PropagationPolicy', namespace, name };
+  const clusterWide = annotations['clusterpropagationpolicy.karmada.io/name'];
+  return clusterWide ? { kind: 'ClusterPropagationPolicy', name: clusterWide } : undefined;
+}
+
+/** That complaint in words. */
+export function schedulerSays(binding: Binding): string | undefined {
+  const failure = schedulingFailure(binding);
+  return failure && [failure.reason, failure.message].filter(Boolean).join(': ');
 }

@@ -1,54 +1,36 @@
-import { Failure } from '../errors.ts';
-import type { Client } from '../kube/api/client.ts';
-import type { Connection } from '../kube/api/connect.ts';
+import type { Labels } from '../kube/labels.ts';
 import type { KubeObject, ObjectKey, Resource } from '../kube/objects.ts';
-import { matchResource, unknownType } from '../kube/resource-names.ts';
-import { RESOURCE_BINDINGS } from './resources.ts';
+import { conform, sift, type Shape, type Sifted } from '../kube/shape.ts';
+import { bindingShape, type Binding } from './binding-shape.ts';
+import type { Release } from './release.ts';
+import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from './resources.ts';
 
-/** Reads a control plane's objects. */
+/** Reads a control plane, live or from files. Objects come back raw; `conform` checks them. */
 export interface Fleet {
   /** The namespace of names that are given without one. */
   readonly namespace: string;
   resolveType(spelling: string): Promise<Resource>;
-  find<T extends KubeObject>(resource: Resource, key: ObjectKey): Promise<T | undefined>;
+  find(resource: Resource, key: ObjectKey): Promise<KubeObject | undefined>;
+  /** Of every namespace, unless one is given. */
+  list(resource: Resource, namespace?: string): Promise<KubeObject[]>;
+  /** The labels of the bindings' workloads, where they can be had. */
+  workloadLabels(bindings: Binding[], namespace?: string): Promise<Map<Binding, Labels>>;
+  release(): Promise<Release | undefined>;
 }
 
-export interface LiveFleet extends Fleet {
-  readonly client: Client;
+export async function listAs<T>(
+  shape: Shape<T>,
+  fleet: Fleet,
+  resource: Resource,
+  namespace?: string,
+): Promise<Sifted<T>> {
+  const objects = await fleet.list(resource, namespace);
+  return sift(objects.map((object) => conform(shape, object)));
 }
 
-/** Reads any Kubernetes server. */
-export function liveFleet(connection: Connection, warn: (message: string) => void): LiveFleet {
-  const { client, catalog, endpoint } = connection;
-  return {
-    client,
-    namespace: endpoint.namespace,
-    find: (resource, key) => client.find(resource, key),
-    async resolveType(spelling) {
-      const found = await catalog.search((resources) => matchResource(spelling, resources, warn));
-      if (found) return found;
-      throw unknownType(spelling, await catalog.current(), 'the server');
-    },
-  };
-}
-
-/** Fails unless the server is a Karmada control plane. */
-export async function requireKarmada({ catalog, endpoint, kubeconfig, client }: Connection) {
-  const isKarmadas = ({ group, plural }: Resource) =>
-    group === RESOURCE_BINDINGS.group && plural === RESOURCE_BINDINGS.plural;
-  if (await catalog.search((resources) => resources.find(isKarmadas))) return;
-
-  const others = [...kubeconfig.contexts].filter(([name]) => name !== endpoint.context);
-  const likely = others.filter(([name, { cluster = '' }]) => {
-    const names = `${name} ${cluster} ${kubeconfig.clusters.get(cluster)?.server}`;
-    return /karmada/i.test(names);
-  });
-  const suggestions = (likely.length > 0 ? likely : others).slice(0, 5).map(([name]) => name);
-  const subject = endpoint.context ? `context "${endpoint.context}"` : 'the server';
-  throw new Failure(`${subject} (${client.transport.address}) is not a Karmada control plane`, {
-    hint:
-      suggestions.length > 0
-        ? `try --context ${suggestions.join(' or --context ')}`
-        : "pass Karmada's own kubeconfig with --kubeconfig",
-  });
+/** The bindings of one namespace, or else all of them, the cluster-scoped ones included. */
+export async function listBindings(fleet: Fleet, namespace?: string): Promise<Sifted<Binding>> {
+  const resources = [RESOURCE_BINDINGS, ...(namespace ? [] : [CLUSTER_RESOURCE_BINDINGS])];
+  const lists = await Promise.all(resources.map((resource) => fleet.list(resource, namespace)));
+  return sift(lists.flat().map((object) => conform(bindingShape, object)));
 }

@@ -23,3 +23,38 @@ export const CUSTOMIZATIONS: Resource = {
   plural: 'resourceinterpretercustomizations',
   namespaced: false,
 };
+
+export const CLUSTERS: Resource = {
+  group: 'cluster.karmada.io',
+  version: 'v1alpha1',
+  kind: 'Cluster',
+  plural: 'clusters',
+  namespaced: false,
+};
+
+const POLICY = { group: 'policy.karmada.io', version: 'v1alpha1' };
+
+export const POLICIES: Resource = {
+  ...POLICY,
+  kind: 'PropagationPolicy',
+  plural: 'propagationpolicies',
+  namespaced: true,
+};
+
+export const CLUSTER_POLICIES: Resource = {
+  ...POLICY,
+  kind: 'ClusterPropagationPolicy',
+  plural: 'clusterpropagationpolicies',
+  namespaced: false,
+};
+
+export const REBALANCERS: Resource = {
+  group: 'apps.karmada.io',
+  version: 'v1alpha1',
+  kind: 'WorkloadRebalancer',
+  plural: 'workloadrebalancers',
+  namespaced: false,
+};
+
+/** The prefix of the annotations and labels that this plugin writes. */
+export const OUR_PREFIX = 'kubectl-karmada.io';

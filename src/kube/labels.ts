@@ -1,3 +1,5 @@
+import { Failure } from '../errors.ts';
+
 export interface SelectorRequirement {
   key: string;
   operator: string;
@@ -45,4 +47,53 @@ function requirementProblem({ key, operator, values = [] }: SelectorRequirement)
 /** Why Kubernetes would refuse this selector, if it would. */
 export function selectorProblem(selector: LabelSelector): string | undefined {
   return requirementsOf(selector).map(requirementProblem).find(Boolean);
+}
+
+export type Labels = Readonly<Record<string, string>>;
+
+export function satisfies(labels: Labels, { key, operator, values = [] }: SelectorRequirement) {
+  const value = Object.hasOwn(labels, key) ? labels[key] : undefined;
+  const isListed = value !== undefined && values.includes(value);
+  switch (operator) {
+    case 'In':
+      return isListed;
+    case 'NotIn':
+      return !isListed;
+    case 'Exists':
+      return value !== undefined;
+    case 'DoesNotExist':
+      return value === undefined;
+    default:
+      return false;
+  }
+}
+
+/** Writes a requirement as `-l` takes it. */
+export function describeRequirement({ key, operator, values = [] }: SelectorRequirement): string {
+  if (operator === 'Exists') return key;
+  if (operator === 'DoesNotExist') return `!${key}`;
+  if (values.length === 1 && operator === 'In') return `${key}=${values.join()}`;
+  if (values.length === 1 && operator === 'NotIn') return `${key}!=${values.join()}`;
+  return `${key} ${operator.toLowerCase()} (${values.join(',')})`;
+}
+
+function parseRequirement(term: string): SelectorRequirement | undefined {
+  const [, negation, bare] = /^(!?)\s*([^\s!=(),]+)$/.exec(term) ?? [];
+  if (bare !== undefined) return { key: bare, operator: negation ? 'DoesNotExist' : 'Exists' };
+
+  const equality = /^([^\s!=]+)\s*(!=|==?)\s*(\S*)$/.exec(term);
+  const [, key, sign, list = ''] = equality ?? /^(\S+)\s+(in|notin)\s*\((.*)\)$/.exec(term) ?? [];
+  if (key === undefined) return undefined;
+  const operator = sign === '!=' || sign === 'notin' ? 'NotIn' : 'In';
+  return { key, operator, values: list.split(',').map((value) => value.trim()) };
+}
+
+/** Reads `app=web,tier in (a,b),!canary`. */
+export function parseSelector(text: string): SelectorRequirement[] {
+  return text.split(/,(?![^(]*\))/).map((term) => {
+    const requirement = parseRequirement(term.trim());
+    const problem = requirement && requirementProblem(requirement);
+    if (requirement && !problem) return requirement;
+    throw new Failure(problem ?? `"${term}" is not a selector, such as app=web or tier in (a,b)`);
+  });
 }

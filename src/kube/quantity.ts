@@ -110,3 +110,7 @@ export function approximateQuantity(text: string): number {
   const size = Number(digits) * 1024 ** binaryPower * Number(`1e${scale}`);
   return negative ? -size : size;
 }
+
+export function isQuantity(text: string): boolean {
+  return text !== '' && QUANTITY.test(text);
+}

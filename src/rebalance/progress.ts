@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObserved, schedulingFailure, type Binding } from '../karmada/binding.ts';
 import { formatTimestamp } from '../kube/time.ts';
+import { isTriggered } from '../scheduler/causes.ts';
 
 export type TriggerStep =
   | { step: 'wait'; reason: string }
@@ -24,9 +25,7 @@ export function nextTriggerStep(binding: Binding, serverTime: number): TriggerSt
   const last = lastScheduled(binding);
   // A binding that the scheduler keeps failing on never becomes observed.
   const isSettled = isObserved(binding) || schedulingFailure(binding) !== undefined;
-  if (last !== undefined && !isObserved(binding)) {
-    if (Date.parse(binding.spec.rescheduleTriggeredAt ?? '') > last) return { step: 'pending' };
-  }
+  if (!isObserved(binding) && isTriggered(binding)) return { step: 'pending' };
   if (!isSettled) return { step: 'wait', reason: 'the scheduler to finish with an earlier change' };
   if (last === undefined) return { step: 'impossible' };
   if (serverTime < last + SECOND) {
@@ -35,12 +34,21 @@ export function nextTriggerStep(binding: Binding, serverTime: number): TriggerSt
   return { step: 'write', triggeredAt: formatTimestamp(last + SECOND) };
 }
 
-/** Compares the binding now with the binding as it was once the trigger was in place. */
-export function outcomeOf(triggered: Binding, now: Binding): 'scheduled' | 'failed' | undefined {
-  const isFresh = (lastScheduled(now) ?? 0) > (lastScheduled(triggered) ?? 0);
+/** A trigger that is on its way to the scheduler. */
+export interface Triggered {
+  /** The binding at that moment. */
+  binding: Binding;
+  at: string;
+}
+
+export function outcomeOf(
+  { binding, at }: Triggered,
+  now: Binding,
+): 'scheduled' | 'failed' | undefined {
+  // A WorkloadRebalancer's trigger takes a moment to reach the binding.
+  if (!(Date.parse(now.spec.rescheduleTriggeredAt ?? '') >= Date.parse(at))) return undefined;
+  const isFresh = (lastScheduled(now) ?? 0) > (lastScheduled(binding) ?? 0);
   if (isObserved(now) && isFresh) return 'scheduled';
   const failure = schedulingFailure(now);
-  return failure && !isDeepStrictEqual(failure, schedulingFailure(triggered))
-    ? 'failed'
-    : undefined;
+  return failure && !isDeepStrictEqual(failure, schedulingFailure(binding)) ? 'failed' : undefined;
 }

@@ -1,68 +1,59 @@
 import { Failure } from '../errors.ts';
-import { describeWorkload, resourceOf, schedulingFailure } from '../karmada/binding.ts';
-import type { Binding } from '../karmada/binding.ts';
-import { follow } from '../karmada/follow.ts';
-import type { Client } from '../kube/api/client.ts';
+import { describeWorkload, schedulerSays, type Binding } from '../karmada/binding.ts';
+import { watchUntil, type Wait } from '../karmada/follow.ts';
 import { isConflict } from '../kube/api/errors.ts';
 import { formatDuration } from '../kube/duration.ts';
-import { withTimeLimit } from '../kube/time.ts';
-import { obstacleTo } from './obstacles.ts';
-import { nextTriggerStep, outcomeOf } from './progress.ts';
+import type { Step } from '../moves/run.ts';
+import type { Journal } from './journal.ts';
+import { nextTriggerStep, outcomeOf, type Triggered } from './progress.ts';
+import type { Route } from './routes.ts';
 
 export interface TriggerOptions {
-  client: Client;
-  /** Milliseconds; zero means no limit. */
-  timeout: number;
-  signal: AbortSignal;
-  /** Told what is being waited for. */
-  onWait: (reason: string) => void;
+  route: Route;
+  wait: Wait;
+  journal?: Journal;
   dryRun?: boolean;
 }
 
 const STILL_ARMED =
   'the trigger stays on the binding, so Karmada will rebalance it as soon as it can';
 
-function schedulerSays(binding: Binding): string | undefined {
-  const failure = schedulingFailure(binding);
-  return failure && [failure.reason, failure.message].filter(Boolean).join(': ');
-}
-
-/** Asks for a fresh scheduling, and gives the binding as it was with the trigger in place. */
-export function trigger(binding: Binding, options: TriggerOptions): Promise<Binding> {
-  const { client, timeout, onWait, dryRun } = options;
-  const workload = describeWorkload(binding.spec.resource);
+/** Asks for a fresh scheduling, unless an earlier request is still waiting for the scheduler. */
+export function trigger(binding: Binding, options: TriggerOptions, step: Step): Promise<Triggered> {
+  const { route, wait, journal, dryRun } = options;
   let waitingFor = 'the server';
-  const exceeded = () =>
-    new Failure(
-      `${workload} was not rebalanced: timed out after ${formatDuration(timeout)} waiting for ${waitingFor}`,
-    );
+  const exceeded = () => {
+    const cause = `timed out after ${formatDuration(wait.timeout)} waiting for ${waitingFor}`;
+    return new Failure(`${describeWorkload(binding.spec.resource)} was not rebalanced: ${cause}`);
+  };
 
-  return withTimeLimit(
-    { milliseconds: timeout, signal: options.signal, exceeded },
-    async (signal) => {
-      const readings = follow(client, binding, signal);
-      for (;;) {
-        const { value: current, serverTime } = (await readings.next()).value;
-        const obstacle = obstacleTo(current);
-        if (obstacle) throw obstacle;
-        const next = nextTriggerStep(current, serverTime);
-        if (next.step === 'pending') return current;
-        if (next.step === 'impossible') throw neverScheduled(current);
-        if (next.step === 'wait') {
-          waitingFor = next.reason;
-          onWait(waitingFor);
-          continue;
-        }
-        try {
-          const changes = { spec: { rescheduleTriggeredAt: next.triggeredAt } };
-          return await client.patch(resourceOf(current), current, changes, { dryRun, signal });
-        } catch (error) {
-          if (!isConflict(error)) throw error;
-          waitingFor = 'others to stop changing its binding';
-        }
-      }
-    },
-  );
+  return watchUntil(binding, wait, exceeded, async ({ value: current, serverTime }, signal) => {
+    const next = nextTriggerStep(current, serverTime);
+    if (next.step === 'pending')
+      return { binding: current, at: current.spec.rescheduleTriggeredAt ?? '' };
+    if (next.step === 'impossible') throw neverScheduled(current);
+    if (next.step === 'wait') {
+      waitingFor = next.reason;
+      step.onWait(waitingFor);
+      return undefined;
+    }
+    step.approve(current);
+    try {
+      const annotations = journal?.annotation(Date.now());
+      const written = await route.write(current, {
+        triggeredAt: next.triggeredAt,
+        annotations,
+        dryRun,
+        signal,
+      });
+      journal?.note(written);
+      return { binding: current, at: next.triggeredAt };
+    } catch (error) {
+      if (!isConflict(error)) throw error;
+      waitingFor = 'others to stop changing its binding';
+      return undefined;
+    }
+  });
 }
 
 function neverScheduled(binding: Binding): Failure {
@@ -75,30 +66,18 @@ function neverScheduled(binding: Binding): Failure {
 }
 
 /** Waits for the scheduler, and gives the binding as it left it. */
-export function awaitScheduling(triggered: Binding, options: TriggerOptions): Promise<Binding> {
-  const { client, timeout, onWait } = options;
-  const workload = describeWorkload(triggered.spec.resource);
-  let latest = triggered;
-  const exceeded = () => {
+export function awaitScheduling(triggered: Triggered, wait: Wait, step: Step): Promise<Binding> {
+  const workload = describeWorkload(triggered.binding.spec.resource);
+  const exceeded = (latest: Binding) => {
     const reason = schedulerSays(latest) ?? 'the scheduler has not answered';
-    const message = `${workload} was not scheduled within ${formatDuration(timeout)}: ${reason}`;
+    const message = `${workload} was not scheduled within ${formatDuration(wait.timeout)}: ${reason}`;
     return new Failure(message, { hint: STILL_ARMED });
   };
-
-  onWait('the scheduler');
-  return withTimeLimit(
-    { milliseconds: timeout, signal: options.signal, exceeded },
-    async (signal) => {
-      const readings = follow(client, triggered, signal);
-      for (;;) {
-        latest = (await readings.next()).value.value;
-        const outcome = outcomeOf(triggered, latest);
-        if (outcome === 'scheduled') return latest;
-        if (outcome === 'failed') {
-          const message = `${workload} could not be scheduled: ${schedulerSays(latest)}`;
-          throw new Failure(message, { hint: STILL_ARMED });
-        }
-      }
-    },
-  );
+  step.onWait('the scheduler');
+  return watchUntil(triggered.binding, wait, exceeded, ({ value: latest }) => {
+    const outcome = outcomeOf(triggered, latest);
+    if (outcome !== 'failed') return outcome && latest;
+    const message = `${workload} could not be scheduled: ${schedulerSays(latest)}`;
+    throw new Failure(message, { hint: STILL_ARMED });
+  });
 }

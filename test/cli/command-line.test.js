@@ -33,6 +33,7 @@ for (const [line, message] of [
   ['rebalance deploy/web api', /not a mix/],
   ['rebalance deploy', /hint: see "kubectl karmada rebalance --help"/],
   ['interpret --check', /either -f FILE or the NAME/],
+  ['interpret -f a.yaml b.yaml --check', /unexpected argument "b.yaml"\nhint: each file needs/],
   ['version now', /unexpected argument "now"/],
   ['rebalance deploy web', /no server is configured/],
 ]) {

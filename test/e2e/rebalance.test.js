@@ -2,13 +2,14 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { sharedControlPlane } from '../support/control-plane.js';
 import { crd } from '../support/crds.js';
-import { binding, condition, deployment, targets } from '../support/objects.js';
+import { binding, cluster, condition, deployment, targets } from '../support/objects.js';
 import { answer, startProxy } from '../support/proxy.js';
 import { assertFails } from '../support/rules.js';
 import { eventually } from '../support/run.js';
 
 const plane = sharedControlPlane({
   crds: [crd('shop.example.com/v1', 'Kiosk', 'Namespaced', { shortNames: ['ki'] })],
+  prepare: () => Promise.all(['member1', 'member2'].map((name) => plane.create(cluster(name)))),
 });
 
 async function placed(options) {

@@ -86,3 +86,22 @@ for (const [field, entry, value, message] of WRONG_RESULTS) {
     assertFails(await interpret(field, script), /c.yaml:10: /, message);
   });
 }
+
+test('a swallowed line is a warning even when the script still runs', async () => {
+  const { code, stderr } = await reflect('local n = 1 -- at first\nn = 2\n\nreturn {n}', {
+    style: '>',
+  });
+  assert.match(stderr, /^Warning: c.yaml: YAML folds line 9/);
+  assert.equal(code, 0);
+});
+
+test('a status file of another shape gets a warning', async () => {
+  const script = 'function AggregateStatus(obj) return obj end';
+  for (const [text, warning] of [
+    ['readyReplicas: 3', /s.yaml:1: .*no clusterName/],
+    ['', /no items/],
+  ]) {
+    const options = { files: { 's.yaml': text }, flags: '--status-file s.yaml' };
+    assert.match((await interpret('statusAggregation', script, options)).stderr, warning);
+  }
+});

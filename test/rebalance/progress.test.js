@@ -29,15 +29,13 @@ test('an unobserved binding is waited for, unless it is failing or already trigg
 });
 
 test('a complaint from before the trigger is no outcome', () => {
-  const triggered = binding('web', { ...unobserved, status: failing('old') });
-  assert.equal(outcomeOf(triggered, triggered), undefined);
-  assert.equal(
-    outcomeOf(triggered, binding('web', { ...unobserved, status: failing('new') })),
-    'failed',
-  );
-  assert.equal(outcomeOf(triggered, binding('web')), undefined);
-  assert.equal(
-    outcomeOf(triggered, binding('web', { status: { lastScheduledTime: NEXT_SECOND } })),
-    'scheduled',
-  );
+  const spec = { rescheduleTriggeredAt: NEXT_SECOND };
+  const before = binding('web', { ...unobserved, spec, status: failing('old') });
+  const outcome = (options) =>
+    outcomeOf({ binding: before, at: NEXT_SECOND }, binding('web', { spec, ...options }));
+  assert.equal(outcome({ ...unobserved, status: failing('old') }), undefined);
+  assert.equal(outcome({ ...unobserved, status: failing('new') }), 'failed');
+  assert.equal(outcome({}), undefined);
+  assert.equal(outcome({ status: { lastScheduledTime: NEXT_SECOND } }), 'scheduled');
+  assert.equal(outcome({ spec: {}, status: { lastScheduledTime: NEXT_SECOND } }), undefined);
 });

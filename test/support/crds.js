@@ -32,6 +32,10 @@ const STAND_INS = [
   crd('work.karmada.io/v1alpha2', 'ResourceBinding', 'Namespaced'),
   crd('work.karmada.io/v1alpha2', 'ClusterResourceBinding', 'Cluster'),
   crd('config.karmada.io/v1alpha1', 'ResourceInterpreterCustomization', 'Cluster'),
+  crd('apps.karmada.io/v1alpha1', 'WorkloadRebalancer', 'Cluster'),
+  crd('policy.karmada.io/v1alpha1', 'PropagationPolicy', 'Namespaced', {
+    plural: 'propagationpolicies',
+  }),
   // In Karmada this is an aggregated API, so it has no CRD of its own.
   crd('cluster.karmada.io/v1alpha1', 'Cluster', 'Cluster'),
 ];

@@ -64,3 +64,75 @@ export function deployment(name, { namespace = 'default', replicas = 6, labels }
     },
   };
 }
+
+export const divided = (replicaDivisionPreference, weightPreference) => ({
+  replicaScheduling: {
+    replicaSchedulingType: 'Divided',
+    replicaDivisionPreference,
+    weightPreference,
+  },
+});
+export const BY_ROOM = divided('Weighted', { dynamicWeight: 'AvailableReplicas' });
+export const PACKED = divided('Aggregated');
+export const DUPLICATED = {};
+
+export function weighted(weights) {
+  const rule = ([name, weight]) => ({ targetCluster: { clusterNames: [name] }, weight });
+  return divided('Weighted', { staticWeightList: Object.entries(weights).map(rule) });
+}
+
+export const TAINTED = { taints: [{ key: 'maintenance', effect: 'NoSchedule' }] };
+export const ONE_CORE_EACH = { replicaRequirements: { resourceRequest: { cpu: '1' } } };
+
+const SERVED = {
+  'apps/v1': 'Deployment',
+  v1: 'ConfigMap PersistentVolumeClaim',
+  'shop.example.com/v1': 'Kiosk',
+  'rbac.authorization.k8s.io/v1': 'ClusterRole',
+  'apiextensions.k8s.io/v1': 'CustomResourceDefinition',
+};
+
+/** A Ready cluster with `cores` free. */
+export function cluster(
+  name,
+  { cores = 100, spec = {}, labels, ready = 'True', status, metadata } = {},
+) {
+  const apiEnablements = Object.entries(SERVED).map(([groupVersion, kinds]) => ({
+    groupVersion,
+    resources: kinds.split(' ').map((kind) => ({ kind })),
+  }));
+  return {
+    apiVersion: 'cluster.karmada.io/v1alpha1',
+    kind: 'Cluster',
+    metadata: { name, labels, ...metadata },
+    spec,
+    status: {
+      conditions: [condition('Ready', ready)],
+      apiEnablements,
+      resourceSummary: { allocatable: { cpu: String(cores), pods: '1k' } },
+      ...status,
+    },
+  };
+}
+
+export function healthy(shares, health = 'Healthy') {
+  const item = ([clusterName, replicas]) => {
+    return { clusterName, health, status: { readyReplicas: health === 'Healthy' ? replicas : 0 } };
+  };
+  return { aggregatedStatus: Object.entries(shares).map(item) };
+}
+
+/** The binding of something that follows a workload to its clusters. */
+export function dependency(kind, name, owner) {
+  const { namespace, name: ownerName } = owner.metadata;
+  const requiredBy = [{ namespace, name: ownerName, clusters: owner.spec.clusters }];
+  const spec = { placement: undefined, requiredBy };
+  return binding(name, {
+    namespace,
+    apiVersion: 'v1',
+    kind,
+    on: {},
+    spec,
+    metadata: { labels: {} },
+  });
+}

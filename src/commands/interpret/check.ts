@@ -2,6 +2,7 @@ import { EXIT } from '../../cli/command.ts';
 import type { Session } from '../../cli/session.ts';
 import {
   checkCustomizations,
+  failuresOf,
   hasPassed,
   type CustomizationCheck,
 } from '../../interpreter/check.ts';
@@ -38,7 +39,11 @@ export async function checkRules(names: string[], flags: InterpretFlags, session
   const { printer } = session;
   const customizations = await loadCustomizations(names, flags, session);
   const rules = flags.operation ? [flags.operation] : RULES;
-  const checks = await checkCustomizations(new Runner(flags.lua), customizations, rules);
+  const checks = await checkCustomizations(
+    new Runner(flags.lua, { warn: printer.warn }),
+    customizations,
+    rules,
+  );
 
   const terminal = printer.terminal('stdout');
   if (flags.output) {
@@ -48,9 +53,7 @@ export async function checkRules(names: string[], flags: InterpretFlags, session
     await printCheckTables(checks.map(checkView), terminal);
   } else {
     printer.text('stdout', checkAsText(checks.map(checkView)));
-    for (const { failure } of checks.flatMap((each) => each.rules)) {
-      if (failure) printer.failure(failure);
-    }
+    for (const failure of checks.flatMap(failuresOf)) printer.failure(failure);
   }
   return checks.every(hasPassed) ? EXIT.success : EXIT.failure;
 }

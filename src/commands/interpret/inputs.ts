@@ -3,7 +3,6 @@ import { Failure } from '../../errors.ts';
 import { findCustomizations, readCustomization } from '../../interpreter/customization.ts';
 import type { Customization } from '../../interpreter/customization.ts';
 import { isObject, textAt, type JsonObject } from '../../json.ts';
-import { liveFleet, requireKarmada } from '../../karmada/fleet.ts';
 import { CUSTOMIZATIONS } from '../../karmada/resources.ts';
 import { readManifests } from '../../kube/files/manifests.ts';
 import { SourceFile } from '../../kube/yaml/source.ts';
@@ -20,10 +19,9 @@ export async function loadCustomizations(
     const manifests = await readManifests(filename, host, { recursive });
     return findCustomizations(manifests, printer.warn, printer.note);
   }
-  const connection = await session.connect();
-  await requireKarmada(connection);
+  const { client } = await session.karmada();
   const read = async (name: string) => {
-    const { value } = await connection.client.read<JsonObject>(CUSTOMIZATIONS, { name });
+    const { value } = await client.read<JsonObject>(CUSTOMIZATIONS, { name });
     return readCustomization({ value, source: new SourceFile(name, '') }, printer.warn);
   };
   return Promise.all(names.map(read));
@@ -31,7 +29,7 @@ export async function loadCustomizations(
 
 export async function loadObject(from: ObjectSource, session: Session): Promise<JsonObject> {
   if ('file' in from) return readOneObject(from.file, session);
-  const fleet = liveFleet(await session.connect(), session.printer.warn);
+  const fleet = await session.server();
   const resource = await fleet.resolveType(from.type);
   const key = { namespace: fleet.namespace, name: from.name };
   const { value } = await fleet.client.read<JsonObject>(resource, key);

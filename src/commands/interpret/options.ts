@@ -7,6 +7,13 @@ import { parseTypeAndName, type NamedObject } from '../../kube/resource-names.ts
 
 const FILE = { placeholder: 'FILE' };
 const OBJECT = { placeholder: 'TYPE/NAME' };
+function toObjectName(word: string): NamedObject {
+  if (!/\.(ya?ml|json)$/.test(word)) return parseTypeAndName(word);
+  throw new UsageError(`"${word}" looks like a file`, {
+    hint: 'use --desired-file or --observed-file',
+  });
+}
+
 const IGNORED = { describe: 'Ignored, as in karmadactl.', hidden: true };
 const OPERATIONS = RULES.map(({ operation }) => operation);
 
@@ -35,9 +42,9 @@ export const FLAGS = {
     ruleNamed,
   ),
   desiredFile: flag.string({ ...FILE, describe: 'The object as Karmada holds it.' }),
-  desired: flag.custom({ ...OBJECT, describe: 'The same, from the server.' }, parseTypeAndName),
+  desired: flag.custom({ ...OBJECT, describe: 'The same, from the server.' }, toObjectName),
   observedFile: flag.string({ ...FILE, describe: 'The object as a member cluster holds it.' }),
-  observed: flag.custom({ ...OBJECT, describe: 'The same, from the server.' }, parseTypeAndName),
+  observed: flag.custom({ ...OBJECT, describe: 'The same, from the server.' }, toObjectName),
   statusFile: flag.repeated({
     ...FILE,
     describe: "For AggregateStatus: the members' status items, or a ResourceBinding. Repeatable.",
@@ -62,7 +69,13 @@ export interface RunOptions {
 }
 
 export function validateSources(names: string[], flags: InterpretFlags): void {
-  if (names.length > 0 === flags.filename.length > 0) {
+  const stray = names.find((name) => flags.filename.length > 0 || /\/|\.(ya?ml|json)$/.test(name));
+  if (stray !== undefined) {
+    throw new UsageError(`unexpected argument "${stray}"`, {
+      hint: 'each file needs its own -f; put a glob in quotes',
+    });
+  }
+  if (names.length === 0 && flags.filename.length === 0) {
     throw new UsageError('give either -f FILE or the NAME of a customization on the server');
   }
   const files = [...flags.filename, ...flags.statusFile, flags.desiredFile, flags.observedFile];

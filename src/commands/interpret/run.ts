@@ -25,13 +25,22 @@ export async function runRule(names: string[], flags: InterpretFlags, session: S
     object: await loadObject(object, session),
     observed: observed && (await loadObject(observed, session)),
     statusItems: hasStatus
-      ? readStatusItems(await readManifests(flags.statusFile, host))
+      ? readStatusItems(await readManifests(flags.statusFile, host), printer.warn)
       : undefined,
     replicas: flags.desiredReplica,
   };
 
+  if (rule.operation === 'ReviseReplica' && flags.desiredReplica === undefined) {
+    printer.warn('without --desired-replica, the replica count is 0');
+  }
+
   const print = (text: string) => printer.text(flags.output ? 'stderr' : 'stdout', text);
-  const results = await execute(new Runner(flags.lua, print), customizations, rule, inputs);
+  const results = await execute(
+    new Runner(flags.lua, { print, warn: printer.warn }),
+    customizations,
+    rule,
+    inputs,
+  );
   if (flags.output) printer.items(flags.output, [{ operation: rule.operation, ...results }]);
   else printer.text('stdout', resultsAsText(results));
   return EXIT.success;

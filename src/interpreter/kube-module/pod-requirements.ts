@@ -1,5 +1,5 @@
 import { fieldAt, type Json, type JsonObject } from '../../json.ts';
-import { isLabelKey } from '../../kube/labels.ts';
+import { isCountedResource } from '../../kube/compute-resources.ts';
 import { divideUp, formatQuantity, parseQuantity } from '../../kube/quantity.ts';
 import { NANOS_PER_MILLI, NANOS_PER_UNIT } from '../../kube/quantity.ts';
 import { decode } from '../decode.ts';
@@ -17,13 +17,7 @@ interface PodSpec {
   overhead?: Amounts;
 }
 
-const STANDARD_RESOURCE = /^(cpu|memory|pods|ephemeral-storage)$|^(hugepages|attachable-volumes)-/;
 const MEASURED_IN_BYTES = /^(memory|ephemeral-storage)$|^hugepages-/;
-
-function isCounted(name: string): boolean {
-  if (STANDARD_RESOURCE.test(name) || name.includes('kubernetes.io/')) return true;
-  return name.includes('/') && !name.startsWith('requests.') && isLabelKey(name);
-}
 
 function roundedNanos(name: string, amount = '0'): bigint {
   const unit = name === 'cpu' ? NANOS_PER_MILLI : NANOS_PER_UNIT;
@@ -38,7 +32,9 @@ function resourceRequest({ containers = [], initContainers = [], overhead = {} }
   });
   const running = containers.map(requestsOf);
   const starting = initContainers.map(requestsOf);
-  const names = new Set([...running, ...starting, overhead].flatMap(Object.keys).filter(isCounted));
+  const names = new Set(
+    [...running, ...starting, overhead].flatMap(Object.keys).filter(isCountedResource),
+  );
 
   const request: Amounts = {};
   for (const name of names) {

@@ -1,4 +1,4 @@
-import { countUpTo } from '../../search.ts';
+import { countUpTo } from '../../collections.ts';
 
 /**
  * Numbers the lines that Lua sees. A folded YAML block joins several lines of the file into one

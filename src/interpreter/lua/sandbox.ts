@@ -112,7 +112,7 @@ function syntaxError(raw: string, lines: Lines): ScriptError {
 function halted({ exhausted, line }: Halted, lines: Lines): ScriptError {
   if (exhausted === 'stack') return new ScriptError('stack overflow');
   const offset = line === undefined ? undefined : lines.offsetOf(line);
-  const hint = 'Karmada stops it there too; look for a loop that never ends';
+  const hint = "that is Karmada's limit too; look for a loop that never ends, or does too much";
   return new ScriptError('the script ran for more than one second', offset, hint);
 }
 

@@ -117,8 +117,9 @@ function enterFunction(node: Lua.FunctionDeclaration, { edits, entry }: Translat
 
 function rewriteTable(node: Lua.TableConstructorExpression, edits: Edits): void {
   const keyed = node.fields.filter((field) => field.type !== 'TableValue');
-  if (keyed.length === 0) {
-    edits.wrap(rangeOf(node), `${HELPERS}.list(`, ')');
+  const names = keyed.filter((field) => field.type === 'TableKeyString').map(({ key }) => key.name);
+  if (names.length === keyed.length) {
+    edits.wrap(rangeOf(node), `${HELPERS}.record(`, `, ${quote(names.join(' '))})`);
     return;
   }
   edits.wrap(rangeOf(node), `${HELPERS}.map(`, `, ${keyed.length})`);

@@ -24,6 +24,8 @@ export interface ListOptions extends CallOptions {
   /** Every namespace when absent. */
   namespace?: string;
   labelSelector?: string;
+  /** The server leaves out all but metadata, so that no Secret's data is ever sent. */
+  metadataOnly?: boolean;
 }
 
 export interface Answer<T> {
@@ -32,12 +34,21 @@ export interface Answer<T> {
   serverTime: number;
 }
 
+export interface Changes {
+  metadata?: object;
+  spec?: object;
+  status?: object;
+}
+
 interface Page<T> {
   metadata?: { continue?: string };
   items?: T[] | null;
 }
 
 const PAGE_SIZE = '500';
+const METADATA_ONLY =
+  'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
+const FIELD_MANAGER = 'kubectl-karmada';
 
 /** Reads and writes objects as raw JSON. */
 export class Client {
@@ -85,6 +96,7 @@ export class Client {
 
   private async listPages<T>(resource: Resource, options: ListOptions, limit: string | undefined) {
     const { namespace, labelSelector, signal } = options;
+    const accept = options.metadataOnly ? METADATA_ONLY : undefined;
     const path = pathOf(resource, { namespace });
     const action = describeAction('list', resource, { namespace });
     const type = { apiVersion: apiVersionOf(resource), kind: resource.kind };
@@ -92,30 +104,52 @@ export class Client {
     let next: string | undefined;
     do {
       const query: Request['query'] = { limit, labelSelector, continue: next };
-      const { value } = await this.call<Page<T>>({ method: 'GET', path, query, signal }, action);
+      const { value } = await this.call<Page<T>>(
+        { method: 'GET', path, query, accept, signal },
+        action,
+      );
       for (const item of value.items ?? []) items.push({ ...item, ...type });
       next = value.metadata?.continue || undefined;
     } while (next !== undefined);
     return items;
   }
 
-  /** A merge patch that the server refuses if the object has changed since it was read. */
-  async patch<T extends KubeObject>(
+  async create<T extends { metadata: Partial<ObjectKey> }>(
     resource: Resource,
     object: T,
-    changes: { metadata?: object; spec?: object; status?: object },
     { dryRun, signal }: WriteOptions = {},
-  ): Promise<T> {
+  ): Promise<KubeObject> {
+    const scope = { namespace: object.metadata.namespace };
+    const value = { apiVersion: apiVersionOf(resource), kind: resource.kind, ...object };
+    const request: Request = {
+      method: 'POST',
+      path: pathOf(resource, scope),
+      query: { fieldManager: FIELD_MANAGER, dryRun: dryRun ? 'All' : undefined },
+      body: { type: 'application/json', value },
+      signal,
+    };
+    return (await this.call<KubeObject>(request, describeAction('create', resource, scope))).value;
+  }
+
+  /** A merge patch that the server refuses if the object has changed since it was read. */
+  async patch(
+    resource: Resource,
+    object: KubeObject,
+    changes: Changes,
+    { dryRun, signal }: WriteOptions = {},
+  ): Promise<KubeObject> {
     const { resourceVersion } = object.metadata;
     const value = { ...changes, metadata: { ...changes.metadata, resourceVersion } };
     const request: Request = {
       method: 'PATCH',
       path: pathOf(resource, object.metadata),
-      query: { fieldManager: 'kubectl-karmada', dryRun: dryRun ? 'All' : undefined },
+      query: { fieldManager: FIELD_MANAGER, dryRun: dryRun ? 'All' : undefined },
       body: { type: 'application/merge-patch+json', value },
       signal,
     };
-    return (await this.call<T>(request, describeAction('patch', resource, object.metadata))).value;
+    return (
+      await this.call<KubeObject>(request, describeAction('patch', resource, object.metadata))
+    ).value;
   }
 }
 

@@ -1,8 +1,9 @@
 import { addAbortSignal, type Readable } from 'node:stream';
-import { Failure } from '../../errors.ts';
+import { gunzipSync } from 'node:zlib';
+import { codeOf, Failure, messageOf } from '../../errors.ts';
 import { MIB } from '../../limits.ts';
 
-export function tooLarge(name: string, maxBytes: number): Failure {
+function tooLarge(name: string, maxBytes: number): Failure {
   return new Failure(`larger than the limit of ${maxBytes / MIB} MiB`, {
     location: { file: name },
   });
@@ -25,4 +26,15 @@ export async function readLimited(
     signal.throwIfAborted();
   }
   return Buffer.concat(chunks);
+}
+
+/** The bytes themselves, unless they are gzipped. The limit then holds for what they unzip to. */
+export function unzipped(name: string, bytes: Buffer, maxBytes: number): Buffer {
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+  try {
+    return gunzipSync(bytes, { maxOutputLength: maxBytes, chunkSize: MIB });
+  } catch (error) {
+    if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(name, maxBytes);
+    throw new Failure(`cannot be unzipped: ${messageOf(error)}`, { location: { file: name } });
+  }
 }

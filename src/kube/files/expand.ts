@@ -32,7 +32,11 @@ export async function expandPath(pattern: string, options: ExpandOptions): Promi
     files.push(...(entry.isDirectory() ? await filesIn(match, options) : [match]));
   }
   if (files.length === 0) {
-    throw new Failure(`"${pattern}" holds no ${options.extensions.join(', ')} file`);
+    throw new Failure(`"${pattern}" holds no ${options.extensions.join(', ')} file`, {
+      hint: options.recursive
+        ? undefined
+        : 'only its top level is searched, unless -f goes with -R',
+    });
   }
   return files;
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { codeOf } from '../../errors.ts';
 import type { Host } from '../host.ts';
 import { SourceFile } from '../yaml/source.ts';
-import { readLimited } from './bytes.ts';
+import { readLimited, unzipped } from './bytes.ts';
 import { expandPath, fileFailure } from './expand.ts';
 
 export interface InputOptions {
@@ -25,10 +25,10 @@ export async function* readInputs(
   for (const input of inputs) {
     if (input === STDIN) {
       const limit = { name: 'STDIN', maxBytes, signal: host.signal };
-      yield await decode(limit.name, await readLimited(host.stdin, limit));
+      yield await decode(limit.name, await readLimited(host.stdin, limit), maxBytes);
     } else if (/^https?:\/\//.test(input)) {
       const { download } = await import('./download.ts');
-      yield await decode(input, await download(input, host, maxBytes));
+      yield await decode(input, await download(input, host, maxBytes), maxBytes);
     } else {
       for (const file of await expandPath(input, { ...options, cwd: host.cwd })) {
         const absolute = path.resolve(host.cwd, file);
@@ -42,14 +42,18 @@ export async function* readInputs(
 export async function readFile(name: string, host: Host, maxBytes: number): Promise<SourceFile> {
   const stream = createReadStream(path.resolve(host.cwd, name), { highWaterMark: 1024 * 1024 });
   try {
-    return await decode(name, await readLimited(stream, { name, maxBytes, signal: host.signal }));
+    return await decode(
+      name,
+      await readLimited(stream, { name, maxBytes, signal: host.signal }),
+      maxBytes,
+    );
   } catch (error) {
     throw codeOf(error) === undefined ? error : fileFailure(name, error);
   }
 }
 
-async function decode(name: string, bytes: Buffer): Promise<SourceFile> {
+async function decode(name: string, bytes: Buffer, maxBytes: number): Promise<SourceFile> {
   // Loaded late, because its native decoders cannot be part of the binary's snapshot.
   const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
-  return new SourceFile(name, legacyHookDecode(bytes, 'utf-8'));
+  return new SourceFile(name, legacyHookDecode(unzipped(name, bytes, maxBytes), 'utf-8'));
 }

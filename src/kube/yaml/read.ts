@@ -1,6 +1,6 @@
 import { loadAll, YAMLException } from 'js-yaml';
 import { Failure } from '../../errors.ts';
-import type { Json } from '../../json.ts';
+import { parseJson, type Json } from '../../json.ts';
 import { MAX_NESTING } from '../../limits.ts';
 import { observeParse } from './observer.ts';
 import { KUBERNETES_SCHEMA } from './schema.ts';
@@ -16,8 +16,11 @@ const TOO_DEEP = `nested more than ${MAX_NESTING} levels deep`;
 
 /** Reads YAML documents, or JSON values one after another, as kubectl does. Empty ones are dropped. */
 export function readDocuments(source: SourceFile, options: ReadOptions): Json[] {
-  const pieces = splitJsonStream(source.text) ?? [{ start: 0, end: source.text.length }];
-  const documents = pieces.flatMap((piece) => parse(source, piece, options));
+  // JSON.parse is many times faster, and knows no lines.
+  const json = options.recordsLines ? undefined : parseJson(source.text);
+  const pieces = () => splitJsonStream(source.text) ?? [{ start: 0, end: source.text.length }];
+  const documents =
+    json === undefined ? pieces().flatMap((piece) => parse(source, piece, options)) : [json];
   checkSize(documents, source);
   return documents.filter((document) => document !== null && document !== undefined);
 }
@@ -38,7 +41,14 @@ function parse(source: SourceFile, { start, end }: Span, options: ReadOptions): 
     const lastCharacter = source.text.slice(0, end).trimEnd().length - 1;
     const line = source.lineOf(Math.min(start + error.mark.position, Math.max(lastCharacter, 0)));
     const reason = error.reason.includes('maxDepth') ? TOO_DEEP : error.reason;
-    throw new Failure(`not valid YAML or JSON: ${reason}`, { location: source.atLine(line) });
+    const location = source.atLine(line);
+    const hasOddSpace = [location, source.atLine(line - 1)].some(({ text }) =>
+      text?.includes('\u00a0'),
+    );
+    const hint = hasOddSpace
+      ? 'there is a no-break space here, which YAML takes for a letter'
+      : undefined;
+    throw new Failure(`not valid YAML or JSON: ${reason}`, { location, hint });
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Location } from '../../errors.ts';
-import { countUpTo } from '../../search.ts';
+import { countUpTo } from '../../collections.ts';
 
 export interface Span {
   start: number;
@@ -50,7 +50,7 @@ export class SourceFile {
     if (!this.showsText) return { file: this.name, line };
     const starts = this.starts();
     const text = this.text.slice(starts[line - 1] ?? this.text.length, starts[line]);
-    return { file: this.name, line, text: text.trimEnd() };
+    return { file: this.name, line, text: text.replace(/[\r\n]+$/, '') };
   }
 
   lineOf(offset: number): number {

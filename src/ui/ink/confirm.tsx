@@ -1,4 +1,4 @@
-import { useInput } from 'ink';
+import { useInput, type Key } from 'ink';
 import { useEffect, useState } from 'react';
 import { line, toned } from '../lines.ts';
 import type { Terminal } from '../terminal.ts';
@@ -7,16 +7,15 @@ import { ask } from './mount.tsx';
 
 export type Answer = 'yes' | 'no' | 'interrupted';
 
+export function answerTo(input: string, key: Key): Answer | undefined {
+  if (key.ctrl) return input === 'c' || input === 'd' ? 'interrupted' : undefined;
+  if (/^y(es)?\s*$/i.test(input)) return 'yes';
+  return /^[nq]/i.test(input) || key.return || key.escape ? 'no' : undefined;
+}
+
 function Confirm({ question, onAnswer }: { question: string; onAnswer: (a: Answer) => void }) {
   const [answer, setAnswer] = useState<Answer>();
-  useInput(
-    (input, key) => {
-      if (key.ctrl) setAnswer(input === 'c' || input === 'd' ? 'interrupted' : undefined);
-      else if (/^y(es)?\s*$/i.test(input)) setAnswer('yes');
-      else if (/^[nq]/i.test(input) || key.return || key.escape) setAnswer('no');
-    },
-    { isActive: answer === undefined },
-  );
+  useInput((input, key) => setAnswer(answerTo(input, key)), { isActive: answer === undefined });
   useEffect(() => answer && onAnswer(answer), [answer, onAnswer]);
 
   const shown = answer === 'interrupted' ? '^C' : answer;

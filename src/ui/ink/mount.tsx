@@ -1,4 +1,3 @@
-import type { Instance } from 'ink';
 import type { ReactNode } from 'react';
 import type { Terminal } from '../terminal.ts';
 import { HasColor } from './lines.tsx';
@@ -14,7 +13,7 @@ export async function printView(view: ReactNode, { output, hasColor }: Terminal)
   output.write(`${renderToString(<HasColor value={hasColor}>{view}</HasColor>, { columns })}\n`);
 }
 
-export interface Mounted extends Pick<Instance, 'clear'> {
+export interface Mounted {
   show(view: ReactNode): void;
   /** Leaves the last frame on the screen, and gives the terminal back. */
   unmount(): Promise<void>;
@@ -32,7 +31,6 @@ export async function mount(view: ReactNode, terminal: Terminal): Promise<Mounte
   const exited = instance.waitUntilExit();
   return {
     show: (next) => instance.rerender(themed(next)),
-    clear: instance.clear,
     unmount: async () => {
       instance.unmount();
       await exited;

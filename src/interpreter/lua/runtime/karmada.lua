@@ -34,7 +34,7 @@ string_behaviour.__index = globals.string
 numbers.add_string_arithmetic(string_behaviour)
 
 local dialect = { globals = globals, adopt = shapes.adopt }
-local helpers = { list = shapes.list, map = shapes.map }
+local helpers = { record = shapes.record, map = shapes.map }
 local getinfo = debug.getinfo
 
 local function describe(value, name)

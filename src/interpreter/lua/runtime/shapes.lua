@@ -10,8 +10,8 @@ local next, type, tointeger = next, type, math.tointeger
 
 local MAX_LIST_INDEX = 67108863
 
--- Worn by a table until its shape is first needed.
-local UNMEASURED = {}
+-- Worn by a table until its shape is first needed. `written` lists a constructor's field names.
+local UNMEASURED = { written = "" }
 
 local function list_index(key)
   local index = type(key) == "number" and tointeger(key)
@@ -29,10 +29,13 @@ local function note(shape, key)
 end
 
 local function shape_of(t)
-  local shape = getmetatable(t)
-  if shape and shape ~= UNMEASURED then return shape end
+  local worn = getmetatable(t) or UNMEASURED
+  if worn.size then return worn end
 
-  shape = { size = 0, keys = {}, slots = {}, __newindex = UNMEASURED.__newindex }
+  local shape = { size = 0, keys = {}, slots = {}, __newindex = UNMEASURED.__newindex }
+  for name in string.gmatch(worn.written, "%S+") do
+    if t[name] ~= nil then note(shape, name) end
+  end
   -- Karmada walks an input's fields in random order; sorted is one such order, and repeatable.
   local names = {}
   for key in next, t do
@@ -54,7 +57,18 @@ function shapes.list(items)
   return setmetatable(items, UNMEASURED)
 end
 
--- The translation of `{a = 1, 5}` is `{[-1] = "a", [-2] = 1, 5}`, which keeps the fields' order.
+local unmeasured_records = {}
+
+function shapes.record(fields, written)
+  local worn = unmeasured_records[written]
+  if not worn then
+    worn = { written = written, __newindex = UNMEASURED.__newindex }
+    unmeasured_records[written] = worn
+  end
+  return setmetatable(fields, worn)
+end
+
+-- With a computed key, `{[k] = 1, 5}` comes as `{[-1] = k, [-2] = 1, 5}`, to keep the order.
 function shapes.map(fields, count)
   local map = shapes.list({})
   for field = 1, count do map[fields[1 - 2 * field]] = fields[-2 * field] end

@@ -1,0 +1,75 @@
+import { groupBy, sumOf } from '../../collections.ts';
+import { describeWorkload } from '../../karmada/binding.ts';
+import { changesBetween } from '../../karmada/targets.ts';
+import {
+  changesPlacement,
+  isRunnable,
+  NOT_A_WORKLOAD,
+  warningsOf,
+  type Move,
+} from '../../moves/move.ts';
+import { splitIntoWaves, type WaveLimits } from '../../moves/waves.ts';
+import { count } from '../../text.ts';
+import { indent, line, type Line } from '../../ui/lines.ts';
+import { moveLines, UNSEEN_NOTE, type MoveView } from '../../ui/preview.ts';
+
+function headlineOf(move: Move): string | undefined {
+  if (move.standstill) return `nothing would move: ${move.standstill}`;
+  if (move.unschedulable) return `scheduling would fail: ${move.unschedulable}`;
+  if (!changesPlacement(move)) return 'no move is foreseen';
+  return move.moved === 0 ? 'its copies change' : undefined;
+}
+
+export function moveView(move: Move): MoveView {
+  return {
+    workload: describeWorkload(move.binding.spec.resource),
+    changes: changesBetween(move.before, move.after),
+    moved: move.moved,
+    headline: headlineOf(move),
+    warnings: warningsOf(move),
+  };
+}
+
+/** Counted by reason. Those that move only when named are named. */
+function skippedLines(moves: readonly Move[]): Line[] {
+  const skipped = groupBy(
+    moves.filter((move) => move.skipped !== undefined),
+    (move) => move.skipped,
+  );
+  return [...skipped].flatMap(([reason, group]) => {
+    const names =
+      reason === NOT_A_WORKLOAD
+        ? group.map(({ binding }) => describeWorkload(binding.spec.resource))
+        : [];
+    return [
+      line(`Skipped ${group.length}: ${reason}.`),
+      ...indent(names.map((name) => line(name))),
+    ];
+  });
+}
+
+/** `showsRefusals` is for a dry run. A real run reports them as errors. */
+export function previewLines(
+  moves: readonly Move[],
+  limits: WaveLimits,
+  { showsRefusals = false } = {},
+): Line[] {
+  const shown = moves.filter(({ skipped }) => skipped === undefined);
+  const details = shown.flatMap((move) => {
+    const refusal = showsRefusals
+      ? [move.refusal?.message, move.refusal?.hint].filter(Boolean).join('; ')
+      : '';
+    return moveLines({ ...moveView(move), refusal: refusal || undefined });
+  });
+  const runnable = moves.filter(isRunnable);
+  const replicas = count(
+    sumOf(runnable, ({ moved }) => moved),
+    'replica',
+  );
+  const waves = count(splitIntoWaves(runnable, limits).length, 'wave');
+  const total =
+    moves.length > 1
+      ? [line(`In all: ${count(runnable.length, 'workload')}, ${replicas}, ${waves}.`)]
+      : [];
+  return [...details, ...skippedLines(moves), ...total, ...(moves.length > 0 ? [UNSEEN_NOTE] : [])];
+}

@@ -1,0 +1,78 @@
+import { allNamespacesFlag, snapshotFlag } from '../../cli/common-flags.ts';
+import { flag, type Values } from '../../cli/flags.ts';
+import type { Session } from '../../cli/session.ts';
+import { UsageError } from '../../errors.ts';
+import type { Fleet } from '../../karmada/fleet.ts';
+import { NEWEST, parseRelease, type Release } from '../../karmada/release.ts';
+import { selectBindings, type Selected, type Selection } from '../../karmada/selection.ts';
+import { parseSelector } from '../../kube/labels.ts';
+import { parseResourceArguments } from '../../kube/resource-names.ts';
+
+export const WORKLOADS_USAGE = '(TYPE NAME... | TYPE/NAME... | [TYPE] -l SELECTOR | [TYPE] --all)';
+
+export const selectorFlag = (describe: string) =>
+  flag.custom({ short: 'l', placeholder: 'SELECTOR', describe }, parseSelector);
+
+export const SELECTION_FLAGS = {
+  selector: selectorFlag('Choose workloads by their labels, as in app=web,tier!=db.'),
+  all: flag.boolean({ describe: 'Choose every workload.' }),
+  allNamespaces: {
+    ...allNamespacesFlag,
+    describe: 'Choose from every namespace, and cluster-scoped objects too.',
+  },
+  policy: flag.string({ placeholder: 'NAME', describe: 'Only workloads that this policy claims.' }),
+};
+
+export const clusterFilterFlag = flag.string({
+  placeholder: 'NAME',
+  describe: 'Only workloads placed on this member.',
+});
+
+export const MODEL_FLAGS = {
+  snapshot: snapshotFlag,
+  karmadaVersion: flag.custom(
+    { placeholder: 'VERSION', describe: "The control plane's release, if its CRDs do not tell." },
+    parseRelease,
+  ),
+};
+
+type SelectionFlags = Values<typeof SELECTION_FLAGS> & { cluster?: string };
+
+export function selectionFrom(
+  args: string[],
+  flags: SelectionFlags,
+  { defaultsToAll = false } = {},
+): Selection {
+  const { types, objects: names } = parseResourceArguments(args);
+  const { selector: labels, all, allNamespaces, cluster, policy } = flags;
+  if (names.length > 0 && (labels || all || allNamespaces)) {
+    throw new UsageError('names cannot go with -l, --all or -A');
+  }
+  if (labels && all) throw new UsageError('give either -l or --all, not both');
+  if (names.length === 0 && !labels && !all && !defaultsToAll) {
+    throw new UsageError(
+      'name the workloads, as TYPE NAME or TYPE/NAME, or choose them with -l or --all',
+    );
+  }
+  return { names, types, labels, allNamespaces, cluster, policy };
+}
+
+/** Selects, and says so if there is nothing, or reports what could not be read. */
+export async function select(
+  fleet: Fleet,
+  selection: Selection,
+  { printer }: Session,
+): Promise<Selected> {
+  const selected = await selectBindings(fleet, selection);
+  for (const failure of selected.failures) printer.failure(failure);
+  if (selected.objects.length === 0 && selected.failures.length === 0) {
+    printer.note(
+      `No workloads found${selection.allNamespaces ? '' : ` in namespace ${fleet.namespace}`}.`,
+    );
+  }
+  return selected;
+}
+
+export async function releaseOf(fleet: Fleet, flags: Values<typeof MODEL_FLAGS>): Promise<Release> {
+  return flags.karmadaVersion ?? (await fleet.release()) ?? NEWEST;
+}

@@ -1,0 +1,51 @@
+import path from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { defineCommand, EXIT } from '../cli/command.ts';
+import { allNamespacesFlag } from '../cli/common-flags.ts';
+import { flag } from '../cli/flags.ts';
+import { Failure, messageOf } from '../errors.ts';
+import { captureFleet } from '../karmada/snapshot/capture.ts';
+import { writeYaml } from '../kube/yaml/write.ts';
+import { count } from '../text.ts';
+
+export const snapshot = defineCommand({
+  name: 'snapshot',
+  summary: 'Save a fleet to a file',
+  description: `Save what --snapshot needs to give the same answers as the server, as an ordinary
+    List. It holds no Secrets, pod templates or managedFields.
+
+    It covers every namespace unless -n is given. A file is replaced in one step, is readable by you
+    alone, and is gzipped if its name ends in .gz.`,
+  usage: ['[FILE] [options]'],
+  examples: [{ about: 'Save the fleet', line: 'snapshot fleet.json.gz' }],
+  flags: {
+    output: flag.choice({ short: 'o', describe: 'Default: json for a .json file, else yaml.' }, [
+      'json',
+      'yaml',
+    ]),
+    allNamespaces: { ...allNamespacesFlag, hidden: true },
+  },
+  maxArgs: 1,
+
+  async run([file = '-'], flags, session) {
+    const { printer, globals, host } = session;
+    const namespace = flags.allNamespaces ? undefined : globals.namespace;
+    const items = await captureFleet(await session.karmada(), namespace, printer.warn);
+    const list = { apiVersion: 'v1', kind: 'List', items };
+    const format = flags.output ?? (/\.json(\.gz)?$/.test(file) ? 'json' : 'yaml');
+    const text = format === 'json' ? `${JSON.stringify(list)}\n` : writeYaml(list);
+    if (file === '-') {
+      printer.text('stdout', text);
+      return EXIT.success;
+    }
+    const { writePrivateFile } = await import('../kube/files/write.ts');
+    await writePrivateFile(
+      path.resolve(host.cwd, file),
+      file.endsWith('.gz') ? gzipSync(text) : text,
+    ).catch((error: unknown) => {
+      throw new Failure(`cannot write ${file}: ${messageOf(error)}`);
+    });
+    printer.note(`Saved ${count(items.length, 'object')} to ${file}.`);
+    return EXIT.success;
+  },
+});

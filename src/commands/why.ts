@@ -1,0 +1,105 @@
+import { defineCommand, EXIT } from '../cli/command.ts';
+import { flag } from '../cli/flags.ts';
+import { describeWorkload, type Binding } from '../karmada/binding.ts';
+import { readDependencies, type Dependencies } from '../karmada/dependencies.ts';
+import { describePlacement } from '../karmada/targets.ts';
+import { changesPlacement, itemOf, moveFrom, type Move } from '../moves/move.ts';
+import { predict, type World } from '../scheduler/predict.ts';
+import { readWorld } from '../scheduler/world.ts';
+import { table, toned, type Line, type Part } from '../ui/lines.ts';
+import { UNSEEN_NOTE } from '../ui/preview.ts';
+import { whyLines } from '../ui/why.ts';
+import {
+  clusterFilterFlag,
+  MODEL_FLAGS,
+  releaseOf,
+  select,
+  SELECTION_FLAGS,
+} from './shared/selection.ts';
+import { selectionFrom, WORKLOADS_USAGE } from './shared/selection.ts';
+import { rebalanceOf, whyView } from './shared/why-view.ts';
+
+const FLAGS = {
+  ...SELECTION_FLAGS,
+  cluster: clusterFilterFlag,
+  output: flag.choice({ short: 'o', describe: '"wide" explains each of many workloads in full.' }, [
+    'wide',
+    'json',
+    'yaml',
+  ]),
+  ...MODEL_FLAGS,
+};
+
+export const why = defineCommand({
+  name: 'why',
+  summary: 'Explain a placement, cluster by cluster',
+  description: `Explain where a workload is placed: its policy, what keeps each cluster out, the
+    room in the others, how the replicas are divided, and what a rebalance would change.
+
+    It only reads. With many workloads it prints a line for each.`,
+  usage: [`${WORKLOADS_USAGE} [options]`],
+  examples: [
+    {
+      about: 'Explain one workload of a saved fleet',
+      line: 'why deploy/web -n shop --snapshot examples/fleet.yaml',
+    },
+    { about: 'A line for every workload on a member', line: 'why --all -A --cluster member1' },
+  ],
+  flags: FLAGS,
+  maxArgs: Infinity,
+
+  async run(args, flags, session) {
+    const { printer } = session;
+    const selection = selectionFrom(args, flags);
+    const fleet = await session.fleet(flags.snapshot);
+    const { objects: bindings, failures, listed } = await select(fleet, selection, session);
+    const world = await readWorld(fleet, await releaseOf(fleet, flags));
+    for (const failure of world.failures) printer.failure(failure);
+    const dependencies = await readDependencies(fleet, listed);
+
+    if (flags.output === 'json' || flags.output === 'yaml') {
+      printer.items(
+        flags.output,
+        bindings.map((binding) => whyItem(binding, world, dependencies, bindings.length)),
+      );
+    } else if (flags.output === 'wide' || bindings.length === 1) {
+      const pages = bindings.flatMap((binding) => [
+        ...whyLines(whyView(binding, world, dependencies)),
+        [],
+      ]);
+      await printer.lines('stdout', bindings.length > 0 ? [...pages, UNSEEN_NOTE] : []);
+    } else if (bindings.length > 0) {
+      await printer.lines('stdout', summaryLines(bindings, world, dependencies));
+    }
+    return failures.length + world.failures.length > 0 ? EXIT.failure : EXIT.success;
+  },
+});
+
+function whyItem(binding: Binding, world: World, dependencies: Dependencies, among: number) {
+  const item = itemOf(moveFrom(binding, predict(binding, world)));
+  // A verdict for each cluster of each workload would dwarf the rest.
+  return among > 1
+    ? item
+    : { ...item, clusters: whyView(binding, world, dependencies).reasoning?.clusters };
+}
+
+function outcomeCell(move: Move): Part {
+  const doubt = move.doubts.length > 0 ? ' (not exact)' : '';
+  if (move.unschedulable) return toned('bad', `fails: ${move.unschedulable}${doubt}`);
+  return changesPlacement(move)
+    ? toned('warn', describePlacement(move.after) + doubt)
+    : `stays${doubt}`;
+}
+
+function summaryLines(bindings: Binding[], world: World, dependencies: Dependencies): Line[] {
+  const header = ['WORKLOAD', 'NOW', 'NEXT', 'AFTER A REBALANCE'].map((title) =>
+    toned('strong', title),
+  );
+  const rows = bindings.map((binding) => [
+    describeWorkload(binding.spec.resource),
+    describePlacement(binding.spec.clusters),
+    outcomeCell(moveFrom(binding, predict(binding, world))),
+    outcomeCell(rebalanceOf(binding, world, dependencies)),
+  ]);
+  return table([header, ...rows]);
+}

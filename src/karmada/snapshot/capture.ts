@@ -1,0 +1,79 @@
+import { Failure } from '../../errors.ts';
+import { fieldAt, isObject } from '../../json.ts';
+import { isForbidden, isNotFound } from '../../kube/api/errors.ts';
+import type { KubeObject, Resource } from '../../kube/objects.ts';
+import { conform } from '../../kube/shape.ts';
+import { bindingShape, type Binding } from '../binding-shape.ts';
+import type { LiveFleet } from '../live-fleet.ts';
+import * as resources from '../resources.ts';
+import { WORKLOAD_LABELS, writeHeader } from './format.ts';
+
+type Warn = (message: string) => void;
+
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+const EXTRAS = [resources.POLICIES, resources.CLUSTER_POLICIES, resources.CUSTOMIZATIONS];
+
+/** The fleet as the items of a List: all of it, or one namespace with the cluster-wide objects. */
+export async function captureFleet(fleet: LiveFleet, namespace: string | undefined, warn: Warn) {
+  const [clusters, namespaced, clusterWide, extras, release] = await Promise.all([
+    fleet.list(resources.CLUSTERS),
+    fleet.list(resources.RESOURCE_BINDINGS, namespace),
+    namespace ? [] : fleet.list(resources.CLUSTER_RESOURCE_BINDINGS),
+    Promise.all(EXTRAS.map((resource) => listIfPossible(fleet, resource, namespace, warn))),
+    fleet.release(),
+  ]);
+  const bindings = [...namespaced, ...clusterWide];
+  const kinds = await recordWorkloads(fleet, bindings, namespace);
+  clusters.forEach(dropProxyCredentials);
+  const objects = [...clusters, ...bindings, ...extras.flat()];
+  objects.forEach(dropBookkeeping);
+  return [writeHeader({ release, resources: kinds }), ...objects];
+}
+
+/** For what a preview can do without. */
+export async function listIfPossible(
+  fleet: LiveFleet,
+  resource: Resource,
+  namespace: string | undefined,
+  warn: Warn,
+): Promise<KubeObject[]> {
+  try {
+    return await fleet.list(resource, namespace);
+  } catch (error) {
+    if (isForbidden(error)) warn(`you may not list ${resource.plural}, so they are left out`);
+    else if (!isNotFound(error)) throw error;
+    return [];
+  }
+}
+
+/** Notes each workload's labels on its binding, and gives the workloads' kinds. */
+async function recordWorkloads(fleet: LiveFleet, objects: KubeObject[], namespace?: string) {
+  const originals = new Map<Binding, KubeObject>();
+  for (const object of objects) {
+    const binding = conform(bindingShape, object);
+    if (!(binding instanceof Failure)) originals.set(binding, object);
+  }
+  const labels = await fleet.workloadLabels([...originals.keys()], namespace);
+  const types = new Map<string, Binding['spec']['resource']>();
+  for (const [binding, { metadata }] of originals) {
+    const { resource } = binding.spec;
+    types.set(`${resource.apiVersion} ${resource.kind}`, resource);
+    const saved = JSON.stringify(labels.get(binding));
+    if (saved) metadata.annotations = { ...metadata.annotations, [WORKLOAD_LABELS]: saved };
+  }
+  const kinds = await Promise.all([...types.values()].map((type) => fleet.resourceFor(type)));
+  return kinds.filter((kind) => kind !== undefined);
+}
+
+function dropProxyCredentials(cluster: KubeObject): void {
+  const spec = fieldAt(cluster, 'spec');
+  if (!isObject(spec)) return;
+  delete spec.proxyHeader;
+  delete spec.proxyURL;
+}
+
+export function dropBookkeeping(object: KubeObject): void {
+  const metadata = fieldAt(object, 'metadata');
+  if (isObject(metadata)) delete metadata.managedFields;
+  delete object.metadata.annotations?.[LAST_APPLIED];
+}

@@ -1,0 +1,19 @@
+import type { Action } from '../moves/run.ts';
+import { planRebalance, type PlanOptions } from './plan.ts';
+import { awaitScheduling, trigger, type TriggerOptions } from './trigger.ts';
+
+export interface RebalanceOptions extends TriggerOptions, PlanOptions {
+  readWorld: Action['readWorld'];
+  waitsForScheduler: boolean;
+}
+
+export function rebalanceAction(options: RebalanceOptions): Action {
+  return {
+    readWorld: options.readWorld,
+    plan: (binding, world) => planRebalance(binding, world, options),
+    async carryOut({ binding }, step) {
+      const triggered = await trigger(binding, options, step);
+      return options.waitsForScheduler ? awaitScheduling(triggered, options.wait, step) : undefined;
+    },
+  };
+}

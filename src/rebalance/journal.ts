@@ -1,0 +1,80 @@
+// Remembers what a run has moved, on the objects that it wrote, so that the same command can carry
+// on after a kill. Without it, a workload divided by free room could move again, even back.
+import { createHash } from 'node:crypto';
+import type { Client } from '../kube/api/client.ts';
+import { isConflict, isNotFound } from '../kube/api/errors.ts';
+import type { KubeObject, Resource } from '../kube/objects.ts';
+import { formatTimestamp } from '../kube/time.ts';
+import { OUR_PREFIX } from '../karmada/resources.ts';
+
+/** Its value is `RUN TIME`, or `RUN TIME finished` while a completed run's marks are removed. */
+const MARK = `${OUR_PREFIX}/rebalance-run`;
+const FINISHED = 'finished';
+const FORGET_AFTER = 24 * 3_600_000;
+const MAX_ATTEMPTS = 5;
+
+export interface Marked {
+  resource: Resource;
+  object: KubeObject;
+}
+
+export class Journal {
+  private readonly client: Client;
+  private readonly run: string;
+  private readonly marked: Marked[] = [];
+
+  /** Commands that choose the same workloads in the same way are one run. */
+  constructor(client: Client, choice: unknown) {
+    this.client = client;
+    this.run = createHash('sha256').update(JSON.stringify(choice)).digest('hex').slice(0, 16);
+  }
+
+  annotation(now: number, ...more: string[]): Record<string, string> {
+    return { [MARK]: [this.run, formatTimestamp(now), ...more].join(' ') };
+  }
+
+  /** Picks out, and takes over, the objects that an earlier start of this run wrote. */
+  resume<T extends Marked>(
+    candidates: readonly T[],
+    now: number,
+  ): { written: T[]; isFinished: boolean } {
+    const written = candidates.filter(({ object }) => {
+      const [run, time = ''] = markOn(object);
+      return run === this.run && now - Date.parse(time) < FORGET_AFTER;
+    });
+    this.marked.push(...written);
+    return { written, isFinished: written.some(({ object }) => markOn(object).includes(FINISHED)) };
+  }
+
+  note(marked: Marked): void {
+    this.marked.push(marked);
+  }
+
+  /** One mark says that the run is over until all the others are gone, and goes last. */
+  async finish(now: number): Promise<void> {
+    const anchor =
+      this.marked.find(({ object }) => markOn(object).includes(FINISHED)) ?? this.marked[0];
+    const others = this.marked.filter((each) => each !== anchor);
+    if (anchor && others.length > 0) await this.annotate(anchor, this.annotation(now, FINISHED));
+    for (const each of anchor ? [...others, anchor] : [])
+      await this.annotate(each, { [MARK]: null });
+  }
+
+  private async annotate({ resource, object }: Marked, annotations: object): Promise<void> {
+    for (let attempt = 1; ; attempt += 1) {
+      try {
+        const { value: current } = await this.client.read<KubeObject>(resource, object.metadata);
+        if (markOn(current)[0] === this.run)
+          await this.client.patch(resource, current, { metadata: { annotations } });
+        return;
+      } catch (error) {
+        if (isNotFound(error)) return;
+        if (!isConflict(error) || attempt === MAX_ATTEMPTS) throw error;
+      }
+    }
+  }
+}
+
+function markOn({ metadata }: KubeObject): string[] {
+  return metadata.annotations?.[MARK]?.split(' ') ?? [];
+}

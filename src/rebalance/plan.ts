@@ -1,0 +1,114 @@
+import { Failure } from '../errors.ts';
+import { describeWorkload, isWorkload, type Binding } from '../karmada/binding.ts';
+import type { Dependencies } from '../karmada/dependencies.ts';
+import { tidy } from '../karmada/targets.ts';
+import { dataLeaving } from '../moves/data.ts';
+import {
+  emptiedClusterHazards,
+  readinessDip,
+  unreadyTargetHazards,
+  vacatedClusters,
+} from '../moves/hazards.ts';
+import {
+  changesPlacement,
+  isRunnable,
+  moveFrom,
+  NOT_A_WORKLOAD,
+  type Hazard,
+  type Move,
+} from '../moves/move.ts';
+import { obstacleTo } from '../moves/obstacles.ts';
+import { withOverfillHazards } from '../moves/overfill.ts';
+import { holdOn } from '../scheduler/causes.ts';
+import { predict, type Prediction, type World } from '../scheduler/predict.ts';
+import { HOLDS } from '../scheduler/words.ts';
+import { listed } from '../text.ts';
+import { whyNothingMoves } from './standstill.ts';
+
+export interface PlanOptions {
+  isBulk: boolean;
+  force: boolean;
+  deleteData: boolean;
+  dependencies: Dependencies;
+}
+
+const WOULD_NOT_MOVE = 'it would not move';
+const NO_PREVIEW = 'there is no preview, because the clusters cannot be listed';
+
+function blindPrediction(binding: Binding): Prediction {
+  return {
+    after: tidy(binding.spec.clusters),
+    hold: holdOn(binding),
+    passes: [],
+    doubts: [NO_PREVIEW],
+  };
+}
+
+function dataHazards(move: Move, dependencies: Dependencies): Hazard[] {
+  return vacatedClusters(move).flatMap((cluster) => {
+    const lost = dataLeaving(move.binding, cluster, dependencies);
+    const message = `${listed(lost)} would be deleted from ${cluster}, with its data`;
+    return lost.length > 0 ? [{ key: `data ${cluster}`, message }] : [];
+  });
+}
+
+function isStranded({ before, after, unschedulable }: Move): boolean {
+  return unschedulable !== undefined && before.length > 0 && after.length === 0;
+}
+
+function refusalOf(move: Move, losses: Hazard[], hasPreview: boolean, options: PlanOptions) {
+  const workload = describeWorkload(move.binding.spec.resource);
+  if (!hasPreview && !options.force) {
+    return new Failure(`${workload} is not rebalanced: ${NO_PREVIEW}`, {
+      hint: 'if no cluster fits, Karmada deletes the running workload; --force takes that risk',
+    });
+  }
+  if (isStranded(move) && !options.force) {
+    return new Failure(`${workload} would be left with nowhere to run: ${move.unschedulable}`, {
+      hint: '`why` shows what keeps each cluster out; --force deletes it from where it runs',
+    });
+  }
+  if (losses.length > 0 && !options.deleteData) {
+    return new Failure(
+      `${workload} is not rebalanced: ${losses.map(({ message }) => message).join('; ')}`,
+      {
+        hint: 'to accept that, name the workload and add --delete-data',
+      },
+    );
+  }
+  return undefined;
+}
+
+/** What a fresh scheduling would do to one binding. Without a world, nothing can be foreseen. */
+export function planRebalance(
+  binding: Binding,
+  world: World | undefined,
+  options: PlanOptions,
+): Move {
+  const prediction = world ? predict(binding, world, { fresh: true }) : blindPrediction(binding);
+  const move = moveFrom(binding, prediction);
+  if (prediction.hold) {
+    return options.isBulk
+      ? { ...move, skipped: HOLDS[prediction.hold] }
+      : { ...move, refusal: obstacleTo(binding) };
+  }
+
+  const losses = dataHazards(move, options.dependencies);
+  if (world && changesPlacement(move)) {
+    const unready = unreadyTargetHazards(move, world.members);
+    move.hazards.push(...emptiedClusterHazards(move), ...readinessDip(move), ...unready, ...losses);
+  } else if (world) {
+    move.standstill = whyNothingMoves(prediction);
+  }
+  if (options.isBulk && !isWorkload(binding)) return { ...move, skipped: NOT_A_WORKLOAD };
+  if (options.isBulk && !binding.status?.lastScheduledTime) {
+    return { ...move, skipped: 'it has never been scheduled, so Karmada would ignore a trigger' };
+  }
+  if (options.isBulk && move.standstill) return { ...move, skipped: WOULD_NOT_MOVE };
+  return { ...move, refusal: refusalOf(move, losses, world !== undefined, options) };
+}
+
+/** Adds the dangers of the batch as a whole. */
+export function asBatch(moves: readonly Move[], world: World | undefined): Move[] {
+  return world ? withOverfillHazards(moves, moves.filter(isRunnable), world.members) : [...moves];
+}

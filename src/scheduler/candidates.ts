@@ -1,0 +1,57 @@
+import { compareText } from '../text.ts';
+import type { Verdict } from './filter.ts';
+import type { Member } from './members.ts';
+import { roomOf, type Request } from './request.ts';
+
+/** A cluster that passed the filters. */
+export interface Candidate {
+  name: string;
+  member: Member;
+  tier: number;
+  isCurrent: boolean;
+  held: number;
+  free: number;
+  /** Free room, plus the replicas that it already holds. */
+  available: number;
+}
+
+/** Why a pass found no placement. Only NoClusterFit empties the binding's clusters. */
+export interface Impasse {
+  reason: 'NoClusterFit' | 'Unschedulable' | 'SchedulerError';
+  message: string;
+}
+
+export function isImpasse(value: object): value is Impasse {
+  return 'reason' in value;
+}
+
+export function byPreference(a: Candidate, b: Candidate): number {
+  return (
+    a.tier - b.tier ||
+    Number(b.isCurrent) - Number(a.isCurrent) ||
+    b.available - a.available ||
+    compareText(a.name, b.name)
+  );
+}
+
+/** Best first. Without `weighsRoom`, order makes no difference and room is not worked out. */
+export function rank(verdicts: Verdict[], request: Request, weighsRoom: boolean): Candidate[] {
+  const candidates: Candidate[] = [];
+  for (const { member, tier, exclusion } of verdicts) {
+    if (exclusion) continue;
+    const { name } = member;
+    const held = request.current.get(name);
+    const free = weighsRoom ? roomOf(member, request).replicas : 0;
+    const available = free + (held ?? 0);
+    candidates.push({
+      name,
+      member,
+      tier,
+      isCurrent: held !== undefined,
+      held: held ?? 0,
+      free,
+      available,
+    });
+  }
+  return weighsRoom ? candidates.sort(byPreference) : candidates;
+}

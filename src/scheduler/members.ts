@@ -1,0 +1,51 @@
+import { isReady, type Cluster, type Taint } from '../karmada/cluster.ts';
+import type { Labels } from '../kube/labels.ts';
+import { compareText } from '../text.ts';
+import { capacityOf, type Capacity } from './capacity.ts';
+
+/** A cluster, prepared once for many predictions. */
+export interface Member {
+  name: string;
+  cluster: Cluster;
+  labels: Labels;
+  /** `provider` and `region`, as a field selector sees them. */
+  fields: Labels;
+  zones: string[];
+  /** Only those that keep workloads out. */
+  taints: Taint[];
+  /** `apps/v1 Deployment` and so on. */
+  apis: Set<string>;
+  capacity: Capacity | undefined;
+  isDeleting: boolean;
+  isReady: boolean;
+}
+
+/** By name, in name order. */
+export type Members = ReadonlyMap<string, Member>;
+
+export const apiName = (apiVersion: string, kind: string) => `${apiVersion} ${kind}`;
+
+function memberOf(cluster: Cluster): Member {
+  const { metadata, spec = {}, status = {} } = cluster;
+  const { provider, region, zones = [], taints = [] } = spec;
+  const apis = (status.apiEnablements ?? []).flatMap(({ groupVersion, resources = [] }) =>
+    resources.map(({ kind }) => apiName(groupVersion, kind)),
+  );
+  return {
+    name: metadata.name,
+    cluster,
+    labels: metadata.labels ?? {},
+    fields: { ...(provider && { provider }), ...(region && { region }) },
+    zones,
+    taints: taints.filter(({ effect }) => effect === 'NoSchedule' || effect === 'NoExecute'),
+    apis: new Set(apis),
+    capacity: capacityOf(cluster),
+    isDeleting: metadata.deletionTimestamp !== undefined,
+    isReady: isReady(cluster),
+  };
+}
+
+export function prepareMembers(clusters: readonly Cluster[]): Members {
+  const members = clusters.map(memberOf).sort((a, b) => compareText(a.name, b.name));
+  return new Map(members.map((member) => [member.name, member]));
+}

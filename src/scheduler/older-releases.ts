@@ -1,0 +1,149 @@
+// The model follows the newest release. These are the cases that an older one decides otherwise.
+import { sumOf } from '../collections.ts';
+import { describeRelease, type Release } from '../karmada/release.ts';
+import { PODS_PER_MODELLED_NODE, roomPerNode } from './capacity.ts';
+import type { Division, Share } from './divide.ts';
+import { apiName } from './members.ts';
+import { weighsRoom, type Attempt } from './pass.ts';
+import { overflows, tiersOf } from './request.ts';
+
+interface Change {
+  /** The first release that behaves as the model does. */
+  since: number;
+  /** Completes "before v1.N Karmada …". */
+  before: string;
+  matters: (attempt: Attempt) => boolean;
+}
+
+function leftAnEarlierGroup({ request, targets }: Attempt): boolean {
+  const names = (request.placement.clusterAffinities ?? []).map(({ affinityName }) => affinityName);
+  const inUse = names.indexOf(request.binding.status?.schedulerObservingAffinityName ?? '');
+  return (
+    request.isFresh &&
+    targets !== undefined &&
+    names.indexOf(request.group?.affinityName ?? '') < inUse
+  );
+}
+
+function matchesSomeZonesOnly({ request, candidates }: Attempt): boolean {
+  const weightRules = request.placement.replicaScheduling?.weightPreference?.staticWeightList ?? [];
+  return [...tiersOf(request), ...weightRules.map(({ targetCluster }) => targetCluster)]
+    .flatMap(({ fieldSelector }) => fieldSelector?.matchExpressions ?? [])
+    .filter(({ key, operator }) => key === 'zone' && operator === 'In')
+    .some(({ values = [] }) =>
+      candidates.some(
+        ({ member }) => new Set(member.zones.map((zone) => values.includes(zone))).size > 1,
+      ),
+    );
+}
+
+function modelledGrades({ request, candidates }: Attempt) {
+  if (!request.demand || request.replicas === 0 || !weighsRoom(request)) return [];
+  return candidates.flatMap(({ member }) => member.capacity?.grades ?? []);
+}
+
+function hitsNewModelLimits(attempt: Attempt): boolean {
+  const grades = modelledGrades(attempt);
+  const demand = attempt.request.demand ?? [];
+  const isUnmodelled = grades.some(({ offers }) =>
+    demand.some(([resource]) => !offers.has(resource)),
+  );
+  return (
+    isUnmodelled ||
+    roomPerNode(grades, demand).some(({ replicas }) => replicas === PODS_PER_MODELLED_NODE)
+  );
+}
+
+/** Shares used to be rounded down, with what was left going to the heaviest, and ties at random. */
+function roundsOtherwise({ basis, replicas, shares }: Division): boolean {
+  const totalWeight = sumOf(shares, ({ weight }) => weight);
+  if (basis === 'copies' || totalWeight <= 0) return false;
+  const floorOf = ({ weight }: Share) => Math.floor((weight * replicas) / totalWeight);
+  const ranked = shares.toSorted((a, b) => b.weight - a.weight);
+  const left = replicas - sumOf(shares, floorOf);
+  const lucky = ranked[left - 1];
+  const unlucky = ranked[left];
+  if (lucky && lucky.weight === unlucky?.weight) return true;
+  return ranked.some((share, place) => share.won !== floorOf(share) + Number(place < left));
+}
+
+function dropsAHolder(
+  { request, candidates, selection, divisions }: Attempt,
+  basis: Division['basis'],
+) {
+  const chosen = new Set((selection?.chosen ?? candidates).map(({ name }) => name));
+  const isDropped = [...request.current.keys()].some((name) => !chosen.has(name));
+  return isDropped && divisions.some((division) => division.basis === basis);
+}
+
+function holderLacksApi({ request, candidates }: Attempt): boolean {
+  const { apiVersion, kind } = request.binding.spec.resource;
+  return candidates.some(({ member }) => !member.apis.has(apiName(apiVersion, kind)));
+}
+
+const hadAChoice = ({ selection, candidates }: Attempt) =>
+  selection !== undefined && selection.chosen.length < candidates.length;
+
+const CHANGES: Change[] = [
+  {
+    since: 19,
+    before: 'does not go back to an earlier affinity group',
+    matters: leftAnEarlierGroup,
+  },
+  { since: 18, before: 'has no overflow affinities', matters: ({ request }) => overflows(request) },
+  { since: 18, before: 'needs every zone of a cluster to match', matters: matchesSomeZonesOnly },
+  {
+    since: 18,
+    before: 'counts room from resource models differently',
+    matters: hitsNewModelLimits,
+  },
+  {
+    since: 17,
+    before: 'keeps replicas on an ineligible cluster when it shrinks',
+    matters: (attempt) => dropsAHolder(attempt, 'held'),
+  },
+  {
+    since: 16,
+    before: 'rounds shares differently, and breaks ties at random',
+    matters: ({ divisions }) => divisions.some(roundsOtherwise),
+  },
+  {
+    since: 15,
+    before: 'may drop a cluster that no longer reports the API',
+    matters: holderLacksApi,
+  },
+  {
+    since: 14,
+    before: 'still schedules to a cluster that is being deleted',
+    matters: ({ verdicts }) => verdicts.some(({ exclusion }) => exclusion?.kind === 'deleting'),
+  },
+  {
+    since: 12,
+    before: 'scores regions differently',
+    matters: (attempt) => attempt.selection?.by === 'region' && hadAChoice(attempt),
+  },
+  {
+    since: 12,
+    before: 'matches the grades of resource models differently',
+    matters: (attempt) => modelledGrades(attempt).length > 0,
+  },
+  { since: 11, before: 'does not prefer the clusters with more room', matters: hadAChoice },
+  { since: 10, before: 'cannot schedule afresh', matters: ({ request }) => request.isFresh },
+  {
+    since: 9,
+    before: 'does not replace the replicas of an ineligible cluster',
+    matters: (attempt) => dropsAHolder(attempt, 'free'),
+  },
+];
+
+export function olderReleaseDoubts(attempts: Attempt[], release: Release): string[] {
+  const inferred = release.isInferred
+    ? ' (inferred from the CRDs; --karmada-version overrides it)'
+    : '';
+  return CHANGES.filter(
+    ({ since, matters }) => release.minor < since && attempts.some(matters),
+  ).map(
+    ({ since, before }) =>
+      `before v1.${since} Karmada ${before}, and this is ${describeRelease(release)}${inferred}`,
+  );
+}

@@ -1,0 +1,60 @@
+import { isWorkload, type Binding, type Target } from '../karmada/binding.ts';
+import { strategyOf } from '../karmada/placement.ts';
+import type { AffinityGroup, Placement, Strategy } from '../karmada/placement.ts';
+import { sharesByName } from '../karmada/targets.ts';
+import { demandOf, roomFor, type Demand, type Room } from './capacity.ts';
+import type { Member } from './members.ts';
+
+const UNLIMITED = 2 ** 31 - 1;
+
+/** What one pass of the scheduler starts from. */
+export interface Request {
+  binding: Binding;
+  placement: Placement;
+  strategy: Strategy;
+  replicas: number;
+  demand: Demand | undefined;
+  /** False for what goes whole to each cluster: a non-workload, or one of several components. */
+  hasShares: boolean;
+  /** The present targets, in the binding's order. */
+  current: Map<string, number>;
+  isFresh: boolean;
+  /** The one of `clusterAffinities` that is being tried. */
+  group?: AffinityGroup;
+}
+
+export function requestFor(
+  binding: Binding,
+  placement: Placement,
+  targets: Target[],
+  isFresh: boolean,
+): Request {
+  const { replicas = 0, replicaRequirements, components = [] } = binding.spec;
+  return {
+    binding,
+    placement,
+    strategy: strategyOf(placement),
+    replicas,
+    demand: replicaRequirements && demandOf(replicaRequirements.resourceRequest),
+    hasShares: (replicas > 0 || replicaRequirements !== undefined) && components.length <= 1,
+    current: sharesByName(targets),
+    isFresh,
+  };
+}
+
+/** The scheduler does not estimate for a binding without replicas. */
+export function roomOf(member: Member, { binding, replicas, demand }: Request): Room {
+  if (replicas === 0 && !binding.spec.components?.length) return { replicas: UNLIMITED };
+  return roomFor(member.capacity, demand);
+}
+
+/** The affinities that admit a cluster, in tiers: the group, then its overflow groups. */
+export function tiersOf({ placement, group, binding }: Request) {
+  if (placement.clusterAffinity) return [placement.clusterAffinity];
+  if (!group) return [{}];
+  return [group, ...(isWorkload(binding) ? (group.overflowAffinities ?? []) : [])];
+}
+
+export function overflows(request: Request): boolean {
+  return !request.placement.clusterAffinity && tiersOf(request).length > 1;
+}

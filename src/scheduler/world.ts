@@ -1,0 +1,28 @@
+import type { Failure } from '../errors.ts';
+import { clusterShape } from '../karmada/cluster.ts';
+import { listAs, type Fleet } from '../karmada/fleet.ts';
+import type { Release } from '../karmada/release.ts';
+import { CLUSTERS } from '../karmada/resources.ts';
+import { isForbidden, isNotFound } from '../kube/api/errors.ts';
+import { prepareMembers } from './members.ts';
+import type { World } from './predict.ts';
+
+/** A malformed cluster is left out, and puts every prediction in doubt. */
+export async function readWorld(
+  fleet: Fleet,
+  release: Release,
+): Promise<World & { failures: Failure[] }> {
+  const { objects, failures } = await listAs(clusterShape, fleet, CLUSTERS);
+  const doubts = failures.map(({ message }) => `a cluster is left out, because ${message}`);
+  return { members: prepareMembers(objects), release, doubts, failures };
+}
+
+/** Undefined for a user who may not list clusters, or a server that does not serve them. */
+export async function readWorldIfAllowed(fleet: Fleet, release: Release) {
+  try {
+    return await readWorld(fleet, release);
+  } catch (error) {
+    if (isForbidden(error) || isNotFound(error)) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,100 @@
+import assert from 'node:assert/strict';
+import { readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { gunzipSync } from 'node:zlib';
+import { sharedControlPlane } from '../support/control-plane.js';
+import { crd } from '../support/crds.js';
+import { binding, cluster, deployment } from '../support/objects.js';
+import { answer, startProxy } from '../support/proxy.js';
+import { run } from '../support/run.js';
+
+const secret = {
+  apiVersion: 'v1',
+  kind: 'Secret',
+  metadata: { name: 'keys', namespace: 'default' },
+  stringData: { key: 'hush' },
+};
+
+const OBJECTS = [
+  cluster('member1', { spec: { proxyHeader: { Authorization: 'hush' } } }),
+  cluster('member2'),
+  secret,
+  binding('keys', { apiVersion: 'v1', kind: 'Secret', on: { member1: 0 } }),
+  deployment('web', { labels: { tier: 'front' } }),
+  binding('web', { on: { member1: 7 } }),
+  binding('north', { apiVersion: 'shop.example.com/v1', kind: 'Kiosk' }),
+];
+
+const plane = sharedControlPlane({
+  crds: [crd('shop.example.com/v1', 'Kiosk', 'Namespaced', { shortNames: ['ki'] })],
+  prepare: () => Promise.all(OBJECTS.map((object) => plane.create(object))),
+});
+
+test('a snapshot is private, holds no secrets, and gives the answers that the server gives', async () => {
+  const { code, cwd } = await plane.run('snapshot fleet.yaml.gz');
+  const file = path.join(cwd, 'fleet.yaml.gz');
+  assert.deepEqual([code, statSync(file).mode & 0o777], [0, 0o600]);
+  const text = gunzipSync(readFileSync(file)).toString();
+  assert.doesNotMatch(text, /hush|aHVzaA|managedFields|containers/);
+  assert.equal((await plane.run('snapshot')).stdout, text);
+
+  for (const line of [
+    'rebalance --all -A --dry-run -o json',
+    'why -l tier=front',
+    'why ki/north',
+  ]) {
+    const live = await plane.run(line);
+    assert.match(live.stdout, /member2/);
+    assert.equal((await run(`${line} --snapshot ${file}`)).stdout, live.stdout);
+  }
+});
+
+test('a list that expires between pages is read again', async (t) => {
+  const proxy = await startProxy(t, plane, (request, response) => {
+    request.url = request.url.replace('limit=500', 'limit=1');
+    return request.url.includes('continue=') && answer(response, 410, { reason: 'Expired' });
+  });
+  const { stdout } = await plane.run('why --all -A -o json', { cluster: proxy.cluster });
+  assert.equal(stdout, (await plane.run('why --all -A -o json')).stdout);
+  assert.equal(JSON.parse(stdout).items.length, 3);
+});
+
+test('a bulk preview makes lists, and no request for one object', async (t) => {
+  const proxy = await startProxy(t, plane);
+  await plane.run('rebalance --all -A --dry-run', { cluster: proxy.cluster });
+  const paths = proxy.requests.map(
+    ({ method, url }) => `${method} ${path.basename(url.split('?')[0])}`,
+  );
+  const expected = [
+    'api',
+    'apis',
+    'clusterresourcebindings',
+    'clusters',
+    'resourcebindings',
+    'v1alpha2',
+  ];
+  assert.deepEqual(
+    paths.sort(),
+    expected.map((name) => `GET ${name}`),
+  );
+});
+
+test("the release is inferred from the binding's schema, and saved", async (t) => {
+  const schema = {
+    properties: { spec: { properties: { components: {}, placement: { properties: {} } } } },
+  };
+  const schemas = { 'io.karmada.work.v1alpha2.ResourceBinding': schema };
+  const { cluster: proxied } = await startProxy(t, plane, ({ url }, response) => {
+    return url.startsWith('/openapi') && answer(response, 200, { components: { schemas } });
+  });
+  const line = 'rebalance deploy web --dry-run';
+  const { stdout } = await plane.run(line, { cluster: proxied });
+  assert.match(stdout, /not exact: before v1.16 .* this is v1.15 \(inferred/);
+  const stdin = (await plane.run('snapshot', { cluster: proxied })).stdout;
+  assert.equal((await run(`${line} --snapshot -`, { stdin })).stdout, stdout);
+  assert.doesNotMatch(
+    (await plane.run(`${line} --karmada-version 1.16`, { cluster: proxied })).stdout,
+    /not exact/,
+  );
+});

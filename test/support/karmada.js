@@ -1,0 +1,99 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { NEWEST } from '../../src/karmada/release.ts';
+import { formatTimestamp } from '../../src/kube/time.ts';
+import { prepareMembers } from '../../src/scheduler/members.ts';
+import { predict } from '../../src/scheduler/predict.ts';
+import { condition, healthy, sharesOf } from './objects.js';
+
+const WORK = 'work.karmada.io/v1alpha2';
+
+/**
+ * Plays Karmada's controllers for one namespace, so that the API tests have a counterpart. It
+ * places by the product's own model, and so says nothing about whether that model is right.
+ */
+export function playKarmada(test, plane, namespace) {
+  const karmada = { schedules: true, scheduled: [], unhealthy: new Set(), override: undefined };
+  const listClusters = () => plane.list('cluster.karmada.io/v1alpha1', 'Cluster');
+  const listBindings = () => plane.list(WORK, 'ResourceBinding', namespace);
+
+  async function schedule(binding, clusters) {
+    const world = { members: prepareMembers(clusters), release: NEWEST, doubts: [] };
+    const { after, impasse, cause, hold } = predict(binding, world);
+    if (hold) return;
+    const { resourceVersion } = binding.metadata;
+    const spec = { clusters: karmada.override ?? after };
+    const { metadata } = await plane.patch(binding, { metadata: { resourceVersion }, spec });
+    if (impasse) {
+      await plane.setStatus(binding, {
+        conditions: [condition('Scheduled', 'False', impasse.reason)],
+      });
+      return;
+    }
+    if (cause === 'trigger') karmada.scheduled.push(binding.spec.resource.name);
+    await plane.setStatus(binding, {
+      schedulerObservedGeneration: metadata.generation,
+      lastScheduledTime: formatTimestamp(Date.now()),
+      conditions: [condition('Scheduled', 'True')],
+    });
+  }
+
+  /** `unhealthy` holds workloads' names, or `name@member`. */
+  function reportHealth(binding) {
+    const { name } = binding.spec.resource;
+    const aggregatedStatus = Object.entries(sharesOf(binding.spec.clusters)).flatMap(
+      ([member, replicas]) => {
+        const isSick = karmada.unhealthy.has(name) || karmada.unhealthy.has(`${name}@${member}`);
+        return healthy({ [member]: replicas }, isSick ? 'Unhealthy' : 'Healthy').aggregatedStatus;
+      },
+    );
+    return plane.setStatus(binding, { aggregatedStatus });
+  }
+
+  function reportUsage(cluster, bindings) {
+    const pods = bindings.reduce(
+      (sum, { spec }) => sum + (sharesOf(spec.clusters)[cluster.metadata.name] ?? 0),
+      0,
+    );
+    return plane.setStatus(cluster, {
+      resourceSummary: { allocated: { pods: String(pods), cpu: String(pods) } },
+    });
+  }
+
+  async function forwardRebalancers(bindings) {
+    for (const rebalancer of await plane.list('apps.karmada.io/v1alpha1', 'WorkloadRebalancer')) {
+      const [workload] = rebalancer.spec.workloads;
+      const binding = bindings.find(({ spec }) => spec.resource.name === workload.name);
+      if (!binding || workload.namespace !== namespace) continue;
+      await plane.patch(binding, {
+        spec: { rescheduleTriggeredAt: rebalancer.metadata.creationTimestamp },
+      });
+    }
+  }
+
+  async function tick() {
+    const [clusters, bindings] = await Promise.all([listClusters(), listBindings()]);
+    for (const binding of bindings) {
+      const isNew = binding.status?.schedulerObservedGeneration !== binding.metadata.generation;
+      await (isNew && karmada.schedules ? schedule(binding, clusters) : reportHealth(binding));
+    }
+    await Promise.all(clusters.map((cluster) => reportUsage(cluster, bindings)));
+    await forwardRebalancers(bindings);
+    await karmada.onTick?.(bindings);
+  }
+
+  let isRunning = true;
+  async function loop() {
+    while (isRunning) {
+      await tick().catch((error) => {
+        if (error.status !== 409 && error.status !== 404) throw error;
+      });
+      await sleep(60);
+    }
+  }
+  const looping = loop();
+  test.after(() => {
+    isRunning = false;
+    return looping;
+  });
+  return karmada;
+}
