@@ -28,20 +28,27 @@ export async function main(argv: readonly string[], context: Context): Promise<n
 async function run(argv: readonly string[], context: Context, printer: Printer): Promise<number> {
   const words = argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv;
   const { command, args, flags, globals } = parseCommandLine(words, COMMANDS);
-  const [unknown] = command ? [] : args;
-  if (unknown !== undefined) {
-    const hint = didYouMean(
-      unknown,
-      COMMANDS.map(({ name }) => name),
-    );
-    throw new UsageError(`unknown command "${unknown}" for "${PROGRAM}"`, { hint });
-  }
-  if (!command || globals.help) {
-    printer.text('stdout', command ? commandHelp(command) : overviewHelp(COMMANDS));
+  if (!command) return describeCommands(args, printer);
+  if (globals.help) {
+    printer.text('stdout', commandHelp(command));
     return EXIT.success;
   }
   const code = await command.run(args, flags, new Session(context, printer, globals));
   return globals.warningsAsErrors && printer.hasWarned ? EXIT.failure : code;
+}
+
+/** For words that name no command: nothing at all, a group, or a mistake. */
+function describeCommands([first, second]: string[], printer: Printer): number {
+  const group = COMMANDS.filter(({ name }) => name.startsWith(`${first} `));
+  const [unknown, parent] = group.length > 0 ? [second, `${PROGRAM} ${first}`] : [first, PROGRAM];
+  const candidates = group.length > 0 ? group : COMMANDS;
+  if (unknown !== undefined) {
+    const names = candidates.flatMap(({ name }) => name.split(' ')[group.length > 0 ? 1 : 0] ?? []);
+    const hint = didYouMean(unknown, names) ?? `see "${parent} --help"`;
+    throw new UsageError(`unknown command "${unknown}" for "${parent}"`, { hint });
+  }
+  printer.text('stdout', overviewHelp(candidates));
+  return EXIT.success;
 }
 
 function explain(error: unknown, command: Command | undefined): Failure {

@@ -22,6 +22,11 @@ export class Printer {
     return this.warnings.size > 0;
   }
 
+  /** Of stdout. A pipe has no limit. */
+  get width(): number {
+    return this.terminal('stdout')?.output.columns || Infinity;
+  }
+
   /** Undefined when the channel is a pipe, a file, or a terminal that cannot draw. */
   terminal(channel: Channel): Terminal | undefined {
     const { stdin, env, signal, [channel]: output } = this.context;

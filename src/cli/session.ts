@@ -8,6 +8,7 @@ import { connectionOptions, type Globals } from './global-flags.ts';
 import type { Printer } from './printer.ts';
 
 const LOGS_REQUESTS_FROM = 6;
+const LASTING_REQUEST_TIMEOUT = 30_000;
 
 /** What a running command works with. The kubeconfig is opened only if it asks to connect. */
 export class Session {
@@ -41,10 +42,17 @@ export class Session {
     return new SnapshotFleet(this.globals.namespace ?? 'default', this.host).load(snapshot);
   }
 
-  private async connect(): Promise<LiveFleet> {
+  /** For what runs for long, where one stalled reply must not stop everything. */
+  async lastingKarmada(): Promise<LiveFleet> {
+    this.live ??= this.connect(LASTING_REQUEST_TIMEOUT);
+    return this.karmada();
+  }
+
+  private async connect(defaultRequestTimeout = 0): Promise<LiveFleet> {
     const { connect } = await import('../kube/api/connect.ts');
     const options = {
       ...connectionOptions(this.globals),
+      requestTimeout: this.globals.requestTimeout || defaultRequestTimeout,
       userAgent: `kubectl-karmada/${VERSION}`,
       log: this.globals.v >= LOGS_REQUESTS_FROM ? this.printer.note : undefined,
     };

@@ -1,4 +1,5 @@
 import type { Command } from '../cli/command.ts';
+import { FAILOVER_COMMANDS } from './failover/index.ts';
 import { interpret } from './interpret/index.ts';
 import { options } from './options.ts';
 import { rebalance } from './rebalance.ts';
@@ -6,4 +7,12 @@ import { snapshot } from './snapshot.ts';
 import { why } from './why.ts';
 import { version } from './version.ts';
 
-export const COMMANDS: readonly Command[] = [interpret, rebalance, why, snapshot, version, options];
+export const COMMANDS: readonly Command[] = [
+  interpret,
+  rebalance,
+  why,
+  ...FAILOVER_COMMANDS,
+  snapshot,
+  version,
+  options,
+];

@@ -6,17 +6,20 @@ import { Failure, settle, UsageError } from '../errors.ts';
 import { keyOf } from '../karmada/binding.ts';
 import { readDependencies } from '../karmada/dependencies.ts';
 import { isBulk, type Selection } from '../karmada/selection.ts';
-import { changesPlacement, isRunnable, type Move } from '../moves/move.ts';
+import { changesPlacement, isRunnable, MOVED_EARLIER } from '../moves/move.ts';
 import { splitIntoWaves } from '../moves/waves.ts';
-import { rebalanceAction, type RebalanceOptions } from '../rebalance/action.ts';
+import { rebalanceAction } from '../rebalance/action.ts';
 import { Journal } from '../rebalance/journal.ts';
-import { asBatch, planRebalance } from '../rebalance/plan.ts';
+import { asBatch } from '../moves/overfill.ts';
+import { planRebalance } from '../rebalance/plan.ts';
 import { viaPatch, viaRebalancer } from '../rebalance/routes.ts';
+import { trigger } from '../rebalance/trigger.ts';
 import { readWorldIfAllowed } from '../scheduler/world.ts';
 import {
   clusterFilterFlag,
   MODEL_FLAGS,
   releaseOf,
+  requireClusters,
   select,
   SELECTION_FLAGS,
 } from './shared/selection.ts';
@@ -91,6 +94,8 @@ async function makePlan(selection: Selection, flags: Flags, session: Session) {
     readWorld(),
     readDependencies(fleet, selected.listed),
   ]);
+  if (world && flags.cluster && selected.objects.length === 0)
+    requireClusters([flags.cluster], world);
   for (const failure of world?.failures ?? []) session.printer.failure(failure);
 
   const options = {
@@ -101,76 +106,69 @@ async function makePlan(selection: Selection, flags: Flags, session: Session) {
   };
   const moves = selected.objects.map((binding) => planRebalance(binding, world, options));
   const hasFailures = selected.failures.length > 0 || Boolean(world?.failures.length);
-  return { selection, world, moves, options: { ...options, readWorld }, hasFailures };
+  const known = selected.listed ?? selected.objects;
+  return { selection, world, moves, known, options: { ...options, readWorld }, hasFailures };
 }
 
-async function liveOptions(
-  { options }: Plan,
-  flags: Flags,
-  session: Session,
-): Promise<RebalanceOptions> {
-  const { client } = await session.karmada();
+/** Recognises an interrupted run, so that a preview and the real run skip the same workloads. */
+async function prepareRun(plan: Plan, flags: Flags, session: Session) {
+  const { client, namespace } = await session.karmada();
   const route =
     flags.via === 'patch' ? viaPatch(client) : viaRebalancer(client, session.printer.warn);
+  const needsJournal = flags.wait && (plan.options.isBulk || plan.moves.length > 1);
+  const journal = needsJournal ? new Journal(client, [plan.selection, namespace]) : undefined;
+  const records = journal ? await route.records(plan.known) : [];
+  const { written = [], isFinished = false } = journal?.resume(records, Date.now()) ?? {};
+  const earlier = written.map(({ binding }) => binding);
+  const moved = new Set(earlier.map(keyOf));
+  const moves = plan.moves.map((move) =>
+    isFinished || moved.has(keyOf(move.binding))
+      ? { ...move, skipped: MOVED_EARLIER, refusal: undefined }
+      : move,
+  );
   const wait = { client, timeout: flags.timeout, signal: session.host.signal };
-  return { ...options, route, wait, waitsForScheduler: flags.wait };
+  const options = { ...plan.options, route, wait, journal, waitsForScheduler: flags.wait };
+  return { options, earlier, planned: asBatch(moves, plan.world) };
 }
 
 async function preview(plan: Plan, flags: Flags, session: Session): Promise<number> {
-  const moves = asBatch(plan.moves, plan.world);
+  const run = flags.snapshot.length === 0 ? await prepareRun(plan, flags, session) : undefined;
+  const moves = run?.planned ?? asBatch(plan.moves, plan.world);
   await printPlan(moves, flags, session);
-  if (flags.dryRun === 'server' && flags.snapshot.length === 0) {
-    const options = await liveOptions(plan, flags, session);
-    const action = rebalanceAction({ ...options, dryRun: true, waitsForScheduler: false });
-    for (const move of moves.filter(isRunnable))
-      await action.carryOut(move, { approve() {}, onWait() {} });
+  if (run && flags.dryRun === 'server') {
+    const options = { ...run.options, journal: undefined, dryRun: true };
+    for (const { binding } of moves.filter(isRunnable))
+      await trigger(binding, options, { approve() {}, onWait() {} });
   }
   const wouldMove = moves.some((move) => move.skipped === undefined && changesPlacement(move));
   return flags.exitCode && wouldMove ? EXIT.finding : EXIT.success;
 }
 
 async function carryOut(plan: Plan, flags: Flags, session: Session): Promise<number> {
-  const options = await liveOptions(plan, flags, session);
-  const { client } = options.wait;
-  const needsJournal = flags.wait && (options.isBulk || plan.moves.length > 1);
-  const choice = [plan.selection, (await session.karmada()).namespace];
-  const journal = needsJournal ? new Journal(client, choice) : undefined;
-  const records = journal
-    ? await options.route.records(plan.moves.map(({ binding }) => binding))
-    : [];
-  const { written = [], isFinished = false } = journal?.resume(records, Date.now()) ?? {};
-  const earlier = written.map(({ binding }) => binding);
-
-  const planned = asBatch(
-    withoutEarlier(plan.moves, new Set(earlier.map(keyOf)), isFinished),
-    plan.world,
-  );
+  const { options, earlier, planned } = await prepareRun(plan, flags, session);
   if (!flags.wait && splitIntoWaves(planned.filter(isRunnable), waveLimits(flags)).length > 1) {
     throw new UsageError('--wait=false needs a single wave, and this takes several', {
       hint: 'drop --wait=false, or raise --batch to trigger them all at once',
     });
   }
   const confirmed = await confirmMoves('Rebalance', planned, options.isBulk, flags, session);
-  const action = rebalanceAction({ ...options, journal });
   const success = (workload: string) => `successfully rebalance ${workload}`;
-  const { isComplete, code } = await executeMoves(
-    { action, client, planned, confirmed, earlier, success },
-    flags,
-    session,
-  );
+  const execution = {
+    action: rebalanceAction(options),
+    client: options.wait.client,
+    planned,
+    confirmed,
+    earlier,
+    success,
+  };
+  const { isComplete, code } = await executeMoves(execution, flags, session);
 
-  const failure = isComplete && journal ? await settle(journal.finish(Date.now())) : undefined;
+  const failure =
+    isComplete && options.journal && (await settle(options.journal.finish(Date.now())));
   if (failure instanceof Failure) {
     session.printer.warn(
       `for a day, this command will skip what it has just moved: ${failure.message}`,
     );
   }
   return code;
-}
-
-function withoutEarlier(moves: Move[], moved: Set<string>, isFinished: boolean): Move[] {
-  const skipped = 'an interrupted run of this command has dealt with it';
-  return moves.map((move) =>
-    isFinished || moved.has(keyOf(move.binding)) ? { ...move, skipped, refusal: undefined } : move,
-  );
 }

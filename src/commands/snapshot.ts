@@ -3,7 +3,6 @@ import { gzipSync } from 'node:zlib';
 import { defineCommand, EXIT } from '../cli/command.ts';
 import { allNamespacesFlag } from '../cli/common-flags.ts';
 import { flag } from '../cli/flags.ts';
-import { Failure, messageOf } from '../errors.ts';
 import { captureFleet } from '../karmada/snapshot/capture.ts';
 import { writeYaml } from '../kube/yaml/write.ts';
 import { count } from '../text.ts';
@@ -38,13 +37,12 @@ export const snapshot = defineCommand({
       printer.text('stdout', text);
       return EXIT.success;
     }
-    const { writePrivateFile } = await import('../kube/files/write.ts');
-    await writePrivateFile(
+    const { replaceFile, OWNER_ONLY } = await import('../kube/files/write.ts');
+    await replaceFile(
       path.resolve(host.cwd, file),
       file.endsWith('.gz') ? gzipSync(text) : text,
-    ).catch((error: unknown) => {
-      throw new Failure(`cannot write ${file}: ${messageOf(error)}`);
-    });
+      OWNER_ONLY,
+    );
     printer.note(`Saved ${count(items.length, 'object')} to ${file}.`);
     return EXIT.success;
   },

@@ -6,7 +6,7 @@ import { describePlacement } from '../karmada/targets.ts';
 import { changesPlacement, itemOf, moveFrom, type Move } from '../moves/move.ts';
 import { predict, type World } from '../scheduler/predict.ts';
 import { readWorld } from '../scheduler/world.ts';
-import { table, toned, type Line, type Part } from '../ui/lines.ts';
+import { fittedTable, toned, type Part } from '../ui/lines.ts';
 import { UNSEEN_NOTE } from '../ui/preview.ts';
 import { whyLines } from '../ui/why.ts';
 import {
@@ -17,7 +17,7 @@ import {
   SELECTION_FLAGS,
 } from './shared/selection.ts';
 import { selectionFrom, WORKLOADS_USAGE } from './shared/selection.ts';
-import { rebalanceOf, whyView } from './shared/why-view.ts';
+import { describeWhereabouts, rebalanceOf, whyView } from './shared/why-view.ts';
 
 const FLAGS = {
   ...SELECTION_FLAGS,
@@ -69,7 +69,10 @@ export const why = defineCommand({
       ]);
       await printer.lines('stdout', bindings.length > 0 ? [...pages, UNSEEN_NOTE] : []);
     } else if (bindings.length > 0) {
-      await printer.lines('stdout', summaryLines(bindings, world, dependencies));
+      await printer.lines(
+        'stdout',
+        fittedTable(summaryRows(bindings, world, dependencies), printer.width),
+      );
     }
     return failures.length + world.failures.length > 0 ? EXIT.failure : EXIT.success;
   },
@@ -91,15 +94,15 @@ function outcomeCell(move: Move): Part {
     : `stays${doubt}`;
 }
 
-function summaryLines(bindings: Binding[], world: World, dependencies: Dependencies): Line[] {
+function summaryRows(bindings: Binding[], world: World, dependencies: Dependencies): Part[][] {
   const header = ['WORKLOAD', 'NOW', 'NEXT', 'AFTER A REBALANCE'].map((title) =>
     toned('strong', title),
   );
   const rows = bindings.map((binding) => [
     describeWorkload(binding.spec.resource),
-    describePlacement(binding.spec.clusters),
+    describeWhereabouts(binding),
     outcomeCell(moveFrom(binding, predict(binding, world))),
     outcomeCell(rebalanceOf(binding, world, dependencies)),
   ]);
-  return table([header, ...rows]);
+  return [header, ...rows];
 }

@@ -11,7 +11,7 @@ import {
 import { quantity, replicaCount, text, timestamp, truth, typeAndMetadata } from '../kube/shape.ts';
 import { placementShape } from './placement.ts';
 
-const targets = listOf(fieldsAndMore({ name: text, replicas: optional(replicaCount) }));
+export const targets = listOf(fieldsAndMore({ name: text, replicas: optional(replicaCount) }));
 
 const evictionTask = fieldsAndMore({
   fromCluster: text,
@@ -23,6 +23,17 @@ const evictionTask = fieldsAndMore({
   gracePeriodSeconds: optional(integer),
   suppressDeletion: optional(truth),
   creationTimestamp: optional(timestamp),
+  preservedLabelState: optional(mapOf(text)),
+  clustersBeforeFailover: optional(listOf(text)),
+});
+
+const applicationFailover = fields({
+  decisionConditions: optional(fields({ tolerationSeconds: optional(integer) })),
+  purgeMode: optional(text),
+  gracePeriodSeconds: optional(integer),
+  statePreservation: optional(
+    fields({ rules: listOf(fields({ aliasLabelName: text, jsonPath: text })) }),
+  ),
 });
 
 const memberStatus = fields({
@@ -50,6 +61,9 @@ const spec = fields({
     listOf(fieldsAndMore({ namespace: optional(text), name: text, clusters: optional(targets) })),
   ),
   schedulerName: optional(text),
+  propagateDeps: optional(truth),
+  preserveResourcesOnDeletion: optional(truth),
+  failover: optional(fields({ application: optional(applicationFailover) })),
   rescheduleTriggeredAt: optional(timestamp),
   suspension: optional(fields({ scheduling: optional(truth) })),
 });

@@ -85,3 +85,13 @@ export function schedulerSays(binding: Binding): string | undefined {
   const failure = schedulingFailure(binding);
   return failure && [failure.reason, failure.message].filter(Boolean).join(': ');
 }
+
+/** Whether an eviction task's producer is Karmada's own application failover. */
+export function isBuiltInFailover(producer = ''): boolean {
+  return producer.endsWith('resource-binding-application-failover-controller');
+}
+
+/** The earliest trigger that the scheduler heeds: the second after its last scheduling. */
+export function earliestTrigger({ status }: Binding): number | undefined {
+  return status?.lastScheduledTime ? Date.parse(status.lastScheduledTime) + 1000 : undefined;
+}

@@ -4,6 +4,7 @@ import { isForbidden } from '../kube/api/errors.ts';
 import { describeKey, groupOf } from '../kube/objects.ts';
 import { keyOf, type Binding, type Workload } from './binding.ts';
 import { listBindings, type Fleet } from './fleet.ts';
+import { pinsOn } from './pins.ts';
 
 const DECLARED = 'resourcebinding.karmada.io/dependencies';
 
@@ -19,16 +20,22 @@ export function holdsData({ apiVersion, kind }: Pick<Workload, 'apiVersion' | 'k
   return DATA_KINDS.has(`${groupOf(apiVersion)}/${kind}`);
 }
 
+/** The keys of the bindings that need this one, or on whose behalf we hold it on a cluster. */
+export function ownersOf(dependency: Binding): string[] {
+  const { namespace } = dependency.metadata;
+  const holders = pinsOn(dependency).map(({ owner }) => describeKey({ namespace, name: owner }));
+  const owners = new Set([...(dependency.spec.requiredBy ?? []).map(describeKey), ...holders]);
+  owners.delete(keyOf(dependency));
+  return [...owners];
+}
+
 /** Finds the bindings of the ConfigMaps, volume claims and so on that follow a workload. */
 export class Dependencies {
   private readonly byOwner: Map<string, { dependency: Binding }[]>;
 
   constructor(bindings: readonly Binding[]) {
     const links = bindings.flatMap((dependency) =>
-      (dependency.spec.requiredBy ?? []).map((owner) => ({
-        owner: describeKey(owner),
-        dependency,
-      })),
+      ownersOf(dependency).map((owner) => ({ owner, dependency })),
     );
     this.byOwner = groupBy(links, ({ owner }) => owner);
   }
@@ -53,9 +60,10 @@ export function declaredDependencies({ metadata }: Binding): Workload[] {
 export async function readDependencies(
   fleet: Fleet,
   listed: Binding[] | undefined,
+  namespace = fleet.namespace,
 ): Promise<Dependencies> {
   try {
-    return new Dependencies(listed ?? (await listBindings(fleet, fleet.namespace)).objects);
+    return new Dependencies(listed ?? (await listBindings(fleet, namespace)).objects);
   } catch (error) {
     if (isForbidden(error)) return new Dependencies([]);
     throw error;

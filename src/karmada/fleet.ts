@@ -1,4 +1,5 @@
-import type { Labels } from '../kube/labels.ts';
+import { isForbidden, isNotFound } from '../kube/api/errors.ts';
+import type { Labels, SelectorRequirement } from '../kube/labels.ts';
 import type { KubeObject, ObjectKey, Resource } from '../kube/objects.ts';
 import { conform, sift, type Shape, type Sifted } from '../kube/shape.ts';
 import { bindingShape, type Binding } from './binding-shape.ts';
@@ -12,7 +13,11 @@ export interface Fleet {
   resolveType(spelling: string): Promise<Resource>;
   find(resource: Resource, key: ObjectKey): Promise<KubeObject | undefined>;
   /** Of every namespace, unless one is given. */
-  list(resource: Resource, namespace?: string): Promise<KubeObject[]>;
+  list(
+    resource: Resource,
+    namespace?: string,
+    labels?: SelectorRequirement[],
+  ): Promise<KubeObject[]>;
   /** The labels of the bindings' workloads, where they can be had. */
   workloadLabels(bindings: Binding[], namespace?: string): Promise<Map<Binding, Labels>>;
   release(): Promise<Release | undefined>;
@@ -33,4 +38,20 @@ export async function listBindings(fleet: Fleet, namespace?: string): Promise<Si
   const resources = [RESOURCE_BINDINGS, ...(namespace ? [] : [CLUSTER_RESOURCE_BINDINGS])];
   const lists = await Promise.all(resources.map((resource) => fleet.list(resource, namespace)));
   return sift(lists.flat().map((object) => conform(bindingShape, object)));
+}
+
+/** For what a preview can do without. */
+export async function listIfPossible(
+  fleet: Fleet,
+  resource: Resource,
+  namespace: string | undefined,
+  warn: (message: string) => void,
+): Promise<KubeObject[]> {
+  try {
+    return await fleet.list(resource, namespace);
+  } catch (error) {
+    if (isForbidden(error)) warn(`you may not list ${resource.plural}, so they are left out`);
+    else if (!isNotFound(error)) throw error;
+    return [];
+  }
 }

@@ -3,7 +3,7 @@ import { fieldAt, type JsonObject } from '../json.ts';
 import type { Client } from '../kube/api/client.ts';
 import type { Connection } from '../kube/api/connect.ts';
 import { ApiError, isForbidden } from '../kube/api/errors.ts';
-import type { Labels } from '../kube/labels.ts';
+import { describeSelector, type Labels, type SelectorRequirement } from '../kube/labels.ts';
 import { apiVersionOf, describeKey, groupOf } from '../kube/objects.ts';
 import type { KubeObject, ObjectKey, Resource } from '../kube/objects.ts';
 import { matchResource, unknownType } from '../kube/resource-names.ts';
@@ -48,8 +48,12 @@ export class LiveFleet implements Fleet {
     return this.client.find(resource, key);
   }
 
-  list(resource: Resource, namespace?: string): Promise<KubeObject[]> {
-    return this.client.list(resource, { namespace });
+  list(
+    resource: Resource,
+    namespace?: string,
+    labels?: SelectorRequirement[],
+  ): Promise<KubeObject[]> {
+    return this.client.list(resource, { namespace, labelSelector: describeSelector(labels) });
   }
 
   /** One list for each kind, of metadata alone. */

@@ -58,3 +58,14 @@ export const REBALANCERS: Resource = {
 
 /** The prefix of the annotations and labels that this plugin writes. */
 export const OUR_PREFIX = 'kubectl-karmada.io';
+
+export const WORKS: Resource = {
+  group: WORK.group,
+  version: 'v1alpha1',
+  kind: 'Work',
+  plural: 'works',
+  namespaced: true,
+};
+
+/** How this plugin signs eviction tasks and Events. */
+export const OUR_NAME = 'kubectl-karmada';

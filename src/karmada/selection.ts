@@ -1,5 +1,5 @@
 import { Failure, settle } from '../errors.ts';
-import { satisfies, type SelectorRequirement } from '../kube/labels.ts';
+import { matches, type SelectorRequirement } from '../kube/labels.ts';
 import { describeKey, groupOf, type Resource } from '../kube/objects.ts';
 import type { NamedObject } from '../kube/resource-names.ts';
 import { conformOrThrow, sift, type Sifted } from '../kube/shape.ts';
@@ -96,9 +96,9 @@ async function selectInBulk(fleet: Fleet, selection: Selection): Promise<Selecte
       hint: 'a file needs the workloads themselves, or to be written by the snapshot command',
     });
   }
-  const matches = (binding: Binding) => {
+  const isMatch = (binding: Binding) => {
     const labels = known.get(binding);
-    return labels !== undefined && selector.every((requirement) => satisfies(labels, requirement));
+    return labels !== undefined && matches(labels, selector);
   };
-  return { objects: chosen.filter(matches), failures, listed };
+  return { objects: chosen.filter(isMatch), failures, listed };
 }

@@ -34,3 +34,13 @@ export function formatDuration(milliseconds: number): string {
   ];
   return parts.map(([amount, unit]) => (amount > 0 ? `${amount}${unit}` : '')).join('');
 }
+
+/** Roughly, as kubectl writes an age: `45s`, `12m`, `3h`, `9d`. */
+export function formatAge(milliseconds: number): string {
+  const seconds = Math.max(Math.floor(milliseconds / 1000), 0);
+  if (seconds < 120) return `${seconds}s`;
+  if (seconds < 2 * 3600) return `${Math.floor(seconds / 60)}m`;
+  return seconds < 48 * 3600
+    ? `${Math.floor(seconds / 3600)}h`
+    : `${Math.floor(seconds / 86_400)}d`;
+}

@@ -97,3 +97,14 @@ export function parseSelector(text: string): SelectorRequirement[] {
     throw new Failure(problem ?? `"${term}" is not a selector, such as app=web or tier in (a,b)`);
   });
 }
+
+export function matches(labels: Labels, selector: readonly SelectorRequirement[]): boolean {
+  return selector.every((requirement) => satisfies(labels, requirement));
+}
+
+/** Undefined selects everything. */
+export function describeSelector(
+  selector: readonly SelectorRequirement[] = [],
+): string | undefined {
+  return selector.map(describeRequirement).join(',') || undefined;
+}

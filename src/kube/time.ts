@@ -42,3 +42,8 @@ export async function withTimeLimit<T>(
 export function formatTimestamp(milliseconds: number): string {
   return new Date(milliseconds).toISOString().replace(/\.\d+Z$/, 'Z');
 }
+
+/** Exponential, with jitter, so that many clients do not come back together. */
+export function backoff(failures: number, first: number, longest: number): number {
+  return Math.min(first * 2 ** failures, longest) * (0.5 + Math.random() / 2);
+}

@@ -2,7 +2,8 @@ import type { Failure } from '../errors.ts';
 import { workloadOf, type Binding, type Target } from '../karmada/binding.ts';
 import { changesBetween, isSamePlacement, replicasMoved, tidy } from '../karmada/targets.ts';
 import { weighsRoom } from '../scheduler/pass.ts';
-import type { Prediction } from '../scheduler/predict.ts';
+import { holdOn } from '../scheduler/causes.ts';
+import { predict, type Prediction, type World } from '../scheduler/predict.ts';
 import { HOLDS } from '../scheduler/words.ts';
 
 export interface Hazard {
@@ -31,7 +32,25 @@ export interface Move {
   refusal?: Failure;
 }
 
-export const NOT_A_WORKLOAD = 'it is not a workload, so it moves only when named';
+export const NOT_A_WORKLOAD = 'it is not a workload, so it is left behind unless it is named';
+
+export const MOVED_EARLIER = 'an interrupted run of this command has dealt with it';
+export const NO_PREVIEW = 'there is no preview, because the clusters cannot be listed';
+
+/** Without a world, the binding is taken to stay as it is, in doubt. */
+export function foresee(
+  binding: Binding,
+  world: World | undefined,
+  options?: { fresh: boolean },
+): Prediction {
+  if (world) return predict(binding, world, options);
+  return {
+    after: tidy(binding.spec.clusters),
+    hold: holdOn(binding),
+    passes: [],
+    doubts: [NO_PREVIEW],
+  };
+}
 
 export function moveFrom(binding: Binding, prediction: Prediction): Move {
   const { after, impasse, doubts, passes, hold } = prediction;

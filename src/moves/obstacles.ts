@@ -1,6 +1,6 @@
 import { Failure } from '../errors.ts';
 import { describeWorkload, type Binding } from '../karmada/binding.ts';
-import { describeKey } from '../kube/objects.ts';
+import { ownersOf } from '../karmada/dependencies.ts';
 import { holdOn } from '../scheduler/causes.ts';
 
 /** Why the scheduler would not act on a binding, if it would not. */
@@ -10,7 +10,7 @@ export function obstacleTo(binding: Binding): Failure | undefined {
     case 'deleting':
       return new Failure(`${workload} is being deleted`);
     case 'dependency': {
-      const owners = (binding.spec.requiredBy ?? []).map(describeKey).join(', ');
+      const owners = ownersOf(binding).join(', ');
       return new Failure(`${workload} is only a dependency of another workload (${owners})`, {
         hint: 'it follows that workload, so name that one',
       });

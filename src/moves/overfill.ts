@@ -3,7 +3,8 @@ import { changesBetween, growthOf } from '../karmada/targets.ts';
 import { formatQuantity, NANOS_PER_MILLI, NANOS_PER_UNIT } from '../kube/quantity.ts';
 import { demandOf, type Demand } from '../scheduler/capacity.ts';
 import type { Members } from '../scheduler/members.ts';
-import type { Move } from './move.ts';
+import type { World } from '../scheduler/predict.ts';
+import { isRunnable, type Move } from './move.ts';
 
 export interface Overfill {
   cluster: string;
@@ -60,20 +61,16 @@ export function describeOverfill({ cluster, resource, added, free }: Overfill): 
 }
 
 /** Warns each move that adds to a cluster which the batch overfills. */
-export function withOverfillHazards(
-  moves: readonly Move[],
-  batch: readonly Move[],
-  members: Members,
-): Move[] {
+export function asBatch(moves: readonly Move[], world: World | undefined): Move[] {
+  const batch = moves.filter(isRunnable);
   const hazards = new Map(
-    overfillsOf(batch, members).map((overfill) => [
+    (world ? overfillsOf(batch, world.members) : []).map((overfill) => [
       overfill.cluster,
       { key: `overfill ${overfill.cluster}`, message: describeOverfill(overfill) },
     ]),
   );
-  const inBatch = new Set(batch);
   return moves.map((move) => {
-    if (hazards.size === 0 || !inBatch.has(move)) return move;
+    if (hazards.size === 0 || !isRunnable(move)) return move;
     const growing = changesBetween(move.before, move.after).filter(
       (change) => growthOf(change) > 0,
     );

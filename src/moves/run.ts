@@ -9,15 +9,17 @@ import { awaitHealthy, awaitSummaries, showsWave } from './settling.ts';
 import { fitsWave, inRunOrder, type WaveLimits } from './waves.ts';
 
 export interface Step {
-  /** Throws unless the binding, as it is just before the write, is still as agreed. */
-  approve: (current: Binding) => void;
+  world: World | undefined;
+  /** Throws unless the move, planned again just before the write, is still as agreed. */
+  approve: (current: Move) => void;
   onWait: (reason: string) => void;
+  onNote: (note: string) => void;
 }
 
 export interface Action {
   /** Undefined when there is no preview. */
   readWorld: () => Promise<World | undefined>;
-  plan: (binding: Binding, world: World | undefined) => Move;
+  plan: (binding: Binding, world: World | undefined) => Promise<Move> | Move;
   /** Gives the binding as Karmada left it, or undefined if that is not waited for. */
   carryOut: (move: Move, step: Step) => Promise<Binding | undefined>;
 }
@@ -40,6 +42,7 @@ export interface RunOptions {
   onWave: (wave: Move[], remaining: number) => void;
   /** Without a binding, the whole run waits. Without a reason, the wait is over. */
   onWait: (binding: Binding | undefined, reason: string | undefined) => void;
+  onNote: (binding: Binding, note: string) => void;
   onOutcome: (outcome: Outcome) => void;
   onFailure: (failure: Failure) => void;
 }
@@ -65,7 +68,9 @@ export class WaveRun {
   /** Says whether every move had its turn. */
   async run(): Promise<boolean> {
     const { earlier, onOutcome, onWave } = this.options;
-    if (earlier.length > 0) await this.settle(earlier, () => Promise.resolve(false));
+    // Their triggers may still be pending, so they are waited for even if nothing follows.
+    const isSound = await this.awaitHealth(earlier);
+    if (earlier.length > 0) await this.awaitRoom(() => Promise.resolve(false));
     while (this.goesOn) {
       const world = await this.action.readWorld();
       const wave = await this.nextWave(world);
@@ -82,16 +87,15 @@ export class WaveRun {
         before: move.before,
         after: actual ?? move.after,
       }));
-      await this.settle(
-        done.map(({ move }) => move.binding),
-        async () => {
-          const now = await this.action.readWorld();
-          return !world || !now || showsWave(changes, world.members, now.members);
-        },
-      );
+      if (!this.goesOn || done.length === 0) continue;
+      await this.awaitHealth(done.map(({ move }) => move.binding));
+      await this.awaitRoom(async () => {
+        const now = await this.action.readWorld();
+        return !world || !now || showsWave(changes, world.members, now.members);
+      });
     }
     for (const move of this.queue) onOutcome({ move, result: 'not started' });
-    return this.queue.length === 0;
+    return this.queue.length === 0 && (isSound || this.options.keepGoing);
   }
 
   /** Plans the front of the queue again from fresh state, until the wave is full. */
@@ -100,7 +104,7 @@ export class WaveRun {
     const wave: { confirmed: Move; move: Move }[] = [];
     for (let confirmed = this.queue[0]; confirmed && this.goesOn; confirmed = this.queue[0]) {
       const current = await settle(reread(healthWait.client, confirmed.binding, healthWait.signal));
-      const move = current instanceof Failure ? confirmed : this.action.plan(current, world);
+      const move = current instanceof Failure ? confirmed : await this.action.plan(current, world);
       if (
         !fitsWave(
           wave.map((each) => each.move),
@@ -123,33 +127,44 @@ export class WaveRun {
     confirmed: Move,
     world: World | undefined,
   ): Promise<Outcome> {
-    const { onWait } = this.options;
+    const { onWait, onNote } = this.options;
     let move = planned;
-    const approve = (current: Binding) => {
-      move = this.action.plan(current, world);
+    const approve = (current: Move) => {
+      move = current;
       const failure = objection(confirmed, move);
       if (failure) throw failure;
     };
-    const step = { approve, onWait: (reason: string) => onWait(planned.binding, reason) };
+    const step = {
+      world,
+      approve,
+      onWait: (reason: string) => onWait(planned.binding, reason),
+      onNote: (note: string) => onNote(planned.binding, note),
+    };
     const result = await settle(this.action.carryOut(planned, step));
     onWait(planned.binding, undefined);
     if (result instanceof Failure) return this.fail(move, result);
     return this.report({ move, result: 'done', actual: result && tidy(result.spec.clusters) });
   }
 
-  private async settle(bindings: Binding[], hasCaughtUp: () => Promise<boolean>): Promise<void> {
+  /** Says whether all of them became healthy. */
+  private async awaitHealth(bindings: Binding[]): Promise<boolean> {
     const { healthWait, onWait, onFailure } = this.options;
-    if (!this.goesOn || bindings.length === 0) return;
-    for (const binding of bindings) {
+    const results = bindings.map(async (binding) => {
       const result = await settle(
         awaitHealthy(binding, healthWait, (reason) => onWait(binding, reason)),
       );
       onWait(binding, undefined);
-      if (!(result instanceof Failure)) continue;
-      this.hasFailed = true;
-      onFailure(result);
-      if (!this.goesOn) return;
-    }
+      if (result instanceof Failure) onFailure(result);
+      return !(result instanceof Failure);
+    });
+    const areHealthy = (await Promise.all(results)).every(Boolean);
+    this.hasFailed ||= !areHealthy;
+    return areHealthy;
+  }
+
+  private async awaitRoom(hasCaughtUp: () => Promise<boolean>): Promise<void> {
+    const { healthWait, onWait } = this.options;
+    if (!this.goesOn) return;
     onWait(undefined, "the clusters' summaries to catch up");
     await awaitSummaries(hasCaughtUp, healthWait.signal);
     onWait(undefined, undefined);

@@ -1,3 +1,4 @@
+import type { Binding } from '../karmada/binding.ts';
 import type { Action } from '../moves/run.ts';
 import { planRebalance, type PlanOptions } from './plan.ts';
 import { awaitScheduling, trigger, type TriggerOptions } from './trigger.ts';
@@ -11,7 +12,11 @@ export function rebalanceAction(options: RebalanceOptions): Action {
   return {
     readWorld: options.readWorld,
     plan: (binding, world) => planRebalance(binding, world, options),
-    async carryOut({ binding }, step) {
+    async carryOut({ binding }, { world, approve, onWait }) {
+      const step = {
+        onWait,
+        approve: (current: Binding) => approve(planRebalance(current, world, options)),
+      };
       const triggered = await trigger(binding, options, step);
       return options.waitsForScheduler ? awaitScheduling(triggered, options.wait, step) : undefined;
     },

@@ -2,7 +2,7 @@
 // on after a kill. Without it, a workload divided by free room could move again, even back.
 import { createHash } from 'node:crypto';
 import type { Client } from '../kube/api/client.ts';
-import { isConflict, isNotFound } from '../kube/api/errors.ts';
+import { retryOnConflict } from '../kube/api/errors.ts';
 import type { KubeObject, Resource } from '../kube/objects.ts';
 import { formatTimestamp } from '../kube/time.ts';
 import { OUR_PREFIX } from '../karmada/resources.ts';
@@ -11,7 +11,6 @@ import { OUR_PREFIX } from '../karmada/resources.ts';
 const MARK = `${OUR_PREFIX}/rebalance-run`;
 const FINISHED = 'finished';
 const FORGET_AFTER = 24 * 3_600_000;
-const MAX_ATTEMPTS = 5;
 
 export interface Marked {
   resource: Resource;
@@ -61,17 +60,11 @@ export class Journal {
   }
 
   private async annotate({ resource, object }: Marked, annotations: object): Promise<void> {
-    for (let attempt = 1; ; attempt += 1) {
-      try {
-        const { value: current } = await this.client.read<KubeObject>(resource, object.metadata);
-        if (markOn(current)[0] === this.run)
-          await this.client.patch(resource, current, { metadata: { annotations } });
-        return;
-      } catch (error) {
-        if (isNotFound(error)) return;
-        if (!isConflict(error) || attempt === MAX_ATTEMPTS) throw error;
-      }
-    }
+    await retryOnConflict(async () => {
+      const current = await this.client.find<KubeObject>(resource, object.metadata);
+      if (!current || markOn(current)[0] !== this.run) return;
+      await this.client.patch(resource, current, { metadata: { annotations } });
+    });
   }
 }
 

@@ -1,7 +1,6 @@
 import { Failure } from '../errors.ts';
 import { describeWorkload, isWorkload, type Binding } from '../karmada/binding.ts';
 import type { Dependencies } from '../karmada/dependencies.ts';
-import { tidy } from '../karmada/targets.ts';
 import { dataLeaving } from '../moves/data.ts';
 import {
   emptiedClusterHazards,
@@ -11,16 +10,15 @@ import {
 } from '../moves/hazards.ts';
 import {
   changesPlacement,
-  isRunnable,
+  foresee,
+  NO_PREVIEW,
   moveFrom,
   NOT_A_WORKLOAD,
   type Hazard,
   type Move,
 } from '../moves/move.ts';
 import { obstacleTo } from '../moves/obstacles.ts';
-import { withOverfillHazards } from '../moves/overfill.ts';
-import { holdOn } from '../scheduler/causes.ts';
-import { predict, type Prediction, type World } from '../scheduler/predict.ts';
+import { type World } from '../scheduler/predict.ts';
 import { HOLDS } from '../scheduler/words.ts';
 import { listed } from '../text.ts';
 import { whyNothingMoves } from './standstill.ts';
@@ -30,18 +28,6 @@ export interface PlanOptions {
   force: boolean;
   deleteData: boolean;
   dependencies: Dependencies;
-}
-
-const WOULD_NOT_MOVE = 'it would not move';
-const NO_PREVIEW = 'there is no preview, because the clusters cannot be listed';
-
-function blindPrediction(binding: Binding): Prediction {
-  return {
-    after: tidy(binding.spec.clusters),
-    hold: holdOn(binding),
-    passes: [],
-    doubts: [NO_PREVIEW],
-  };
 }
 
 function dataHazards(move: Move, dependencies: Dependencies): Hazard[] {
@@ -85,7 +71,7 @@ export function planRebalance(
   world: World | undefined,
   options: PlanOptions,
 ): Move {
-  const prediction = world ? predict(binding, world, { fresh: true }) : blindPrediction(binding);
+  const prediction = foresee(binding, world, { fresh: true });
   const move = moveFrom(binding, prediction);
   if (prediction.hold) {
     return options.isBulk
@@ -104,11 +90,7 @@ export function planRebalance(
   if (options.isBulk && !binding.status?.lastScheduledTime) {
     return { ...move, skipped: 'it has never been scheduled, so Karmada would ignore a trigger' };
   }
-  if (options.isBulk && move.standstill) return { ...move, skipped: WOULD_NOT_MOVE };
+  if (options.isBulk && move.standstill)
+    return { ...move, skipped: `it would not move: ${move.standstill}` };
   return { ...move, refusal: refusalOf(move, losses, world !== undefined, options) };
-}
-
-/** Adds the dangers of the batch as a whole. */
-export function asBatch(moves: readonly Move[], world: World | undefined): Move[] {
-  return world ? withOverfillHazards(moves, moves.filter(isRunnable), world.members) : [...moves];
 }

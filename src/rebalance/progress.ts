@@ -1,6 +1,11 @@
 // When a trigger may be written, and what came of it. Both rest on the server's clock alone.
 import { isDeepStrictEqual } from 'node:util';
-import { isObserved, schedulingFailure, type Binding } from '../karmada/binding.ts';
+import {
+  earliestTrigger,
+  isObserved,
+  schedulingFailure,
+  type Binding,
+} from '../karmada/binding.ts';
 import { formatTimestamp } from '../kube/time.ts';
 import { isTriggered } from '../scheduler/causes.ts';
 
@@ -11,27 +16,21 @@ export type TriggerStep =
   | { step: 'pending' }
   | { step: 'impossible' };
 
-const SECOND = 1000;
-
-function lastScheduled({ status }: Binding): number | undefined {
-  return status?.lastScheduledTime ? Date.parse(status.lastScheduledTime) : undefined;
-}
-
 /**
  * The scheduler ignores a trigger that is not after its last scheduling, in whole seconds, and one
  * in the future stays armed. So the trigger is the very next second, once that has come.
  */
 export function nextTriggerStep(binding: Binding, serverTime: number): TriggerStep {
-  const last = lastScheduled(binding);
+  const earliest = earliestTrigger(binding);
   // A binding that the scheduler keeps failing on never becomes observed.
   const isSettled = isObserved(binding) || schedulingFailure(binding) !== undefined;
   if (!isObserved(binding) && isTriggered(binding)) return { step: 'pending' };
   if (!isSettled) return { step: 'wait', reason: 'the scheduler to finish with an earlier change' };
-  if (last === undefined) return { step: 'impossible' };
-  if (serverTime < last + SECOND) {
+  if (earliest === undefined) return { step: 'impossible' };
+  if (serverTime < earliest) {
     return { step: 'wait', reason: "the server's clock to pass the last scheduling" };
   }
-  return { step: 'write', triggeredAt: formatTimestamp(last + SECOND) };
+  return { step: 'write', triggeredAt: formatTimestamp(earliest) };
 }
 
 /** A trigger that is on its way to the scheduler. */
@@ -47,7 +46,7 @@ export function outcomeOf(
 ): 'scheduled' | 'failed' | undefined {
   // A WorkloadRebalancer's trigger takes a moment to reach the binding.
   if (!(Date.parse(now.spec.rescheduleTriggeredAt ?? '') >= Date.parse(at))) return undefined;
-  const isFresh = (lastScheduled(now) ?? 0) > (lastScheduled(binding) ?? 0);
+  const isFresh = (earliestTrigger(now) ?? 0) > (earliestTrigger(binding) ?? 0);
   if (isObserved(now) && isFresh) return 'scheduled';
   const failure = schedulingFailure(now);
   return failure && !isDeepStrictEqual(failure, schedulingFailure(binding)) ? 'failed' : undefined;

@@ -44,7 +44,7 @@ export function viaRebalancer(client: Client, warn: (message: string) => void): 
   return {
     async write(binding, { annotations, dryRun, signal }) {
       const rebalancer = {
-        metadata: { namespace: undefined, generateName: 'kubectl-karmada-', annotations },
+        metadata: { generateName: 'kubectl-karmada-', annotations },
         spec: { workloads: [workloadOf(binding)], ttlSecondsAfterFinished: REBALANCER_TTL_SECONDS },
       };
       const object = await client.create(REBALANCERS, rebalancer, { dryRun, signal });

@@ -16,15 +16,13 @@ function barredClusters({ verdicts }: Attempt): string[] {
 export function whyNothingMoves({ passes: [pass], impasse }: Prediction): string {
   if (impasse) return `scheduling would fail: ${impasse.message}`;
   const barred = [...new Set(pass?.attempts.flatMap(barredClusters))];
-  if (barred.length > 0) {
-    const more =
-      barred.length > MAX_REASONS ? [`${barred.length - MAX_REASONS} more are kept out`] : [];
-    return [...barred.slice(0, MAX_REASONS), ...more].join('; ');
-  }
   const { selection, candidates = [], request } = pass?.decisive ?? {};
+  const reasons = barred.slice(0, MAX_REASONS);
+  if (barred.length > MAX_REASONS) reasons.push(`${barred.length - MAX_REASONS} more are kept out`);
   if (selection && selection.chosen.length < candidates.length) {
-    return 'the spread constraints prefer the clusters that hold it now';
+    reasons.unshift('the spread constraints prefer the clusters that hold it now');
   }
+  if (reasons.length > 0) return reasons.join('; ');
   if (request?.strategy === 'aggregated')
     return 'it is already packed into the clusters with most room';
   return 'it is already placed as its policy asks';

@@ -3,10 +3,15 @@ import { describeWorkload, schedulerSays, type Binding } from '../karmada/bindin
 import { watchUntil, type Wait } from '../karmada/follow.ts';
 import { isConflict } from '../kube/api/errors.ts';
 import { formatDuration } from '../kube/duration.ts';
-import type { Step } from '../moves/run.ts';
 import type { Journal } from './journal.ts';
 import { nextTriggerStep, outcomeOf, type Triggered } from './progress.ts';
 import type { Route } from './routes.ts';
+
+interface Step {
+  /** Called with the binding as it is just before the write. It may throw. */
+  approve: (current: Binding) => void;
+  onWait: (reason: string) => void;
+}
 
 export interface TriggerOptions {
   route: Route;

@@ -45,13 +45,17 @@ const STRATEGIES: Record<Strategy, string> = {
   unsupported: 'not one that Karmada knows',
 };
 
-const BASES: Record<Division['basis'], string> = {
-  copies: 'go to each cluster',
-  static: "are divided by the policy's weights",
-  available: "are divided by each cluster's room, counting the replicas that it holds",
-  free: "are missing, and are divided by each cluster's room",
-  held: 'remain, and are divided by what each cluster holds now',
+const BASES: Record<Division['basis'], (replicas: string) => string> = {
+  copies: (replicas) => `Each cluster gets ${replicas}.`,
+  static: (replicas) => `The policy's weights divide ${replicas}.`,
+  available: (replicas) =>
+    `Each cluster's room, counting what it holds now, is its weight in dividing ${replicas}.`,
+  free: (replicas) => `Each cluster's room is its weight in dividing the missing ${replicas}.`,
+  held: (replicas) =>
+    `What each cluster holds now is its weight in dividing the remaining ${replicas}.`,
 };
+
+const PACKING = 'Aggregated takes only as many clusters as it needs, those with most room first. ';
 
 export function describeStrategy(binding: Binding): string | undefined {
   const { placement } = binding.spec;
@@ -109,9 +113,10 @@ function spreadSteps({ request, selection }: Attempt): string[] {
   ];
 }
 
-function divisionSteps({ basis, replicas, shares }: Division): DivisionSteps {
+function divisionSteps({ basis, replicas, shares }: Division, strategy: Strategy): DivisionSteps {
   const totalWeight = sumOf(shares, ({ weight }) => weight);
-  const summary = `${count(replicas, 'replica')} ${BASES[basis]}.`;
+  const summary =
+    (strategy === 'aggregated' ? PACKING : '') + BASES[basis](count(replicas, 'replica'));
   if (basis === 'copies') return { summary, shares: [] };
   return {
     summary,
@@ -131,6 +136,8 @@ export function reasoningOf({ attempts, decisive }: Pass): Reasoning {
     clusters: decisive.verdicts.map((verdict) => clusterVerdict(verdict, decisive)),
     roomMatters: weighsRoom(decisive.request),
     spread: spreadSteps(decisive),
-    divisions: decisive.divisions.map(divisionSteps),
+    divisions: decisive.divisions.map((division) =>
+      divisionSteps(division, decisive.request.strategy),
+    ),
   };
 }

@@ -1,4 +1,6 @@
 // The trace, in words for someone who is new to Karmada.
+import { isBuiltInFailover } from '../karmada/binding.ts';
+import { OUR_NAME } from '../karmada/resources.ts';
 import type { EvictionTask } from '../karmada/binding-shape.ts';
 import { describeTaint } from '../karmada/cluster.ts';
 import { describeRequirement } from '../kube/labels.ts';
@@ -21,7 +23,10 @@ function describeMismatch(mismatch: Mismatch): string {
   }
 }
 
-function describeTask({ producer, reason }: EvictionTask): string {
+function describeTask({ producer, reason, suppressDeletion }: EvictionTask): string {
+  if (suppressDeletion && (producer === OUR_NAME || isBuiltInFailover(producer))) {
+    return `is quarantined (${reason}) until \`failover release\` lifts that`;
+  }
   return `has an eviction task (${reason}, from ${producer})`;
 }
 

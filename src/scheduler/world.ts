@@ -1,4 +1,5 @@
 import type { Failure } from '../errors.ts';
+import type { Watcher } from '../karmada/binding-cache.ts';
 import { clusterShape } from '../karmada/cluster.ts';
 import { listAs, type Fleet } from '../karmada/fleet.ts';
 import type { Release } from '../karmada/release.ts';
@@ -25,4 +26,15 @@ export async function readWorldIfAllowed(fleet: Fleet, release: Release) {
     if (isForbidden(error) || isNotFound(error)) return undefined;
     throw error;
   }
+}
+
+/** A world that follows the clusters. It is prepared again only when asked for after a change. */
+export function watchWorld(watch: Watcher, release: Release, onChange?: () => void): () => World {
+  let world: World | undefined;
+  const forget = () => {
+    world = undefined;
+    onChange?.();
+  };
+  const { objects } = watch({ resource: CLUSTERS, shape: clusterShape, onChange: forget });
+  return () => (world ??= { members: prepareMembers([...objects.values()]), release, doubts: [] });
 }

@@ -53,6 +53,19 @@ export function table(rows: Part[][], gap = COLUMN_GAP): Line[] {
   });
 }
 
+/** A table with a header; where that is too wide, a short block for each row. */
+export function fittedTable(rows: Part[][], width: number): Line[] {
+  const aligned = table(rows);
+  if (aligned.every((spans) => textOf(spans).length <= width)) return aligned;
+  const [[, ...titles] = [], ...body] = rows;
+  return body.flatMap(([name, ...cells]) => {
+    const labelled = cells.flatMap((cell, column) =>
+      cell ? [line(toned('muted', `${textOf(line(titles[column])).toLowerCase()}: `), cell)] : [],
+    );
+    return [line(name), ...indent(labelled)];
+  });
+}
+
 export function toPlainText(lines: Line[]): string {
   return lines.map((spans) => `${textOf(spans)}\n`).join('');
 }

@@ -103,7 +103,7 @@ test('in bulk, what would not move is counted, and what is no workload is named'
   ]);
   assert.match(
     stdout,
-    /Skipped 1: it would not move\.\nSkipped 1: it is not a workload.*\n {2}ConfigMap default\/settings\n/,
+    /Skipped 1: it is not a workload.*\n {2}ConfigMap default\/settings\nSkipped 1: it would not move: it is already/,
   );
   assert.match(stdout, /In all: 1 workload, 3 replicas, 1 wave\./);
 });

@@ -9,6 +9,7 @@ import {
   EVENLY,
   ONE_CORE_EACH,
   sharesOf,
+  weighted,
   targets,
 } from '../support/objects.js';
 import { assertFails } from '../support/rules.js';
@@ -96,9 +97,7 @@ test('a workload whose plan has become worse is left out', async (t) => {
 test('on a terminal, workloads can be unticked', async (t) => {
   const { namespace, where } = await lopsided(t, ['a', 'b']);
   const command = plane.start('rebalance --all', { namespace, terminal: { columns: 60 } });
-  await command.press('j');
-  await command.sees(/❯ \[x\] Deployment .*\/b/);
-  await command.press(' ');
+  await command.press('j ');
   await command.sees(/Rebalance 1 of 2/);
   await command.press('y');
   assert.equal((await command.done).code, 0);
@@ -143,4 +142,21 @@ test('without leave to list clusters there is no preview; a rebalancer needs no 
   await eventually(async () => (await where('a')).member2 === 3);
   const [rebalancer] = await plane.list('apps.karmada.io/v1alpha1', 'WorkloadRebalancer');
   assert.ok(rebalancer.spec.ttlSecondsAfterFinished > 0);
+});
+
+test('a resumed run waits for what has left its selection, and for pending triggers', async (t) => {
+  const { namespace, karmada, where } = await lopsided(t, ['a', 'b'], {
+    placement: weighted({ member2: 1 }),
+  });
+  const rebalance = (flags = '') =>
+    plane.run(`rebalance --all --cluster member1 --batch 1 --yes --timeout 1s ${flags}`, {
+      namespace,
+    });
+  karmada.schedules = false;
+  assertFails(await rebalance(), /a was not scheduled/);
+  assert.match((await rebalance('--dry-run')).stdout, /interrupted run.*\n +Deployment .*\/a\n/);
+  Object.assign(karmada, { schedules: true, unhealthy: new Set(['a']) });
+  await eventually(async () => (await where('a')).member2);
+  assertFails(await rebalance(), /a is not healthy/);
+  assert.deepEqual(await where('b'), { member1: 6 });
 });

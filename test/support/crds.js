@@ -31,6 +31,8 @@ export function crd(
 const STAND_INS = [
   crd('work.karmada.io/v1alpha2', 'ResourceBinding', 'Namespaced'),
   crd('work.karmada.io/v1alpha2', 'ClusterResourceBinding', 'Cluster'),
+  crd('work.karmada.io/v1alpha1', 'Work', 'Namespaced'),
+  crd('autoscaling.karmada.io/v1alpha1', 'FederatedHPA', 'Namespaced'),
   crd('config.karmada.io/v1alpha1', 'ResourceInterpreterCustomization', 'Cluster'),
   crd('apps.karmada.io/v1alpha1', 'WorkloadRebalancer', 'Cluster'),
   crd('policy.karmada.io/v1alpha1', 'PropagationPolicy', 'Namespaced', {

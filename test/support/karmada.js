@@ -7,6 +7,32 @@ import { condition, healthy, sharesOf } from './objects.js';
 
 const WORK = 'work.karmada.io/v1alpha2';
 
+const BINDING_ID = 'resourcebinding.karmada.io/permanent-id';
+
+/** The clusters on which Karmada leaves a binding's Works. */
+export function keptOn({ spec }) {
+  const tasks = (spec.gracefulEvictionTasks ?? []).filter(
+    ({ purgeMode }) => purgeMode !== 'Directly',
+  );
+  const targets = [spec, ...(spec.requiredBy ?? [])].flatMap(({ clusters = [] }) => clusters);
+  return [
+    ...new Set([
+      ...targets.map(({ name }) => name),
+      ...tasks.map(({ fromCluster }) => fromCluster),
+    ]),
+  ];
+}
+
+/** A dependency's `requiredBy`, with each owner's entry brought up to date. */
+export function followOwners(dependency, bindings) {
+  return dependency.spec.requiredBy.map((entry) => {
+    const owner = bindings.find(({ metadata }) => metadata.name === entry.name);
+    return owner && owner !== dependency
+      ? { ...entry, clusters: owner.spec.clusters ?? [] }
+      : entry;
+  });
+}
+
 /**
  * Plays Karmada's controllers for one namespace, so that the API tests have a counterpart. It
  * places by the product's own model, and so says nothing about whether that model is right.
@@ -70,15 +96,48 @@ export function playKarmada(test, plane, namespace) {
     }
   }
 
+  async function syncDependencies(bindings) {
+    for (const dependency of bindings.filter(({ spec }) => spec.requiredBy)) {
+      const requiredBy = followOwners(dependency, bindings);
+      const { resourceVersion } = dependency.metadata;
+      await plane.patch(dependency, { metadata: { resourceVersion }, spec: { requiredBy } });
+    }
+  }
+
+  async function syncWorks(bindings) {
+    const works = await plane.list('work.karmada.io/v1alpha1', 'Work');
+    for (const binding of bindings) {
+      const labels = { [BINDING_ID]: binding.metadata.labels?.[BINDING_ID] };
+      const own = works.filter(
+        ({ metadata }) => labels?.[BINDING_ID] && metadata.labels?.[BINDING_ID] === labels?.[BINDING_ID],
+      );
+      const memberOf = ({ metadata }) => metadata.namespace.replace('karmada-es-', '');
+      for (const work of own)
+        if (!keptOn(binding).includes(memberOf(work))) await plane.delete(work);
+      for (const { name } of labels?.[BINDING_ID] ? (binding.spec.clusters ?? []) : []) {
+        if (own.map(memberOf).includes(name)) continue;
+        const metadata = { namespace: `karmada-es-${name}`, generateName: 'work-', labels };
+        await plane.create({
+          apiVersion: 'work.karmada.io/v1alpha1',
+          kind: 'Work',
+          metadata,
+          spec: {},
+        });
+      }
+    }
+  }
+
   async function tick() {
     const [clusters, bindings] = await Promise.all([listClusters(), listBindings()]);
     for (const binding of bindings) {
       const isNew = binding.status?.schedulerObservedGeneration !== binding.metadata.generation;
-      await (isNew && karmada.schedules ? schedule(binding, clusters) : reportHealth(binding));
+      if (isNew && karmada.schedules) await schedule(binding, clusters);
+      await reportHealth(await plane.get(binding));
     }
     await Promise.all(clusters.map((cluster) => reportUsage(cluster, bindings)));
     await forwardRebalancers(bindings);
-    await karmada.onTick?.(bindings);
+    await syncDependencies(bindings);
+    if (karmada.syncsWorks) await syncWorks(bindings);
   }
 
   let isRunning = true;

@@ -31,7 +31,13 @@ export function binding(name, options = {}) {
       name: `${name}-${kind}`.toLowerCase().replaceAll(':', '.'),
       ...scope,
       generation: 1,
-      labels: { 'propagationpolicy.karmada.io/permanent-id': 'policy' },
+      labels: {
+        'propagationpolicy.karmada.io/permanent-id': 'policy',
+        'resourcebinding.karmada.io/permanent-id': `${namespace}.${name}.${kind}`.replace(
+          /^\.|:/g,
+          '',
+        ),
+      },
       annotations: { 'policy.karmada.io/applied-placement': JSON.stringify(placement) },
       ...metadata,
     },
@@ -135,4 +141,12 @@ export function dependency(kind, name, owner) {
     spec,
     metadata: { labels: {} },
   });
+}
+
+/** The spec of a binding whose policy has application failover. */
+export function armed(application = {}) {
+  return {
+    propagateDeps: true,
+    failover: { application: { decisionConditions: { tolerationSeconds: 1 }, ...application } },
+  };
 }

@@ -4,6 +4,7 @@ import { changesBetween } from '../../karmada/targets.ts';
 import {
   changesPlacement,
   isRunnable,
+  MOVED_EARLIER,
   NOT_A_WORKLOAD,
   warningsOf,
   type Move,
@@ -12,6 +13,8 @@ import { splitIntoWaves, type WaveLimits } from '../../moves/waves.ts';
 import { count } from '../../text.ts';
 import { indent, line, type Line } from '../../ui/lines.ts';
 import { moveLines, UNSEEN_NOTE, type MoveView } from '../../ui/preview.ts';
+
+const MAX_REASONS = 10;
 
 function headlineOf(move: Move): string | undefined {
   if (move.standstill) return `nothing would move: ${move.standstill}`;
@@ -36,16 +39,24 @@ function skippedLines(moves: readonly Move[]): Line[] {
     moves.filter((move) => move.skipped !== undefined),
     (move) => move.skipped,
   );
-  return [...skipped].flatMap(([reason, group]) => {
-    const names =
-      reason === NOT_A_WORKLOAD
-        ? group.map(({ binding }) => describeWorkload(binding.spec.resource))
-        : [];
+  const isNamed = (reason: string | undefined) =>
+    reason === NOT_A_WORKLOAD || reason === MOVED_EARLIER;
+  const groups = [...skipped].sort(
+    ([a, x], [b, y]) => Number(isNamed(b)) - Number(isNamed(a)) || y.length - x.length,
+  );
+  const rest = sumOf(groups.slice(MAX_REASONS), ([, group]) => group.length);
+  const lines = groups.slice(0, MAX_REASONS).flatMap(([reason, group]) => {
+    const names = isNamed(reason)
+      ? group.map(({ binding }) => describeWorkload(binding.spec.resource))
+      : [];
     return [
       line(`Skipped ${group.length}: ${reason}.`),
       ...indent(names.map((name) => line(name))),
     ];
   });
+  return rest > 0
+    ? [...lines, line(`Skipped ${rest} for other reasons, which -o json gives.`)]
+    : lines;
 }
 
 /** `showsRefusals` is for a dry run. A real run reports them as errors. */

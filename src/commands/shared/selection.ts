@@ -1,12 +1,14 @@
 import { allNamespacesFlag, snapshotFlag } from '../../cli/common-flags.ts';
 import { flag, type Values } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
-import { UsageError } from '../../errors.ts';
+import { Failure, UsageError } from '../../errors.ts';
 import type { Fleet } from '../../karmada/fleet.ts';
 import { NEWEST, parseRelease, type Release } from '../../karmada/release.ts';
 import { selectBindings, type Selected, type Selection } from '../../karmada/selection.ts';
 import { parseSelector } from '../../kube/labels.ts';
 import { parseResourceArguments } from '../../kube/resource-names.ts';
+import type { World } from '../../scheduler/predict.ts';
+import { didYouMean } from '../../text.ts';
 
 export const WORKLOADS_USAGE = '(TYPE NAME... | TYPE/NAME... | [TYPE] -l SELECTOR | [TYPE] --all)';
 
@@ -66,13 +68,28 @@ export async function select(
   const selected = await selectBindings(fleet, selection);
   for (const failure of selected.failures) printer.failure(failure);
   if (selected.objects.length === 0 && selected.failures.length === 0) {
-    printer.note(
-      `No workloads found${selection.allNamespaces ? '' : ` in namespace ${fleet.namespace}`}.`,
-    );
+    const { allNamespaces, cluster, policy } = selection;
+    const scope = [
+      !allNamespaces && `in namespace ${fleet.namespace}`,
+      cluster && `on cluster ${cluster}`,
+      policy && `under policy ${policy}`,
+    ];
+    printer.note(`${['No workloads found', ...scope].filter(Boolean).join(' ')}.`);
   }
   return selected;
 }
 
-export async function releaseOf(fleet: Fleet, flags: Values<typeof MODEL_FLAGS>): Promise<Release> {
+export async function releaseOf(
+  fleet: Fleet,
+  flags: { karmadaVersion?: Release },
+): Promise<Release> {
   return flags.karmadaVersion ?? (await fleet.release()) ?? NEWEST;
+}
+
+export function requireClusters(names: readonly string[], { members }: World): void {
+  const unknown = names.find((name) => !members.has(name));
+  if (unknown === undefined) return;
+  throw new Failure(`there is no cluster "${unknown}"`, {
+    hint: didYouMean(unknown, members.keys()),
+  });
 }

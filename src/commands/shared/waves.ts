@@ -15,17 +15,9 @@ import { failureLines } from '../../ui/failure.ts';
 import { line, toned, type Line } from '../../ui/lines.ts';
 import { moveView, previewLines } from './preview.ts';
 
-export const WAVE_FLAGS = {
+export const CHANGE_FLAGS = {
   yes: yesFlag,
   dryRun: dryRunFlag,
-  batch: flag.integer(
-    {
-      describe: `Workloads a wave. Default: ${DEFAULT_BATCH}, but one at a time for those placed by free room.`,
-    },
-    1,
-  ),
-  maxMoves: flag.integer({ describe: 'Replicas that may move in one wave.' }, 1),
-  keepGoing: flag.boolean({ describe: 'Go on to the next wave after a failure.' }),
   timeout: flag.withDefault(
     '5m',
     flag.duration({
@@ -34,6 +26,21 @@ export const WAVE_FLAGS = {
   ),
   output: outputFlag,
 };
+
+export const WAVE_FLAGS = {
+  ...CHANGE_FLAGS,
+  batch: flag.integer(
+    {
+      describe: `Workloads a wave. Default: ${DEFAULT_BATCH}, but one at a time for those placed by free room.`,
+    },
+    1,
+  ),
+  maxMoves: flag.integer({ describe: 'Replicas that may move in one wave.' }, 1),
+  keepGoing: flag.boolean({ describe: 'Go on to the next wave after a failure.' }),
+};
+
+/** For changes that start nothing new, and so need no waves. */
+export const ALL_AT_ONCE = { batch: Infinity, maxMoves: undefined, keepGoing: true };
 
 export type WaveFlags = Values<typeof WAVE_FLAGS>;
 
@@ -125,6 +132,9 @@ export async function executeMoves(execution: Execution, flags: WaveFlags, sessi
       if (reason === undefined) waits.delete(subject);
       else waits.set(subject, line(`${subject}waiting for ${reason}`));
       progress.waiting([...waits.values()]);
+    },
+    onNote(binding, note) {
+      progress.log([line(toned('muted', `${describeWorkload(binding.spec.resource)}: ${note}`))]);
     },
     onOutcome(outcome) {
       outcomes.push(outcome);

@@ -1,5 +1,5 @@
 import { describeWorkload, policyOf, schedulerSays, type Binding } from '../../karmada/binding.ts';
-import type { Dependencies } from '../../karmada/dependencies.ts';
+import { ownersOf, type Dependencies } from '../../karmada/dependencies.ts';
 import { describePlacement } from '../../karmada/targets.ts';
 import { describeKey } from '../../kube/objects.ts';
 import { changesPlacement, moveFrom, warningsOf, type Move } from '../../moves/move.ts';
@@ -8,7 +8,7 @@ import { describeStrategy, reasoningOf } from '../../scheduler/explain.ts';
 import { idleSettings } from '../../scheduler/idle-settings.ts';
 import { predict, type Prediction, type World } from '../../scheduler/predict.ts';
 import { CAUSES, HOLDS } from '../../scheduler/words.ts';
-import { count } from '../../text.ts';
+import { count, listed } from '../../text.ts';
 import type { WhyView } from '../../ui/why.ts';
 import { moveView } from './preview.ts';
 
@@ -24,6 +24,16 @@ export function rebalanceOf(binding: Binding, world: World, dependencies: Depend
     deleteData: false,
     dependencies,
   });
+}
+
+/** A dependency has no clusters of its own: it is wherever its owners are. */
+export function describeWhereabouts(binding: Binding): string {
+  const { clusters = [], requiredBy = [] } = binding.spec;
+  if (clusters.length > 0 || requiredBy.length === 0) return describePlacement(clusters);
+  const names = new Set(
+    requiredBy.flatMap((owner) => owner.clusters ?? []).map(({ name }) => name),
+  );
+  return `${[...names].join(', ') || 'nowhere'} (follows ${listed(ownersOf(binding))})`;
 }
 
 function describeNext(move: Move, { hold, cause }: Prediction): string {
@@ -55,7 +65,7 @@ export function whyView(binding: Binding, world: World, dependencies: Dependenci
     Policy: describePolicy(binding),
     Size: describeSize(binding),
     Strategy: describeStrategy(binding),
-    Now: describePlacement(next.before),
+    Now: describeWhereabouts(binding),
     Reported: schedulerSays(binding),
     Next: describeNext(next, prediction),
   });

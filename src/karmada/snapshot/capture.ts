@@ -1,9 +1,9 @@
 import { Failure } from '../../errors.ts';
 import { fieldAt, isObject } from '../../json.ts';
-import { isForbidden, isNotFound } from '../../kube/api/errors.ts';
-import type { KubeObject, Resource } from '../../kube/objects.ts';
+import type { KubeObject } from '../../kube/objects.ts';
 import { conform } from '../../kube/shape.ts';
 import { bindingShape, type Binding } from '../binding-shape.ts';
+import { listIfPossible } from '../fleet.ts';
 import type { LiveFleet } from '../live-fleet.ts';
 import * as resources from '../resources.ts';
 import { WORKLOAD_LABELS, writeHeader } from './format.ts';
@@ -28,22 +28,6 @@ export async function captureFleet(fleet: LiveFleet, namespace: string | undefin
   const objects = [...clusters, ...bindings, ...extras.flat()];
   objects.forEach(dropBookkeeping);
   return [writeHeader({ release, resources: kinds }), ...objects];
-}
-
-/** For what a preview can do without. */
-export async function listIfPossible(
-  fleet: LiveFleet,
-  resource: Resource,
-  namespace: string | undefined,
-  warn: Warn,
-): Promise<KubeObject[]> {
-  try {
-    return await fleet.list(resource, namespace);
-  } catch (error) {
-    if (isForbidden(error)) warn(`you may not list ${resource.plural}, so they are left out`);
-    else if (!isNotFound(error)) throw error;
-    return [];
-  }
 }
 
 /** Notes each workload's labels on its binding, and gives the workloads' kinds. */

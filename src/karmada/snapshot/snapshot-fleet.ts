@@ -3,7 +3,7 @@ import { fieldAt, isObject, parseJson, textAt, type Json } from '../../json.ts';
 import { readInputs } from '../../kube/files/inputs.ts';
 import { MANIFEST_EXTENSIONS, unwrapList } from '../../kube/files/manifests.ts';
 import type { Host } from '../../kube/host.ts';
-import type { Labels } from '../../kube/labels.ts';
+import { matches, type Labels, type SelectorRequirement } from '../../kube/labels.ts';
 import { describeKey, groupOf } from '../../kube/objects.ts';
 import type { KubeObject, ObjectKey, Resource } from '../../kube/objects.ts';
 import { matchResource, unknownType } from '../../kube/resource-names.ts';
@@ -12,7 +12,7 @@ import { MAX_FLEET_BYTES } from '../../limits.ts';
 import { count } from '../../text.ts';
 import type { Binding } from '../binding.ts';
 import type { Fleet } from '../fleet.ts';
-import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from '../resources.ts';
+import { CLUSTER_RESOURCE_BINDINGS, CLUSTERS, RESOURCE_BINDINGS } from '../resources.ts';
 import { FROM_CLUSTER, isHeader, readHeader, WORKLOAD_LABELS, type Header } from './format.ts';
 import { kindsIn } from './kinds.ts';
 
@@ -56,6 +56,11 @@ export class SnapshotFleet implements Fleet {
     if (isHeader(object)) this.header = readHeader(object);
     const member = textAt(object.metadata, 'annotations', FROM_CLUSTER) ?? '';
     const type = { group: groupOf(textAt(object, 'apiVersion') ?? ''), kind: object.kind };
+    if (type.group === CLUSTERS.group && type.kind !== CLUSTERS.kind) {
+      throw new Failure(
+        `${object.metadata.name} has the kind "${type.kind}", where ${type.group} has only Cluster`,
+      );
+    }
     const shelf = this.shelf(type, member);
     this.shelves.set(shelfName(type, member), shelf.set(describeKey(object.metadata), object));
   }
@@ -81,10 +86,16 @@ export class SnapshotFleet implements Fleet {
     return this.shelf(resource).get(resource.namespaced ? describeKey(key) : key.name);
   }
 
-  async list(resource: Resource, namespace?: string): Promise<KubeObject[]> {
-    const all = [...this.shelf(resource).values()];
-    if (!namespace || !resource.namespaced) return all;
-    return all.filter(({ metadata }) => metadata.namespace === namespace);
+  async list(
+    resource: Resource,
+    namespace?: string,
+    labels: SelectorRequirement[] = [],
+  ): Promise<KubeObject[]> {
+    return [...this.shelf(resource).values()]
+      .filter(
+        ({ metadata }) => !namespace || !resource.namespaced || metadata.namespace === namespace,
+      )
+      .filter(({ metadata }) => matches(metadata.labels ?? {}, labels));
   }
 
   async workloadLabels(bindings: Binding[]): Promise<Map<Binding, Labels>> {

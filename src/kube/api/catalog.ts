@@ -1,7 +1,7 @@
-import { readFile, stat } from 'node:fs/promises';
+import { mkdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { parseJson, textAt } from '../../json.ts';
-import { writePrivateFile } from '../files/write.ts';
+import { replaceFile } from '../files/write.ts';
 import type { Resource } from '../objects.ts';
 import type { Client } from './client.ts';
 import { discover } from './discovery.ts';
@@ -37,7 +37,9 @@ export class Catalog {
   private async refresh(): Promise<Resource[]> {
     const resources = await discover(this.client);
     // A read-only home directory only makes the next command slower.
-    await writePrivateFile(this.file, JSON.stringify(resources)).catch(() => undefined);
+    await mkdir(path.dirname(this.file), { recursive: true })
+      .then(() => replaceFile(this.file, JSON.stringify(resources)))
+      .catch(() => undefined);
     return resources;
   }
 

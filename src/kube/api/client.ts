@@ -1,17 +1,13 @@
-import { STATUS_CODES } from 'node:http';
 import { Failure } from '../../errors.ts';
-import { isObject, parseJson, textAt } from '../../json.ts';
-import {
-  apiVersionOf,
-  qualifiedPlural,
-  type KubeObject,
-  type ObjectKey,
-  type Resource,
-} from '../objects.ts';
-import { ApiError, isExpired, isNotFound } from './errors.ts';
-import type { Reply, Request, Transport } from './transport.ts';
+import { isObject, parseJson } from '../../json.ts';
+import { apiVersionOf, type KubeObject, type ObjectKey, type Resource } from '../objects.ts';
+import { apiError, isExpired, isNotFound } from './errors.ts';
+import { describeAction, pathOf } from './paths.ts';
+import type { Request, Transport } from './transport.ts';
 
 export interface CallOptions {
+  /** Such as `status` or `scale`. */
+  subresource?: string;
   signal?: AbortSignal;
 }
 
@@ -40,9 +36,23 @@ export interface Changes {
   status?: object;
 }
 
-interface Page<T> {
-  metadata?: { continue?: string };
-  items?: T[] | null;
+export interface WatchOptions extends ListOptions {
+  resourceVersion: string;
+  signal: AbortSignal;
+  onOpen: () => void;
+}
+
+export interface WatchEvent {
+  type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
+  object: KubeObject;
+}
+
+/** An RFC 6902 patch, which its own `test` operations guard. */
+export type JsonPatch = { op: 'test' | 'add'; path: string; value: unknown }[];
+
+interface Page {
+  metadata?: { continue?: string; resourceVersion?: string };
+  items?: KubeObject[] | null;
 }
 
 const PAGE_SIZE = '500';
@@ -70,8 +80,9 @@ export class Client {
   }
 
   async read<T>(resource: Resource, key: ObjectKey, options: CallOptions = {}): Promise<Answer<T>> {
-    const request = { method: 'GET', path: pathOf(resource, key), ...options } as const;
-    return this.call<T>(request, describeAction('get', resource, key));
+    const { subresource, signal } = options;
+    const request = { method: 'GET', path: pathOf(resource, key, subresource), signal } as const;
+    return this.call<T>(request, describeAction('get', resource, key, subresource));
   }
 
   /** Undefined when there is no such object. */
@@ -85,36 +96,71 @@ export class Client {
   }
 
   /** Every page of a list. One that expires midway is read again whole, never cut short. */
-  async list<T extends KubeObject>(resource: Resource, options: ListOptions = {}): Promise<T[]> {
+  async list(resource: Resource, options: ListOptions = {}): Promise<KubeObject[]> {
+    return (await this.listAs(resource, options, (object) => object)).items;
+  }
+
+  /** Converts each page as it arrives, so that the raw objects are never all in memory. */
+  async listAs<T>(resource: Resource, options: ListOptions, convert: (object: KubeObject) => T) {
     try {
-      return await this.listPages<T>(resource, options, PAGE_SIZE);
+      return await this.listPages(resource, options, convert, PAGE_SIZE);
     } catch (error) {
       if (!isExpired(error)) throw error;
-      return this.listPages<T>(resource, options, undefined);
+      return this.listPages(resource, options, convert, undefined);
     }
   }
 
-  private async listPages<T>(resource: Resource, options: ListOptions, limit: string | undefined) {
+  private async listPages<T>(
+    resource: Resource,
+    options: ListOptions,
+    convert: (object: KubeObject) => T,
+    limit: string | undefined,
+  ) {
     const { namespace, labelSelector, signal } = options;
     const accept = options.metadataOnly ? METADATA_ONLY : undefined;
     const path = pathOf(resource, { namespace });
     const action = describeAction('list', resource, { namespace });
     const type = { apiVersion: apiVersionOf(resource), kind: resource.kind };
     const items: T[] = [];
-    let next: string | undefined;
+    let page: Page | undefined;
     do {
-      const query: Request['query'] = { limit, labelSelector, continue: next };
-      const { value } = await this.call<Page<T>>(
-        { method: 'GET', path, query, accept, signal },
-        action,
-      );
-      for (const item of value.items ?? []) items.push({ ...item, ...type });
-      next = value.metadata?.continue || undefined;
-    } while (next !== undefined);
-    return items;
+      const query: Request['query'] = { limit, labelSelector, continue: page?.metadata?.continue };
+      page = (await this.call<Page>({ method: 'GET', path, query, accept, signal }, action)).value;
+      for (const item of page.items ?? []) items.push(convert(Object.assign(item, type)));
+    } while (page.metadata?.continue);
+    return { items, resourceVersion: page.metadata?.resourceVersion ?? '' };
   }
 
-  async create<T extends { metadata: Partial<ObjectKey> }>(
+  /** The changes after a version, until the server ends the watch. An ERROR event is thrown. */
+  async *watch(resource: Resource, options: WatchOptions): AsyncGenerator<WatchEvent> {
+    const { namespace, labelSelector, resourceVersion, signal, onOpen } = options;
+    const timeoutSeconds = String(Math.round(300 * (1 + Math.random())));
+    const query = {
+      watch: 'true',
+      allowWatchBookmarks: 'true',
+      resourceVersion,
+      labelSelector,
+      timeoutSeconds,
+    };
+    const action = describeAction('watch', resource, { namespace });
+    const lines = await this.transport.stream({
+      method: 'GET',
+      path: pathOf(resource, { namespace }),
+      query,
+      signal,
+    });
+    if ('status' in lines) throw apiError(lines, action);
+    onOpen();
+    for await (const text of lines) {
+      const event = JSON.parse(text) as WatchEvent | { type: 'ERROR'; object: { code: number } };
+      if (event.type === 'ERROR') {
+        throw apiError({ status: event.object.code, text: JSON.stringify(event.object) }, action);
+      }
+      yield event;
+    }
+  }
+
+  async create<T extends { metadata: Partial<ObjectKey> & { generateName?: string } }>(
     resource: Resource,
     object: T,
     { dryRun, signal }: WriteOptions = {},
@@ -131,51 +177,28 @@ export class Client {
     return (await this.call<KubeObject>(request, describeAction('create', resource, scope))).value;
   }
 
-  /** A merge patch that the server refuses if the object has changed since it was read. */
+  /** A merge patch is guarded by the object's version: the server refuses it after any change. */
   async patch(
     resource: Resource,
     object: KubeObject,
-    changes: Changes,
-    { dryRun, signal }: WriteOptions = {},
+    changes: Changes | JsonPatch,
+    { dryRun, signal, subresource }: WriteOptions = {},
   ): Promise<KubeObject> {
     const { resourceVersion } = object.metadata;
-    const value = { ...changes, metadata: { ...changes.metadata, resourceVersion } };
+    const body = Array.isArray(changes)
+      ? { type: 'application/json-patch+json', value: changes }
+      : {
+          type: 'application/merge-patch+json',
+          value: { ...changes, metadata: { ...changes.metadata, resourceVersion } },
+        };
     const request: Request = {
       method: 'PATCH',
-      path: pathOf(resource, object.metadata),
+      path: pathOf(resource, object.metadata, subresource),
       query: { fieldManager: FIELD_MANAGER, dryRun: dryRun ? 'All' : undefined },
-      body: { type: 'application/merge-patch+json', value },
+      body,
       signal,
     };
-    return (
-      await this.call<KubeObject>(request, describeAction('patch', resource, object.metadata))
-    ).value;
+    const action = describeAction('patch', resource, object.metadata, subresource);
+    return (await this.call<KubeObject>(request, action)).value;
   }
-}
-
-function pathOf(resource: Resource, { namespace, name }: Partial<ObjectKey>): string {
-  const root = `/${resource.group === '' ? 'api' : 'apis'}/${apiVersionOf(resource)}`;
-  const scope = resource.namespaced && namespace ? `/namespaces/${segment(namespace)}` : '';
-  return `${root}${scope}/${resource.plural}${name === undefined ? '' : `/${segment(name)}`}`;
-}
-
-function segment(name: string): string {
-  if (/^\.{0,2}$|[/%]/.test(name)) throw new Failure(`"${name}" is not a valid name`);
-  return encodeURIComponent(name);
-}
-
-function describeAction(verb: string, resource: Resource, key: Partial<ObjectKey>): string {
-  const name = key.name === undefined ? '' : ` "${key.name}"`;
-  const scope = resource.namespaced && key.namespace ? ` in namespace "${key.namespace}"` : '';
-  return `${verb} ${qualifiedPlural(resource)}${name}${scope}`;
-}
-
-function apiError({ status, text }: Reply, action: string): ApiError {
-  const message = textAt(parseJson(text), 'message') ?? STATUS_CODES[status] ?? 'unknown error';
-  if (status === 401) {
-    const hint = 'log in again, or check the user of this context';
-    return new ApiError(status, `the server did not accept your credentials (${message})`, hint);
-  }
-  if (status === 403) return new ApiError(status, `forbidden to ${action}: ${message}`);
-  return new ApiError(status, `cannot ${action}: ${message} (HTTP ${status})`);
 }

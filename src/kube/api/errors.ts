@@ -1,4 +1,5 @@
 import { Failure } from '../../errors.ts';
+import { parseJson, textAt } from '../../json.ts';
 
 /** The server answered with an error status. */
 export class ApiError extends Failure {
@@ -25,4 +26,31 @@ export const isExpired = hasStatus(410);
 export function isTransient(error: unknown): boolean {
   if (error instanceof ApiError) return error.status === 429 || error.status >= 500;
   return error instanceof Unreachable;
+}
+
+export function apiError(
+  { status, text }: { status: number; text: string },
+  action: string,
+): ApiError {
+  const message =
+    textAt(parseJson(text), 'message') ?? (text.trim().slice(0, 200) || 'no reason given');
+  if (status === 401) {
+    const hint = 'log in again, or check the user of this context';
+    return new ApiError(status, `the server did not accept your credentials (${message})`, hint);
+  }
+  if (status === 403) return new ApiError(status, `forbidden to ${action}: ${message}`);
+  return new ApiError(status, `cannot ${action}: ${message} (HTTP ${status})`);
+}
+
+const MAX_ATTEMPTS = 5;
+
+/** For work that reads an object afresh and then writes it. */
+export async function retryOnConflict<T>(work: () => Promise<T>): Promise<T> {
+  for (let attempt = 1; ; attempt += 1) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!isConflict(error) || attempt === MAX_ATTEMPTS) throw error;
+    }
+  }
 }

@@ -1,4 +1,5 @@
-import type { Agent, IncomingHttpHeaders } from 'node:http';
+import type { Agent, IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import { createInterface } from 'node:readline';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { Failure, codeOf } from '../../errors.ts';
@@ -95,7 +96,26 @@ export class Transport {
     }
   }
 
+  /** The lines of a watch. A refusal comes as the reply itself. */
+  async stream(request: Request & { signal: AbortSignal }): Promise<AsyncIterable<string> | Reply> {
+    const identity = await this.credentials.current();
+    const response = await this.begin(request, identity, request.signal, 'identity').catch(
+      (error: unknown) => {
+        throw this.connectionFailure(error);
+      },
+    );
+    if (response.statusCode === 200)
+      return createInterface({ input: response, crlfDelay: Infinity });
+    if (response.statusCode === 401) this.credentials.reject(identity);
+    return readReply(response);
+  }
+
   private async exchange(request: Request, identity: Identity, signal: AbortSignal) {
+    const encoding = this.endpoint.cluster['disable-compression'] ? 'identity' : 'gzip';
+    return readReply(await this.begin(request, identity, signal, encoding));
+  }
+
+  private async begin(request: Request, identity: Identity, signal: AbortSignal, encoding: string) {
     const { method, body } = request;
     const url = new URL(this.address + request.path);
     for (const [name, value] of Object.entries(request.query ?? {})) {
@@ -104,19 +124,18 @@ export class Transport {
     const headers = {
       ...identity.headers,
       accept: request.accept ?? 'application/json',
-      'accept-encoding': this.endpoint.cluster['disable-compression'] ? 'identity' : 'gzip',
+      'accept-encoding': encoding,
       'user-agent': this.options.userAgent,
       ...(body && { 'content-type': body.type }),
     };
     const started = Date.now();
     const options = { ...identity, agent: this.agent, method, headers, signal };
     const response = await open(url, options, body && JSON.stringify(body.value));
-    const bytes = await buffer(response);
-    const status = response.statusCode ?? 0;
-    this.options.log?.(`${method} ${url.href} ${status} in ${Date.now() - started} ms`);
+    this.options.log?.(
+      `${method} ${url.href} ${response.statusCode} in ${Date.now() - started} ms`,
+    );
     warningsIn(response.headers.warning).forEach((warning) => this.host.warn(warning));
-    const plain = response.headers['content-encoding'] === 'gzip' ? gunzipSync(bytes) : bytes;
-    return { status, headers: response.headers, text: plain.toString() };
+    return response;
   }
 
   private connectionFailure(error: unknown): Failure {
@@ -134,6 +153,13 @@ export class Transport {
       hint: `check that it is running${context ? `, and that context "${context}" is the right one` : ''}`,
     });
   }
+}
+
+async function readReply(response: IncomingMessage): Promise<Reply> {
+  const { statusCode: status = 0, headers } = response;
+  const bytes = await buffer(response);
+  const plain = headers['content-encoding'] === 'gzip' ? gunzipSync(bytes) : bytes;
+  return { status, headers, text: plain.toString() };
 }
 
 function requestedPause({ status, headers }: Reply): number | undefined {

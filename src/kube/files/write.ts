@@ -1,9 +1,23 @@
-import { mkdir } from 'node:fs/promises';
-import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { codeOf, Failure, messageOf } from '../../errors.ts';
 
-/** Replaces a file in one step, readable by its owner alone. */
-export async function writePrivateFile(file: string, content: string | Buffer): Promise<void> {
-  await mkdir(path.dirname(file), { recursive: true });
-  await writeFileAtomic(file, content, { mode: 0o600 });
+const PROBLEMS: Record<string, string> = {
+  ENOENT: 'its directory does not exist',
+  EISDIR: 'it is a directory',
+  EACCES: 'permission denied',
+};
+
+/** Replaces a file in one step. Without a mode, an existing file keeps its own. */
+export async function replaceFile(
+  file: string,
+  content: string | Buffer,
+  mode?: number,
+): Promise<void> {
+  try {
+    await writeFileAtomic(file, content, { mode });
+  } catch (error) {
+    throw new Failure(`cannot write ${file}: ${PROBLEMS[codeOf(error) ?? ''] ?? messageOf(error)}`);
+  }
 }
+
+export const OWNER_ONLY = 0o600;

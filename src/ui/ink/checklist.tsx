@@ -1,9 +1,10 @@
 import { Box, useInput } from 'ink';
-import { useEffect, useState } from 'react';
+import { useEffect, useReducer } from 'react';
 import { line, toned } from '../lines.ts';
 import { moveDetails, moveTitle, type MoveView } from '../preview.ts';
 import type { Terminal } from '../terminal.ts';
 import { answerTo, type Answer } from './confirm.tsx';
+import { keystrokes, type Keystroke } from './keys.ts';
 import { Lines, Spans } from './lines.tsx';
 import { ask } from './mount.tsx';
 
@@ -27,22 +28,34 @@ export function windowStart(cursor: number, length: number, height: number): num
   return Math.max(Math.min(cursor - Math.floor(height / 2), length - height), 0);
 }
 
+interface State {
+  length: number;
+  cursor: number;
+  ticked: Set<number>;
+  answer?: Answer;
+}
+
+function afterKey(state: State, { input, key }: Keystroke): State {
+  const { length, cursor, ticked } = state;
+  if (state.answer) return state;
+  if (key.upArrow || input === 'k') return { ...state, cursor: Math.max(cursor - 1, 0) };
+  if (key.downArrow || input === 'j') return { ...state, cursor: Math.min(cursor + 1, length - 1) };
+  if (input === ' ') return { ...state, ticked: toggled(ticked, cursor) };
+  if (input === 'a')
+    return { ...state, ticked: new Set(ticked.size < length ? Array(length).keys() : []) };
+  return { ...state, answer: answerTo(input, key) };
+}
+
 export function Checklist({ verb, moves, rows, onChoice }: Props) {
-  const [cursor, setCursor] = useState(0);
-  const [ticked, setTicked] = useState(() => new Set(moves.keys()));
-  const [answer, setAnswer] = useState<Answer>();
-  useInput(
-    (input, key) => {
-      if (key.upArrow || input === 'k') setCursor((at) => Math.max(at - 1, 0));
-      else if (key.downArrow || input === 'j')
-        setCursor((at) => Math.min(at + 1, moves.length - 1));
-      else if (input === ' ') setTicked((before) => toggled(before, cursor));
-      else if (input === 'a')
-        setTicked((before) => new Set(before.size < moves.length ? moves.keys() : []));
-      else setAnswer(answerTo(input, key));
-    },
-    { isActive: answer === undefined },
-  );
+  // Keys can arrive together, so each is applied to the state that the one before it left.
+  const [{ cursor, ticked, answer }, press] = useReducer(afterKey, {
+    length: moves.length,
+    cursor: 0,
+    ticked: new Set(moves.keys()),
+  });
+  useInput((input, key) => keystrokes(input, key).forEach(press), {
+    isActive: answer === undefined,
+  });
   useEffect(() => answer && onChoice({ answer, ticked }), [answer, ticked, onChoice]);
 
   const question = line(

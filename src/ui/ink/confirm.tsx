@@ -7,7 +7,7 @@ import { ask } from './mount.tsx';
 
 export type Answer = 'yes' | 'no' | 'interrupted';
 
-export function answerTo(input: string, key: Key): Answer | undefined {
+export function answerTo(input: string, key: Partial<Key>): Answer | undefined {
   if (key.ctrl) return input === 'c' || input === 'd' ? 'interrupted' : undefined;
   if (/^y(es)?\s*$/i.test(input)) return 'yes';
   return /^[nq]/i.test(input) || key.return || key.escape ? 'no' : undefined;

@@ -1,0 +1,62 @@
+import { Interrupted } from '../errors.ts';
+import { isTransient } from '../kube/api/errors.ts';
+import { sleep } from '../kube/time.ts';
+import { line, toned, toPlainText, type Line } from '../ui/lines.ts';
+import { flag } from './flags.ts';
+import type { StructuredFormat } from './printer.ts';
+import type { Session } from './session.ts';
+
+export const watchFlag = flag.boolean({
+  short: 'w',
+  describe: 'Keep the output current until Ctrl-C.',
+});
+
+export interface Report {
+  items: unknown[];
+  lines: Line[];
+}
+
+export interface Showing {
+  output: StructuredFormat | undefined;
+  /** Milliseconds between readings; absent to show it once. */
+  every?: number;
+}
+
+/** A terminal is redrawn in place. A pipe gets the report again whenever it has changed. */
+export async function show(
+  read: () => Promise<Report>,
+  { output, every }: Showing,
+  { printer, host }: Session,
+) {
+  const print = ({ items, lines }: Report) =>
+    output ? printer.items(output, items) : printer.lines('stdout', lines);
+  let report = await read();
+  if (every === undefined) return print(report);
+
+  const terminal = output ? undefined : printer.terminal('stdout');
+  const live = terminal && (await (await import('../ui/ink/live.tsx')).showLive(terminal));
+  let shown: string | undefined;
+  let problem: Line[] = [];
+  try {
+    for (;;) {
+      const text = toPlainText(report.lines);
+      if (live) live.show([...problem, ...report.lines]);
+      else if (text !== shown) await print(report);
+      if (!live && text !== shown && output === 'yaml') printer.text('stdout', '---\n');
+      shown = text;
+      await sleep(every, host.signal);
+      try {
+        report = await read();
+        problem = [];
+      } catch (error) {
+        if (!(error instanceof Error) || !isTransient(error)) throw error;
+        problem = [line(toned('bad', `This is out of date: ${error.message}`))];
+        if (!live) printer.warn(error.message);
+      }
+    }
+  } catch (error) {
+    if (!(error instanceof Interrupted)) throw error;
+  } finally {
+    await live?.close();
+  }
+}

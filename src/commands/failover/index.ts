@@ -1,0 +1,8 @@
+import { evict } from './evict.ts';
+import { release } from './release.ts';
+import { run } from './run.ts';
+import { simulate } from './simulate.ts';
+import { status } from './status.ts';
+import { undo } from './undo.ts';
+
+export const FAILOVER_COMMANDS = [evict, undo, release, status, simulate, run];

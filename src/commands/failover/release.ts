@@ -1,0 +1,44 @@
+import { defineCommand } from '../../cli/command.ts';
+import { flag } from '../../cli/flags.ts';
+import { releaseErrand } from '../../failover/errands.ts';
+import {
+  MODEL_FLAGS,
+  SELECTION_FLAGS,
+  selectionFrom,
+  WORKLOADS_USAGE,
+} from '../shared/selection.ts';
+import { ALL_AT_ONCE, CHANGE_FLAGS } from '../shared/waves.ts';
+import { runErrand } from './errand.ts';
+
+export const release = defineCommand({
+  name: 'failover release',
+  summary: 'Lift quarantines',
+  description: `Lift our quarantines, after showing what returns at once and what needs a rebalance.
+    It never deletes a volume claim. With --all -A it is also the step that uninstalls failover.`,
+  usage: [`${WORKLOADS_USAGE} [options]`],
+  examples: [
+    { about: 'A member has been mended', line: 'failover release --all -A --cluster member1' },
+  ],
+  flags: {
+    ...SELECTION_FLAGS,
+    cluster: flag.string({ placeholder: 'NAME', describe: 'Only the quarantines of this member.' }),
+    force: flag.boolean({
+      describe: 'Release even an unfinished eviction, which deletes its old copy.',
+    }),
+    ...CHANGE_FLAGS,
+    ...MODEL_FLAGS,
+  },
+  maxArgs: Infinity,
+
+  run(args, flags, session) {
+    const selection = selectionFrom(args, { ...flags, cluster: undefined });
+    const success = (workload: string) => `${workload} released`;
+    const command = {
+      errand: releaseErrand(flags.cluster, flags.force),
+      verb: 'Release',
+      success,
+      cluster: flags.cluster,
+    };
+    return runErrand(command, selection, { ...flags, ...ALL_AT_ONCE }, session);
+  },
+});

@@ -1,0 +1,132 @@
+import { defineCommand, EXIT } from '../../cli/command.ts';
+import { exitCodeFlag, outputFlag } from '../../cli/common-flags.ts';
+import { flag } from '../../cli/flags.ts';
+import { Failure, UsageError } from '../../errors.ts';
+import { simulateFailure, type Fate, type Simulation } from '../../failover/simulate.ts';
+import { describeWorkload } from '../../karmada/binding.ts';
+import { describePlacement } from '../../karmada/targets.ts';
+import { changesPlacement, itemOf } from '../../moves/move.ts';
+import { describeOverfill } from '../../moves/overfill.ts';
+import type { World } from '../../scheduler/predict.ts';
+import { readWorld } from '../../scheduler/world.ts';
+import { count, didYouMean, listed } from '../../text.ts';
+import { fittedTable, line, toned, type Line, type Part } from '../../ui/lines.ts';
+import { UNSEEN_NOTE, warningLines } from '../../ui/preview.ts';
+import {
+  MODEL_FLAGS,
+  releaseOf,
+  requireClusters,
+  select,
+  SELECTION_FLAGS,
+  selectionFrom,
+} from '../shared/selection.ts';
+
+export const simulate = defineCommand({
+  name: 'failover simulate',
+  summary: 'Ask what would happen if clusters failed',
+  description: `Show where each workload would go if these members failed and it were evicted: which
+    have nowhere, which are left with no fallback, and which survivors are overfilled once every
+    move is added up. It covers every namespace unless -n is given, and only reads.`,
+  usage: ['(--cluster NAME... | --region REGION) [options]'],
+  examples: [
+    {
+      about: 'What if a region fails?',
+      line: 'failover simulate --region eu-west --snapshot examples/fleet.yaml',
+    },
+  ],
+  flags: {
+    cluster: flag.list({ placeholder: 'NAME', describe: 'A member that fails. Repeatable.' }),
+    region: flag.list({
+      placeholder: 'REGION',
+      describe: 'A region whose members all fail. Repeatable.',
+    }),
+    selector: SELECTION_FLAGS.selector,
+    allNamespaces: { ...SELECTION_FLAGS.allNamespaces, hidden: true },
+    all: { ...SELECTION_FLAGS.all, hidden: true },
+    exitCode: exitCodeFlag('any workload is stranded'),
+    output: outputFlag,
+    ...MODEL_FLAGS,
+  },
+  maxArgs: Infinity,
+
+  async run(moreClusters, flags, session) {
+    const { printer, globals } = session;
+    if (flags.cluster.length === 0 && (flags.region.length === 0 || moreClusters.length > 0)) {
+      throw new UsageError('give the --cluster or --region that fails');
+    }
+    const allNamespaces = flags.allNamespaces || !globals.namespace;
+    const selection = selectionFrom(
+      [],
+      { ...flags, allNamespaces, cluster: undefined, policy: undefined },
+      { defaultsToAll: true },
+    );
+    const fleet = await session.fleet(flags.snapshot);
+    const selected = await select(fleet, selection, session);
+    const world = await readWorld(fleet, await releaseOf(fleet, flags));
+    for (const failure of world.failures) printer.failure(failure);
+    const named = [...flags.cluster, ...moreClusters];
+    requireClusters(named, world);
+
+    const failed = [
+      ...new Set([...named, ...flags.region.flatMap((region) => clustersIn(region, world))]),
+    ];
+    const simulation = simulateFailure(selected.objects, failed, world);
+    if (flags.output) printer.items(flags.output, simulation.fates.map(fateItem));
+    else await printer.lines('stdout', simulationLines(failed, simulation, printer.width));
+    if (selected.failures.length + world.failures.length > 0) return EXIT.failure;
+    return flags.exitCode && simulation.fates.some(({ isStranded }) => isStranded)
+      ? EXIT.finding
+      : EXIT.success;
+  },
+});
+
+function clustersIn(region: string, { members }: World): string[] {
+  const all = [...members.values()];
+  const names = all.filter(({ fields }) => fields.region === region).map(({ name }) => name);
+  if (names.length > 0) return names;
+  const hint = didYouMean(
+    region,
+    all.flatMap(({ fields }) => fields.region ?? []),
+  );
+  throw new Failure(`no cluster is in region "${region}"`, { hint });
+}
+
+function fateItem({ move, isStranded, hasNoFallback }: Fate) {
+  return { ...itemOf(move), stranded: isStranded, noFallback: hasNoFallback };
+}
+
+function fateRow({ move, isStranded, hasNoFallback }: Fate): Part[] {
+  const doubt = move.doubts.length > 0 && ' (not exact)';
+  const after = changesPlacement(move) ? describePlacement(move.after) : 'stays';
+  const stranded =
+    isStranded && toned('bad', `stranded: ${move.unschedulable ?? 'it is not being scheduled'}`);
+  const note = stranded || (hasNoFallback && toned('warn', 'no fallback left'));
+  return [
+    describeWorkload(move.binding.spec.resource),
+    describePlacement(move.before),
+    line(after, doubt),
+    note,
+  ];
+}
+
+export function simulationLines(
+  failed: string[],
+  { fates, overfills }: Simulation,
+  width: number,
+): Line[] {
+  const stranded = fates.filter(({ isStranded }) => isStranded);
+  const exposed = fates.filter(({ hasNoFallback }) => hasNoFallback);
+  const header = ['WORKLOAD', 'NOW', 'AFTER', 'NOTE'].map((title) => toned('strong', title));
+  const rows = [...stranded, ...fates.filter(({ isStranded }) => !isStranded)].map(fateRow);
+  const summary = `${count(fates.length, 'workload')} affected, ${stranded.length} stranded, ${exposed.length} left with no fallback`;
+  return [
+    line(
+      toned('strong', `If ${listed(failed)} ${failed.length === 1 ? 'fails' : 'fail'}`),
+      `: ${summary}.`,
+    ),
+    ...warningLines(overfills.map(describeOverfill)),
+    ...(rows.length > 0 ? [[], ...fittedTable([header, ...rows], width)] : []),
+    [],
+    UNSEEN_NOTE,
+  ];
+}

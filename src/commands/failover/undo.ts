@@ -1,0 +1,37 @@
+import { defineCommand } from '../../cli/command.ts';
+import { flag } from '../../cli/flags.ts';
+import { undoErrand } from '../../failover/errands.ts';
+import {
+  MODEL_FLAGS,
+  SELECTION_FLAGS,
+  selectionFrom,
+  WORKLOADS_USAGE,
+} from '../shared/selection.ts';
+import { ALL_AT_ONCE, CHANGE_FLAGS } from '../shared/waves.ts';
+import { runErrand } from './errand.ts';
+
+export const undo = defineCommand({
+  name: 'failover undo',
+  summary: 'Put back an eviction whose old copy still runs',
+  description: `Put back a workload whose old copy still runs, without restarting that copy. The
+    replacement is removed, but its volume claims are kept.`,
+  usage: [`${WORKLOADS_USAGE} [options]`],
+  examples: [{ about: 'Undo the latest eviction', line: 'failover undo deployment web -n shop' }],
+  flags: {
+    ...SELECTION_FLAGS,
+    cluster: flag.string({
+      placeholder: 'NAME',
+      describe: 'The member to go back to. Default: the one left last.',
+    }),
+    ...CHANGE_FLAGS,
+    karmadaVersion: MODEL_FLAGS.karmadaVersion,
+  },
+  maxArgs: Infinity,
+
+  run(args, flags, session) {
+    const selection = selectionFrom(args, { ...flags, cluster: undefined });
+    const success = (workload: string) => `${workload} put back`;
+    const command = { errand: undoErrand(flags.cluster), verb: 'Put back', success };
+    return runErrand(command, selection, { ...flags, ...ALL_AT_ONCE, snapshot: [] }, session);
+  },
+});

@@ -1,0 +1,135 @@
+import { Failure, messageOf } from '../errors.ts';
+import type { Client } from '../kube/api/client.ts';
+import { isConflict, isForbidden, isNotFound } from '../kube/api/errors.ts';
+import type { KubeObject, ObjectKey, Resource } from '../kube/objects.ts';
+import { sleep, withTimeLimit } from '../kube/time.ts';
+import type { Log } from './log.ts';
+
+interface LeaseObject extends KubeObject {
+  spec?: { holderIdentity?: string; leaseDurationSeconds?: number; leaseTransitions?: number };
+}
+
+export interface LeaseOptions {
+  key: ObjectKey;
+  identity: string;
+  /** Milliseconds. Renewal must succeed within two thirds of this. */
+  duration: number;
+}
+
+const LEASES: Resource = {
+  group: 'coordination.k8s.io',
+  version: 'v1',
+  kind: 'Lease',
+  plural: 'leases',
+  namespaced: true,
+};
+
+const microTime = () => new Date().toISOString().replace('Z', '000Z');
+
+/** Leader election. Expiry is measured on our own clock, from the last change that we saw. */
+export class Lease {
+  private readonly client: Client;
+  private readonly options: LeaseOptions;
+  private readonly log: Log;
+  private seen = { version: '', at: 0 };
+  private renewedAt = -Infinity;
+
+  constructor(client: Client, options: LeaseOptions, log: Log) {
+    this.client = client;
+    this.options = options;
+    this.log = log;
+  }
+
+  /** False from the moment that renewal is overdue, even if this process was frozen meanwhile. */
+  get isHeld(): boolean {
+    return this.timeLeft > 0;
+  }
+
+  private get timeLeft(): number {
+    return this.renewedAt + (this.options.duration * 2) / 3 - performance.now();
+  }
+
+  private get retryPeriod(): number {
+    return (this.options.duration * 2) / 15;
+  }
+
+  async acquire(signal: AbortSignal): Promise<void> {
+    while (!(await this.attempt(this.options.duration, signal)))
+      await sleep(this.retryPeriod, signal);
+  }
+
+  /** Renews until the signal aborts, or throws once the lease is lost. */
+  async keep(signal: AbortSignal): Promise<never> {
+    while (this.isHeld) {
+      await sleep(Math.min(this.retryPeriod, this.timeLeft), signal);
+      if (this.isHeld) await this.attempt(Math.min(this.timeLeft, 2 * this.retryPeriod), signal);
+    }
+    throw new Failure(`lost the lease ${this.options.key.name}, and so stopped`);
+  }
+
+  /** Lets another replica take over at once. */
+  async release(): Promise<void> {
+    const signal = AbortSignal.timeout(2000);
+    try {
+      const lease = await this.client.find<LeaseObject>(LEASES, this.options.key, { signal });
+      if (lease?.spec?.holderIdentity !== this.options.identity) return;
+      const spec = { holderIdentity: '', leaseDurationSeconds: 1, renewTime: microTime() };
+      await this.client.patch(LEASES, lease, { spec }, { signal });
+    } catch (error) {
+      this.log(
+        'warning',
+        `could not release the lease, which will expire instead: ${messageOf(error)}`,
+      );
+    }
+  }
+
+  private async attempt(milliseconds: number, signal: AbortSignal): Promise<boolean> {
+    const started = performance.now();
+    const exceeded = () => new Failure('the server did not answer about the lease');
+    try {
+      const holds = await withTimeLimit({ milliseconds, signal, exceeded }, (limited) =>
+        this.claim(limited),
+      );
+      this.renewedAt = holds ? started : -Infinity;
+      return holds;
+    } catch (error) {
+      signal.throwIfAborted();
+      if (isForbidden(error) || isNotFound(error)) throw error;
+      if (!isConflict(error)) this.log('warning', messageOf(error));
+      return false;
+    }
+  }
+
+  private async claim(signal: AbortSignal): Promise<boolean> {
+    const { key, identity, duration } = this.options;
+    const now = microTime();
+    const ours = {
+      holderIdentity: identity,
+      leaseDurationSeconds: Math.ceil(duration / 1000),
+      renewTime: now,
+    };
+    const lease = await this.client.find<LeaseObject>(LEASES, key, { signal });
+    if (!lease) {
+      await this.client.create(
+        LEASES,
+        { metadata: key, spec: { ...ours, acquireTime: now } },
+        { signal },
+      );
+      return true;
+    }
+    const {
+      holderIdentity: holder,
+      leaseDurationSeconds = 0,
+      leaseTransitions = 0,
+    } = lease.spec ?? {};
+    const version = lease.metadata.resourceVersion ?? '';
+    if (version !== this.seen.version) this.seen = { version, at: performance.now() };
+    const hasExpired = performance.now() - this.seen.at > leaseDurationSeconds * 1000;
+    if (holder && holder !== identity && !hasExpired) return false;
+
+    const takeover =
+      holder === identity ? {} : { acquireTime: now, leaseTransitions: leaseTransitions + 1 };
+    await this.client.patch(LEASES, lease, { spec: { ...ours, ...takeover } }, { signal });
+    return true;
+  }
+}

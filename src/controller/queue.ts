@@ -1,0 +1,82 @@
+import { backoff } from '../kube/time.ts';
+
+/** Gives the time at which the key should be looked at again, if at all. */
+export type Reconcile = (key: string) => Promise<number | undefined>;
+
+export interface QueueOptions {
+  workers: number;
+  onError: (key: string, error: unknown) => void;
+}
+
+const FIRST_BACKOFF = 50;
+const LONGEST_BACKOFF = 30_000;
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+/** A key is waiting at most once, and never worked on twice at the same time. */
+export class WorkQueue {
+  private readonly options: QueueOptions;
+  private readonly waiting = new Set<string>();
+  private readonly active = new Map<string, Promise<void>>();
+  private readonly timers = new Map<string, NodeJS.Timeout>();
+  private readonly failures = new Map<string, number>();
+  private reconcile: Reconcile | undefined;
+
+  constructor(options: QueueOptions) {
+    this.options = options;
+  }
+
+  get depth(): number {
+    return this.waiting.size;
+  }
+
+  /** Keys are kept until `start`. */
+  add(key: string): void {
+    this.waiting.add(key);
+    this.dispatch();
+  }
+
+  start(reconcile: Reconcile): void {
+    this.reconcile = reconcile;
+    this.dispatch();
+  }
+
+  async stop(): Promise<void> {
+    this.reconcile = undefined;
+    await Promise.all(this.active.values());
+    for (const timer of this.timers.values()) clearTimeout(timer);
+  }
+
+  private dispatch(): void {
+    for (const key of this.waiting) {
+      if (!this.reconcile || this.active.size >= this.options.workers) return;
+      if (this.active.has(key)) continue;
+      this.waiting.delete(key);
+      const done = this.work(key, this.reconcile).finally(() => {
+        this.active.delete(key);
+        this.dispatch();
+      });
+      this.active.set(key, done);
+    }
+  }
+
+  private async work(key: string, reconcile: Reconcile): Promise<void> {
+    clearTimeout(this.timers.get(key));
+    this.timers.delete(key);
+    let nextAt: number | undefined;
+    try {
+      // Starting later keeps `add` from running anything itself.
+      nextAt = await Promise.resolve(key).then(reconcile);
+      this.failures.delete(key);
+    } catch (error) {
+      const failures = this.failures.get(key) ?? 0;
+      this.failures.set(key, failures + 1);
+      nextAt = Date.now() + backoff(failures, FIRST_BACKOFF, LONGEST_BACKOFF);
+      if (this.reconcile) this.options.onError(key, error);
+    }
+    if (nextAt === undefined) return;
+    this.timers.set(
+      key,
+      setTimeout(() => this.add(key), Math.min(nextAt - Date.now(), LONGEST_TIMER)),
+    );
+  }
+}

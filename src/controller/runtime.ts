@@ -1,0 +1,145 @@
+// What both controllers run on: caches, a queue, a Lease, Events, probes and metrics.
+import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { hostname } from 'node:os';
+import { Counter, Gauge, Registry } from 'prom-client';
+import { Failure, Interrupted, messageOf } from '../errors.ts';
+import type { Client } from '../kube/api/client.ts';
+import { isConflict, isForbidden, isNotFound } from '../kube/api/errors.ts';
+import { Informer, type InformerOptions } from '../kube/api/informer.ts';
+import type { KubeObject, ObjectKey } from '../kube/objects.ts';
+import { sleep } from '../kube/time.ts';
+import { Recorder } from './events.ts';
+import { Lease } from './lease.ts';
+import type { Log } from './log.ts';
+import { serveProbes, type Address } from './probes.ts';
+import { WorkQueue, type Reconcile } from './queue.ts';
+
+export interface RuntimeOptions {
+  /** Signs Events. */
+  name: string;
+  client: Client;
+  log: Log;
+  /** Every namespace when absent. */
+  namespace?: string;
+  /** A dry run takes no Lease and writes nothing. */
+  dryRun: boolean;
+  lease: ObjectKey;
+  leaseDuration: number;
+  listen?: Address;
+  workers: number;
+  signal: AbortSignal;
+}
+
+const SYNC_POLL = 50;
+
+export class Runtime {
+  readonly options: RuntimeOptions;
+  readonly queue: WorkQueue;
+  readonly recorder: Recorder;
+  readonly registry = new Registry();
+  private readonly stopping = new AbortController();
+  private readonly informers: Pick<Informer<KubeObject>, 'run' | 'hasSynced' | 'fault'>[] = [];
+  private readonly lease: Lease | undefined;
+
+  constructor(options: RuntimeOptions) {
+    const { client, log, dryRun, name, workers } = options;
+    const errors = this.counter('reconcile_errors_total', 'Reconciliations that failed.');
+    const onError = (key: string, error: unknown) => {
+      if (isConflict(error)) return;
+      errors.inc();
+      log('error', messageOf(error), { object: key });
+    };
+    const election = {
+      key: options.lease,
+      duration: options.leaseDuration,
+      identity: `${hostname()}_${randomUUID()}`,
+    };
+    this.options = options;
+    this.queue = new WorkQueue({ workers, onError });
+    this.recorder = new Recorder(dryRun ? undefined : client, name, log);
+    this.lease = dryRun ? undefined : new Lease(client, election, log);
+    this.gauge('leader', 'Whether this replica holds the Lease.', () =>
+      Number(this.lease?.isHeld ?? false),
+    );
+    this.gauge('queue_depth', 'Objects that wait to be reconciled.', () => this.queue.depth);
+    setMaxListeners(0, this.stopping.signal);
+  }
+
+  /** Aborts when the controller stops, for whatever reason. */
+  get signal(): AbortSignal {
+    return this.stopping.signal;
+  }
+
+  /** The options of a write, which only the leader may make. */
+  leading(): { signal: AbortSignal } {
+    if (!this.lease?.isHeld) throw new Failure('this replica does not hold the lease');
+    return { signal: this.signal };
+  }
+
+  counter(name: string, help: string, labelNames: string[] = []): Counter {
+    return new Counter({
+      name: `kubectl_karmada_${name}`,
+      help,
+      labelNames,
+      registers: [this.registry],
+    });
+  }
+
+  gauge(name: string, help: string, read: () => number): void {
+    const collect = () => gauge.set(read());
+    const gauge: Gauge = new Gauge({
+      name: `kubectl_karmada_${name}`,
+      help,
+      collect,
+      registers: [this.registry],
+    });
+  }
+
+  watch<T extends KubeObject>(options: InformerOptions<T>): Informer<T> {
+    const { client, namespace, log } = this.options;
+    const onFailure = ({ message }: Failure) => log('warning', message);
+    const informer = new Informer(client, { namespace, onFailure, ...options });
+    this.informers.push(informer);
+    return informer;
+  }
+
+  /** Runs until it is interrupted. `lead` is called once the caches are full and the Lease is ours. */
+  async run(lead: () => Promise<Reconcile> | Reconcile): Promise<void> {
+    const { listen, log, signal: interruption } = this.options;
+    const { signal, lease } = this;
+    const isSynced = () => this.informers.every(({ hasSynced }) => hasSynced);
+    const server = listen && (await serveProbes(listen, this.registry, isSynced));
+    const bound = server?.address();
+    if (bound instanceof Object) log('info', 'serving probes and metrics', { port: bound.port });
+    interruption.addEventListener('abort', () => this.stopping.abort(interruption.reason));
+    const watching = this.informers.map((informer) => informer.run(signal));
+    try {
+      interruption.throwIfAborted();
+      while (!isSynced()) await this.pauseUnlessHopeless();
+      log('info', lease ? 'the caches are full; waiting for the lease' : 'the caches are full');
+      await lease?.acquire(signal);
+      const start = async () => {
+        this.queue.start(await lead());
+        log('info', lease ? 'leading' : 'dry run: only logging');
+      };
+      await Promise.all([start(), lease ? lease.keep(signal) : sleep(Infinity, signal)]);
+    } catch (error) {
+      if (!(error instanceof Interrupted)) throw error;
+    } finally {
+      this.stopping.abort(new Interrupted());
+      await Promise.all([this.queue.stop(), ...watching]);
+      if (lease?.isHeld) await lease.release();
+      server?.close().closeAllConnections();
+      log('info', 'stopped');
+    }
+  }
+
+  /** Waiting does not mend a missing permission or API. */
+  private async pauseUnlessHopeless(): Promise<void> {
+    const faults = this.informers.flatMap(({ fault }) => fault?.failure ?? []);
+    const hopeless = faults.find((failure) => isForbidden(failure) || isNotFound(failure));
+    if (hopeless) throw hopeless;
+    await sleep(SYNC_POLL, this.signal);
+  }
+}

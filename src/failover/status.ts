@@ -1,0 +1,99 @@
+import { isBuiltInFailover, isWorkload, workloadOf, type Binding } from '../karmada/binding.ts';
+import { holdsData } from '../karmada/dependencies.ts';
+import { healthIn } from '../karmada/health.ts';
+import { tidy } from '../karmada/targets.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import type { World } from '../scheduler/predict.ts';
+import { hasHealthRule, missingSettings, restraintOn } from './arming.ts';
+import { evictionFrom, evictionsOf, phaseOf, tasksOf } from './eviction.ts';
+import { keptData } from './keeping.ts';
+import { CONTINUE, nextStep } from './protocol.ts';
+import { hasFallback } from './relocation.ts';
+import type { Observation } from './step.ts';
+import { elapsed, TIMERS, toleration } from './timers.ts';
+
+const seconds = (milliseconds: number) => Math.max(Math.floor(milliseconds / 1000), 0);
+
+function missingForFailover(
+  binding: Binding,
+  world: World,
+  customizations: readonly KubeObject[],
+): string[] {
+  const missing = [
+    ...missingSettings(binding),
+    !hasHealthRule(binding, customizations) && `a health rule for ${binding.spec.resource.kind}`,
+    !hasFallback(binding, world) && 'anywhere to go',
+    holdsData(binding.spec.resource) && 'a kind that can move without losing data',
+  ];
+  return missing.filter((each) => each !== false);
+}
+
+function clusterStatuses({ binding, now }: Observation) {
+  return tidy(binding.spec.clusters).map((target) => {
+    const timer = TIMERS.read(binding, target.name);
+    return {
+      ...target,
+      ...healthIn(binding, target),
+      timer: timer && {
+        elapsedSeconds: seconds(elapsed(timer, now)),
+        tolerationSeconds: seconds(toleration(binding)),
+        paused: timer.runningSince === undefined,
+      },
+    };
+  });
+}
+
+function quarantines(seen: Observation) {
+  return evictionsOf(seen.binding).map((eviction) => {
+    const { cluster, task, progress, startedAt } = eviction;
+    const step = nextStep(seen, cluster, CONTINUE);
+    return {
+      cluster,
+      reason: task.reason,
+      since: task.creationTimestamp,
+      ageSeconds: seconds(seen.now - startedAt),
+      phase: phaseOf(seen.binding, eviction, seen.now),
+      purgeMode: progress.purge,
+      adopted: isBuiltInFailover(task.producer),
+      waitingFor: step.kind === 'wait' ? step.reason : undefined,
+      nextStep: step.kind === 'write' ? step.summary : undefined,
+    };
+  });
+}
+
+/** Also the item that scripts get. */
+export function failoverStatus(
+  seen: Observation,
+  world: World,
+  customizations: readonly KubeObject[],
+) {
+  const { binding, dependencies } = seen;
+  const { namespace, name } = binding.metadata;
+  const missing = missingForFailover(binding, world, customizations);
+  const otherTasks = tasksOf(binding).filter(
+    ({ fromCluster }) => !evictionFrom(binding, fromCluster),
+  );
+  return {
+    workload: workloadOf(binding),
+    binding: { namespace, name },
+    armed: missing.length === 0,
+    missing,
+    leftAlone: missing.length === 0 ? restraintOn(binding) : undefined,
+    clusters: clusterStatuses(seen),
+    quarantines: quarantines(seen),
+    otherTasks: otherTasks.map(({ fromCluster: cluster, producer, reason }) => ({
+      cluster,
+      producer,
+      reason,
+    })),
+    keptClaims: keptData(dependencies, name),
+    builtInFailover: tasksOf(binding).some(({ producer }) => isBuiltInFailover(producer)),
+  };
+}
+
+export type FailoverStatus = ReturnType<typeof failoverStatus>;
+
+/** In bulk, a ConfigMap with nothing to report would only be noise. */
+export function isWorthShowing(binding: Binding): boolean {
+  return isWorkload(binding) || tasksOf(binding).length > 0 || binding.spec.failover !== undefined;
+}

@@ -1,0 +1,129 @@
+// The client library's informer stops for good at the first error that is not an expired version.
+import { Failure, messageOf } from '../../errors.ts';
+import { describeKey, type KubeObject, type Resource } from '../objects.ts';
+import { conform, type Shape } from '../shape.ts';
+import { backoff, sleep } from '../time.ts';
+import type { Client, ListOptions } from './client.ts';
+import { isExpired } from './errors.ts';
+
+export interface InformerOptions<T> extends Pick<ListOptions, 'namespace' | 'labelSelector'> {
+  resource: Resource;
+  shape: Shape<T>;
+  /** Either object is absent when there was, or is, none. */
+  onChange?: (key: string, now: T | undefined, before: T | undefined) => void;
+  /** For a malformed object, which is left out, and for a fault, which is retried. */
+  onFailure?: (failure: Failure) => void;
+}
+
+// The server sends a bookmark about once a minute, so longer silence is a dead connection.
+const LONGEST_SILENCE = 90_000;
+const FIRST_BACKOFF = 800;
+const LONGEST_BACKOFF = 30_000;
+
+/** A cache of one resource, kept current by a watch that outlives any fault. */
+export class Informer<T extends KubeObject> {
+  readonly objects = new Map<string, T>();
+  /** Set while the cache is not following the server: why, and since when. */
+  fault: { failure: Failure; since: number } | undefined;
+  hasSynced = false;
+  private readonly client: Client;
+  private readonly options: InformerOptions<T>;
+  private version: string | undefined;
+
+  constructor(client: Client, options: InformerOptions<T>) {
+    this.client = client;
+    this.options = options;
+  }
+
+  /** Runs until the signal aborts. */
+  async run(signal: AbortSignal): Promise<void> {
+    let failures = 0;
+    while (!signal.aborted) {
+      const started = Date.now();
+      try {
+        this.version ??= await this.relist(signal);
+        await this.follow(this.version, signal);
+      } catch (error) {
+        if (isExpired(error)) this.version = undefined;
+        else if (!signal.aborted) this.noteFault(error);
+      }
+      failures = Date.now() - started > LONGEST_BACKOFF ? 0 : failures + 1;
+      await sleep(backoff(failures - 1, FIRST_BACKOFF, LONGEST_BACKOFF), signal).catch(() => {});
+    }
+  }
+
+  private noteFault(error: unknown): void {
+    const { resource, onFailure } = this.options;
+    const failure =
+      error instanceof Failure
+        ? error
+        : new Failure(`the watch of ${resource.plural} broke: ${messageOf(error)}`);
+    this.fault = { failure, since: this.fault?.since ?? Date.now() };
+    onFailure?.(failure);
+  }
+
+  private async relist(signal: AbortSignal): Promise<string> {
+    const { resource, namespace, labelSelector } = this.options;
+    const entryOf = (object: KubeObject) =>
+      [describeKey(object.metadata), this.read(object)] as const;
+    const { items, resourceVersion } = await this.client.listAs(
+      resource,
+      { namespace, labelSelector, signal },
+      entryOf,
+    );
+    const listed = new Map(items);
+    for (const key of this.objects.keys()) if (!listed.has(key)) this.store(key, undefined);
+    for (const [key, object] of listed) this.store(key, object);
+    this.hasSynced = true;
+    return resourceVersion;
+  }
+
+  private async follow(resourceVersion: string, signal: AbortSignal): Promise<void> {
+    const { resource, namespace, labelSelector } = this.options;
+    const connection = new AbortController();
+    const hangUp = () => connection.abort();
+    const silence = setTimeout(hangUp, LONGEST_SILENCE);
+    const onOpen = () => (this.fault = undefined);
+    signal.addEventListener('abort', hangUp);
+    try {
+      signal.throwIfAborted();
+      const options = {
+        namespace,
+        labelSelector,
+        resourceVersion,
+        signal: connection.signal,
+        onOpen,
+      };
+      for await (const { type, object } of this.client.watch(resource, options)) {
+        silence.refresh();
+        this.version = object.metadata.resourceVersion;
+        if (type === 'BOOKMARK') continue;
+        this.store(
+          describeKey(object.metadata),
+          type === 'DELETED' ? undefined : this.read(object),
+        );
+      }
+    } catch (error) {
+      if (!connection.signal.aborted) throw error;
+    } finally {
+      clearTimeout(silence);
+      signal.removeEventListener('abort', hangUp);
+      hangUp();
+    }
+  }
+
+  private read(object: KubeObject): T | undefined {
+    const result = conform(this.options.shape, object);
+    if (!(result instanceof Failure)) return result;
+    this.options.onFailure?.(result);
+    return undefined;
+  }
+
+  private store(key: string, object: T | undefined): void {
+    const before = this.objects.get(key);
+    if (before?.metadata.resourceVersion === object?.metadata.resourceVersion) return;
+    if (object) this.objects.set(key, object);
+    else this.objects.delete(key);
+    this.options.onChange?.(key, object, before);
+  }
+}
