@@ -1,4 +1,5 @@
 // The only file that touches `process`.
+import { setMaxListeners } from 'node:events';
 import { homedir } from 'node:os';
 import { EXIT } from './cli/command.ts';
 import { codeOf, Interrupted } from './errors.ts';
@@ -6,6 +7,8 @@ import { main } from './main.ts';
 
 export async function start(): Promise<void> {
   const interruption = new AbortController();
+  // Each request in flight listens.
+  setMaxListeners(0, interruption.signal);
   for (const name of ['SIGINT', 'SIGTERM']) {
     process.on(name, () => {
       if (interruption.signal.aborted) process.exit(EXIT.interrupted);

@@ -38,8 +38,11 @@ export class Session {
 
   /** The files of `--snapshot`, or else the server. */
   fleet(snapshot: readonly string[]): Promise<Fleet> {
-    if (snapshot.length === 0) return this.karmada();
-    return new SnapshotFleet(this.globals.namespace ?? 'default', this.host).load(snapshot);
+    return snapshot.length === 0 ? this.karmada() : this.snapshot(snapshot);
+  }
+
+  snapshot(files: readonly string[]): Promise<SnapshotFleet> {
+    return new SnapshotFleet(this.globals.namespace ?? 'default', this.host).load(files);
   }
 
   /** For what runs for long, where one stalled reply must not stop everything. */

@@ -1,5 +1,6 @@
 import type { Command } from '../cli/command.ts';
 import { FAILOVER_COMMANDS } from './failover/index.ts';
+import { FHPA_COMMANDS } from './fhpa/index.ts';
 import { interpret } from './interpret/index.ts';
 import { options } from './options.ts';
 import { rebalance } from './rebalance.ts';
@@ -12,6 +13,7 @@ export const COMMANDS: readonly Command[] = [
   rebalance,
   why,
   ...FAILOVER_COMMANDS,
+  ...FHPA_COMMANDS,
   snapshot,
   version,
   options,

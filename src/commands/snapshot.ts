@@ -1,17 +1,19 @@
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { captureAutoscalers } from '../autoscaler/capture.ts';
 import { defineCommand, EXIT } from '../cli/command.ts';
 import { allNamespacesFlag } from '../cli/common-flags.ts';
 import { flag } from '../cli/flags.ts';
-import { captureFleet } from '../karmada/snapshot/capture.ts';
+import { captureFleet, dropBookkeeping } from '../karmada/snapshot/capture.ts';
 import { writeYaml } from '../kube/yaml/write.ts';
 import { count } from '../text.ts';
+import { openSource } from './fhpa/shared.ts';
 
 export const snapshot = defineCommand({
   name: 'snapshot',
   summary: 'Save a fleet to a file',
   description: `Save what --snapshot needs to give the same answers as the server, as an ordinary
-    List. It holds no Secrets, pod templates or managedFields.
+    List. It holds no Secrets or managedFields, and of pods only what the autoscaler reads.
 
     It covers every namespace unless -n is given. A file is replaced in one step, is readable by you
     alone, and is gzipped if its name ends in .gz.`,
@@ -29,7 +31,14 @@ export const snapshot = defineCommand({
   async run([file = '-'], flags, session) {
     const { printer, globals, host } = session;
     const namespace = flags.allNamespaces ? undefined : globals.namespace;
-    const items = await captureFleet(await session.karmada(), namespace, printer.warn);
+    const fleet = await captureFleet(await session.karmada(), namespace, printer.warn);
+    const autoscalers = await captureAutoscalers(
+      await openSource([], session),
+      namespace,
+      printer.warn,
+    );
+    const items = [...fleet, ...autoscalers];
+    items.forEach(dropBookkeeping);
     const list = { apiVersion: 'v1', kind: 'List', items };
     const format = flags.output ?? (/\.json(\.gz)?$/.test(file) ? 'json' : 'yaml');
     const text = format === 'json' ? `${JSON.stringify(list)}\n` : writeYaml(list);

@@ -28,8 +28,9 @@ export async function listAs<T>(
   fleet: Fleet,
   resource: Resource,
   namespace?: string,
+  labels?: SelectorRequirement[],
 ): Promise<Sifted<T>> {
-  const objects = await fleet.list(resource, namespace);
+  const objects = await fleet.list(resource, namespace, labels);
   return sift(objects.map((object) => conform(shape, object)));
 }
 

@@ -3,6 +3,7 @@ import { fieldAt, type JsonObject } from '../json.ts';
 import type { Client } from '../kube/api/client.ts';
 import type { Connection } from '../kube/api/connect.ts';
 import { ApiError, isForbidden } from '../kube/api/errors.ts';
+import { pathOf } from '../kube/api/paths.ts';
 import { describeSelector, type Labels, type SelectorRequirement } from '../kube/labels.ts';
 import { apiVersionOf, describeKey, groupOf } from '../kube/objects.ts';
 import type { KubeObject, ObjectKey, Resource } from '../kube/objects.ts';
@@ -11,7 +12,7 @@ import { groupBy } from '../collections.ts';
 import type { Binding } from './binding.ts';
 import type { Fleet } from './fleet.ts';
 import { inferRelease, type Release } from './release.ts';
-import { RESOURCE_BINDINGS } from './resources.ts';
+import { CLUSTERS, RESOURCE_BINDINGS } from './resources.ts';
 
 const BINDING_SCHEMA = 'io.karmada.work.v1alpha2.ResourceBinding';
 
@@ -42,6 +43,11 @@ export class LiveFleet implements Fleet {
     const isIt = (resource: Resource) =>
       resource.kind === kind && resource.group === groupOf(apiVersion);
     return this.connection.catalog.search((resources) => resources.find(isIt));
+  }
+
+  /** A member's API, through Karmada's cluster proxy. */
+  member(name: string): Client {
+    return this.client.under(pathOf(CLUSTERS, { name }, 'proxy'));
   }
 
   find(resource: Resource, key: ObjectKey): Promise<KubeObject | undefined> {

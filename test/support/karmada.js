@@ -109,7 +109,8 @@ export function playKarmada(test, plane, namespace) {
     for (const binding of bindings) {
       const labels = { [BINDING_ID]: binding.metadata.labels?.[BINDING_ID] };
       const own = works.filter(
-        ({ metadata }) => labels?.[BINDING_ID] && metadata.labels?.[BINDING_ID] === labels?.[BINDING_ID],
+        ({ metadata }) =>
+          labels?.[BINDING_ID] && metadata.labels?.[BINDING_ID] === labels?.[BINDING_ID],
       );
       const memberOf = ({ metadata }) => metadata.namespace.replace('karmada-es-', '');
       for (const work of own)

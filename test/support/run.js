@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -62,6 +63,7 @@ export function start(
   const stderr = recorder(terminal);
   const interruption = new AbortController();
   const { signal } = interruption;
+  setMaxListeners(0, signal);
   const context = { stdin: input, stdout, stderr, env, cwd, home: directoryWith(), signal };
   const visible = (stream) => (terminal ? stripVTControlCharacters(stream.text) : stream.text);
   const output = () => visible(stdout) + visible(stderr);

@@ -25,9 +25,7 @@ export async function captureFleet(fleet: LiveFleet, namespace: string | undefin
   const bindings = [...namespaced, ...clusterWide];
   const kinds = await recordWorkloads(fleet, bindings, namespace);
   clusters.forEach(dropProxyCredentials);
-  const objects = [...clusters, ...bindings, ...extras.flat()];
-  objects.forEach(dropBookkeeping);
-  return [writeHeader({ release, resources: kinds }), ...objects];
+  return [writeHeader({ release, resources: kinds }), ...clusters, ...bindings, ...extras.flat()];
 }
 
 /** Notes each workload's labels on its binding, and gives the workloads' kinds. */

@@ -38,7 +38,7 @@ export function isHeader({ kind, metadata }: KubeObject): boolean {
   return kind === 'ConfigMap' && metadata.name === HEADER_NAME;
 }
 
-export function writeHeader({ release, resources }: Header): object {
+export function writeHeader({ release, resources }: Header): KubeObject & { data: object } {
   const data = {
     formatVersion: FORMAT_VERSION,
     karmadaVersion: release && describeRelease(release),

@@ -62,7 +62,10 @@ export class SnapshotFleet implements Fleet {
       );
     }
     const shelf = this.shelf(type, member);
-    this.shelves.set(shelfName(type, member), shelf.set(describeKey(object.metadata), object));
+    this.shelves.set(
+      shelfName(type, member),
+      shelf.set(object.metadata.name ? describeKey(object.metadata) : `#${shelf.size}`, object),
+    );
   }
 
   private shelf(type: Type, member = ''): Map<string, KubeObject> {
@@ -82,7 +85,14 @@ export class SnapshotFleet implements Fleet {
     throw unknownType(spelling, known, 'the snapshot');
   }
 
-  async find(resource: Resource, key: ObjectKey): Promise<KubeObject | undefined> {
+  fromMember(member: string, type: Type): KubeObject[] {
+    return [...this.shelf(type, member).values()];
+  }
+
+  async find(
+    resource: Type & { namespaced: boolean },
+    key: ObjectKey,
+  ): Promise<KubeObject | undefined> {
     return this.shelf(resource).get(resource.namespaced ? describeKey(key) : key.name);
   }
 
@@ -122,6 +132,9 @@ function shelfName({ group, kind }: Type, member: string): string {
   return `${member} ${group} ${kind}`;
 }
 
+/** A metric's value has no name, only the member that it came from. */
 function isIdentifiable(value: Json): value is Json & KubeObject {
-  return textAt(value, 'kind') !== undefined && textAt(value, 'metadata', 'name') !== undefined;
+  const identity =
+    textAt(value, 'metadata', 'name') ?? textAt(value, 'metadata', 'annotations', FROM_CLUSTER);
+  return textAt(value, 'kind') !== undefined && identity !== undefined;
 }

@@ -64,13 +64,21 @@ const FIELD_MANAGER = 'kubectl-karmada';
 export class Client {
   readonly transport: Transport;
 
-  constructor(transport: Transport) {
+  private readonly prefix: string;
+
+  constructor(transport: Transport, prefix = '') {
     this.transport = transport;
+    this.prefix = prefix;
+  }
+
+  /** The API that is served below a path of this one. It cannot be watched. */
+  under(prefix: string): Client {
+    return new Client(this.transport, prefix);
   }
 
   /** `action` words the request for errors, as in "list deployments.apps". */
   async call<T>(request: Request, action: string): Promise<Answer<T>> {
-    const reply = await this.transport.send(request);
+    const reply = await this.transport.send({ ...request, path: this.prefix + request.path });
     if (reply.status >= 300) throw apiError(reply, action);
     const value = parseJson(reply.text);
     if (!isObject(value)) {
@@ -175,6 +183,11 @@ export class Client {
       signal,
     };
     return (await this.call<KubeObject>(request, describeAction('create', resource, scope))).value;
+  }
+
+  async delete(resource: Resource, key: ObjectKey, { signal }: CallOptions = {}): Promise<void> {
+    const request = { method: 'DELETE', path: pathOf(resource, key), signal } as const;
+    await this.call(request, describeAction('delete', resource, key));
   }
 
   /** A merge patch is guarded by the object's version: the server refuses it after any change. */

@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import path from 'node:path';
 import { codeOf } from '../../errors.ts';
+import { MAX_MANIFEST_BYTES } from '../../limits.ts';
 import type { Host } from '../host.ts';
 import { SourceFile } from '../yaml/source.ts';
 import { readLimited, unzipped } from './bytes.ts';
@@ -23,12 +24,8 @@ export async function* readInputs(
   const { maxBytes } = options;
   const seen = new Set<string>();
   for (const input of inputs) {
-    if (input === STDIN) {
-      const limit = { name: 'STDIN', maxBytes, signal: host.signal };
-      yield await decode(limit.name, await readLimited(host.stdin, limit), maxBytes);
-    } else if (/^https?:\/\//.test(input)) {
-      const { download } = await import('./download.ts');
-      yield await decode(input, await download(input, host, maxBytes), maxBytes);
+    if (input === STDIN || isUrl(input)) {
+      yield await readStream(input, host, maxBytes);
     } else {
       for (const file of await expandPath(input, { ...options, cwd: host.cwd })) {
         const absolute = path.resolve(host.cwd, file);
@@ -37,6 +34,17 @@ export async function* readInputs(
       }
     }
   }
+}
+
+const isUrl = (input: string) => /^https?:\/\//.test(input);
+
+async function readStream(input: string, host: Host, maxBytes: number): Promise<SourceFile> {
+  if (input === STDIN) {
+    const limit = { name: 'STDIN', maxBytes, signal: host.signal };
+    return decode(limit.name, await readLimited(host.stdin, limit), maxBytes);
+  }
+  const { download } = await import('./download.ts');
+  return decode(input, await download(input, host, maxBytes), maxBytes);
 }
 
 export async function readFile(name: string, host: Host, maxBytes: number): Promise<SourceFile> {
@@ -56,4 +64,10 @@ async function decode(name: string, bytes: Buffer, maxBytes: number): Promise<So
   // Loaded late, because its native decoders cannot be part of the binary's snapshot.
   const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
   return new SourceFile(name, legacyHookDecode(unzipped(name, bytes, maxBytes), 'utf-8'));
+}
+
+/** One file, URL or `-`, whatever its format. */
+export async function readOneInput(input: string, host: Host): Promise<SourceFile> {
+  if (input !== STDIN && !isUrl(input)) return readFile(input, host, MAX_MANIFEST_BYTES);
+  return readStream(input, host, MAX_MANIFEST_BYTES);
 }

@@ -1,0 +1,191 @@
+import type { Runtime } from '../controller/runtime.ts';
+import { Failure, messageOf, settle } from '../errors.ts';
+import { BindingCache, type Watcher } from '../karmada/binding-cache.ts';
+import type { LiveFleet } from '../karmada/live-fleet.ts';
+import { NEWEST } from '../karmada/release.ts';
+import { isForbidden } from '../kube/api/errors.ts';
+import type { Informer } from '../kube/api/informer.ts';
+import { matches, type SelectorRequirement } from '../kube/labels.ts';
+import { sleep } from '../kube/time.ts';
+import type { World } from '../scheduler/predict.ts';
+import { watchWorld } from '../scheduler/world.ts';
+import { isKarmadasAutoscalerOn } from './canary.ts';
+import { condition, decide } from './decide.ts';
+import { MENDS, type Algorithm } from './defects.ts';
+import { firstHistory, savedHistory, type History } from './history.ts';
+import { LiveSource } from './live-source.ts';
+import { readWorkload, type Surroundings } from './read.ts';
+import type { Reading } from './reading.ts';
+import { Scaler } from './scaler.ts';
+import { autoscalerShape, type Autoscaler } from './shapes.ts';
+import { AUTOSCALERS, POD_METRICS, PODS } from './source.ts';
+import { mergeConditions } from './status.ts';
+import { isCanary, neighboursAmong } from './survey.ts';
+
+export interface AutoscalerOptions {
+  algorithm: Algorithm;
+  /** Milliseconds. */
+  period: number;
+  memberTimeout: number;
+  selector: SelectorRequirement[];
+}
+
+const HOW_TO_TURN_OFF =
+  'start karmada-controller-manager with --controllers=*,-federatedHorizontalPodAutoscaler';
+// Objects start this far apart, so that a thousand of them do not open every connection at once.
+const SPACING = 4;
+const PERIODS_BETWEEN_CANARIES = 4;
+
+export class AutoscalerController {
+  private readonly runtime: Runtime;
+  private readonly options: AutoscalerOptions;
+  private readonly source: LiveSource;
+  private readonly scaler: Scaler;
+  private readonly autoscalers: Informer<Autoscaler>;
+  private readonly bindings: BindingCache;
+  private readonly world: () => World;
+  /** By UID. It is newer than the annotation, which is written only when it must be. */
+  private readonly histories = new Map<string | undefined, History>();
+  private neighbours: Surroundings['neighbours'] | undefined;
+  private standsBack = false;
+  private nextStart = 0;
+
+  constructor(runtime: Runtime, fleet: LiveFleet, options: AutoscalerOptions) {
+    const watch: Watcher = (informer) => runtime.watch(informer);
+    this.runtime = runtime;
+    this.options = options;
+    this.source = new LiveSource(fleet, runtime.signal, options.memberTimeout);
+    this.scaler = new Scaler(runtime, this.source, options.algorithm);
+    this.bindings = new BindingCache(watch, false, () => {});
+    this.world = watchWorld(watch, NEWEST);
+    this.autoscalers = watch({
+      resource: AUTOSCALERS,
+      shape: autoscalerShape,
+      onChange: (key, now, before) => {
+        if (!now) this.histories.delete(before?.metadata.uid);
+        if (now?.metadata.generation === before?.metadata.generation) return;
+        this.neighbours = undefined;
+        runtime.queue.add(key);
+      },
+    });
+    runtime.gauge('fhpa_standing_back', "Whether Karmada's own autoscaler is on.", () =>
+      Number(this.standsBack),
+    );
+  }
+
+  run(): Promise<void> {
+    return this.runtime.run(async () => {
+      const { dryRun } = this.runtime.options;
+      await Promise.all([this.checkAccess(), dryRun ? undefined : this.lookForKarmada()]);
+      if (!dryRun) void this.keepLooking();
+      return (key) => this.reconcile(key);
+    });
+  }
+
+  private async checkAccess(): Promise<void> {
+    const { log, namespace } = this.runtime.options;
+    const ready = [...this.world().members.values()].filter(({ isReady }) => isReady);
+    const probes = ready.flatMap(({ name: member }) =>
+      [PODS, POD_METRICS].map(async (resource) => {
+        const failure = await settle(this.source.probe(member, resource, namespace));
+        if (failure)
+          log('error', `cannot read ${resource.kind} objects: ${failure.message}`, { member });
+      }),
+    );
+    await Promise.all(probes);
+  }
+
+  /** While the answer is unknown, it is safer to stand back. */
+  private async lookForKarmada(): Promise<void> {
+    const { client, lease, log } = this.runtime.options;
+    const isOn = await settle(
+      isKarmadasAutoscalerOn(client, lease.namespace ?? '', lease.name, this.runtime.signal),
+    );
+    if (isOn instanceof Failure && isForbidden(isOn)) throw isOn;
+    if (isOn instanceof Failure)
+      log(
+        'warning',
+        `standing back until Karmada's autoscaler is known to be off: ${isOn.message}`,
+      );
+    else if (isOn)
+      log(
+        'warning',
+        `standing back, because Karmada's own autoscaler is on; to turn it off, ${HOW_TO_TURN_OFF}`,
+      );
+    else if (this.standsBack) log('info', "Karmada's own autoscaler is off");
+    this.standsBack = isOn !== false;
+    if (this.standsBack) this.histories.clear();
+  }
+
+  private async keepLooking(): Promise<void> {
+    const { signal, options } = this.runtime;
+    while (!signal.aborted) {
+      await sleep(this.options.period * (this.standsBack ? 1 : PERIODS_BETWEEN_CANARIES), signal)
+        .then(() => this.lookForKarmada())
+        .catch((error: unknown) => signal.aborted || options.log('error', messageOf(error)));
+    }
+  }
+
+  private async reconcile(key: string): Promise<number | undefined> {
+    const turn = Math.max(this.nextStart, Date.now());
+    this.nextStart = turn + SPACING;
+    if (turn > Date.now()) await sleep(turn - Date.now(), this.runtime.signal);
+
+    const autoscaler = this.autoscalers.objects.get(key);
+    if (!autoscaler || isCanary(autoscaler)) return undefined;
+    const isOurs =
+      matches(autoscaler.metadata.labels ?? {}, this.options.selector) &&
+      !autoscaler.metadata.deletionTimestamp;
+    if (isOurs && !this.standsBack) await this.scale(autoscaler);
+    return turn + this.options.period;
+  }
+
+  private async scale(autoscaler: Autoscaler): Promise<void> {
+    const { algorithm } = this.options;
+    this.neighbours ??= neighboursAmong(this.autoscalers.objects.values());
+    const around = {
+      members: this.world().members,
+      binding: (key: string) => this.bindings.get(key),
+      neighbours: this.neighbours,
+      asKarmadaDoes: algorithm === 'karmada',
+    };
+    const reading = await settle(readWorkload(this.source, autoscaler, around));
+    if (reading instanceof Failure) return this.reportInvalid(autoscaler, reading);
+
+    const now = Date.now();
+    const { uid } = autoscaler.metadata;
+    const history =
+      this.histories.get(uid) ??
+      savedHistory(autoscaler, now) ??
+      firstHistory(reading.current, now);
+    const decision = decide(reading, MENDS[algorithm], history, now);
+    this.histories.set(uid, decision.history);
+    if (this.runtime.options.dryRun) return this.compare(reading, decision.desired);
+    this.histories.set(uid, await this.scaler.apply(reading, decision, now));
+    return undefined;
+  }
+
+  private async compare({ autoscaler, current }: Reading, desired: number): Promise<void> {
+    const theirs = autoscaler.status?.desiredReplicas ?? current;
+    if (theirs === desired) return;
+    const message = `would want ${desired} replicas, where the status says ${theirs}`;
+    await this.runtime.recorder.recordOnce(autoscaler, {
+      type: 'Warning',
+      reason: 'Disagrees',
+      message,
+    });
+  }
+
+  private async reportInvalid(autoscaler: Autoscaler, { message }: Failure): Promise<void> {
+    const reason = 'InvalidMetricSourceType';
+    await this.runtime.recorder.recordOnce(autoscaler, { type: 'Warning', reason, message });
+    if (this.runtime.options.dryRun) return;
+    const conditions = mergeConditions(
+      autoscaler,
+      [condition('ScalingActive', false, reason, message)],
+      Date.now(),
+    );
+    const { currentReplicas = 0, desiredReplicas = 0 } = autoscaler.status ?? {};
+    await this.scaler.setStatus(autoscaler, { currentReplicas, desiredReplicas, conditions });
+  }
+}

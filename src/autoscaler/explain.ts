@@ -1,0 +1,170 @@
+// A decision, and all that led to it, as plain facts. This is also the item that scripts get.
+import { formatDuration } from '../kube/duration.ts';
+import { listed } from '../text.ts';
+import { basisFor, total, type Proposal } from './basis.ts';
+import { decide, type Decision } from './decide.ts';
+import { ALL_DEFECTS, DEFECTS, MENDS, type Algorithm, type Defect } from './defects.ts';
+import { NO_HISTORY, recordedAlgorithm, savedHistory } from './history.ts';
+import { rulesFor } from './limits.ts';
+import { describeAmount, describeMetric, isPerPod, type Metric } from './metrics.ts';
+import { isGone, isServing, stateOf } from './pods.ts';
+import type { MemberReading, Reading } from './reading.ts';
+import type { Surveyed } from './survey.ts';
+
+// A cluster this far over the target is worth a word, even when the average is fine.
+const HOT = 1.25;
+
+function describeCurrent(metric: Metric, { current }: Proposal): string {
+  if (current.averageUtilization !== undefined) return `${current.averageUtilization}%`;
+  return describeAmount(metric.name, current.value ?? current.averageValue ?? 0n);
+}
+
+function describeTarget({ target }: Metric): string {
+  if (target.type === 'Value' && target.value !== undefined) return target.value;
+  return target.averageValue === undefined
+    ? `${target.averageUtilization}%`
+    : `${target.averageValue} a pod`;
+}
+
+/** What the metrics would say if this member were the only one. */
+function verdictsIn(member: MemberReading, reading: Reading, now: number) {
+  const autoscaler = {
+    ...reading.autoscaler,
+    spec: { ...reading.autoscaler.spec, minReplicas: 0, maxReplicas: Infinity },
+  };
+  const alone = { ...reading, autoscaler, members: [member], obstacle: undefined };
+  return decide(alone, MENDS.corrected, NO_HISTORY, now).verdicts;
+}
+
+function clusterFacts(member: MemberReading, reading: Reading, now: number) {
+  const index = reading.metrics.findIndex(isPerPod);
+  const metric = reading.metrics[index];
+  const samples = new Map(member.metrics[index]?.samples.map((sample) => [sample.pod, sample]));
+  const states = member.pods
+    .filter((pod) => !isGone(pod))
+    .map((pod) => {
+      if (metric) return stateOf(pod, samples.get(pod.metadata.name), metric, now);
+      return isServing(pod) ? 'ready' : 'unready';
+    });
+  const pods = (state: string) => states.filter((each) => each === state).length;
+  const verdicts = verdictsIn(member, reading, now);
+  const usage = reading.metrics.map((each, position) => {
+    const proposal = isPerPod(each) ? verdicts[position]?.proposal : undefined;
+    const values = member.metrics[position]?.samples.map(({ value }) => value) ?? [];
+    const raw =
+      values.length > 0 && !isPerPod(each) ? describeAmount(each.name, total(values)) : undefined;
+    return {
+      metric: describeMetric(each),
+      current: proposal ? describeCurrent(each, proposal) : raw,
+      ratio: proposal?.ratio,
+    };
+  });
+  const leftOut = member.outage ?? member.metrics.find(({ outage }) => outage)?.outage;
+  const counts = { ready: pods('ready'), unready: pods('unready'), unsampled: pods('unsampled') };
+  return { name: member.name, replicas: member.assigned ?? 0, ...counts, usage, leftOut };
+}
+
+function defectsAtWork(desiredWith: (mends: Set<Defect>) => number): string[] {
+  const [broken, sound] = [desiredWith(new Set()), desiredWith(new Set(ALL_DEFECTS))];
+  if (broken === sound) return [];
+  const isGuilty = (defect: Defect) =>
+    desiredWith(new Set([defect])) !== broken ||
+    desiredWith(new Set(ALL_DEFECTS.filter((each) => each !== defect))) !== sound;
+  const causes = ALL_DEFECTS.filter(isGuilty).map((defect) => DEFECTS[defect]);
+  return [
+    `Karmada's algorithm gives ${broken}, and the corrected one ${sound}: ${listed(causes) || 'several defects combine'}`,
+  ];
+}
+
+function hotClusters(
+  clusters: ReturnType<typeof clusterFacts>[],
+  { verdicts }: Decision,
+): string[] {
+  return clusters.flatMap(({ name, usage }) =>
+    usage.flatMap(({ metric, current, ratio = 0 }, index) => {
+      const average = verdicts[index]?.proposal?.ratio ?? Infinity;
+      const isHidden = ratio >= HOT && ratio >= average * HOT;
+      return isHidden
+        ? [
+            `${name} is hot: its ${metric} is ${current}, ${ratio.toFixed(1)} times the target, and the average hides that`,
+          ]
+        : [];
+    }),
+  );
+}
+
+function unknownHistory({ autoscaler, current }: Reading, { winner }: Decision): string[] {
+  const proposal = winner?.proposal?.replicas;
+  if (proposal === undefined || proposal === current) return [];
+  const { window } = rulesFor(autoscaler.spec, proposal > current ? 'scaleUp' : 'scaleDown');
+  if (window === 0) return [];
+  return [
+    `The last ${formatDuration(window)} of proposals are unknown here, and the stabilization window may hold this back.`,
+  ];
+}
+
+export function explain({ reading, rivals }: Surveyed, chosen: Algorithm | undefined, now: number) {
+  const { autoscaler, current, isDuplicated } = reading;
+  const { metadata, spec } = autoscaler;
+  const algorithm = chosen ?? recordedAlgorithm(autoscaler) ?? 'karmada';
+  const history = savedHistory(autoscaler, now);
+  const decision = decide(reading, MENDS[algorithm], history ?? NO_HISTORY, now);
+  const bound = reading.members.filter(({ assigned }) => assigned !== undefined);
+  const clusters = bound.map((member) => clusterFacts(member, reading, now));
+  const copies = isDuplicated && bound.length > 0 ? bound.length : undefined;
+  const names = basisFor(reading, MENDS.corrected, now).visible.flatMap(({ pods }) =>
+    pods.map((pod) => pod.metadata.name),
+  );
+  const isChancy = algorithm === 'karmada' && new Set(names).size < names.length;
+  return {
+    namespace: metadata.namespace,
+    name: metadata.name,
+    target: `${spec.scaleTargetRef.kind} ${spec.scaleTargetRef.name}`,
+    algorithm,
+    currentReplicas: current,
+    desiredReplicas: decision.desired,
+    fleetReplicas: decision.desired * (copies ?? 1),
+    conditions: decision.conditions,
+    calibration: decision.calibration,
+    clusters,
+    metrics: decision.verdicts.map((verdict) => {
+      const { metric, proposal, problem } = verdict;
+      const { ratio, adjustedRatio, pods, replicas } = proposal ?? {};
+      const measured = {
+        current: proposal && describeCurrent(metric, proposal),
+        target: describeTarget(metric),
+      };
+      return {
+        name: describeMetric(metric),
+        ...measured,
+        ratio,
+        adjustedRatio,
+        pods,
+        proposal: replicas,
+        wins: verdict === decision.winner,
+        problem,
+      };
+    }),
+    limits: decision.limits,
+    warnings: [
+      ...defectsAtWork((mends) => decide(reading, mends, history ?? NO_HISTORY, now).desired),
+      ...(isChancy
+        ? [
+            "pods in different clusters share names, so Karmada's number varies from one look to the next",
+          ]
+        : []),
+      ...hotClusters(clusters, decision),
+      ...rivals,
+    ],
+    notes: [
+      ...(copies
+        ? [
+            `It is Duplicated, so min and max apply to each cluster: ${decision.desired} in each of ${copies} is ${decision.desired * copies} in all, and at most ${spec.maxReplicas * copies}.`,
+          ]
+        : []),
+      ...(history ? [] : unknownHistory(reading, decision)),
+    ],
+  };
+}
+
+export type Explanation = ReturnType<typeof explain>;

@@ -1,0 +1,117 @@
+// Reads what a one-off command needs to know about some FederatedHPAs.
+import { groupBy } from '../collections.ts';
+import { Failure, settle } from '../errors.ts';
+import { bindingShape } from '../karmada/binding-shape.ts';
+import { keyOf } from '../karmada/binding.ts';
+import { listAs } from '../karmada/fleet.ts';
+import { NEWEST } from '../karmada/release.ts';
+import { OUR_PREFIX, RESOURCE_BINDINGS } from '../karmada/resources.ts';
+import { sift, type Sifted } from '../kube/shape.ts';
+import { readWorld } from '../scheduler/world.ts';
+import { isSameTarget, readWorkload, type Surroundings } from './read.ts';
+import type { Reading } from './reading.ts';
+import { autoscalerShape, scalerShape, type Autoscaler } from './shapes.ts';
+import { AUTOSCALERS, CRON_AUTOSCALERS, MEMBER_AUTOSCALERS, type Source } from './source.ts';
+
+/** The label of the FederatedHPA with which the controller tests for Karmada's. */
+export const CANARY = `${OUR_PREFIX}/canary`;
+
+const AT_ONCE = 8;
+
+export interface Surveyed {
+  reading: Reading;
+  /** Other scalers that own the same workload. */
+  rivals: string[];
+}
+
+export const isCanary = ({ metadata }: Autoscaler) => metadata.labels?.[CANARY] !== undefined;
+
+export function neighboursAmong(all: Iterable<Autoscaler>): Surroundings['neighbours'] {
+  const byNamespace = groupBy(all, ({ metadata }) => metadata.namespace);
+  return ({ metadata: own }) =>
+    (byNamespace.get(own.namespace) ?? []).filter(({ metadata }) => metadata.name !== own.name);
+}
+
+export async function memberRivals(
+  source: Source,
+  { autoscaler, members }: Reading,
+): Promise<string[]> {
+  const {
+    metadata: { namespace = '' },
+    spec,
+  } = autoscaler;
+  const found = members
+    .filter(({ assigned, outage }) => assigned !== undefined && !outage)
+    .map(async ({ name: member }) => {
+      const scalers = await settle(
+        source.list(MEMBER_AUTOSCALERS, scalerShape, { member, namespace, selector: [] }),
+      );
+      return (scalers instanceof Failure ? [] : scalers)
+        .filter((each) => isSameTarget(each.spec.scaleTargetRef, spec.scaleTargetRef))
+        .map(
+          ({ metadata }) =>
+            `HorizontalPodAutoscaler ${metadata.name} in ${member} scales the same workload`,
+        );
+    });
+  return (await Promise.all(found)).flat();
+}
+
+export async function survey(
+  source: Source,
+  namespace: string | undefined,
+  name?: string,
+): Promise<Sifted<Surveyed>> {
+  const { fleet } = source;
+  const listed = await listAs(autoscalerShape, fleet, AUTOSCALERS, namespace);
+  const all = listed.objects.filter((each) => !isCanary(each));
+  const chosen = all.filter(({ metadata }) => name === undefined || metadata.name === name);
+  const failures = listed.failures.filter(
+    ({ message }) => name === undefined || message.includes(`/${name} is`),
+  );
+  if (name !== undefined && chosen.length + failures.length === 0) {
+    throw new Failure(`there is no FederatedHPA "${name}" in namespace ${namespace}`);
+  }
+  if (chosen.length === 0) return { objects: [], failures };
+
+  const [{ members }, bindings, crons] = await Promise.all([
+    readWorld(fleet, NEWEST),
+    listAs(bindingShape, fleet, RESOURCE_BINDINGS, namespace),
+    settle(listAs(scalerShape, fleet, CRON_AUTOSCALERS, namespace)),
+  ]);
+  const byKey = new Map(bindings.objects.map((each) => [keyOf(each), each]));
+  const around = {
+    members,
+    binding: (key: string) => byKey.get(key),
+    neighbours: neighboursAmong(all),
+    asKarmadaDoes: true,
+  };
+  const cronRivals = ({ kind, metadata, spec }: Autoscaler) =>
+    (crons instanceof Failure ? [] : crons.objects)
+      .filter((cron) => cron.metadata.namespace === metadata.namespace)
+      .filter((cron) =>
+        [spec.scaleTargetRef, { kind, name: metadata.name }].some((each) =>
+          isSameTarget(cron.spec.scaleTargetRef, each),
+        ),
+      )
+      .map(
+        (cron) =>
+          `CronFederatedHPA ${cron.metadata.name} changes ${cron.spec.scaleTargetRef.kind === kind ? 'its bounds' : 'the same replicas'} on a schedule`,
+      );
+  const read = async (autoscaler: Autoscaler): Promise<Surveyed> => {
+    const reading = await readWorkload(source, autoscaler, around);
+    return {
+      reading,
+      rivals: [...(await memberRivals(source, reading)), ...cronRivals(autoscaler)],
+    };
+  };
+
+  const results: (Surveyed | Failure)[] = [...failures];
+  for (let first = 0; first < chosen.length; first += AT_ONCE) {
+    results.push(
+      ...(await Promise.all(
+        chosen.slice(first, first + AT_ONCE).map((each) => settle(read(each))),
+      )),
+    );
+  }
+  return sift(results);
+}
