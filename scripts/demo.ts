@@ -11,6 +11,8 @@ const STEPS = [
   `interpret ${RULES} --operation InterpretReplica ${DESIRED}`,
   `why deployment/api ${FLEET}`,
   `rebalance --all --dry-run ${FLEET}`,
+  `failover simulate --cluster member1 ${FLEET}`,
+  'fhpa explain storefront -n shop --snapshot examples/autoscaler.yaml',
 ];
 
 for (const step of STEPS) {

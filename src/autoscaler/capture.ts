@@ -3,6 +3,7 @@ import { Failure } from '../errors.ts';
 import { listIfPossible } from '../karmada/fleet.ts';
 import { FROM_CLUSTER } from '../karmada/snapshot/format.ts';
 import { apiVersionOf, type KubeObject, type Resource } from '../kube/objects.ts';
+import { unreadMembers } from './reading.ts';
 import { failureName, SAVED_FAILURES } from './saved-source.ts';
 import {
   AUTOSCALERS,
@@ -75,11 +76,18 @@ export async function captureAutoscalers(
   const autoscalers = await list(AUTOSCALERS);
   if (autoscalers.length === 0) return [];
   const saved = new Set<string>();
-  const { failures } = await survey(
+  const { objects, failures } = await survey(
     recording(source, (object) => saved.add(JSON.stringify(object))),
     namespace,
   );
-  for (const { message } of failures) warn(message);
+  const outages = objects
+    .flatMap(({ reading }) => unreadMembers(reading))
+    .map(
+      ({ name }) =>
+        `${name} cannot be read in full; \`fhpa explain\` says why, from this snapshot too`,
+    );
+  for (const message of new Set([...failures.map((failure) => failure.message), ...outages]))
+    warn(message);
   const inputs = [...saved].sort().map((text) => JSON.parse(text) as KubeObject);
   return [...autoscalers, ...(await list(CRON_AUTOSCALERS)), ...inputs];
 }

@@ -35,7 +35,9 @@ function rowsOf(text: string, delimiter: string): Row[] {
     line: info.lines,
     cells: record.map((cell) => cell.trim()),
   }));
-  return rows.filter(({ cells }) => cells.some(Boolean) && !cells[0]?.startsWith('#'));
+  // A spreadsheet's #N/A is no comment.
+  const isComment = ([first = '']: string[]) => /^#(\s|$)/.test(first);
+  return rows.filter(({ cells }) => cells.some(Boolean) && !isComment(cells));
 }
 
 /** The header is the first row with a time column, under whichever delimiter gives one. */

@@ -18,7 +18,7 @@ import { holdOn } from '../scheduler/causes.ts';
 import type { World } from '../scheduler/predict.ts';
 import { drive, isSchedulerBusy } from './drive.ts';
 import { evictionFrom, evictionsOf, hasReplacement } from './eviction.ts';
-import { pinnedClusters } from './keeping.ts';
+import { isData, pinnedClusters } from './keeping.ts';
 import { observe } from './observe.ts';
 import {
   forecastEviction,
@@ -184,6 +184,6 @@ export function carrier(errand: Errand, fleet: LiveFleet, wait: Wait): Action['c
       wait,
       decide: (seen) => errand.decide(seen, run.world, move, run),
       onWait: run.onWait,
-      onWrite: ({ summary, event }) => event && run.onNote(summary),
+      onWrite: ({ summary, event, target }) => (event || isData(target)) && run.onNote(summary),
     });
 }

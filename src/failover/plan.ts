@@ -16,9 +16,10 @@ import { obstacleTo } from '../moves/obstacles.ts';
 import { predict, type World } from '../scheduler/predict.ts';
 import { HOLDS } from '../scheduler/words.ts';
 import { listed } from '../text.ts';
+import { fateOfClaims, volumesOn } from './claims.ts';
 import { evicted, released, type Terms } from './edits.ts';
 import { evictionFrom, taskFor } from './eviction.ts';
-import { isData, keptData } from './keeping.ts';
+import { keptData } from './keeping.ts';
 import { nextStep, type Amendment } from './protocol.ts';
 import {
   forecast,
@@ -71,26 +72,16 @@ function evictionHazards(
   move: Move,
   { cluster, amendment }: EvictOptions,
 ): Hazard[] {
-  const { binding, dependencies } = seen;
+  const { binding } = seen;
   const terms = termsFor(binding, cluster, 'ManualEviction', amendment);
-  const bound = dependencies.filter(isData).map(({ spec }) => spec.resource);
-  const claims = [
-    ...new Set(
-      [...bound, ...declaredDependencies(binding).filter(holdsData)].map(describeWorkload),
-    ),
-  ];
-  const gainsCluster = changesBetween(move.before, move.after).some(
-    ({ before }) => before === undefined,
-  );
-  const fate = amendment.deleteData ? 'is deleted, with its data, from' : 'stays on';
+  const gained = changesBetween(move.before, move.after)
+    .filter(({ before }) => before === undefined)
+    .map(({ name }) => name);
   return [
     ...emptiedClusterHazards(move).filter(({ key }) => key !== `vacated ${cluster}`),
     ...(terms.purge === 'Directly' ? readinessDip(move) : []),
-    ...hazard('claims', claims.length > 0 && `${listed(claims)} ${fate} ${cluster}`),
-    ...hazard(
-      'empty',
-      claims.length > 0 && gainsCluster && 'the replacement starts with an empty volume',
-    ),
+    ...fateOfClaims(seen, cluster, amendment.deleteData),
+    ...volumesOn(seen, gained),
     ...hazard(
       'preserve',
       binding.spec.preserveResourcesOnDeletion &&
@@ -163,12 +154,7 @@ function planSequel(seen: Observation, world: World | undefined, options: EvictO
     (claim) => claim.cluster === cluster,
   );
   const losses = amendment.deleteData ? kept.map(({ name }) => name) : [];
-  move.hazards.push(
-    ...hazard(
-      'claims',
-      losses.length > 0 && `${listed(losses)} is deleted, with its data, from ${cluster}`,
-    ),
-  );
+  move.hazards.push(...fateOfClaims(seen, cluster, true, losses));
   if (!eviction && losses.length === 0) {
     const foreign = taskFor(binding, cluster);
     const problem = foreign

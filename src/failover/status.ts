@@ -5,7 +5,7 @@ import { tidy } from '../karmada/targets.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import type { World } from '../scheduler/predict.ts';
 import { hasHealthRule, missingSettings, restraintOn } from './arming.ts';
-import { evictionFrom, evictionsOf, phaseOf, tasksOf } from './eviction.ts';
+import { evictionFrom, evictionsOf, graceEnd, phaseOf, tasksOf } from './eviction.ts';
 import { keptData } from './keeping.ts';
 import { CONTINUE, nextStep } from './protocol.ts';
 import { hasFallback } from './relocation.ts';
@@ -47,16 +47,22 @@ function quarantines(seen: Observation) {
   return evictionsOf(seen.binding).map((eviction) => {
     const { cluster, task, progress, startedAt } = eviction;
     const step = nextStep(seen, cluster, CONTINUE);
+    const phase = phaseOf(seen.binding, eviction, seen.now);
+    // Once the old copy is gone, a step without an Event is only bookkeeping.
+    const isNews =
+      step.kind === 'write' && (!progress.purged || step.target !== seen.binding || step.event);
     return {
       cluster,
       reason: task.reason,
       since: task.creationTimestamp,
       ageSeconds: seconds(seen.now - startedAt),
-      phase: phaseOf(seen.binding, eviction, seen.now),
+      phase,
+      graceLeftSeconds:
+        phase === 'WaitingForHealth' ? seconds(graceEnd(eviction) - seen.now) : undefined,
       purgeMode: progress.purge,
       adopted: isBuiltInFailover(task.producer),
       waitingFor: step.kind === 'wait' ? step.reason : undefined,
-      nextStep: step.kind === 'write' ? step.summary : undefined,
+      nextStep: isNews ? step.summary : undefined,
     };
   });
 }
@@ -96,4 +102,11 @@ export type FailoverStatus = ReturnType<typeof failoverStatus>;
 /** In bulk, a ConfigMap with nothing to report would only be noise. */
 export function isWorthShowing(binding: Binding): boolean {
   return isWorkload(binding) || tasksOf(binding).length > 0 || binding.spec.failover !== undefined;
+}
+
+/** Lower for what needs a look sooner. */
+export function urgencyOf({ quarantines: held, clusters }: FailoverStatus): number {
+  if (held.some(({ phase }) => phase !== 'Quarantined')) return 0;
+  if (clusters.some(({ health }) => health === 'Unhealthy')) return 1;
+  return held.length > 0 ? 2 : 3;
 }

@@ -16,12 +16,14 @@ interface Quarantine {
   ageSeconds: number;
   phase: string;
   purgeMode: string;
+  graceLeftSeconds?: number;
   waitingFor?: string;
   nextStep?: string;
 }
 
 export interface FailoverView {
   title: string;
+  workload: { kind: string; name: string; namespace?: string };
   missing: string[];
   leftAlone?: string;
   clusters: ClusterStatus[];
@@ -29,6 +31,8 @@ export interface FailoverView {
   otherTasks: { cluster: string; producer?: string; reason?: string }[];
   keptClaims: { cluster: string; name: string }[];
 }
+
+type EvictLine = (cluster: string, flags: string) => string;
 
 export const HEALTH_TONES: Record<ClusterStatus['health'], Tone> = {
   Healthy: 'good',
@@ -54,39 +58,33 @@ function clusterRow({ name, replicas, ready, health, timer }: ClusterStatus): Pa
   ];
 }
 
-function quarantineLines({
-  cluster,
-  reason,
-  ageSeconds,
-  phase,
-  purgeMode,
-  waitingFor,
-  nextStep,
-}: Quarantine): Line[] {
+function quarantineLines(quarantine: Quarantine, evict: EvictLine): Line[] {
+  const { cluster, reason, ageSeconds, phase, purgeMode, waitingFor, nextStep } = quarantine;
+  const { graceLeftSeconds } = quarantine;
   const tone = phase === 'Stuck' ? 'bad' : 'warn';
   const details = [
     waitingFor && `waiting for ${waitingFor}`,
+    graceLeftSeconds !== undefined &&
+      `the grace period ends in ${formatAge(graceLeftSeconds * 1000)}`,
     nextStep && `next, for the controller or \`failover evict\`: ${nextStep}`,
-    phase === 'Held' && 'the old copy runs until `failover evict --purge-mode Gracefully`',
+    phase === 'Held' && `the old copy runs until ${evict(cluster, '--purge-mode Gracefully')}`,
   ];
   return [
     line(
       `${cluster} `,
       toned(tone, phase),
-      ` for ${formatAge(ageSeconds * 1000)}: ${reason}, purged ${purgeMode}`,
+      ` for ${formatAge(ageSeconds * 1000)}: ${reason}, purge mode ${purgeMode}`,
     ),
     ...indent(details.flatMap((detail) => (detail ? [line(detail)] : []))),
   ];
 }
 
-export function keptClaimLine({ name, cluster }: { name: string; cluster: string }): Line {
-  return line(
-    `${name} is kept on ${cluster}, until \`failover evict --cluster ${cluster} --delete-data\``,
-  );
-}
-
 export function failoverLines(view: FailoverView): Line[] {
   const { title, missing, leftAlone, clusters, quarantines, otherTasks, keptClaims } = view;
+  const { kind, name, namespace } = view.workload;
+  const named = `${kind.toLowerCase()}/${name}${namespace ? ` -n ${namespace}` : ''}`;
+  const evict: EvictLine = (cluster, flags) =>
+    `\`failover evict ${named} --cluster ${cluster} ${flags}\``;
   const arming =
     missing.length > 0
       ? toned('warn', `not armed: it lacks ${listed(missing)}`)
@@ -100,11 +98,13 @@ export function failoverLines(view: FailoverView): Line[] {
     ),
     ...indent([
       ...table(clusters.map(clusterRow), 2),
-      ...quarantines.flatMap(quarantineLines),
+      ...quarantines.flatMap((each) => quarantineLines(each, evict)),
       ...otherTasks.map(({ cluster, producer, reason }) =>
         line(`${cluster} has a task of ${producer}: ${reason}`),
       ),
-      ...keptClaims.map(keptClaimLine),
+      ...keptClaims.map(({ name: claim, cluster }) =>
+        line(`${claim} is kept on ${cluster}, until ${evict(cluster, '--delete-data')}`),
+      ),
     ]),
     [],
   ];

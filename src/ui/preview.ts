@@ -70,8 +70,5 @@ export function moveLines(view: MoveView): Line[] {
 }
 
 export const UNSEEN_NOTE = line(
-  toned(
-    'muted',
-    "A scheduler estimator, or the scheduler's own flags, could change this. A client cannot see them.",
-  ),
+  toned('muted', 'A scheduler estimator or flag, which a client cannot see, could change this.'),
 );

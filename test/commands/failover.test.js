@@ -35,6 +35,17 @@ test('the preview warns of an empty volume and of the last fallback', async () =
   assert.match(warnings.join('\n'), /data stays on member1\n.*empty volume\n.*last fallback/);
 });
 
+test('the preview says when a claim is shared, or is on the target already', async () => {
+  const db = binding('db', only('member1', 'member2'));
+  const claim = dependency('PersistentVolumeClaim', 'data', db);
+  const clusters = [{ name: 'member1' }, { name: 'member2' }];
+  claim.spec.requiredBy.push({ namespace: 'default', name: 'backup-deployment', clusters });
+  const line = 'failover evict deploy db --cluster member1 --delete-data';
+  const [{ warnings }] = await itemsOf(line, [...CLUSTERS, db, claim]);
+  assert.match(warnings.join('\n'), /something else still needs it\n.*on member2 already/);
+  assert.doesNotMatch(warnings.join('\n'), /is deleted|empty volume/);
+});
+
 for (const [name, options, flags, refusal, remedy] of [
   ['with nowhere to go', only('member1'), '', /scheduling would then fail/, '--force'],
   ['that is suspended', { spec: { suspension: { scheduling: true } } }, '', /suspended/, '--force'],

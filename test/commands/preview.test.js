@@ -33,7 +33,7 @@ test('the preview shows each cluster before and after, with its dangers', async 
   ! ready replicas will dip from 6 to 0 until the new ones start
   ! member2 is not Ready
 
-A scheduler estimator, or the scheduler's own flags, could change this. A client cannot see them.
+A scheduler estimator or flag, which a client cannot see, could change this.
 `;
   assert.deepEqual([code, stdout], [0, expected]);
 });

@@ -2,7 +2,12 @@ import { defineCommand, EXIT } from '../../cli/command.ts';
 import { outputFlag } from '../../cli/common-flags.ts';
 import { show, watchFlag } from '../../cli/watch.ts';
 import { observe } from '../../failover/observe.ts';
-import { failoverStatus, isWorthShowing, type FailoverStatus } from '../../failover/status.ts';
+import {
+  failoverStatus,
+  isWorthShowing,
+  urgencyOf,
+  type FailoverStatus,
+} from '../../failover/status.ts';
 import { describeWorkload, keyOf, type Binding } from '../../karmada/binding.ts';
 import { holdsData, readDependencies } from '../../karmada/dependencies.ts';
 import { listIfPossible } from '../../karmada/fleet.ts';
@@ -69,9 +74,9 @@ export const status = defineCommand({
 });
 
 export function statusLines(items: FailoverStatus[]): Line[] {
-  const pages = items.flatMap((item) =>
-    failoverLines({ ...item, title: describeWorkload(item.workload) }),
-  );
+  const pages = items
+    .toSorted((a, b) => urgencyOf(a) - urgencyOf(b))
+    .flatMap((item) => failoverLines({ ...item, title: describeWorkload(item.workload) }));
   return items.some(({ builtInFailover }) => builtInFailover)
     ? [...pages, BUILT_IN_NOTE]
     : pages.slice(0, -1);

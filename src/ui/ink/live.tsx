@@ -16,7 +16,14 @@ export async function showLive(terminal: Terminal): Promise<LiveView> {
       const room = Math.max((terminal.output.rows || 24) - 2, 1);
       const more =
         lines.length > room
-          ? [line(toned('muted', `… and ${lines.length - room} more lines`))]
+          ? [
+              line(
+                toned(
+                  'muted',
+                  `… and ${lines.length - room} more lines; choose fewer objects to see them`,
+                ),
+              ),
+            ]
           : [];
       mounted.show(<Lines lines={[...lines.slice(0, room), ...more]} />);
     },

@@ -1,0 +1,169 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { autoscaler, metricValue, objectMetric, pods, workload } from '../support/autoscalers.js';
+import { itemsOf, onFleet } from '../support/fleet.js';
+import { binding } from '../support/objects.js';
+
+const FAST = { scaleUp: { policies: [{ type: 'Pods', value: 100, periodSeconds: 15 }] } };
+const ONE_POLICY = { labels: { 'clusterpropagationpolicy.karmada.io/permanent-id': 'shared' } };
+const ALL = ['member1', 'member2', 'member3'];
+const perPod = { name: 'cpu', target: { type: 'AverageValue', averageValue: '50m' } };
+
+async function explained(objects, algorithm) {
+  const [item] = await itemsOf(`fhpa explain web --algorithm ${algorithm}`, objects);
+  return item;
+}
+
+// Each: Karmada's number, the corrected one, what the warning says, and the fleet.
+const DEFECTS = [
+  [
+    3,
+    8,
+    /calibrated twice/,
+    [
+      autoscaler({ metrics: [objectMetric({ type: 'AverageValue', averageValue: '10' })] }),
+      ...workload({ member1: 4, member2: 4, member3: 4 }, { duplicated: true }),
+      ...ALL.flatMap((member) => [...pods(member, 4, '0'), metricValue(member, '80')]),
+    ],
+  ],
+  [
+    2,
+    6,
+    /pods of one name/,
+    [
+      autoscaler(),
+      ...workload({ member1: 3, member2: 3 }),
+      ...pods('member1', 3, '90m', { prefix: 'web' }),
+      ...pods('member2', 3, '10m', { prefix: 'web' }),
+    ],
+  ],
+  [
+    12,
+    8,
+    /not scheduled yet/,
+    [autoscaler(), ...workload({ member1: 5 }, { replicas: 8 }), ...pods('member1', 5, '75m')],
+  ],
+  [
+    5,
+    10,
+    /lost cluster shrinks/,
+    [
+      autoscaler({ metrics: [objectMetric({ type: 'Value', value: '100' })] }),
+      ...workload({ member1: 5, member2: 5 }, { down: 'member2' }),
+      ...pods('member1', 5, '0'),
+      metricValue('member1', '50'),
+    ],
+  ],
+  [
+    2,
+    4,
+    /not bound to/,
+    [
+      autoscaler({ metrics: [{ type: 'Resource', resource: perPod }] }),
+      ...workload({ member1: 4 }),
+      ...pods('member1', 4, '50m'),
+      ...pods('member2', 4, '0'),
+    ],
+  ],
+  [
+    4,
+    8,
+    /another namespace/,
+    [
+      autoscaler(),
+      ...workload({ member1: 4 }, { metadata: ONE_POLICY }),
+      binding('web', { namespace: 'before', on: { member2: 4 }, metadata: ONE_POLICY }),
+      ...pods('member1', 4, '100m'),
+    ],
+  ],
+  [
+    8,
+    4,
+    /native sidecars/,
+    [autoscaler(), ...workload({ member1: 4 }), ...pods('member1', 4, '50m', { sidecar: true })],
+  ],
+  [
+    1,
+    100,
+    /overflows/,
+    [
+      autoscaler({ metrics: [objectMetric({ type: 'Value', value: '1' })], behavior: FAST }),
+      ...workload({ member1: 10 }),
+      ...pods('member1', 10, '0'),
+      metricValue('member1', '300M'),
+    ],
+  ],
+  [
+    4,
+    8,
+    /crashes the controller/,
+    [
+      autoscaler({ metrics: [objectMetric({ type: 'Value', averageValue: '10' })] }),
+      ...workload({ member1: 4 }),
+      ...pods('member1', 4, '0'),
+      metricValue('member1', '80'),
+    ],
+  ],
+  [
+    5,
+    4,
+    /tolerance is discarded/,
+    [
+      autoscaler({ behavior: { scaleUp: { tolerance: '0.3' } } }),
+      ...workload({ member1: 4 }),
+      ...pods('member1', 4, '60m'),
+    ],
+  ],
+  [
+    5,
+    10,
+    /cannot be read/,
+    [
+      autoscaler(),
+      ...workload({ member1: 5, member2: 5 }, { down: 'member2' }),
+      ...pods('member1', 5, '25m'),
+    ],
+  ],
+];
+
+for (const [theirs, ours, cause, objects] of DEFECTS) {
+  test(`${cause.source}: Karmada gives ${theirs}, and the corrected algorithm ${ours}`, async () => {
+    const [karmada, corrected] = [
+      await explained(objects, 'karmada'),
+      await explained(objects, 'corrected'),
+    ];
+    assert.deepEqual([karmada.desiredReplicas, corrected.desiredReplicas], [theirs, ours]);
+    assert.match(karmada.warnings.join('\n'), cause);
+    assert.match(karmada.warnings.join('\n'), new RegExp(`the corrected one ${ours}`));
+  });
+}
+
+test('no replicas is a failure to Karmada, and switches the corrected algorithm off', async () => {
+  const objects = [autoscaler(), ...workload({})];
+  const outcome = async (algorithm) => {
+    const { desiredReplicas, conditions } = await explained(objects, algorithm);
+    return [desiredReplicas, conditions[0].reason];
+  };
+  assert.deepEqual(await outcome('karmada'), [0, 'FailedGetTargetClusters']);
+  assert.deepEqual(await outcome('corrected'), [0, 'ScalingDisabled']);
+});
+
+test('a Duplicated workload shows its fleet total, and the hot cluster that the average hides', async () => {
+  const { stdout } = await onFleet('fhpa explain', [
+    autoscaler({ maxReplicas: 6 }),
+    ...workload({ member1: 2, member2: 2, member3: 2 }, { duplicated: true }),
+    ...ALL.flatMap((member) => pods(member, 2, member === 'member1' ? '100m' : '25m')),
+  ]);
+  assert.match(stdout, /member1 is hot/);
+  assert.match(stdout, /2 in each of 3 is 6 in all, and at most 18/);
+});
+
+test('the algorithm that the controller recorded is followed', async () => {
+  const metadata = { annotations: { 'kubectl-karmada.io/fhpa-algorithm': 'corrected' } };
+  const [item] = await itemsOf('fhpa explain', [
+    autoscaler({ metadata }),
+    ...workload({ member1: 4 }),
+    ...pods('member1', 4, '50m', { sidecar: true }),
+  ]);
+  assert.deepEqual([item.algorithm, item.desiredReplicas], ['corrected', 4]);
+});

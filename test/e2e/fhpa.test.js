@@ -1,0 +1,202 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import {
+  autoscaler,
+  externalMetric,
+  metricValue,
+  objectMetric,
+  pods,
+} from '../support/autoscalers.js';
+import { sharedControlPlane } from '../support/control-plane.js';
+import { installController, startController } from '../support/deploy.js';
+import { binding, cluster, deployment } from '../support/objects.js';
+import { answer, startProxy } from '../support/proxy.js';
+import { eventually, run } from '../support/run.js';
+
+let user;
+const plane = sharedControlPlane({
+  async prepare() {
+    for (const name of ['member1', 'member2']) await plane.create(cluster(name));
+    user = await installController(plane, 'fhpa');
+  },
+});
+
+const AT_ONCE = { scaleDown: { stabilizationWindowSeconds: 0 } };
+const NO_METRIC = {
+  code: 404,
+  reason: 'NotFound',
+  message: 'the server could not find the requested resource',
+};
+
+/** What a member's pod and metrics APIs answer, in their published forms. */
+function memberAnswer(name, { usage, rps, queue }, { pathname }, namespace) {
+  const objects = pods(name, 2, usage, { namespace });
+  for (const { spec } of objects)
+    if (spec) spec.containers[0].env = [{ name: 'KEY', value: 'secret' }];
+  const list = (kind, items) => ({ kind: `${kind}List`, metadata: {}, items });
+  const ofKind = (kind) =>
+    list(
+      kind,
+      objects.filter((each) => each.kind === kind),
+    );
+  const perPod = ofKind('Pod').items.map(({ metadata }) =>
+    metricValue(name, rps, { kind: 'Pod', namespace, name: metadata.name }),
+  );
+  const custom = `/apis/custom.metrics.k8s.io/v1beta2/namespaces/${namespace}`;
+  return {
+    [`/api/v1/namespaces/${namespace}/pods`]: ofKind('Pod'),
+    [`/apis/metrics.k8s.io/v1beta1/namespaces/${namespace}/pods`]: ofKind('PodMetrics'),
+    [`${custom}/pods/*/rps`]: list('MetricValue', perPod),
+    [`${custom}/services/web/rps`]: list('MetricValue', [
+      metricValue(name, rps, { kind: 'Service', namespace, name: 'web' }),
+    ]),
+    [`/apis/external.metrics.k8s.io/v1beta1/namespaces/${namespace}/queue`]: list(
+      'ExternalMetricValue',
+      [{ metricName: 'queue', metricLabels: {}, timestamp: '2025-01-01T00:00:00Z', value: queue }],
+    ),
+  }[pathname];
+}
+
+/** A Deployment on two members, which a proxy plays. */
+async function scaled(t, spec, intercept = () => false) {
+  const namespace = await plane.newNamespace();
+  const template = await plane.create(deployment('web', { namespace, replicas: 4 }));
+  await plane.create(binding('web', { namespace, on: { member1: 2, member2: 2 } }));
+  const created = await plane.create(autoscaler({ namespace, ...spec }));
+  const members = {
+    member1: { usage: '50m', rps: '10', queue: '30' },
+    member2: { usage: '50m', rps: '20', queue: '50' },
+  };
+  const proxy = await startProxy(t, plane, (request, response) => {
+    const [, name, path] = /clusters\/(\w+)\/proxy(.*)/.exec(request.url) ?? [];
+    if (!name) return intercept(request, response);
+    const { failure } = members[name];
+    const found = failure
+      ? undefined
+      : memberAnswer(name, members[name], new URL(path, 'https://member'), namespace);
+    const status = { kind: 'Status', ...(failure ?? NO_METRIC) };
+    return found ? answer(response, 200, found) : answer(response, status.code, status);
+  });
+  const options = { cluster: proxy.cluster, namespace };
+  return {
+    members,
+    proxy,
+    use: (usage) => Object.values(members).forEach((member) => (member.usage = usage)),
+    replicas: async () => (await plane.get(template)).spec.replicas,
+    reasons: async () =>
+      ((await plane.get(created)).status?.conditions ?? []).map(({ reason }) => reason),
+    run: (line) => plane.run(line, options),
+    control: (flags = '') =>
+      startController(
+        t,
+        plane,
+        `fhpa run -n ${namespace} --sync-period 200ms --lease-duration 4s ${flags}`,
+        {
+          ...options,
+          user,
+        },
+      ),
+  };
+}
+
+test('under its RBAC the controller follows load, and holds while a member cannot be read', async (t) => {
+  const web = await scaled(t, { behavior: AT_ONCE });
+  web.use('100m');
+  web.control();
+  await eventually(async () => (await web.replicas()) === 8);
+
+  web.members.member2.failure = {
+    code: 503,
+    message: 'error trying to reach service: connection refused',
+  };
+  await eventually(async () => (await web.reasons()).includes('MemberUnreadable'));
+  web.use('10m');
+  const seen = web.proxy.requests.length;
+  await eventually(() => web.proxy.requests.length > seen + 20);
+  assert.equal(await web.replicas(), 8);
+
+  delete web.members.member2.failure;
+  await eventually(async () => (await web.replicas()) === 1);
+});
+
+test('a new leader keeps the window of the old one', async (t) => {
+  const web = await scaled(t, {});
+  web.use('100m');
+  const first = web.control();
+  await eventually(async () => (await web.replicas()) === 8);
+  assert.equal((await first.stop()).code, 0);
+
+  web.use('10m');
+  web.control();
+  await eventually(async () => (await web.reasons()).includes('ScaleDownStabilized'));
+  assert.equal(await web.replicas(), 8);
+});
+
+test("it stands back while Karmada's autoscaler answers the canary, and a dry run writes nothing", async (t) => {
+  const answered = { metadata: {}, status: { conditions: [{ type: 'AbleToScale' }] } };
+  const web = await scaled(
+    t,
+    {},
+    ({ method, url }, response) =>
+      method === 'GET' && url.includes('-canary') && answer(response, 200, answered),
+  );
+  web.use('100m');
+  const dry = web.control('--dry-run');
+  await dry.sees(/would want 8 replicas/);
+  assert.deepEqual(web.proxy.writes(), []);
+
+  const real = web.control();
+  await real.sees(/(standing back[^]*-federatedHorizontalPodAutoscaler[^]*){3}/);
+  assert.equal(await web.replicas(), 4);
+});
+
+const PER_POD = {
+  type: 'Pods',
+  pods: { metric: { name: 'rps' }, target: { type: 'AverageValue', averageValue: '10' } },
+};
+const METRICS = {
+  'a Pods metric': [6, { metrics: [PER_POD] }],
+  'an Object metric': [6, { metrics: [objectMetric({ type: 'Value', value: '20' })] }],
+  'the sum of an External metric': [
+    8,
+    { metrics: [], metadata: externalMetric({ combine: 'sum' }) },
+  ],
+  'the most of an External metric': [
+    5,
+    { metrics: [], metadata: externalMetric({ combine: 'max' }) },
+  ],
+  "one member's External metric": [
+    3,
+    { metrics: [], metadata: externalMetric({ member: 'member1' }) },
+  ],
+};
+
+for (const [name, [desired, spec]] of Object.entries(METRICS)) {
+  test(`${name} is read through the proxy, and from a snapshot of it`, async (t) => {
+    const web = await scaled(t, spec);
+    const live = JSON.parse((await web.run('fhpa explain web -o json')).stdout).items;
+    assert.equal(live[0].desiredReplicas, desired);
+
+    const { stdout: fleet } = await web.run(`snapshot -n ${live[0].namespace}`);
+    assert.doesNotMatch(fleet, /secret/);
+    const saved = await run('fhpa explain -A -o json --snapshot fleet.yaml', {
+      files: { 'fleet.yaml': fleet },
+    });
+    assert.deepEqual(JSON.parse(saved.stdout).items, live);
+  });
+}
+
+test('a refusal is traced to its hop', async (t) => {
+  const web = await scaled(t, {});
+  web.members.member1.failure = {
+    code: 403,
+    message: 'pods is forbidden: User "jo" cannot list resource "pods"',
+  };
+  web.members.member2.failure = {
+    code: 403,
+    message: 'groups "system:serviceaccounts" is forbidden: cannot impersonate it',
+  };
+  const { stdout } = await web.run('fhpa explain web');
+  assert.match(stdout, /member1.*the member refuses: this needs `list` on pods/);
+  assert.match(stdout, /member2.*does not let karmada-impersonator/);
+});
