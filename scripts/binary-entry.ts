@@ -16,7 +16,7 @@ const LUA = 'function f(o) local t = {a = #o .. "x"} for i = 1, 2 do t[i] = i en
 // Code that has run once is stored compiled.
 parseCommandLine(['interpret', '-f', 'rules.yaml', '--operation', 'retain'], COMMANDS);
 writeYaml(readDocuments(new SourceFile('warm-up', YAML), { warn() {}, recordsLines: true }));
-translate(LUA, new Lines(LUA, []), 'f');
+translate(LUA, new Lines(LUA, []), 'f', false);
 
 startupSnapshot.setDeserializeMainFunction(() => {
   // Node loses this in a snapshot, and Ink needs it.

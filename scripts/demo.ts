@@ -9,6 +9,7 @@ const FLEET = '-n shop --snapshot examples/fleet.yaml';
 const STEPS = [
   `interpret ${RULES} --check`,
   `interpret ${RULES} --operation InterpretReplica ${DESIRED}`,
+  'rules test examples/rules --coverage',
   `why deployment/api ${FLEET}`,
   `rebalance --all --dry-run ${FLEET}`,
   `failover simulate --cluster member1 ${FLEET}`,

@@ -168,7 +168,10 @@ export class AutoscalerController {
   private async compare({ autoscaler, current }: Reading, desired: number): Promise<void> {
     const theirs = autoscaler.status?.desiredReplicas ?? current;
     if (theirs === desired) return;
-    const message = `would want ${desired} replicas, where the status says ${theirs}`;
+    const rival = autoscaler.status?.conditions
+      ? `the status says ${theirs}`
+      : `there are ${current}, and no other autoscaler has decided`;
+    const message = `would want ${desired} replicas, where ${rival}`;
     await this.runtime.recorder.recordOnce(autoscaler, {
       type: 'Warning',
       reason: 'Disagrees',

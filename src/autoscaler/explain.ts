@@ -59,7 +59,11 @@ function clusterFacts(member: MemberReading, reading: Reading, now: number) {
       ratio: proposal?.ratio,
     };
   });
-  const leftOut = member.outage ?? member.metrics.find(({ outage }) => outage)?.outage;
+  const unread = reading.metrics.flatMap((each, position) => {
+    const outage = member.metrics[position]?.outage;
+    return outage ? `for ${describeMetric(each)}, ${outage}` : [];
+  });
+  const leftOut = member.outage ?? unread[0];
   const counts = { ready: pods('ready'), unready: pods('unready'), unsampled: pods('unsampled') };
   return { name: member.name, replicas: member.assigned ?? 0, ...counts, usage, leftOut };
 }
@@ -151,6 +155,11 @@ export function explain({ reading, rivals }: Surveyed, chosen: Algorithm | undef
       ...(isChancy
         ? [
             "pods in different clusters share names, so Karmada's number varies from one look to the next",
+          ]
+        : []),
+      ...(!recordedAlgorithm(autoscaler) && reading.metrics.some(({ type }) => type === 'External')
+        ? [
+            "only `fhpa run` reads External metrics, and it has not managed this; Karmada's autoscaler ignores them",
           ]
         : []),
       ...hotClusters(clusters, decision),

@@ -30,9 +30,7 @@ function traced(error: unknown, resource: Resource): unknown {
       `the member refuses: this needs \`list\` on ${qualifiedPlural(resource)} there`,
     );
   if (status === 404)
-    return new Failure(
-      `the member's ${apiVersionOf(resource)} API is missing, or lacks the metric`,
-    );
+    return new Failure(`the member's ${apiVersionOf(resource)} API is not installed`);
   const isProxyError = /dial tcp|error trying to reach|connection refused/.test(message);
   return new Failure(
     `${isProxyError ? "Karmada's proxy cannot reach the member" : `the member's ${apiVersionOf(resource)} API fails`}: ${message}`,

@@ -70,7 +70,7 @@ function timesOf(cells: string[], fail: (row: number, problem: string) => Failur
   const [times, other = times] = possible;
   if (!times) {
     const row = cells.findIndex((cell) => Number.isNaN(secondsOf(cell, 'day first')));
-    throw fail(row, `"${cells[row]}" is not a time like the first row's`);
+    throw fail(row, `"${cells[row]}" is not a possible time, in the form of the first row's`);
   }
   const differs = times.findIndex((time, row) => time !== other?.[row]);
   if (differs !== -1)

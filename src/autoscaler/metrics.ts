@@ -1,8 +1,9 @@
 import { Failure } from '../errors.ts';
 import { OUR_PREFIX } from '../karmada/resources.ts';
 import { requirementsOf, type SelectorRequirement } from '../kube/labels.ts';
+import { describeKey } from '../kube/objects.ts';
 import { divideUp, formatQuantity, NANOS_PER_MILLI, parseQuantity } from '../kube/quantity.ts';
-import { conformOrThrow, fields, listOf } from '../kube/shape.ts';
+import { conform, fields, listOf } from '../kube/shape.ts';
 import { readDocuments } from '../kube/yaml/read.ts';
 import { SourceFile } from '../kube/yaml/source.ts';
 import {
@@ -73,20 +74,39 @@ function metricFrom(spec: MetricSpec): Metric {
   };
 }
 
-function externalSpecs(autoscaler: Autoscaler): MetricSpec[] {
-  const text = autoscaler.metadata.annotations?.[EXTERNAL_METRICS];
-  if (text === undefined) return [];
-  const listed = readDocuments(new SourceFile(EXTERNAL_METRICS, text), {
-    warn() {},
-    recordsLines: false,
-  }).flat();
-  const shape = fields({ [EXTERNAL_METRICS]: listOf(metricSpec) });
-  return conformOrThrow(shape, { ...autoscaler, [EXTERNAL_METRICS]: listed })[EXTERNAL_METRICS];
+function externalMetrics(text: string): Metric[] {
+  const options = { warn() {}, recordsLines: false };
+  const items = readDocuments(new SourceFile(EXTERNAL_METRICS, text), options).flat();
+  const checked = conform(fields({ items: listOf(metricSpec) }), { items });
+  if (checked instanceof Failure)
+    throw new Failure(checked.message.replace(/^.*?is malformed: items/, 'item '));
+  const metrics = checked.items.map(metricFrom);
+  // No webhook checks the annotation.
+  const unreachable = metrics.find(
+    ({ target }) => milli(target.averageValue ?? target.value ?? '1') <= 0n,
+  );
+  if (unreachable) throw new Failure(`the target of ${unreachable.name} must be above zero`);
+  return metrics;
 }
 
-export function metricsOf(autoscaler: Autoscaler): Metric[] {
-  const specs = [...(autoscaler.spec.metrics ?? []), ...externalSpecs(autoscaler)];
-  return (specs.length > 0 ? specs : [DEFAULT_METRIC]).map(metricFrom);
+export function metricsOf({ metadata, spec }: Autoscaler): Metric[] {
+  const read = (field: string, metrics: () => Metric[]) => {
+    try {
+      return metrics();
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      throw new Failure(
+        `FederatedHPA ${describeKey(metadata)} is malformed: ${field}: ${error.message}`,
+      );
+    }
+  };
+  const all = [
+    ...read('spec.metrics', () => (spec.metrics ?? []).map(metricFrom)),
+    ...read(EXTERNAL_METRICS, () =>
+      externalMetrics(metadata.annotations?.[EXTERNAL_METRICS] ?? ''),
+    ),
+  ];
+  return all.length > 0 ? all : [metricFrom(DEFAULT_METRIC)];
 }
 
 export function describeMetric({ type, name, container, object }: Metric): string {

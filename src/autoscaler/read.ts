@@ -174,7 +174,8 @@ export async function readWorkload(
     const assigned = shares.get(member);
     if (ready.includes(member))
       return readMember(source, { member, namespace, selector: selector ?? [] }, metrics, assigned);
-    return { name: member, assigned, outage: 'it is not Ready', pods: [], metrics: [] };
+    const outage = around.members.has(member) ? 'it is not Ready' : 'there is no such cluster';
+    return { name: member, assigned, outage, pods: [], metrics: [] };
   });
   const [read, namesakes] = await Promise.all([
     Promise.all(members),

@@ -81,10 +81,9 @@ export function proposeForExternal(
 ): Proposal {
   const { members, isDuplicated, current } = basis.reading;
   const bound = members.filter(({ assigned }) => assigned !== undefined);
-  const values = valuesIn(
-    spec.member ? members.filter(({ name }) => name === spec.member) : bound,
-    index,
-  );
+  const named = members.find(({ name }) => name === spec.member);
+  if (named?.outage) throw new Failure(`${named.name} cannot be asked: ${named.outage}`);
+  const values = valuesIn(named ? [named] : bound, index);
   const value = spec.combine === 'max' ? values.reduce((a, b) => (b > a ? b : a)) : total(values);
   if (target.type === 'Value' && target.value !== undefined)
     return byValue(value, target.value, basis);

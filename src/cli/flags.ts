@@ -10,6 +10,8 @@ export interface FlagText {
   placeholder?: string;
   /** Accepted, but left out of help. */
   hidden?: boolean;
+  /** Help lists it under "Options for GROUP". */
+  group?: string;
 }
 
 export interface Flag<T> extends FlagText {
@@ -29,6 +31,12 @@ export type Values<F extends Flags> = { readonly [K in keyof F]: ReturnType<F[K]
 
 export function dashed(key: string): string {
   return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}
+
+export function grouped<F extends Flags>(group: string, flags: F): F {
+  return Object.fromEntries(
+    Object.entries(flags).map(([key, each]) => [key, { ...each, group }]),
+  ) as F;
 }
 
 function single<T>(text: Omit<Flag<T>, 'parse'>, convert: (value: string) => T) {

@@ -1,3 +1,5 @@
+import { groupBy } from '../collections.ts';
+
 import { indent, table, toPlainText } from '../ui/lines.ts';
 import type { Command } from './command.ts';
 import { dashed, type Flag, type Flags } from './flags.ts';
@@ -49,11 +51,15 @@ export function flagsHelp(flags: Flags): string {
 export function commandHelp({ name, description, examples, flags, usage }: Command): string {
   const shown = examples.map(({ about, line }) => `  # ${about}\n  ${PROGRAM} ${line}\n`);
   const forms = usage.map((form) => `  ${`${PROGRAM} ${name} ${form}`.trim()}\n`);
-  const options = flagsHelp(flags);
+  const groups = groupBy(Object.entries(flags), ([, { group }]) => group);
+  const options = [...groups].map(
+    ([group, own]) =>
+      `Options${group ? ` for ${group}` : ''}:\n${flagsHelp(Object.fromEntries(own))}`,
+  );
   const sections = [
     wrap(description),
     `Examples:\n${shown.join('\n')}`,
-    options && `Options:\n${options}`,
+    ...options,
     `Usage:\n${forms.join('')}`,
     FOOTER,
   ];

@@ -46,8 +46,8 @@ export class Printer {
     await printLines(lines, terminal);
   }
 
-  items(format: StructuredFormat, items: unknown[]): void {
-    const list = { items };
+  items(format: StructuredFormat, items: unknown[], beside: object = {}): void {
+    const list = { items, ...beside };
     this.text('stdout', format === 'json' ? `${JSON.stringify(list, null, 2)}\n` : writeYaml(list));
   }
 

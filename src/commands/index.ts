@@ -4,12 +4,14 @@ import { FHPA_COMMANDS } from './fhpa/index.ts';
 import { interpret } from './interpret/index.ts';
 import { options } from './options.ts';
 import { rebalance } from './rebalance.ts';
+import { RULES_COMMANDS } from './rules/index.ts';
 import { snapshot } from './snapshot.ts';
 import { why } from './why.ts';
 import { version } from './version.ts';
 
 export const COMMANDS: readonly Command[] = [
   interpret,
+  ...RULES_COMMANDS,
   rebalance,
   why,
   ...FAILOVER_COMMANDS,

@@ -12,6 +12,9 @@ import { compareText } from '../text.ts';
  */
 export type Schema = Record<string, Record<string, string>>;
 
+/** How fields' names must match. */
+type Letters = 'any case' | 'exact';
+
 /** The message reads "the string "3" at replicas, where Karmada needs a whole number". */
 export class Mismatch extends Failure {
   constructor(value: Json, path: Path, needed: string) {
@@ -45,7 +48,13 @@ const SCALARS: Record<string, { needed: string; accepts: (value: Json) => boolea
     },
   };
 
-export function decode(value: Json, type: string, schema: Schema, path: Path = []): Json {
+export function decode(
+  value: Json,
+  type: string,
+  schema: Schema,
+  path: Path = [],
+  letters: Letters = 'any case',
+): Json {
   if (type === 'quantity') return decodeQuantity(value, path);
   const scalar = SCALARS[type];
   if (scalar) {
@@ -58,13 +67,14 @@ export function decode(value: Json, type: string, schema: Schema, path: Path = [
     if (value === null) return null;
     if (!Array.isArray(value)) throw new Mismatch(value, path, 'a list');
     // Positions count from 1, as the script's author counts them.
-    return value.map((item, index) => decode(item, inner, schema, [...path, index + 1]));
+    return value.map((item, index) => decode(item, inner, schema, [...path, index + 1], letters));
   }
   if (!isObject(value)) throw new Mismatch(value, path, 'a map');
-  if (!type.startsWith('{}')) return decodeStructure(value, schema[type] ?? {}, schema, path);
+  if (!type.startsWith('{}'))
+    return decodeStructure(value, schema[type] ?? {}, schema, path, letters);
   const entries = Object.entries(value);
   return Object.fromEntries(
-    entries.map(([key, item]) => [key, decode(item, inner, schema, [...path, key])]),
+    entries.map(([key, item]) => [key, decode(item, inner, schema, [...path, key], letters)]),
   );
 }
 
@@ -78,8 +88,14 @@ function decodeQuantity(value: Json, path: Path): string {
   }
 }
 
-function decodeStructure(map: JsonObject, fields: Schema[string], schema: Schema, path: Path) {
-  const keys = Object.keys(map).sort(compareText);
+function decodeStructure(
+  map: JsonObject,
+  fields: Schema[string],
+  schema: Schema,
+  path: Path,
+  letters: Letters,
+) {
+  const keys = letters === 'exact' ? [] : Object.keys(map).sort(compareText);
   const structure: JsonObject = {};
   for (const [field, marked] of Object.entries(fields)) {
     const type = marked.replace(/^\*|!$/g, '');
@@ -87,7 +103,7 @@ function decodeStructure(map: JsonObject, fields: Schema[string], schema: Schema
     const key = keys.findLast((each) => each.toLowerCase() === field.toLowerCase()) ?? field;
     const given = map[key] ?? null;
     if (given === null && !isRequired) continue;
-    const value = decode(given, type, schema, [...path, key]);
+    const value = decode(given, type, schema, [...path, key], letters);
     if (isRequired || marked.startsWith('*') || !isEmpty(value, type)) structure[field] = value;
   }
   return structure;

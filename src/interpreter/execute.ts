@@ -63,7 +63,11 @@ export function targetOf(object: JsonObject): Target {
 }
 
 /** The scripts for an object's kind, in the order of their customizations' names. */
-function scriptsFor(target: Target, rule: Rule, all: Customization[]): [Script, ...Script[]] {
+export function scriptsFor(
+  target: Target,
+  rule: Rule,
+  all: Customization[],
+): [Script, ...Script[]] {
   const describe = ({ apiVersion, kind }: Target) => `${apiVersion} ${kind}`.trim();
   const matching = all.filter((customization) => isSameTarget(customization.target, target));
   if (matching.length === 0) {

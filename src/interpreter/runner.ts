@@ -21,6 +21,8 @@ export class WrongResult extends Error {
 interface Listeners {
   print?: Call['print'];
   warn?: (message: string) => void;
+  /** Hears once a call of each statement that runs. */
+  reached?: (script: Script, offset: number) => void;
 }
 
 const FUNCTION_NAME = /(\blocal\s+)?(?:function\s+(\w+)\s*\(|\b(\w+)\s*=\s*function\b)/g;
@@ -42,7 +44,14 @@ export class Runner {
 
   async call<T>(script: Script, rule: Rule, args: Call['args'], convert: (values: Json[]) => T) {
     const resultCount = rule.operation === 'InterpretReplica' ? 2 : 1;
-    const call = { entry: rule.entry, args, resultCount, print: this.listeners.print } as const;
+    const { print, reached } = this.listeners;
+    const call = {
+      entry: rule.entry,
+      args,
+      resultCount,
+      print,
+      reached: reached?.bind(null, script),
+    } as const;
     const { values, offset } = await this.run(script, call);
     try {
       return convert(values);

@@ -6,7 +6,7 @@ import { keyOf, type Binding, type Workload } from './binding.ts';
 import { listBindings, type Fleet } from './fleet.ts';
 import { pinsOn } from './pins.ts';
 
-const DECLARED = 'resourcebinding.karmada.io/dependencies';
+export const DECLARED = 'resourcebinding.karmada.io/dependencies';
 
 const DATA_KINDS = new Set([
   '/Namespace',

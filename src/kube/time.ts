@@ -47,3 +47,9 @@ export function formatTimestamp(milliseconds: number): string {
 export function backoff(failures: number, first: number, longest: number): number {
   return Math.min(first * 2 ** failures, longest) * (0.5 + Math.random() / 2);
 }
+
+/** Lets a long computation be interrupted, and its progress be drawn. */
+export async function breathe(signal: AbortSignal): Promise<void> {
+  await new Promise((resolve) => setImmediate(resolve));
+  signal.throwIfAborted();
+}

@@ -77,7 +77,7 @@ function metricLines(metric: MetricRow, calibration = 1): Line[] {
     adjustedRatio !== undefined &&
       `allowing for unready and unsampled pods, the ratio is ${figure(adjustedRatio)}`,
     pods === undefined
-      ? `that is too close to 1, or turns round, so it proposes ${proposal}`
+      ? `that is within the tolerance${adjustedRatio === undefined ? '' : ', or points the other way'}, so it proposes ${proposal}`
       : `${figure(adjustedRatio ?? ratio)} × ${pods} pods${divisor}, rounded up, proposes ${proposal}`,
   ];
   return [
@@ -99,7 +99,9 @@ export function autoscalerLines(view: AutoscalerView, width: number): Line[] {
     currentReplicas: now,
     desiredReplicas: wanted,
   } = view;
-  const verdict = now === wanted ? `stays at ${now}` : `${now} → ${wanted} replicas`;
+  const change = now === wanted ? `stays at ${now}` : `${now} → ${wanted} replicas`;
+  const isTargetUnread = view.conditions.some(({ reason }) => reason === 'FailedGetScaleTargetRef');
+  const verdict = isTargetUnread ? 'no decision' : change;
   const blocked = view.conditions.filter(
     ({ type, status }) => status === 'False' && type !== 'ScalingLimited',
   );

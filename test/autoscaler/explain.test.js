@@ -1,6 +1,14 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { autoscaler, metricValue, objectMetric, pods, workload } from '../support/autoscalers.js';
+import { assertFails } from '../support/rules.js';
+import {
+  autoscaler,
+  externalMetric,
+  metricValue,
+  objectMetric,
+  pods,
+  workload,
+} from '../support/autoscalers.js';
 import { itemsOf, onFleet } from '../support/fleet.js';
 import { binding } from '../support/objects.js';
 
@@ -156,6 +164,21 @@ test('a Duplicated workload shows its fleet total, and the hot cluster that the 
   ]);
   assert.match(stdout, /member1 is hot/);
   assert.match(stdout, /2 in each of 3 is 6 in all, and at most 18/);
+});
+
+test('a malformed External metric is reported with its FederatedHPA', async () => {
+  const zero = externalMetric({ combine: 'sum' }, { type: 'Value', value: '0' });
+  for (const [metadata, cause] of [
+    [zero, /must be above zero/],
+    [externalMetric({}), /combine: sum/],
+    [externalMetric({ combine: 'all' }), /combine must be sum or max/],
+  ]) {
+    const result = await onFleet('fhpa explain', [
+      autoscaler({ metadata }),
+      ...workload({ member1: 1 }),
+    ]);
+    assertFails(result, /FederatedHPA default\/web is malformed: .*external-metrics/, cause);
+  }
 });
 
 test('the algorithm that the controller recorded is followed', async () => {

@@ -68,7 +68,7 @@ test('-o json has an item a customization', async () => {
   );
   const [{ rules, ...item }] = JSON.parse(stdout).items;
   const target = { apiVersion: 'shop.example.com/v1', kind: 'Kiosk' };
-  assert.deepEqual(item, { name: 'kiosk', file: 'c.yaml', target, passed: false });
+  assert.deepEqual(item, { name: 'kiosk', file: 'c.yaml', target, passed: false, warnings: [] });
   assert.deepEqual(
     [rules[0].status, rules[0].field, rules[0].line, code],
     ['ERROR', 'retention', 9, 1],

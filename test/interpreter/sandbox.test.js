@@ -36,8 +36,12 @@ test('stops a pattern that backtracks for ever', async () => {
 });
 
 test('plain Lua cannot hang in a finalizer, or load bytecode', async () => {
-  const finalizer = 'keep = setmetatable({}, {__gc = function() while true do end end}) return {1}';
-  assertFails(await reflect(finalizer, PLAIN), /more than one second/);
+  const finalizer = 'keep = setmetatable({}, {__gc = function() while true do end end})';
+  assertFails(
+    await reflect(`${finalizer} keep = nil while true do keep2 = {} end`, PLAIN),
+    /more than one second/,
+  );
+  assert.deepEqual(await statusOf(`${finalizer} return {1}`, PLAIN), [1]);
   const [problem, io] = await statusOf(
     'return {select(2, load("\\27Lua")), load("return type(io)")()}',
     PLAIN,

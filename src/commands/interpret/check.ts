@@ -1,15 +1,18 @@
 import { EXIT } from '../../cli/command.ts';
 import type { Session } from '../../cli/session.ts';
+import { Failure } from '../../errors.ts';
 import {
   checkCustomizations,
   failuresOf,
   hasPassed,
   type CustomizationCheck,
 } from '../../interpreter/check.ts';
+import type { LintWarning } from '../../interpreter/lint/index.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import { Runner } from '../../interpreter/runner.ts';
 import { checkAsText, type CheckView } from '../../ui/check.ts';
 import { loadCustomizations } from './inputs.ts';
+import { lintAll, printWarnings } from './lint.ts';
 import type { InterpretFlags } from './options.ts';
 
 export function checkView({ customization, missing, rules }: CustomizationCheck): CheckView {
@@ -21,7 +24,7 @@ export function checkView({ customization, missing, rules }: CustomizationCheck)
   };
 }
 
-function checkItem(check: CustomizationCheck) {
+function checkItem(check: CustomizationCheck, found: LintWarning[], isStrict: boolean) {
   const { name, location, target } = check.customization;
   const rules = check.rules.map(({ rule, status, failure }) => ({
     operation: rule.operation,
@@ -32,7 +35,9 @@ function checkItem(check: CustomizationCheck) {
     hint: failure?.hint,
   }));
   const error = check.missing && `spec.target.${check.missing} is not set`;
-  return { name, file: location.file, target, passed: hasPassed(check), error, rules };
+  const warnings = found.map(({ location: { line }, ...warning }) => ({ ...warning, line }));
+  const passed = hasPassed(check) && !(isStrict && warnings.length > 0);
+  return { name, file: location.file, target, passed, error, rules, warnings };
 }
 
 export async function checkRules(names: string[], flags: InterpretFlags, session: Session) {
@@ -45,9 +50,13 @@ export async function checkRules(names: string[], flags: InterpretFlags, session
     rules,
   );
 
+  const warnings = await lintAll(checks, flags, session);
+  await printWarnings(warnings.flat(), flags.strict, session);
+  const items = checks.map((check, index) => checkItem(check, warnings[index] ?? [], flags.strict));
+
   const terminal = printer.terminal('stdout');
   if (flags.output) {
-    printer.items(flags.output, checks.map(checkItem));
+    printer.items(flags.output, items);
   } else if (terminal) {
     const { printCheckTables } = await import('../../ui/ink/check-table.tsx');
     await printCheckTables(checks.map(checkView), terminal);
@@ -55,5 +64,7 @@ export async function checkRules(names: string[], flags: InterpretFlags, session
     printer.text('stdout', checkAsText(checks.map(checkView)));
     for (const failure of checks.flatMap(failuresOf)) printer.failure(failure);
   }
+  if (flags.strict && warnings.flat().length > 0)
+    throw new Failure('--strict allows no lint warning');
   return checks.every(hasPassed) ? EXIT.success : EXIT.failure;
 }

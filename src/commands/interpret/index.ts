@@ -1,13 +1,13 @@
 import { defineCommand } from '../../cli/command.ts';
 import { checkRules } from './check.ts';
-import { FLAGS, validateSources } from './options.ts';
+import { FLAGS, validateMode, validateSources } from './options.ts';
 import { runRule } from './run.ts';
 
 const RULES_FILE = '-f examples/rules/customization.yaml';
 
 export const interpret = defineCommand({
   name: 'interpret',
-  summary: 'Check and run the Lua rules of an interpreter customization',
+  summary: 'Check, run and edit the Lua rules of an interpreter customization',
   description: `Check and run the Lua rules of a ResourceInterpreterCustomization, as the control
     plane would run them.
 
@@ -16,6 +16,7 @@ export const interpret = defineCommand({
   usage: [
     '(-f FILE | NAME...) --check [--operation OPERATION] [options]',
     '(-f FILE | NAME...) --operation OPERATION [options]',
+    '(-f FILE | NAME) --edit [--operation OPERATION] [--show-doc]',
   ],
   examples: [
     { about: 'Check every rule in a file', line: `interpret ${RULES_FILE} --check` },
@@ -31,8 +32,10 @@ export const interpret = defineCommand({
   flags: FLAGS,
   maxArgs: Infinity,
 
-  run(names, flags, session) {
+  async run(names, flags, session) {
+    validateMode(flags);
     validateSources(names, flags);
+    if (flags.edit) return (await import('./edit.ts')).editRules(names, flags, session);
     return (flags.check ? checkRules : runRule)(names, flags, session);
   },
 });

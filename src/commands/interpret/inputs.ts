@@ -2,6 +2,7 @@ import type { Session } from '../../cli/session.ts';
 import { Failure } from '../../errors.ts';
 import { findCustomizations, readCustomization } from '../../interpreter/customization.ts';
 import type { Customization } from '../../interpreter/customization.ts';
+import { CASES_FOLDER } from '../../interpreter/testing/suites.ts';
 import { isObject, textAt, type JsonObject } from '../../json.ts';
 import { CUSTOMIZATIONS } from '../../karmada/resources.ts';
 import { readManifests } from '../../kube/files/manifests.ts';
@@ -16,7 +17,10 @@ export async function loadCustomizations(
 ): Promise<Customization[]> {
   const { host, printer } = session;
   if (names.length === 0) {
-    const manifests = await readManifests(filename, host, { recursive });
+    const manifests = await readManifests(filename, host, {
+      recursive,
+      skips: (folder) => folder === CASES_FOLDER,
+    });
     return findCustomizations(manifests, printer.warn, printer.note);
   }
   const { client } = await session.karmada();

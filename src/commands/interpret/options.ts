@@ -1,5 +1,5 @@
 import { outputFlag } from '../../cli/common-flags.ts';
-import { flag, type Values } from '../../cli/flags.ts';
+import { dashed, flag, grouped, type Values } from '../../cli/flags.ts';
 import { UsageError } from '../../errors.ts';
 import { ruleNamed, RULES, type Rule } from '../../interpreter/rules.ts';
 import { STDIN } from '../../kube/files/inputs.ts';
@@ -25,22 +25,13 @@ export const luaFlag = flag.withDefault(
   ]),
 );
 
-export const FLAGS = {
-  filename: flag.list({
-    ...FILE,
-    short: 'f',
-    describe: 'File, directory, glob, URL or - that holds the customizations. Repeatable.',
-  }),
-  recursive: flag.boolean({ short: 'R', describe: 'Search the directories of -f recursively.' }),
-  check: flag.boolean({ describe: 'Check the rules, and run none of them.' }),
-  operation: flag.custom(
-    {
-      placeholder: 'OPERATION',
-      choices: OPERATIONS,
-      describe: `The rule to run or check: ${OPERATIONS.join(', ')}. Its field's name works too.`,
-    },
-    ruleNamed,
-  ),
+const CHECK_FLAGS = {
+  check: flag.boolean({ describe: 'Check and lint the rules, and run none of them.' }),
+  strict: flag.boolean({ describe: 'Fail on a lint warning too.' }),
+  crd: flag.list({ ...FILE, describe: "Warn of fields that the target's CRD lacks. Repeatable." }),
+};
+
+const RUN_FLAGS = {
   desiredFile: flag.string({ ...FILE, describe: 'The object as Karmada holds it.' }),
   desired: flag.custom({ ...OBJECT, describe: 'The same, from the server.' }, toObjectName),
   observedFile: flag.string({ ...FILE, describe: 'The object as a member cluster holds it.' }),
@@ -50,8 +41,38 @@ export const FLAGS = {
     describe: "For AggregateStatus: the members' status items, or a ResourceBinding. Repeatable.",
   }),
   desiredReplica: flag.integer({ describe: 'For ReviseReplica: the replica count.' }, -(2 ** 31)),
+  diff: flag.boolean({
+    describe: 'For Retain, ReviseReplica or AggregateStatus: show only how the object changed.',
+  }),
+};
+
+const EDIT_FLAGS = {
+  edit: flag.boolean({ describe: 'Open the scripts as one Lua file, in KUBE_EDITOR or EDITOR.' }),
+  showDoc: flag.boolean({ describe: 'Say above each script what it takes and returns.' }),
+};
+
+const MODES = { checking: CHECK_FLAGS, 'running a rule': RUN_FLAGS, editing: EDIT_FLAGS };
+
+export const FLAGS = {
+  filename: flag.list({
+    ...FILE,
+    short: 'f',
+    describe: 'File, directory, glob, URL or - that holds the customizations. Repeatable.',
+  }),
+  recursive: flag.boolean({ short: 'R', describe: 'Search the directories of -f recursively.' }),
+  operation: flag.custom(
+    {
+      placeholder: 'OPERATION',
+      choices: OPERATIONS,
+      describe: `The rule to run, check or edit: ${OPERATIONS.join(', ')}. Its field's name works too.`,
+    },
+    ruleNamed,
+  ),
   lua: luaFlag,
   output: outputFlag,
+  ...grouped('checking', CHECK_FLAGS),
+  ...grouped('running a rule', RUN_FLAGS),
+  ...grouped('editing', EDIT_FLAGS),
   allowMissingTemplateKeys: flag.boolean(IGNORED),
   showManagedFields: flag.boolean(IGNORED),
   template: flag.string(IGNORED),
@@ -66,6 +87,24 @@ export interface RunOptions {
   object: ObjectSource;
   /** For Retain. */
   observed?: ObjectSource;
+}
+
+export function validateMode(flags: InterpretFlags): void {
+  if (flags.check && flags.edit) throw new UsageError('give either --check or --edit, not both');
+  if (flags.edit && flags.output) throw new UsageError('-o does not go with --edit');
+  if (flags.lua !== 'karmada' && (flags.strict || flags.crd.length > 0))
+    throw new UsageError(
+      "the lint is only for Karmada's dialect, so it does not go with --lua 5.4",
+    );
+  const chosen = (flags.check && 'checking') || (flags.edit && 'editing') || 'running a rule';
+  const isGiven = (key: string) => {
+    const value = flags[key as keyof InterpretFlags];
+    return Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false;
+  };
+  for (const [mode, own] of Object.entries(MODES)) {
+    const stray = mode === chosen ? undefined : Object.keys(own).find(isGiven);
+    if (stray) throw new UsageError(`--${dashed(stray)} is for ${mode}, and not for ${chosen}`);
+  }
 }
 
 export function validateSources(names: string[], flags: InterpretFlags): void {
@@ -91,7 +130,10 @@ function objectSource(role: string, file?: string, named?: NamedObject): ObjectS
 
 export function runOptions(flags: InterpretFlags): RunOptions {
   const rule = flags.operation;
-  if (!rule) throw new UsageError('give --check, or the --operation to run');
+  if (!rule) throw new UsageError('give --check, --edit, or the --operation to run');
+  if (flags.diff && !['Retain', 'ReviseReplica', 'AggregateStatus'].includes(rule.operation)) {
+    throw new UsageError(`--diff does not go with ${rule.operation}, which changes no object`);
+  }
   const desired = objectSource('desired', flags.desiredFile, flags.desired);
   const observed = objectSource('observed', flags.observedFile, flags.observed);
   if (rule.operation === 'Retain') {

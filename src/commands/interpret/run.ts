@@ -1,10 +1,12 @@
 import { EXIT } from '../../cli/command.ts';
 import type { Session } from '../../cli/session.ts';
+import { differences } from '../../diff.ts';
 import { execute, type RuleResults } from '../../interpreter/execute.ts';
 import { Runner } from '../../interpreter/runner.ts';
 import { readStatusItems } from '../../interpreter/status-items.ts';
 import { readManifests } from '../../kube/files/manifests.ts';
 import { writeYaml } from '../../kube/yaml/write.ts';
+import { diffLines } from '../../ui/diff.ts';
 import { loadCustomizations, loadObject } from './inputs.ts';
 import { runOptions, type InterpretFlags } from './options.ts';
 
@@ -41,7 +43,11 @@ export async function runRule(names: string[], flags: InterpretFlags, session: S
     rule,
     inputs,
   );
-  if (flags.output) printer.items(flags.output, [{ operation: rule.operation, ...results }]);
-  else printer.text('stdout', resultsAsText(results));
+  const changes = flags.diff ? differences(inputs.object, Object.values(results)[0]) : undefined;
+  if (flags.output)
+    printer.items(flags.output, [{ operation: rule.operation, ...results, differences: changes }]);
+  else if (!changes) printer.text('stdout', resultsAsText(results));
+  else if (changes.length > 0) await printer.lines('stdout', diffLines(changes));
+  else printer.note('The object is unchanged.');
   return EXIT.success;
 }

@@ -31,9 +31,10 @@ const MAX_FRAMES_SEARCHED = 1000;
 // The size of a lua_Debug record, and where its fields are.
 const FRAME = { size: 128, source: 16, sourceLength: 20, currentLine: 24 };
 
-/** One instance of the Lua module, which runs each script in a new state under both limits. */
+/** One instance of the Lua module, which runs each script in a pristine state, under both limits. */
 export class Machine {
   private readonly wasm: Wasm;
+  private readonly dialect: Dialect;
   private readonly memory: Memory;
   private readonly allocator: Pointer;
   private readonly dispatcher: Pointer;
@@ -42,10 +43,11 @@ export class Machine {
   private readonly watchdog = { script: new Script('work()'), context: createContext({}) };
   private allocated = 0;
   private state: Pointer = 0;
-  private dialect: Dialect = 'karmada';
+  private rewind: (() => void) | undefined;
   private functions: HostFunctions = {};
 
-  constructor(wasm: Wasm) {
+  constructor(wasm: Wasm, dialect: Dialect) {
+    this.dialect = dialect;
     this.wasm = wasm;
     this.memory = new Memory(wasm);
     this.allocator = wasm.addFunction(this.allocate.bind(this), 'iiiii');
@@ -53,26 +55,34 @@ export class Machine {
     this.frame = wasm._malloc(FRAME.size);
   }
 
-  /** Runs boot.lua, and lets `collect` read the four values that it returns. */
-  run<T>(dialect: Dialect, functions: HostFunctions, collect: (stack: Stack) => T): T {
-    const { wasm } = this;
-    this.dialect = dialect;
+  /** Runs the function that boot.lua gave, and lets `collect` read its four results. */
+  run<T>(functions: HostFunctions, collect: (stack: Stack) => T): T {
     this.functions = functions;
+    this.rewind ??= this.boot();
+    this.rewind();
+    this.require(this.timed(() => this.wasm._lua_pcallk(this.state, 0, 4, 0, 0, 0)));
+    return collect(this.stackOf(this.state));
+  }
+
+  /** Builds the state once. Putting its bytes back is far quicker than building another. */
+  private boot(): () => void {
+    const { wasm } = this;
     this.state = this.openState();
-    const stack = this.stackOf(this.state);
     wasm._luaL_loadstring(this.state, this.memory.write(RUNTIME.boot).address);
     wasm._lua_pushcclosure(this.state, this.dispatcher, 0);
-    stack.push(dialect === 'karmada' ? 'karmada' : 'plain');
+    this.stackOf(this.state).push(this.dialect === 'karmada' ? 'karmada' : 'plain');
+    this.require(wasm._lua_pcallk(this.state, 2, 1, 0, 0, 0));
+    const { allocated } = this;
+    const restoreMemory = this.memory.save();
+    return () => {
+      restoreMemory();
+      this.allocated = allocated;
+    };
+  }
 
-    const status = this.timed(() => wasm._lua_pcallk(this.state, 2, 4, 0, 0, 0));
-    if (status !== 0) throw new Error(`the Lua runtime failed: ${JSON.stringify(stack.read(1))}`);
-    try {
-      return collect(stack);
-    } finally {
-      // Closing runs finalizers, which only plain Lua can set.
-      if (dialect === 'karmada') wasm._lua_close(this.state);
-      else this.timed(() => wasm._lua_close(this.state));
-    }
+  private require(status: number): void {
+    if (status === 0) return;
+    throw new Error(`the Lua runtime failed: ${JSON.stringify(this.stackOf(this.state).read(1))}`);
   }
 
   /** The line that the script is on; with a depth of 2, the line of its caller, and so on. */

@@ -11,6 +11,9 @@ const CHARACTER_OR_BYTE = new RegExp(
   'g',
 );
 
+const LARGER_THAN_ANY_GAP = 1024 * 1024;
+const ALLOCATOR_MARGIN = 1024;
+
 /** Moves text in and out of the module's memory, which can move whenever it grows. */
 export class Memory {
   private readonly wasm: Wasm;
@@ -43,6 +46,20 @@ export class Memory {
       .replace(CHARACTER_OR_BYTE, (_, valid?: string) =>
         valid === undefined ? '\ufffd' : Buffer.from(valid, 'latin1').toString(),
       );
+  }
+
+  /** Gives a function that puts everything back as it is now, the allocator's own records included. */
+  save(): () => void {
+    const { scratch, scratchSize, wasm } = this;
+    // No gap is this large, so the block comes from the end of what is in use.
+    const end = wasm._malloc(LARGER_THAN_ANY_GAP);
+    wasm._free(end);
+    const saved = Buffer.from(this.bytes().subarray(0, end + ALLOCATOR_MARGIN));
+    return () => {
+      saved.copy(this.bytes());
+      this.scratch = scratch;
+      this.scratchSize = scratchSize;
+    };
   }
 
   integerAt(address: Pointer): number {

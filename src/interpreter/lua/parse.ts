@@ -14,6 +14,7 @@ export const TOKEN = { end: 1, string: 2, keyword: 4, name: 8, number: 16, varar
 
 // 5.2 is the oldest grammar with `goto`.
 const GRAMMAR = { luaVersion: '5.2', ranges: true, scope: true, comments: true } as const;
+const NOT_SYNTAX = new Set(['range', 'comments', 'globals']);
 const MAY_FOLLOW_BREAK = new Set(['end', 'else', 'elseif', 'until', '<eof>']);
 
 export function rangeOf(node: Node): Range {
@@ -21,10 +22,13 @@ export function rangeOf(node: Node): Range {
 }
 
 export function childrenOf(node: Node): Node[] {
-  const { comments: _comments, globals: _globals, ...fields } = node as Chunk & { globals?: Node };
-  return (Object.values(fields) as unknown[])
-    .flat()
-    .filter((value): value is Node => value instanceof Object && 'type' in value);
+  const children: Node[] = [];
+  for (const [field, value] of Object.entries(node) as [string, unknown][]) {
+    if (typeof value !== 'object' || NOT_SYNTAX.has(field)) continue;
+    for (const child of Array.isArray(value) ? value : [value])
+      if (child) children.push(child as Node);
+  }
+  return children;
 }
 
 /** Karmada accepts any escape and luaparse does not, so they are hidden from it. */

@@ -23,12 +23,20 @@ export interface Call {
   args?: (Json | undefined)[];
   resultCount?: 1 | 2;
   print?: (text: string) => void;
+  reached?: (offset: number) => void;
 }
 
 export interface Returned {
   values: Json[];
   /** Where in the script the entry function returned. */
   offset: number | undefined;
+}
+
+interface Prepared {
+  entry: string;
+  counts: boolean;
+  lines: Lines;
+  code: string;
 }
 
 /** The script loaded, and left no global function under the entry's name. */
@@ -38,6 +46,7 @@ export class MissingEntry extends ScriptError {}
 export class Sandbox {
   readonly dialect: Dialect;
   private readonly kube: HostFunctions;
+  private readonly prepared = new WeakMap<LuaText, Prepared>();
   private machine: Machine | undefined;
 
   constructor(dialect: Dialect, kube: HostFunctions) {
@@ -45,11 +54,10 @@ export class Sandbox {
     this.kube = kube;
   }
 
-  async run({ text, fileLineStarts }: LuaText, call: Call): Promise<Returned> {
-    const isTranslated = this.dialect === 'karmada';
-    const lines = new Lines(text, isTranslated ? fileLineStarts : []);
-    const code = isTranslated ? translate(text, lines, call.entry) : text;
-    const machine = (this.machine ??= new Machine(await loadWasm()));
+  async run(script: LuaText, call: Call): Promise<Returned> {
+    const { text } = script;
+    const { code, lines } = this.prepare(script, call);
+    const machine = (this.machine ??= new Machine(await loadWasm(), this.dialect));
     const output = new Output();
     const functions: HostFunctions = {
       ...LIBRARY_FUNCTIONS,
@@ -58,6 +66,10 @@ export class Sandbox {
       script: () => [code, call.entry, call.args !== undefined],
       arguments: () => call.args ?? [],
       print: (printed) => output.add(printed as string),
+      reached: (offset) => {
+        call.reached?.(Number(offset));
+        return [];
+      },
       runningLine: () => [machine.runningLine()],
       scriptLine: (depth) => {
         const line = machine.runningLine(Number(depth));
@@ -65,15 +77,25 @@ export class Sandbox {
       },
     };
     try {
-      return machine.run(this.dialect, functions, (stack) =>
-        this.collect(stack, call, lines, text),
-      );
+      return machine.run(functions, (stack) => this.collect(stack, call, lines, text));
     } catch (error) {
       if (!(error instanceof ScriptError)) this.machine = undefined;
       throw error instanceof Halted ? halted(error, lines) : error;
     } finally {
       if (output.text !== '') call.print?.(output.text);
     }
+  }
+
+  private prepare(script: LuaText, { entry, reached }: Call): Prepared {
+    const counts = reached !== undefined;
+    const known = this.prepared.get(script);
+    if (known?.entry === entry && known.counts === counts) return known;
+    const isTranslated = this.dialect === 'karmada';
+    const lines = new Lines(script.text, isTranslated ? script.fileLineStarts : []);
+    const code = isTranslated ? translate(script.text, lines, entry, counts) : script.text;
+    const prepared = { entry, counts, lines, code };
+    this.prepared.set(script, prepared);
+    return prepared;
   }
 
   /** Reads what boot.lua returns: an outcome, a line, and up to two values. */

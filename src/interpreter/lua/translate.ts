@@ -23,14 +23,34 @@ interface FunctionScope {
   locals: Set<string>;
 }
 
-export function translate(text: string, lines: Lines, entry: string): string {
+/** With `counts`, each statement reports that it is reached. */
+export function translate(text: string, lines: Lines, entry: string, counts: boolean): string {
   const { chunk, tokens } = parseScript(text);
   const edits = new Edits(text, tokens);
   const declarations = descendantsOf(chunk).filter((node) => node.type === 'FunctionDeclaration');
   const ownFunctions = new Set(declarations.map(({ identifier }) => lastName(identifier)));
   ownFunctions.delete(undefined);
+  for (const node of counts ? countedNodes(chunk) : []) {
+    const report = `${HELPERS}.reached(${rangeOf(node)[0]})`;
+    if (node.type === 'ElseifClause') edits.replace(rangeOf(node), `elseif ${report} or`);
+    else edits.wrap(rangeOf(node), `${report}; `);
+  }
   visit(chunk, { isEntry: false, locals: new Set() }, { text, lines, edits, entry, ownFunctions });
   return `local ${HELPERS} = ... return function(...) ${edits.apply(lines)} end`;
+}
+
+function countedNodes(chunk: Lua.Chunk): Lua.Node[] {
+  return [chunk, ...descendantsOf(chunk)]
+    .flatMap((node): Lua.Node[] => [
+      ...(node.type === 'ElseifClause' ? [node] : []),
+      ...('body' in node ? node.body : []),
+    ])
+    .filter(({ type }) => type !== 'LabelStatement');
+}
+
+/** Where the statements that coverage counts begin. */
+export function countedOffsets(chunk: Lua.Chunk): number[] {
+  return countedNodes(chunk).map((node) => rangeOf(node)[0]);
 }
 
 function descendantsOf(node: Lua.Node, found: Lua.Node[] = []): Lua.Node[] {

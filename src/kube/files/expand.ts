@@ -8,6 +8,9 @@ export interface ExpandOptions {
   recursive: boolean;
   /** Which files of a directory count. A file that is named outright always does. */
   extensions: readonly string[];
+  /** The folders that a search does not enter, by name. */
+  skips?: (folder: string) => boolean;
+  mayBeEmpty?: boolean;
 }
 
 const FILE_PROBLEMS: Record<string, string> = {
@@ -31,7 +34,7 @@ export async function expandPath(pattern: string, options: ExpandOptions): Promi
     });
     files.push(...(entry.isDirectory() ? await filesIn(match, options) : [match]));
   }
-  if (files.length === 0) {
+  if (files.length === 0 && !options.mayBeEmpty) {
     throw new Failure(`"${pattern}" holds no ${options.extensions.join(', ')} file`, {
       hint: options.recursive
         ? undefined
@@ -65,7 +68,8 @@ async function filesIn(directory: string, options: ExpandOptions): Promise<strin
   for (const entry of entries.sort((a, b) => compareText(a.name, b.name))) {
     const file = path.join(directory, entry.name);
     if (entry.isDirectory()) {
-      if (options.recursive) files.push(...(await filesIn(file, options)));
+      if (options.recursive && !options.skips?.(entry.name))
+        files.push(...(await filesIn(file, options)));
     } else if (options.extensions.some((extension) => entry.name.endsWith(extension))) {
       files.push(file);
     }

@@ -5,9 +5,10 @@ import { MAX_MANIFEST_BYTES } from '../../limits.ts';
 import type { Host } from '../host.ts';
 import { SourceFile } from '../yaml/source.ts';
 import { readLimited, unzipped } from './bytes.ts';
-import { expandPath, fileFailure } from './expand.ts';
+import { expandPath, fileFailure, type ExpandOptions } from './expand.ts';
 
 export interface InputOptions {
+  skips?: ExpandOptions['skips'];
   recursive: boolean;
   extensions: readonly string[];
   maxBytes: number;

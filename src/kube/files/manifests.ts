@@ -3,7 +3,7 @@ import { MAX_MANIFEST_BYTES } from '../../limits.ts';
 import type { Host } from '../host.ts';
 import { readDocuments } from '../yaml/read.ts';
 import type { SourceFile } from '../yaml/source.ts';
-import { readInputs } from './inputs.ts';
+import { readInputs, type InputOptions } from './inputs.ts';
 
 export interface Manifest {
   value: Json;
@@ -16,15 +16,24 @@ export const MANIFEST_EXTENSIONS = ['.yaml', '.yml', '.json'];
 export async function readManifests(
   inputs: readonly string[],
   host: Host,
-  { recursive = false } = {},
+  { recursive = false, skips }: Partial<Pick<InputOptions, 'recursive' | 'skips'>> = {},
 ): Promise<Manifest[]> {
-  const options = { recursive, extensions: MANIFEST_EXTENSIONS, maxBytes: MAX_MANIFEST_BYTES };
+  const options = {
+    recursive,
+    skips,
+    extensions: MANIFEST_EXTENSIONS,
+    maxBytes: MAX_MANIFEST_BYTES,
+  };
   const manifests: Manifest[] = [];
   for await (const source of readInputs(inputs, host, options)) {
-    const documents = readDocuments(source, { warn: host.warn, recordsLines: true });
-    for (const value of documents.flatMap(unwrapList)) manifests.push({ value, source });
+    for (const manifest of manifestsIn(source, host.warn)) manifests.push(manifest);
   }
   return manifests;
+}
+
+export function manifestsIn(source: SourceFile, warn: Host['warn']): Manifest[] {
+  const documents = readDocuments(source, { warn, recordsLines: true });
+  return documents.flatMap(unwrapList).map((value) => ({ value, source }));
 }
 
 export function unwrapList(document: Json): Json[] {

@@ -1,4 +1,4 @@
-import { line, toned, type Line } from '../lines.ts';
+import { line, textOf, toned, type Line } from '../lines.ts';
 import type { Terminal } from '../terminal.ts';
 import { Lines } from './lines.tsx';
 import { mount } from './mount.tsx';
@@ -13,7 +13,13 @@ export async function showLive(terminal: Terminal): Promise<LiveView> {
   const mounted = await mount(null, terminal);
   return {
     show(lines) {
-      const room = Math.max((terminal.output.rows || 24) - 2, 1);
+      const { rows = 24, columns = 80 } = terminal.output;
+      // Wrapping at words wastes some of each row.
+      const heightOf = (spans: Line) =>
+        textOf(spans).length <= columns ? 1 : Math.ceil(textOf(spans).length / (columns * 0.85));
+      let free = (rows || 24) - 3;
+      const firstHidden = lines.findIndex((spans) => (free -= heightOf(spans)) < 0);
+      const room = firstHidden === -1 ? lines.length : firstHidden;
       const more =
         lines.length > room
           ? [

@@ -1,4 +1,4 @@
--- Runs one script in a fresh state. The script sees only the table that its dialect builds,
+-- Gives the function that runs one script. The script sees only the table that its dialect builds,
 -- never these globals.
 local call_host, dialect_name = ...
 
@@ -48,6 +48,8 @@ end
 -- While a count hook is set, Lua keeps the running line current, so a timeout can name it.
 debug.sethook(function() end, "", 1000000)
 
-local ok, outcome, line, first, second = xpcall(run, note_line, host.script())
-if ok then return outcome, line, first, second end
-return "raised", error_line, outcome, nil
+return function()
+  local ok, outcome, line, first, second = xpcall(run, note_line, host.script())
+  if ok then return outcome, line, first, second end
+  return "raised", error_line, outcome, nil
+end

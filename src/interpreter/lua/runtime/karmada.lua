@@ -77,6 +77,13 @@ function helpers.pass(...) return ... end
 
 function helpers.returning(line) dialect.returned_at = line end
 
+local reached = {}
+
+function helpers.reached(offset)
+  if not reached[offset] then host.reached(offset) end
+  reached[offset] = true
+end
+
 function dialect.start(chunk) chunk(helpers)() end
 
 return dialect

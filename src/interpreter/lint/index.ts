@@ -1,0 +1,82 @@
+import type { Location } from '../../errors.ts';
+import type { Json } from '../../json.ts';
+import { SourceFile } from '../../kube/yaml/source.ts';
+import type { CustomizationCheck } from '../check.ts';
+import { parseScript, rangeOf } from '../lua/parse.ts';
+import { ScriptError } from '../lua/script-error.ts';
+import { ruleNamed, type Operation, type Rule } from '../rules.ts';
+import { Runner } from '../runner.ts';
+import { Script } from '../script.ts';
+import { lintFields, schemaOf } from './fields.ts';
+import { lintReturns, lintSwaps } from './flow.ts';
+import { lintNames, type KnownNames } from './names.ts';
+import { entryFunction, walk, type LintCheck } from './walk.ts';
+
+export interface LintWarning {
+  check: LintCheck;
+  operation: Operation;
+  location: Location;
+  message: string;
+  hint?: string;
+}
+
+const LIST_NAMES = `function ReflectStatus()
+  local names = {}
+  for name in pairs(_G) do names[#names + 1] = name end
+  for library, members in pairs({ math = math, os = os, string = string, table = table, kube = require("kube") }) do
+    for name in pairs(members) do names[#names + 1] = library .. "." .. name end
+  end
+  return names
+end`;
+
+/** Asked of the sandbox, so that the lint cannot drift from it. */
+export function knownNames(): Promise<KnownNames> {
+  const script = new Script(LIST_NAMES, new SourceFile('names', LIST_NAMES));
+  const toSet = ([names]: Json[]) =>
+    new Set((names as string[]).filter((name) => name !== 'ReflectStatus'));
+  return new Runner('karmada').call(script, ruleNamed('InterpretStatus'), [], toSet);
+}
+
+function lintScript(
+  script: Script,
+  rule: Rule,
+  known: KnownNames,
+  schema: Json | undefined,
+): LintWarning[] {
+  const { chunk } = parseScript(script.text);
+  const visits = walk(chunk);
+  const entry = entryFunction(chunk, rule.entry);
+  const findings = [
+    ...lintNames(visits, script.text, known),
+    ...lintSwaps(visits),
+    ...(entry ? lintReturns(entry, rule.entry) : []),
+    ...(entry && schema ? lintFields(entry, rule, schema) : []),
+  ].sort((a, b) => rangeOf(a.node)[0] - rangeOf(b.node)[0]);
+  return findings
+    .filter(
+      ({ message }, index) => findings.findIndex((each) => each.message === message) === index,
+    )
+    .map(({ node, ...finding }) => ({
+      ...finding,
+      operation: rule.operation,
+      location: script.locate(rangeOf(node)[0]),
+    }));
+}
+
+export function lint(
+  { customization, rules }: CustomizationCheck,
+  known: KnownNames,
+  crds: Json[],
+): LintWarning[] {
+  const schema = schemaOf(crds, customization.target);
+  return rules.flatMap(({ rule }) => {
+    const script = customization.scripts.get(rule.operation);
+    try {
+      return script ? lintScript(script, rule, known, schema) : [];
+    } catch (error) {
+      // The check reports a script that does not parse.
+      if (error instanceof ScriptError) return [];
+      throw error;
+    }
+  });
+}
