@@ -1,6 +1,7 @@
 // Proves that a binary stands alone: it runs in an empty directory, with an empty environment.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -22,6 +23,28 @@ function expectOutput(what: string, [program = '', ...args]: string[], expected:
   console.log(`ok: ${what}`);
 }
 
+/** Opens a workload and quits, in a real pseudo-terminal. */
+async function driveUi(): Promise<void> {
+  const command = `'${binary}' ui -A --snapshot '${example('fleet.yaml')}'`;
+  const child = spawn('/usr/bin/script', ['-qec', command, '/dev/null'], {
+    env: {},
+    timeout: 60_000,
+  });
+  const steps: [awaited: string, key: string][] = [
+    ['PLACEMENT', '\r'],
+    ['Strategy', 'q'],
+  ];
+  let screen = '';
+  child.stdout.setEncoding('utf8').on('data', (text: string) => {
+    screen += text;
+    if (steps[0] && screen.includes(steps[0][0])) child.stdin.write(steps.shift()?.[1]);
+  });
+  const [code] = await once(child, 'close');
+  assert.deepEqual({ code, steps }, { code: 0, steps: [] }, screen);
+  assert.ok(screen.includes('\x1b[?1049l'), 'the terminal is given back');
+  console.log('ok: ui');
+}
+
 try {
   copyFileSync(process.argv[2] ?? path.join(DIST, EXECUTABLE_NAME), binary);
   const replicas = [
@@ -31,6 +54,12 @@ try {
     example('rules/desired.yaml'),
   ];
   expectOutput('Lua', [binary, ...rules, ...replicas], /replica:\n6\n[^]*cpu: 250m/);
+
+  expectOutput(
+    'rule tests',
+    [binary, 'rules', 'test', example('rules'), '-o', 'junit'],
+    /failures="0"/,
+  );
 
   const nowhere = ['--server', 'https://127.0.0.1:1', '--token', 'none'];
   expectOutput('the API client', [binary, 'rebalance', 'deploy/web', ...nowhere], /was refused/);
@@ -42,6 +71,7 @@ try {
       ['/usr/bin/script', '-qec', command, '/dev/null'],
       /╭─+╮[^]*8 rules passed/,
     );
+    await driveUi();
   }
 } finally {
   rmSync(directory, { recursive: true });

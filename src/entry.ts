@@ -32,5 +32,9 @@ export async function start(): Promise<void> {
     cwd: process.cwd(),
     home: homedir(),
     signal: interruption.signal,
+    redirectSignals(listener) {
+      for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'])
+        process.removeAllListeners(name).on(name, listener);
+    },
   });
 }

@@ -1,7 +1,8 @@
 import { EXIT, type Command } from './cli/command.ts';
 import type { Context } from './cli/context.ts';
+import { handOver, KARMADACTL_COMMANDS } from './cli/hand-over.ts';
 import { commandHelp, overviewHelp, PROGRAM } from './cli/help.ts';
-import { findCommand, parseCommandLine } from './cli/parse.ts';
+import { commandWord, findCommand, parseCommandLine } from './cli/parse.ts';
 import { Printer } from './cli/printer.ts';
 import { Session } from './cli/session.ts';
 import { COMMANDS } from './commands/index.ts';
@@ -26,6 +27,14 @@ export async function main(argv: readonly string[], context: Context): Promise<n
 }
 
 async function run(argv: readonly string[], context: Context, printer: Printer): Promise<number> {
+  if (argv[0] === '__complete') {
+    const { complete } = await import('./cli/completion/complete.ts');
+    printer.text('stdout', await complete(argv.slice(1), COMMANDS, context));
+    return EXIT.success;
+  }
+  const foreign = KARMADACTL_COMMANDS.find((name) => name === commandWord(argv));
+  if (foreign) return handOver(foreign, argv, context);
+
   const words = argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv;
   const { command, args, flags, globals } = parseCommandLine(words, COMMANDS);
   if (!command) return describeCommands(args, printer);
@@ -44,7 +53,9 @@ function describeCommands([first, second]: string[], printer: Printer): number {
   const candidates = group.length > 0 ? group : COMMANDS;
   if (unknown !== undefined) {
     const names = candidates.flatMap(({ name }) => name.split(' ')[group.length > 0 ? 1 : 0] ?? []);
-    const hint = didYouMean(unknown, names) ?? `see "${parent} --help"`;
+    const hint =
+      didYouMean(unknown, group.length > 0 ? names : [...names, ...KARMADACTL_COMMANDS]) ??
+      `see "${parent} --help"`;
     throw new UsageError(`unknown command "${unknown}" for "${parent}"`, { hint });
   }
   printer.text('stdout', overviewHelp(candidates));

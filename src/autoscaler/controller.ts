@@ -1,10 +1,9 @@
 import type { Runtime } from '../controller/runtime.ts';
 import { Failure, messageOf, settle } from '../errors.ts';
-import { BindingCache, type Watcher } from '../karmada/binding-cache.ts';
+import { BindingCache, type Cache, type Watcher } from '../karmada/binding-cache.ts';
 import type { LiveFleet } from '../karmada/live-fleet.ts';
 import { NEWEST } from '../karmada/release.ts';
 import { isForbidden } from '../kube/api/errors.ts';
-import type { Informer } from '../kube/api/informer.ts';
 import { matches, type SelectorRequirement } from '../kube/labels.ts';
 import { sleep } from '../kube/time.ts';
 import type { World } from '../scheduler/predict.ts';
@@ -41,7 +40,7 @@ export class AutoscalerController {
   private readonly options: AutoscalerOptions;
   private readonly source: LiveSource;
   private readonly scaler: Scaler;
-  private readonly autoscalers: Informer<Autoscaler>;
+  private readonly autoscalers: Cache<Autoscaler>;
   private readonly bindings: BindingCache;
   private readonly world: () => World;
   /** By UID. It is newer than the annotation, which is written only when it must be. */

@@ -11,4 +11,6 @@ export interface Context {
   home: string;
   /** Aborts with an Interrupted error on Ctrl-C or SIGTERM. */
   signal: AbortSignal;
+  /** From now on, signals go to the listener and interrupt nothing. */
+  redirectSignals?: (listener: (signal: NodeJS.Signals) => void) => void;
 }

@@ -71,6 +71,7 @@ export function overviewHelp(commands: readonly Command[]): string {
   return [
     `${PROGRAM} shows what Karmada will do, then does it safely.\n`,
     `Commands:\n${toPlainText(list)}`,
+    `karmadactl's other commands, such as get and join, are passed to a karmadactl on PATH.\n`,
     `Usage:\n  ${PROGRAM} COMMAND [options]\n`,
     `Use "${PROGRAM} COMMAND --help" for more information about a command.\n${FOOTER}`,
   ].join('\n');

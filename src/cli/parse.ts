@@ -60,6 +60,13 @@ function convert<F extends Flags>(flags: F, words: Words): Values<F> {
   return Object.fromEntries(entries) as Values<F>;
 }
 
+/** The first word that is neither a global flag nor its value, apart from `help`. */
+export function commandWord(argv: readonly string[]): string | undefined {
+  const [first] = argv;
+  if (first !== 'help' && !first?.startsWith('-')) return first;
+  return split(argv, GLOBAL_FLAGS).positionals.find((word) => word !== 'help');
+}
+
 export function findCommand(words: readonly string[], commands: readonly Command[]) {
   return commands.find(({ name }) => name.split(' ').every((word, index) => words[index] === word));
 }

@@ -1,4 +1,5 @@
 import type { Command } from '../cli/command.ts';
+import { completion } from './completion.ts';
 import { FAILOVER_COMMANDS } from './failover/index.ts';
 import { FHPA_COMMANDS } from './fhpa/index.ts';
 import { interpret } from './interpret/index.ts';
@@ -6,6 +7,7 @@ import { options } from './options.ts';
 import { rebalance } from './rebalance.ts';
 import { RULES_COMMANDS } from './rules/index.ts';
 import { snapshot } from './snapshot.ts';
+import { ui } from './ui/index.ts';
 import { why } from './why.ts';
 import { version } from './version.ts';
 
@@ -17,6 +19,8 @@ export const COMMANDS: readonly Command[] = [
   ...FAILOVER_COMMANDS,
   ...FHPA_COMMANDS,
   snapshot,
+  ui,
+  completion,
   version,
   options,
 ];

@@ -1,17 +1,21 @@
 import { defineCommand, EXIT } from '../cli/command.ts';
+import { describeRelease, NEWEST } from '../karmada/release.ts';
 import { VERSION } from '../version.ts';
 
 export const version = defineCommand({
   name: 'version',
   summary: "Print the plugin's version",
-  description: "Print the plugin's version.",
+  description: "Print the plugin's version, and the Karmada release that it models.",
   usage: [''],
   examples: [{ about: 'Print the version', line: 'version' }],
   flags: {},
   maxArgs: 0,
 
   async run(_args, _flags, { printer }) {
-    printer.text('stdout', `kubectl-karmada v${VERSION}\n`);
+    printer.text(
+      'stdout',
+      `kubectl-karmada v${VERSION}\nmodels Karmada ${describeRelease(NEWEST)}\n`,
+    );
     return EXIT.success;
   },
 });

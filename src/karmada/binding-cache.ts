@@ -4,11 +4,13 @@ import { bindingShape, type Binding } from './binding-shape.ts';
 import { ownersOf } from './dependencies.ts';
 import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from './resources.ts';
 
-export type Watcher = <T extends KubeObject>(options: InformerOptions<T>) => Informer<T>;
+export type Cache<T extends KubeObject> = Pick<Informer<T>, 'objects'>;
+
+export type Watcher = <T extends KubeObject>(options: InformerOptions<T>) => Cache<T>;
 
 /** The bindings of both scopes, live, with an index from each to its dependencies. */
 export class BindingCache {
-  private readonly informers: Informer<Binding>[];
+  private readonly informers: Cache<Binding>[];
   private readonly dependencyKeys = new Map<string, Set<string>>();
 
   /** `onChange` hears of a binding that changed, and of those that depend on it. */

@@ -17,6 +17,8 @@ export interface CheckView {
   rules: RuleRow[];
 }
 
+export const CHECK_TONES = { PASS: 'good', ERROR: 'bad', UNSET: 'muted' } as const;
+
 const GAP = 3;
 
 /** karmadactl's table, misspellings included, because scripts read it. */

@@ -28,7 +28,7 @@ test('-f takes files, lists, directories, globs and standard input', async () =>
   assert.equal(await sources('-f d/*/*.yaml -f -', { files, stdin: named('piped') }), 'c piped');
   assertFails(await check('-f gone.yaml'), /the path "gone.yaml" does not exist/);
   assertFails(await check('-f *.yaml'), /no file matches/);
-  assertFails(await check('-f - --status-file -'), /only once/);
+  assertFails(await check('-f - --crd -'), /only once/);
 });
 
 test('-f follows a URL', async (t) => {

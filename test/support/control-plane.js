@@ -14,7 +14,7 @@ function pathOf({ apiVersion, kind, metadata }) {
 }
 
 /** A real API server with Karmada's CRDs, and an administrator's client that is not the product's. */
-class ControlPlane {
+export class ControlPlane {
   namespaces = 0;
 
   async boot(moreCrds) {

@@ -4,6 +4,9 @@ import { SavedSource } from '../../autoscaler/saved-source.ts';
 import type { Source } from '../../autoscaler/source.ts';
 import { flag } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
+import type { Fleet } from '../../karmada/fleet.ts';
+import { LiveFleet } from '../../karmada/live-fleet.ts';
+import type { SnapshotFleet } from '../../karmada/snapshot/snapshot-fleet.ts';
 
 export const MEMBER_TIMEOUT = 5000;
 
@@ -15,7 +18,12 @@ export const algorithmFlag = flag.choice(
   ALGORITHMS,
 );
 
+export function sourceOf(fleet: Fleet, signal: AbortSignal): Source {
+  return fleet instanceof LiveFleet
+    ? new LiveSource(fleet, signal, MEMBER_TIMEOUT)
+    : new SavedSource(fleet as SnapshotFleet);
+}
+
 export async function openSource(snapshot: readonly string[], session: Session): Promise<Source> {
-  if (snapshot.length > 0) return new SavedSource(await session.snapshot(snapshot));
-  return new LiveSource(await session.karmada(), session.host.signal, MEMBER_TIMEOUT);
+  return sourceOf(await session.fleet(snapshot), session.host.signal);
 }

@@ -117,7 +117,13 @@ export function validateSources(names: string[], flags: InterpretFlags): void {
   if (names.length === 0 && flags.filename.length === 0) {
     throw new UsageError('give either -f FILE or the NAME of a customization on the server');
   }
-  const files = [...flags.filename, ...flags.statusFile, flags.desiredFile, flags.observedFile];
+  const files = [
+    ...flags.filename,
+    ...flags.crd,
+    ...flags.statusFile,
+    flags.desiredFile,
+    flags.observedFile,
+  ];
   if (files.filter((file) => file === STDIN).length > 1) {
     throw new UsageError('standard input can be read only once');
   }

@@ -1,19 +1,17 @@
 import { Box } from 'ink';
 import { count } from '../../text.ts';
-import type { CheckView, RuleRow } from '../check.ts';
+import { CHECK_TONES, type CheckView, type RuleRow } from '../check.ts';
 import { describeFailure, failureDetails } from '../failure.ts';
-import { indent, line, table, toned, type Line, type Tone } from '../lines.ts';
+import { indent, line, table, toned, type Line } from '../lines.ts';
 import type { Terminal } from '../terminal.ts';
 import { Lines } from './lines.tsx';
 import { printView } from './mount.tsx';
-
-const TONES: Record<RuleRow['status'], Tone> = { PASS: 'good', ERROR: 'bad', UNSET: 'muted' };
 
 function ruleLines(rules: RuleRow[]): Line[] {
   const header = ['OPERATION', 'FIELD', 'RESULT'].map((title) => toned('strong', title));
   const rows = rules.map(({ operation, field, status }) => {
     const tone = status === 'UNSET' ? 'muted' : undefined;
-    return [toned(tone, operation), toned(tone, field), toned(TONES[status], status)];
+    return [toned(tone, operation), toned(tone, field), toned(CHECK_TONES[status], status)];
   });
   return table([header, ...rows], 2);
 }

@@ -3,6 +3,7 @@ import type { Terminal } from '../terminal.ts';
 import { HasColor } from './lines.tsx';
 
 const DEFAULT_COLUMNS = 80;
+const DEFAULT_ROWS = 24;
 
 // Ink is awaited, not imported above, because the bundle loads its layout engine on demand.
 const loadInk = () => import('ink');
@@ -21,6 +22,9 @@ export interface Mounted {
 
 export async function mount(view: ReactNode, terminal: Terminal): Promise<Mounted> {
   const { render } = await loadInk();
+  // A pseudo-terminal that was never given a size reports zero, and Ink would draw nothing.
+  terminal.output.columns ||= DEFAULT_COLUMNS;
+  terminal.output.rows ||= DEFAULT_ROWS;
   const themed = (content: ReactNode) => <HasColor value={terminal.hasColor}>{content}</HasColor>;
   const instance = render(themed(view), {
     stdin: terminal.input as NodeJS.ReadStream,

@@ -1,0 +1,57 @@
+// Writes the README's pictures, by running the plugin on examples/.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { loadAll } from 'js-yaml';
+import { terminalPicture } from './terminal-picture.js';
+import { findTestServers } from './test-servers.ts';
+
+const [etcd, apiServer] = findTestServers(process.env) ?? [];
+Object.assign(process.env, { TEST_ETCD: etcd ?? '', TEST_KUBE_APISERVER: apiServer ?? '' });
+// Ink decides on colour as it loads.
+process.env.FORCE_COLOR = '1';
+const { ControlPlane } = await import('../test/support/control-plane.js');
+const { ROOT, start } = await import('../test/support/run.js');
+
+const terminal = { columns: 80, rows: 14 };
+const FOLDER = path.join(ROOT, 'docs', 'pictures');
+const ERASED_ROW = '\x1b[2K';
+
+async function photograph(name, line, begin, awaited) {
+  const running = begin(line, { cwd: ROOT, terminal });
+  await running.sees(awaited);
+  const { stdout, stderr } = running.context;
+  const lastFrame = (stdout.text + stderr.text).split(ERASED_ROW).at(-1);
+  running.interrupt();
+  await running.done;
+  const picture = terminalPicture(`$ kubectl karmada ${line}\n${lastFrame}`, terminal.columns);
+  writeFileSync(path.join(FOLDER, `${name}.svg`), picture);
+}
+
+mkdirSync(FOLDER, { recursive: true });
+await photograph(
+  'check',
+  'interpret -f examples/rules/customization.yaml --check',
+  start,
+  /rules passed/,
+);
+await photograph('ui', 'ui -A --snapshot examples/fleet.yaml', start, /moves/);
+
+// Only a server gets as far as the confirmation.
+const plane = new ControlPlane();
+try {
+  await plane.boot([]);
+  const objects = loadAll(readFileSync(path.join(ROOT, 'examples', 'fleet.yaml'), 'utf8'));
+  await plane.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'shop' } });
+  const isNeeded = ({ kind, metadata }) =>
+    kind === 'Cluster' || (kind === 'ResourceBinding' && metadata.name === 'web-deployment');
+  for (const object of objects.filter(isNeeded)) await plane.create(object);
+  await photograph(
+    'rebalance',
+    'rebalance deployment web -n shop',
+    (...args) => plane.start(...args),
+    /\[y\/N\]/,
+  );
+} finally {
+  plane.agent?.destroy();
+  plane.stop?.();
+}

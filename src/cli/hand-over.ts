@@ -1,0 +1,57 @@
+// Karmada's own plugin has our name, so its other commands are passed to karmadactl.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { accessSync, constants, statSync } from 'node:fs';
+import { constants as system, platform } from 'node:os';
+import path from 'node:path';
+import { Failure } from '../errors.ts';
+import { fieldAt, parseJson } from '../json.ts';
+import type { Context } from './context.ts';
+
+export const KARMADACTL_COMMANDS =
+  `addons annotate api-resources api-versions apply attach cordon create deinit delete describe
+  edit exec explain get init join label logs patch promote register taint token top uncordon unjoin unregister`.split(
+    /\s+/,
+  );
+
+/** The programs that this command line has been through, any of which may be a link to us. */
+const TRAIL = 'KUBECTL_KARMADA_HANDED_OVER';
+const KILLED_BY_SIGNAL = 128;
+
+function isProgram(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
+
+export async function handOver(
+  name: string,
+  argv: readonly string[],
+  context: Context,
+): Promise<number> {
+  const { env, cwd } = context;
+  const commandLine = JSON.stringify(argv);
+  const recorded = fieldAt(parseJson(env[TRAIL] ?? ''), commandLine);
+  const tried = Array.isArray(recorded) ? recorded : [];
+  const program = (env.PATH ?? '')
+    .split(path.delimiter)
+    .filter((folder) => path.isAbsolute(folder))
+    .map((folder) => path.join(folder, platform() === 'win32' ? 'karmadactl.exe' : 'karmadactl'))
+    .find((file) => !tried.includes(file) && isProgram(file));
+  if (program === undefined) {
+    throw new Failure(`"${name}" is a command of karmadactl, which is not on PATH`, {
+      hint: 'install it from https://karmada.io/docs/installation/install-cli-tools',
+    });
+  }
+  const trail = JSON.stringify({ [commandLine]: [...tried, program] });
+  const child = spawn(program, argv, { stdio: 'inherit', cwd, env: { ...env, [TRAIL]: trail } });
+  context.redirectSignals?.((signal) => {
+    // A terminal has sent its Ctrl-C to the child already.
+    if (signal !== 'SIGINT' || !context.stdin.isTTY) child.kill(signal);
+  });
+  const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
+  return code ?? KILLED_BY_SIGNAL + system.signals[signal];
+}
