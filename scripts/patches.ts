@@ -14,11 +14,11 @@ const PATCHES: Patch[] = [
     // wasmoon loads its WebAssembly only from a path, and a single binary has no files.
     file: /wasmoon[\\/]dist[\\/]index\.js$/,
     edits: [
-      ['function Qa(a){', 'function Qa(a){return require("./glue.wasm");'],
+      ['function Qa(a){', 'function Qa(a){return luaWasm;'],
       ["await import('module')", '{createRequire: () => nodeBuiltin}'],
       [
         /^/,
-        'const nodeBuiltin = (name) => ({fs: require("fs"), path: require("path"), url: require("url"), crypto: require("crypto")})[name];\n',
+        'const luaWasm = require("./glue.wasm");\nconst nodeBuiltin = (name) => ({fs: require("fs"), path: require("path"), url: require("url")})[name] ?? require("crypto");\n',
       ],
     ],
   },

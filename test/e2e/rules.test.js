@@ -56,6 +56,14 @@ test('without a rule on the server, diff compares with the bindings', async (t) 
   assertFails(await diff(t, 1, 403), /member1 is left out/);
 });
 
+test('an aggregation is compared with the recorded status alone', async () => {
+  const rules = customization({
+    statusAggregation: 'function AggregateStatus(obj) obj.spec = nil return obj end',
+  });
+  const { stdout } = await plane.run('rules diff -f c.yaml', { files: { 'c.yaml': rules } });
+  assert.match(stdout, /No change is found in 2 workloads/);
+});
+
 test("diff compares with the server's rule, which --edit changes", async (t) => {
   const stored = await plane.create(load(needing(9)));
   assert.match((await diff(t, 2)).stdout, /1 of 2 turn Healthy\n +default\/north/);

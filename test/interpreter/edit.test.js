@@ -33,6 +33,19 @@ test('an edit goes back to the file, and nothing else changes', async () => {
   assert.equal(kept, undefined);
 });
 
+test("a comment beside a script's header or quotes is kept", async () => {
+  const script = 'function InterpretHealth() return true end';
+  const literal = customization({ healthInterpretation: script }, { style: '| # why' });
+  const quoted = literal.replace(/\| # why\n.*/, `"${script}" # why`);
+  for (const text of [literal.replace('|', '>'), quoted]) {
+    const { cwd } = await run('interpret -f c.yaml --edit', {
+      files: { 'c.yaml': text },
+      env: scriptedEditor(replacing('true', 'false')),
+    });
+    assert.equal(readFileSync(path.join(cwd, 'c.yaml'), 'utf8'), literal.replace('true', 'false'));
+  }
+});
+
 test('a rule can be added', async () => {
   const { file } = await edit([`echo '${RETAIN}' >> "$1"`], '--operation Retain');
   assert.equal(file, fileOf({ healthInterpretation: HEALTH, retention: RETAIN }));

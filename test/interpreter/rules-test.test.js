@@ -104,6 +104,20 @@ test('--update changes only the values that differ', async () => {
   assert.equal(code, 0);
 });
 
+test("--update leaves each comment with its list's item", async () => {
+  const script = 'function ReflectStatus() return {tags = {"b", "c"}, more = {"x", "y"}} end';
+  const written = (tags, more) =>
+    caseOf('lists', `output:\n  status:\n    tags:\n${tags}    more:\n${more}`, 'InterpretStatus');
+  const [kept, last] = ['    # about b\n    - b\n    - c # about c\n', '    - "y" # about y'];
+  const { cwd } = await rulesTest('--update', [written(`    - a\n${kept}`, last)], {
+    statusReflection: script,
+  });
+  assert.equal(
+    readFileSync(path.join(cwd, 'kiosk/testdata/cases.yaml'), 'utf8'),
+    written(kept, `    - x\n${last}`),
+  );
+});
+
 test('--watch runs again when a file changes', async () => {
   const watching = start('rules test --watch', { files: suite([WRONG]) });
   await watching.sees(/0 passed, 1 failed/);

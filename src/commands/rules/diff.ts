@@ -65,6 +65,12 @@ function explainBaselines({ kind }: Target, changes: RuleChange[], { printer }: 
     before,
     after,
   } of changes) {
+    const rival = before.find(({ name }) => !after.some((each) => each.name === name));
+    if (rival && after.length > 0 && operation !== 'InterpretDependency') {
+      printer.warn(
+        `Karmada refuses these rules while ${rival.name} scripts ${operation} for ${kind}; they are compared as its replacement`,
+      );
+    }
     if (after.length === 0)
       printer.warn(
         `${kind} loses its ${operation} rule; what Karmada does without it is not predicted`,
@@ -120,13 +126,14 @@ export const diff = defineCommand({
     let [hasFailures, losesRule] = [false, false];
     for (const [{ target }] of groupBy(proposed, (each) => JSON.stringify(each.target)).values()) {
       const changes = ruleChanges(target, present, proposed);
-      explainBaselines(target, changes, session);
       const { subjects, failures } = await readSubjects(
         fleet,
         target,
         session.globals.namespace,
         host.signal,
       );
+      const isUnread = failures.length > 0 && subjects.length === 0;
+      if (!isUnread) explainBaselines(target, changes, session);
       const items: Item[] = [];
       for (const subject of subjects) {
         await breathe(host.signal);
@@ -137,7 +144,8 @@ export const diff = defineCommand({
         });
       }
       for (const failure of failures) printer.failure(failure);
-      if (!flags.output) await printer.lines('stdout', impactLines(target, changes, items));
+      if (!flags.output && !isUnread)
+        await printer.lines('stdout', impactLines(target, changes, items));
       all.push(...items);
       hasFailures ||= failures.length > 0;
       losesRule ||= changes.some(({ after }) => after.length === 0);

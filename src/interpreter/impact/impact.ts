@@ -127,11 +127,13 @@ async function effectOf(
     return { differences: [], error: isKnown ? undefined : next.message };
   }
   if (old instanceof Failure) return { differences: differences({ error: old.message }, next) };
-  // Karmada adds the namespace to the requirements that it records.
   const found = old ? compare(old, next).differences : [];
-  return {
-    differences: found.filter(({ path }) => before.length > 0 || path !== 'requires.namespace'),
-  };
+  return { differences: before.length > 0 ? found : found.filter(isRecorded) };
+}
+
+/** Karmada adds a namespace to the requirements, and keeps only the status of an aggregation. */
+function isRecorded({ path }: Difference): boolean {
+  return !/^requires\.namespace$|^aggregatedStatus\.(?!status\b)/.test(path);
 }
 
 export async function effectsOn(

@@ -1,4 +1,8 @@
 // The raw C API of wasmoon's Lua. Its wrappers cut strings at NUL and are ten times slower.
+import { setFlagsFromString } from 'node:v8';
+import { LuaFactory } from 'wasmoon';
+
+const BYTES_RUN_BEFORE_OPTIMISING = 100_000_000;
 
 /** An address in the module's memory. */
 export type Pointer = number;
@@ -60,6 +64,7 @@ export const TYPE_NAMES = [
 ] as const;
 
 export async function loadWasm(): Promise<Wasm> {
-  const { LuaFactory } = await import('wasmoon');
+  // By default V8 starts optimising at once, and a short run then waits for that before it exits.
+  setFlagsFromString(`--wasm-tiering-budget=${BYTES_RUN_BEFORE_OPTIMISING}`);
   return (await new LuaFactory().getLuaModule()).module as unknown as Wasm;
 }

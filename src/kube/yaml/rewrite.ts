@@ -57,29 +57,49 @@ class Splicer {
       const inner = this.within(value, before[name], wanted);
       if (inner) return inner;
       if (map.flow && value) return [this.inline(value, wanted)];
-      return [{ ...entry, text: this.block({ [name]: wanted }, entry.start) }];
+      return [this.replacement(entry, value, { [name]: wanted })];
     });
     return added.length > 0 ? [...splices, this.addition(map, Object.fromEntries(added))] : splices;
   }
 
   private inList(list: YAMLSeq.Parsed, before: Json[], after: Json[]) {
     if (after.length === 0 || (list.flow && before.length !== after.length)) return undefined;
-    const shared = list.items.slice(0, after.length);
-    const splices = shared.flatMap((item, index) => {
+    // Items that only shift are left alone, so that their comments stay with them.
+    let tail = 0;
+    const shortest = Math.min(before.length, after.length);
+    while (tail < shortest && isSame(before.at(-tail - 1), after.at(-tail - 1))) tail += 1;
+    const splices = list.items.slice(0, before.length - tail).flatMap((item, index) => {
+      if (index >= after.length - tail)
+        return [this.removal({ start: this.dashOf(item), end: this.endOf(item) })];
       const wanted = after[index] ?? null;
       return this.within(item, before[index], wanted) ?? [this.inline(item, wanted)];
     });
-    const last = shared.at(-1);
-    if (last && after.length < before.length) {
-      splices.push({
-        start: this.lineEnd(this.endOf(last)),
-        end: this.lineEnd(this.endOf(list)),
-        text: '',
-      });
-    }
-    return after.length > before.length
-      ? [...splices, this.addition(list, after.slice(before.length))]
-      : splices;
+    const added = after.slice(before.length - tail, after.length - tail);
+    if (added.length === 0) return splices;
+    const previous = list.items[before.length - tail - 1];
+    if (previous) return [...splices, this.addition(list, added, previous)];
+    const [start] = list.range;
+    return [
+      {
+        start,
+        end: start,
+        text: `${this.block(added, start)}\n${' '.repeat(this.columnOf(start))}`,
+      },
+    ];
+  }
+
+  /** A comment on the old value's own line moves to the new value's first line. */
+  private replacement({ start, end }: Span, old: ParsedNode | null, entry: JsonObject): Splice {
+    const lineEnd = this.lineEnd(end);
+    const header = /^[|>]\S*([ \t]+#.*)?/.exec(this.text.slice(old?.range[0] ?? end, end));
+    const isOneValue = !(isMap(old) || isSeq(old)) || old.flow;
+    const comment = header ? header[1] : isOneValue && this.text.slice(end, lineEnd).trimEnd();
+    const [first = '', ...rest] = this.block(entry, start).split('\n');
+    return { start, end: lineEnd, text: [first + (comment || ''), ...rest].join('\n') };
+  }
+
+  private dashOf(item: ParsedNode): number {
+    return this.text.lastIndexOf('-', item.range[0] - 1);
   }
 
   private removal({ start, end }: Span): Splice {
@@ -93,9 +113,9 @@ class Splicer {
     };
   }
 
-  private addition(collection: ParsedNode, value: Json): Splice {
+  private addition(collection: ParsedNode, value: Json, previous = collection): Splice {
     const [start] = collection.range;
-    const at = this.lineEnd(this.endOf(collection));
+    const at = this.lineEnd(this.endOf(previous));
     return {
       start: at,
       end: at,
