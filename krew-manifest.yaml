@@ -13,7 +13,7 @@ spec:
       matchLabels:
         arch: amd64
         os: linux
-    sha256: a5c246d43442dd36687c8d96067fe7156d5af6503d486186bee9da16ff1bba32
+    sha256: fff7978cdebe4d0d7f950e683e75a28089ca4329ae4f6cbadba0aae0f76d4946
     uri: https://example.com/kubectl-karmada/v0.1.0/kubectl-karmada-linux-amd64.tar.gz
   shortDescription: Preview and safely operate Karmada fleets
   version: v0.1.0

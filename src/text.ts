@@ -11,12 +11,17 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
   return `${amount} ${amount === 1 ? noun : plural}`;
 }
 
+const lettersOf = (word: string) => word.split('').sort().join('');
+
 /** The candidate that a mistyped word most likely meant, if any is close. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
   let best: string | undefined;
   let bestDistance = word.length > 4 ? 3 : 2;
   for (const candidate of candidates) {
-    const edits = distance(word.toLowerCase(), candidate.toLowerCase());
+    const [typed, meant] = [word.toLowerCase(), candidate.toLowerCase()];
+    const apart = distance(typed, meant);
+    const isSwap = apart === 2 && lettersOf(typed) === lettersOf(meant);
+    const edits = isSwap ? 1 : apart;
     if (edits < bestDistance) {
       best = candidate;
       bestDistance = edits;

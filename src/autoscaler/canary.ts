@@ -1,10 +1,10 @@
 // Karmada's own autoscaler has no heartbeat, and its old Events prove nothing. But while it is on,
 // it gives even a FederatedHPA without a target a status, within about a second and a half.
 import { fieldAt } from '../json.ts';
+import { AUTOSCALERS } from '../karmada/resources.ts';
 import type { Client } from '../kube/api/client.ts';
 import { isConflict } from '../kube/api/errors.ts';
 import { sleep } from '../kube/time.ts';
-import { AUTOSCALERS } from './source.ts';
 import { CANARY } from './survey.ts';
 
 const POLL = 250;

@@ -2,11 +2,11 @@
 import { Failure } from '../errors.ts';
 import { listIfPossible } from '../karmada/fleet.ts';
 import { FROM_CLUSTER } from '../karmada/snapshot/format.ts';
+import { AUTOSCALERS } from '../karmada/resources.ts';
 import { apiVersionOf, type KubeObject, type Resource } from '../kube/objects.ts';
 import { unreadMembers } from './reading.ts';
 import { failureName, SAVED_FAILURES } from './saved-source.ts';
 import {
-  AUTOSCALERS,
   CRON_AUTOSCALERS,
   CUSTOM_METRICS,
   EXTERNAL_VALUES,

@@ -3,6 +3,7 @@ import { Failure, messageOf, settle } from '../errors.ts';
 import { BindingCache, type Cache, type Watcher } from '../karmada/binding-cache.ts';
 import type { LiveFleet } from '../karmada/live-fleet.ts';
 import { NEWEST } from '../karmada/release.ts';
+import { AUTOSCALERS } from '../karmada/resources.ts';
 import { isForbidden } from '../kube/api/errors.ts';
 import { matches, type SelectorRequirement } from '../kube/labels.ts';
 import { sleep } from '../kube/time.ts';
@@ -17,7 +18,7 @@ import { readWorkload, type Surroundings } from './read.ts';
 import type { Reading } from './reading.ts';
 import { Scaler } from './scaler.ts';
 import { autoscalerShape, type Autoscaler } from './shapes.ts';
-import { AUTOSCALERS, POD_METRICS, PODS } from './source.ts';
+import { POD_METRICS, PODS } from './source.ts';
 import { mergeConditions } from './status.ts';
 import { isCanary, neighboursAmong } from './survey.ts';
 

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Runtime } from '../controller/runtime.ts';
 import { Failure, settle } from '../errors.ts';
+import { AUTOSCALERS } from '../karmada/resources.ts';
 import { isConflict } from '../kube/api/errors.ts';
 import type { Condition } from '../kube/objects.ts';
 import { conformOrThrow } from '../kube/shape.ts';
@@ -19,7 +20,6 @@ import type { LiveSource } from './live-source.ts';
 import { describeMetric } from './metrics.ts';
 import type { Reading } from './reading.ts';
 import { autoscalerShape, type Autoscaler } from './shapes.ts';
-import { AUTOSCALERS } from './source.ts';
 import { statusAfter } from './status.ts';
 
 export class Scaler {

@@ -1,5 +1,6 @@
 import type { InferOutput } from 'valibot';
 import type { Fleet } from '../karmada/fleet.ts';
+import { AUTOSCALERS } from '../karmada/resources.ts';
 import type { SelectorRequirement } from '../kube/labels.ts';
 import type { Resource } from '../kube/objects.ts';
 import type { Shape } from '../kube/shape.ts';
@@ -10,12 +11,6 @@ const namespaced = (group: string, version: string, kind: string, plural: string
   return { group, version, kind, plural, namespaced: true };
 };
 
-export const AUTOSCALERS = namespaced(
-  'autoscaling.karmada.io',
-  'v1alpha1',
-  'FederatedHPA',
-  'federatedhpas',
-);
 export const CRON_AUTOSCALERS = {
   ...AUTOSCALERS,
   kind: 'CronFederatedHPA',

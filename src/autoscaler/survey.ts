@@ -5,13 +5,13 @@ import { bindingShape } from '../karmada/binding-shape.ts';
 import { keyOf } from '../karmada/binding.ts';
 import { listAs } from '../karmada/fleet.ts';
 import { NEWEST } from '../karmada/release.ts';
-import { OUR_PREFIX, RESOURCE_BINDINGS } from '../karmada/resources.ts';
+import { AUTOSCALERS, OUR_PREFIX, RESOURCE_BINDINGS } from '../karmada/resources.ts';
 import { sift, type Sifted } from '../kube/shape.ts';
 import { readWorld } from '../scheduler/world.ts';
 import { isSameTarget, readWorkload, type Surroundings } from './read.ts';
 import type { Reading } from './reading.ts';
 import { autoscalerShape, scalerShape, type Autoscaler } from './shapes.ts';
-import { AUTOSCALERS, CRON_AUTOSCALERS, MEMBER_AUTOSCALERS, type Source } from './source.ts';
+import { CRON_AUTOSCALERS, MEMBER_AUTOSCALERS, type Source } from './source.ts';
 
 /** The label of the FederatedHPA with which the controller tests for Karmada's. */
 export const CANARY = `${OUR_PREFIX}/canary`;

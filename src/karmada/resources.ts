@@ -69,3 +69,11 @@ export const WORKS: Resource = {
 
 /** How this plugin signs eviction tasks and Events. */
 export const OUR_NAME = 'kubectl-karmada';
+
+export const AUTOSCALERS: Resource = {
+  group: 'autoscaling.karmada.io',
+  version: 'v1alpha1',
+  kind: 'FederatedHPA',
+  plural: 'federatedhpas',
+  namespaced: true,
+};

@@ -20,6 +20,8 @@ for (const [words, answer] of [
   [['interpret', '--operation', 'interpreth'], /^InterpretHealth\n:4\n$/],
   [['interpret', '-f', ''], /^:0\n$/],
   [['--kubeconfig', 'config', 'why', '--context', 'k'], /^karmada\n:4\n$/],
+  [['why', '--snapshot', `${ROOT}/examples/fleet.yaml`, '-n', ''], /^shop\n/],
+  [['why', `--snapshot=${ROOT}/examples/fleet.yaml`, '-n', 'shop', 'deploy', 'w'], /^web\n:4/],
   [['completion', 'z'], /^zsh\n:4\n$/],
   [['why', '--cluster', ''], /^:4\n$/],
 ]) {
@@ -48,7 +50,7 @@ test("karmadactl's commands go to it, past one that leads back to us", async () 
 
 test('without karmadactl the error says what to install, and a typo gets a suggestion', async () => {
   assertFails(await run('join member1'), /command of karmadactl/, /install it/);
-  assertFails(await run('cordn'), /cordon/);
+  assertFails(await run('jion'), /did you mean "?join/i);
 });
 
 for (const { line } of COMMANDS.flatMap(({ examples }) => examples)) {

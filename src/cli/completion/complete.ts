@@ -19,6 +19,7 @@ interface Typed {
   positionals: string[];
   /** The connection flags, with their values. */
   globals: string[];
+  snapshots: string[];
   /** The flag whose value comes next. */
   open?: [key: string, flag: Flag<unknown>];
 }
@@ -36,7 +37,7 @@ function flagNamed(word: string, flags: Flags) {
 
 /** Lenient, because the line is unfinished. */
 function readTyped(words: readonly string[], flags: Flags): Typed {
-  const typed: Typed = { positionals: [], globals: [] };
+  const typed: Typed = { positionals: [], globals: [], snapshots: [] };
   for (const word of words) {
     const { open } = typed;
     const named = open ? undefined : flagNamed(word, flags);
@@ -44,6 +45,8 @@ function readTyped(words: readonly string[], flags: Flags): Typed {
     if (open && Object.hasOwn(GLOBAL_FLAGS, open[0]))
       typed.globals.push(`--${dashed(open[0])}=${word}`);
     if (named && !typed.open && Object.hasOwn(GLOBAL_FLAGS, named[0])) typed.globals.push(word);
+    if (!typed.open && (open ?? named)?.[0] === 'snapshot')
+      typed.snapshots.push(word.replace(/^--snapshot=/, ''));
     if (!open && !word.startsWith('-')) typed.positionals.push(word);
   }
   return typed;
@@ -74,14 +77,19 @@ async function candidates(
   const command = findCommand(readTyped(words, GLOBAL_FLAGS).positionals, commands);
   const flags = { ...GLOBAL_FLAGS, ...command?.flags };
   const typed = readTyped(words, flags);
-  const session = () =>
-    new Session(context, new Printer(context), parseCommandLine(typed.globals, []).globals);
+  const session = new Session(
+    context,
+    new Printer(context),
+    parseCommandLine(typed.globals, []).globals,
+  );
+  const open = () =>
+    typed.snapshots.length > 0 ? session.snapshot(typed.snapshots) : session.server();
 
   const joined = !typed.open && partial.includes('=') ? flagNamed(partial, flags) : undefined;
   const [key, flag] = typed.open ?? joined ?? [];
   if (key && flag) {
     if (/FILE|DIR|PATH/.test(flag.placeholder ?? '')) return undefined;
-    const values = flag.choices ?? (await namesFor(key, session()));
+    const values = flag.choices ?? (await namesFor(key, session, open));
     return values.map((value) => (joined ? partial.replace(/=.*/, '=') : '') + value);
   }
   if (partial.startsWith('-')) {
@@ -93,7 +101,7 @@ async function candidates(
     command,
     typed.positionals.slice(command.name.split(' ').length),
     partial,
-    session,
+    open,
   );
 }
 

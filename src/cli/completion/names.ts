@@ -1,7 +1,6 @@
-// The candidates that come from the kubeconfig or the server.
-import { AUTOSCALERS } from '../../autoscaler/source.ts';
-import { CLUSTERS, CUSTOMIZATIONS } from '../../karmada/resources.ts';
-import { listBindings } from '../../karmada/fleet.ts';
+// The candidates that come from the kubeconfig, the server or a snapshot.
+import { AUTOSCALERS, CLUSTERS, CUSTOMIZATIONS } from '../../karmada/resources.ts';
+import { listBindings, type Fleet } from '../../karmada/fleet.ts';
 import type { Resource } from '../../kube/objects.ts';
 import type { Command } from '../command.ts';
 import type { Session } from '../session.ts';
@@ -14,18 +13,30 @@ const NAMESPACES: Resource = {
   namespaced: false,
 };
 
-async function namesOf(resource: Resource, session: Session): Promise<string[]> {
-  const { client, namespace } = await session.server();
-  const objects = await client.list(resource, {
-    namespace: resource.namespaced ? namespace : undefined,
-    metadataOnly: true,
-  });
+type OpenFleet = () => Promise<Fleet>;
+
+async function namesOf(resource: Resource, open: OpenFleet): Promise<string[]> {
+  const fleet = await open();
+  const objects = await fleet.list(resource, resource.namespaced ? fleet.namespace : undefined);
   return objects.map(({ metadata }) => metadata.name);
 }
 
-export async function namesFor(flagKey: string, session: Session): Promise<string[]> {
-  if (flagKey === 'namespace') return namesOf(NAMESPACES, session);
-  if (flagKey === 'cluster') return namesOf(CLUSTERS, session);
+/** A snapshot holds no Namespaces, so its bindings tell. */
+async function namespaces(open: OpenFleet): Promise<string[]> {
+  const listed = await namesOf(NAMESPACES, open);
+  if (listed.length > 0) return listed;
+  return (await listBindings(await open())).objects.flatMap(
+    ({ metadata }) => metadata.namespace ?? [],
+  );
+}
+
+export async function namesFor(
+  flagKey: string,
+  session: Session,
+  open: OpenFleet,
+): Promise<string[]> {
+  if (flagKey === 'namespace') return namespaces(open);
+  if (flagKey === 'cluster') return namesOf(CLUSTERS, open);
   if (flagKey !== 'context') return [];
   const { loadKubeconfig } = await import('../../kube/api/kubeconfig.ts');
   return [...(await loadKubeconfig(session.globals.kubeconfig, session.host)).contexts.keys()];
@@ -35,9 +46,9 @@ export async function namesFor(flagKey: string, session: Session): Promise<strin
 async function workloadWords(
   [first]: string[],
   partial: string,
-  session: Session,
+  open: OpenFleet,
 ): Promise<string[]> {
-  const fleet = await session.server();
+  const fleet = await open();
   const workloads = (await listBindings(fleet, fleet.namespace)).objects.map(
     ({ spec }) => spec.resource,
   );
@@ -56,10 +67,10 @@ export async function argumentNames(
   { name, usage: [usage = ''] }: Command,
   given: string[],
   partial: string,
-  session: () => Session,
+  open: OpenFleet,
 ) {
-  if (usage.includes('TYPE NAME')) return workloadWords(given, partial, session());
-  if (name === 'interpret') return namesOf(CUSTOMIZATIONS, session());
-  if (/^\[?NAME/.test(usage)) return namesOf(AUTOSCALERS, session());
+  if (usage.includes('TYPE NAME')) return workloadWords(given, partial, open);
+  if (name === 'interpret') return namesOf(CUSTOMIZATIONS, open);
+  if (/^\[?NAME/.test(usage)) return namesOf(AUTOSCALERS, open);
   return /FILE|PATH/.test(usage) ? undefined : (/^\w+(\|\w+)+/.exec(usage)?.[0].split('|') ?? []);
 }

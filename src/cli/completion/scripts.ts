@@ -5,12 +5,15 @@ export const SHELL_SCRIPTS = {
   local line words typed=\${COMP_LINE:0:COMP_POINT}
   read -ra words <<<"$typed"
   [[ $typed == *' ' ]] && words+=('')
+  # bash replaces only what follows the last = or : of the word.
+  local partial=\${words[\${#words[@]}-1]}
+  local kept=\${partial%"\${partial##*[=:]}"}
   COMPREPLY=()
   while IFS= read -r line; do
     case $line in
       :0) compopt -o default 2>/dev/null ;;
       :*) ;;
-      *) line=\${line%%$'\\t'*}; COMPREPLY+=("\${line##*[=:]}") ;;
+      *) line=\${line%%$'\\t'*}; COMPREPLY+=("\${line#"$kept"}") ;;
     esac
   done < <("\${words[0]}" __complete "\${words[@]:1}" 2>/dev/null)
 }
@@ -21,7 +24,7 @@ _kubectl_karmada() {
   local -a lines candidates
   lines=("\${(@f)$("\${words[1]}" __complete "\${(@)words[2,CURRENT]}" 2>/dev/null)}")
   candidates=("\${(@)\${(@)lines[1,-2]//:/\\\\:}/$'\\t'/:}")
-  _describe kubectl-karmada candidates || { [[ $lines[-1] == :0 ]] && _files }
+  _describe kubectl-karmada candidates || { [[ $lines[-1] == :0 ]] && { compset -P '-*='; _files } }
 }
 compdef _kubectl_karmada kubectl-karmada
 `,

@@ -2,7 +2,7 @@ import { defineCommand, EXIT } from '../../cli/command.ts';
 import { exitCodeFlag, outputFlag } from '../../cli/common-flags.ts';
 import { flag } from '../../cli/flags.ts';
 import { Failure, UsageError } from '../../errors.ts';
-import { simulateFailure, type Fate, type Simulation } from '../../failover/simulate.ts';
+import { Simulator, type Fate, type Simulation } from '../../failover/simulate.ts';
 import { describeWorkload } from '../../karmada/binding.ts';
 import { describePlacement } from '../../karmada/targets.ts';
 import { changesPlacement, itemOf } from '../../moves/move.ts';
@@ -70,7 +70,7 @@ export const simulate = defineCommand({
     const failed = [
       ...new Set([...named, ...flags.region.flatMap((region) => clustersIn(region, world))]),
     ];
-    const simulation = simulateFailure(selected.objects, failed, world);
+    const simulation = new Simulator(failed, world).add(selected.objects).result();
     if (flags.output) printer.items(flags.output, simulation.fates.map(fateItem));
     else await printer.lines('stdout', simulationLines(failed, simulation, printer.width));
     if (selected.failures.length + world.failures.length > 0) return EXIT.failure;

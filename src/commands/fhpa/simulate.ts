@@ -9,11 +9,12 @@ import {
   type Subject,
   type Tick,
 } from '../../autoscaler/simulate.ts';
-import { AUTOSCALERS, type Source } from '../../autoscaler/source.ts';
+import { type Source } from '../../autoscaler/source.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { outputFlag, snapshotFlag } from '../../cli/common-flags.ts';
 import { flag } from '../../cli/flags.ts';
 import { Failure, UsageError } from '../../errors.ts';
+import { AUTOSCALERS } from '../../karmada/resources.ts';
 import { formatDuration } from '../../kube/duration.ts';
 import { readOneInput } from '../../kube/files/inputs.ts';
 import { conformOrThrow } from '../../kube/shape.ts';

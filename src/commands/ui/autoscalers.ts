@@ -1,8 +1,9 @@
 import { explain, type Explanation } from '../../autoscaler/explain.ts';
 import { autoscalerShape } from '../../autoscaler/shapes.ts';
-import { AUTOSCALERS, type Source } from '../../autoscaler/source.ts';
+import { type Source } from '../../autoscaler/source.ts';
 import { isCanary, survey } from '../../autoscaler/survey.ts';
 import { messageOf } from '../../errors.ts';
+import { AUTOSCALERS } from '../../karmada/resources.ts';
 import { describeKey } from '../../kube/objects.ts';
 import { sleep } from '../../kube/time.ts';
 import { compareText } from '../../text.ts';

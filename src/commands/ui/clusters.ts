@@ -1,18 +1,17 @@
-import { simulateFailure } from '../../failover/simulate.ts';
+import type { Simulation } from '../../failover/simulate.ts';
 import { isPlacedOn, isWorkload } from '../../karmada/binding.ts';
 import { CLUSTERS, RESOURCE_BINDINGS } from '../../karmada/resources.ts';
 import { amountOf } from '../../scheduler/capacity.ts';
 import type { Member } from '../../scheduler/members.ts';
 import type { World } from '../../scheduler/predict.ts';
-import { line, toned, type Part } from '../../ui/lines.ts';
+import { line, toned, type Line, type Part } from '../../ui/lines.ts';
 import type { Row, View } from '../../ui/screen/view.ts';
 import { simulationLines } from '../failover/simulate.ts';
 import { memoized, type Placements } from './placements.ts';
+import { WhatIf } from './what-if.ts';
 
 const GAUGE_WIDTH = 8;
 const NEARLY_FULL = 0.9;
-// A simulation of a large fleet is slow, so it does not follow every change.
-const SIMULATION_LIFETIME = 10_000;
 
 function gauge({ cluster }: Member, resource: string): Part {
   const { allocated, allocatable } = cluster.status?.resourceSummary ?? {};
@@ -29,23 +28,21 @@ function gauge({ cluster }: Member, resource: string): Part {
 
 export function clustersView(placements: Placements): View {
   const { feeds } = placements;
-  let simulated: { name: string; at: number; lines: ReturnType<Row['detail']> } | undefined;
+  const whatIf = new WhatIf(feeds.signal);
+  const scope =
+    feeds.namespace === undefined
+      ? []
+      : [line(toned('muted', `Only namespace ${feeds.namespace} is counted.`))];
+  let drawn: { result: Simulation; width: number; lines: Line[] } | undefined;
   const simulation = (name: string, world: World, width: number) => {
     const notice = feeds.notice(RESOURCE_BINDINGS);
-    if (notice !== undefined) return [line(notice)];
-    if (simulated?.name !== name || Date.now() - simulated.at > SIMULATION_LIFETIME) {
-      const lines = simulationLines(
-        [name],
-        simulateFailure(placements.bindings(), [name], world),
-        width,
-      );
-      const scope =
-        feeds.namespace === undefined
-          ? []
-          : [line(toned('muted', `Only namespace ${feeds.namespace} is counted.`))];
-      simulated = { name, at: Date.now(), lines: [...scope, ...lines] };
-    }
-    return simulated.lines;
+    const result =
+      notice === undefined ? whatIf.fails(name, placements.bindings(), world) : undefined;
+    if (!result || result instanceof Error)
+      return [line(notice ?? result?.message ?? 'Simulating…')];
+    if (drawn?.result !== result || drawn.width !== width)
+      drawn = { result, width, lines: [...scope, ...simulationLines([name], result, width)] };
+    return drawn.lines;
   };
   const rowOf = (member: Member, world: World): Row => {
     const { name, isReady, taints } = member;

@@ -46,6 +46,7 @@ function slice(spans: Line, start: number, end: number): Line {
 
 /** At spaces where there are any, so that a page's rows can be counted and scrolled. */
 function wrap(spans: Line, width: number): Line[] {
+  if (textOf(spans).length <= width) return [spans];
   const pieces = [...textOf(spans).matchAll(new RegExp(`.{1,${width}}(?: |$)|.{${width}}`, 'g'))];
   return pieces.length > 1
     ? pieces.map(({ index, 0: text }) => slice(spans, index, index + text.trimEnd().length))
