@@ -3,13 +3,10 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { loadAll } from 'js-yaml';
 import { terminalPicture } from './terminal-picture.js';
-import { findTestServers } from './test-servers.ts';
+import { withControlPlane } from './with-control-plane.js';
 
-const [etcd, apiServer] = findTestServers(process.env) ?? [];
-Object.assign(process.env, { TEST_ETCD: etcd ?? '', TEST_KUBE_APISERVER: apiServer ?? '' });
 // Ink decides on colour as it loads.
 process.env.FORCE_COLOR = '1';
-const { ControlPlane } = await import('../test/support/control-plane.js');
 const { ROOT, start } = await import('../test/support/run.js');
 
 const terminal = { columns: 80, rows: 14 };
@@ -37,9 +34,7 @@ await photograph(
 await photograph('ui', 'ui -A --snapshot examples/fleet.yaml', start, /moves/);
 
 // Only a server gets as far as the confirmation.
-const plane = new ControlPlane();
-try {
-  await plane.boot([]);
+await withControlPlane(async (plane) => {
   const objects = loadAll(readFileSync(path.join(ROOT, 'examples', 'fleet.yaml'), 'utf8'));
   await plane.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'shop' } });
   const isNeeded = ({ kind, metadata }) =>
@@ -51,7 +46,4 @@ try {
     (...args) => plane.start(...args),
     /\[y\/N\]/,
   );
-} finally {
-  plane.agent?.destroy();
-  plane.stop?.();
-}
+});

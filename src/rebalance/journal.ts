@@ -51,10 +51,11 @@ export class Journal {
 
   /** One mark says that the run is over until all the others are gone, and goes last. */
   async finish(now: number): Promise<void> {
-    const anchor =
-      this.marked.find(({ object }) => markOn(object).includes(FINISHED)) ?? this.marked[0];
+    const closing = this.marked.find(({ object }) => markOn(object).includes(FINISHED));
+    const anchor = closing ?? this.marked[0];
     const others = this.marked.filter((each) => each !== anchor);
-    if (anchor && others.length > 0) await this.annotate(anchor, this.annotation(now, FINISHED));
+    if (anchor && !closing && others.length > 0)
+      await this.annotate(anchor, this.annotation(now, FINISHED));
     for (const each of anchor ? [...others, anchor] : [])
       await this.annotate(each, { [MARK]: null });
   }
