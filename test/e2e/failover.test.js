@@ -10,15 +10,8 @@ import { eventually } from '../support/run.js';
 
 let user;
 const plane = sharedControlPlane({
+  members: ['member1', 'member2'],
   async prepare() {
-    for (const name of ['member1', 'member2']) {
-      await plane.create(cluster(name));
-      await plane.create({
-        apiVersion: 'v1',
-        kind: 'Namespace',
-        metadata: { name: `karmada-es-${name}` },
-      });
-    }
     user = await installController(plane, 'failover');
   },
 });

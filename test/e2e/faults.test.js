@@ -2,20 +2,11 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { sharedControlPlane } from '../support/control-plane.js';
 import { keptOn, playKarmada } from '../support/karmada.js';
-import { binding, cluster, dependency, sharesOf } from '../support/objects.js';
+import { binding, dependency, sharesOf } from '../support/objects.js';
 import { answer, startProxy } from '../support/proxy.js';
 
 const plane = sharedControlPlane({
-  async prepare() {
-    for (const name of ['member1', 'member2']) {
-      await plane.create(cluster(name));
-      await plane.create({
-        apiVersion: 'v1',
-        kind: 'Namespace',
-        metadata: { name: `karmada-es-${name}` },
-      });
-    }
-  },
+  members: ['member1', 'member2'],
 });
 
 const MOST_RUNS = 12;

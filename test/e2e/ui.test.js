@@ -2,22 +2,13 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { sharedControlPlane } from '../support/control-plane.js';
 import { playKarmada } from '../support/karmada.js';
-import { binding, cluster, sharesOf } from '../support/objects.js';
+import { binding, sharesOf } from '../support/objects.js';
 import { answer, startProxy } from '../support/proxy.js';
 import { eventually } from '../support/run.js';
 import { driving } from '../support/screen.js';
 
 const plane = sharedControlPlane({
-  async prepare() {
-    for (const name of ['member1', 'member2']) {
-      await plane.create(cluster(name));
-      await plane.create({
-        apiVersion: 'v1',
-        kind: 'Namespace',
-        metadata: { name: `karmada-es-${name}` },
-      });
-    }
-  },
+  members: ['member1', 'member2'],
 });
 
 const terminal = { columns: 100, rows: 24 };

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { after, before } from 'node:test';
 import { karmadaCrds } from './crds.js';
+import { cluster as readyCluster } from './objects.js';
 import { directoryWith, eventually, start } from './run.js';
 import { startServers } from './servers.js';
 
@@ -130,10 +131,18 @@ export class ControlPlane {
 }
 
 /** One control plane for the tests of a file. `prepare` runs once it is up. */
-export function sharedControlPlane({ crds = [], prepare } = {}) {
+export function sharedControlPlane({ crds = [], members = [], prepare } = {}) {
   const plane = new ControlPlane();
   before(async () => {
     await plane.boot(crds);
+    for (const name of members) {
+      await plane.create(readyCluster(name));
+      await plane.create({
+        apiVersion: 'v1',
+        kind: 'Namespace',
+        metadata: { name: `karmada-es-${name}` },
+      });
+    }
     await prepare?.(plane);
   });
   after(() => {
