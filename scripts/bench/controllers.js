@@ -19,7 +19,7 @@ const times = (count, make) =>
   Array.from({ length: count }, (_, index) => make(`app${index}`, index));
 const stored = (object) => ({
   ...object,
-  metadata: { ...object.metadata, resourceVersion: '1', uid: object.metadata.name },
+  metadata: { ...object.metadata, generation: 1, resourceVersion: '1', uid: object.metadata.name },
 });
 const peakMebibytes = (pid) =>
   Math.round(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024);
@@ -98,7 +98,7 @@ function busyAutoscaler(plane) {
   };
   const looks = [];
   const decided = new Map();
-  const intercept = async ({ method }, { pathname }, response) => {
+  const intercept = async ({ method, body }, { pathname }, response) => {
     const [, member] = /clusters\/(\w+)\/proxy/.exec(pathname) ?? [];
     const [, name] = /\/(app\d+)\b/.exec(pathname) ?? [];
     if (member) {
@@ -113,16 +113,18 @@ function busyAutoscaler(plane) {
     if (method === 'GET') {
       looks.push(Date.now());
       return answer(response, 200, {
+        apiVersion: 'autoscaling/v1',
+        kind: 'Scale',
         metadata: { name },
         spec: { replicas: 10 },
         status: { selector: 'app=web' },
       });
     }
-    if (pathname.endsWith('/status') && !decided.has(name)) decided.set(name, Date.now());
+    if (body.includes('ValidMetricFound') && !decided.has(name)) decided.set(name, Date.now());
     return answer(response, 200, stored(federatedhpas[Number(name.slice(3))]));
   };
   return measure(plane, 'fhpa', lists, intercept, async () => {
-    for (let waited = 0; waited < 40 && decided.size < federatedhpas.length; waited += 1)
+    for (let waited = 0; waited < 50 && decided.size < federatedhpas.length; waited += 1)
       await sleep(1000);
     const seconds = (Math.max(...decided.values()) - looks[0]) / 1000;
     return `fhpa run, 10 members ${MEMBER_DELAY} ms away: the first round of ${decided.size} objects takes ${seconds.toFixed(1)} s`;

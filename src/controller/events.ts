@@ -1,4 +1,4 @@
-import { messageOf } from '../errors.ts';
+import { Interrupted, messageOf } from '../errors.ts';
 import type { Client } from '../kube/api/client.ts';
 import { describeKey, type KubeObject, type Resource } from '../kube/objects.ts';
 import { formatTimestamp } from '../kube/time.ts';
@@ -63,6 +63,7 @@ export class Recorder {
       count: 1,
     };
     await this.client?.create(EVENTS, event).catch((error: unknown) => {
+      if (error instanceof Interrupted) return;
       this.log('warning', `could not record an Event: ${messageOf(error)}`);
     });
   }
