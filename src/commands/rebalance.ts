@@ -4,7 +4,6 @@ import { flag, type Values } from '../cli/flags.ts';
 import type { Session } from '../cli/session.ts';
 import { Failure, settle, UsageError } from '../errors.ts';
 import { keyOf } from '../karmada/binding.ts';
-import { readDependencies } from '../karmada/dependencies.ts';
 import { isBulk, type Selection } from '../karmada/selection.ts';
 import { changesPlacement, isRunnable, MOVED_EARLIER } from '../moves/move.ts';
 import { splitIntoWaves } from '../moves/waves.ts';
@@ -14,16 +13,15 @@ import { asBatch } from '../moves/overfill.ts';
 import { planRebalance } from '../rebalance/plan.ts';
 import { viaPatch, viaRebalancer } from '../rebalance/routes.ts';
 import { trigger } from '../rebalance/trigger.ts';
-import { readWorldIfAllowed } from '../scheduler/world.ts';
+import { readScene } from './shared/scene.ts';
 import {
   clusterFilterFlag,
   MODEL_FLAGS,
-  releaseOf,
   requireClusters,
-  select,
   SELECTION_FLAGS,
+  selectionFrom,
+  WORKLOADS_USAGE,
 } from './shared/selection.ts';
-import { selectionFrom, WORKLOADS_USAGE } from './shared/selection.ts';
 import { confirmMoves, executeMoves, printPlan, WAVE_FLAGS, waveLimits } from './shared/waves.ts';
 
 const FLAGS = {
@@ -86,14 +84,8 @@ export const rebalance = defineCommand({
 });
 
 async function makePlan(selection: Selection, flags: Flags, session: Session) {
-  const fleet = await session.fleet(flags.snapshot);
-  const selected = await select(fleet, selection, session);
-  const release = await releaseOf(fleet, flags);
-  const readWorld = () => readWorldIfAllowed(fleet, release);
-  const [world, dependencies] = await Promise.all([
-    readWorld(),
-    readDependencies(fleet, selected.listed),
-  ]);
+  const scene = await readScene(selection, flags, session);
+  const { selected, world, readWorld, dependencies, hasFailures } = scene;
   if (world && flags.cluster && selected.objects.length === 0)
     requireClusters([flags.cluster], world);
   for (const failure of world?.failures ?? []) session.printer.failure(failure);
@@ -105,7 +97,6 @@ async function makePlan(selection: Selection, flags: Flags, session: Session) {
     dependencies,
   };
   const moves = selected.objects.map((binding) => planRebalance(binding, world, options));
-  const hasFailures = selected.failures.length > 0 || Boolean(world?.failures.length);
   const known = selected.listed ?? selected.objects;
   return { selection, world, moves, known, options: { ...options, readWorld }, hasFailures };
 }

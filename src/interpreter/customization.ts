@@ -79,6 +79,11 @@ export function readCustomization({ value, source }: Manifest, warn: Warn): Cust
   };
 }
 
+/** One from a server or a snapshot has no file, so errors name the object. */
+export function readStoredCustomization(name: string, object: object, warn: Warn): Customization {
+  return readCustomization({ value: object as Json, source: new SourceFile(name, '') }, warn);
+}
+
 function readScript(fields: JsonObject, rule: Rule, reader: FieldReader): Script | undefined {
   const text = reader.text(fields, 'luaScript');
   if (text === '') return undefined;

@@ -69,10 +69,17 @@ function dependencyProblem({ apiVersion, kind, name, labelSelector }: JsonObject
   return problem && `has a labelSelector that Karmada refuses: ${problem}`;
 }
 
+/** What tells dependencies, or components, apart, and puts them in order. */
+export function identityOf(item: Json): string {
+  return ['apiVersion', 'kind', 'namespace', 'name'].map((key) => textAt(item, key)).join('\0');
+}
+
 /** Sorted, with each named object once. Karmada never sees two selectors as equal. */
 export function uniteDependencies(dependencies: JsonObject[]): JsonObject[] {
-  const keyOf = (dependency: JsonObject) =>
-    ['apiVersion', 'kind', 'namespace', 'name'].map((key) => textAt(dependency, key)).join('\0');
-  const identities = dependencies.map((each) => [each.labelSelector ?? keyOf(each), each] as const);
-  return [...new Map(identities).values()].sort((a, b) => compareText(keyOf(a), keyOf(b)));
+  const identities = dependencies.map(
+    (each) => [each.labelSelector ?? identityOf(each), each] as const,
+  );
+  return [...new Map(identities).values()].sort((a, b) =>
+    compareText(identityOf(a), identityOf(b)),
+  );
 }

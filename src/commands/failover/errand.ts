@@ -3,12 +3,11 @@ import { EXIT } from '../../cli/command.ts';
 import type { Values } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
 import { carrier, planner, type Errand } from '../../failover/errands.ts';
-import { readDependencies } from '../../karmada/dependencies.ts';
 import { isBulk, type Selection } from '../../karmada/selection.ts';
 import type { Move } from '../../moves/move.ts';
 import { asBatch } from '../../moves/overfill.ts';
-import { readWorldIfAllowed } from '../../scheduler/world.ts';
-import { releaseOf, requireClusters, select, type MODEL_FLAGS } from '../shared/selection.ts';
+import { readScene } from '../shared/scene.ts';
+import { requireClusters, type MODEL_FLAGS } from '../shared/selection.ts';
 import { confirmMoves, executeMoves, printPlan, type WaveFlags } from '../shared/waves.ts';
 
 export interface ErrandCommand {
@@ -31,14 +30,8 @@ export async function runErrand(
   session: Session,
 ) {
   const { errand, verb, success, cluster } = command;
-  const fleet = await session.fleet(flags.snapshot);
-  const selected = await select(fleet, selection, session);
-  const release = await releaseOf(fleet, flags);
-  const readWorld = () => readWorldIfAllowed(fleet, release);
-  const [world, dependencies] = await Promise.all([
-    readWorld(),
-    readDependencies(fleet, selected.listed),
-  ]);
+  const scene = await readScene(selection, flags, session);
+  const { fleet, selected, world, readWorld, dependencies, hasFailures } = scene;
   for (const failure of world?.failures ?? []) session.printer.failure(failure);
 
   const bindings = selected.objects.filter(
@@ -52,7 +45,6 @@ export async function runErrand(
   const moves: Move[] = [];
   for (const binding of bindings) moves.push(await plan(binding, world));
   const planned = asBatch(moves, world);
-  const hasFailures = selected.failures.length > 0 || Boolean(world?.failures.length);
 
   if (flags.dryRun !== 'none' || flags.snapshot.length > 0) {
     await printPlan(planned, flags, session);

@@ -1,12 +1,11 @@
 import type { Session } from '../../cli/session.ts';
 import { Failure } from '../../errors.ts';
-import { findCustomizations, readCustomization } from '../../interpreter/customization.ts';
+import { findCustomizations, readStoredCustomization } from '../../interpreter/customization.ts';
 import type { Customization } from '../../interpreter/customization.ts';
 import { CASES_FOLDER } from '../../interpreter/testing/suites.ts';
 import { isObject, textAt, type JsonObject } from '../../json.ts';
 import { CUSTOMIZATIONS } from '../../karmada/resources.ts';
 import { readManifests } from '../../kube/files/manifests.ts';
-import { SourceFile } from '../../kube/yaml/source.ts';
 import { count } from '../../text.ts';
 import type { ObjectSource } from './options.ts';
 
@@ -26,7 +25,7 @@ export async function loadCustomizations(
   const { client } = await session.karmada();
   const read = async (name: string) => {
     const { value } = await client.read<JsonObject>(CUSTOMIZATIONS, { name });
-    return readCustomization({ value, source: new SourceFile(name, '') }, printer.warn);
+    return readStoredCustomization(name, value, printer.warn);
   };
   return Promise.all(names.map(read));
 }

@@ -4,7 +4,7 @@ import type { Session } from '../../cli/session.ts';
 import { groupBy } from '../../collections.ts';
 import { UsageError } from '../../errors.ts';
 import { checkCustomizations, failuresOf } from '../../interpreter/check.ts';
-import { readCustomization, type Target } from '../../interpreter/customization.ts';
+import { readStoredCustomization, type Target } from '../../interpreter/customization.ts';
 import {
   effectsOn,
   headlineOf,
@@ -15,11 +15,9 @@ import type { Effect, RuleChange } from '../../interpreter/impact/impact.ts';
 import { readSubjects } from '../../interpreter/impact/subjects.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import { Runner } from '../../interpreter/runner.ts';
-import type { Json } from '../../json.ts';
 import { CUSTOMIZATIONS } from '../../karmada/resources.ts';
 import { describeKey } from '../../kube/objects.ts';
 import { breathe } from '../../kube/time.ts';
-import { SourceFile } from '../../kube/yaml/source.ts';
 import { count } from '../../text.ts';
 import { diffLines } from '../../ui/diff.ts';
 import { indent, line, toned, type Line } from '../../ui/lines.ts';
@@ -117,10 +115,7 @@ export const diff = defineCommand({
 
     const fleet = await session.karmada();
     const present = (await fleet.list(CUSTOMIZATIONS)).map((object) =>
-      readCustomization(
-        { value: object as unknown as Json, source: new SourceFile(object.metadata.name, '') },
-        printer.warn,
-      ),
+      readStoredCustomization(object.metadata.name, object, printer.warn),
     );
     const all: Item[] = [];
     let [hasFailures, losesRule] = [false, false];

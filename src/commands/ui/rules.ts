@@ -5,13 +5,11 @@ import {
   type CustomizationCheck,
   type RuleCheck,
 } from '../../interpreter/check.ts';
-import { readCustomization } from '../../interpreter/customization.ts';
+import { readStoredCustomization } from '../../interpreter/customization.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import { Runner } from '../../interpreter/runner.ts';
-import type { Json } from '../../json.ts';
 import { CUSTOMIZATIONS } from '../../karmada/resources.ts';
 import { fields, typeAndMetadata } from '../../kube/shape.ts';
-import { SourceFile } from '../../kube/yaml/source.ts';
 import { CHECK_TONES } from '../../ui/check.ts';
 import { line, toned, type Line } from '../../ui/lines.ts';
 import type { Row, View } from '../../ui/screen/view.ts';
@@ -74,7 +72,7 @@ export function rulesView(feeds: Feeds): View {
 
   async function check(): Promise<void> {
     const customizations = [...objects].map(([name, value]) =>
-      readCustomization({ value: value as Json, source: new SourceFile(name, '') }, () => {}),
+      readStoredCustomization(name, value, () => {}),
     );
     const checks = await checkCustomizations(runner, customizations, RULES);
     rows = checks.flatMap(rowsOf).sort((a, b) => Number(b.hasFailed) - Number(a.hasFailed));

@@ -1,11 +1,12 @@
 // Compares a rule's results with a case's `output`, as leniently as Karmada's own tests do.
 import { differences, type Difference } from '../../diff.ts';
-import { fieldAt, isObject, textAt, type Json, type JsonObject } from '../../json.ts';
+import { fieldAt, isObject, type Json, type JsonObject } from '../../json.ts';
 import { isQuantity, parseQuantity } from '../../kube/quantity.ts';
 import { compareText } from '../../text.ts';
 import { decode } from '../decode.ts';
 import type { RuleResults } from '../execute.ts';
 import { RESULT_SCHEMA } from '../result-schema.ts';
+import { identityOf } from '../results.ts';
 
 const EXCLUDE = '{{EXCLUDE}}';
 const WHOLE_OBJECTS = ['retained', 'revised', 'aggregatedStatus'];
@@ -44,9 +45,9 @@ function respelled(actual: Json, expected: Json | undefined, stands: Leniency, k
 function typed(value: Json, type: string): Json {
   if (value === null) return type.startsWith('[]') ? [] : null;
   const decoded = decode(value, type, RESULT_SCHEMA, [], 'exact');
-  const keyOf = (item: Json) =>
-    ['apiVersion', 'kind', 'namespace', 'name'].map((key) => textAt(item, key)).join('\0');
-  return Array.isArray(decoded) ? decoded.sort((a, b) => compareText(keyOf(a), keyOf(b))) : decoded;
+  return Array.isArray(decoded)
+    ? decoded.sort((a, b) => compareText(identityOf(a), identityOf(b)))
+    : decoded;
 }
 
 /** Both sides in a form in which plain equality is the right test. */
