@@ -23,14 +23,13 @@ async function running(t, spec) {
   const web = await plane.create(binding('web', { namespace, spec }));
   const settings = await plane.create(dependency('ConfigMap', 'settings', web));
   const claim = await plane.create(dependency('PersistentVolumeClaim', 'data', web));
-  const karmada = Object.assign(playKarmada(t, plane, namespace), { syncsWorks: true });
+  const karmada = await playKarmada(t, plane, namespace, { syncsWorks: true });
   const oldWork = async () => {
     const works = await plane.list('work.karmada.io/v1alpha1', 'Work', 'karmada-es-member1');
     return works.find(({ metadata }) =>
       Object.values(metadata.labels)[0].startsWith(`${namespace}.`),
     )?.metadata.uid;
   };
-  await eventually(oldWork);
   return {
     namespace,
     web,

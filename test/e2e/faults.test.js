@@ -54,7 +54,7 @@ for (const [name, fault] of Object.entries(FAULTS)) {
     const namespace = await plane.newNamespace();
     const web = await plane.create(binding('web', { namespace }));
     const claim = await plane.create(dependency('PersistentVolumeClaim', 'data', web));
-    Object.assign(playKarmada(t, plane, namespace), { syncsWorks: true });
+    await playKarmada(t, plane, namespace, { syncsWorks: true });
     await underFault(t, fault, 'failover evict deploy web --cluster member1', namespace);
 
     const { spec } = await plane.get(web);
@@ -71,7 +71,7 @@ for (const [name, fault] of Object.entries(FAULTS)) {
     const bindings = await Promise.all(
       ['api', 'web'].map((each) => plane.create(binding(each, { namespace }))),
     );
-    playKarmada(t, plane, namespace);
+    await playKarmada(t, plane, namespace);
     await underFault(t, fault, 'rebalance --all --yes --batch 1', namespace);
 
     for (const each of bindings) {

@@ -18,7 +18,7 @@ test('a workload is evicted, released and rebalanced by keys', async (t) => {
   const ui = driving(t, plane.start('ui', { namespace, terminal }));
   await ui.shows(/Nothing is here/);
   const web = await plane.create(binding('web', { namespace }));
-  Object.assign(playKarmada(t, plane, namespace), { syncsWorks: true });
+  await playKarmada(t, plane, namespace, { syncsWorks: true });
   const confirm = async (question, result) => {
     await ui.sees(question);
     await ui.press('y', new RegExp(`${result}[^]*Press any key`));

@@ -26,7 +26,7 @@ async function lopsided(t, names, options) {
   for (const name of names)
     bindings[name] = await plane.create(binding(name, { namespace, ...options }));
   const where = async (name) => sharesOf((await plane.get(bindings[name])).spec.clusters);
-  return { namespace, bindings, where, karmada: playKarmada(t, plane, namespace) };
+  return { namespace, bindings, where, karmada: await playKarmada(t, plane, namespace) };
 }
 
 const EVEN = { member1: 3, member2: 3 };

@@ -4,6 +4,7 @@ import { formatTimestamp } from '../../src/kube/time.ts';
 import { prepareMembers } from '../../src/scheduler/members.ts';
 import { predict } from '../../src/scheduler/predict.ts';
 import { condition, healthy, sharesOf } from './objects.js';
+import { eventually } from './run.js';
 
 const WORK = 'work.karmada.io/v1alpha2';
 
@@ -37,8 +38,8 @@ export function followOwners(dependency, bindings) {
  * Plays Karmada's controllers for one namespace, so that the API tests have a counterpart. It
  * places by the product's own model, and so says nothing about whether that model is right.
  */
-export function playKarmada(test, plane, namespace) {
-  const karmada = { schedules: true, scheduled: [], unhealthy: new Set(), override: undefined };
+export async function playKarmada(test, plane, namespace, settings) {
+  const karmada = { schedules: true, scheduled: [], unhealthy: new Set(), ...settings };
   const listClusters = () => plane.list('cluster.karmada.io/v1alpha1', 'Cluster');
   const listBindings = () => plane.list(WORK, 'ResourceBinding', namespace);
 
@@ -141,12 +142,20 @@ export function playKarmada(test, plane, namespace) {
     if (karmada.syncsWorks) await syncWorks(bindings);
   }
 
+  const tickUnlessOutraced = () =>
+    tick().then(
+      () => true,
+      (error) => {
+        if (error.status !== 409 && error.status !== 404) throw error;
+      },
+    );
+
+  // A workload whose health is first reported after a preview has a worse plan than was agreed.
+  await eventually(tickUnlessOutraced);
   let isRunning = true;
   async function loop() {
     while (isRunning) {
-      await tick().catch((error) => {
-        if (error.status !== 409 && error.status !== 404) throw error;
-      });
+      await tickUnlessOutraced();
       await sleep(60);
     }
   }
