@@ -4,6 +4,7 @@ import { fieldAt } from '../json.ts';
 import { AUTOSCALERS } from '../karmada/resources.ts';
 import type { Client } from '../kube/api/client.ts';
 import { isConflict } from '../kube/api/errors.ts';
+import type { ObjectKey } from '../kube/objects.ts';
 import { sleep } from '../kube/time.ts';
 import { CANARY } from './survey.ts';
 
@@ -12,11 +13,20 @@ const PATIENCE = 5000;
 
 export async function isKarmadasAutoscalerOn(
   client: Client,
-  namespace: string,
-  leaseName: string,
+  lease: ObjectKey,
   signal: AbortSignal,
-) {
-  const key = { namespace, name: `${leaseName}-canary` };
+): Promise<boolean> {
+  const key = { namespace: lease.namespace, name: `${lease.name}-canary` };
+  const isNew = await create(client, key, signal);
+  const isAnswered = await isAnsweredInTime(client, key, signal);
+  if (isNew || !isAnswered) return isAnswered;
+  // A killed leader left that one, and its status may be old.
+  await create(client, key, signal);
+  return isAnsweredInTime(client, key, signal);
+}
+
+/** False if there is one already. */
+async function create(client: Client, key: ObjectKey, signal: AbortSignal): Promise<boolean> {
   const canary = {
     metadata: { ...key, labels: { [CANARY]: 'true' } },
     spec: {
@@ -24,12 +34,17 @@ export async function isKarmadasAutoscalerOn(
       maxReplicas: 1,
     },
   };
-  await client.create(AUTOSCALERS, canary, { signal }).catch(async (error: unknown) => {
-    if (!isConflict(error)) throw error;
-    // A killed leader left one, whose status may be old.
-    await client.delete(AUTOSCALERS, key, { signal });
+  try {
     await client.create(AUTOSCALERS, canary, { signal });
-  });
+    return true;
+  } catch (error) {
+    if (isConflict(error)) return false;
+    throw error;
+  }
+}
+
+/** Deletes the canary afterwards, even when the controller is stopping. */
+async function isAnsweredInTime(client: Client, key: ObjectKey, signal: AbortSignal) {
   try {
     for (let waited = 0; waited < PATIENCE; waited += POLL) {
       await sleep(POLL, signal);

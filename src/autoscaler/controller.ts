@@ -31,7 +31,7 @@ export interface AutoscalerOptions {
 }
 
 const HOW_TO_TURN_OFF =
-  'start karmada-controller-manager with --controllers=*,-federatedHorizontalPodAutoscaler';
+  'to turn it off, start karmada-controller-manager with --controllers=*,-federatedHorizontalPodAutoscaler';
 // Objects start this far apart, so that a thousand of them do not open every connection at once.
 const SPACING = 4;
 const PERIODS_BETWEEN_CANARIES = 4;
@@ -76,6 +76,7 @@ export class AutoscalerController {
   run(): Promise<void> {
     return this.runtime.run(async () => {
       const { dryRun } = this.runtime.options;
+      this.standsBack = !dryRun;
       await Promise.all([this.checkAccess(), dryRun ? undefined : this.lookForKarmada()]);
       if (!dryRun) void this.keepLooking();
       return (key) => this.reconcile(key);
@@ -95,26 +96,23 @@ export class AutoscalerController {
     await Promise.all(probes);
   }
 
-  /** While the answer is unknown, it is safer to stand back. */
+  /** A look that fails leaves the last answer standing. */
   private async lookForKarmada(): Promise<void> {
     const { client, lease, log } = this.runtime.options;
-    const isOn = await settle(
-      isKarmadasAutoscalerOn(client, lease.namespace ?? '', lease.name, this.runtime.signal),
-    );
-    if (isOn instanceof Failure && isForbidden(isOn)) throw isOn;
-    if (isOn instanceof Failure)
-      log(
-        'warning',
-        `standing back until Karmada's autoscaler is known to be off: ${isOn.message}`,
-      );
-    else if (isOn)
-      log(
-        'warning',
-        `standing back, because Karmada's own autoscaler is on; to turn it off, ${HOW_TO_TURN_OFF}`,
-      );
-    else if (this.standsBack) log('info', "Karmada's own autoscaler is off");
-    this.standsBack = isOn !== false;
-    if (this.standsBack) this.histories.clear();
+    const isOn = await settle(isKarmadasAutoscalerOn(client, lease, this.runtime.signal));
+    if (isOn instanceof Failure) {
+      if (isForbidden(isOn)) throw isOn;
+      const stance = this.standsBack ? 'standing back' : 'going on';
+      log('warning', `${stance}, but cannot tell if Karmada's autoscaler is on: ${isOn.message}`);
+      return;
+    }
+    if (isOn) {
+      log('warning', `standing back, because Karmada's own autoscaler is on; ${HOW_TO_TURN_OFF}`);
+      this.histories.clear();
+    } else if (this.standsBack) {
+      log('info', "Karmada's own autoscaler is off");
+    }
+    this.standsBack = isOn;
   }
 
   private async keepLooking(): Promise<void> {

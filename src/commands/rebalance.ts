@@ -154,8 +154,8 @@ async function carryOut(plan: Plan, flags: Flags, session: Session): Promise<num
   };
   const { isComplete, code } = await executeMoves(execution, flags, session);
 
-  const failure =
-    isComplete && options.journal && (await settle(options.journal.finish(Date.now())));
+  if (!isComplete || !options.journal) return code;
+  const failure = await settle(options.journal.finish(Date.now(), session.host.signal));
   if (failure instanceof Failure) {
     session.printer.warn(
       `for a day, this command will skip what it has just moved: ${failure.message}`,

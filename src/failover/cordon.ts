@@ -1,20 +1,20 @@
-import { clusterShape } from '../karmada/cluster.ts';
+import { clusterShape, type Taint } from '../karmada/cluster.ts';
 import { CLUSTERS } from '../karmada/resources.ts';
 import type { Client } from '../kube/api/client.ts';
-import { retryOnConflict } from '../kube/api/errors.ts';
+import { retryAfresh } from '../kube/api/retry.ts';
 import { conformOrThrow } from '../kube/shape.ts';
 
 const UNSCHEDULABLE = { key: 'cluster.karmada.io/unschedulable', effect: 'NoSchedule' };
 
+const isCordon = ({ key, effect }: Taint) =>
+  key === UNSCHEDULABLE.key && effect === UNSCHEDULABLE.effect;
+
 /** Adds the taint that `karmadactl cordon` adds. */
-export function cordon(client: Client, name: string): Promise<void> {
-  return retryOnConflict(async () => {
+export function cordon(client: Client, name: string, signal: AbortSignal): Promise<void> {
+  return retryAfresh(async () => {
     const cluster = conformOrThrow(clusterShape, (await client.read(CLUSTERS, { name })).value);
     const taints = cluster.spec?.taints ?? [];
-    if (
-      taints.some(({ key, effect }) => key === UNSCHEDULABLE.key && effect === UNSCHEDULABLE.effect)
-    )
-      return;
+    if (taints.some(isCordon)) return;
     await client.patch(CLUSTERS, cluster, { spec: { taints: [...taints, UNSCHEDULABLE] } });
-  });
+  }, signal);
 }

@@ -112,18 +112,20 @@ function clustersOf(binding: Binding, dependencies: Binding[], only: string | un
 /** Without a cluster, undoes the latest eviction. */
 export function undoErrand(only: string | undefined): Errand {
   const latest = (binding: Binding) => clustersOf(binding, [], only).evicted.at(-1);
+  // An undo that was cut short has only its pins left.
+  const returnedTo = (binding: Binding, dependencies: Binding[]) =>
+    clustersOf(binding, dependencies, only).pinned.filter((each) => isPlacedOn(binding, each));
   return {
-    concerns: (binding) =>
-      evictionFrom(binding, latest(binding) ?? '')?.progress.purgeStartedAt === undefined &&
-      latest(binding) !== undefined,
+    concerns(binding, dependencies) {
+      const cluster = latest(binding);
+      if (cluster === undefined) return returnedTo(binding, dependencies).length > 0;
+      return evictionFrom(binding, cluster)?.progress.purgeStartedAt === undefined;
+    },
     plan(seen, world) {
       const cluster = latest(seen.binding);
       if (cluster !== undefined) return planUndo(seen, cluster, world);
-      // An undo that was cut short has only its pins left.
       const move = planRelease(seen, [], world, false);
-      const { pinned } = clustersOf(seen.binding, seen.dependencies, only);
-      const isBack = pinned.some((each) => isPlacedOn(seen.binding, each));
-      return isBack
+      return returnedTo(seen.binding, seen.dependencies).length > 0
         ? { ...move, standstill: 'it is back already' }
         : nothingTo('undo', seen, { ...move, standstill: undefined });
     },
@@ -133,11 +135,9 @@ export function undoErrand(only: string | undefined): Errand {
         if (foreseen instanceof Failure) throw foreseen;
         return foreseen;
       };
-      const back = clustersOf(seen.binding, seen.dependencies, only).pinned.filter((each) =>
-        isPlacedOn(seen.binding, each),
-      );
       const undone = latest(move.binding);
-      const clusters = undone === undefined ? back : [undone];
+      const clusters =
+        undone === undefined ? returnedTo(seen.binding, seen.dependencies) : [undone];
       const steps = clusters.map((cluster) =>
         nextStep(seen, cluster, { kind: 'undo', relocate: relocateTo(cluster) }),
       );

@@ -2,7 +2,7 @@
 // on after a kill. Without it, a workload divided by free room could move again, even back.
 import { createHash } from 'node:crypto';
 import type { Client } from '../kube/api/client.ts';
-import { retryOnConflict } from '../kube/api/errors.ts';
+import { retryAfresh } from '../kube/api/retry.ts';
 import type { KubeObject, Resource } from '../kube/objects.ts';
 import { formatTimestamp } from '../kube/time.ts';
 import { OUR_PREFIX } from '../karmada/resources.ts';
@@ -50,22 +50,23 @@ export class Journal {
   }
 
   /** One mark says that the run is over until all the others are gone, and goes last. */
-  async finish(now: number): Promise<void> {
+  async finish(now: number, signal: AbortSignal): Promise<void> {
     const closing = this.marked.find(({ object }) => markOn(object).includes(FINISHED));
     const anchor = closing ?? this.marked[0];
+    if (!anchor) return;
     const others = this.marked.filter((each) => each !== anchor);
-    if (anchor && !closing && others.length > 0)
-      await this.annotate(anchor, this.annotation(now, FINISHED));
-    for (const each of anchor ? [...others, anchor] : [])
-      await this.annotate(each, { [MARK]: null });
+    if (!closing && others.length > 0) {
+      await this.annotate(anchor, this.annotation(now, FINISHED), signal);
+    }
+    for (const each of [...others, anchor]) await this.annotate(each, { [MARK]: null }, signal);
   }
 
-  private async annotate({ resource, object }: Marked, annotations: object): Promise<void> {
-    await retryOnConflict(async () => {
+  private annotate({ resource, object }: Marked, annotations: object, signal: AbortSignal) {
+    return retryAfresh(async () => {
       const current = await this.client.find<KubeObject>(resource, object.metadata);
       if (!current || markOn(current)[0] !== this.run) return;
       await this.client.patch(resource, current, { metadata: { annotations } });
-    });
+    }, signal);
   }
 }
 

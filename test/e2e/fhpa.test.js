@@ -1,14 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import {
-  autoscaler,
-  externalMetric,
-  metricValue,
-  objectMetric,
-  pods,
-} from '../support/autoscalers.js';
+import { autoscaler, externalMetric, objectMetric } from '../support/autoscalers.js';
 import { sharedControlPlane } from '../support/control-plane.js';
 import { installController, startController } from '../support/deploy.js';
+import { playMembers } from '../support/members.js';
 import { binding, cluster, deployment } from '../support/objects.js';
 import { answer, startProxy } from '../support/proxy.js';
 import { eventually, run } from '../support/run.js';
@@ -22,40 +17,6 @@ const plane = sharedControlPlane({
 });
 
 const AT_ONCE = { scaleDown: { stabilizationWindowSeconds: 0 } };
-const NO_METRIC = {
-  code: 404,
-  reason: 'NotFound',
-  message: 'the server could not find the requested resource',
-};
-
-/** What a member's pod and metrics APIs answer, in their published forms. */
-function memberAnswer(name, { usage, rps, queue }, { pathname }, namespace) {
-  const objects = pods(name, 2, usage, { namespace });
-  for (const { spec } of objects)
-    if (spec) spec.containers[0].env = [{ name: 'KEY', value: 'secret' }];
-  const list = (kind, items) => ({ kind: `${kind}List`, metadata: {}, items });
-  const ofKind = (kind) =>
-    list(
-      kind,
-      objects.filter((each) => each.kind === kind),
-    );
-  const perPod = ofKind('Pod').items.map(({ metadata }) =>
-    metricValue(name, rps, { kind: 'Pod', namespace, name: metadata.name }),
-  );
-  const custom = `/apis/custom.metrics.k8s.io/v1beta2/namespaces/${namespace}`;
-  return {
-    [`/api/v1/namespaces/${namespace}/pods`]: ofKind('Pod'),
-    [`/apis/metrics.k8s.io/v1beta1/namespaces/${namespace}/pods`]: ofKind('PodMetrics'),
-    [`${custom}/pods/*/rps`]: list('MetricValue', perPod),
-    [`${custom}/services/web/rps`]: list('MetricValue', [
-      metricValue(name, rps, { kind: 'Service', namespace, name: 'web' }),
-    ]),
-    [`/apis/external.metrics.k8s.io/v1beta1/namespaces/${namespace}/queue`]: list(
-      'ExternalMetricValue',
-      [{ metricName: 'queue', metricLabels: {}, timestamp: '2025-01-01T00:00:00Z', value: queue }],
-    ),
-  }[pathname];
-}
 
 /** A Deployment on two members, which a proxy plays. */
 async function scaled(t, spec, intercept = () => false) {
@@ -67,16 +28,12 @@ async function scaled(t, spec, intercept = () => false) {
     member1: { usage: '50m', rps: '10', queue: '30' },
     member2: { usage: '50m', rps: '20', queue: '50' },
   };
-  const proxy = await startProxy(t, plane, (request, response) => {
-    const [, name, path] = /clusters\/(\w+)\/proxy(.*)/.exec(request.url) ?? [];
-    if (!name) return intercept(request, response);
-    const { failure } = members[name];
-    const found = failure
-      ? undefined
-      : memberAnswer(name, members[name], new URL(path, 'https://member'), namespace);
-    const status = { kind: 'Status', ...(failure ?? NO_METRIC) };
-    return found ? answer(response, 200, found) : answer(response, status.code, status);
-  });
+  const asMembers = playMembers(members, namespace);
+  const proxy = await startProxy(
+    t,
+    plane,
+    (...exchange) => asMembers(...exchange) || intercept(...exchange),
+  );
   const options = { cluster: proxy.cluster, namespace };
   return {
     members,

@@ -85,7 +85,7 @@ export const evict = defineCommand({
       gracePeriodSeconds: gracePeriod && Math.ceil(gracePeriod / 1000),
     };
     const prepare = async () => {
-      await cordon((await session.karmada()).client, cluster);
+      await cordon((await session.karmada()).client, cluster, session.host.signal);
       session.printer.note(`${cluster} is cordoned, until \`karmadactl uncordon ${cluster}\`.`);
     };
     const command = {

@@ -41,16 +41,3 @@ export function apiError(
   if (status === 403) return new ApiError(status, `forbidden to ${action}: ${message}`);
   return new ApiError(status, `cannot ${action}: ${message} (HTTP ${status})`);
 }
-
-const MAX_ATTEMPTS = 5;
-
-/** For work that reads an object afresh and then writes it. */
-export async function retryOnConflict<T>(work: () => Promise<T>): Promise<T> {
-  for (let attempt = 1; ; attempt += 1) {
-    try {
-      return await work();
-    } catch (error) {
-      if (!isConflict(error) || attempt === MAX_ATTEMPTS) throw error;
-    }
-  }
-}

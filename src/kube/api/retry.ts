@@ -1,0 +1,18 @@
+import { backoff, sleep } from '../time.ts';
+import { isConflict, isTransient } from './errors.ts';
+
+const MAX_ATTEMPTS = 5;
+const FIRST_PAUSE = 100;
+const LONGEST_PAUSE = 2000;
+
+/** For work that reads an object afresh before it writes, and so cannot be applied twice. */
+export async function retryAfresh<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
+  for (let attempt = 1; ; attempt += 1) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(isConflict(error) || isTransient(error)) || attempt === MAX_ATTEMPTS) throw error;
+    }
+    await sleep(backoff(attempt - 1, FIRST_PAUSE, LONGEST_PAUSE), signal);
+  }
+}
