@@ -23,7 +23,11 @@ const inlineLua: Plugin = {
   },
 };
 
-export async function bundle(entry: string, outfile: string): Promise<Metafile> {
+export async function bundle(
+  entry: string,
+  outfile: string,
+  ...plugins: Plugin[]
+): Promise<Metafile> {
   const { metafile } = await build({
     absWorkingDir: ROOT,
     entryPoints: [entry],
@@ -45,7 +49,7 @@ export async function bundle(entry: string, outfile: string): Promise<Metafile> 
       'process.env.DEV': '"false"',
       'process.env.NODE_ENV': '"production"',
     },
-    plugins: [patchDependencies, inlineLua],
+    plugins: [patchDependencies, inlineLua, ...plugins],
   });
   return metafile;
 }

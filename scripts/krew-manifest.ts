@@ -1,9 +1,8 @@
 import { writeYaml } from '../src/kube/yaml/write.ts';
+import { programName, type Platform } from './platforms.ts';
 
-export interface Archive {
+interface Archive extends Platform {
   file: string;
-  os: string;
-  arch: string;
   sha256: string;
 }
 
@@ -25,7 +24,7 @@ export function krewManifest(version: string, baseUrl: string, archives: Archive
         selector: { matchLabels: { os, arch } },
         uri: `${baseUrl}/${file}`,
         sha256,
-        bin: os === 'windows' ? 'kubectl-karmada.exe' : 'kubectl-karmada',
+        bin: programName('kubectl-karmada', { os, arch }),
       })),
     },
   });

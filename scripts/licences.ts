@@ -6,6 +6,11 @@ import { ROOT } from './bundle.ts';
 
 const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
 
+const LUA = `Lua 5.4, inside wasmoon (MIT, on the same terms as wasmoon)
+
+Copyright (C) Lua.org, PUC-Rio
+`;
+
 function licenceOf(folder: string): string {
   const { name, version, license } = JSON.parse(
     readFileSync(path.join(folder, 'package.json'), 'utf8'),
@@ -17,19 +22,18 @@ function licenceOf(folder: string): string {
   return [`${name} ${version} (${license})`, ...texts].join('\n\n');
 }
 
-function nodeLicence(): string {
-  const folder = path.dirname(process.execPath);
+function nodeLicence(node: string): string {
+  const folder = path.dirname(node);
   const prefix = path.dirname(folder);
   const places = [folder, prefix, path.join(prefix, 'share', 'doc', 'nodejs')];
   const file = places.map((each) => path.join(each, 'LICENSE')).find(existsSync);
   if (!file) throw new Error('this Node has no LICENSE beside it; build with an official release');
-  return `Node.js ${process.versions.node}\n\n${readFileSync(file, 'utf8')}`;
+  return `Node.js\n\n${readFileSync(file, 'utf8')}`;
 }
 
-export function bundledLicences({ inputs }: Metafile): string {
-  const folders = new Set(
-    Object.keys(inputs).flatMap((input) => PACKAGE_FOLDER.exec(input)?.[0] ?? []),
-  );
+export function bundledLicences(metafiles: Metafile[], node: string): string {
+  const files = metafiles.flatMap(({ inputs }) => Object.keys(inputs));
+  const folders = new Set(files.flatMap((file) => PACKAGE_FOLDER.exec(file)?.[0] ?? []));
   const packages = [...folders].sort().map((folder) => licenceOf(path.join(ROOT, folder)));
-  return [...packages, nodeLicence()].join(`\n${'-'.repeat(80)}\n`);
+  return [...packages, LUA, nodeLicence(node)].join(`\n${'-'.repeat(80)}\n`);
 }

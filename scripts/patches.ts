@@ -1,6 +1,6 @@
 // Every change that the bundle makes to a dependency. One that no longer applies fails the build.
 import { readFileSync } from 'node:fs';
-import type { Plugin } from 'esbuild';
+import type { Metafile, Plugin } from 'esbuild';
 
 interface Patch {
   file: RegExp;
@@ -11,16 +11,34 @@ const WHOLE_FILE = /^[^]+$/;
 
 const PATCHES: Patch[] = [
   {
-    // wasmoon loads its WebAssembly only from a path, and a single binary has no files.
     file: /wasmoon[\\/]dist[\\/]index\.js$/,
     edits: [
-      ['function Qa(a){', 'function Qa(a){return luaWasm;'],
-      ["await import('module')", '{createRequire: () => nodeBuiltin}'],
+      // It loads its WebAssembly only from a path, and a single binary has no files. While a
+      // snapshot is built there is no compiler, and it stops here.
       [
-        /^/,
-        'const luaWasm = require("./glue.wasm");\nconst nodeBuiltin = (name) => ({fs: require("fs"), path: require("path"), url: require("url")})[name] ?? require("crypto");\n',
+        'Ra(a).then(d=>WebAssembly.instantiate(d,b))',
+        `new Promise((resolve) => WebAssembly.Module && resolve({
+          instance: new WebAssembly.Instance(new WebAssembly.Module(require("./glue.wasm")), b),
+        }))`,
       ],
+      ['"undefined"!=typeof setInterval', 'false'],
+      [
+        "await import('module')",
+        `{ createRequire: () => (name) =>
+          ({ fs: require("fs"), path: require("path"), url: require("url") })[name] ?? require("crypto") }`,
+      ],
+      // Its start-up would set hundreds of debugging traps, open standard streams, collect the
+      // stacks of expected errors, and wrap the functions that we call raw.
+      [/"(_malloc|writeI53ToI64|run addOnPreRun) [^"]*"\.split\(" "\)/g, '[]'],
+      ['e.noFSInit||R.R.Y||R.R();', ''],
+      ['this.stack&&(Object.defineProperty', 'false&&(Object.defineProperty'],
+      ['return new LuaWasm(module);', 'return { module };'],
     ],
+  },
+  {
+    // A snapshot cannot hold Node's decoders for UTF-16 and Latin-1. UTF-8 has its own.
+    file: /@exodus[\\/]bytes[\\/]fallback[\\/]platform\.native\.js$/,
+    edits: [['isNative(globalThis.TextDecoder)', 'false']],
   },
   {
     // Help is ours, so yargs needs no layout library; they are slow, and cannot be snapshotted.
@@ -91,12 +109,10 @@ function apply({ edits }: Patch, path: string): string {
 export const patchDependencies: Plugin = {
   name: 'patch-dependencies',
   setup(build) {
-    const unused = new Set(PATCHES);
     for (const patch of PATCHES) {
-      build.onLoad({ filter: patch.file }, ({ path }) => {
-        unused.delete(patch);
-        return { contents: apply(patch, path) };
-      });
+      build.onLoad({ filter: patch.file, namespace: 'file' }, ({ path }) => ({
+        contents: apply(patch, path),
+      }));
     }
     build.onResolve({ filter: /^ink$/ }, ({ kind, resolveDir }) =>
       kind === 'dynamic-import'
@@ -107,8 +123,12 @@ export const patchDependencies: Plugin = {
       contents: AWAITED_INK,
       resolveDir: String(pluginData),
     }));
-    build.onEnd(() => ({
-      errors: [...unused].map(({ file }) => ({ text: `no bundled file matches ${String(file)}` })),
-    }));
   },
 };
+
+/** Fails unless each patch has found its file in one of the bundles. */
+export function requirePatched(metafiles: Metafile[]): void {
+  const files = metafiles.flatMap(({ inputs }) => Object.keys(inputs));
+  const unused = PATCHES.find(({ file }) => !files.some((each) => file.test(each)));
+  if (unused) throw new Error(`no bundled file matches ${String(unused.file)}`);
+}

@@ -5,11 +5,11 @@ import { once } from 'node:events';
 import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { DIST, ROOT } from './bundle.ts';
-import { EXECUTABLE_NAME } from './executable.ts';
+import { ROOT } from './bundle.ts';
+import { NATIVE_BUILD } from './executable.ts';
 
 const directory = mkdtempSync(path.join(tmpdir(), 'kubectl-karmada-smoke-'));
-const binary = path.join(directory, EXECUTABLE_NAME);
+const binary = path.join(directory, path.basename(NATIVE_BUILD.output));
 const example = (name: string) => path.join(ROOT, 'examples', name);
 const rules = ['interpret', '-f', example('rules/customization.yaml')];
 
@@ -46,7 +46,7 @@ async function driveUi(): Promise<void> {
 }
 
 try {
-  copyFileSync(process.argv[2] ?? path.join(DIST, EXECUTABLE_NAME), binary);
+  copyFileSync(process.argv[2] ?? NATIVE_BUILD.output, binary);
   const replicas = [
     '--operation',
     'InterpretReplica',
@@ -60,6 +60,10 @@ try {
     [binary, 'rules', 'test', example('rules'), '-o', 'junit'],
     /failures="0"/,
   );
+
+  expectOutput('globs', [binary, 'interpret', '--check', '-f', example('rules/c*.yaml')], /PASS/);
+  expectOutput('a starter', [binary, 'rules', 'init', 'example.com/v1/Sample'], /created/);
+  expectOutput('the YAML editor', [binary, 'rules', 'test', 'sample', '--update'], /Updated 0/);
 
   const nowhere = ['--server', 'https://127.0.0.1:1', '--token', 'none'];
   expectOutput('the API client', [binary, 'rebalance', 'deploy/web', ...nowhere], /was refused/);

@@ -4,8 +4,10 @@ import { homedir } from 'node:os';
 import { EXIT } from './cli/command.ts';
 import { codeOf, Interrupted } from './errors.ts';
 import { main } from './main.ts';
+import { tuneForQuickStart } from './tuning.ts';
 
 export async function start(): Promise<void> {
+  tuneForQuickStart();
   const interruption = new AbortController();
   // Each request in flight listens.
   setMaxListeners(0, interruption.signal);

@@ -32,8 +32,8 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
-        with: { node-version: 20 }
-      - run: npm ci && npm run release && npm run smoke
+        with: { node-version: 22 }
+      - run: npm ci && npm run release -- --native && npm run smoke
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}
@@ -48,7 +48,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
-        with: { node-version: 20 }
+        with: { node-version: 22 }
       - run: npm ci
       - name: The tag must be the package's version
         run: test "$GITHUB_REF_NAME" = "v$(jq -r .version package.json)"

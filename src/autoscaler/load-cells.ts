@@ -4,7 +4,8 @@ import { isQuantity } from '../kube/quantity.ts';
 
 /** Rewrites `1,5`, `1,234,567` and `1 234.5` as plain decimals. Any suffix is kept. */
 export function plainNumber(cell: string, delimiter: string): string {
-  const [, digits = '', suffix = ''] = /^\+?([\d.,]*)(.*)$/.exec(cell.replace(/[\s'’]/g, '')) ?? [];
+  const [, digits = '', suffix = ''] =
+    /^\+?([\d.,]*)(.*)$/.exec(cell.replace(/[\s'\u2019]/g, '')) ?? [];
   const isAmbiguous =
     /^[1-9]\d{0,2},\d{3}$/.test(digits) ||
     (delimiter === ';' && /^[1-9]\d{0,2}\.\d{3}$/.test(digits));

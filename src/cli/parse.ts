@@ -76,7 +76,8 @@ export function parseCommandLine(
   commands: readonly Command[],
 ): CommandLine {
   // Only global flags can come before the command's name.
-  const command = findCommand(split(argv, GLOBAL_FLAGS).positionals, commands);
+  const command =
+    findCommand(argv, commands) ?? findCommand(split(argv, GLOBAL_FLAGS).positionals, commands);
   const flags = { ...GLOBAL_FLAGS, ...command?.flags };
   const words = split(argv, flags);
   const args = words.positionals.slice(command?.name.split(' ').length);

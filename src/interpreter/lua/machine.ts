@@ -72,11 +72,12 @@ export class Machine {
     wasm._lua_pushcclosure(this.state, this.dispatcher, 0);
     this.stackOf(this.state).push(this.dialect === 'karmada' ? 'karmada' : 'plain');
     this.require(wasm._lua_pcallk(this.state, 2, 1, 0, 0, 0));
-    const { allocated } = this;
+    // Only scripts need the allocator that counts, which is slower.
+    wasm._lua_setallocf(this.state, this.allocator, 0);
     const restoreMemory = this.memory.save();
     return () => {
       restoreMemory();
-      this.allocated = allocated;
+      this.allocated = 0;
     };
   }
 
@@ -104,7 +105,8 @@ export class Machine {
 
   private openState(): Pointer {
     const { wasm } = this;
-    const state = wasm._lua_newstate(this.allocator, 0);
+    const state = wasm._luaL_newstate();
+    wasm._lua_setwarnf(state, 0, 0);
     for (const name of ['base', ...LIBRARIES]) {
       wasm[`_luaopen_${name}`]?.(state);
       wasm._lua_setglobal(state, this.memory.write(name).address);

@@ -1,8 +1,5 @@
 // The raw C API of wasmoon's Lua. Its wrappers cut strings at NUL and are ten times slower.
-import { setFlagsFromString } from 'node:v8';
 import { LuaFactory } from 'wasmoon';
-
-const BYTES_RUN_BEFORE_OPTIMISING = 100_000_000;
 
 /** An address in the module's memory. */
 export type Pointer = number;
@@ -14,8 +11,9 @@ export interface Wasm {
   _malloc(size: number): Pointer;
   _realloc(block: Pointer, size: number): Pointer;
   _free(block: Pointer): void;
-  _lua_newstate(allocator: Pointer, data: Pointer): Pointer;
-  _lua_close(state: Pointer): void;
+  _luaL_newstate(): Pointer;
+  _lua_setallocf(state: Pointer, allocator: Pointer, data: Pointer): void;
+  _lua_setwarnf(state: Pointer, listener: Pointer, data: Pointer): void;
   _lua_checkstack(state: Pointer, slots: number): number;
   _lua_gettop(state: Pointer): number;
   _lua_settop(state: Pointer, index: number): void;
@@ -64,7 +62,5 @@ export const TYPE_NAMES = [
 ] as const;
 
 export async function loadWasm(): Promise<Wasm> {
-  // By default V8 starts optimising at once, and a short run then waits for that before it exits.
-  setFlagsFromString(`--wasm-tiering-budget=${BYTES_RUN_BEFORE_OPTIMISING}`);
   return (await new LuaFactory().getLuaModule()).module as unknown as Wasm;
 }

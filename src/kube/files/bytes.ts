@@ -1,7 +1,14 @@
+import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { addAbortSignal, type Readable } from 'node:stream';
 import { gunzipSync } from 'node:zlib';
 import { codeOf, Failure, messageOf } from '../../errors.ts';
 import { MIB } from '../../limits.ts';
+
+interface Limit {
+  name: string;
+  maxBytes: number;
+  signal: AbortSignal;
+}
 
 function tooLarge(name: string, maxBytes: number): Failure {
   return new Failure(`larger than the limit of ${maxBytes / MIB} MiB`, {
@@ -12,7 +19,7 @@ function tooLarge(name: string, maxBytes: number): Failure {
 /** Reads a stream to its end, and gives up as soon as it passes the limit. */
 export async function readLimited(
   stream: Readable,
-  { name, maxBytes, signal }: { name: string; maxBytes: number; signal: AbortSignal },
+  { name, maxBytes, signal }: Limit,
 ): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
@@ -26,6 +33,14 @@ export async function readLimited(
     signal.throwIfAborted();
   }
   return Buffer.concat(chunks);
+}
+
+/** A file that is too large is refused unread. A pipe, as from `<(…)`, has no size to go by. */
+export async function readBytes(file: string, limit: Limit): Promise<Buffer> {
+  const entry = statSync(file);
+  if (!entry.isFile()) return readLimited(createReadStream(file), limit);
+  if (entry.size > limit.maxBytes) throw tooLarge(limit.name, limit.maxBytes);
+  return readFileSync(file);
 }
 
 /** The bytes themselves, unless they are gzipped. The limit then holds for what they unzip to. */

@@ -1,4 +1,4 @@
-import { readdir, stat } from 'node:fs/promises';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { Failure, codeOf, messageOf } from '../../errors.ts';
 import { compareText } from '../../text.ts';
@@ -25,14 +25,20 @@ export function fileFailure(file: string, error: unknown): Failure {
   return new Failure(`the path "${file}" ${problem}`, { cause: error });
 }
 
+function inspect<T>(file: string, look: () => T): T {
+  try {
+    return look();
+  } catch (error) {
+    throw fileFailure(file, error);
+  }
+}
+
 /** The files that a path, directory or glob stands for, named as the user would name them. */
 export async function expandPath(pattern: string, options: ExpandOptions): Promise<string[]> {
   const files: string[] = [];
   for (const match of await matchesOf(pattern, options.cwd)) {
-    const entry = await stat(path.resolve(options.cwd, match)).catch((error: unknown) => {
-      throw fileFailure(match, error);
-    });
-    files.push(...(entry.isDirectory() ? await filesIn(match, options) : [match]));
+    const entry = inspect(match, () => statSync(path.resolve(options.cwd, match)));
+    files.push(...(entry.isDirectory() ? filesIn(match, options) : [match]));
   }
   if (files.length === 0 && !options.mayBeEmpty) {
     throw new Failure(`"${pattern}" holds no ${options.extensions.join(', ')} file`, {
@@ -45,8 +51,7 @@ export async function expandPath(pattern: string, options: ExpandOptions): Promi
 }
 
 async function matchesOf(pattern: string, cwd: string): Promise<string[]> {
-  const exists = await stat(path.resolve(cwd, pattern)).then(Boolean, () => false);
-  if (exists || !/[*?[]/.test(pattern)) return [pattern];
+  if (!/[*?[]/.test(pattern) || existsSync(path.resolve(cwd, pattern))) return [pattern];
   const { glob } = await import('tinyglobby');
   const matches = await glob(pattern.replaceAll(path.sep, '/'), {
     cwd,
@@ -58,18 +63,15 @@ async function matchesOf(pattern: string, cwd: string): Promise<string[]> {
   return matches.sort(compareText);
 }
 
-async function filesIn(directory: string, options: ExpandOptions): Promise<string[]> {
-  const entries = await readdir(path.resolve(options.cwd, directory), {
-    withFileTypes: true,
-  }).catch((error: unknown) => {
-    throw fileFailure(directory, error);
-  });
+function filesIn(directory: string, options: ExpandOptions): string[] {
+  const entries = inspect(directory, () =>
+    readdirSync(path.resolve(options.cwd, directory), { withFileTypes: true }),
+  );
   const files: string[] = [];
   for (const entry of entries.sort((a, b) => compareText(a.name, b.name))) {
     const file = path.join(directory, entry.name);
     if (entry.isDirectory()) {
-      if (options.recursive && !options.skips?.(entry.name))
-        files.push(...(await filesIn(file, options)));
+      if (options.recursive && !options.skips?.(entry.name)) files.push(...filesIn(file, options));
     } else if (options.extensions.some((extension) => entry.name.endsWith(extension))) {
       files.push(file);
     }

@@ -1,10 +1,10 @@
-import { createReadStream } from 'node:fs';
 import path from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { codeOf } from '../../errors.ts';
 import { MAX_MANIFEST_BYTES } from '../../limits.ts';
 import type { Host } from '../host.ts';
 import { SourceFile } from '../yaml/source.ts';
-import { readLimited, unzipped } from './bytes.ts';
+import { readBytes, readLimited, unzipped } from './bytes.ts';
 import { expandPath, fileFailure, type ExpandOptions } from './expand.ts';
 
 export interface InputOptions {
@@ -49,21 +49,15 @@ async function readStream(input: string, host: Host, maxBytes: number): Promise<
 }
 
 export async function readFile(name: string, host: Host, maxBytes: number): Promise<SourceFile> {
-  const stream = createReadStream(path.resolve(host.cwd, name), { highWaterMark: 1024 * 1024 });
   try {
-    return await decode(
-      name,
-      await readLimited(stream, { name, maxBytes, signal: host.signal }),
-      maxBytes,
-    );
+    const limit = { name, maxBytes, signal: host.signal };
+    return decode(name, await readBytes(path.resolve(host.cwd, name), limit), maxBytes);
   } catch (error) {
     throw codeOf(error) === undefined ? error : fileFailure(name, error);
   }
 }
 
-async function decode(name: string, bytes: Buffer, maxBytes: number): Promise<SourceFile> {
-  // Loaded late, because its native decoders cannot be part of the binary's snapshot.
-  const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
+function decode(name: string, bytes: Buffer, maxBytes: number): SourceFile {
   return new SourceFile(name, legacyHookDecode(unzipped(name, bytes, maxBytes), 'utf-8'));
 }
 
