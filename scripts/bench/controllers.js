@@ -1,137 +1,156 @@
 // Measures the controllers on a real API server, behind a proxy that plays the large fleet.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { autoscaler, pods } from '../../test/support/autoscalers.js';
 import { armed, binding, cluster, healthy } from '../../test/support/objects.js';
 import { answer, startProxy } from '../../test/support/proxy.js';
-import { directoryWith, ROOT } from '../../test/support/run.js';
-import { withControlPlane } from '../with-control-plane.js';
+import { directoryWith, eventually } from '../../test/support/run.js';
+import { BINARY, median, peakMebibytes } from './measure.js';
 
-const BINARY = path.join(ROOT, 'dist', 'kubectl-karmada');
-const MEMBERS = Array.from({ length: 10 }, (_, index) => `member${index}`);
 const MEMBER_DELAY = 50;
+const ROUNDS = 4;
 const PAGE = 500;
 
-const times = (count, make) =>
-  Array.from({ length: count }, (_, index) => make(`app${index}`, index));
-const stored = (object) => ({
-  ...object,
-  metadata: { ...object.metadata, generation: 1, resourceVersion: '1', uid: object.metadata.name },
-});
-const peakMebibytes = (pid) =>
-  Math.round(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024);
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const seconds = (milliseconds) => `${(milliseconds / 1000).toFixed(1)} s`;
 
-/** Serves a list in pages, and a watch that stays silent. */
-function serveList(items, { searchParams }, response) {
-  if (searchParams.has('watch')) return response.writeHead(200).flushHeaders() ?? true;
-  const first = Number(searchParams.get('continue'));
-  const metadata = {
-    resourceVersion: '1',
-    continue: first + PAGE < items.length ? String(first + PAGE) : undefined,
-  };
-  return answer(response, 200, { metadata, items: items.slice(first, first + PAGE).map(stored) });
+function stored(object, resourceVersion = '1') {
+  const { metadata } = object;
+  const uid = metadata.name;
+  return { ...object, metadata: { ...metadata, generation: 1, resourceVersion, uid } };
 }
 
+function servePage(items, { searchParams }, response) {
+  const first = Number(searchParams.get('continue'));
+  const next = first + PAGE < items.length ? String(first + PAGE) : undefined;
+  return answer(response, 200, {
+    metadata: { resourceVersion: '1', continue: next },
+    items: items.slice(first, first + PAGE).map((item) => stored(item)),
+  });
+}
+
+/** Runs a controller over the lists, and prints what `observe` says of it. */
 async function measure(plane, command, lists, intercept, observe) {
   const cleanups = [];
-  const proxy = await startProxy(
-    { after: (cleanup) => cleanups.push(cleanup) },
-    plane,
-    (request, response) => {
-      const url = new URL(request.url, 'https://proxy');
-      const items = request.method === 'GET' && lists[url.pathname.split('/').at(-1)];
-      return items ? serveList(items, url, response) : intercept(request, url, response);
-    },
-  );
-  const KUBECONFIG = path.join(
-    directoryWith({ config: plane.kubeconfig({ cluster: proxy.cluster }) }),
-    'config',
-  );
-  const env = { KUBECONFIG, HOME: directoryWith() };
-  const child = spawn(BINARY, [command, 'run', '--lease-namespace=default'], {
-    env,
-    stdio: ['ignore', 'ignore', 'inherit'],
+  const watches = {};
+  const scope = { after: (cleanup) => cleanups.push(cleanup) };
+  const proxy = await startProxy(scope, plane, (request, response) => {
+    const url = new URL(request.url, 'https://proxy');
+    const plural = url.pathname.split('/').at(-1);
+    if (request.method !== 'GET' || !lists[plural]) return intercept(request, url, response);
+    if (!url.searchParams.has('watch')) return servePage(lists[plural], url, response);
+    response.writeHead(200).flushHeaders();
+    watches[plural] = response;
+    return true;
   });
+  const home = directoryWith({ config: plane.kubeconfig({ cluster: proxy.cluster }) });
+  const child = spawn(BINARY, [command, 'run', '--lease-namespace=default'], {
+    env: { KUBECONFIG: path.join(home, 'config'), HOME: home },
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  const exited = once(child, 'exit');
+  let log = '';
+  child.stderr.on('data', (text) => (log += text));
   try {
-    console.log(`${await observe(proxy)}; at most ${peakMebibytes(child.pid)} MiB`);
+    const until = (check) => eventually(check, () => `${command} run:\n${log.slice(-2000)}`);
+    await until(() => log.includes('leading'));
+    console.log(`${await observe({ proxy, watches, until })}; ${peakMebibytes(child.pid)} MiB`);
   } finally {
     child.kill();
-    await once(child, 'exit');
+    await exited;
     for (const cleanup of cleanups) cleanup();
   }
 }
 
-function idleFailover(plane) {
-  const resourcebindings = times(30_000, (name, index) => {
+export function benchFailover(plane) {
+  const placed = (index, health, metadata) => {
     const on = { [`member${index % 100}`]: 3 };
-    return binding(name, { on, spec: armed(), status: healthy(on) });
+    return binding(`app${index}`, { on, spec: armed(), status: healthy(on, health), metadata });
+  };
+  const lists = {
+    resourcebindings: times(30_000, (index) => placed(index)),
+    clusters: times(100, (index) => cluster(`member${index}`)),
+  };
+  const evictedAt = [];
+  const intercept = ({ method }, { pathname }, response) => {
+    if (method !== 'PATCH' || !pathname.includes('resourcebindings')) return false;
+    evictedAt.push(Date.now());
+    return answer(response, 200, {});
+  };
+
+  /** Shows the controller a timer with one second left, and gives how late the eviction comes. */
+  async function lateness(index, { watches, until }) {
+    const runningSince = new Date();
+    const timer = {
+      [`unhealthy.kubectl-karmada.io/member${index}`]: JSON.stringify({ runningSince }),
+    };
+    const annotations = { ...placed(index).metadata.annotations, ...timer };
+    const object = stored(placed(index, 'Unhealthy', { annotations }), '2');
+    watches.resourcebindings.write(`${JSON.stringify({ type: 'MODIFIED', object })}\n`);
+    return (await until(() => evictedAt[index])) - (runningSince.getTime() + 1000);
+  }
+
+  return measure(plane, 'failover', lists, intercept, async (running) => {
+    await sleep(20_000);
+    const writes = running.proxy.writes().filter(({ url }) => !url.includes('/leases'));
+    const delays = [];
+    for (let index = 0; index < 9; index += 1) delays.push(await lateness(index, running));
+    return (
+      `failover run, 30,000 bindings: ${writes.length} writes beside the Lease in 20 idle seconds; ` +
+      `evicts ${median(delays)} ms after a deadline, and ${Math.max(...delays)} ms at worst`
+    );
   });
-  const clusters = times(100, (_, index) => cluster(`member${index}`));
-  return measure(
-    plane,
-    'failover',
-    { resourcebindings, clusters },
-    () => false,
-    async (proxy) => {
-      await sleep(20_000);
-      const writes = proxy.writes().filter(({ url }) => !url.includes('/leases'));
-      return `failover run, 30,000 healthy bindings for 20 s: ${writes.length} writes beside the Lease`;
-    },
-  );
 }
 
-function busyAutoscaler(plane) {
-  const on = Object.fromEntries(MEMBERS.map((member) => [member, 1]));
-  const federatedhpas = times(1000, (name) =>
-    autoscaler({
-      metadata: { name },
-      scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name },
-    }),
-  );
+export function benchAutoscaler(plane) {
+  const members = times(10, (index) => `member${index}`);
+  const on = Object.fromEntries(members.map((member) => [member, 1]));
+  const scaleTargetRef = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' };
   const lists = {
-    federatedhpas,
-    resourcebindings: times(1000, (name) => binding(name, { on })),
-    clusters: MEMBERS.map((name) => cluster(name)),
+    federatedhpas: times(1000, (index) =>
+      autoscaler({ namespace: `team${index}`, scaleTargetRef }),
+    ),
+    resourcebindings: times(1000, (index) => binding('web', { namespace: `team${index}`, on })),
+    clusters: members.map((name) => cluster(name)),
   };
-  const looks = [];
-  const decided = new Map();
+  for (const { metadata } of lists.federatedhpas) metadata.name = metadata.namespace;
+  const scale = {
+    apiVersion: 'autoscaling/v1',
+    kind: 'Scale',
+    metadata: { name: 'web' },
+    spec: { replicas: 10 },
+    status: { selector: 'app=web' },
+  };
+
+  // The watch is silent, so the controller writes the status after every decision.
+  const decisions = lists.federatedhpas.map(() => []);
+  let firstLook;
   const intercept = async ({ method, body }, { pathname }, response) => {
     const [, member] = /clusters\/(\w+)\/proxy/.exec(pathname) ?? [];
-    const [, name] = /\/(app\d+)\b/.exec(pathname) ?? [];
+    const [namespace, index] = /team(\d+)/.exec(pathname) ?? [];
     if (member) {
       await sleep(MEMBER_DELAY);
-      const [pod, metrics] = pods(member, 1, '50m');
-      return answer(response, 200, {
-        metadata: {},
-        items: [pathname.includes('metrics') ? metrics : pod],
-      });
+      const [pod, metrics] = pods(member, 1, '50m', { namespace });
+      return answer(response, 200, { items: [pathname.includes('metrics') ? metrics : pod] });
     }
-    if (!name) return false;
-    if (method === 'GET') {
-      looks.push(Date.now());
-      return answer(response, 200, {
-        apiVersion: 'autoscaling/v1',
-        kind: 'Scale',
-        metadata: { name },
-        spec: { replicas: 10 },
-        status: { selector: 'app=web' },
-      });
-    }
-    if (body.includes('ValidMetricFound') && !decided.has(name)) decided.set(name, Date.now());
-    return answer(response, 200, stored(federatedhpas[Number(name.slice(3))]));
+    if (!namespace) return false;
+    firstLook ??= Date.now();
+    if (method === 'GET') return answer(response, 200, scale);
+    if (body.includes('AllMembersRead')) decisions[index].push(Date.now());
+    return answer(response, 200, stored(lists.federatedhpas[index]));
   };
-  return measure(plane, 'fhpa', lists, intercept, async () => {
-    for (let waited = 0; waited < 50 && decided.size < federatedhpas.length; waited += 1)
-      await sleep(1000);
-    const seconds = (Math.max(...decided.values()) - looks[0]) / 1000;
-    return `fhpa run, 10 members ${MEMBER_DELAY} ms away: the first round of ${decided.size} objects takes ${seconds.toFixed(1)} s`;
+
+  return measure(plane, 'fhpa', lists, intercept, async ({ until }) => {
+    for (let round = 0; round < ROUNDS; round += 1) {
+      await until(() => decisions.every((each) => each[round]));
+    }
+    const firstRound = Math.max(...decisions.map(([first]) => first)) - firstLook;
+    const gaps = decisions.flatMap((each) => each.slice(1).map((at, round) => at - each[round]));
+    return (
+      `fhpa run, 1,000 objects on 10 members ${MEMBER_DELAY} ms away: all decided in ${seconds(firstRound)}; ` +
+      `then each every ${seconds(median(gaps))}, and ${seconds(Math.max(...gaps))} at worst`
+    );
   });
 }
-
-await withControlPlane(async (plane) => {
-  await idleFailover(plane);
-  await busyAutoscaler(plane);
-});

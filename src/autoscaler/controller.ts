@@ -26,14 +26,11 @@ export interface AutoscalerOptions {
   algorithm: Algorithm;
   /** Milliseconds. */
   period: number;
-  memberTimeout: number;
   selector: SelectorRequirement[];
 }
 
 const HOW_TO_TURN_OFF =
   'to turn it off, start karmada-controller-manager with --controllers=*,-federatedHorizontalPodAutoscaler';
-// Objects start this far apart, so that a thousand of them do not open every connection at once.
-const SPACING = 4;
 const PERIODS_BETWEEN_CANARIES = 4;
 
 export class AutoscalerController {
@@ -48,13 +45,12 @@ export class AutoscalerController {
   private readonly histories = new Map<string | undefined, History>();
   private neighbours: Surroundings['neighbours'] | undefined;
   private standsBack = false;
-  private nextStart = 0;
 
   constructor(runtime: Runtime, fleet: LiveFleet, options: AutoscalerOptions) {
     const watch: Watcher = (informer) => runtime.watch(informer);
     this.runtime = runtime;
     this.options = options;
-    this.source = new LiveSource(fleet, runtime.signal, options.memberTimeout);
+    this.source = new LiveSource(fleet, runtime.signal);
     this.scaler = new Scaler(runtime, this.source, options.algorithm);
     this.bindings = new BindingCache(watch, false, () => {});
     this.world = watchWorld(watch, NEWEST);
@@ -125,17 +121,14 @@ export class AutoscalerController {
   }
 
   private async reconcile(key: string): Promise<number | undefined> {
-    const turn = Math.max(this.nextStart, Date.now());
-    this.nextStart = turn + SPACING;
-    if (turn > Date.now()) await sleep(turn - Date.now(), this.runtime.signal);
-
+    const started = Date.now();
     const autoscaler = this.autoscalers.objects.get(key);
     if (!autoscaler || isCanary(autoscaler)) return undefined;
     const isOurs =
       matches(autoscaler.metadata.labels ?? {}, this.options.selector) &&
       !autoscaler.metadata.deletionTimestamp;
     if (isOurs && !this.standsBack) await this.scale(autoscaler);
-    return turn + this.options.period;
+    return started + this.options.period;
   }
 
   private async scale(autoscaler: Autoscaler): Promise<void> {

@@ -3,15 +3,16 @@ import type { LiveFleet } from '../karmada/live-fleet.ts';
 import type { Client } from '../kube/api/client.ts';
 import { ApiError, isNotFound } from '../kube/api/errors.ts';
 import { segment } from '../kube/api/paths.ts';
-import { formatDuration } from '../kube/duration.ts';
 import { describeSelector, parseSelector } from '../kube/labels.ts';
 import { apiVersionOf, qualifiedPlural, type Resource } from '../kube/objects.ts';
 import { conformOrThrow, type Shape } from '../kube/shape.ts';
-import { withTimeLimit } from '../kube/time.ts';
+import { MemberGate } from './member-gate.ts';
 import type { Metric } from './metrics.ts';
 import { externalValueShape, metricValueShape, scaleShape, templateShape } from './shapes.ts';
 import type { Autoscaler, Reference } from './shapes.ts';
 import { CUSTOM_METRICS, EXTERNAL_VALUES, type Place, type Source, type Target } from './source.ts';
+
+const MEMBER_TIME_LIMIT = 5000;
 
 /** Names the hop that failed: Karmada's proxy, the member, or the member's metrics API. */
 function traced(error: unknown, resource: Resource): unknown {
@@ -40,13 +41,12 @@ function traced(error: unknown, resource: Resource): unknown {
 export class LiveSource implements Source {
   readonly fleet: LiveFleet;
   private readonly signal: AbortSignal;
-  private readonly timeLimit: number;
+  private readonly gate: MemberGate;
 
-  /** `timeLimit` bounds each read of a member, in milliseconds. */
-  constructor(fleet: LiveFleet, signal: AbortSignal, timeLimit: number) {
+  constructor(fleet: LiveFleet, signal: AbortSignal) {
     this.fleet = fleet;
     this.signal = signal;
-    this.timeLimit = timeLimit;
+    this.gate = new MemberGate(signal, MEMBER_TIME_LIMIT);
   }
 
   async resourceOf({ apiVersion = '', kind }: Reference): Promise<Resource> {
@@ -165,13 +165,11 @@ export class LiveSource implements Source {
     resource: Resource,
     read: (client: Client, signal: AbortSignal) => Promise<T>,
   ) {
-    const exceeded = () =>
-      new Failure(`no answer through Karmada's proxy within ${formatDuration(this.timeLimit)}`);
-    const limit = { milliseconds: this.timeLimit, signal: this.signal, exceeded };
-    return withTimeLimit(limit, (signal) => read(this.fleet.member(member), signal)).catch(
-      (error: unknown) => {
-        throw traced(error, resource);
-      },
+    const reading = this.gate.read(`${member} ${resource.group}`, (signal) =>
+      read(this.fleet.member(member), signal),
     );
+    return reading.catch((error: unknown) => {
+      throw traced(error, resource);
+    });
   }
 }

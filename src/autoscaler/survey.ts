@@ -1,4 +1,5 @@
 // Reads what a one-off command needs to know about some FederatedHPAs.
+import pLimit from 'p-limit';
 import { groupBy } from '../collections.ts';
 import { Failure, settle } from '../errors.ts';
 import { bindingShape } from '../karmada/binding-shape.ts';
@@ -16,7 +17,7 @@ import { CRON_AUTOSCALERS, MEMBER_AUTOSCALERS, type Source } from './source.ts';
 /** The label of the FederatedHPA with which the controller tests for Karmada's. */
 export const CANARY = `${OUR_PREFIX}/canary`;
 
-const AT_ONCE = 8;
+const AT_ONCE = 16;
 
 export interface Surveyed {
   reading: Reading;
@@ -105,13 +106,6 @@ export async function survey(
     };
   };
 
-  const results: (Surveyed | Failure)[] = [...failures];
-  for (let first = 0; first < chosen.length; first += AT_ONCE) {
-    results.push(
-      ...(await Promise.all(
-        chosen.slice(first, first + AT_ONCE).map((each) => settle(read(each))),
-      )),
-    );
-  }
-  return sift(results);
+  const results = await pLimit(AT_ONCE).map(chosen, (each) => settle(read(each)));
+  return sift([...failures, ...results]);
 }

@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import https from 'node:https';
-import { buffer } from 'node:stream/consumers';
 
 export async function listen(test, server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -29,7 +28,7 @@ export async function startProxy(test, plane, intercept = () => false) {
   server.on('connection', () => (proxy.connections += 1));
 
   async function handle(request, response) {
-    const body = await buffer(request);
+    const body = Buffer.concat(await request.toArray());
     const { method, url, headers } = request;
     const seen = { method, url, headers, body: body.toString() };
     proxy.requests.push(seen);

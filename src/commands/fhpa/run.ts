@@ -4,7 +4,7 @@ import { flag } from '../../cli/flags.ts';
 import { UsageError } from '../../errors.ts';
 import { CONTROLLER_FLAGS, createRuntime } from '../shared/controller.ts';
 import { selectorFlag } from '../shared/selection.ts';
-import { algorithmFlag, MEMBER_TIMEOUT } from './shared.ts';
+import { algorithmFlag } from './shared.ts';
 
 export const run = defineCommand({
   name: 'fhpa run',
@@ -32,9 +32,8 @@ export const run = defineCommand({
   async run(_args, flags, session) {
     const { algorithm, syncPeriod: period, selector = [] } = flags;
     if (period < 100) throw new UsageError('--sync-period must be at least 100ms');
-    // An object that waits for a member holds a worker, so there are enough for all of them.
     const { runtime, fleet } = await createRuntime(
-      { name: 'kubectl-karmada-fhpa', workers: 2000 },
+      { name: 'kubectl-karmada-fhpa', workers: 128 },
       flags,
       session,
     );
@@ -42,7 +41,6 @@ export const run = defineCommand({
       algorithm,
       period,
       selector,
-      memberTimeout: MEMBER_TIMEOUT,
     }).run();
     return EXIT.success;
   },

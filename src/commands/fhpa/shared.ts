@@ -8,8 +8,6 @@ import type { Fleet } from '../../karmada/fleet.ts';
 import { LiveFleet } from '../../karmada/live-fleet.ts';
 import type { SnapshotFleet } from '../../karmada/snapshot/snapshot-fleet.ts';
 
-export const MEMBER_TIMEOUT = 5000;
-
 export const algorithmFlag = flag.choice(
   {
     describe:
@@ -20,7 +18,7 @@ export const algorithmFlag = flag.choice(
 
 export function sourceOf(fleet: Fleet, signal: AbortSignal): Source {
   return fleet instanceof LiveFleet
-    ? new LiveSource(fleet, signal, MEMBER_TIMEOUT)
+    ? new LiveSource(fleet, signal)
     : new SavedSource(fleet as SnapshotFleet);
 }
 

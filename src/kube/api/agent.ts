@@ -4,9 +4,12 @@ import { HttpProxyAgent, HttpsProxyAgent } from 'hpagent';
 import { SocksProxyAgent } from 'socks-proxy-agent';
 import { Failure } from '../../errors.ts';
 
+// More than a controller has in use at once, so that no round has to connect again.
+const MAX_IDLE_CONNECTIONS = 512;
+
 /** One pool of kept-alive connections. The client library would open one for each request. */
 export function createAgent(target: URL, proxy: string | undefined): http.Agent {
-  const options = { keepAlive: true };
+  const options = { keepAlive: true, maxFreeSockets: MAX_IDLE_CONNECTIONS };
   const isSecure = target.protocol === 'https:';
   if (proxy === undefined) return isSecure ? new https.Agent(options) : new http.Agent(options);
 

@@ -1,6 +1,5 @@
 import type { Agent, IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
-import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { Failure, codeOf } from '../../errors.ts';
 import { formatDuration } from '../duration.ts';
@@ -157,7 +156,7 @@ export class Transport {
 
 async function readReply(response: IncomingMessage): Promise<Reply> {
   const { statusCode: status = 0, headers } = response;
-  const bytes = await buffer(response);
+  const bytes = Buffer.concat(await response.toArray());
   const plain = headers['content-encoding'] === 'gzip' ? gunzipSync(bytes) : bytes;
   return { status, headers, text: plain.toString() };
 }

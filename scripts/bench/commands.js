@@ -1,0 +1,96 @@
+// Times whole processes, in turns with what they are measured against.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, openSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { dump } from 'js-yaml';
+import { directoryWith, ROOT } from '../../test/support/run.js';
+import { fleetOf } from './fleet.js';
+import { BINARY, median, peakMebibytes } from './measure.js';
+
+const folder = directoryWith();
+const inFolder = (name) => path.join(folder, name);
+
+const INTERPRET = [
+  ...'interpret -f examples/rules/customization.yaml --operation InterpretReplica'.split(' '),
+  '--desired-file=examples/rules/desired.yaml',
+];
+
+async function runOnce([program, ...args], output) {
+  const stdout = openSync(output, 'w');
+  const started = performance.now();
+  const env = { PATH: process.env.PATH };
+  const child = spawn(program, args, { cwd: ROOT, env, stdio: ['ignore', stdout, 'inherit'] });
+  let mebibytes;
+  const sampling = setInterval(() => (mebibytes = peakMebibytes(child.pid) ?? mebibytes), 100);
+  const [code] = await once(child, 'exit');
+  const time = performance.now() - started;
+  clearInterval(sampling);
+  closeSync(stdout);
+  if (code !== 0) throw new Error(`${program} exited with ${code}`);
+  return { time, mebibytes };
+}
+
+/** The medians of each command. Its last output stays in a file of its name. */
+async function race(rounds, commands) {
+  const entries = Object.entries(commands).map(([name, command]) => ({ name, command, runs: [] }));
+  for (let round = 0; round < rounds; round += 1) {
+    for (const { name, command, runs } of entries) {
+      runs.push(await runOnce(command, inFolder(name)));
+    }
+  }
+  const medians = (runs) => ({
+    time: median(runs.map(({ time }) => time)),
+    mebibytes: median(runs.map(({ mebibytes }) => mebibytes)),
+  });
+  return Object.fromEntries(entries.map(({ name, runs }) => [name, medians(runs)]));
+}
+
+function report(work, { time, mebibytes }, yardstick, against) {
+  const figures = [
+    `${Math.round(time)} ms`,
+    yardstick && `${(time / yardstick).toFixed(2)} times ${against} (${Math.round(yardstick)} ms)`,
+    mebibytes && `${mebibytes} MiB`,
+  ];
+  console.log(`${work}: ${figures.filter(Boolean).join(', ')}`);
+}
+
+export async function benchInterpret() {
+  const hasKarmadactl = !spawnSync('karmadactl', ['--help']).error;
+  const { ours, theirs } = await race(41, {
+    ours: [BINARY, ...INTERPRET],
+    ...(hasKarmadactl && { theirs: ['karmadactl', ...INTERPRET] }),
+  });
+  report('interpret', { time: ours.time }, theirs?.time, 'karmadactl');
+}
+
+function previewOf(name, text) {
+  writeFileSync(inFolder(name), text);
+  return [BINARY, 'rebalance', '--all', '-A', '-o', 'json', '--snapshot', inFolder(name)];
+}
+
+/** Node parses the fleet and prints the preview's JSON. Its reading of that JSON is left out. */
+async function againstNode(work, hasModels) {
+  const read = (name) =>
+    `JSON.parse(require('fs').readFileSync(${JSON.stringify(inFolder(name))}, 'utf8'))`;
+  const node = (script) => [process.execPath, '-e', script];
+  const { preview, both, answer, nothing } = await race(7, {
+    preview: previewOf('fleet.json', JSON.stringify(fleetOf(5000, hasModels))),
+    both: node(`${read('fleet.json')}; console.log(JSON.stringify(${read('preview')}, null, 2))`),
+    answer: node(read('preview')),
+    nothing: node('0'),
+  });
+  report(work, preview, both.time - (answer.time - nothing.time), 'parsing and printing');
+}
+
+export async function benchPreviews() {
+  await againstNode('5,000 bindings, with summaries', false);
+  await againstNode('5,000 bindings, with models', true);
+  const { json, yaml, large } = await race(3, {
+    json: previewOf('fleet.json', JSON.stringify(fleetOf(5000, false))),
+    yaml: previewOf('fleet.yaml', dump(fleetOf(5000, false), { noRefs: true })),
+    large: previewOf('large.json', JSON.stringify(fleetOf(50_000, false))),
+  });
+  report('5,000 bindings, as YAML', yaml, json.time, 'JSON');
+  report('50,000 bindings', large, json.time, '5,000');
+}
