@@ -20,20 +20,37 @@ export function totalReplicas(targets: readonly Target[]): number {
 }
 
 export function sharesByName(targets: readonly Target[]): Map<string, number> {
-  return new Map(targets.map(({ name, replicas = 0 }) => [name, replicas]));
+  const shares = new Map<string, number>();
+  for (const { name, replicas = 0 } of targets) shares.set(name, replicas);
+  return shares;
 }
 
 export function isSamePlacement(a: readonly Target[], b: readonly Target[]): boolean {
   if (a.length !== b.length) return false;
-  const shares = sharesByName(a);
-  return b.every(({ name, replicas = 0 }) => shares.get(name) === replicas);
+  // Mostly they are in the same order, which spares a search.
+  return a.every(({ name, replicas = 0 }, index) => {
+    const other = b[index]?.name === name ? b[index] : b.find((each) => each.name === name);
+    return other !== undefined && (other.replicas ?? 0) === replicas;
+  });
 }
 
+/** Both placements must be in name order, as `tidy` leaves them. */
 export function changesBetween(before: readonly Target[], after: readonly Target[]): Change[] {
-  const old = sharesByName(before);
-  const now = sharesByName(after);
-  const names = [...new Set([...old.keys(), ...now.keys()])].sort(compareText);
-  return names.map((name) => ({ name, before: old.get(name), after: now.get(name) }));
+  const changes: Change[] = [];
+  let [left, right] = [0, 0];
+  for (;;) {
+    const old = before[left];
+    const now = after[right];
+    const name = old && (!now || old.name < now.name) ? old.name : now?.name;
+    if (name === undefined) return changes;
+    changes.push({ name, before: shareOf(old, name), after: shareOf(now, name) });
+    if (old?.name === name) left += 1;
+    if (now?.name === name) right += 1;
+  }
+}
+
+function shareOf(target: Target | undefined, name: string): number | undefined {
+  return target?.name === name ? (target.replicas ?? 0) : undefined;
 }
 
 export function growthOf({ before = 0, after = 0 }: Change): number {

@@ -4,8 +4,8 @@ import { Failure } from '../errors.ts';
 export type QuantityFormat = 'decimal' | 'binary' | 'exponent';
 
 export interface Quantity {
-  nanos: bigint;
-  format: QuantityFormat;
+  readonly nanos: bigint;
+  readonly format: QuantityFormat;
 }
 
 /** A quantity as it was written: `digits` × 10^`scale` × 1024^`binaryPower`. */
@@ -49,7 +49,20 @@ export function divideUp(amount: bigint, unit: bigint): bigint {
   return amount < 0n ? -divideUp(-amount, unit) : (amount + unit - 1n) / unit;
 }
 
+// A fleet spells the same few quantities many thousands of times.
+const MOST_REMEMBERED = 10_000;
+const remembered = new Map<string, Quantity>();
+
 export function parseQuantity(text: string): Quantity {
+  const known = remembered.get(text);
+  if (known) return known;
+  if (remembered.size === MOST_REMEMBERED) remembered.clear();
+  const quantity = workOut(text);
+  remembered.set(text, quantity);
+  return quantity;
+}
+
+function workOut(text: string): Quantity {
   const { negative, digits, scale, binaryPower, format } = spell(text);
   const mantissa = BigInt(digits) * 1024n ** BigInt(binaryPower);
   const shift = BigInt(scale + 9);

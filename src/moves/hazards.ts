@@ -1,13 +1,13 @@
 import { sumOf } from '../collections.ts';
 import { healthIn } from '../karmada/health.ts';
-import { changesBetween, growthOf, sharesByName } from '../karmada/targets.ts';
+import { changesBetween, growthOf } from '../karmada/targets.ts';
 import type { Members } from '../scheduler/members.ts';
 import { listed } from '../text.ts';
 import type { Hazard, Move } from './move.ts';
 
 export function vacatedClusters({ before, after }: Pick<Move, 'before' | 'after'>): string[] {
-  const staying = sharesByName(after);
-  return before.map(({ name }) => name).filter((name) => !staying.has(name));
+  const stays = (name: string) => after.some((target) => target.name === name);
+  return before.map(({ name }) => name).filter((name) => !stays(name));
 }
 
 export function emptiedClusterHazards(move: Move): Hazard[] {
@@ -19,15 +19,16 @@ export function emptiedClusterHazards(move: Move): Hazard[] {
 
 /** Karmada stops the old replicas at the same moment as it starts the new ones. */
 export function readinessDip({ binding, before, after }: Move): Hazard[] {
-  const shares = sharesByName(after);
-  const ready = before.map((target) => ({
-    now: Math.min(healthIn(binding, target).ready, target.replicas ?? 0),
-    allowed: shares.get(target.name) ?? 0,
-  }));
+  const changes = changesBetween(before, after);
+  const ready = changes
+    .filter((change) => change.before)
+    .map(({ name, before: replicas = 0, after: allowed = 0 }) => ({
+      now: Math.min(healthIn(binding, { name, replicas }).ready, replicas),
+      allowed,
+    }));
   const now = sumOf(ready, (each) => each.now);
   const lowest = sumOf(ready, (each) => Math.min(each.now, each.allowed));
-  const startsAny = changesBetween(before, after).some((change) => growthOf(change) > 0);
-  if (lowest === now || !startsAny) return [];
+  if (lowest === now || !changes.some((change) => growthOf(change) > 0)) return [];
   return [
     {
       key: 'dip',

@@ -27,14 +27,15 @@ function asQuantity(resource: string, amount: number): string {
 
 /** For each cluster that the moves overfill, one resource that runs out. */
 export function overfillsOf(moves: readonly Move[], members: Members): Overfill[] {
-  const added = new Map<string, Map<string, number>>();
+  const added = new Map([...members.keys()].map((name) => [name, new Map<string, number>()]));
   for (const move of moves.filter(({ moved }) => moved > 0)) {
     const demand = demandWithPod(move);
     for (const change of changesBetween(move.before, move.after)) {
-      const totals = added.get(change.name) ?? new Map<string, number>();
-      added.set(change.name, totals);
+      const totals = added.get(change.name);
+      const growth = growthOf(change);
+      if (!totals || growth === 0) continue;
       for (const [resource, amount] of demand) {
-        totals.set(resource, (totals.get(resource) ?? 0) + growthOf(change) * Number(amount));
+        totals.set(resource, (totals.get(resource) ?? 0) + growth * Number(amount));
       }
     }
   }
@@ -71,12 +72,9 @@ export function asBatch(moves: readonly Move[], world: World | undefined): Move[
   );
   return moves.map((move) => {
     if (hazards.size === 0 || !isRunnable(move)) return move;
-    const growing = changesBetween(move.before, move.after).filter(
-      (change) => growthOf(change) > 0,
-    );
-    return {
-      ...move,
-      hazards: [...move.hazards, ...growing.flatMap(({ name }) => hazards.get(name) ?? [])],
-    };
+    const overfilled = changesBetween(move.before, move.after)
+      .map((change) => (growthOf(change) > 0 ? hazards.get(change.name) : undefined))
+      .filter((hazard) => hazard !== undefined);
+    return { ...move, hazards: [...move.hazards, ...overfilled] };
   });
 }

@@ -28,8 +28,10 @@ const STABLE_SORT_LIMIT = 12;
 
 export function targetsOf(divisions: Division[]): Target[] {
   const targets: Target[] = [];
-  for (const { name, kept, won } of divisions.flatMap(({ shares }) => shares)) {
-    if (kept + won > 0) targets.push({ name, replicas: kept + won });
+  for (const { shares } of divisions) {
+    for (const { name, kept, won } of shares) {
+      if (kept + won > 0) targets.push({ name, replicas: kept + won });
+    }
   }
   return targets;
 }
@@ -106,14 +108,13 @@ function byWeight(
 
 /** A cluster's highest matching weight counts. If no rule matches any cluster, all weigh the same. */
 function staticWeights(clusters: Candidate[], { placement }: Request): Weighted[] {
-  const byName = new Map(clusters.map((cluster) => [cluster.name, cluster]));
-  const weights = new Map<string, number>();
   const rules = placement.replicaScheduling?.weightPreference?.staticWeightList ?? [];
+  const byName = new Map(rules.length > 0 ? clusters.map((each) => [each.name, each]) : []);
+  const weights = new Map<string, number>();
   for (const { targetCluster, weight } of rules) {
     const mismatch = matcherFor(targetCluster);
-    for (const name of targetCluster.clusterNames?.length
-      ? targetCluster.clusterNames
-      : byName.keys()) {
+    const { clusterNames } = targetCluster;
+    for (const name of clusterNames?.length ? clusterNames : byName.keys()) {
       const member = byName.get(name)?.member;
       if (member && weight > (weights.get(name) ?? 0) && !mismatch(member))
         weights.set(name, weight);
