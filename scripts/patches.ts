@@ -99,8 +99,9 @@ function apply({ edits }: Patch, path: string): string {
   let text = readFileSync(path, 'utf8');
   for (const [from, to] of edits) {
     const patched = text.replace(from, () => to);
-    if (patched === text)
+    if (patched === text) {
       throw new Error(`the patch of ${String(from)} no longer applies to ${path}`);
+    }
     text = patched;
   }
   return text;

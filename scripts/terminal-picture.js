@@ -23,9 +23,9 @@ function drawRow(row, index) {
   let column = 0;
   for (const [position, piece] of row.split('\x1b[').entries()) {
     const [, code, rest = piece] = /^(\d+)m([^]*)/.exec(piece) ?? [];
-    if (code === '1' || code === '2' || code === '22')
+    if (code === '1' || code === '2' || code === '22') {
       style.weight = { 1: 'bold', 2: 'dim' }[code] ?? '';
-    else if (code) style.colour = COLOURS[code] ?? '';
+    } else if (code) style.colour = COLOURS[code] ?? '';
     const text = code || position === 0 ? rest : stripVTControlCharacters(`\x1b[${piece}`);
     for (const { 0: word, index: at } of text.matchAll(/\S+/g)) {
       const x = (MARGIN + (column + at) * CELL.width).toFixed(1);

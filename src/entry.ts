@@ -21,8 +21,9 @@ export async function start(): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) {
     stream.on('error', (error: Error) => {
       if (codeOf(error) === 'EPIPE') return;
-      if (stream === process.stdout)
+      if (stream === process.stdout) {
         process.stderr.write(`error: cannot write: ${error.message}\n`);
+      }
       process.exit(EXIT.failure);
     });
   }
@@ -35,8 +36,9 @@ export async function start(): Promise<void> {
     home: homedir(),
     signal: interruption.signal,
     redirectSignals(listener) {
-      for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'])
+      for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT']) {
         process.removeAllListeners(name).on(name, listener);
+      }
     },
   });
 }

@@ -12,6 +12,8 @@ export interface FailureDetails {
   cause?: unknown;
 }
 
+export type Warn = (message: string) => void;
+
 /** Something that a user can cause or mend. Any other thrown value is a bug. */
 export class Failure extends Error {
   readonly hint?: string;

@@ -23,6 +23,12 @@ export function textAt(value: unknown, ...keys: string[]): string | undefined {
   return typeof found === 'string' && found !== '' ? found : undefined;
 }
 
+/** Empty unless there is a list. */
+export function listAt(value: unknown, ...keys: string[]): Json[] {
+  const found = fieldAt(value, ...keys);
+  return Array.isArray(found) ? found : [];
+}
+
 /** Names a value in an error message: `the string "3"`, `a list`. */
 export function describeValue(value: unknown): string {
   if (value === null || value === undefined) return 'nothing';

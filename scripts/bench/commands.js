@@ -6,7 +6,7 @@ import path from 'node:path';
 import { dump } from 'js-yaml';
 import { directoryWith, ROOT } from '../../test/support/run.js';
 import { fleetOf } from './fleet.js';
-import { BINARY, median, peakMebibytes } from './measure.js';
+import { BINARY, followPeak, median } from './measure.js';
 
 const folder = directoryWith();
 const inFolder = (name) => path.join(folder, name);
@@ -21,14 +21,12 @@ async function runOnce([program, ...args], output) {
   const started = performance.now();
   const env = { PATH: process.env.PATH };
   const child = spawn(program, args, { cwd: ROOT, env, stdio: ['ignore', stdout, 'inherit'] });
-  let mebibytes;
-  const sampling = setInterval(() => (mebibytes = peakMebibytes(child.pid) ?? mebibytes), 100);
+  const peak = followPeak(child, 100);
   const [code] = await once(child, 'exit');
   const time = performance.now() - started;
-  clearInterval(sampling);
   closeSync(stdout);
   if (code !== 0) throw new Error(`${program} exited with ${code}`);
-  return { time, mebibytes };
+  return { time, mebibytes: await peak };
 }
 
 /** The medians of each command. Its last output stays in a file of its name. */

@@ -2,17 +2,20 @@
 import { withControlPlane } from '../with-control-plane.js';
 import { benchInterpret, benchPreviews } from './commands.js';
 import { benchAutoscaler, benchFailover } from './controllers.js';
+import { benchLimits } from './limits.js';
 
 const BENCHMARKS = {
   interpret: benchInterpret,
   preview: benchPreviews,
+  limits: benchLimits,
   failover: () => withControlPlane(benchFailover),
   fhpa: () => withControlPlane(benchAutoscaler),
 };
 
 const named = process.argv.slice(2);
 for (const name of named.length > 0 ? named : Object.keys(BENCHMARKS)) {
-  if (!BENCHMARKS[name])
+  if (!BENCHMARKS[name]) {
     throw new Error(`the benchmarks are ${Object.keys(BENCHMARKS).join(', ')}`);
+  }
   await BENCHMARKS[name]();
 }

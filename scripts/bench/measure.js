@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { ROOT } from '../../test/support/run.js';
@@ -13,4 +14,13 @@ export function peakMebibytes(pid) {
   } catch {
     return undefined;
   }
+}
+
+/** Gives that peak once the process has ended, as of the last look. */
+export async function followPeak(child, milliseconds) {
+  let peak;
+  const looking = setInterval(() => (peak = peakMebibytes(child.pid) ?? peak), milliseconds);
+  await once(child, 'exit');
+  clearInterval(looking);
+  return peak;
 }

@@ -1,5 +1,5 @@
 // Saves what `explain` and `simulate` read. The shapes have dropped every other field by then.
-import { Failure } from '../errors.ts';
+import { Failure, type Warn } from '../errors.ts';
 import { listIfPossible } from '../karmada/fleet.ts';
 import { FROM_CLUSTER } from '../karmada/snapshot/format.ts';
 import { AUTOSCALERS } from '../karmada/resources.ts';
@@ -31,8 +31,9 @@ function recording(source: Source, save: (object: object) => void): Source {
       return items;
     } catch (error) {
       const metadata = { namespace, name: failureName(resource), annotations };
-      if (error instanceof Failure)
+      if (error instanceof Failure) {
         save({ apiVersion: 'v1', kind: SAVED_FAILURES.kind, metadata, message: error.message });
+      }
       throw error;
     }
   }
@@ -55,13 +56,14 @@ function recording(source: Source, save: (object: object) => void): Source {
       const template = target && (await source.template(autoscaler));
       const { apiVersion, kind } = autoscaler.spec.scaleTargetRef;
       const selector = { matchExpressions: target?.selector };
-      if (template)
+      if (template) {
         save({
           apiVersion,
           kind,
           ...template,
           spec: { ...template.spec, replicas: target.replicas, selector },
         });
+      }
       return target;
     },
   };
@@ -70,7 +72,7 @@ function recording(source: Source, save: (object: object) => void): Source {
 export async function captureAutoscalers(
   source: Source,
   namespace: string | undefined,
-  warn: (message: string) => void,
+  warn: Warn,
 ) {
   const list = (resource: Resource) => listIfPossible(source.fleet, resource, namespace, warn);
   const autoscalers = await list(AUTOSCALERS);
@@ -86,8 +88,9 @@ export async function captureAutoscalers(
       ({ name }) =>
         `${name} cannot be read in full; \`fhpa explain\` says why, from this snapshot too`,
     );
-  for (const message of new Set([...failures.map((failure) => failure.message), ...outages]))
+  for (const message of new Set([...failures.map((failure) => failure.message), ...outages])) {
     warn(message);
+  }
   const inputs = [...saved].sort().map((text) => JSON.parse(text) as KubeObject);
   return [...autoscalers, ...(await list(CRON_AUTOSCALERS)), ...inputs];
 }

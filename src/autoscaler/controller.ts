@@ -85,8 +85,9 @@ export class AutoscalerController {
     const probes = ready.flatMap(({ name: member }) =>
       [PODS, POD_METRICS].map(async (resource) => {
         const failure = await settle(this.source.probe(member, resource, namespace));
-        if (failure)
+        if (failure) {
           log('error', `cannot read ${resource.kind} objects: ${failure.message}`, { member });
+        }
       }),
     );
     await Promise.all(probes);

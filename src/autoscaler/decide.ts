@@ -86,11 +86,12 @@ export function decide(reading: Reading, mends: Mends, history: History, now: nu
   const { minReplicas = 1, maxReplicas } = autoscaler.spec;
   const undecided = { desired: current, isMade: false, verdicts: [], limits: [], history };
   const obstacle = obstacleTo(basis);
-  if (obstacle)
+  if (obstacle) {
     return {
       ...undecided,
       conditions: [condition(obstacle.type, false, obstacle.reason, obstacle.message)],
     };
+  }
 
   const bounded = Math.min(Math.max(current, minReplicas), maxReplicas);
   const bound = {
@@ -173,8 +174,9 @@ function decideByMetrics(basis: Basis, history: History): Decision {
 
 function heldIfBlind(decision: Decision, { reading, mends }: Basis): Decision {
   const unread = unreadMembers(reading).map(({ name }) => name);
-  if (!mends.has('blindScaleDown') || unread.length === 0 || decision.desired >= reading.current)
+  if (!mends.has('blindScaleDown') || unread.length === 0 || decision.desired >= reading.current) {
     return decision;
+  }
   const limit = {
     replicas: reading.current,
     reason: 'MemberUnreadable',

@@ -8,8 +8,14 @@ import { apiVersionOf, qualifiedPlural, type Resource } from '../kube/objects.ts
 import { conformOrThrow, type Shape } from '../kube/shape.ts';
 import { MemberGate } from './member-gate.ts';
 import type { Metric } from './metrics.ts';
-import { externalValueShape, metricValueShape, scaleShape, templateShape } from './shapes.ts';
-import type { Autoscaler, Reference } from './shapes.ts';
+import {
+  externalValueShape,
+  metricValueShape,
+  scaleShape,
+  templateShape,
+  type Autoscaler,
+  type Reference,
+} from './shapes.ts';
 import { CUSTOM_METRICS, EXTERNAL_VALUES, type Place, type Source, type Target } from './source.ts';
 
 const MEMBER_TIME_LIMIT = 5000;
@@ -26,12 +32,14 @@ function traced(error: unknown, resource: Resource): unknown {
       `the member does not let karmada-impersonator act as this user: ${message.replace(/.*is forbidden: /, '')}`,
     );
   }
-  if (status === 403)
+  if (status === 403) {
     return new Failure(
       `the member refuses: this needs \`list\` on ${qualifiedPlural(resource)} there`,
     );
-  if (status === 404)
+  }
+  if (status === 404) {
     return new Failure(`the member's ${apiVersionOf(resource)} API is not installed`);
+  }
   const isProxyError = /dial tcp|error trying to reach|connection refused/.test(message);
   return new Failure(
     `${isProxyError ? "Karmada's proxy cannot reach the member" : `the member's ${apiVersionOf(resource)} API fails`}: ${message}`,
@@ -107,8 +115,9 @@ export class LiveSource implements Source {
     const { object, name, selector } = metric;
     let subject = 'pods/*';
     if (object?.kind === 'Namespace') subject = 'metrics';
-    else if (object)
+    else if (object) {
       subject = `${qualifiedPlural(await this.resourceOf(object))}/${segment(object.name)}`;
+    }
     const query = {
       labelSelector: object ? undefined : describeSelector(place.selector),
       metricLabelSelector: describeSelector(selector),
@@ -152,8 +161,9 @@ export class LiveSource implements Source {
         .call<{ items?: unknown[] }>(request, `read ${subject}`)
         .catch((error: unknown) => {
           // The API is there, and this member has no such object or series.
-          if (isNotFound(error) && /could not find the metric|" not found/.test(String(error)))
+          if (isNotFound(error) && /could not find the metric|" not found/.test(String(error))) {
             return undefined;
+          }
           throw error;
         });
       return (answer?.value.items ?? []).map((item) => conformOrThrow(shape, item));

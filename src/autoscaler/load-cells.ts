@@ -9,13 +9,15 @@ export function plainNumber(cell: string, delimiter: string): string {
   const isAmbiguous =
     /^[1-9]\d{0,2},\d{3}$/.test(digits) ||
     (delimiter === ';' && /^[1-9]\d{0,2}\.\d{3}$/.test(digits));
-  if (isAmbiguous)
+  if (isAmbiguous) {
     throw new Failure(`"${cell}" could be thousands or a fraction; write it without separators`);
+  }
   let plain = digits;
-  if (/^\d{1,3}(,\d{3})+(\.\d+)?$/.test(digits) && !digits.startsWith('0'))
+  if (/^\d{1,3}(,\d{3})+(\.\d+)?$/.test(digits) && !digits.startsWith('0')) {
     plain = digits.replaceAll(',', '');
-  else if (/^\d{1,3}((\.\d{3})+,\d+|(\.\d{3}){2,})$|^\d+,\d+$/.test(digits))
+  } else if (/^\d{1,3}((\.\d{3})+,\d+|(\.\d{3}){2,})$|^\d+,\d+$/.test(digits)) {
     plain = digits.replaceAll('.', '').replace(',', '.');
+  }
   if (/\d/.test(plain) && isQuantity(plain + suffix)) return plain + suffix;
   throw new Failure(
     cell === ''

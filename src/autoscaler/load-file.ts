@@ -73,11 +73,12 @@ function timesOf(cells: string[], fail: (row: number, problem: string) => Failur
     throw fail(row, `"${cells[row]}" is not a possible time, in the form of the first row's`);
   }
   const differs = times.findIndex((time, row) => time !== other?.[row]);
-  if (differs !== -1)
+  if (differs !== -1) {
     throw fail(
       differs,
       `"${cells[differs]}" could be day or month first; write dates as 2026-01-31`,
     );
+  }
   return times;
 }
 
@@ -93,15 +94,17 @@ export function readLoad(source: SourceFile, names: string[]): LoadRow[] {
   const columns = names.map((name) => {
     const isIt = (cell: string) => cell.toLowerCase() === name.toLowerCase();
     const column = header.cells.findIndex(isIt);
-    if (column !== header.cells.findLastIndex(isIt))
+    if (column !== header.cells.findLastIndex(isIt)) {
       throw fail(header, column, 'this column is there twice');
+    }
     if (column !== -1) return [name, column] as const;
     throw new Failure(`there is no column "${name}"; the FederatedHPA needs ${listed(names)}`, {
       location: source.atLine(header.line),
     });
   });
-  if (body.length === 0)
+  if (body.length === 0) {
     throw new Failure('there are no rows under the header', { location: { file: source.name } });
+  }
 
   const amountAt = (row: Row, column: number) => {
     try {
@@ -125,14 +128,18 @@ export function readLoad(source: SourceFile, names: string[]): LoadRow[] {
     const extra = row.cells.findIndex(
       (cell, column) => cell !== '' && column >= header.cells.length,
     );
-    if (extra !== -1)
+    if (extra !== -1) {
       throw fail(row, extra, 'the row has more cells than the header; is a comma a decimal mark?');
-    if (Number.isNaN(seconds))
+    }
+    if (Number.isNaN(seconds)) {
       throw fail(row, timeColumn, `"${timeCells[index]}" is not a number of seconds`);
-    if (seconds <= (times[index - 1] ?? -1))
+    }
+    if (seconds <= (times[index - 1] ?? -1)) {
       throw fail(row, timeColumn, 'the time must be later than in the row before');
-    if (seconds - (times[0] ?? 0) > LONGEST_SPAN)
+    }
+    if (seconds - (times[0] ?? 0) > LONGEST_SPAN) {
       throw fail(row, timeColumn, 'the load spans more than a year');
+    }
     return {
       seconds,
       totals: new Map(columns.map(([name, column]) => [name, amountAt(row, column)])),

@@ -15,7 +15,7 @@ import {
 } from './shapes.ts';
 
 /** Karmada's webhook refuses External metrics in the spec, so they go here, as YAML or JSON. */
-export const EXTERNAL_METRICS = `${OUR_PREFIX}/external-metrics`;
+const EXTERNAL_METRICS = `${OUR_PREFIX}/external-metrics`;
 
 /** A metric of any type, in one form. */
 export interface Metric {
@@ -78,8 +78,9 @@ function externalMetrics(text: string): Metric[] {
   const options = { warn() {}, recordsLines: false };
   const items = readDocuments(new SourceFile(EXTERNAL_METRICS, text), options).flat();
   const checked = conform(fields({ items: listOf(metricSpec) }), { items });
-  if (checked instanceof Failure)
+  if (checked instanceof Failure) {
     throw new Failure(checked.message.replace(/^.*?is malformed: items/, 'item '));
+  }
   const metrics = checked.items.map(metricFrom);
   // No webhook checks the annotation.
   const unreachable = metrics.find(

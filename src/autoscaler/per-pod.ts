@@ -73,9 +73,9 @@ export function proposePerPod(metric: Metric, index: number, basis: Basis): Prop
     new Map(pods.map(({ key, pod }) => [key, requestOf(pod, metric, mends.has('sidecars'))]));
   let gauge: Gauge;
   if (averageValue !== undefined) gauge = averageGauge(milli(averageValue));
-  else if (averageUtilization && metric.type !== 'Pods')
+  else if (averageUtilization && metric.type !== 'Pods') {
     gauge = utilizationGauge(averageUtilization, requests());
-  else throw new Failure('its target has neither averageValue nor averageUtilization');
+  } else throw new Failure('its target has neither averageValue nor averageUtilization');
   if (usage.size === 0) throw new Failure('no ready pod has a sample');
 
   return propose(

@@ -55,8 +55,9 @@ export function requestOf(
   for (const each of counted.filter((candidate) => !container || candidate.name === container)) {
     // The API server fills a pod's missing request from its limit; a template still lacks it.
     const request = each.resources?.requests?.[name] ?? each.resources?.limits?.[name];
-    if (request === undefined)
+    if (request === undefined) {
       throw new Failure(`container ${each.name} of pod ${metadata.name} has no ${name} request`);
+    }
     total += milli(request);
   }
   return total;

@@ -40,8 +40,9 @@ function resourceSamples(all: PodMetrics[], { name, container }: Metric): Sample
   const samples: Sample[] = [];
   for (const { metadata, containers = [], timestamp = '', window = '0' } of all) {
     const counted = containers.filter((each) => !container || each.name === container);
-    if (container && counted.length === 0)
+    if (container && counted.length === 0) {
       return { samples, flaw: `pod ${metadata.name} has no container ${container}` };
+    }
     const usages = counted.flatMap(({ usage }) => usage?.[name] ?? []);
     if (usages.length === 0 || usages.length < counted.length) continue;
     samples.push({
@@ -149,21 +150,24 @@ export async function readWorkload(
       target?.message ?? `${workload} does not exist, or has no scale subresource`,
     );
   }
-  if (!binding)
+  if (!binding) {
     return blocked(
       'AbleToScale',
       'FailedGetBinding',
       `${workload} is not propagated by any policy`,
     );
-  if (rival)
+  }
+  if (rival) {
     return blocked(
       'ScalingActive',
       'AmbiguousSelector',
       `FederatedHPA ${rival.metadata.name} scales ${workload} too`,
     );
+  }
   const { selector } = target;
-  if (!selector?.length && shares.size > 0)
+  if (!selector?.length && shares.size > 0) {
     return blocked('ScalingActive', 'InvalidSelector', `${workload} shows no pod selector`);
+  }
 
   const named = metrics.flatMap(({ spec }) => spec.member ?? []);
   const ready = [...around.members].filter(([, { isReady }]) => isReady).map(([name]) => name);
@@ -172,8 +176,9 @@ export async function readWorkload(
   ].sort(compareText);
   const members = names.map(async (member): Promise<MemberReading> => {
     const assigned = shares.get(member);
-    if (ready.includes(member))
+    if (ready.includes(member)) {
       return readMember(source, { member, namespace, selector: selector ?? [] }, metrics, assigned);
+    }
     const outage = around.members.has(member) ? 'it is not Ready' : 'there is no such cluster';
     return { name: member, assigned, outage, pods: [], metrics: [] };
   });

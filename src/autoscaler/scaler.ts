@@ -54,8 +54,9 @@ export class Scaler {
     const plain = (value: object) => JSON.parse(JSON.stringify(value)) as unknown;
     if (
       isDeepStrictEqual(plain({ ...autoscaler.status, ...status }), plain(autoscaler.status ?? {}))
-    )
+    ) {
       return;
+    }
     const options = { ...this.runtime.leading(), subresource: 'status' };
     await this.source.fleet.client.patch(AUTOSCALERS, autoscaler, { status }, options);
   }
@@ -106,8 +107,9 @@ export class Scaler {
   private async writeScale(autoscaler: Autoscaler, from: number, replicas: number): Promise<void> {
     const { source } = this;
     const scale = await source.scale(autoscaler);
-    if (!scale || (scale.spec?.replicas ?? 0) !== from)
+    if (!scale || (scale.spec?.replicas ?? 0) !== from) {
       throw new Failure('the replicas changed while the metrics were read');
+    }
     const resource = await source.resourceOf(autoscaler.spec.scaleTargetRef);
     await source.fleet.client.patch(
       resource,

@@ -8,8 +8,12 @@ import {
   listOf,
   mapOf,
   optional,
+  quantity,
+  replicaCount,
+  text,
+  timestamp,
+  typeAndMetadata,
 } from '../kube/shape.ts';
-import { quantity, replicaCount, text, timestamp, typeAndMetadata } from '../kube/shape.ts';
 
 export const reference = fields({ apiVersion: optional(text), kind: text, name: text });
 const metricId = fields({ name: text, selector: optional(labelSelector) });

@@ -1,6 +1,6 @@
 // Replays a load against a FederatedHPA, with the calculator that the controller uses.
 import { sumOf } from '../collections.ts';
-import { Failure } from '../errors.ts';
+import { Failure, type Warn } from '../errors.ts';
 import { decide, historyAfter } from './decide.ts';
 import type { Mends } from './defects.ts';
 import { firstHistory } from './history.ts';
@@ -81,12 +81,7 @@ function withGapsFilled(rows: LoadRow[]): (LoadRow & { isRow: boolean })[] {
   });
 }
 
-export function simulate(
-  subject: Subject,
-  rows: LoadRow[],
-  mends: Mends,
-  warn: (message: string) => void,
-): Tick[] {
+export function simulate(subject: Subject, rows: LoadRow[], mends: Mends, warn: Warn): Tick[] {
   let { replicas } = subject;
   if (replicas === 0) warn('the workload has no replicas, which switches scaling off');
   let history = firstHistory(replicas, (rows[0]?.seconds ?? 0) * 1000);
@@ -97,8 +92,9 @@ export function simulate(
     const problems = decision.verdicts.flatMap(({ metric, problem }) =>
       problem ? `${metric.name}: ${problem}` : [],
     );
-    if (problems.length === subject.metrics.length)
+    if (problems.length === subject.metrics.length) {
       throw new Failure(`no metric can be worked out: ${problems.join('; ')}`);
+    }
     problems.forEach((problem) => warn(problem));
     history = historyAfter(decision, reading, now);
     const change = decision.desired - replicas;

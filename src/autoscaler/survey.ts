@@ -33,10 +33,7 @@ export function neighboursAmong(all: Iterable<Autoscaler>): Surroundings['neighb
     (byNamespace.get(own.namespace) ?? []).filter(({ metadata }) => metadata.name !== own.name);
 }
 
-export async function memberRivals(
-  source: Source,
-  { autoscaler, members }: Reading,
-): Promise<string[]> {
+async function memberRivals(source: Source, { autoscaler, members }: Reading): Promise<string[]> {
   const {
     metadata: { namespace = '' },
     spec,

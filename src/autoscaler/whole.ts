@@ -40,8 +40,9 @@ function byAverage(
 ): Proposal {
   const ratio = Number(value) / (Number(milli(target)) * pods);
   const current = { averageValue: pods > 0 ? (value + BigInt(pods - 1)) / BigInt(pods) : value };
-  if (isTolerated(ratio, basis) || Number.isNaN(ratio))
+  if (isTolerated(ratio, basis) || Number.isNaN(ratio)) {
     return { ratio, current, replicas: basis.reading.current };
+  }
   return {
     ratio,
     current,
@@ -61,8 +62,9 @@ export function proposeForObject({ target }: Metric, index: number, basis: Basis
     const [whole = 1, seen = 1] = scale;
     return byValue((sum * BigInt(whole)) / BigInt(seen || 1), target.value, basis);
   }
-  if (target.averageValue === undefined)
+  if (target.averageValue === undefined) {
     throw new Failure('its target has neither value nor averageValue');
+  }
   if (target.type === 'Value' && !mends.has('valuePanic')) {
     throw new Failure('its target is of type Value and has no value, on which Karmada crashes');
   }
@@ -85,10 +87,12 @@ export function proposeForExternal(
   if (named?.outage) throw new Failure(`${named.name} cannot be asked: ${named.outage}`);
   const values = valuesIn(named ? [named] : bound, index);
   const value = spec.combine === 'max' ? values.reduce((a, b) => (b > a ? b : a)) : total(values);
-  if (target.type === 'Value' && target.value !== undefined)
+  if (target.type === 'Value' && target.value !== undefined) {
     return byValue(value, target.value, basis);
-  if (target.averageValue === undefined)
+  }
+  if (target.averageValue === undefined) {
     throw new Failure('its target has neither value nor averageValue');
+  }
   const copies = isDuplicated ? bound.length : 1;
   return byAverage(value, target.averageValue, current * copies, copies, basis);
 }

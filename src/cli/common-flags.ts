@@ -32,7 +32,7 @@ export const dryRunFlag = flag.withDefault(
       placeholder: 'none|client|server',
       choices: ['none', 'client', 'server'],
       describe:
-        'Print the plan and change nothing. With "server", the server checks the write too.',
+        'Print the plan and change nothing. With "server", the server checks a rebalance\'s writes too.',
     },
     toDryRun,
   ),

@@ -20,10 +20,11 @@ async function runEditor(file: string, { context: { env, cwd } }: Session): Prom
     env: { ...env, KARMADA_EDITED: file },
   });
   const [code, signal] = (await once(child, 'exit')) as [number | null, string | null];
-  if (code !== 0)
+  if (code !== 0) {
     throw new Failure(`the editor "${editor}" ended with ${signal ?? `status ${code}`}`, {
       hint: 'KUBE_EDITOR or EDITOR names the editor',
     });
+  }
 }
 
 /** Lends `work` an editor. Unless the work succeeds, the file stays, and the user is told where. */

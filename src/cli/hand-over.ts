@@ -5,7 +5,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { constants as system, platform } from 'node:os';
 import path from 'node:path';
 import { Failure } from '../errors.ts';
-import { fieldAt, parseJson } from '../json.ts';
+import { listAt, parseJson } from '../json.ts';
 import type { Context } from './context.ts';
 
 export const KARMADACTL_COMMANDS =
@@ -34,8 +34,7 @@ export async function handOver(
 ): Promise<number> {
   const { env, cwd } = context;
   const commandLine = JSON.stringify(argv);
-  const recorded = fieldAt(parseJson(env[TRAIL] ?? ''), commandLine);
-  const tried = Array.isArray(recorded) ? recorded : [];
+  const tried = listAt(parseJson(env[TRAIL] ?? ''), commandLine);
   const program = (env.PATH ?? '')
     .split(path.delimiter)
     .filter((folder) => path.isAbsolute(folder))

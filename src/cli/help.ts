@@ -23,7 +23,7 @@ function wrap(text: string, margin = ''): string {
     .join('\n');
 }
 
-export function flagSynopsis(key: string, flag: Flag<unknown>): string {
+function flagSynopsis(key: string, flag: Flag<unknown>): string {
   const longNames = [dashed(key), ...(flag.aliases ?? [])].map((name) => `--${name}`);
   const names = [...(flag.short ? [`-${flag.short}`] : []), ...longNames].join(', ');
   if (flag.placeholder === undefined) return names;
@@ -32,7 +32,7 @@ export function flagSynopsis(key: string, flag: Flag<unknown>): string {
     : `${names}[=${flag.placeholder}]`;
 }
 
-export function flagDescription({ describe, fallback }: Flag<unknown>): string {
+function flagDescription({ describe, fallback }: Flag<unknown>): string {
   return fallback === undefined || fallback === 'false'
     ? describe
     : `${describe} Default: ${fallback}.`;

@@ -17,7 +17,7 @@ function requireYes(answer: Answer): void {
 }
 
 /** Returns only if the user agrees. */
-export async function requireConsent(session: Session, question: string): Promise<void> {
+async function requireConsent(session: Session, question: string): Promise<void> {
   const terminal = session.printer.terminal('stderr');
   if (!terminal) return requireYes(await askWithoutDrawing(session, question));
   const { confirm } = await import('../ui/ink/confirm.tsx');

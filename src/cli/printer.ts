@@ -5,6 +5,7 @@ import { failureLines } from '../ui/failure.ts';
 import { line, toPlainText, type Line } from '../ui/lines.ts';
 import type { Terminal } from '../ui/terminal.ts';
 import type { Context } from './context.ts';
+import { jsonInPieces } from './json-output.ts';
 
 export type Channel = 'stdout' | 'stderr';
 export type StructuredFormat = 'json' | 'yaml';
@@ -47,8 +48,8 @@ export class Printer {
   }
 
   items(format: StructuredFormat, items: unknown[], beside: object = {}): void {
-    const list = { items, ...beside };
-    this.text('stdout', format === 'json' ? `${JSON.stringify(list, null, 2)}\n` : writeYaml(list));
+    if (format === 'yaml') return this.text('stdout', writeYaml({ items, ...beside }));
+    for (const piece of jsonInPieces(items, beside)) this.text('stdout', piece);
   }
 
   readonly note = (message: string): void => {

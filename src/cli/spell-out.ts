@@ -2,6 +2,7 @@ import { UsageError } from '../errors.ts';
 import { dashed, type Flag, type Flags } from './flags.ts';
 
 interface Named {
+  key: string;
   name: string;
   flag: Flag<unknown>;
 }
@@ -10,7 +11,7 @@ interface Named {
 export function spellings(flags: Flags): Map<string, Named> {
   const found = new Map<string, Named>();
   for (const [key, flag] of Object.entries(flags)) {
-    const named = { name: dashed(key), flag };
+    const named = { key, name: dashed(key), flag };
     for (const long of [named.name, ...(flag.aliases ?? [])]) found.set(`--${long}`, named);
     if (flag.short) found.set(`-${flag.short}`, named);
   }

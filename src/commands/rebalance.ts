@@ -73,8 +73,9 @@ export const rebalance = defineCommand({
   async run(args, flags, session) {
     const selection = selectionFrom(args, flags);
     const isPreview = flags.dryRun !== 'none' || flags.snapshot.length > 0;
-    if (flags.deleteData && isBulk(selection))
+    if (flags.deleteData && isBulk(selection)) {
       throw new UsageError('--delete-data goes only with names');
+    }
     if (flags.exitCode && !isPreview) throw new UsageError('--exit-code goes only with --dry-run');
 
     const plan = await makePlan(selection, flags, session);
@@ -86,8 +87,9 @@ export const rebalance = defineCommand({
 async function makePlan(selection: Selection, flags: Flags, session: Session) {
   const scene = await readScene(selection, flags, session);
   const { selected, world, readWorld, dependencies, hasFailures } = scene;
-  if (world && flags.cluster && selected.objects.length === 0)
+  if (world && flags.cluster && selected.objects.length === 0) {
     requireClusters([flags.cluster], world);
+  }
   for (const failure of world?.failures ?? []) session.printer.failure(failure);
 
   const options = {
@@ -128,8 +130,9 @@ async function preview(plan: Plan, flags: Flags, session: Session): Promise<numb
   await printPlan(moves, flags, session);
   if (run && flags.dryRun === 'server') {
     const options = { ...run.options, journal: undefined, dryRun: true };
-    for (const { binding } of moves.filter(isRunnable))
+    for (const { binding } of moves.filter(isRunnable)) {
       await trigger(binding, options, { approve() {}, onWait() {} });
+    }
   }
   const wouldMove = moves.some((move) => move.skipped === undefined && changesPlacement(move));
   return flags.exitCode && wouldMove ? EXIT.finding : EXIT.success;

@@ -15,8 +15,9 @@ import {
   releaseOf,
   select,
   SELECTION_FLAGS,
+  selectionFrom,
+  WORKLOADS_USAGE,
 } from './shared/selection.ts';
-import { selectionFrom, WORKLOADS_USAGE } from './shared/selection.ts';
 import { describeWhereabouts, rebalanceOf, whyView } from './shared/why-view.ts';
 
 const FLAGS = {

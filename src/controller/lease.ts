@@ -54,8 +54,9 @@ export class Lease {
   }
 
   async acquire(signal: AbortSignal): Promise<void> {
-    while (!(await this.attempt(this.options.duration, signal)))
+    while (!(await this.attempt(this.options.duration, signal))) {
       await sleep(this.retryPeriod, signal);
+    }
   }
 
   /** Renews until the signal aborts, or throws once the lease is lost. */

@@ -16,8 +16,9 @@ export async function serveProbes(
 ): Promise<Server> {
   const answer = async (path: string | undefined): Promise<[status: number, text: string]> => {
     if (path === '/healthz') return [200, 'ok\n'];
-    if (path === '/readyz')
+    if (path === '/readyz') {
       return isReady() ? [200, 'ok\n'] : [503, 'the caches are not full yet\n'];
+    }
     return path === '/metrics' ? [200, await registry.metrics()] : [404, 'not found\n'];
   };
   const server = createServer((request, response) => {

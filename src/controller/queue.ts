@@ -1,4 +1,4 @@
-import { backoff } from '../kube/time.ts';
+import { backoff, LONGEST_TIMER } from '../kube/time.ts';
 
 /** Gives the time at which the key should be looked at again, if at all. */
 export type Reconcile = (key: string) => Promise<number | undefined>;
@@ -10,7 +10,6 @@ export interface QueueOptions {
 
 const FIRST_BACKOFF = 50;
 const LONGEST_BACKOFF = 30_000;
-const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** A key is waiting at most once, and never worked on twice at the same time. */
 export class WorkQueue {

@@ -10,7 +10,7 @@ import { HOLDS } from '../scheduler/words.ts';
 import { evictionsOf } from './eviction.ts';
 
 /** Set to "true" on a binding, it keeps the controller from evicting that workload. */
-export const PAUSE = `${OUR_PREFIX}/pause-failover`;
+const PAUSE = `${OUR_PREFIX}/pause-failover`;
 
 /** The kinds for which Karmada ships a health rule, by group. */
 const BUNDLED_HEALTH_RULES: Record<string, string> = {
@@ -77,7 +77,8 @@ export function restraintOn(binding: Binding): string | undefined {
     return 'it is unhealthy in all of its clusters, which points to the workload itself';
   }
   const last = evictionsOf(binding).at(-1);
-  if (last && !last.progress.replaced)
+  if (last && !last.progress.replaced) {
     return `its replacement for ${last.cluster} never became healthy`;
+  }
   return undefined;
 }

@@ -121,8 +121,9 @@ function finishPurge(seen: Observation, { cluster, task, progress }: Eviction): 
     return { kind: 'wait', reason: `${reason}; the replacement is not sent until then`, until };
   }
   if (task.purgeMode !== 'Directly') return { kind: 'wait', reason, until, isLingering: true };
-  if (!isSlow || !work.isTerminating)
+  if (!isSlow || !work.isTerminating) {
     return { kind: 'wait', reason, until: Math.min(until, now + LONGEST_FREEZE) };
+  }
   const next = advanced(binding, cluster, {}, { purgeMode: 'Gracefully' });
   return write(seen, next, `let it be updated while ${cluster} does not answer`, {
     type: 'Warning',

@@ -93,8 +93,9 @@ export class FailoverController {
       releaseAfter,
     });
     if (decision.write) await this.apply(binding, decision.write, decision);
-    if (decision.warning)
+    if (decision.warning) {
       await this.runtime.recorder.recordOnce(binding, { type: 'Warning', ...decision.warning });
+    }
     return decision.until;
   }
 

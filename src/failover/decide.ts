@@ -211,8 +211,9 @@ function evict(seen: Observation, cluster: string, circumstances: Circumstances)
   const way = impasse ? rescue(plain, world) : { next: plain, lifted: [] };
   if (!way) return leftAlone(`scheduling would then fail: ${impasse?.message}`);
   if (isTooSoonToTrigger(binding, way.next, now)) return { until: earliestTrigger(binding) };
-  if (now < circumstances.mayEvictAt)
+  if (now < circumstances.mayEvictAt) {
     return leftAlone('--max-evictions has been reached', circumstances.mayEvictAt);
+  }
 
   const step = nextStep(seen, cluster, {
     kind: 'evict',
@@ -220,8 +221,9 @@ function evict(seen: Observation, cluster: string, circumstances: Circumstances)
     relocate: () => forecast(binding, way.next, world),
   });
   if (step.kind !== 'write') return {};
-  if (step.target !== binding)
+  if (step.target !== binding) {
     return { write: { ...step, summary: `evict it from ${cluster}, and first ${step.summary}` } };
+  }
   const problem = stateProblem(binding, cluster, terms);
   const rescued = way.lifted.length > 0 && {
     summary: `${step.summary}, and ${describeRescue(way.lifted)}`,

@@ -72,8 +72,9 @@ function withoutReplacement(
   const failure = schedulingFailure(binding);
   const isNews =
     failure && (move.unschedulable || !isDeepStrictEqual(failure, schedulingFailure(move.binding)));
-  if (!isNews && !holdOn(binding))
+  if (!isNews && !holdOn(binding)) {
     return { kind: 'wait', reason: 'the scheduler to place it elsewhere' };
+  }
   const reason = schedulerSays(binding) ?? 'the scheduler leaves it alone';
   if (force && (move.unschedulable || holdOn(binding))) {
     run.onNote(`no replacement: ${reason}`);

@@ -102,8 +102,9 @@ export function phaseOf(binding: Binding, eviction: Eviction, now: number): Phas
   const { purge, purged, purgeStartedAt } = eviction.progress;
   if (purged) return 'Quarantined';
   if (purgeStartedAt) return 'Purging';
-  if (!hasReplacement(binding))
+  if (!hasReplacement(binding)) {
     return schedulingFailure(binding) && !isObserved(binding) ? 'Stuck' : 'Scheduling';
+  }
   if (purge === 'Never') return 'Held';
   const isDue = purge === 'Directly' || hasHealthyReplacement(binding) || now >= graceEnd(eviction);
   return isDue ? 'ReadyToPurge' : 'WaitingForHealth';

@@ -1,4 +1,4 @@
-import { fieldAt, isObject } from '../json.ts';
+import { fieldAt, isObject, listAt } from '../json.ts';
 import type { Binding } from '../karmada/binding.ts';
 import type { Fleet } from '../karmada/fleet.ts';
 import { WORKS } from '../karmada/resources.ts';
@@ -15,7 +15,7 @@ async function workIn(
   const selector = [{ key, operator: 'In', values: [metadata.labels?.[key] ?? ''] }];
   const [work] = await fleet.list(WORKS, `karmada-es-${cluster}`, selector);
   if (!work) return undefined;
-  const [manifest] = [fieldAt(work, 'spec', 'workload', 'manifests')].flat();
+  const [manifest] = listAt(work, 'spec', 'workload', 'manifests');
   const labels = fieldAt(manifest, 'metadata', 'labels');
   return {
     isTerminating: Boolean(work.metadata.deletionTimestamp),

@@ -104,8 +104,9 @@ function evictionRefusal(
   const unread =
     declaredDependencies(binding).filter(holdsData).length > 0 && dependencies.length === 0;
 
-  if (prediction.hold === 'dependency' || prediction.hold === 'unclaimed')
+  if (prediction.hold === 'dependency' || prediction.hold === 'unclaimed') {
     return obstacleTo(binding);
+  }
   if (world && world.release.minor < OLDEST_RELEASE) {
     return refusal(
       `this needs Karmada v1.${OLDEST_RELEASE} or later`,
@@ -125,8 +126,9 @@ function evictionRefusal(
     );
   }
   if (force) return undefined;
-  if (prediction.hold)
+  if (prediction.hold) {
     return refusal(HOLDS[prediction.hold], '--force evicts it with no replacement');
+  }
   if (!world) return refusal(NO_PREVIEW, '--force evicts it all the same');
   if (prediction.impasse) {
     return refusal(
@@ -172,8 +174,9 @@ function planSequel(seen: Observation, world: World | undefined, options: EvictO
     amendment,
     relocate: () => ({ next: binding, vacated: [] }),
   });
-  if (step.kind === 'done' && isBulk)
+  if (step.kind === 'done' && isBulk) {
     return { ...move, skipped: `it has been evicted from ${cluster} already` };
+  }
   const standstill = `its eviction from ${cluster} ${step.kind === 'done' ? 'is complete' : 'will be finished'}`;
   return {
     ...move,

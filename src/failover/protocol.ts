@@ -4,8 +4,15 @@ import { Failure } from '../errors.ts';
 import { describeWorkload, isPlacedOn, type Binding } from '../karmada/binding.ts';
 import { carryOn, tidyUp, write } from './carry-on.ts';
 import { advanced, released } from './edits.ts';
-import { evictionFrom, hasHealthyReplacement, phaseOf, taskFor, tasksOf } from './eviction.ts';
-import type { Eviction, PurgeMode } from './eviction.ts';
+import {
+  evictionFrom,
+  hasHealthyReplacement,
+  phaseOf,
+  taskFor,
+  tasksOf,
+  type Eviction,
+  type PurgeMode,
+} from './eviction.ts';
 import { isData, pinBeforeLeaving } from './keeping.ts';
 import type { Observation, Step, Write } from './step.ts';
 
@@ -36,8 +43,9 @@ export function nextStep(seen: Observation, cluster: string, wish: Wish): Step {
   switch (wish.kind) {
     case 'evict':
       if (eviction) return amend(seen, eviction, wish.amendment) ?? carryOn(seen, eviction);
-      if (isPlacedOn(seen.binding, cluster))
+      if (isPlacedOn(seen.binding, cluster)) {
         return evict(seen, cluster, wish.relocate(seen.binding));
+      }
       return tidyUp(seen, cluster, { deletesData: wish.amendment.deleteData });
     case 'undo':
       return eviction
@@ -74,8 +82,9 @@ function pinData(seen: Observation, { vacated }: Relocation): Write | undefined 
 
 function evict(seen: Observation, cluster: string, relocation: Relocation): Step {
   const foreign = taskFor(seen.binding, cluster);
-  if (foreign)
+  if (foreign) {
     return refuse(seen.binding, `is already being evicted from ${cluster} by ${foreign.producer}`);
+  }
   const event = { type: 'Normal', reason: 'Evicted' } as const;
   return (
     pinBeforeLeaving(seen, cluster) ??

@@ -45,8 +45,9 @@ export class Simulator {
         lost.length > 0 && (prediction.impasse !== undefined || prediction.after.length === 0);
       const hasNoFallback = !isStranded && !hasFallback(settled(next, prediction), survivors);
       const isAffected = lost.length > 0 || (hasNoFallback && hasFallback(binding, world));
-      if (isAffected)
+      if (isAffected) {
         this.fates.push({ move: moveFrom(binding, prediction), isStranded, hasNoFallback });
+      }
     }
     return this;
   }

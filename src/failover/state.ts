@@ -33,8 +33,9 @@ export function preservedState(
   const labels: Record<string, string> = {};
   for (const { aliasLabelName, jsonPath } of rules) {
     const value = status instanceof Object ? render(jsonPath, status) : undefined;
-    if (value === undefined)
+    if (value === undefined) {
       return new Failure(`the status on ${cluster} has no ${jsonPath} to preserve`);
+    }
     labels[aliasLabelName] = value;
   }
   return labels;

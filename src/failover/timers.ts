@@ -43,8 +43,9 @@ function nextTimer(
   const health = target && isArmed ? healthIn(binding, target).health : 'Healthy';
   const timer = TIMERS.read(binding, cluster);
   if (health === 'Healthy') return undefined;
-  if (health === 'Unhealthy')
+  if (health === 'Unhealthy') {
     return timer?.runningSince ? timer : { ...timer, runningSince: new Date(now).toISOString() };
+  }
   return timer?.runningSince ? { earlierSeconds: elapsed(timer, now) / 1000 } : timer;
 }
 

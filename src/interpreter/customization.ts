@@ -1,5 +1,5 @@
 import { groupBy } from '../collections.ts';
-import { describeLocation, Failure, type Location } from '../errors.ts';
+import { describeLocation, Failure, type Location, type Warn } from '../errors.ts';
 import { describeValue, fieldAt, isObject, textAt, type Json, type JsonObject } from '../json.ts';
 import { CUSTOMIZATIONS } from '../karmada/resources.ts';
 import type { Manifest } from '../kube/files/manifests.ts';
@@ -21,8 +21,6 @@ export interface Customization {
   scripts: Map<Operation, Script>;
   location: Location;
 }
-
-type Warn = (message: string) => void;
 
 export function isSameTarget(a: Target, b: Target): boolean {
   return a.apiVersion === b.apiVersion && a.kind === b.kind;

@@ -1,8 +1,14 @@
 // Reads loose JSON into one of Karmada's typed values, as Go does: fields match in any letter
 // case, unknown and empty ones are dropped, and quantities take their canonical form.
 import { Failure } from '../errors.ts';
-import { describePath, describeValue, isObject } from '../json.ts';
-import type { Json, JsonObject, Path } from '../json.ts';
+import {
+  describePath,
+  describeValue,
+  isObject,
+  type Json,
+  type JsonObject,
+  type Path,
+} from '../json.ts';
 import { canonicalQuantity } from '../kube/quantity.ts';
 import { compareText } from '../text.ts';
 
@@ -70,8 +76,9 @@ export function decode(
     return value.map((item, index) => decode(item, inner, schema, [...path, index + 1], letters));
   }
   if (!isObject(value)) throw new Mismatch(value, path, 'a map');
-  if (!type.startsWith('{}'))
+  if (!type.startsWith('{}')) {
     return decodeStructure(value, schema[type] ?? {}, schema, path, letters);
+  }
   const entries = Object.entries(value);
   return Object.fromEntries(
     entries.map(([key, item]) => [key, decode(item, inner, schema, [...path, key], letters)]),

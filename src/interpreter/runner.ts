@@ -1,3 +1,4 @@
+import type { Warn } from '../errors.ts';
 import type { Json } from '../json.ts';
 import { nearest } from '../text.ts';
 import { Mismatch } from './decode.ts';
@@ -20,7 +21,7 @@ export class WrongResult extends Error {
 
 interface Listeners {
   print?: Call['print'];
-  warn?: (message: string) => void;
+  warn?: Warn;
   /** Hears once a call of each statement that runs. */
   reached?: (script: Script, offset: number) => void;
 }

@@ -1,11 +1,11 @@
-import { describeLocation, Failure } from '../errors.ts';
+import { describeLocation, Failure, type Warn } from '../errors.ts';
 import { fieldAt, textAt, type Json } from '../json.ts';
 import type { Manifest } from '../kube/files/manifests.ts';
 import { decode, Mismatch } from './decode.ts';
 import { RESULT_SCHEMA } from './result-schema.ts';
 
 /** The items in a status file: one a document, a list of them, or a binding's aggregated status. */
-export function readStatusItems(manifests: Manifest[], warn: (message: string) => void): Json[] {
+export function readStatusItems(manifests: Manifest[], warn: Warn): Json[] {
   const found = manifests.flatMap(({ value, source }) => {
     const isBinding = /^(Cluster)?ResourceBinding$/.test(textAt(value, 'kind') ?? '');
     const items = isBinding ? (fieldAt(value, 'status', 'aggregatedStatus') ?? []) : value;

@@ -7,8 +7,13 @@ import {
   listOf,
   mapOf,
   optional,
+  quantity,
+  replicaCount,
+  text,
+  timestamp,
+  truth,
+  typeAndMetadata,
 } from '../kube/shape.ts';
-import { quantity, replicaCount, text, timestamp, truth, typeAndMetadata } from '../kube/shape.ts';
 import { placementShape } from './placement.ts';
 
 export const targets = listOf(fieldsAndMore({ name: text, replicas: optional(replicaCount) }));

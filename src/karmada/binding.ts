@@ -1,5 +1,4 @@
-import { describeKey, findCondition } from '../kube/objects.ts';
-import type { Condition, Resource } from '../kube/objects.ts';
+import { describeKey, findCondition, type Condition, type Resource } from '../kube/objects.ts';
 import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from './resources.ts';
 import type { Binding } from './binding-shape.ts';
 

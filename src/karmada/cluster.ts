@@ -1,7 +1,16 @@
 import type { InferOutput } from 'valibot';
 import { findCondition } from '../kube/objects.ts';
-import { conditions, fields, integer, listOf, mapOf, optional } from '../kube/shape.ts';
-import { quantity, text, typeAndMetadata } from '../kube/shape.ts';
+import {
+  conditions,
+  fields,
+  integer,
+  listOf,
+  mapOf,
+  optional,
+  quantity,
+  text,
+  typeAndMetadata,
+} from '../kube/shape.ts';
 
 const amounts = optional(mapOf(quantity));
 

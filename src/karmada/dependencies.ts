@@ -1,5 +1,5 @@
 import { groupBy } from '../collections.ts';
-import { parseJson, textAt } from '../json.ts';
+import { listAt, parseJson, textAt } from '../json.ts';
 import { isForbidden } from '../kube/api/errors.ts';
 import { describeKey, groupOf } from '../kube/objects.ts';
 import { keyOf, type Binding, type Workload } from './binding.ts';
@@ -48,7 +48,7 @@ export class Dependencies {
 /** What Karmada has noted on a binding that it depends on. It needs no list to be read. */
 export function declaredDependencies({ metadata }: Binding): Workload[] {
   const declared = parseJson(metadata.annotations?.[DECLARED] ?? 'null');
-  return (Array.isArray(declared) ? declared : []).map((each) => ({
+  return listAt(declared).map((each) => ({
     apiVersion: textAt(each, 'apiVersion') ?? '',
     kind: textAt(each, 'kind') ?? '',
     namespace: textAt(each, 'namespace'),

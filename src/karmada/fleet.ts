@@ -1,3 +1,4 @@
+import type { Warn } from '../errors.ts';
 import { isForbidden, isNotFound } from '../kube/api/errors.ts';
 import type { Labels, SelectorRequirement } from '../kube/labels.ts';
 import type { KubeObject, ObjectKey, Resource } from '../kube/objects.ts';
@@ -46,7 +47,7 @@ export async function listIfPossible(
   fleet: Fleet,
   resource: Resource,
   namespace: string | undefined,
-  warn: (message: string) => void,
+  warn: Warn,
 ): Promise<KubeObject[]> {
   try {
     return await fleet.list(resource, namespace);

@@ -17,7 +17,7 @@ export function healthIn({ status }: Binding, { name, replicas = 0 }: Target): M
 }
 
 /** Health lags behind scheduling, so Healthy alone may describe an earlier, smaller share. */
-export function isFullyReady(binding: Binding, target: Target): boolean {
+function isFullyReady(binding: Binding, target: Target): boolean {
   const { health, ready } = healthIn(binding, target);
   return health === 'Healthy' && ready >= (target.replicas ?? 0);
 }

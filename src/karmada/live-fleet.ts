@@ -1,12 +1,18 @@
-import { Failure } from '../errors.ts';
+import { Failure, type Warn } from '../errors.ts';
 import { fieldAt, type JsonObject } from '../json.ts';
 import type { Client } from '../kube/api/client.ts';
 import type { Connection } from '../kube/api/connect.ts';
 import { ApiError, isForbidden } from '../kube/api/errors.ts';
 import { pathOf } from '../kube/api/paths.ts';
 import { describeSelector, type Labels, type SelectorRequirement } from '../kube/labels.ts';
-import { apiVersionOf, describeKey, groupOf } from '../kube/objects.ts';
-import type { KubeObject, ObjectKey, Resource } from '../kube/objects.ts';
+import {
+  apiVersionOf,
+  describeKey,
+  groupOf,
+  type KubeObject,
+  type ObjectKey,
+  type Resource,
+} from '../kube/objects.ts';
 import { matchResource, unknownType } from '../kube/resource-names.ts';
 import { groupBy } from '../collections.ts';
 import type { Binding } from './binding.ts';
@@ -20,9 +26,9 @@ export class LiveFleet implements Fleet {
   readonly client: Client;
   readonly namespace: string;
   private readonly connection: Connection;
-  private readonly warn: (message: string) => void;
+  private readonly warn: Warn;
 
-  constructor(connection: Connection, warn: (message: string) => void) {
+  constructor(connection: Connection, warn: Warn) {
     this.client = connection.client;
     this.namespace = connection.endpoint.namespace;
     this.connection = connection;

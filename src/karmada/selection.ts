@@ -5,8 +5,15 @@ import type { NamedObject } from '../kube/resource-names.ts';
 import { conformOrThrow, sift, type Sifted } from '../kube/shape.ts';
 import { compareText } from '../text.ts';
 import { bindingShape } from './binding-shape.ts';
-import { bindingName, bindingResource, describeWorkload, isPlacedOn } from './binding.ts';
-import { keyOf, policyOf, type Binding } from './binding.ts';
+import {
+  bindingName,
+  bindingResource,
+  describeWorkload,
+  isPlacedOn,
+  keyOf,
+  policyOf,
+  type Binding,
+} from './binding.ts';
 import { listBindings, type Fleet } from './fleet.ts';
 
 /** Which workloads a command is about. */

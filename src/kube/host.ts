@@ -1,4 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
+import type { Warn } from '../errors.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -11,5 +12,5 @@ export interface Host {
   /** Where a credential helper's prompts go. */
   stderr: Writable;
   signal: AbortSignal;
-  warn: (message: string) => void;
+  warn: Warn;
 }

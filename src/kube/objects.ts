@@ -1,3 +1,5 @@
+import type { JsonObject } from '../json.ts';
+
 export interface ObjectMeta {
   name: string;
   namespace?: string;
@@ -16,6 +18,9 @@ export interface KubeObject {
   kind: string;
   metadata: ObjectMeta;
 }
+
+/** The same, for code that passes the whole of it on. */
+export type RawObject = KubeObject & JsonObject;
 
 export interface Condition {
   type: string;

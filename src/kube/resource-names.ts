@@ -1,5 +1,5 @@
 // How kubectl's arguments name objects: `deploy web api`, `deployment.v1.apps/web`.
-import { Failure, UsageError } from '../errors.ts';
+import { Failure, UsageError, type Warn } from '../errors.ts';
 import { didYouMean } from '../text.ts';
 import { qualifiedPlural, type Resource } from './objects.ts';
 
@@ -44,7 +44,7 @@ function longNames({ plural, singular, kind }: Resource): string[] {
 export function matchResource(
   spelling: string,
   resources: readonly Resource[],
-  warn: (message: string) => void,
+  warn: Warn,
 ): Resource | undefined {
   const [name = '', ...qualifiers] = spelling.toLowerCase().split('.');
   const group = qualifiers.join('.');

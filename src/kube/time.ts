@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 
 // Node fires a longer timer at once.
-const LONGEST_TIMER = 2 ** 31 - 1;
+export const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** Waits, or throws the signal's own reason. */
 export async function sleep(milliseconds: number, signal: AbortSignal): Promise<void> {

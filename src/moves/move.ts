@@ -108,7 +108,8 @@ export function deterioration(confirmed: Move, now: Move): string | undefined {
   const hazard = now.hazards.find(({ key }) => !accepted.has(key));
   if (hazard) return hazard.message;
   if (confirmed.doubts.length === 0 && now.doubts.length > 0) return now.doubts.join('; ');
-  if (now.moved > confirmed.moved)
+  if (now.moved > confirmed.moved) {
     return `${now.moved} replicas would move, not ${confirmed.moved}`;
+  }
   return undefined;
 }

@@ -111,8 +111,9 @@ export class WaveRun {
           move,
           limits,
         )
-      )
+      ) {
         break;
+      }
       this.queue.shift();
       const failure = current instanceof Failure ? current : objection(confirmed, move);
       if (move.skipped !== undefined) this.report({ move, result: 'skipped' });

@@ -14,8 +14,9 @@ export const DEFAULT_BATCH = 10;
 
 export function fitsWave(wave: readonly Move[], move: Move, limits: WaveLimits): boolean {
   if (wave.length === 0) return true;
-  if (limits.isolatesByRoom && [move, ...wave].some(({ dependsOnRoom }) => dependsOnRoom))
+  if (limits.isolatesByRoom && [move, ...wave].some(({ dependsOnRoom }) => dependsOnRoom)) {
     return false;
+  }
   return (
     wave.length < limits.batch && sumOf([move, ...wave], ({ moved }) => moved) <= limits.maxMoves
   );

@@ -18,7 +18,7 @@ import {
   type Move,
 } from '../moves/move.ts';
 import { obstacleTo } from '../moves/obstacles.ts';
-import { type World } from '../scheduler/predict.ts';
+import type { World } from '../scheduler/predict.ts';
 import { HOLDS } from '../scheduler/words.ts';
 import { listed } from '../text.ts';
 import { whyNothingMoves } from './standstill.ts';
@@ -90,7 +90,8 @@ export function planRebalance(
   if (options.isBulk && !binding.status?.lastScheduledTime) {
     return { ...move, skipped: 'it has never been scheduled, so Karmada would ignore a trigger' };
   }
-  if (options.isBulk && move.standstill)
+  if (options.isBulk && move.standstill) {
     return { ...move, skipped: `it would not move: ${move.standstill}` };
+  }
   return { ...move, refusal: refusalOf(move, losses, world !== undefined, options) };
 }

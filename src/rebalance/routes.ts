@@ -1,5 +1,6 @@
 // The two ways to ask for a fresh scheduling.
-import { fieldAt, textAt } from '../json.ts';
+import type { Warn } from '../errors.ts';
+import { listAt, textAt } from '../json.ts';
 import { describeWorkload, resourceOf, workloadOf, type Binding } from '../karmada/binding.ts';
 import { REBALANCERS } from '../karmada/resources.ts';
 import type { Client, WriteOptions } from '../kube/api/client.ts';
@@ -40,7 +41,7 @@ export function viaPatch(client: Client): Route {
 }
 
 /** Karmada copies the rebalancer's creation time to the binding, with no guard against a change. */
-export function viaRebalancer(client: Client, warn: (message: string) => void): Route {
+export function viaRebalancer(client: Client, warn: Warn): Route {
   return {
     async write(binding, { annotations, dryRun, signal }) {
       const rebalancer = {
@@ -68,7 +69,7 @@ export function viaRebalancer(client: Client, warn: (message: string) => void): 
 }
 
 function workloadIn(rebalancer: KubeObject): string {
-  const [workload] = [fieldAt(rebalancer, 'spec', 'workloads')].flat();
+  const [workload] = listAt(rebalancer, 'spec', 'workloads');
   const field = (name: string) => textAt(workload, name) ?? '';
   return describeWorkload({
     kind: field('kind'),

@@ -23,7 +23,8 @@ export function whyNothingMoves({ passes: [pass], impasse }: Prediction): string
     reasons.unshift('the spread constraints prefer the clusters that hold it now');
   }
   if (reasons.length > 0) return reasons.join('; ');
-  if (request?.strategy === 'aggregated')
+  if (request?.strategy === 'aggregated') {
     return 'it is already packed into the clusters with most room';
+  }
   return 'it is already placed as its policy asks';
 }

@@ -34,8 +34,9 @@ export function trigger(binding: Binding, options: TriggerOptions, step: Step): 
 
   return watchUntil(binding, wait, exceeded, async ({ value: current, serverTime }, signal) => {
     const next = nextTriggerStep(current, serverTime);
-    if (next.step === 'pending')
+    if (next.step === 'pending') {
       return { binding: current, at: current.spec.rescheduleTriggeredAt ?? '' };
+    }
     if (next.step === 'impossible') throw neverScheduled(current);
     if (next.step === 'wait') {
       waitingFor = next.reason;

@@ -1,6 +1,10 @@
 import type { Affinity } from '../karmada/placement.ts';
-import { requirementsOf, satisfies, selectorProblem } from '../kube/labels.ts';
-import type { SelectorRequirement } from '../kube/labels.ts';
+import {
+  requirementsOf,
+  satisfies,
+  selectorProblem,
+  type SelectorRequirement,
+} from '../kube/labels.ts';
 import type { Member } from './members.ts';
 
 /** The part of an affinity that a cluster fails. */

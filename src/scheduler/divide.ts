@@ -116,8 +116,9 @@ function staticWeights(clusters: Candidate[], { placement }: Request): Weighted[
     const { clusterNames } = targetCluster;
     for (const name of clusterNames?.length ? clusterNames : byName.keys()) {
       const member = byName.get(name)?.member;
-      if (member && weight > (weights.get(name) ?? 0) && !mismatch(member))
+      if (member && weight > (weights.get(name) ?? 0) && !mismatch(member)) {
         weights.set(name, weight);
+      }
     }
   }
   if (weights.size === 0) return clusters.map(({ name }) => ({ name, weight: 1 }));

@@ -59,8 +59,9 @@ const PACKING = 'Aggregated takes only as many clusters as it needs, those with 
 
 export function describeStrategy(binding: Binding): string | undefined {
   const { placement } = binding.spec;
-  if (placement && !isWorkload(binding))
+  if (placement && !isWorkload(binding)) {
     return 'it has no replicas, so each chosen cluster gets a copy';
+  }
   return placement && STRATEGIES[strategyOf(placement)];
 }
 
@@ -72,8 +73,9 @@ function limitOf({ limit, isModelled }: Room): string {
 function clusterVerdict({ member, exclusion, tier }: Verdict, attempt: Attempt): ClusterVerdict {
   const { request, selection } = attempt;
   const about = { name: member.name, ready: member.isReady };
-  if (exclusion)
+  if (exclusion) {
     return { ...about, eligible: false, selected: false, verdict: describeExclusion(exclusion) };
+  }
 
   const selected = selection?.chosen.some(({ name }) => name === member.name) ?? true;
   const notes = [
@@ -104,8 +106,9 @@ function spreadSteps({ request, selection }: Attempt): string[] {
   };
   const chosen = selection.chosen.map(({ name }) => name).join(', ');
   const order = 'Clusters that hold it now come first, then those with most room.';
-  if (!selection.regions)
+  if (!selection.regions) {
     return [`The policy wants ${range('cluster')}. ${order}`, `Chosen: ${chosen}.`];
+  }
   const scores = selection.regions.map(({ name, score }) => `${name} ${score}`).join(', ');
   return [
     `The policy wants ${range('region')}. A region scores for its room, and for holding the workload now: ${scores}.`,

@@ -32,8 +32,9 @@ function idleWeights(binding: Binding, placement: Placement, members: Members): 
   if (!isWorkload(binding)) {
     return [strategy !== 'duplicated' && 'replicaScheduling: there are no replicas to divide'];
   }
-  if (strategy === 'dynamic')
+  if (strategy === 'dynamic') {
     return [rules.length > 0 && 'staticWeightList: dynamicWeight overrides it'];
+  }
   if (strategy !== 'static') {
     const isSet = rules.length > 0 || Boolean(preference?.dynamicWeight);
     return [isSet && 'weightPreference: it counts only when the division is Weighted'];

@@ -37,8 +37,9 @@ function attempt(members: Members, request: Request): Attempt {
   if (selection && isImpasse(selection)) return { ...trace, impasse: selection };
 
   const chosen = selection?.chosen ?? candidates;
-  if (!request.hasShares)
+  if (!request.hasShares) {
     return { ...trace, selection, targets: chosen.map(({ name }) => ({ name })) };
+  }
   const divisions = divide(chosen, request);
   if (isImpasse(divisions)) return { ...trace, selection, impasse: divisions };
   return { ...trace, selection, divisions, targets: targetsOf(divisions) };

@@ -3,8 +3,14 @@ import type { Placement } from '../karmada/placement.ts';
 import type { Release } from '../karmada/release.ts';
 import { isSamePlacement, tidy } from '../karmada/targets.ts';
 import type { Impasse } from './candidates.ts';
-import { hasPolicyChanged, holdOn, isTriggered, standingCause } from './causes.ts';
-import type { Cause, Hold } from './causes.ts';
+import {
+  hasPolicyChanged,
+  holdOn,
+  isTriggered,
+  standingCause,
+  type Cause,
+  type Hold,
+} from './causes.ts';
 import { doubtsAbout } from './doubts.ts';
 import type { Members } from './members.ts';
 import { runPass, type Pass } from './pass.ts';
@@ -45,8 +51,9 @@ export function predict(binding: Binding, world: World, { fresh = false } = {}):
     ? converge(binding, placement, world.members, isFresh)
     : { after: clusters, passes: [] };
   const doubts = [...world.doubts, ...doubtsAbout(binding, outcome.passes, world)];
-  if (outcome.passes.length === MAX_PASSES)
+  if (outcome.passes.length === MAX_PASSES) {
     doubts.push('the scheduler may never settle on one placement');
+  }
   return { ...outcome, after: tidy(outcome.after), cause, doubts };
 }
 

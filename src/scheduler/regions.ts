@@ -10,7 +10,7 @@ export interface Region {
   score: number;
 }
 
-interface Bounds {
+export interface Bounds {
   min: number;
   max: number;
 }
@@ -60,8 +60,9 @@ function bestCombination(regions: Region[], most: number, suffices: (some: Regio
     }
     if (path.length >= most) return;
     order.slice(from).forEach((region, skipped) => {
-      if (tried < MAX_COMBINATIONS)
+      if (tried < MAX_COMBINATIONS) {
         extend([...path, region], score + region.score, from + skipped + 1);
+      }
     });
   };
   extend([], 0, 0);

@@ -1,6 +1,10 @@
 import { isWorkload, type Binding, type Target } from '../karmada/binding.ts';
-import { strategyOf } from '../karmada/placement.ts';
-import type { AffinityGroup, Placement, Strategy } from '../karmada/placement.ts';
+import {
+  strategyOf,
+  type AffinityGroup,
+  type Placement,
+  type Strategy,
+} from '../karmada/placement.ts';
 import { sharesByName } from '../karmada/targets.ts';
 import { demandOf, roomFor, type Demand, type Room } from './capacity.ts';
 import type { Member } from './members.ts';

@@ -3,13 +3,8 @@ import { sumOf } from '../collections.ts';
 import type { Placement } from '../karmada/placement.ts';
 import { count } from '../text.ts';
 import type { Candidate, Impasse } from './candidates.ts';
-import { selectByRegion, type Region } from './regions.ts';
+import { selectByRegion, type Bounds, type Region } from './regions.ts';
 import type { Request } from './request.ts';
-
-export interface Bounds {
-  min: number;
-  max: number;
-}
 
 export interface Selection {
   by: 'cluster' | 'region';

@@ -29,12 +29,9 @@ export async function readWorldIfAllowed(fleet: Fleet, release: Release) {
 }
 
 /** A world that follows the clusters. It is prepared again only when asked for after a change. */
-export function watchWorld(watch: Watcher, release: Release, onChange?: () => void): () => World {
+export function watchWorld(watch: Watcher, release: Release): () => World {
   let world: World | undefined;
-  const forget = () => {
-    world = undefined;
-    onChange?.();
-  };
+  const forget = () => (world = undefined);
   const { objects } = watch({ resource: CLUSTERS, shape: clusterShape, onChange: forget });
   return () => (world ??= { members: prepareMembers([...objects.values()]), release, doubts: [] });
 }

@@ -21,7 +21,7 @@ export interface MoveView {
 const BAR_WIDTH = 20;
 
 /** Solid is what stays, light is what leaves, dark is what arrives. It needs no colour. */
-export function changeBar({ before = 0, after = 0 }: ShareChange, largest: number): Line {
+function changeBar({ before = 0, after = 0 }: ShareChange, largest: number): Line {
   const cells = (replicas: number) => Math.ceil(replicas * Math.min(BAR_WIDTH / largest, 1)) || 0;
   const staying = cells(Math.min(before, after));
   const changing = Math.max(cells(Math.max(before, after)) - staying, Number(before !== after));

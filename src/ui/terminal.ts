@@ -10,3 +10,8 @@ export interface Terminal {
   hasColor: boolean;
   signal: AbortSignal;
 }
+
+/** A pseudo-terminal that was never given a size reports zero. */
+export function sizeOf({ columns, rows }: OutputStream) {
+  return { columns: columns || 80, rows: rows || 24 };
+}

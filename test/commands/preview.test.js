@@ -10,8 +10,10 @@ import {
   deployment,
   EVENLY,
   healthy,
+  ONE_CORE_EACH,
+  TAINTED,
+  weighted,
 } from '../support/objects.js';
-import { ONE_CORE_EACH, TAINTED, weighted } from '../support/objects.js';
 import { assertFails } from '../support/rules.js';
 import { run } from '../support/run.js';
 
@@ -194,4 +196,14 @@ test('a fleet may be a directory of YAML and gzipped files', async () => {
     await run('why --all --snapshot cut.json.gz', { files }),
     /cut.json.gz: cannot be unzipped/,
   );
+});
+
+test('JSON of any length is laid out as one document', async () => {
+  for (const length of [0, 200, 401]) {
+    const bindings = Array.from({ length }, (_, index) => binding(`app${index}`));
+    const { stdout } = await onFleet('rebalance --all -o json', [...CLUSTERS, ...bindings]);
+    const parsed = JSON.parse(stdout);
+    assert.equal(parsed.items.length, length);
+    assert.equal(stdout, `${JSON.stringify(parsed, null, 2)}\n`);
+  }
 });

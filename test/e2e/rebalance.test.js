@@ -143,8 +143,9 @@ test('a concurrent write is kept, and a passing fault is ridden out', async (t) 
   let readsAfterWrite = 0;
   const proxy = await startProxy(t, plane, async ({ method }, response) => {
     const writes = proxy.writes().length;
-    if (method === 'PATCH' && writes === 1)
+    if (method === 'PATCH' && writes === 1) {
       await plane.patch(web, { metadata: { labels: { team: 'a' } } });
+    }
     if (method === 'GET' && writes === 2) readsAfterWrite += 1;
     return readsAfterWrite === 1 && answer(response, 503);
   });

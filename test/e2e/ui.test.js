@@ -43,8 +43,9 @@ test('a forbidden view says so, a lost connection recovers, and --read-only cann
   const watches = [];
   let isDown = false;
   const proxy = await startProxy(t, plane, ({ url }, response) => {
-    if (url.includes('federatedhpas'))
+    if (url.includes('federatedhpas')) {
       return answer(response, 403, { kind: 'Status', message: 'you may not' });
+    }
     if (url.includes('watch=')) watches.push(response);
     return isDown && response.destroy();
   });

@@ -23,8 +23,9 @@ const plane = sharedControlPlane({
 async function lopsided(t, names, options) {
   const namespace = await plane.newNamespace();
   const bindings = {};
-  for (const name of names)
+  for (const name of names) {
     bindings[name] = await plane.create(binding(name, { namespace, ...options }));
+  }
   const where = async (name) => sharesOf((await plane.get(bindings[name])).spec.clusters);
   return { namespace, bindings, where, karmada: await playKarmada(t, plane, namespace) };
 }

@@ -23,8 +23,9 @@ function live(sim, seconds, circumstances = {}) {
       'syncDependencies',
       'syncWorks',
       'finishDeletions',
-    ])
+    ]) {
       sim[actor]();
+    }
     if (!sim.isSilent) sim.reportHealth();
     sim.now += 250;
   }

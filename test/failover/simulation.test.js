@@ -25,12 +25,13 @@ function checkWrite(sim, before, { summary }, seen, policy) {
       '1: an eviction without a task',
     );
     const isNew = !tasksBefore.some(({ fromCluster }) => fromCluster === left);
-    if (isNew)
+    if (isNew) {
       assert.equal(
         predict(sim.binding, seen.world).impasse,
         undefined,
         '4: evicted with nowhere to go',
       );
+    }
     if (isNew && keptOn(sim.objects[2]).includes(left)) sim.claimsOwed.add(left);
     sim.barred.add(left);
   }
@@ -45,8 +46,9 @@ function checkWrite(sim, before, { summary }, seen, policy) {
       !startsPurge ||
       !sim.works.get(task.fromCluster) ||
       sim.works.get(task.fromCluster).isTerminating
-    )
+    ) {
       continue;
+    }
     assert.notEqual(policy, 'Never', '3: purged unasked');
     const isScheduled = before.status.schedulerObservedGeneration === before.metadata.generation;
     assert.ok(isScheduled && placed(before).length > 0, '4: purged without a replacement');
@@ -72,13 +74,14 @@ function checkState(sim) {
     );
     const stillRuns =
       keptOn(sim.binding).includes(member) && sim.works.get(member)?.isTerminating === false;
-    if (stillRuns && sim.claimsOwed.has(member))
+    if (stillRuns && sim.claimsOwed.has(member)) {
       assert.ok(keptOn(settings).includes(member), '3: a running copy lost a dependency');
+    }
   }
   for (const member of sim.claimsOwed) {
-    if (placed(sim.binding).includes(member) && !sim.barred.has(member))
+    if (placed(sim.binding).includes(member) && !sim.barred.has(member)) {
       sim.claimsOwed.delete(member);
-    else assert.ok(keptOn(claim).includes(member), '5: a claim was deleted');
+    } else assert.ok(keptOn(claim).includes(member), '5: a claim was deleted');
   }
   assert.deepEqual(sim.tasks[0], FOREIGN, "6: another's task was changed");
   assert.equal(
@@ -97,8 +100,9 @@ function actorsOf(sim, policy, tamper) {
   const act = () => {
     const before = sim.binding;
     const { write } = pending ?? {};
-    if (write && sim.patch(write.target, tamper(write.changes)))
+    if (write && sim.patch(write.target, tamper(write.changes))) {
       checkWrite(sim, before, write, pending, policy);
+    }
     pending = undefined;
   };
   const reconcile = () => [think(), act()];
@@ -163,8 +167,9 @@ function simulate({ placement, policy, moves: script }, tamper = (changes) => ch
     checkState(sim);
   }
   // However things stood, they come to rest away from every quarantined cluster.
-  for (let round = 0; round < 3; round += 1)
+  for (let round = 0; round < 3; round += 1) {
     ['schedule', 'burst', 'karmada'].forEach((name) => actors[name]());
+  }
   checkState(sim);
   assert.deepEqual(
     placed(sim.binding).filter((name) => sim.barred.has(name)),

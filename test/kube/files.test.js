@@ -51,8 +51,9 @@ test('reads a file however it was saved', async () => {
     `{"kind": "ConfigMap", "data": {"a": "}\\""}}\n${json}`,
     named('é').replace('customizations:', 'customizations:\n    retention:'),
   ];
-  for (const form of forms)
+  for (const form of forms) {
     assert.equal(await sources('-f c.yaml', { files: { 'c.yaml': form } }), 'é');
+  }
 });
 
 test('skips other kinds with a note, but needs one customization', async () => {

@@ -9,8 +9,12 @@ import {
   DUPLICATED,
   EVENLY,
   LONG_AGO,
+  ONE_CORE_EACH,
+  PACKED,
+  sharesOf,
+  TAINTED,
+  weighted,
 } from '../support/objects.js';
-import { ONE_CORE_EACH, PACKED, sharesOf, TAINTED, weighted } from '../support/objects.js';
 
 const [a, b, c] = [
   cluster('a', { cores: 10 }),

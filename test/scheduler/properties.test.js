@@ -13,8 +13,10 @@ import {
   DUPLICATED,
   ONE_CORE_EACH,
   PACKED,
+  sharesOf,
+  TAINTED,
+  weighted,
 } from '../support/objects.js';
-import { sharesOf, TAINTED, weighted } from '../support/objects.js';
 
 const NAMES = ['a', 'b', 'c', 'd', 'e', 'f'];
 const holds = (property) => fc.assert(property, { seed: 3, numRuns: 500 });
@@ -98,8 +100,9 @@ test('growing under static weights never shrinks a share', () => {
             .after,
         );
       const grown = sharesAt(replicas + more);
-      for (const [name, share] of Object.entries(sharesAt(replicas)))
+      for (const [name, share] of Object.entries(sharesAt(replicas))) {
         assert.ok(grown[name] >= share);
+      }
     }),
   );
 });

@@ -1,11 +1,11 @@
 import { binding, cluster, deployment, DUPLICATED, LONG_AGO } from './objects.js';
 
-export const CPU = {
+const CPU = {
   type: 'Resource',
   resource: { name: 'cpu', target: { type: 'Utilization', averageUtilization: 50 } },
 };
 
-export const REQUESTS = { apiVersion: 'v1', kind: 'Service', name: 'web' };
+const REQUESTS = { apiVersion: 'v1', kind: 'Service', name: 'web' };
 
 export function objectMetric(target) {
   return { type: 'Object', object: { describedObject: REQUESTS, metric: { name: 'rps' }, target } };

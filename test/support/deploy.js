@@ -5,8 +5,9 @@ import { eventually, ROOT } from './run.js';
 /** Applies a controller's RBAC from deploy/, and gives the kubeconfig user of its ServiceAccount. */
 export async function installController(plane, name) {
   await plane.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'karmada-system' } });
-  for (const object of loadAll(readFileSync(`${ROOT}/deploy/${name}-rbac.yaml`, 'utf8')))
+  for (const object of loadAll(readFileSync(`${ROOT}/deploy/${name}-rbac.yaml`, 'utf8'))) {
     await plane.create(object);
+  }
   const account = `/api/v1/namespaces/karmada-system/serviceaccounts/kubectl-karmada-${name}`;
   const { status } = await plane.request('POST', `${account}/token`, { spec: {} });
   const asAccount = { authorization: `Bearer ${status.token}` };

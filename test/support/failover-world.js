@@ -89,8 +89,12 @@ export class FailoverWorld {
   /** The scheduler reads, and writes some time later, without a lock. */
   beginScheduling() {
     const { binding } = this;
-    if (this.inFlight || binding.status.schedulerObservedGeneration === binding.metadata.generation)
+    if (
+      this.inFlight ||
+      binding.status.schedulerObservedGeneration === binding.metadata.generation
+    ) {
       return;
+    }
     this.inFlight = { read: binding, ...predict(binding, this.world) };
   }
 
@@ -114,19 +118,22 @@ export class FailoverWorld {
   expireTasks() {
     const isKept = ({ suppressDeletion, creationTimestamp, gracePeriodSeconds }) =>
       suppressDeletion || this.now < Date.parse(creationTimestamp) + gracePeriodSeconds * 1000;
-    if (this.tasks.length > 0)
+    if (this.tasks.length > 0) {
       this.patch(this.binding, { spec: { gracefulEvictionTasks: this.tasks.filter(isKept) } });
+    }
   }
 
   syncWorks() {
     for (const [member, work] of this.works) {
-      if (!keptOn(this.binding).includes(member))
+      if (!keptOn(this.binding).includes(member)) {
         this.works.set(member, { ...work, isTerminating: true });
+      }
     }
     if (
       this.tasks.some((task) => task.purgeMode === 'Directly' && this.works.has(task.fromCluster))
-    )
+    ) {
       return;
+    }
     for (const { name } of this.binding.spec.clusters) {
       if (!this.works.has(name)) this.works.set(name, { isTerminating: false, labels: {} });
     }
@@ -139,8 +146,9 @@ export class FailoverWorld {
   }
 
   syncDependencies() {
-    for (const each of this.objects.slice(1))
+    for (const each of this.objects.slice(1)) {
       this.patch(each, { spec: { requiredBy: followOwners(each, this.objects) } });
+    }
   }
 
   reportHealth() {

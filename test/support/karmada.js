@@ -114,8 +114,9 @@ export async function playKarmada(test, plane, namespace, settings) {
           labels?.[BINDING_ID] && metadata.labels?.[BINDING_ID] === labels?.[BINDING_ID],
       );
       const memberOf = ({ metadata }) => metadata.namespace.replace('karmada-es-', '');
-      for (const work of own)
+      for (const work of own) {
         if (!keptOn(binding).includes(memberOf(work))) await plane.delete(work);
+      }
       for (const { name } of labels?.[BINDING_ID] ? (binding.spec.clusters ?? []) : []) {
         if (own.map(memberOf).includes(name)) continue;
         const metadata = { namespace: `karmada-es-${name}`, generateName: 'work-', labels };

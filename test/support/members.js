@@ -10,8 +10,9 @@ const NO_METRIC = {
 /** What a member's pod and metrics APIs answer, in their published forms. */
 function memberAnswer(name, { usage, rps, queue }, { pathname }, namespace) {
   const objects = pods(name, 2, usage, { namespace });
-  for (const { spec } of objects)
+  for (const { spec } of objects) {
     if (spec) spec.containers[0].env = [{ name: 'KEY', value: 'secret' }];
+  }
   const list = (kind, items) => ({ kind: `${kind}List`, metadata: {}, items });
   const ofKind = (kind) =>
     list(

@@ -8,6 +8,7 @@ import { KARMADACTL_COMMANDS } from '../hand-over.ts';
 import { findCommand, parseCommandLine } from '../parse.ts';
 import { Printer } from '../printer.ts';
 import { Session } from '../session.ts';
+import { spellings } from '../spell-out.ts';
 import { argumentNames, namesFor } from './names.ts';
 
 const FILES = ':0';
@@ -24,15 +25,9 @@ interface Typed {
   open?: [key: string, flag: Flag<unknown>];
 }
 
-function flagNamed(word: string, flags: Flags) {
-  const spellingsOf = (key: string, { short, aliases = [] }: Flag<unknown>) => [
-    `--${dashed(key)}`,
-    `-${short}`,
-    ...aliases.map((alias) => `--${alias}`),
-  ];
-  return Object.entries(flags).find((entry) =>
-    spellingsOf(...entry).includes(word.replace(/=.*/, '')),
-  );
+function flagNamed(word: string, flags: Flags): Typed['open'] {
+  const named = spellings(flags).get(word.replace(/=.*/, ''));
+  return named && [named.key, named.flag];
 }
 
 /** Lenient, because the line is unfinished. */
@@ -42,11 +37,13 @@ function readTyped(words: readonly string[], flags: Flags): Typed {
     const { open } = typed;
     const named = open ? undefined : flagNamed(word, flags);
     typed.open = named && named[1].bare === undefined && !word.includes('=') ? named : undefined;
-    if (open && Object.hasOwn(GLOBAL_FLAGS, open[0]))
+    if (open && Object.hasOwn(GLOBAL_FLAGS, open[0])) {
       typed.globals.push(`--${dashed(open[0])}=${word}`);
+    }
     if (named && !typed.open && Object.hasOwn(GLOBAL_FLAGS, named[0])) typed.globals.push(word);
-    if (!typed.open && (open ?? named)?.[0] === 'snapshot')
+    if (!typed.open && (open ?? named)?.[0] === 'snapshot') {
       typed.snapshots.push(word.replace(/^--snapshot=/, ''));
+    }
     if (!open && !word.startsWith('-')) typed.positionals.push(word);
   }
   return typed;
@@ -55,10 +52,11 @@ function readTyped(words: readonly string[], flags: Flags): Typed {
 function commandWords([group, surplus]: string[], commands: readonly Command[]): string[] {
   if (surplus !== undefined) return [];
   const names = commands.map(({ name, summary }) => ({ words: name.split(' '), summary }));
-  if (group !== undefined)
+  if (group !== undefined) {
     return names
       .filter(({ words }) => words[0] === group)
       .map(({ words, summary }) => `${words[1]}\t${summary}`);
+  }
   return [
     ...names.map(({ words: [first = '', second], summary }) =>
       second ? first : `${first}\t${summary}`,

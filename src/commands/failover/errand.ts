@@ -39,8 +39,9 @@ export async function runErrand(
   );
   const isMentioned = bindings.some((each) => errand.concerns(each, []));
   if (world && cluster !== undefined && !isMentioned) requireClusters([cluster], world);
-  if (bindings.length === 0 && selected.objects.length > 0)
+  if (bindings.length === 0 && selected.objects.length > 0) {
     session.printer.note(`There is nothing to ${verb.toLowerCase()}.`);
+  }
   const plan = planner(errand, fleet, dependencies);
   const moves: Move[] = [];
   for (const binding of bindings) moves.push(await plan(binding, world));

@@ -20,7 +20,7 @@ function toPurgeMode(name: string): PurgeMode {
   throw new Failure(`"${name}" is not one of ${PURGE_MODES.join(', ')}`);
 }
 
-export const EVICT_FLAGS = {
+const EVICT_FLAGS = {
   cluster: flag.string({ placeholder: 'NAME', describe: 'The member to leave. Required.' }),
   ...SELECTION_FLAGS,
   cordon: flag.boolean({ describe: 'First taint the member, so that nothing new is sent to it.' }),

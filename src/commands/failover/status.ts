@@ -73,7 +73,7 @@ export const status = defineCommand({
   },
 });
 
-export function statusLines(items: FailoverStatus[]): Line[] {
+function statusLines(items: FailoverStatus[]): Line[] {
   const pages = items
     .toSorted((a, b) => urgencyOf(a) - urgencyOf(b))
     .flatMap((item) => failoverLines({ ...item, title: describeWorkload(item.workload) }));

@@ -12,8 +12,9 @@ const WATCH_PERIOD = 5000;
 
 function parseTime(text: string): number {
   const time = /^\d{4}-\d\d-\d\dT.*(Z|[-+]\d\d:\d\d)$/.test(text) ? Date.parse(text) : NaN;
-  if (Number.isNaN(time))
+  if (Number.isNaN(time)) {
     throw new Failure(`"${text}" is not a time, such as 2026-01-31T12:00:00Z`);
+  }
   return time;
 }
 

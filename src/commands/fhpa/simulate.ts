@@ -9,7 +9,7 @@ import {
   type Subject,
   type Tick,
 } from '../../autoscaler/simulate.ts';
-import { type Source } from '../../autoscaler/source.ts';
+import type { Source } from '../../autoscaler/source.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { outputFlag, snapshotFlag } from '../../cli/common-flags.ts';
 import { flag } from '../../cli/flags.ts';
@@ -51,8 +51,9 @@ export const simulate = defineCommand({
 
   async run([name], flags, session) {
     const { printer, host } = session;
-    if (name === undefined || flags.load === undefined)
+    if (name === undefined || flags.load === undefined) {
       throw new UsageError('give the NAME of a FederatedHPA, and --load');
+    }
     const subject = await readSubject(await openSource(flags.snapshot, session), name);
     const names = [...new Set(subject.metrics.map((metric) => metric.name))];
     const rows = readLoad(await readOneInput(flags.load, host), names);
@@ -86,8 +87,9 @@ async function readSubject(source: Source, name: string): Promise<Subject> {
     source.template(autoscaler),
   ]);
   const { kind, name: targetName } = autoscaler.spec.scaleTargetRef;
-  if (!target || !template)
+  if (!target || !template) {
     throw new Failure(`its target, ${kind} ${namespace}/${targetName}, cannot be found`);
+  }
   return {
     autoscaler,
     metrics: metricsOf(autoscaler),

@@ -15,7 +15,7 @@ import { loadCustomizations } from './inputs.ts';
 import { lintAll, printWarnings } from './lint.ts';
 import type { InterpretFlags } from './options.ts';
 
-export function checkView({ customization, missing, rules }: CustomizationCheck): CheckView {
+function checkView({ customization, missing, rules }: CustomizationCheck): CheckView {
   return {
     source: customization.name || customization.location.file,
     target: customization.target,
@@ -44,13 +44,9 @@ export async function checkRules(names: string[], flags: InterpretFlags, session
   const { printer } = session;
   const customizations = await loadCustomizations(names, flags, session);
   const rules = flags.operation ? [flags.operation] : RULES;
-  const checks = await checkCustomizations(
-    new Runner(flags.lua, { warn: printer.warn }),
-    customizations,
-    rules,
-  );
-
-  const warnings = await lintAll(checks, flags, session);
+  const runner = new Runner(flags.lua, { warn: printer.warn });
+  const checks = await checkCustomizations(runner, customizations, rules);
+  const warnings = await lintAll(runner, checks, flags, session);
   await printWarnings(warnings.flat(), flags.strict, session);
   const items = checks.map((check, index) => checkItem(check, warnings[index] ?? [], flags.strict));
 
@@ -64,7 +60,8 @@ export async function checkRules(names: string[], flags: InterpretFlags, session
     printer.text('stdout', checkAsText(checks.map(checkView)));
     for (const failure of checks.flatMap(failuresOf)) printer.failure(failure);
   }
-  if (flags.strict && warnings.flat().length > 0)
+  if (flags.strict && warnings.flat().length > 0) {
     throw new Failure('--strict allows no lint warning');
+  }
   return checks.every(hasPassed) ? EXIT.success : EXIT.failure;
 }

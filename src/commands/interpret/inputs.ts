@@ -1,7 +1,10 @@
 import type { Session } from '../../cli/session.ts';
 import { Failure } from '../../errors.ts';
-import { findCustomizations, readStoredCustomization } from '../../interpreter/customization.ts';
-import type { Customization } from '../../interpreter/customization.ts';
+import {
+  findCustomizations,
+  readStoredCustomization,
+  type Customization,
+} from '../../interpreter/customization.ts';
 import { CASES_FOLDER } from '../../interpreter/testing/suites.ts';
 import { isObject, textAt, type JsonObject } from '../../json.ts';
 import { CUSTOMIZATIONS } from '../../karmada/resources.ts';

@@ -5,6 +5,7 @@ import type { CustomizationCheck } from '../../interpreter/check.ts';
 import { schemaOf } from '../../interpreter/lint/fields.ts';
 import { knownNames, lint, type LintWarning } from '../../interpreter/lint/index.ts';
 import type { LintCheck } from '../../interpreter/lint/walk.ts';
+import type { Runner } from '../../interpreter/runner.ts';
 import { readManifests } from '../../kube/files/manifests.ts';
 import { count } from '../../text.ts';
 import { describeFailure } from '../../ui/failure.ts';
@@ -24,6 +25,7 @@ const NOUNS: Record<LintCheck, string> = {
 
 /** The warnings of each check, in the same order. */
 export async function lintAll(
+  runner: Runner,
   checks: CustomizationCheck[],
   flags: InterpretFlags,
   { host, printer }: Session,
@@ -34,10 +36,11 @@ export async function lintAll(
   const lacking = targets
     .filter((target) => !schemaOf(crds, target))
     .map(({ apiVersion, kind }) => `--crd has no schema for ${apiVersion} ${kind}`);
-  if (flags.crd.length > 0 && lacking.length === targets.length)
+  if (flags.crd.length > 0 && lacking.length === targets.length) {
     throw new Failure(lacking[0] ?? '--crd holds no CustomResourceDefinition');
+  }
   for (const message of lacking) printer.warn(message);
-  const known = await knownNames();
+  const known = await knownNames(runner);
   return checks.map((check) => lint(check, known, crds));
 }
 

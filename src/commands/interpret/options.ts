@@ -17,7 +17,7 @@ function toObjectName(word: string): NamedObject {
 const IGNORED = { describe: 'Ignored, as in karmadactl.', hidden: true };
 const OPERATIONS = RULES.map(({ operation }) => operation);
 
-export const luaFlag = flag.withDefault(
+const luaFlag = flag.withDefault(
   'karmada',
   flag.choice({ describe: "Run scripts in Karmada's dialect of Lua 5.1, or as plain 5.4." }, [
     'karmada',
@@ -92,10 +92,11 @@ export interface RunOptions {
 export function validateMode(flags: InterpretFlags): void {
   if (flags.check && flags.edit) throw new UsageError('give either --check or --edit, not both');
   if (flags.edit && flags.output) throw new UsageError('-o does not go with --edit');
-  if (flags.lua !== 'karmada' && (flags.strict || flags.crd.length > 0))
+  if (flags.lua !== 'karmada' && (flags.strict || flags.crd.length > 0)) {
     throw new UsageError(
       "the lint is only for Karmada's dialect, so it does not go with --lua 5.4",
     );
+  }
   const chosen = (flags.check && 'checking') || (flags.edit && 'editing') || 'running a rule';
   const isGiven = (key: string) => {
     const value = flags[key as keyof InterpretFlags];

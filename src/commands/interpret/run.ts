@@ -44,9 +44,9 @@ export async function runRule(names: string[], flags: InterpretFlags, session: S
     inputs,
   );
   const changes = flags.diff ? differences(inputs.object, Object.values(results)[0]) : undefined;
-  if (flags.output)
+  if (flags.output) {
     printer.items(flags.output, [{ operation: rule.operation, ...results, differences: changes }]);
-  else if (!changes) printer.text('stdout', resultsAsText(results));
+  } else if (!changes) printer.text('stdout', resultsAsText(results));
   else if (changes.length > 0) await printer.lines('stdout', diffLines(changes));
   else printer.note('The object is unchanged.');
   return EXIT.success;

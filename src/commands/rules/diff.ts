@@ -5,85 +5,15 @@ import { groupBy } from '../../collections.ts';
 import { UsageError } from '../../errors.ts';
 import { checkCustomizations, failuresOf } from '../../interpreter/check.ts';
 import { readStoredCustomization, type Target } from '../../interpreter/customization.ts';
-import {
-  effectsOn,
-  headlineOf,
-  LEAVES_NO_RECORD,
-  ruleChanges,
-} from '../../interpreter/impact/impact.ts';
-import type { Effect, RuleChange } from '../../interpreter/impact/impact.ts';
+import { effectsOn, ruleChanges, type RuleChange } from '../../interpreter/impact/impact.ts';
 import { readSubjects } from '../../interpreter/impact/subjects.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import { Runner } from '../../interpreter/runner.ts';
 import { CUSTOMIZATIONS } from '../../karmada/resources.ts';
-import { describeKey } from '../../kube/objects.ts';
 import { breathe } from '../../kube/time.ts';
-import { count } from '../../text.ts';
-import { diffLines } from '../../ui/diff.ts';
-import { indent, line, toned, type Line } from '../../ui/lines.ts';
 import { loadCustomizations } from '../interpret/inputs.ts';
 import { FLAGS } from '../interpret/options.ts';
-
-interface Item {
-  workload: Target & { namespace?: string; name: string };
-  changes: Effect[];
-}
-
-function impactLines({ apiVersion, kind }: Target, changes: RuleChange[], items: Item[]): Line[] {
-  const effects = items.flatMap(({ workload, changes: own }) =>
-    own.map((effect) => ({ ...effect, name: describeKey(workload) })),
-  );
-  const sections = [...groupBy(effects, headlineOf)].flatMap(([headline, group]) => [
-    line(
-      toned(
-        'warn',
-        `${new Set(group.map(({ name }) => name)).size} of ${items.length} ${headline}`,
-      ),
-    ),
-    ...indent(
-      group.flatMap(({ name, cluster, differences, error }) => [
-        line(name, cluster && ` on ${cluster}`),
-        ...indent(error === undefined ? diffLines(differences) : [line(toned('bad', error))]),
-      ]),
-    ),
-  ]);
-  const calm =
-    changes.length === 0
-      ? 'The scripts are those on the server.'
-      : `No change is found in ${count(items.length, 'workload')}.`;
-  return [
-    line(toned('strong', `${apiVersion} ${kind}`)),
-    ...indent(sections.length > 0 ? sections : [line(calm)]),
-  ];
-}
-
-function explainBaselines({ kind }: Target, changes: RuleChange[], { printer }: Session): void {
-  for (const {
-    rule: { operation },
-    before,
-    after,
-  } of changes) {
-    const rival = before.find(({ name }) => !after.some((each) => each.name === name));
-    if (rival && after.length > 0 && operation !== 'InterpretDependency') {
-      printer.warn(
-        `Karmada refuses these rules while ${rival.name} scripts ${operation} for ${kind}; they are compared as its replacement`,
-      );
-    }
-    if (after.length === 0)
-      printer.warn(
-        `${kind} loses its ${operation} rule; what Karmada does without it is not predicted`,
-      );
-    else if (before.length > 0) continue;
-    else if (LEAVES_NO_RECORD.includes(operation))
-      printer.warn(
-        `${kind} has no ${operation} rule to compare with, so only its errors are shown`,
-      );
-    else
-      printer.note(
-        `${kind} has no ${operation} rule on the server, so it is compared with what Karmada has recorded.`,
-      );
-  }
-}
+import { explainBaseline, impactLines, type Item } from './diff-report.ts';
 
 export const diff = defineCommand({
   name: 'rules diff',
@@ -106,7 +36,7 @@ export const diff = defineCommand({
   maxArgs: 0,
 
   async run(_args, flags, session) {
-    const { printer, host } = session;
+    const { printer } = session;
     if (flags.filename.length === 0) throw new UsageError('give the new rules with -f FILE');
     const runner = new Runner('karmada', { warn: printer.warn });
     const proposed = await loadCustomizations([], flags, session);
@@ -118,30 +48,18 @@ export const diff = defineCommand({
       readStoredCustomization(object.metadata.name, object, printer.warn),
     );
     const all: Item[] = [];
-    let [hasFailures, losesRule] = [false, false];
+    let hasFailures = false;
+    let losesRule = false;
     for (const [{ target }] of groupBy(proposed, (each) => JSON.stringify(each.target)).values()) {
       const changes = ruleChanges(target, present, proposed);
-      const { subjects, failures } = await readSubjects(
-        fleet,
-        target,
-        session.globals.namespace,
-        host.signal,
-      );
-      const isUnread = failures.length > 0 && subjects.length === 0;
-      if (!isUnread) explainBaselines(target, changes, session);
-      const items: Item[] = [];
-      for (const subject of subjects) {
-        await breathe(host.signal);
-        const { namespace, name } = subject;
-        items.push({
-          workload: { ...target, namespace, name },
-          changes: await effectsOn(runner, subject, changes),
-        });
-      }
+      const { items, failures } = await measureImpact(runner, target, changes, session);
+      const isUnread = failures.length > 0 && items.length === 0;
+      for (const change of isUnread ? [] : changes) explainBaseline(target, change, printer);
       for (const failure of failures) printer.failure(failure);
-      if (!flags.output && !isUnread)
+      if (!flags.output && !isUnread) {
         await printer.lines('stdout', impactLines(target, changes, items));
-      all.push(...items);
+      }
+      for (const item of items) all.push(item);
       hasFailures ||= failures.length > 0;
       losesRule ||= changes.some(({ after }) => after.length === 0);
     }
@@ -151,3 +69,21 @@ export const diff = defineCommand({
     return flags.exitCode && differs ? EXIT.finding : EXIT.success;
   },
 });
+
+async function measureImpact(
+  runner: Runner,
+  target: Target,
+  changes: RuleChange[],
+  session: Session,
+) {
+  const { globals, host } = session;
+  const fleet = await session.karmada();
+  const { subjects, failures } = await readSubjects(fleet, target, globals.namespace, host.signal);
+  const items: Item[] = [];
+  for (const subject of subjects) {
+    await breathe(host.signal);
+    const workload = { ...target, namespace: subject.namespace, name: subject.name };
+    items.push({ workload, changes: await effectsOn(runner, subject, changes) });
+  }
+  return { items, failures };
+}

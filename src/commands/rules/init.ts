@@ -28,8 +28,9 @@ export const init = defineCommand({
 
   async run([type = '', named], _flags, { host, printer }) {
     const [, apiVersion, kind] = TARGET.exec(type) ?? [];
-    if (!apiVersion || !kind)
+    if (!apiVersion || !kind) {
       throw new UsageError('give APIVERSION/KIND, as in apps.kruise.io/v1alpha1/CloneSet');
+    }
     const folder = named ?? kind.toLowerCase();
     const files = new Map([
       [path.join(folder, 'customizations.yaml'), starterRules({ apiVersion, kind })],
@@ -39,10 +40,11 @@ export const init = defineCommand({
       ],
     ]);
     const taken = [...files.keys()].find((name) => existsSync(path.resolve(host.cwd, name)));
-    if (taken)
+    if (taken) {
       throw new Failure(`${taken} exists, so nothing was written`, {
         hint: 'name another folder after the kind',
       });
+    }
 
     for (const [name, text] of files) {
       const file = path.resolve(host.cwd, name);

@@ -41,8 +41,9 @@ async function runCases(
   const results: CaseResult[] = [];
   try {
     for (const { customizations, testCase } of chosen) {
-      if (results.length % CASES_BETWEEN_FRAMES === 0)
+      if (results.length % CASES_BETWEEN_FRAMES === 0) {
         progress.waiting([line(`${results.length} of ${chosen.length}: ${testCase.name}`)]);
+      }
       await breathe(session.host.signal);
       results.push(await runCase(runner, customizations, testCase, warn));
     }
@@ -82,11 +83,13 @@ export async function testOnce(
     coverage &&
     suites.flatMap(({ customizations }) => customizations.flatMap((each) => coverage.of(each)));
   if (output === 'junit') printer.text('stdout', asJunit(results));
-  else if (output)
+  else if (output) {
     printer.items(output, results.map(caseItem), { coverage: covered?.map(coverageItem) });
+  }
   const summary = [...(covered ? coverageLines(covered) : []), ...resultLines(results)];
-  if (output === undefined || output === 'junit')
+  if (output === undefined || output === 'junit') {
     await printer.lines(output ? 'stderr' : 'stdout', summary);
+  }
 
   if (covered && coverageFile) {
     const { replaceFile } = await import('../../kube/files/write.ts');

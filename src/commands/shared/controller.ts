@@ -9,8 +9,9 @@ import { dryRunFlag } from '../../cli/common-flags.ts';
 
 function parseAddress(text: string): Address {
   const [, host, port] = /^\[?(.*?)\]?:(\d{1,5})$/.exec(text) ?? [];
-  if (port === undefined || Number(port) > 65_535)
+  if (port === undefined || Number(port) > 65_535) {
     throw new Failure(`"${text}" is not an address, such as :8080`);
+  }
   return { host: host || undefined, port: Number(port) };
 }
 

@@ -54,8 +54,9 @@ export async function printPlan(
   { printer }: Session,
 ): Promise<void> {
   if (flags.output) printer.items(flags.output, moves.map(itemOf));
-  else
+  else {
     await printer.lines('stdout', previewLines(moves, waveLimits(flags), { showsRefusals: true }));
+  }
 }
 
 /** Shows the preview and the refusals, and gives the moves that the user agrees to. */

@@ -12,7 +12,7 @@ import { count, listed } from '../../text.ts';
 import type { WhyView } from '../../ui/why.ts';
 import { moveView } from './preview.ts';
 
-export function describePolicy(binding: Binding): string {
+function describePolicy(binding: Binding): string {
   const policy = policyOf(binding);
   return policy ? `${policy.kind} ${describeKey(policy)}` : 'none';
 }

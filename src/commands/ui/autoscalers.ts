@@ -1,6 +1,6 @@
 import { explain, type Explanation } from '../../autoscaler/explain.ts';
 import { autoscalerShape } from '../../autoscaler/shapes.ts';
-import { type Source } from '../../autoscaler/source.ts';
+import type { Source } from '../../autoscaler/source.ts';
 import { isCanary, survey } from '../../autoscaler/survey.ts';
 import { messageOf } from '../../errors.ts';
 import { AUTOSCALERS } from '../../karmada/resources.ts';
@@ -34,11 +34,12 @@ export function autoscalersView(feeds: Feeds, source: Source): View {
     for (let readAt = 0, sampledAt = 0; ; await sleep(250, feeds.signal)) {
       if (objects.size > 0 && Date.now() - sampledAt >= PERIOD) {
         sampledAt = Date.now();
-        for (const [key, { status }] of objects)
+        for (const [key, { status }] of objects) {
           samples.set(key, [
             ...(samples.get(key) ?? []),
             status?.currentReplicas ?? explained.get(key)?.currentReplicas ?? 0,
           ]);
+        }
       }
       if (Date.now() - shownAt > PERIOD || Date.now() - readAt < PERIOD) continue;
       try {

@@ -38,10 +38,12 @@ export function clustersView(placements: Placements): View {
     const notice = feeds.notice(RESOURCE_BINDINGS);
     const result =
       notice === undefined ? whatIf.fails(name, placements.bindings(), world) : undefined;
-    if (!result || result instanceof Error)
+    if (!result || result instanceof Error) {
       return [line(notice ?? result?.message ?? 'Simulating…')];
-    if (drawn?.result !== result || drawn.width !== width)
+    }
+    if (drawn?.result !== result || drawn.width !== width) {
       drawn = { result, width, lines: [...scope, ...simulationLines([name], result, width)] };
+    }
     return drawn.lines;
   };
   const rowOf = (member: Member, world: World): Row => {

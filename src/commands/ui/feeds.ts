@@ -63,8 +63,9 @@ export class Feeds {
     const feed: Feed = { hasSynced: false, fault: undefined };
     this.feeds.set(resource, feed);
     void settle(listAs(shape, this.fleet, resource, namespace)).then((listed) => {
-      if (listed instanceof Failure)
+      if (listed instanceof Failure) {
         return void (feed.fault = { failure: listed, since: Date.now() });
+      }
       for (const object of listed.objects) {
         objects.set(describeKey(object.metadata), object);
         onChange?.(describeKey(object.metadata), object, undefined);

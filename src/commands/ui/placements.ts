@@ -12,8 +12,9 @@ export function memoized<T>(inputs: () => unknown[], compute: () => T): () => T 
   let last: { inputs: unknown[]; value: T } | undefined;
   return () => {
     const now = inputs();
-    if (!last || now.some((input, index) => input !== last?.inputs[index]))
+    if (!last || now.some((input, index) => input !== last?.inputs[index])) {
       last = { inputs: now, value: compute() };
+    }
     return last.value;
   };
 }

@@ -28,8 +28,9 @@ async function check(changes: Draft, runner: Runner): Promise<void> {
   for (const [key, text] of changes) {
     const rule = RULES.find(({ operation }) => operation === key);
     if (!rule && text === '') throw new Failure(`---@${key}: is empty`);
-    if (rule && text !== '')
+    if (rule && text !== '') {
       await runner.load(new Script(text, new SourceFile(rule.field, text)), rule);
+    }
   }
 }
 
@@ -46,8 +47,9 @@ async function save(
   const contested = [...changesTo(present.object, changes).keys()].filter(
     (key) => valueIn(present.object, key) !== valueIn(original, key),
   );
-  if (contested.length > 0)
+  if (contested.length > 0) {
     throw new Failure(`someone else has changed ${listed(contested)} meanwhile`);
+  }
   await present.save(changes);
   return true;
 }

@@ -8,7 +8,7 @@ import { readFile } from '../../kube/files/inputs.ts';
 import { manifestsIn, unwrapList } from '../../kube/files/manifests.ts';
 import { replaceFile } from '../../kube/files/write.ts';
 import type { Host } from '../../kube/host.ts';
-import type { KubeObject } from '../../kube/objects.ts';
+import type { RawObject } from '../../kube/objects.ts';
 import { rewriteYaml } from '../../kube/yaml/rewrite.ts';
 import { MAX_MANIFEST_BYTES } from '../../limits.ts';
 import { count } from '../../text.ts';
@@ -50,7 +50,7 @@ export function fileStore(file: string, host: Host): Store {
 
 export function serverStore(name: string, client: Client): Store {
   return async () => {
-    const { value: object } = await client.read<JsonObject>(CUSTOMIZATIONS, { name });
+    const { value: object } = await client.read<RawObject>(CUSTOMIZATIONS, { name });
     return {
       object,
       async save(changes) {
@@ -65,7 +65,7 @@ export function serverStore(name: string, client: Client): Store {
           },
           { op: 'add', path: '/spec', value: edited.spec },
         ] as const;
-        await client.patch(CUSTOMIZATIONS, object as unknown as KubeObject, [...patch]);
+        await client.patch(CUSTOMIZATIONS, object, [...patch]);
       },
     };
   };

@@ -1,14 +1,14 @@
 // What a change of rules does to one live workload.
 import { differences, type Difference } from '../../diff.ts';
 import { Failure, settle } from '../../errors.ts';
-import { fieldAt, parseJson, textAt, type JsonObject } from '../../json.ts';
+import { fieldAt, listAt, parseJson, textAt, type JsonObject } from '../../json.ts';
 import { DECLARED } from '../../karmada/dependencies.ts';
 import { isSameTarget, type Customization, type Target } from '../customization.ts';
 import { execute, type RuleInputs } from '../execute.ts';
 import { RULES, type Operation, type Rule } from '../rules.ts';
 import type { Runner } from '../runner.ts';
 import { compare } from '../testing/compare.ts';
-import { listAt, type Subject } from './subjects.ts';
+import type { Subject } from './subjects.ts';
 
 export interface RuleChange {
   rule: Rule;

@@ -1,10 +1,10 @@
 // Reads the live workloads of one kind: their bindings, templates and members' copies.
 import { Failure, settle } from '../../errors.ts';
-import { fieldAt, textAt, type Json, type JsonObject } from '../../json.ts';
+import { fieldAt, listAt, textAt, type JsonObject } from '../../json.ts';
+import { bindingResource } from '../../karmada/binding.ts';
 import type { LiveFleet } from '../../karmada/live-fleet.ts';
-import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from '../../karmada/resources.ts';
 import type { Client } from '../../kube/api/client.ts';
-import { describeKey, type KubeObject } from '../../kube/objects.ts';
+import { describeKey, type RawObject } from '../../kube/objects.ts';
 import { withTimeLimit } from '../../kube/time.ts';
 import type { Target } from '../customization.ts';
 
@@ -18,9 +18,37 @@ export interface Subject {
 
 const MEMBER_TIME_LIMIT = 30_000;
 
-export function listAt(value: unknown, ...keys: string[]): Json[] {
-  const found = fieldAt(value, ...keys);
-  return Array.isArray(found) ? found : [];
+type Objects = Map<string, JsonObject>;
+
+function placementOf(binding: RawObject) {
+  return listAt(binding, 'spec', 'clusters').map((each) => ({
+    cluster: textAt(each, 'name') ?? '',
+    replicas: fieldAt(each, 'replicas') as number | undefined,
+  }));
+}
+
+function binds(binding: RawObject, { apiVersion, kind }: Target): boolean {
+  const bound = (key: string) => textAt(binding, 'spec', 'resource', key);
+  return bound('apiVersion') === apiVersion && bound('kind') === kind;
+}
+
+/** A member that cannot be read is left out, with a failure. */
+async function readMembers(
+  names: Iterable<string>,
+  list: (member: string, signal: AbortSignal) => Promise<Objects>,
+  signal: AbortSignal,
+) {
+  const exceeded = () => new Failure('it does not answer');
+  const limit = { milliseconds: MEMBER_TIME_LIMIT, signal, exceeded };
+  const members = new Map<string, Objects>();
+  const failures: Failure[] = [];
+  const read = async (member: string) => {
+    const objects = await settle(withTimeLimit(limit, (limited) => list(member, limited)));
+    if (!(objects instanceof Failure)) members.set(member, objects);
+    else failures.push(new Failure(`${member} is left out: ${objects.message}`));
+  };
+  await Promise.all(Array.from(names, read));
+  return { members, failures };
 }
 
 export async function readSubjects(
@@ -28,70 +56,37 @@ export async function readSubjects(
   target: Target,
   namespace: string | undefined,
   signal: AbortSignal,
-) {
+): Promise<{ subjects: Subject[]; failures: Failure[] }> {
   const served = await fleet.resourceFor(target);
-  if (!served)
-    return {
-      subjects: [],
-      failures: [
-        new Failure(`the control plane has no kind ${target.kind} in ${target.apiVersion}`),
-      ],
-    };
+  if (!served) {
+    const message = `the control plane has no kind ${target.kind} in ${target.apiVersion}`;
+    return { subjects: [], failures: [new Failure(message)] };
+  }
   const resource = { ...served, version: target.apiVersion.replace(/.*\//, '') };
   const scope = resource.namespaced ? namespace : undefined;
-  const listIn = async (client: Client, limited = signal) => {
+  const listIn = async (client: Client, limited: AbortSignal): Promise<Objects> => {
     const objects = await client.list(resource, { namespace: scope, signal: limited });
-    return new Map(
-      objects.map((each) => [
-        describeKey(each.metadata),
-        { ...each, ...target } as unknown as JsonObject,
-      ]),
-    );
+    return new Map(objects.map((each) => [describeKey(each.metadata), each]));
   };
-  const isOurs = (binding: KubeObject) =>
-    (['apiVersion', 'kind'] as const).every(
-      (key) => textAt(binding, 'spec', 'resource', key) === target[key],
-    );
-  const bindings = (
-    await fleet.list(resource.namespaced ? RESOURCE_BINDINGS : CLUSTER_RESOURCE_BINDINGS, scope)
-  ).filter(isOurs);
-  const templates = await listIn(fleet.client);
 
-  const clustersOf = (binding: KubeObject) =>
-    listAt(binding, 'spec', 'clusters').map((each) => ({
-      cluster: textAt(each, 'name') ?? '',
-      replicas: fieldAt(each, 'replicas') as number | undefined,
-    }));
-  const failures: Failure[] = [];
-  const readMember = async (member: string) => {
-    const limit = {
-      milliseconds: MEMBER_TIME_LIMIT,
-      signal,
-      exceeded: () => new Failure('it does not answer'),
-    };
-    const objects = await settle(
-      withTimeLimit(limit, (limited) => listIn(fleet.member(member), limited)),
-    );
-    if (objects instanceof Failure)
-      failures.push(new Failure(`${member} is left out: ${objects.message}`));
-    return [member, objects instanceof Failure ? undefined : objects] as const;
-  };
-  const names = new Set(bindings.flatMap(clustersOf).map(({ cluster }) => cluster));
-  const members = new Map(await Promise.all([...names].map(readMember)));
+  const all = await fleet.client.list(bindingResource(resource.namespaced), { namespace: scope });
+  const bindings = all.filter((binding) => binds(binding, target));
+  const templates = await listIn(fleet.client, signal);
+  const { members, failures } = await readMembers(
+    new Set(bindings.flatMap(placementOf).map(({ cluster }) => cluster)),
+    (member, limited) => listIn(fleet.member(member), limited),
+    signal,
+  );
 
   const subjects = bindings.flatMap((binding): Subject[] => {
-    const key = {
-      namespace: binding.metadata.namespace,
-      name: textAt(binding, 'spec', 'resource', 'name') ?? '',
-    };
+    const name = textAt(binding, 'spec', 'resource', 'name') ?? '';
+    const key = { namespace: binding.metadata.namespace, name };
     const template = templates.get(describeKey(key));
-    const copies = clustersOf(binding).map((each) => ({
+    const copies = placementOf(binding).map((each) => ({
       ...each,
       object: members.get(each.cluster)?.get(describeKey(key)),
     }));
-    return template
-      ? [{ ...key, binding: binding as unknown as JsonObject, template, copies }]
-      : [];
+    return template ? [{ ...key, binding, template, copies }] : [];
   });
   return { subjects, failures };
 }

@@ -1,8 +1,12 @@
 // What `require("kube")` gives a script.
 import { Failure } from '../../errors.ts';
 import { describeValue, type Json } from '../../json.ts';
-import { approximateQuantity, formatQuantity, parseQuantity } from '../../kube/quantity.ts';
-import type { Quantity } from '../../kube/quantity.ts';
+import {
+  approximateQuantity,
+  formatQuantity,
+  parseQuantity,
+  type Quantity,
+} from '../../kube/quantity.ts';
 import { count } from '../../text.ts';
 import { decode, Mismatch } from '../decode.ts';
 import { resolveEmptyTables } from '../empty-tables.ts';

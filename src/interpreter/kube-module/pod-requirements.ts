@@ -1,7 +1,12 @@
 import { fieldAt, type Json, type JsonObject } from '../../json.ts';
 import { isCountedResource } from '../../kube/compute-resources.ts';
-import { divideUp, formatQuantity, parseQuantity } from '../../kube/quantity.ts';
-import { NANOS_PER_MILLI, NANOS_PER_UNIT } from '../../kube/quantity.ts';
+import {
+  divideUp,
+  formatQuantity,
+  NANOS_PER_MILLI,
+  NANOS_PER_UNIT,
+  parseQuantity,
+} from '../../kube/quantity.ts';
 import { decode } from '../decode.ts';
 import { RESULT_SCHEMA } from '../result-schema.ts';
 

@@ -1,6 +1,6 @@
 // Follows the entry function's object through locals and loops, and checks its fields in a CRD.
 import type * as Lua from 'luaparse';
-import { fieldAt, isObject, textAt, type Json } from '../../json.ts';
+import { fieldAt, isObject, listAt, textAt, type Json } from '../../json.ts';
 import { didYouMean } from '../../text.ts';
 import type { Target } from '../customization.ts';
 import { childrenOf } from '../lua/parse.ts';
@@ -28,14 +28,9 @@ const BUILT_IN = {
 /** The target's schema, if one of these CRDs defines it. */
 export function schemaOf(crds: Json[], { apiVersion, kind }: Target): Json | undefined {
   for (const crd of crds.filter((each) => textAt(each, 'spec', 'names', 'kind') === kind)) {
-    const versions = fieldAt(crd, 'spec', 'versions');
     const isIt = (version: Json) =>
       `${textAt(crd, 'spec', 'group')}/${textAt(version, 'name')}` === apiVersion;
-    const schema = fieldAt(
-      Array.isArray(versions) && versions.find(isIt),
-      'schema',
-      'openAPIV3Schema',
-    );
+    const schema = fieldAt(listAt(crd, 'spec', 'versions').find(isIt), 'schema', 'openAPIV3Schema');
     if (!isObject(schema)) continue;
     return isObject(schema.properties)
       ? { ...schema, properties: { ...schema.properties, ...BUILT_IN } }
@@ -130,21 +125,23 @@ class FieldLinter {
 
   private field(base: Known | undefined, name: string, node: Lua.Node): Known | undefined {
     const properties = fieldAt(base?.schema, 'properties');
-    if (!base || !isObject(properties))
+    if (!base || !isObject(properties)) {
       return fieldAt(base?.schema, 'items') ? undefined : elementOf(base);
+    }
     const path = base.path === '' ? name : `${base.path}.${name}`;
     const schema = fieldAt(properties, name);
     if (schema) return { schema, path };
     const isOpen = ['x-kubernetes-preserve-unknown-fields', 'x-kubernetes-embedded-resource'].some(
       (key) => fieldAt(base.schema, key),
     );
-    if (!isOpen)
+    if (!isOpen) {
       this.findings.push({
         check: 'field',
         node,
         message: `the schema has no field ${path}`,
         hint: didYouMean(name, Object.keys(properties)),
       });
+    }
     return undefined;
   }
 }

@@ -80,8 +80,9 @@ export function lintSwaps(visits: Visit[]): Finding[] {
       node.type !== 'AssignmentStatement' ||
       node.init.length < 2 ||
       node.init.length !== node.variables.length
-    )
+    ) {
       return [];
+    }
     const locals = ownLocals(visit);
     const names = node.variables.map((each) =>
       each.type === 'Identifier' && isLocal(each) ? each.name : '',

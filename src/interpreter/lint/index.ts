@@ -5,7 +5,7 @@ import type { CustomizationCheck } from '../check.ts';
 import { parseScript, rangeOf } from '../lua/parse.ts';
 import { ScriptError } from '../lua/script-error.ts';
 import { ruleNamed, type Operation, type Rule } from '../rules.ts';
-import { Runner } from '../runner.ts';
+import type { Runner } from '../runner.ts';
 import { Script } from '../script.ts';
 import { lintFields, schemaOf } from './fields.ts';
 import { lintReturns, lintSwaps } from './flow.ts';
@@ -30,11 +30,11 @@ const LIST_NAMES = `function ReflectStatus()
 end`;
 
 /** Asked of the sandbox, so that the lint cannot drift from it. */
-export function knownNames(): Promise<KnownNames> {
+export function knownNames(runner: Runner): Promise<KnownNames> {
   const script = new Script(LIST_NAMES, new SourceFile('names', LIST_NAMES));
   const toSet = ([names]: Json[]) =>
     new Set((names as string[]).filter((name) => name !== 'ReflectStatus'));
-  return new Runner('karmada').call(script, ruleNamed('InterpretStatus'), [], toSet);
+  return runner.call(script, ruleNamed('InterpretStatus'), [], toSet);
 }
 
 function lintScript(

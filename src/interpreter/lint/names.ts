@@ -7,6 +7,9 @@ import { isLocal, type Finding, type Visit } from './walk.ts';
 /** What Karmada defines: globals, and the members of its libraries as `string.find`. */
 export type KnownNames = ReadonlySet<string>;
 
+type Use = Visit & { name: string };
+type Problem = Omit<Finding, 'node'>;
+
 const isInFunction = ({ ancestors }: Visit) =>
   ancestors.some(({ type }) => type === 'FunctionDeclaration');
 
@@ -20,8 +23,9 @@ function isAssigned({ node, ancestors }: Visit): boolean {
 function isProbed({ node, ancestors }: Visit): boolean {
   const parent = ancestors.at(-1);
   if (parent?.type === 'LogicalExpression') return parent.left === node;
-  if (parent?.type === 'BinaryExpression')
+  if (parent?.type === 'BinaryExpression') {
     return [parent.left, parent.right].some(({ type }) => type === 'NilLiteral');
+  }
   return (
     parent?.type === 'IfClause' ||
     parent?.type === 'ElseifClause' ||
@@ -72,7 +76,7 @@ export function lintNames(visits: Visit[], text: string, known: KnownNames): Fin
     const name = globalName(visit, modules);
     return name === undefined ? [] : [{ ...visit, name }];
   });
-  const namesOf = (chosen: typeof uses) => new Set(chosen.map(({ name }) => name));
+  const namesOf = (chosen: Use[]) => new Set(chosen.map(({ name }) => name));
   const assigned = namesOf(uses.filter(isAssigned));
   const probed = namesOf(uses.filter(isProbed));
   // The top level runs before every call, so what it sets cannot leak.
@@ -88,58 +92,46 @@ export function lintNames(visits: Visit[], text: string, known: KnownNames): Fin
     node.type === 'Identifier' && isLocal(node) ? [node.name] : [],
   );
 
-  const findings = uses.flatMap((use): Finding[] => {
-    const { node, name } = use;
+  function leak(use: Use): Problem | undefined {
+    const { name, ancestors } = use;
+    const isVariable = ancestors.at(-1)?.type === 'AssignmentStatement' && !/\.|^_$/.test(name);
+    if (!isVariable || !isInFunction(use) || reset.has(name)) return undefined;
+    const message = `${name} is global, so its value can leak from one object to the next`;
+    return { check: 'global', message, hint: `declare it with \`local ${name}\`` };
+  }
+
+  function absence({ name }: Use): Problem | undefined {
+    if (assigned.has(name)) return undefined;
+    if (Object.hasOwn(DISABLED_NAMES, name)) return disabled(name);
     const [library = '', member] = name.split('.');
-    if (isAssigned(use)) {
-      const isVariable =
-        use.ancestors.at(-1)?.type === 'AssignmentStatement' &&
-        member === undefined &&
-        name !== '_';
-      if (!isVariable || !isInFunction(use) || reset.has(name)) return [];
-      return [
-        {
-          check: 'global',
-          node,
-          message: `${name} is global, so its value can leak from one object to the next`,
-          hint: `declare it with \`local ${name}\``,
-        },
-      ];
-    }
-    if (assigned.has(name)) return [];
-    if (Object.hasOwn(DISABLED_NAMES, name))
-      return [
-        {
-          check: 'disabled',
-          node,
-          message: `${name} is disabled in Karmada`,
-          hint: DISABLED_NAMES[name],
-        },
-      ];
-    if (
-      known.has(name) ||
-      (member !== undefined && (!libraries.has(library) || assigned.has(library)))
-    )
-      return [];
+    const isOwnField = member !== undefined && (!libraries.has(library) || assigned.has(library));
+    if (known.has(name) || isOwnField) return undefined;
     if (Object.hasOwn(MISSING_NAMES, name)) {
+      const message = `Karmada's Lua 5.1 does not have ${name}`;
       return probed.has(name)
-        ? []
-        : [
-            {
-              check: 'undefined',
-              node,
-              message: `Karmada's Lua 5.1 does not have ${name}`,
-              hint: MISSING_NAMES[name],
-            },
-          ];
+        ? undefined
+        : { check: 'undefined', message, hint: MISSING_NAMES[name] };
     }
     const hint =
       name === 'kube'
         ? 'start the script with: local kube = require("kube")'
         : didYouMean(name, [...locals, ...assigned, ...known]);
-    return [{ check: 'undefined', node, message: `${name} is not defined`, hint }];
+    return { check: 'undefined', message: `${name} is not defined`, hint };
+  }
+
+  const findings = uses.flatMap((use) => {
+    const problem = isAssigned(use) ? leak(use) : absence(use);
+    return problem ? [{ ...problem, node: use.node }] : [];
   });
   return [...findings, ...disabledMethods(visits)];
+}
+
+function disabled(name: string): Problem {
+  return {
+    check: 'disabled',
+    message: `${name} is disabled in Karmada`,
+    hint: DISABLED_NAMES[name],
+  };
 }
 
 function disabledMethods(visits: Visit[]): Finding[] {
@@ -149,10 +141,5 @@ function disabledMethods(visits: Visit[]): Finding[] {
   return members
     .filter((visit) => (visit.node as Lua.MemberExpression).indexer === ':')
     .filter((visit) => Object.hasOwn(DISABLED_NAMES, nameOf(visit)) && !own.has(nameOf(visit)))
-    .map((visit) => ({
-      check: 'disabled',
-      node: visit.node,
-      message: `${nameOf(visit)} is disabled in Karmada`,
-      hint: DISABLED_NAMES[nameOf(visit)],
-    }));
+    .map((visit) => ({ ...disabled(nameOf(visit)), node: visit.node }));
 }

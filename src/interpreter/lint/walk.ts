@@ -33,8 +33,9 @@ export function entryFunction(
   const isEntry = (node: Lua.Node | null | undefined) =>
     node?.type === 'Identifier' && node.name === entry;
   const candidates = chunk.body.flatMap((statement): Lua.Node[] => {
-    if (statement.type === 'AssignmentStatement')
+    if (statement.type === 'AssignmentStatement') {
       return statement.init.filter((_, index) => isEntry(statement.variables[index]));
+    }
     return statement.type === 'FunctionDeclaration' && isEntry(statement.identifier)
       ? [statement]
       : [];

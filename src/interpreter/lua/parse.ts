@@ -25,8 +25,9 @@ export function childrenOf(node: Node): Node[] {
   const children: Node[] = [];
   for (const [field, value] of Object.entries(node) as [string, unknown][]) {
     if (typeof value !== 'object' || NOT_SYNTAX.has(field)) continue;
-    for (const child of Array.isArray(value) ? value : [value])
+    for (const child of Array.isArray(value) ? value : [value]) {
       if (child) children.push(child as Node);
+    }
   }
   return children;
 }

@@ -82,8 +82,9 @@ export class Stack {
     const type = TYPE_NAMES[wasm._lua_type(state, index)] ?? 'nil';
     const length = type === 'string' ? Number(wasm._lua_rawlen(state, index)) : 0;
     reading.bytesLeft -= BYTES_PER_VALUE + length;
-    if (reading.bytesLeft < 0)
+    if (reading.bytesLeft < 0) {
       throw new Unconvertible(`over ${MAX_MANIFEST_BYTES / MIB} MiB of data`);
+    }
 
     if (type === 'nil') return null;
     if (type === 'boolean') return wasm._lua_toboolean(state, index) !== 0;

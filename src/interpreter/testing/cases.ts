@@ -1,5 +1,5 @@
 // Karmada's own format for test cases: one a document.
-import { describeLocation, Failure, type Location } from '../../errors.ts';
+import { describeLocation, Failure, type Location, type Warn } from '../../errors.ts';
 import {
   describeValue,
   fieldAt,
@@ -14,8 +14,6 @@ import { didYouMean } from '../../text.ts';
 import type { RuleInputs } from '../execute.ts';
 import { ruleNamed, type Rule } from '../rules.ts';
 import { readStatusItems } from '../status-items.ts';
-
-type Warn = (message: string) => void;
 
 /** A document of a case file, which may turn out to be malformed. */
 export interface TestCase {
@@ -65,8 +63,9 @@ export function readCases(source: SourceFile, warn: Warn): TestCase[] {
 export function trialOf({ document, source }: TestCase, warn: Warn): Trial {
   const malformed = (key: string, message: string) =>
     new Failure(message, { location: source.locate(document, key) });
-  if (!isObject(document))
+  if (!isObject(document)) {
     throw malformed('', `a case must be a map, and this is ${describeValue(document)}`);
+  }
   const given = <T extends Json>(
     key: string,
     needed: string,

@@ -53,11 +53,12 @@ function typed(value: Json, type: string): Json {
 /** Both sides in a form in which plain equality is the right test. */
 function comparable(name: string, expected: Json, actual: Json): [Json, Json] {
   const type = TYPES[name];
-  if (type === undefined)
+  if (type === undefined) {
     return [
       expected,
       WHOLE_OBJECTS.includes(name) ? respelled(actual, expected, isExcluded) : actual,
     ];
+  }
   const wanted = typed(expected, type);
   return [wanted, respelled(typed(actual, type), wanted, isSameQuantity)];
 }

@@ -1,5 +1,5 @@
 import type { Difference } from '../../diff.ts';
-import { Failure, settle } from '../../errors.ts';
+import { Failure, settle, type Warn } from '../../errors.ts';
 import type { JsonObject } from '../../json.ts';
 import type { Customization } from '../customization.ts';
 import { Mismatch } from '../decode.ts';
@@ -26,7 +26,7 @@ async function judge(
   runner: Runner,
   customizations: Customization[],
   testCase: TestCase,
-  warn: (message: string) => void,
+  warn: Warn,
 ): Promise<Verdict> {
   const { rule, inputs, output, error } = trialOf(testCase, warn);
   // A missing script must not pass for the error that a case expects.
@@ -38,8 +38,9 @@ async function judge(
     const message = `the error should contain "${error}", and is: ${results.message}`;
     return { failure: new Failure(message, { location: results.location }) };
   }
-  if (error !== undefined)
+  if (error !== undefined) {
     return { failure: new Failure('the case expects an error, and the script succeeded') };
+  }
 
   const { differences, mended } = compare(output, results);
   const comparesNothing = Object.keys(output).length === 0;

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { groupBy } from '../../collections.ts';
-import { Failure } from '../../errors.ts';
+import { Failure, type Warn } from '../../errors.ts';
 import { textAt } from '../../json.ts';
 import { CUSTOMIZATIONS } from '../../karmada/resources.ts';
 import { expandPath } from '../../kube/files/expand.ts';
@@ -68,7 +68,7 @@ export async function findSuites(
   return suites;
 }
 
-export function readSuites(found: SuiteFiles[], warn: (message: string) => void): Suite[] {
+export function readSuites(found: SuiteFiles[], warn: Warn): Suite[] {
   const suites = found
     .map(({ rules, cases }) => ({
       customizations: rules
@@ -89,7 +89,8 @@ export function readSuites(found: SuiteFiles[], warn: (message: string) => void)
       hint: `put them in ${CASES_FOLDER}/ beside the customization, or give --cases`,
     });
   }
-  for (const { location } of untested.flatMap(({ customizations }) => customizations))
+  for (const { location } of untested.flatMap(({ customizations }) => customizations)) {
     warn(`${location.file} has no cases`);
+  }
   return suites;
 }

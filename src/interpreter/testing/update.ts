@@ -20,8 +20,9 @@ export async function updateCases(results: CaseResult[], host: Host): Promise<nu
       }
     });
     const present = await readFile(source.name, host, MAX_MANIFEST_BYTES);
-    if (present.text !== source.text)
+    if (present.text !== source.text) {
       throw new Failure(`${source.name} changed while its cases ran, and is left as it is`);
+    }
     await replaceFile(path.resolve(host.cwd, source.name), text);
   }
   return stale.length;

@@ -1,4 +1,4 @@
-import { Failure } from '../../errors.ts';
+import { Failure, type Warn } from '../../errors.ts';
 import { fieldAt, isObject } from '../../json.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { conform } from '../../kube/shape.ts';
@@ -7,8 +7,6 @@ import { listIfPossible } from '../fleet.ts';
 import type { LiveFleet } from '../live-fleet.ts';
 import * as resources from '../resources.ts';
 import { WORKLOAD_LABELS, writeHeader } from './format.ts';
-
-type Warn = (message: string) => void;
 
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const EXTRAS = [resources.POLICIES, resources.CLUSTER_POLICIES, resources.CUSTOMIZATIONS];

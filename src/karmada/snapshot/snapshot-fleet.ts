@@ -4,8 +4,13 @@ import { readInputs } from '../../kube/files/inputs.ts';
 import { MANIFEST_EXTENSIONS, unwrapList } from '../../kube/files/manifests.ts';
 import type { Host } from '../../kube/host.ts';
 import { matches, type Labels, type SelectorRequirement } from '../../kube/labels.ts';
-import { describeKey, groupOf } from '../../kube/objects.ts';
-import type { KubeObject, ObjectKey, Resource } from '../../kube/objects.ts';
+import {
+  describeKey,
+  groupOf,
+  type KubeObject,
+  type ObjectKey,
+  type Resource,
+} from '../../kube/objects.ts';
 import { matchResource, unknownType } from '../../kube/resource-names.ts';
 import { readDocuments } from '../../kube/yaml/read.ts';
 import { MAX_FLEET_BYTES } from '../../limits.ts';
@@ -43,12 +48,14 @@ export class SnapshotFleet implements Fleet {
       );
       const objects = values.filter(isIdentifiable);
       const skipped = values.length - objects.length;
-      if (skipped > 0)
+      if (skipped > 0) {
         host.warn(`${source.name}: skipped ${count(skipped, 'document')} without a kind or a name`);
+      }
       for (const object of objects) this.add(object);
     }
-    if (this.shelves.size === 0)
+    if (this.shelves.size === 0) {
       throw new Failure(`${inputs.join(', ')} holds no Kubernetes objects`);
+    }
     return this;
   }
 

@@ -1,6 +1,12 @@
 import { Failure } from '../../errors.ts';
 import { isObject, parseJson } from '../../json.ts';
-import { apiVersionOf, type KubeObject, type ObjectKey, type Resource } from '../objects.ts';
+import {
+  apiVersionOf,
+  type KubeObject,
+  type ObjectKey,
+  type RawObject,
+  type Resource,
+} from '../objects.ts';
 import { apiError, isExpired, isNotFound } from './errors.ts';
 import { describeAction, pathOf } from './paths.ts';
 import type { Request, Transport } from './transport.ts';
@@ -52,7 +58,7 @@ export type JsonPatch = { op: 'test' | 'add'; path: string; value: unknown }[];
 
 interface Page {
   metadata?: { continue?: string; resourceVersion?: string };
-  items?: KubeObject[] | null;
+  items?: RawObject[] | null;
 }
 
 const PAGE_SIZE = '500';
@@ -104,12 +110,12 @@ export class Client {
   }
 
   /** Every page of a list. One that expires midway is read again whole, never cut short. */
-  async list(resource: Resource, options: ListOptions = {}): Promise<KubeObject[]> {
+  async list(resource: Resource, options: ListOptions = {}): Promise<RawObject[]> {
     return (await this.listAs(resource, options, (object) => object)).items;
   }
 
   /** Converts each page as it arrives, so that the raw objects are never all in memory. */
-  async listAs<T>(resource: Resource, options: ListOptions, convert: (object: KubeObject) => T) {
+  async listAs<T>(resource: Resource, options: ListOptions, convert: (object: RawObject) => T) {
     try {
       return await this.listPages(resource, options, convert, PAGE_SIZE);
     } catch (error) {
@@ -121,7 +127,7 @@ export class Client {
   private async listPages<T>(
     resource: Resource,
     options: ListOptions,
-    convert: (object: KubeObject) => T,
+    convert: (object: RawObject) => T,
     limit: string | undefined,
   ) {
     const { namespace, labelSelector, signal } = options;

@@ -103,8 +103,9 @@ export class Transport {
         throw this.connectionFailure(error);
       },
     );
-    if (response.statusCode === 200)
+    if (response.statusCode === 200) {
       return createInterface({ input: response, crlfDelay: Infinity });
+    }
     if (response.statusCode === 401) this.credentials.reject(identity);
     return readReply(response);
   }

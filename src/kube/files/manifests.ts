@@ -1,3 +1,4 @@
+import type { Warn } from '../../errors.ts';
 import { isObject, textAt, type Json } from '../../json.ts';
 import { MAX_MANIFEST_BYTES } from '../../limits.ts';
 import type { Host } from '../host.ts';
@@ -31,7 +32,7 @@ export async function readManifests(
   return manifests;
 }
 
-export function manifestsIn(source: SourceFile, warn: Host['warn']): Manifest[] {
+export function manifestsIn(source: SourceFile, warn: Warn): Manifest[] {
   const documents = readDocuments(source, { warn, recordsLines: true });
   return documents.flatMap(unwrapList).map((value) => ({ value, source }));
 }

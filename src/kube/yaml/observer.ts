@@ -1,5 +1,5 @@
 import type { EventType, State } from 'js-yaml';
-import { Failure, describeLocation } from '../../errors.ts';
+import { describeLocation, Failure, type Warn } from '../../errors.ts';
 import { isObject, type JsonObject } from '../../json.ts';
 import { MERGE_TAG } from './schema.ts';
 import type { EntrySpans, SourceFile, Span } from './source.ts';
@@ -20,7 +20,7 @@ export interface ObserverOptions {
   /** Where in the file the text that is being parsed begins. */
   offset: number;
   recordsLines: boolean;
-  warn: (message: string) => void;
+  warn: Warn;
 }
 
 const COLON_AHEAD = /[ \t]*:/y;

@@ -1,5 +1,5 @@
 import { loadAll, YAMLException } from 'js-yaml';
-import { Failure } from '../../errors.ts';
+import { Failure, type Warn } from '../../errors.ts';
 import { parseJson, type Json } from '../../json.ts';
 import { MAX_NESTING } from '../../limits.ts';
 import { observeParse } from './observer.ts';
@@ -7,7 +7,7 @@ import { KUBERNETES_SCHEMA } from './schema.ts';
 import type { SourceFile, Span } from './source.ts';
 
 export interface ReadOptions {
-  warn: (message: string) => void;
+  warn: Warn;
   /** Whether `source.locate` must work afterwards. It costs time and memory. */
   recordsLines: boolean;
 }

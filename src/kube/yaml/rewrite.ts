@@ -1,6 +1,15 @@
 // Changes values in a YAML file by replacing only their text, so that comments and layout stay.
-import { isMap, isNode, isScalar, isSeq, parseAllDocuments, stringify } from 'yaml';
-import type { ParsedNode, YAMLMap, YAMLSeq } from 'yaml';
+import {
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  parseAllDocuments,
+  stringify,
+  type ParsedNode,
+  type YAMLMap,
+  type YAMLSeq,
+} from 'yaml';
 import { differences } from '../../diff.ts';
 import { Failure } from '../../errors.ts';
 import { fieldAt, isObject, type Json, type JsonObject } from '../../json.ts';
@@ -30,10 +39,12 @@ class Splicer {
   /** Undefined when the node cannot be changed piece by piece. */
   within(node: unknown, before: Json | undefined, after: Json): Splice[] | undefined {
     if (isSame(before, after)) return [];
-    if (isMap(node) && isObject(before) && isObject(after))
+    if (isMap(node) && isObject(before) && isObject(after)) {
       return this.inMap(node as YAMLMap.Parsed, before, after);
-    if (isSeq(node) && Array.isArray(before) && Array.isArray(after))
+    }
+    if (isSeq(node) && Array.isArray(before) && Array.isArray(after)) {
       return this.inList(node as YAMLSeq.Parsed, before, after);
+    }
     return undefined;
   }
 
@@ -69,8 +80,9 @@ class Splicer {
     const shortest = Math.min(before.length, after.length);
     while (tail < shortest && isSame(before.at(-tail - 1), after.at(-tail - 1))) tail += 1;
     const splices = list.items.slice(0, before.length - tail).flatMap((item, index) => {
-      if (index >= after.length - tail)
+      if (index >= after.length - tail) {
         return [this.removal({ start: this.dashOf(item), end: this.endOf(item) })];
+      }
       const wanted = after[index] ?? null;
       return this.within(item, before[index], wanted) ?? [this.inline(item, wanted)];
     });

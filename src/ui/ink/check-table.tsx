@@ -22,7 +22,7 @@ function errorLines({ operation, failure }: RuleRow): Line[] {
   return [line(toned('bad', `✗ ${operation}`)), ...indent(details)];
 }
 
-export function CheckTable({ check }: { check: CheckView }) {
+function CheckTable({ check }: { check: CheckView }) {
   const { source, target, missing, rules } = check;
   const title = line(
     toned('strong', source),

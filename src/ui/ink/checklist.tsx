@@ -1,8 +1,9 @@
 import { Box, useInput } from 'ink';
 import { useEffect, useReducer } from 'react';
+import { toggled } from '../../collections.ts';
 import { line, toned } from '../lines.ts';
 import { moveDetails, moveTitle, type MoveView } from '../preview.ts';
-import type { Terminal } from '../terminal.ts';
+import { sizeOf, type Terminal } from '../terminal.ts';
 import { answerTo, type Answer } from './confirm.tsx';
 import { keystrokes, type Keystroke } from './keys.ts';
 import { Lines, Spans } from './lines.tsx';
@@ -24,7 +25,7 @@ interface Props {
 const KEYS = '↑↓ move  space tick  a all  y go  n cancel';
 
 /** The first row of a window that keeps the cursor in its middle. */
-export function windowStart(cursor: number, length: number, height: number): number {
+function windowStart(cursor: number, length: number, height: number): number {
   return Math.max(Math.min(cursor - Math.floor(height / 2), length - height), 0);
 }
 
@@ -41,12 +42,13 @@ function afterKey(state: State, { input, key }: Keystroke): State {
   if (key.upArrow || input === 'k') return { ...state, cursor: Math.max(cursor - 1, 0) };
   if (key.downArrow || input === 'j') return { ...state, cursor: Math.min(cursor + 1, length - 1) };
   if (input === ' ') return { ...state, ticked: toggled(ticked, cursor) };
-  if (input === 'a')
+  if (input === 'a') {
     return { ...state, ticked: new Set(ticked.size < length ? Array(length).keys() : []) };
+  }
   return { ...state, answer: answerTo(input, key) };
 }
 
-export function Checklist({ verb, moves, rows, onChoice }: Props) {
+function Checklist({ verb, moves, rows, onChoice }: Props) {
   // Keys can arrive together, so each is applied to the state that the one before it left.
   const [{ cursor, ticked, answer }, press] = useReducer(afterKey, {
     length: moves.length,
@@ -92,14 +94,8 @@ export function Checklist({ verb, moves, rows, onChoice }: Props) {
   );
 }
 
-export function toggled<T>(set: ReadonlySet<T>, member: T): Set<T> {
-  const next = new Set(set);
-  if (!next.delete(member)) next.add(member);
-  return next;
-}
-
 export function choose(verb: string, moves: MoveView[], terminal: Terminal): Promise<Choice> {
-  const rows = terminal.output.rows || 24;
+  const { rows } = sizeOf(terminal.output);
   return ask(
     (answer) => <Checklist verb={verb} moves={moves} rows={rows} onChoice={answer} />,
     terminal,

@@ -1,16 +1,13 @@
 import type { ReactNode } from 'react';
-import type { Terminal } from '../terminal.ts';
+import { sizeOf, type Terminal } from '../terminal.ts';
 import { HasColor } from './lines.tsx';
-
-const DEFAULT_COLUMNS = 80;
-const DEFAULT_ROWS = 24;
 
 // Ink is awaited, not imported above, because the bundle loads its layout engine on demand.
 const loadInk = () => import('ink');
 
 export async function printView(view: ReactNode, { output, hasColor }: Terminal): Promise<void> {
   const { renderToString } = await loadInk();
-  const columns = output.columns || DEFAULT_COLUMNS;
+  const { columns } = sizeOf(output);
   output.write(`${renderToString(<HasColor value={hasColor}>{view}</HasColor>, { columns })}\n`);
 }
 
@@ -22,9 +19,8 @@ export interface Mounted {
 
 export async function mount(view: ReactNode, terminal: Terminal): Promise<Mounted> {
   const { render } = await loadInk();
-  // A pseudo-terminal that was never given a size reports zero, and Ink would draw nothing.
-  terminal.output.columns ||= DEFAULT_COLUMNS;
-  terminal.output.rows ||= DEFAULT_ROWS;
+  // Ink would draw nothing on a terminal without a size.
+  Object.assign(terminal.output, sizeOf(terminal.output));
   const themed = (content: ReactNode) => <HasColor value={terminal.hasColor}>{content}</HasColor>;
   const instance = render(themed(view), {
     stdin: terminal.input as NodeJS.ReadStream,

@@ -54,13 +54,14 @@ function wrap(spans: Line, width: number): Line[] {
 }
 
 function pageLines(state: ScreenState, board: Board, width: number): Line[] {
-  if (state.page?.of === 'keys')
+  if (state.page?.of === 'keys') {
     return table(
       [...KEYS, ...(board.isReadOnly ? [] : ACTION_KEYS)].map(([key = '', what]) => [
         toned('accent', key),
         what,
       ]),
     );
+  }
   const row = board.views[state.view]?.rows().find(({ key }) => key === state.cursor);
   return (row?.detail(width) ?? [line('It is gone.')]).flatMap((spans) => wrap(spans, width));
 }

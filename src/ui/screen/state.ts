@@ -1,4 +1,5 @@
 // What the keys do, as a pure function.
+import { toggled } from '../../collections.ts';
 import type { Keystroke } from '../ink/keys.ts';
 import type { ActionName, Board, Row, View } from './view.ts';
 
@@ -64,16 +65,18 @@ function type(
   const closed = { ...state, prompt: undefined };
   const answer = prompt.text.trim();
   if (key.escape) return { state: prompt.of === 'filter' ? { ...closed, filter: '' } : closed };
-  if (key.return && prompt.of === 'namespace')
+  if (key.return && prompt.of === 'namespace') {
     return {
       state: { ...FIRST_STATE, view: state.view },
       request: { kind: 'namespace', namespace: answer || undefined },
     };
-  if (key.return && prompt.keys && answer)
+  }
+  if (key.return && prompt.keys && answer) {
     return {
       state: closed,
       request: { kind: 'act', action: 'evict', keys: prompt.keys, cluster: answer },
     };
+  }
   if (key.return) return { state: closed };
 
   let text = prompt.text;
@@ -95,8 +98,9 @@ function act(state: ScreenState, action: ActionName, view: View, row: Row | unde
     state.marked.size > 0 && !state.page ? marked : [row].filter((each) => each !== undefined);
   const keys = chosen.map(({ key }) => key);
   if (keys.length === 0) return { state };
-  if (action !== 'evict' || !view.suggestCluster)
+  if (action !== 'evict' || !view.suggestCluster) {
     return { state, request: { kind: 'act', action, keys } };
+  }
   return { state: { ...state, prompt: { of: 'cluster', text: view.suggestCluster(keys), keys } } };
 }
 
@@ -109,13 +113,14 @@ function navigate(
   const { input, key } = stroke;
   const { page, marked } = state;
   const step = stepOf(stroke, height);
-  if (page)
+  if (page) {
     return {
       ...state,
       page: key.escape
         ? undefined
         : { ...page, scroll: clamp(page.scroll + step, pageLength - height) },
     };
+  }
 
   const position = positionIn(rows, state);
   const keyAt = (offset: number) => rows[clamp(position + offset, rows.length - 1)]?.key;
@@ -125,9 +130,7 @@ function navigate(
   if (cursor === undefined) return state;
   if (key.return) return { ...state, cursor, page: { of: 'row', scroll: 0 } };
   if (input !== ' ') return { ...state, cursor: keyAt(step) };
-  const toggled = new Set(marked);
-  if (!toggled.delete(cursor)) toggled.add(cursor);
-  return { ...state, marked: toggled, cursor: keyAt(1) };
+  return { ...state, marked: toggled(marked, cursor), cursor: keyAt(1) };
 }
 
 export function react(
@@ -137,24 +140,27 @@ export function react(
   extent: Extent,
 ): Reaction {
   const { input, key } = stroke;
-  if ((key.ctrl && input === 'c') || input === '\x03')
+  if ((key.ctrl && input === 'c') || input === '\x03') {
     return { state, request: { kind: 'interrupt' } };
+  }
   if (state.prompt) return type(state, state.prompt, stroke);
   if (key.ctrl) return { state };
   if (input === 'q') return { state, request: { kind: 'quit' } };
   if (input === '?') return { state: { ...state, page: { of: 'keys', scroll: 0 } } };
   if (input === 'n') return { state: { ...state, prompt: { of: 'namespace', text: '' } } };
   const { length } = board.views;
-  if (key.tab)
+  if (key.tab) {
     return {
       state: { ...FIRST_STATE, view: (state.view + (key.shift ? length - 1 : 1)) % length },
     };
+  }
 
   const view = board.views[state.view];
   const rows = shownRows(view, state);
   const action = ACTION_KEYS[input];
-  if (!action || !view?.hasActions || board.isReadOnly || state.page?.of === 'keys')
+  if (!action || !view?.hasActions || board.isReadOnly || state.page?.of === 'keys') {
     return { state: navigate(state, stroke, rows, extent) };
+  }
   // If the chosen row has gone, an action must not fall on another.
   return act(
     state,

@@ -1,5 +1,5 @@
 import type { Keystroke } from '../ink/keys.ts';
-import type { OutputStream } from '../terminal.ts';
+import { sizeOf, type OutputStream } from '../terminal.ts';
 import { frameOf } from './frame.ts';
 import { react, type Reaction, type ScreenState } from './state.ts';
 import type { Board } from './view.ts';
@@ -53,7 +53,6 @@ export class ScreenStore {
   };
 
   private draw() {
-    const { columns, rows } = this.output;
-    return frameOf(this.state, this.board, { columns: columns || 80, rows: rows || 24 });
+    return frameOf(this.state, this.board, sizeOf(this.output));
   }
 }
