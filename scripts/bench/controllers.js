@@ -104,41 +104,55 @@ export function benchFailover(plane) {
   });
 }
 
-export function benchAutoscaler(plane) {
+/** What a member answers to a list of pods, or of their metrics, for `app=a` or `app in (a,b)`. */
+function podsAskedFor({ pathname, searchParams }, member) {
+  const apps = searchParams.get('labelSelector').match(/app\d+/g) ?? [];
+  return apps.map((app) => {
+    const object = pods(member, 1, '50m', { prefix: app })[pathname.includes('metrics') ? 1 : 0];
+    object.metadata.labels = { app };
+    return object;
+  });
+}
+
+function autoscale(plane, namespaces) {
   const members = times(10, (index) => `member${index}`);
   const on = Object.fromEntries(members.map((member) => [member, 1]));
-  const scaleTargetRef = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' };
+  const workloads = times(1000, (index) => ({
+    name: `app${index}`,
+    namespace: `team${Math.floor((index * namespaces) / 1000)}`,
+  }));
   const lists = {
-    federatedhpas: times(1000, (index) =>
-      autoscaler({ namespace: `team${index}`, scaleTargetRef }),
-    ),
-    resourcebindings: times(1000, (index) => binding('web', { namespace: `team${index}`, on })),
+    federatedhpas: workloads.map(({ name, namespace }) => {
+      const scaleTargetRef = { apiVersion: 'apps/v1', kind: 'Deployment', name };
+      return autoscaler({ namespace, metadata: { name }, scaleTargetRef });
+    }),
+    resourcebindings: workloads.map(({ name, namespace }) => binding(name, { namespace, on })),
     clusters: members.map((name) => cluster(name)),
   };
-  for (const { metadata } of lists.federatedhpas) metadata.name = metadata.namespace;
-  const scale = {
+  const scaleOf = (name) => ({
     apiVersion: 'autoscaling/v1',
     kind: 'Scale',
-    metadata: { name: 'web' },
-    spec: { replicas: 10 },
-    status: { selector: 'app=web' },
-  };
+    metadata: { name },
+    spec: { replicas: members.length },
+    status: { selector: `app=${name}` },
+  });
 
   // The watch is silent, so the controller writes the status after every decision.
-  const decisions = lists.federatedhpas.map(() => []);
+  const decisions = workloads.map(() => []);
   let firstLook;
-  const intercept = async ({ method, body }, { pathname }, response) => {
-    const [, member] = /clusters\/(\w+)\/proxy/.exec(pathname) ?? [];
-    const [namespace, index] = /team(\d+)/.exec(pathname) ?? [];
+  let reads = 0;
+  const intercept = async ({ method, body }, url, response) => {
+    const [, member] = /clusters\/(\w+)\/proxy/.exec(url.pathname) ?? [];
+    const [name, index] = /app(\d+)/.exec(url.pathname) ?? [];
     if (member) {
+      reads += 1;
       await sleep(MEMBER_DELAY);
-      const [pod, metrics] = pods(member, 1, '50m', { namespace });
-      return answer(response, 200, { items: [pathname.includes('metrics') ? metrics : pod] });
+      return answer(response, 200, { items: podsAskedFor(url, member) });
     }
-    if (!namespace) return false;
+    if (!name) return false;
     firstLook ??= Date.now();
-    if (method === 'GET') return answer(response, 200, scale);
-    if (body.includes('AllMembersRead')) decisions[index].push(Date.now());
+    if (method === 'GET') return answer(response, 200, scaleOf(name));
+    if (body.includes('ValidMetricFound')) decisions[index].push(Date.now());
     return answer(response, 200, stored(lists.federatedhpas[index]));
   };
 
@@ -149,8 +163,13 @@ export function benchAutoscaler(plane) {
     const firstRound = Math.max(...decisions.map(([first]) => first)) - firstLook;
     const gaps = decisions.flatMap((each) => each.slice(1).map((at, round) => at - each[round]));
     return (
-      `fhpa run, 1,000 objects on 10 members ${MEMBER_DELAY} ms away: all decided in ${seconds(firstRound)}; ` +
-      `then each every ${seconds(median(gaps))}, and ${seconds(Math.max(...gaps))} at worst`
+      `fhpa run, 1,000 objects in ${namespaces} namespaces: all decided in ${seconds(firstRound)}; ` +
+      `then each every ${seconds(median(gaps))}, and ${seconds(Math.max(...gaps))} at worst; ` +
+      `${Math.round(reads / ROUNDS)} reads of members a round`
     );
   });
+}
+
+export async function benchAutoscaler(plane) {
+  for (const namespaces of [20, 1000]) await autoscale(plane, namespaces);
 }

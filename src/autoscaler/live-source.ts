@@ -2,8 +2,9 @@ import { Failure } from '../errors.ts';
 import type { LiveFleet } from '../karmada/live-fleet.ts';
 import type { Client } from '../kube/api/client.ts';
 import { ApiError, isNotFound } from '../kube/api/errors.ts';
+import { ListBatcher } from '../kube/api/list-batcher.ts';
 import { segment } from '../kube/api/paths.ts';
-import { describeSelector, parseSelector } from '../kube/labels.ts';
+import { describeSelector, parseSelector, type SelectorRequirement } from '../kube/labels.ts';
 import { apiVersionOf, qualifiedPlural, type Resource } from '../kube/objects.ts';
 import { conformOrThrow, type Shape } from '../kube/shape.ts';
 import { MemberGate } from './member-gate.ts';
@@ -50,6 +51,7 @@ export class LiveSource implements Source {
   readonly fleet: LiveFleet;
   private readonly signal: AbortSignal;
   private readonly gate: MemberGate;
+  private readonly batcher = new ListBatcher();
 
   constructor(fleet: LiveFleet, signal: AbortSignal) {
     this.fleet = fleet;
@@ -97,18 +99,15 @@ export class LiveSource implements Source {
     return found && conformOrThrow(templateShape, found);
   }
 
-  list<T>(
-    resource: Resource,
-    shape: Shape<T>,
-    { member, namespace, selector }: Place,
-  ): Promise<T[]> {
-    const options = { namespace, labelSelector: describeSelector(selector) };
-    return this.inMember(member, resource, async (client, signal) => {
-      const { items } = await client.listAs(resource, { ...options, signal }, (object) =>
-        conformOrThrow(shape, object),
+  async list<T>(resource: Resource, shape: Shape<T>, place: Place): Promise<T[]> {
+    const { member, namespace, selector } = place;
+    const listBy = (labels: SelectorRequirement[]) =>
+      this.inMember(member, resource, (client, signal) =>
+        client.list(resource, { namespace, labelSelector: describeSelector(labels), signal }),
       );
-      return items;
-    });
+    const collection = `${member} ${qualifiedPlural(resource)} ${namespace}`;
+    const objects = await this.batcher.list(collection, selector, listBy);
+    return objects.map((object) => conformOrThrow(shape, object));
   }
 
   async customValues(metric: Metric, place: Place) {

@@ -12,7 +12,7 @@ interface Route {
   answeredAt: number;
   /** A read has run out of time, and none has been answered since it began. */
   isSilent: boolean;
-  /** Set while one read tries the silent route. It resolves when the others should stop waiting. */
+  /** Set while the silent route is being tried. It resolves when reads should stop waiting. */
   trial?: Promise<unknown>;
 }
 
@@ -33,18 +33,16 @@ export class MemberGate {
     const route = this.routes.get(name) ?? { answeredAt: 0, isSilent: false };
     this.routes.set(name, route);
     return this.inTurn(async () => {
-      if (!route.isSilent) return this.timed(route, read);
-      if (!route.trial) return this.trial(route, read);
-      await route.trial;
+      if (route.isSilent) await (route.trial ??= this.trial(route, read));
       if (route.isSilent) throw this.noAnswer();
       return this.timed(route, read);
     });
   }
 
-  private trial<T>(route: Route, read: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  /** Goes on in the background, and only finds out whether the route is back. */
+  private trial(route: Route, read: (signal: AbortSignal) => Promise<unknown>): Promise<unknown> {
     const reading = this.timed(route, read).finally(() => (route.trial = undefined));
-    route.trial = Promise.race([reading, sleep(PATIENCE_WITH_TRIAL, this.signal)]).catch(() => {});
-    return reading;
+    return Promise.race([reading, sleep(PATIENCE_WITH_TRIAL, this.signal)]).catch(() => {});
   }
 
   private async timed<T>(route: Route, read: (signal: AbortSignal) => Promise<T>): Promise<T> {
