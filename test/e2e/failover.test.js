@@ -82,7 +82,7 @@ test('evict carries the protocol through, and only --delete-data deletes a claim
 test('the old copy outlasts a stopped scheduler, and a second run finishes the job', async (t) => {
   const { run, karmada, oldWork, clustersOf, settings } = await running(t);
   karmada.schedules = false;
-  assertFails(await run(`${EVICT} --grace-period 1s --timeout 2s`), /waiting for the scheduler/);
+  assertFails(await run(`${EVICT} --grace-period 1s --timeout 4s`), /waiting for the scheduler/);
   assertFails(await run('failover release deploy web'), /still runs on member1/);
   assert.ok(await oldWork());
   assert.equal(await clustersOf(settings), 'member1');
@@ -126,11 +126,11 @@ test('a drain cordons the member first', async (t) => {
 });
 
 test('under its own RBAC one replica of two evicts, and the other takes over', async (t) => {
-  const { namespace, karmada, oldWork, tasks } = await running(
+  const { namespace, web, karmada, oldWork, tasks } = await running(
     t,
-    armed({ decisionConditions: { tolerationSeconds: 3 } }),
+    armed({ decisionConditions: { tolerationSeconds: 300 } }),
   );
-  const line = `failover run -n ${namespace} --listen 127.0.0.1:0 --log-format json --lease-duration 6s`;
+  const line = `failover run -n ${namespace} --listen 127.0.0.1:0 --log-format json`;
   const first = startController(t, plane, line, { user });
   await first.sees(/"leading"/);
   const second = startController(t, plane, line, { user });
@@ -142,6 +142,7 @@ test('under its own RBAC one replica of two evicts, and the other takes over', a
   assert.doesNotMatch(second.output(), /"leading"/);
   assert.equal((await first.stop()).code, 0);
 
+  await plane.patch(web, { spec: armed() });
   await second.sees(/"Quarantined"/);
   assert.deepEqual([(await tasks())[0].reason, await oldWork()], ['ApplicationFailure', undefined]);
   assert.doesNotMatch(first.output() + second.output(), /"error"|forbidden/);
@@ -200,7 +201,7 @@ test('a dry run only logs', async (t) => {
 
 test('it names a missing permission, and stops when it loses its lease', async (t) => {
   assertFails(await plane.run('failover run', { user: { token: 'viewer' } }), /forbidden to list/);
-  const controller = startController(t, plane, 'failover run -n default --lease-duration 3s', {
+  const controller = startController(t, plane, 'failover run -n default', {
     user,
   });
   await controller.sees(/leading/);

@@ -44,15 +44,10 @@ async function scaled(t, spec, intercept = () => false) {
       ((await plane.get(created)).status?.conditions ?? []).map(({ reason }) => reason),
     run: (line) => plane.run(line, options),
     control: (flags = '') =>
-      startController(
-        t,
-        plane,
-        `fhpa run -n ${namespace} --sync-period 200ms --lease-duration 4s ${flags}`,
-        {
-          ...options,
-          user,
-        },
-      ),
+      startController(t, plane, `fhpa run -n ${namespace} --sync-period 200ms ${flags}`, {
+        ...options,
+        user,
+      }),
   };
 }
 

@@ -105,8 +105,8 @@ test('on a terminal it asks, and only yes changes anything', async () => {
 
 test("exits 1 with the scheduler's reason, or on a timeout", async () => {
   const { namespace, web } = await placed();
-  const timedOut = await plane.run('rebalance deploy web --timeout 1s', { namespace });
-  assertFails(timedOut, /not scheduled within 1s: the scheduler has not answered/, /trigger stays/);
+  const timedOut = await plane.run('rebalance deploy web --timeout 3s', { namespace });
+  assertFails(timedOut, /not scheduled within 3s: the scheduler has not answered/, /trigger stays/);
 
   const other = await placed();
   const running = plane.run('rebalance deploy web', { namespace: other.namespace });

@@ -41,10 +41,10 @@ test('off a terminal, a bulk run needs --yes', async (t) => {
 test('the next wave waits for health, and a failure stops the run unless --keep-going', async (t) => {
   const { namespace, karmada, where } = await lopsided(t, ['a', 'b']);
   karmada.unhealthy.add('a');
-  const line = 'rebalance --all --yes --batch 1 --timeout 2s';
+  const line = 'rebalance --all --yes --batch 1 --timeout 4s';
   assertFails(
     await plane.run(line, { namespace }),
-    /a is not healthy after 2s/,
+    /a is not healthy after 4s/,
     /Stopped with 1 workload to go/,
   );
   assert.deepEqual([await where('a'), await where('b')], [EVEN, { member1: 6 }]);
@@ -150,7 +150,7 @@ test('a resumed run waits for what has left its selection, and for pending trigg
     placement: weighted({ member2: 1 }),
   });
   const rebalance = (flags = '') =>
-    plane.run(`rebalance --all --cluster member1 --batch 1 --yes --timeout 1s ${flags}`, {
+    plane.run(`rebalance --all --cluster member1 --batch 1 --yes --timeout 3s ${flags}`, {
       namespace,
     });
   karmada.schedules = false;
