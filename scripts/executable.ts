@@ -60,7 +60,7 @@ async function inject(build: Build, entry: string, assets: Record<string, string
   const PATH = [scratch, path.dirname(hostNode), process.env.PATH].join(path.delimiter);
   await withEnvironment({ TMPDIR: scratch, TEMP: scratch, PATH }, () =>
     sea(entry, {
-      nodePath: node,
+      nodePath: deafToNodeOptions(node, scratch),
       signature: canSign,
       targets: [
         {
@@ -76,6 +76,19 @@ async function inject(build: Build, entry: string, assets: Record<string, string
   );
   // pkg swallows a failed injection, and leaves plain Node behind.
   if (!BLOWN_FUSE.test(readFileSync(output, 'latin1'))) throw new Error(`${output} is plain Node`);
+}
+
+/**
+ * NODE_OPTIONS is set for other programs, and a V8 flag in it can make the snapshot unloadable. So
+ * this copy of Node reads another variable, whose name has the same length.
+ */
+function deafToNodeOptions(node: string, folder: string): string {
+  const program = readFileSync(node, 'latin1');
+  const renamed = program.replaceAll('NODE_OPTIONS\0', 'KARMADA_NODE\0');
+  if (renamed === program) throw new Error(`${node} does not name NODE_OPTIONS`);
+  const copy = path.join(folder, 'base');
+  writeFileSync(copy, renamed, { encoding: 'latin1', mode: 0o755 });
+  return copy;
 }
 
 async function withEnvironment(variables: Record<string, string>, work: () => Promise<void>) {

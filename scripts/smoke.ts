@@ -1,8 +1,9 @@
-// Proves that a binary stands alone: it runs in an empty directory, with an empty environment.
+// Proves that a binary stands alone: it runs in an empty directory, with no PATH.
 import assert from 'node:assert/strict';
-import { spawn, spawnSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { ROOT } from './bundle.ts';
@@ -16,7 +17,7 @@ const rules = ['interpret', '-f', example('rules/customization.yaml')];
 function expectOutput(what: string, [program = '', ...args]: string[], expected: RegExp): void {
   const { stdout, stderr } = spawnSync(program, args, {
     cwd: directory,
-    env: {},
+    env: { NODE_OPTIONS: '--max-old-space-size=4096 --require=/meant/for/another' },
     encoding: 'utf8',
   });
   assert.match(stdout + stderr, expected);
@@ -43,6 +44,21 @@ async function driveUi(): Promise<void> {
   assert.deepEqual({ code, steps }, { code: 0, steps: [] }, screen);
   assert.ok(screen.includes('\x1b[?1049l'), 'the terminal is given back');
   console.log('ok: ui');
+}
+
+/** Nobody writes to the pipe, so the read never ends by itself. */
+async function interruptBlockedRead(): Promise<void> {
+  const pipe = path.join(directory, 'pipe');
+  execFileSync('mkfifo', [pipe]);
+  const options = { timeout: 60_000, killSignal: 'SIGKILL' } as const;
+  const child = spawn(binary, ['interpret', '--check', '-f', pipe], options);
+  const closed = once(child, 'close');
+  const writer = await open(pipe, 'w');
+  child.kill('SIGINT');
+  const [code, signal] = await closed;
+  assert.ok(code === 130 || signal === 'SIGINT', `it ended with ${code ?? signal}`);
+  await writer.close();
+  console.log('ok: Ctrl-C during a blocked read');
 }
 
 try {
@@ -76,6 +92,7 @@ try {
       /╭─+╮[^]*8 rules passed/,
     );
     await driveUi();
+    await interruptBlockedRead();
   }
 } finally {
   rmSync(directory, { recursive: true });

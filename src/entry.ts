@@ -6,6 +6,14 @@ import { codeOf, Interrupted } from './errors.ts';
 import { main } from './main.ts';
 import { tuneForQuickStart } from './tuning.ts';
 
+const LONGEST_GOODBYE = 500;
+
+/** A thread that is blocked on a pipe keeps Node from exiting. Only a signal ends the process then. */
+function dieIfStuck(): void {
+  process.removeAllListeners('SIGINT').removeAllListeners('SIGTERM');
+  setTimeout(() => process.kill(process.pid, 'SIGINT'), LONGEST_GOODBYE).unref();
+}
+
 export async function start(): Promise<void> {
   tuneForQuickStart();
   const interruption = new AbortController();
@@ -41,4 +49,5 @@ export async function start(): Promise<void> {
       }
     },
   });
+  if (interruption.signal.aborted && process.exitCode === EXIT.interrupted) dieIfStuck();
 }

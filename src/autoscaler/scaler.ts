@@ -44,7 +44,8 @@ export class Scaler {
       decision.desired === reading.current ? undefined : await this.rescale(reading, decision);
     await this.setStatus(autoscaler, statusAfter(reading, decision, outcome, now));
     for (const { type, status, reason = '', message = '' } of decision.conditions) {
-      if (status === 'True' || type === 'ScalingLimited') continue;
+      const isBlocked = status === 'False' && type !== 'ScalingLimited';
+      if (!isBlocked && reason !== 'MemberUnreadable') continue;
       await this.runtime.recorder.recordOnce(autoscaler, { type: 'Warning', reason, message });
     }
     return outcome?.status === 'False' ? decision.history : expected;

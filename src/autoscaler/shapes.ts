@@ -146,3 +146,4 @@ export type Pod = InferOutput<typeof podShape>;
 export type PodSpec = InferOutput<typeof podSpec>;
 export type PodMetrics = InferOutput<typeof podMetricsShape>;
 export type Reference = InferOutput<typeof reference>;
+export type OtherScaler = InferOutput<typeof scalerShape>;

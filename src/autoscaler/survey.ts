@@ -11,7 +11,7 @@ import { sift, type Sifted } from '../kube/shape.ts';
 import { readWorld } from '../scheduler/world.ts';
 import { isSameTarget, readWorkload, type Surroundings } from './read.ts';
 import type { Reading } from './reading.ts';
-import { autoscalerShape, scalerShape, type Autoscaler } from './shapes.ts';
+import { autoscalerShape, scalerShape, type Autoscaler, type OtherScaler } from './shapes.ts';
 import { CRON_AUTOSCALERS, MEMBER_AUTOSCALERS, type Source } from './source.ts';
 
 /** The label of the FederatedHPA with which the controller tests for Karmada's. */
@@ -33,25 +33,30 @@ export function neighboursAmong(all: Iterable<Autoscaler>): Surroundings['neighb
     (byNamespace.get(own.namespace) ?? []).filter(({ metadata }) => metadata.name !== own.name);
 }
 
-async function memberRivals(source: Source, { autoscaler, members }: Reading): Promise<string[]> {
-  const {
-    metadata: { namespace = '' },
-    spec,
-  } = autoscaler;
-  const found = members
-    .filter(({ assigned, outage }) => assigned !== undefined && !outage)
-    .map(async ({ name: member }) => {
-      const scalers = await settle(
-        source.list(MEMBER_AUTOSCALERS, scalerShape, { member, namespace, selector: [] }),
-      );
-      return (scalers instanceof Failure ? [] : scalers)
+/** Gives a function that names the members' own autoscalers of a workload. Each list is read once. */
+function memberRivalsIn(source: Source) {
+  const lists = new Map<string, Promise<OtherScaler[] | Failure>>();
+  const scalersIn = async (member: string, namespace = '') => {
+    const key = `${member} ${namespace}`;
+    const place = { member, namespace, selector: [] };
+    const list = lists.get(key) ?? settle(source.list(MEMBER_AUTOSCALERS, scalerShape, place));
+    lists.set(key, list);
+    const scalers = await list;
+    return scalers instanceof Failure ? [] : scalers;
+  };
+
+  return async ({ autoscaler: { metadata, spec }, members }: Reading): Promise<string[]> => {
+    const holders = members.filter(({ assigned, outage }) => assigned !== undefined && !outage);
+    const found = holders.map(async ({ name: member }) =>
+      (await scalersIn(member, metadata.namespace))
         .filter((each) => isSameTarget(each.spec.scaleTargetRef, spec.scaleTargetRef))
         .map(
-          ({ metadata }) =>
-            `HorizontalPodAutoscaler ${metadata.name} in ${member} scales the same workload`,
-        );
-    });
-  return (await Promise.all(found)).flat();
+          (each) =>
+            `HorizontalPodAutoscaler ${each.metadata.name} in ${member} scales the same workload`,
+        ),
+    );
+    return (await Promise.all(found)).flat();
+  };
 }
 
 export async function survey(
@@ -95,11 +100,12 @@ export async function survey(
         (cron) =>
           `CronFederatedHPA ${cron.metadata.name} changes ${cron.spec.scaleTargetRef.kind === kind ? 'its bounds' : 'the same replicas'} on a schedule`,
       );
+  const memberRivals = memberRivalsIn(source);
   const read = async (autoscaler: Autoscaler): Promise<Surveyed> => {
     const reading = await readWorkload(source, autoscaler, around);
     return {
       reading,
-      rivals: [...(await memberRivals(source, reading)), ...cronRivals(autoscaler)],
+      rivals: [...(await memberRivals(reading)), ...cronRivals(autoscaler)],
     };
   };
 

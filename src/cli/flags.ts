@@ -93,9 +93,9 @@ export const flag = {
       toChoice(value, choices),
     ),
   repeated: (text: FlagText): Flag<string[]> => ({ ...text, parse: (given) => given.map(toText) }),
-  /** Repeatable, and comma-separated too. */
+  /** Repeatable, and comma-separated too, except within the braces of a glob. */
   list: (text: FlagText): Flag<string[]> => ({
     ...text,
-    parse: (given) => given.flatMap((value) => value.split(',')).map(toText),
+    parse: (given) => given.flatMap((value) => value.split(/,(?![^{]*\})/)).map(toText),
   }),
 };

@@ -125,7 +125,9 @@ export class Runtime {
       };
       await Promise.all([start(), lease ? lease.keep(signal) : sleep(Infinity, signal)]);
     } catch (error) {
-      if (!(error instanceof Interrupted)) throw error;
+      if (error instanceof Interrupted) return;
+      log('error', messageOf(error));
+      throw error;
     } finally {
       this.stopping.abort(new Interrupted());
       await Promise.all([this.queue.stop(), ...watching]);

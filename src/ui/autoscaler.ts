@@ -115,7 +115,7 @@ export function autoscalerLines(view: AutoscalerView, width: number): Line[] {
     ...indent([
       ...clusterLines(view.clusters, width - 2),
       ...view.metrics.flatMap((metric) => metricLines(metric, view.calibration)),
-      ...view.limits.map(({ replicas, by }) => line(`${by} makes that ${replicas}`)),
+      ...view.limits.map(({ replicas, by }) => line(`that becomes ${replicas}, by ${by}`)),
       ...blocked.map(({ reason, message }) =>
         line(toned('bad', `nothing scales (${reason}): `), message),
       ),

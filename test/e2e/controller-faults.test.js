@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { autoscaler } from '../support/autoscalers.js';
 import { sharedControlPlane } from '../support/control-plane.js';
-import { EXPIRED_WATCHES, FAULTS, startFaultyProxy } from '../support/faults.js';
+import { FAULTS, startFaultyProxy, WATCH_FAULTS } from '../support/faults.js';
 import { keptOn, playKarmada } from '../support/karmada.js';
 import { playMembers } from '../support/members.js';
 import { armed, binding, dependency, deployment, sharesOf } from '../support/objects.js';
@@ -15,7 +15,7 @@ const plane = sharedControlPlane({
   prepare: () => plane.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: LEASES } }),
 });
 
-const ALL_FAULTS = Object.entries({ ...FAULTS, 'expired watches': EXPIRED_WATCHES });
+const ALL_FAULTS = Object.entries({ ...FAULTS, ...WATCH_FAULTS });
 
 /** Runs a controller until `isDone`, and restarts it whenever it ends, as Kubernetes would. */
 async function keepRunning(proxy, command, namespace, isDone) {

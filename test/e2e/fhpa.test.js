@@ -54,7 +54,7 @@ async function scaled(t, spec, intercept = () => false) {
 test('under its RBAC the controller follows load, and holds while a member cannot be read', async (t) => {
   const web = await scaled(t, { behavior: AT_ONCE });
   web.use('100m');
-  web.control();
+  const controller = web.control();
   await eventually(async () => (await web.replicas()) === 8);
 
   web.members.member2.failure = {
@@ -63,6 +63,7 @@ test('under its RBAC the controller follows load, and holds while a member canno
   };
   await eventually(async () => (await web.reasons()).includes('MemberUnreadable'));
   web.use('10m');
+  await controller.sees(/warning held back .* member2 cannot be read/);
   const seen = web.proxy.requests.length;
   await eventually(() => web.proxy.requests.length > seen + 20);
   assert.equal(await web.replicas(), 8);

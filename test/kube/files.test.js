@@ -113,3 +113,11 @@ test('refuses a file that is too large, too deep, or an alias bomb', async () =>
   const levels = Array.from({ length: 40 }, (_, i) => `a${i + 1}: &a${i + 1} [*a${i}, *a${i}]`);
   assertFails(await check('-f -', { stdin: `a0: &a0 x\n${levels.join('\n')}` }), /aliases expand/);
 });
+
+test('a comma within the braces of a glob does not split -f', async () => {
+  const rules = (name) =>
+    customization({ retention: 'function Retain() end' }, { name, kind: name });
+  const files = { 'a.yaml': rules('first'), 'a.yml': rules('second'), 'b.yaml': rules('third') };
+  const { stdout } = await run('interpret --check -f a*.{yaml,yml},b.yaml', { files });
+  assert.deepEqual(stdout.match(/(?<=SOURCE: )\w+/g), ['first', 'second', 'third']);
+});

@@ -39,10 +39,21 @@ export const FAULTS = {
   },
 };
 
-export const EXPIRED_WATCHES = {
-  strike: ({ response }) =>
-    answer(response, 200, { type: 'ERROR', object: { kind: 'Status', code: 410 } }),
-  chooses: ({ url }, tries) => url.includes('watch=') && tries <= 2,
+const firstWatches = ({ url }, tries) => url.includes('watch=') && tries <= 2;
+
+export const WATCH_FAULTS = {
+  'expired watches': {
+    // A real server ends the answer only some time after this event.
+    strike({ response }) {
+      const event = { type: 'ERROR', object: { kind: 'Status', code: 410 } };
+      response.writeHead(200).write(`${JSON.stringify(event)}\n`);
+    },
+    chooses: firstWatches,
+  },
+  'watches that break within an event': {
+    strike: ({ response }) => response.writeHead(200).write('{"type":', () => response.destroy()),
+    chooses: firstWatches,
+  },
 };
 
 const everyOtherWrite = ({ method }, tries) => method !== 'GET' && tries % 2 === 1;

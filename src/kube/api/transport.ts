@@ -103,9 +103,7 @@ export class Transport {
         throw this.connectionFailure(error);
       },
     );
-    if (response.statusCode === 200) {
-      return createInterface({ input: response, crlfDelay: Infinity });
-    }
+    if (response.statusCode === 200) return linesOf(response);
     if (response.statusCode === 401) this.credentials.reject(identity);
     return readReply(response);
   }
@@ -152,6 +150,17 @@ export class Transport {
     return new Unreachable(`cannot reach the server at ${this.address}: ${reason}`, {
       hint: `check that it is running${context ? `, and that context "${context}" is the right one` : ''}`,
     });
+  }
+}
+
+/** An open reader passes on the response's errors, which are fatal once nobody listens. */
+async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
+  const reader = createInterface({ input: response, crlfDelay: Infinity });
+  try {
+    yield* reader;
+  } finally {
+    reader.close();
+    response.destroy();
   }
 }
 

@@ -1,5 +1,5 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
-import { addAbortSignal, type Readable } from 'node:stream';
+import { addAbortSignal, PassThrough, pipeline, type Readable } from 'node:stream';
 import { gunzipSync } from 'node:zlib';
 import { codeOf, Failure, messageOf } from '../../errors.ts';
 import { MIB } from '../../limits.ts';
@@ -38,7 +38,12 @@ export async function readLimited(
 /** A file that is too large is refused unread. A pipe, as from `<(…)`, has no size to go by. */
 export async function readBytes(file: string, limit: Limit): Promise<Buffer> {
   const entry = statSync(file);
-  if (!entry.isFile()) return readLimited(createReadStream(file), limit);
+  if (!entry.isFile()) {
+    // A blocked read cannot be cut short, but a stream that stands after it can.
+    const relay = new PassThrough();
+    pipeline(createReadStream(file), relay, () => {});
+    return readLimited(relay, limit);
+  }
   if (entry.size > limit.maxBytes) throw tooLarge(limit.name, limit.maxBytes);
   return readFileSync(file);
 }
