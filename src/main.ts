@@ -32,7 +32,8 @@ async function run(argv: readonly string[], context: Context, printer: Printer):
     printer.text('stdout', await complete(argv.slice(1), COMMANDS, context));
     return EXIT.success;
   }
-  const foreign = KARMADACTL_COMMANDS.find((name) => name === commandWord(argv));
+  const word = commandWord(argv);
+  const foreign = KARMADACTL_COMMANDS.find((name) => name === word);
   if (foreign) return handOver(foreign, argv, context);
 
   const words = argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv;

@@ -4,7 +4,7 @@ import type { Runtime } from '../controller/runtime.ts';
 import { Failure, settle } from '../errors.ts';
 import { AUTOSCALERS } from '../karmada/resources.ts';
 import { isConflict } from '../kube/api/errors.ts';
-import type { Condition } from '../kube/objects.ts';
+import { blocksScaling, type Condition } from '../kube/objects.ts';
 import { conformOrThrow } from '../kube/shape.ts';
 import { condition, historyAfter, type Decision } from './decide.ts';
 import type { Algorithm } from './defects.ts';
@@ -43,9 +43,9 @@ export class Scaler {
     const outcome =
       decision.desired === reading.current ? undefined : await this.rescale(reading, decision);
     await this.setStatus(autoscaler, statusAfter(reading, decision, outcome, now));
-    for (const { type, status, reason = '', message = '' } of decision.conditions) {
-      const isBlocked = status === 'False' && type !== 'ScalingLimited';
-      if (!isBlocked && reason !== 'MemberUnreadable') continue;
+    for (const each of decision.conditions) {
+      const { reason = '', message = '' } = each;
+      if (!blocksScaling(each) && reason !== 'MemberUnreadable') continue;
       await this.runtime.recorder.recordOnce(autoscaler, { type: 'Warning', reason, message });
     }
     return outcome?.status === 'False' ? decision.history : expected;

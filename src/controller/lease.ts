@@ -1,6 +1,6 @@
 import { Failure, messageOf } from '../errors.ts';
 import type { Client } from '../kube/api/client.ts';
-import { isConflict, isForbidden, isNotFound } from '../kube/api/errors.ts';
+import { isConflict, isRefusal } from '../kube/api/errors.ts';
 import type { KubeObject, ObjectKey, Resource } from '../kube/objects.ts';
 import { sleep, withTimeLimit } from '../kube/time.ts';
 import type { Log } from './log.ts';
@@ -95,7 +95,7 @@ export class Lease {
       return holds;
     } catch (error) {
       signal.throwIfAborted();
-      if (isForbidden(error) || isNotFound(error)) throw error;
+      if (isRefusal(error)) throw error;
       if (!isConflict(error)) this.log('warning', messageOf(error));
       return false;
     }

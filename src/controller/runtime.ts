@@ -5,7 +5,7 @@ import { hostname } from 'node:os';
 import { Counter, Gauge, Registry } from 'prom-client';
 import { Failure, Interrupted, messageOf } from '../errors.ts';
 import type { Client } from '../kube/api/client.ts';
-import { isConflict, isForbidden, isNotFound } from '../kube/api/errors.ts';
+import { isConflict, isRefusal } from '../kube/api/errors.ts';
 import { Informer, type InformerOptions } from '../kube/api/informer.ts';
 import type { KubeObject, ObjectKey } from '../kube/objects.ts';
 import { sleep } from '../kube/time.ts';
@@ -140,7 +140,7 @@ export class Runtime {
   /** Waiting does not mend a missing permission or API. */
   private async pauseUnlessHopeless(): Promise<void> {
     const faults = this.informers.flatMap(({ fault }) => fault?.failure ?? []);
-    const hopeless = faults.find((failure) => isForbidden(failure) || isNotFound(failure));
+    const hopeless = faults.find(isRefusal);
     if (hopeless) throw hopeless;
     await sleep(SYNC_POLL, this.signal);
   }

@@ -4,7 +4,7 @@ import { clusterShape } from '../karmada/cluster.ts';
 import { listAs, type Fleet } from '../karmada/fleet.ts';
 import type { Release } from '../karmada/release.ts';
 import { CLUSTERS } from '../karmada/resources.ts';
-import { isForbidden, isNotFound } from '../kube/api/errors.ts';
+import { isRefusal } from '../kube/api/errors.ts';
 import { prepareMembers } from './members.ts';
 import type { World } from './predict.ts';
 
@@ -23,7 +23,7 @@ export async function readWorldIfAllowed(fleet: Fleet, release: Release) {
   try {
     return await readWorld(fleet, release);
   } catch (error) {
-    if (isForbidden(error) || isNotFound(error)) return undefined;
+    if (isRefusal(error)) return undefined;
     throw error;
   }
 }

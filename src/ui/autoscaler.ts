@@ -1,3 +1,4 @@
+import { blocksScaling } from '../kube/objects.ts';
 import { fittedTable, indent, line, toned, type Line, type Part } from './lines.ts';
 import { warningLines } from './preview.ts';
 
@@ -102,9 +103,7 @@ export function autoscalerLines(view: AutoscalerView, width: number): Line[] {
   const change = now === wanted ? `stays at ${now}` : `${now} → ${wanted} replicas`;
   const isTargetUnread = view.conditions.some(({ reason }) => reason === 'FailedGetScaleTargetRef');
   const verdict = isTargetUnread ? 'no decision' : change;
-  const blocked = view.conditions.filter(
-    ({ type, status }) => status === 'False' && type !== 'ScalingLimited',
-  );
+  const blocked = view.conditions.filter(blocksScaling);
   return [
     line(
       toned('strong', `FederatedHPA ${namespace}/${name}`),

@@ -6,13 +6,14 @@ import { edit } from '../../interpreter/editing/edit.ts';
 import { fileStore, serverStore } from '../../interpreter/editing/stores.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import { Runner } from '../../interpreter/runner.ts';
+import { isStream } from '../../kube/files/inputs.ts';
 import { failureLines } from '../../ui/failure.ts';
 import { toPlainText } from '../../ui/lines.ts';
 import type { InterpretFlags } from './options.ts';
 
 export async function editRules(names: string[], flags: InterpretFlags, session: Session) {
   const [subject = '', another] = [...names, ...flags.filename];
-  if (another !== undefined || /^-$|^https?:\/\/|\.gz$/.test(subject)) {
+  if (another !== undefined || isStream(subject) || subject.endsWith('.gz')) {
     throw new UsageError('--edit takes one plain, local file, or the NAME of one customization');
   }
   const store =

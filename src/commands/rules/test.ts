@@ -58,7 +58,7 @@ async function watch(
   session: Session,
 ): Promise<never> {
   const { printer, host } = session;
-  for (let last = ''; ; await sleep(WATCH_PERIOD, host.signal)) {
+  for (let last: string | undefined; ; await sleep(WATCH_PERIOD, host.signal)) {
     const files = await settle(find());
     const contents =
       files instanceof Failure
@@ -67,8 +67,8 @@ async function watch(
             .flatMap(({ rules, cases }) => [...rules, ...cases])
             .map(({ name, text }) => name + text)
             .join('\0');
-    if (`:${contents}` === last) continue;
-    last = `:${contents}`;
+    if (contents === last) continue;
+    last = contents;
     const outcome =
       files instanceof Failure ? files : await settle(testOnce(files, flags, session));
     if (outcome instanceof Failure) printer.failure(outcome);

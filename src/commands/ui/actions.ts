@@ -1,4 +1,5 @@
 // The screen acts by running the commands themselves, with their previews and refusals.
+import { PROGRAM } from '../../cli/help.ts';
 import { parseCommandLine } from '../../cli/parse.ts';
 import { Session } from '../../cli/session.ts';
 import { groupBy } from '../../collections.ts';
@@ -49,7 +50,7 @@ export async function runCommands(
   { context, printer, globals }: Session,
 ): Promise<void> {
   for (const words of commandLines) {
-    await printer.lines('stderr', [line(toned('strong', `$ kubectl karmada ${words.join(' ')}`))]);
+    await printer.lines('stderr', [line(toned('strong', `$ ${PROGRAM} ${words.join(' ')}`))]);
     try {
       const {
         command,

@@ -4,7 +4,7 @@ import type { Source } from '../../autoscaler/source.ts';
 import { isCanary, survey } from '../../autoscaler/survey.ts';
 import { messageOf } from '../../errors.ts';
 import { AUTOSCALERS } from '../../karmada/resources.ts';
-import { describeKey } from '../../kube/objects.ts';
+import { blocksScaling, describeKey } from '../../kube/objects.ts';
 import { sleep } from '../../kube/time.ts';
 import { compareText } from '../../text.ts';
 import { autoscalerLines } from '../../ui/autoscaler.ts';
@@ -66,9 +66,7 @@ export function autoscalersView(feeds: Feeds, source: Source): View {
       .sort(([a], [b]) => compareText(a, b));
     return listed.map(([key, { spec, status }]) => {
       const item = explained.get(key);
-      const blocked = item?.conditions.find(
-        (each) => each.status === 'False' && each.type !== 'ScalingLimited',
-      );
+      const blocked = item?.conditions.find(blocksScaling);
       const winner = item?.metrics.find(({ wins }) => wins);
       return {
         key,

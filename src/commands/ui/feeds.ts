@@ -3,14 +3,12 @@ import { Failure, settle } from '../../errors.ts';
 import type { Watcher } from '../../karmada/binding-cache.ts';
 import { listAs, type Fleet } from '../../karmada/fleet.ts';
 import { LiveFleet } from '../../karmada/live-fleet.ts';
-import { isForbidden, isNotFound } from '../../kube/api/errors.ts';
+import { isRefusal } from '../../kube/api/errors.ts';
 import { Informer, type InformerOptions } from '../../kube/api/informer.ts';
 import { formatAge } from '../../kube/duration.ts';
 import { describeKey, type KubeObject, type Resource } from '../../kube/objects.ts';
 
 type Feed = Pick<Informer<KubeObject>, 'hasSynced' | 'fault'>;
-
-const isRefusal = (failure: Failure) => isForbidden(failure) || isNotFound(failure);
 
 export class Feeds {
   readonly fleet: Fleet;

@@ -1,6 +1,7 @@
 // Lint about the order in which a script runs.
 import type * as Lua from 'luaparse';
-import { isLocal, walk, type Finding, type Visit } from './walk.ts';
+import { isLocal } from '../lua/parse.ts';
+import { walk, type Finding, type Visit } from './walk.ts';
 
 const isLoop = ({ type }: Lua.Node) => /^(While|Repeat|For)/.test(type);
 

@@ -1,8 +1,9 @@
 // Lint about the names that a script uses.
 import type * as Lua from 'luaparse';
 import { didYouMean } from '../../text.ts';
-import { DISABLED_NAMES, MISSING_NAMES } from '../lua/hints.ts';
-import { isLocal, type Finding, type Visit } from './walk.ts';
+import { DISABLED_NAMES, MISSING_NAMES, REQUIRE_KUBE } from '../lua/hints.ts';
+import { isLocal, rangeOf } from '../lua/parse.ts';
+import type { Finding, Visit } from './walk.ts';
 
 /** What Karmada defines: globals, and the members of its libraries as `string.find`. */
 export type KnownNames = ReadonlySet<string>;
@@ -57,9 +58,7 @@ function globalName({ node, ancestors }: Visit, modules: ReadonlySet<string>): s
 
 function kubeModules(visits: Visit[], text: string): Set<string> {
   const isKube = (value: Lua.Node | undefined) =>
-    value &&
-    'range' in value &&
-    /^require\W+kube\W+$/.test(text.slice(...(value.range as [number, number])));
+    value && /^require\W+kube\W+$/.test(text.slice(...rangeOf(value)));
   const statements = visits
     .map(({ node }) => node)
     .filter((node) => node.type === 'LocalStatement');
@@ -113,9 +112,7 @@ export function lintNames(visits: Visit[], text: string, known: KnownNames): Fin
         : { check: 'undefined', message, hint: MISSING_NAMES[name] };
     }
     const hint =
-      name === 'kube'
-        ? 'start the script with: local kube = require("kube")'
-        : didYouMean(name, [...locals, ...assigned, ...known]);
+      name === 'kube' ? REQUIRE_KUBE : didYouMean(name, [...locals, ...assigned, ...known]);
     return { check: 'undefined', message: `${name} is not defined`, hint };
   }
 

@@ -21,10 +21,6 @@ export function walk(node: Lua.Node, ancestors: Lua.Node[] = []): Visit[] {
   return [{ node, ancestors }, ...childrenOf(node).flatMap((child) => walk(child, lineage))];
 }
 
-export function isLocal(node: Lua.Node): boolean {
-  return 'isLocal' in node && node.isLocal === true;
-}
-
 /** The function that Karmada calls, written as `function Name` or `Name = function`. */
 export function entryFunction(
   chunk: Lua.Chunk,

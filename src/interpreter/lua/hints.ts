@@ -5,6 +5,8 @@ export interface Advice {
   hint: string;
 }
 
+export const REQUIRE_KUBE = 'start the script with: local kube = require("kube")';
+
 const BITS = 'use arithmetic, such as math.floor(x / 2^n) % 2 for one bit';
 
 const NEWER_SYNTAX: [pattern: RegExp, what: string, hint: string][] = [
@@ -84,7 +86,7 @@ export function explainRuntimeError(message: string, code: string): Partial<Advi
   if (/^module .* not found/.test(message)) return { hint: 'the only extra module is "kube"' };
 
   const [, name] = MISSING_VALUE.exec(message) ?? [];
-  if (name === 'kube') return { hint: 'start the script with: local kube = require("kube")' };
+  if (name === 'kube') return { hint: REQUIRE_KUBE };
   for (const [missing, hint] of Object.entries(MISSING_NAMES)) {
     const isMeant = missing === name || (missing.endsWith(`.${name}`) && code.includes(missing));
     if (isMeant) return { message: `Karmada's Lua 5.1 does not have ${missing}`, hint };

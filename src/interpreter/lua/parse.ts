@@ -21,6 +21,10 @@ export function rangeOf(node: Node): Range {
   return (node as Node & { range: Range }).range;
 }
 
+export function isLocal(node: Node): boolean {
+  return 'isLocal' in node && node.isLocal === true;
+}
+
 export function childrenOf(node: Node): Node[] {
   const children: Node[] = [];
   for (const [field, value] of Object.entries(node) as [string, unknown][]) {

@@ -4,7 +4,7 @@ import type * as Lua from 'luaparse';
 import { Edits } from './edits.ts';
 import type { Lines } from './lines.ts';
 import { quote } from './literals.ts';
-import { childrenOf, parseScript, rangeOf } from './parse.ts';
+import { childrenOf, isLocal, parseScript, rangeOf } from './parse.ts';
 
 const HELPERS = '__karmada';
 const MAX_NAME_LENGTH = 60;
@@ -172,9 +172,7 @@ function rewriteReturn(node: Lua.ReturnStatement, scope: FunctionScope, translat
 function assignLocalsInTurn(node: Lua.AssignmentStatement, scope: FunctionScope, edits: Edits) {
   const locals = node.variables
     .filter((variable) => variable.type === 'Identifier')
-    .filter(
-      (variable) => 'isLocal' in variable && variable.isLocal && scope.locals.has(variable.name),
-    );
+    .filter((variable) => isLocal(variable) && scope.locals.has(variable.name));
   if (locals.length !== node.variables.length || locals.length !== node.init.length) return;
   for (let index = 1; index < locals.length; index += 1) {
     const [previous, variable] = locals.slice(index - 1);

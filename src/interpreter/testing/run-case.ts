@@ -51,9 +51,13 @@ async function judge(
   };
 }
 
-export async function runCase(...args: Parameters<typeof judge>): Promise<CaseResult> {
-  const testCase = args[2];
-  let verdict = await settle(judge(...args));
+export async function runCase(
+  runner: Runner,
+  customizations: Customization[],
+  testCase: TestCase,
+  warn: Warn,
+): Promise<CaseResult> {
+  let verdict = await settle(judge(runner, customizations, testCase, warn));
   if (verdict instanceof Mismatch) verdict = new Failure(`its output has ${verdict.message}`);
   if (verdict instanceof Failure) return { testCase, passed: false, failure: verdict };
   return { testCase, passed: !verdict.failure && !verdict.differences?.length, ...verdict };

@@ -22,6 +22,9 @@ export const isNotFound = hasStatus(404);
 export const isConflict = hasStatus(409);
 export const isExpired = hasStatus(410);
 
+/** Forbidden or not served: asking again is no use until someone changes the server. */
+export const isRefusal = (error: unknown) => isForbidden(error) || isNotFound(error);
+
 /** Whether the same request might succeed a moment later. */
 export function isTransient(error: unknown): boolean {
   if (error instanceof ApiError) return error.status === 429 || error.status >= 500;

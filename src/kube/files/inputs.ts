@@ -25,7 +25,7 @@ export async function* readInputs(
   const { maxBytes } = options;
   const seen = new Set<string>();
   for (const input of inputs) {
-    if (input === STDIN || isUrl(input)) {
+    if (isStream(input)) {
       yield await readStream(input, host, maxBytes);
     } else {
       for (const file of await expandPath(input, { ...options, cwd: host.cwd })) {
@@ -37,7 +37,8 @@ export async function* readInputs(
   }
 }
 
-const isUrl = (input: string) => /^https?:\/\//.test(input);
+/** Standard input or a URL, as opposed to a path. */
+export const isStream = (input: string) => input === STDIN || /^https?:\/\//.test(input);
 
 async function readStream(input: string, host: Host, maxBytes: number): Promise<SourceFile> {
   if (input === STDIN) {
@@ -63,6 +64,6 @@ function decode(name: string, bytes: Buffer, maxBytes: number): SourceFile {
 
 /** One file, URL or `-`, whatever its format. */
 export async function readOneInput(input: string, host: Host): Promise<SourceFile> {
-  if (input !== STDIN && !isUrl(input)) return readFile(input, host, MAX_MANIFEST_BYTES);
+  if (!isStream(input)) return readFile(input, host, MAX_MANIFEST_BYTES);
   return readStream(input, host, MAX_MANIFEST_BYTES);
 }
