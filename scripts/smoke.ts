@@ -4,6 +4,7 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { open } from 'node:fs/promises';
+import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { ROOT } from './bundle.ts';
@@ -22,6 +23,14 @@ function expectOutput(what: string, [program = '', ...args]: string[], expected:
   });
   assert.match(stdout + stderr, expected);
   console.log(`ok: ${what}`);
+}
+
+async function closedPort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
 }
 
 /** Opens a workload and quits, in a real pseudo-terminal. */
@@ -81,7 +90,7 @@ try {
   expectOutput('a starter', [binary, 'rules', 'init', 'example.com/v1/Sample'], /created/);
   expectOutput('the YAML editor', [binary, 'rules', 'test', 'sample', '--update'], /Updated 0/);
 
-  const nowhere = ['--server', 'https://127.0.0.1:1', '--token', 'none'];
+  const nowhere = ['--server', `https://127.0.0.1:${await closedPort()}`, '--token', 'none'];
   expectOutput('the API client', [binary, 'rebalance', 'deploy/web', ...nowhere], /was refused/);
 
   if (process.platform === 'linux') {

@@ -8,6 +8,7 @@ import { load } from 'js-yaml';
 import { sharedControlPlane } from '../support/control-plane.js';
 import { crd } from '../support/crds.js';
 import { deployment } from '../support/objects.js';
+import { freePorts } from '../support/ports.js';
 import { answer, listen, startProxy } from '../support/proxy.js';
 import { assertFails } from '../support/rules.js';
 import { directoryWith, run } from '../support/run.js';
@@ -157,10 +158,11 @@ test('retries when asked to or reset, prints a warning once, and reuses connecti
 });
 
 test('says when the server is down or silent', async (t) => {
-  const down = { cluster: { server: 'https://127.0.0.1:1' } };
+  const [closedPort] = await freePorts(1);
+  const server = `https://127.0.0.1:${closedPort}`;
   assertFails(
-    await plane.run(READ, down),
-    /cannot reach the server at https:\/\/127.0.0.1:1: .*refused/,
+    await plane.run(READ, { cluster: { server } }),
+    new RegExp(`cannot reach the server at ${server}: .*refused`),
   );
   const { cluster } = await startProxy(t, plane, () => true);
   assertFails(

@@ -1,22 +1,13 @@
 import { spawn } from 'node:child_process';
 import { generateKeyPairSync } from 'node:crypto';
-import { once } from 'node:events';
 import { openSync } from 'node:fs';
-import { createServer } from 'node:net';
 import path from 'node:path';
 import selfsigned from 'selfsigned';
+import { freePorts } from './ports.js';
 import { directoryWith } from './run.js';
 
 /** Each user's token is its name. */
 const TOKENS = 'admin,admin,1,system:masters\nviewer,viewer,2\noperator,operator,3\n';
-
-async function freePorts(count) {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = servers.map((server) => server.address().port);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return ports;
-}
 
 /** One certificate is the server's, the authority, and the client certificate of user `holder`. */
 function certificate() {
