@@ -1,11 +1,27 @@
-// Runs the test files that are named, or all of them.
+// Runs the test files and folders that are named, or all of them.
+// With --binary, the recorded answers are checked on the built binary.
 import { spawnSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { parseArgs } from 'node:util';
 import { globSync } from 'tinyglobby';
+import { NATIVE_BUILD } from './executable.ts';
 import { findTestServers } from './test-servers.ts';
 
-const named = process.argv.slice(2);
-const files = named.length > 0 ? named : globSync('test/**/*.test.js').sort();
-const needsServers = (file: string) => /(^|[\\/])e2e[\\/]/.test(file);
+const BINARY_TESTS = ['test/conformance', 'test/released/interface.test.js'];
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { binary: { type: 'boolean' }, name: { type: 'string' } },
+});
+
+function testsIn(place: string): string[] {
+  if (!statSync(place).isDirectory()) return [place];
+  return globSync('**/*.test.js', { cwd: place, absolute: true }).sort();
+}
+
+const defaults = flags.binary ? BINARY_TESTS : ['test'];
+const files = (positionals.length > 0 ? positionals : defaults).flatMap(testsIn);
+const needsServers = (file: string) => /(^|[\\/])test[\\/]e2e[\\/]/.test(file);
 
 const servers = files.some(needsServers) ? findTestServers(process.env) : [];
 const runnable = servers ? files : files.filter((file) => !needsServers(file));
@@ -13,19 +29,30 @@ const [etcd, apiServer] = servers ?? [];
 
 // Ink draws no prompt while CI is set.
 const { CI, CONTINUOUS_INTEGRATION: _alias, ...inherited } = process.env;
-const env = { ...inherited, TEST_ETCD: etcd, TEST_KUBE_APISERVER: apiServer };
+const env = {
+  ...inherited,
+  TEST_ETCD: etcd,
+  TEST_KUBE_APISERVER: apiServer,
+  TEST_BINARY: flags.binary ? NATIVE_BUILD.output : undefined,
+};
 const args = [
   '--import',
   'tsx',
   '--test',
   '--test-reporter=spec',
   '--test-concurrency=2',
+  ...(flags.name ? [`--test-name-pattern=${flags.name}`] : []),
   ...runnable,
 ];
 if (runnable.length > 0) {
   process.exitCode = spawnSync(process.execPath, args, { env, stdio: 'inherit' }).status ?? 1;
 }
 
+if (apiServer && !process.env.KARMADA_CRDS) {
+  console.error(
+    "\nThe API tests used stand-in CRDs. KARMADA_CRDS names a folder of Karmada's own.",
+  );
+}
 if (!servers) {
   console.error(`
 Skipped, for want of etcd and kube-apiserver:
