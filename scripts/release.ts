@@ -3,7 +3,7 @@ import { copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { create } from 'tar';
-import { VERSION } from '../src/version.ts';
+import { VERSION } from '../src/base/version.ts';
 import { DIST, ROOT } from './bundle.ts';
 import { buildExecutable, NATIVE_BUILD, type Build } from './executable.ts';
 import { krewManifest } from './krew-manifest.ts';

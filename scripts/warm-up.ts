@@ -5,7 +5,7 @@ import { startupSnapshot } from 'node:v8';
 import { KUBE_MODULE } from '../src/interpreter/kube-module/index.ts';
 import { asRequirements } from '../src/interpreter/results.ts';
 import { starterCases, starterRules } from '../src/interpreter/testing/starter.ts';
-import { fieldAt } from '../src/json.ts';
+import { fieldAt } from '../src/base/json.ts';
 import { writeYaml } from '../src/kube/yaml/write.ts';
 import { main } from '../src/main.ts';
 

@@ -2,9 +2,9 @@
 import { setMaxListeners } from 'node:events';
 import { homedir } from 'node:os';
 import { EXIT } from './cli/command.ts';
-import { codeOf, Interrupted } from './errors.ts';
+import { codeOf, Interrupted } from './base/errors.ts';
 import { main } from './main.ts';
-import { tuneForQuickStart } from './tuning.ts';
+import { tuneForQuickStart } from './base/tuning.ts';
 
 const LONGEST_GOODBYE = 500;
 

@@ -6,8 +6,8 @@ import { commandWord, findCommand, parseCommandLine } from './cli/parse.ts';
 import { Printer } from './cli/printer.ts';
 import { Session } from './cli/session.ts';
 import { COMMANDS } from './commands/index.ts';
-import { Failure, Interrupted, messageOf, UsageError } from './errors.ts';
-import { didYouMean } from './text.ts';
+import { Failure, Interrupted, messageOf, UsageError } from './base/errors.ts';
+import { didYouMean } from './base/text.ts';
 
 export async function main(argv: readonly string[], context: Context): Promise<number> {
   const printer = new Printer(context);

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { truncateSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { MAX_FLEET_BYTES, MAX_MANIFEST_BYTES, MIB } from '../../src/limits.ts';
+import { MAX_FLEET_BYTES, MAX_MANIFEST_BYTES, MIB } from '../../src/base/limits.ts';
 import { customization } from '../../test/support/rules.js';
 import { directoryWith } from '../../test/support/run.js';
 import { fleetOf } from './fleet.js';

@@ -1,15 +1,15 @@
 // A decision, and all that led to it, as plain facts. This is also the item that scripts get.
 import { formatDuration } from '../kube/duration.ts';
-import { listed } from '../text.ts';
-import { basisFor, total, type Proposal } from './basis.ts';
-import { decide, type Decision } from './decide.ts';
-import { ALL_DEFECTS, DEFECTS, MENDS, type Algorithm, type Defect } from './defects.ts';
-import { NO_HISTORY, recordedAlgorithm, savedHistory } from './history.ts';
-import { rulesFor } from './limits.ts';
-import { describeAmount, describeMetric, isPerPod, type Metric } from './metrics.ts';
-import { isGone, isServing, stateOf } from './pods.ts';
-import type { MemberReading, Reading } from './reading.ts';
-import type { Surveyed } from './survey.ts';
+import { listed } from '../base/text.ts';
+import { basisFor, total, type Proposal } from './calculator/calculator-input.ts';
+import { decide, type Decision } from './calculator/decide.ts';
+import { ALL_DEFECTS, DEFECTS, MENDS, type Algorithm, type Defect } from './calculator/defects.ts';
+import { NO_HISTORY, recordedAlgorithm, savedHistory } from './calculator/history.ts';
+import { rulesFor } from './calculator/limits.ts';
+import { describeAmount, describeMetric, isPerPod, type Metric } from './calculator/metrics.ts';
+import { isGone, isServing, stateOf } from './calculator/pods.ts';
+import type { MemberReading, Reading } from './calculator/autoscaler-input.ts';
+import type { Surveyed } from './inputs/collect.ts';
 
 // A cluster this far over the target is worth a word, even when the average is fine.
 const HOT = 1.25;

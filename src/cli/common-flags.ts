@@ -1,4 +1,4 @@
-import { Failure } from '../errors.ts';
+import { Failure } from '../base/errors.ts';
 import { flag } from './flags.ts';
 
 export type DryRun = 'none' | 'client' | 'server';

@@ -1,5 +1,5 @@
 import type { Environment } from '../kube/host.ts';
-import type { InputStream, OutputStream } from '../ui/terminal.ts';
+import type { InputStream, OutputStream } from '../terminal/terminal.ts';
 
 /** All that the program knows of its process. Tests pass their own. */
 export interface Context {

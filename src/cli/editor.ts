@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { platform, tmpdir } from 'node:os';
 import path from 'node:path';
-import { Failure } from '../errors.ts';
+import { Failure } from '../base/errors.ts';
 import { readFile } from '../kube/files/inputs.ts';
-import { MAX_MANIFEST_BYTES } from '../limits.ts';
+import { MAX_MANIFEST_BYTES } from '../base/limits.ts';
 import type { Session } from './session.ts';
 
 async function runEditor(file: string, { context: { env, cwd } }: Session): Promise<void> {

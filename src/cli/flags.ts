@@ -1,4 +1,4 @@
-import { Failure } from '../errors.ts';
+import { Failure } from '../base/errors.ts';
 import { parseDuration } from '../kube/duration.ts';
 
 export interface FlagText {

@@ -1,4 +1,4 @@
-import { Failure } from '../errors.ts';
+import { Failure } from '../base/errors.ts';
 import type { ConnectionOptions } from '../kube/api/endpoint.ts';
 import { flag, type Flag, type FlagText, type Values } from './flags.ts';
 

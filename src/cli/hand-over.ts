@@ -4,8 +4,8 @@ import { once } from 'node:events';
 import { accessSync, constants, statSync } from 'node:fs';
 import { constants as system, platform } from 'node:os';
 import path from 'node:path';
-import { Failure } from '../errors.ts';
-import { listAt, parseJson } from '../json.ts';
+import { Failure } from '../base/errors.ts';
+import { listAt, parseJson } from '../base/json.ts';
 import type { Context } from './context.ts';
 
 export const KARMADACTL_COMMANDS =

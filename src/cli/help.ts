@@ -1,6 +1,6 @@
-import { groupBy } from '../collections.ts';
+import { groupBy } from '../base/collections.ts';
 
-import { indent, table, toPlainText } from '../ui/lines.ts';
+import { indent, table, toPlainText } from '../terminal/lines.ts';
 import type { Command } from './command.ts';
 import { dashed, type Flag, type Flags } from './flags.ts';
 

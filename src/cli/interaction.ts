@@ -1,9 +1,9 @@
-import { Failure, Interrupted } from '../errors.ts';
-import { count } from '../text.ts';
-import type { Answer } from '../ui/ink/confirm.tsx';
-import type { Progress } from '../ui/ink/progress.tsx';
-import { toPlainText } from '../ui/lines.ts';
-import type { MoveView } from '../ui/preview.ts';
+import { Failure, Interrupted } from '../base/errors.ts';
+import { count } from '../base/text.ts';
+import type { Answer } from '../terminal/ink/confirm.tsx';
+import type { Progress } from '../terminal/ink/progress.tsx';
+import { toPlainText } from '../terminal/lines.ts';
+import type { MoveView } from '../views/move.ts';
 import type { Session } from './session.ts';
 
 /** Whether someone is there to answer. Off a terminal, nothing ever waits for input. */
@@ -20,7 +20,7 @@ function requireYes(answer: Answer): void {
 async function requireConsent(session: Session, question: string): Promise<void> {
   const terminal = session.printer.terminal('stderr');
   if (!terminal) return requireYes(await askWithoutDrawing(session, question));
-  const { confirm } = await import('../ui/ink/confirm.tsx');
+  const { confirm } = await import('../terminal/ink/confirm.tsx');
   return requireYes(await confirm(question, terminal));
 }
 
@@ -35,7 +35,7 @@ export async function requireChoice(
     await requireConsent(session, `${verb} ${count(moves.length, 'workload')}?`);
     return new Set(moves.keys());
   }
-  const { choose } = await import('../ui/ink/checklist.tsx');
+  const { choose } = await import('../terminal/ink/checklist.tsx');
   const { answer, ticked } = await choose(verb, moves, terminal);
   requireYes(answer);
   return ticked;
@@ -55,7 +55,7 @@ async function askWithoutDrawing({ context }: Session, question: string): Promis
 /** On a terminal, waits are shown with a spinner. A pipe gets only what stays. */
 export async function openProgress({ printer }: Session): Promise<Progress> {
   const terminal = printer.terminal('stderr');
-  if (terminal) return (await import('../ui/ink/progress.tsx')).showProgress(terminal);
+  if (terminal) return (await import('../terminal/ink/progress.tsx')).showProgress(terminal);
   return {
     log: (lines) => printer.text('stderr', toPlainText(lines)),
     waiting() {},

@@ -1,6 +1,6 @@
 import yargs from 'yargs';
-import { Failure, UsageError } from '../errors.ts';
-import { didYouMean } from '../text.ts';
+import { Failure, UsageError } from '../base/errors.ts';
+import { didYouMean } from '../base/text.ts';
 import type { Command } from './command.ts';
 import { dashed, type Flags, type Values } from './flags.ts';
 import { GLOBAL_FLAGS, type Globals } from './global-flags.ts';

@@ -1,9 +1,9 @@
-import type { Failure } from '../errors.ts';
+import type { Failure } from '../base/errors.ts';
 import { writeYaml } from '../kube/yaml/write.ts';
-import { escapeControls } from '../ui/escape.ts';
-import { failureLines } from '../ui/failure.ts';
-import { line, toPlainText, type Line } from '../ui/lines.ts';
-import type { Terminal } from '../ui/terminal.ts';
+import { escapeControls } from '../terminal/escape.ts';
+import { failureLines } from '../terminal/failure.ts';
+import { line, toPlainText, type Line } from '../terminal/lines.ts';
+import type { Terminal } from '../terminal/terminal.ts';
 import type { Context } from './context.ts';
 import { jsonInPieces } from './json-output.ts';
 
@@ -43,7 +43,7 @@ export class Printer {
     if (lines.length === 0) return;
     const terminal = this.terminal(channel);
     if (!terminal) return this.text(channel, toPlainText(lines));
-    const { printLines } = await import('../ui/ink/print.tsx');
+    const { printLines } = await import('../terminal/ink/print.tsx');
     await printLines(lines, terminal);
   }
 

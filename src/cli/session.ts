@@ -1,8 +1,8 @@
-import type { Fleet } from '../karmada/fleet.ts';
-import { LiveFleet } from '../karmada/live-fleet.ts';
-import { SnapshotFleet } from '../karmada/snapshot/snapshot-fleet.ts';
+import type { Fleet } from '../karmada/fleet/fleet.ts';
+import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
+import { SnapshotFleet } from '../karmada/fleet/snapshot/snapshot-fleet.ts';
 import type { Host } from '../kube/host.ts';
-import { VERSION } from '../version.ts';
+import { VERSION } from '../base/version.ts';
 import type { Context } from './context.ts';
 import { connectionOptions, type Globals } from './global-flags.ts';
 import type { Printer } from './printer.ts';

@@ -1,4 +1,4 @@
-import { UsageError } from '../errors.ts';
+import { UsageError } from '../base/errors.ts';
 import { dashed, type Flag, type Flags } from './flags.ts';
 
 interface Named {

@@ -1,7 +1,7 @@
-import { Interrupted } from '../errors.ts';
+import { Interrupted } from '../base/errors.ts';
 import { isTransient } from '../kube/api/errors.ts';
 import { sleep } from '../kube/time.ts';
-import { line, toned, toPlainText, type Line } from '../ui/lines.ts';
+import { line, toned, toPlainText, type Line } from '../terminal/lines.ts';
 import { flag } from './flags.ts';
 import type { StructuredFormat } from './printer.ts';
 import type { Session } from './session.ts';
@@ -34,7 +34,7 @@ export async function show(
   if (every === undefined) return print(report);
 
   const terminal = output ? undefined : printer.terminal('stdout');
-  const live = terminal && (await (await import('../ui/ink/live.tsx')).showLive(terminal));
+  const live = terminal && (await (await import('../terminal/ink/live.tsx')).showLive(terminal));
   let shown: string | undefined;
   let problem: Line[] = [];
   try {

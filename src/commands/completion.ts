@@ -1,6 +1,6 @@
 import { defineCommand, EXIT } from '../cli/command.ts';
 import { SHELL_SCRIPTS } from '../cli/completion/scripts.ts';
-import { UsageError } from '../errors.ts';
+import { UsageError } from '../base/errors.ts';
 
 export const completion = defineCommand({
   name: 'completion',

@@ -7,7 +7,7 @@ import { options } from './options.ts';
 import { rebalance } from './rebalance.ts';
 import { RULES_COMMANDS } from './rules/index.ts';
 import { snapshot } from './snapshot.ts';
-import { ui } from './ui/index.ts';
+import { ui } from './ui.ts';
 import { why } from './why.ts';
 import { version } from './version.ts';
 

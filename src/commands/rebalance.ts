@@ -2,18 +2,18 @@ import { defineCommand, EXIT } from '../cli/command.ts';
 import { exitCodeFlag } from '../cli/common-flags.ts';
 import { flag, type Values } from '../cli/flags.ts';
 import type { Session } from '../cli/session.ts';
-import { Failure, settle, UsageError } from '../errors.ts';
-import { keyOf } from '../karmada/binding.ts';
-import { isBulk, type Selection } from '../karmada/selection.ts';
+import { Failure, settle, UsageError } from '../base/errors.ts';
+import { keyOf } from '../karmada/api/binding.ts';
+import { isBulk, type Selection } from '../karmada/fleet/selection.ts';
 import { changesPlacement, isRunnable, MOVED_EARLIER } from '../moves/move.ts';
 import { splitIntoWaves } from '../moves/waves.ts';
 import { rebalanceAction } from '../rebalance/action.ts';
 import { Journal } from '../rebalance/journal.ts';
-import { asBatch } from '../moves/overfill.ts';
+import { asBatch } from '../moves/overcommit.ts';
 import { planRebalance } from '../rebalance/plan.ts';
 import { viaPatch, viaRebalancer } from '../rebalance/routes.ts';
-import { trigger } from '../rebalance/trigger.ts';
-import { readScene } from './shared/scene.ts';
+import { trigger } from '../rebalance/reschedule.ts';
+import { readScene } from './shared/plan-inputs.ts';
 import {
   clusterFilterFlag,
   MODEL_FLAGS,

@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { captureAutoscalers } from '../autoscaler/capture.ts';
+import { captureAutoscalers } from '../autoscaler/inputs/capture.ts';
 import { defineCommand, EXIT } from '../cli/command.ts';
 import { allNamespacesFlag } from '../cli/common-flags.ts';
 import { flag } from '../cli/flags.ts';
-import { captureFleet, dropBookkeeping } from '../karmada/snapshot/capture.ts';
+import { captureFleet, dropBookkeeping } from '../karmada/fleet/snapshot/capture.ts';
 import { writeYaml } from '../kube/yaml/write.ts';
-import { count } from '../text.ts';
+import { count } from '../base/text.ts';
 import { openSource } from './fhpa/shared.ts';
 
 export const snapshot = defineCommand({

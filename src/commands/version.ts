@@ -1,6 +1,6 @@
 import { defineCommand, EXIT } from '../cli/command.ts';
-import { describeRelease, NEWEST } from '../karmada/release.ts';
-import { VERSION } from '../version.ts';
+import { describeRelease, NEWEST } from '../karmada/api/version.ts';
+import { VERSION } from '../base/version.ts';
 
 export const version = defineCommand({
   name: 'version',

@@ -1,14 +1,14 @@
 import { defineCommand, EXIT } from '../cli/command.ts';
 import { flag } from '../cli/flags.ts';
-import { describeWorkload, type Binding } from '../karmada/binding.ts';
-import { readDependencies, type Dependencies } from '../karmada/dependencies.ts';
-import { describePlacement } from '../karmada/targets.ts';
+import { describeWorkload, type Binding } from '../karmada/api/binding.ts';
+import { readDependencies, type Dependencies } from '../propagation/dependencies.ts';
+import { describePlacement } from '../karmada/api/targets.ts';
 import { changesPlacement, itemOf, moveFrom, type Move } from '../moves/move.ts';
 import { predict, type World } from '../scheduler/predict.ts';
-import { readWorld } from '../scheduler/world.ts';
-import { fittedTable, toned, type Part } from '../ui/lines.ts';
-import { UNSEEN_NOTE } from '../ui/preview.ts';
-import { whyLines } from '../ui/why.ts';
+import { readWorld } from '../scheduler/cluster-state.ts';
+import { fittedTable, toned, type Part } from '../terminal/lines.ts';
+import { UNSEEN_NOTE } from '../views/move.ts';
+import { whyLines } from '../views/why.ts';
 import {
   clusterFilterFlag,
   MODEL_FLAGS,
@@ -18,7 +18,7 @@ import {
   selectionFrom,
   WORKLOADS_USAGE,
 } from './shared/selection.ts';
-import { describeWhereabouts, rebalanceOf, whyView } from './shared/why-view.ts';
+import { describeWhereabouts, rebalanceOf, whyView } from '../views/why-model.ts';
 
 const FLAGS = {
   ...SELECTION_FLAGS,

@@ -1,4 +1,4 @@
-import { Interrupted, messageOf } from '../errors.ts';
+import { Interrupted, messageOf } from '../base/errors.ts';
 import type { Client } from '../kube/api/client.ts';
 import { describeKey, type KubeObject, type Resource } from '../kube/objects.ts';
 import { formatTimestamp } from '../kube/time.ts';

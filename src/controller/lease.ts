@@ -1,4 +1,4 @@
-import { Failure, messageOf } from '../errors.ts';
+import { Failure, messageOf } from '../base/errors.ts';
 import type { Client } from '../kube/api/client.ts';
 import { isConflict, isRefusal } from '../kube/api/errors.ts';
 import type { KubeObject, ObjectKey, Resource } from '../kube/objects.ts';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { Registry } from 'prom-client';
-import { Failure, messageOf } from '../errors.ts';
+import { Failure, messageOf } from '../base/errors.ts';
 
 export interface Address {
   host: string | undefined;

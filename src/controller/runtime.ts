@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
 import { Counter, Gauge, Registry } from 'prom-client';
-import { Failure, Interrupted, messageOf } from '../errors.ts';
+import { Failure, Interrupted, messageOf } from '../base/errors.ts';
 import type { Client } from '../kube/api/client.ts';
 import { isConflict, isRefusal } from '../kube/api/errors.ts';
 import { Informer, type InformerOptions } from '../kube/api/informer.ts';

@@ -1,8 +1,8 @@
-import { clusterShape, type Taint } from '../karmada/cluster.ts';
-import { CLUSTERS } from '../karmada/resources.ts';
+import { clusterShape, type Taint } from '../karmada/api/cluster.ts';
+import { CLUSTERS } from '../karmada/api/resources.ts';
 import type { Client } from '../kube/api/client.ts';
 import { retryAfresh } from '../kube/api/retry.ts';
-import { conformOrThrow } from '../kube/shape.ts';
+import { conformOrThrow } from '../kube/schema.ts';
 
 const UNSCHEDULABLE = { key: 'cluster.karmada.io/unschedulable', effect: 'NoSchedule' };
 

@@ -1,10 +1,10 @@
-import { fieldAt, isObject, listAt } from '../json.ts';
-import type { Binding } from '../karmada/binding.ts';
-import type { Fleet } from '../karmada/fleet.ts';
-import { WORKS } from '../karmada/resources.ts';
+import { fieldAt, isObject, listAt } from '../base/json.ts';
+import type { Binding } from '../karmada/api/binding.ts';
+import type { Fleet } from '../karmada/fleet/fleet.ts';
+import { WORKS } from '../karmada/api/resources.ts';
 import type { Labels } from '../kube/labels.ts';
-import { worksNeeded } from './protocol.ts';
-import type { Observation, Work } from './step.ts';
+import { worksNeeded } from './protocol/next-step.ts';
+import type { Observation, Work } from '../moves/step.ts';
 
 async function workIn(
   fleet: Fleet,

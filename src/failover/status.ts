@@ -1,16 +1,16 @@
-import { isBuiltInFailover, isWorkload, workloadOf, type Binding } from '../karmada/binding.ts';
-import { holdsData } from '../karmada/dependencies.ts';
-import { healthIn } from '../karmada/health.ts';
-import { tidy } from '../karmada/targets.ts';
+import { isBuiltInFailover, isWorkload, workloadOf, type Binding } from '../karmada/api/binding.ts';
+import { holdsData } from '../propagation/dependencies.ts';
+import { healthIn } from '../status/health.ts';
+import { tidy } from '../karmada/api/targets.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import type { World } from '../scheduler/predict.ts';
-import { hasHealthRule, missingSettings, restraintOn } from './arming.ts';
-import { evictionFrom, evictionsOf, graceEnd, phaseOf, tasksOf } from './eviction.ts';
-import { keptData } from './keeping.ts';
-import { CONTINUE, nextStep } from './protocol.ts';
-import { hasFallback } from './relocation.ts';
-import type { Observation } from './step.ts';
-import { elapsed, TIMERS, toleration } from './timers.ts';
+import { hasHealthRule, missingSettings, restraintOn } from './controller/eligibility.ts';
+import { evictionFrom, evictionsOf, graceEnd, phaseOf, tasksOf } from './protocol/eviction.ts';
+import { keptData } from './protocol/pinning.ts';
+import { CONTINUE, nextStep } from './protocol/next-step.ts';
+import { hasFallback } from './plan/relocation.ts';
+import type { Observation } from '../moves/step.ts';
+import { elapsed, TIMERS, toleration } from './protocol/timers.ts';
 
 const seconds = (milliseconds: number) => Math.max(Math.floor(milliseconds / 1000), 0);
 

@@ -1,4 +1,4 @@
-import { describeLocation, Failure, settle } from '../errors.ts';
+import { describeLocation, Failure, settle } from '../base/errors.ts';
 import { isSameTarget, type Customization } from './customization.ts';
 import type { Rule } from './rules.ts';
 import type { Runner } from './runner.ts';

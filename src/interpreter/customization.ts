@@ -1,11 +1,11 @@
-import { groupBy } from '../collections.ts';
-import { describeLocation, Failure, type Location, type Warn } from '../errors.ts';
-import { describeValue, fieldAt, isObject, textAt, type Json, type JsonObject } from '../json.ts';
-import { CUSTOMIZATIONS } from '../karmada/resources.ts';
+import { groupBy } from '../base/collections.ts';
+import { describeLocation, Failure, type Location, type Warn } from '../base/errors.ts';
+import { describeValue, fieldAt, isObject, textAt, type Json, type JsonObject } from '../base/json.ts';
+import { CUSTOMIZATIONS } from '../karmada/api/resources.ts';
 import type { Manifest } from '../kube/files/manifests.ts';
 import { apiVersionOf } from '../kube/objects.ts';
 import { SourceFile } from '../kube/yaml/source.ts';
-import { count, didYouMean } from '../text.ts';
+import { count, didYouMean } from '../base/text.ts';
 import { RULES, type Operation, type Rule } from './rules.ts';
 import { Script } from './script.ts';
 

@@ -1,6 +1,6 @@
 // Reads loose JSON into one of Karmada's typed values, as Go does: fields match in any letter
 // case, unknown and empty ones are dropped, and quantities take their canonical form.
-import { Failure } from '../errors.ts';
+import { Failure } from '../base/errors.ts';
 import {
   describePath,
   describeValue,
@@ -8,9 +8,9 @@ import {
   type Json,
   type JsonObject,
   type Path,
-} from '../json.ts';
+} from '../base/json.ts';
 import { canonicalQuantity } from '../kube/quantity.ts';
-import { compareText } from '../text.ts';
+import { compareText } from '../base/text.ts';
 
 /**
  * Each structure's fields and their types. A type is a scalar's or a structure's name, `[]T` for

@@ -1,6 +1,6 @@
 // Lua cannot tell an empty list from an empty map. Karmada drops both from a result, except where
 // one of the rule's inputs was empty at the same path.
-import { isObject, type Json } from '../json.ts';
+import { isObject, type Json } from '../base/json.ts';
 
 type EmptyShapes = Map<string, 'list' | 'map'>;
 

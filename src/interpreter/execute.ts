@@ -1,6 +1,6 @@
-import { Failure } from '../errors.ts';
-import { textAt, type Json, type JsonObject } from '../json.ts';
-import { compareText } from '../text.ts';
+import { Failure } from '../base/errors.ts';
+import { textAt, type Json, type JsonObject } from '../base/json.ts';
+import { compareText } from '../base/text.ts';
 import { isSameTarget, type Customization, type Target } from './customization.ts';
 import * as results from './results.ts';
 import type { Operation, Rule } from './rules.ts';

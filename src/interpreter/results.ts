@@ -1,7 +1,7 @@
 // Turns what a script returned into what Karmada would make of it.
-import { describeValue, isObject, textAt, type Json, type JsonObject } from '../json.ts';
+import { describeValue, isObject, textAt, type Json, type JsonObject } from '../base/json.ts';
 import { selectorProblem, type LabelSelector } from '../kube/labels.ts';
-import { compareText } from '../text.ts';
+import { compareText } from '../base/text.ts';
 import { decode } from './decode.ts';
 import { resolveEmptyTables } from './empty-tables.ts';
 import { RESULT_SCHEMA } from './result-schema.ts';

@@ -1,5 +1,5 @@
-import { UsageError } from '../errors.ts';
-import { didYouMean } from '../text.ts';
+import { UsageError } from '../base/errors.ts';
+import { didYouMean } from '../base/text.ts';
 
 /** The eight rules: the operation, its field in a customization, and the function Karmada calls. */
 export const RULES = [

@@ -1,6 +1,6 @@
-import type { Warn } from '../errors.ts';
-import type { Json } from '../json.ts';
-import { nearest } from '../text.ts';
+import type { Warn } from '../base/errors.ts';
+import type { Json } from '../base/json.ts';
+import { nearest } from '../base/text.ts';
 import { Mismatch } from './decode.ts';
 import { KUBE_MODULE } from './kube-module/index.ts';
 import type { Dialect } from './lua/machine.ts';

@@ -1,6 +1,6 @@
-import { Failure, type Location } from '../errors.ts';
+import { Failure, type Location } from '../base/errors.ts';
 import type { SourceFile, Span } from '../kube/yaml/source.ts';
-import { countUpTo } from '../collections.ts';
+import { countUpTo } from '../base/collections.ts';
 import { commentsIn } from './lua/parse.ts';
 import type { LuaText } from './lua/sandbox.ts';
 import type { ScriptError } from './lua/script-error.ts';

@@ -1,5 +1,5 @@
-import { describeLocation, Failure, type Warn } from '../errors.ts';
-import { fieldAt, textAt, type Json } from '../json.ts';
+import { describeLocation, Failure, type Warn } from '../base/errors.ts';
+import { fieldAt, textAt, type Json } from '../base/json.ts';
 import type { Manifest } from '../kube/files/manifests.ts';
 import { decode, Mismatch } from './decode.ts';
 import { RESULT_SCHEMA } from './result-schema.ts';

@@ -1,4 +1,4 @@
-import { Failure } from '../errors.ts';
+import { Failure } from '../base/errors.ts';
 
 const MILLISECONDS: Record<string, number> = {
   ns: 1e-6,

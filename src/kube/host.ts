@@ -1,5 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
-import type { Warn } from '../errors.ts';
+import type { Warn } from '../base/errors.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 

@@ -1,5 +1,5 @@
 // Kubernetes quantities, in exact arithmetic. The client library's parser cannot read `1.5Gi`.
-import { Failure } from '../errors.ts';
+import { Failure } from '../base/errors.ts';
 
 export type QuantityFormat = 'decimal' | 'binary' | 'exponent';
 

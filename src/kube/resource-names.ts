@@ -1,6 +1,6 @@
 // How kubectl's arguments name objects: `deploy web api`, `deployment.v1.apps/web`.
-import { Failure, UsageError, type Warn } from '../errors.ts';
-import { didYouMean } from '../text.ts';
+import { Failure, UsageError, type Warn } from '../base/errors.ts';
+import { didYouMean } from '../base/text.ts';
 import { qualifiedPlural, type Resource } from './objects.ts';
 
 /** A type and a name, spelled as the user spelled them. */

@@ -1,5 +1,5 @@
-import { describeWorkload, isPlacedOn, keyOf, type Binding } from '../karmada/binding.ts';
-import { declaredDependencies, holdsData, type Dependencies } from '../karmada/dependencies.ts';
+import { describeWorkload, isPlacedOn, keyOf, type Binding } from '../karmada/api/binding.ts';
+import { declaredDependencies, holdsData, type Dependencies } from '../propagation/dependencies.ts';
 import { describeKey } from '../kube/objects.ts';
 
 /** Whether a dependency stays on a cluster for a reason other than this owner. */

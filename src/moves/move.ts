@@ -1,10 +1,10 @@
-import type { Failure } from '../errors.ts';
-import { workloadOf, type Binding, type Target } from '../karmada/binding.ts';
-import { changesBetween, isSamePlacement, replicasMoved, tidy } from '../karmada/targets.ts';
+import type { Failure } from '../base/errors.ts';
+import { workloadOf, type Binding, type Target } from '../karmada/api/binding.ts';
+import { changesBetween, isSamePlacement, replicasMoved, tidy } from '../karmada/api/targets.ts';
 import { weighsRoom } from '../scheduler/pass.ts';
-import { holdOn } from '../scheduler/causes.ts';
+import { holdOn } from '../scheduler/reasons.ts';
 import { predict, type Prediction, type World } from '../scheduler/predict.ts';
-import { HOLDS } from '../scheduler/words.ts';
+import { HOLDS } from '../scheduler/explain/messages.ts';
 
 export interface Hazard {
   /** The same for the same danger, however the figures in its message change. */

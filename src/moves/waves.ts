@@ -1,4 +1,4 @@
-import { sumOf } from '../collections.ts';
+import { sumOf } from '../base/collections.ts';
 import type { Move } from './move.ts';
 
 export interface WaveLimits {

@@ -1,7 +1,7 @@
-import type { Binding } from '../karmada/binding.ts';
-import type { Action } from '../moves/run.ts';
+import type { Binding } from '../karmada/api/binding.ts';
+import type { Action } from '../moves/wave-run.ts';
 import { planRebalance, type PlanOptions } from './plan.ts';
-import { awaitScheduling, trigger, type TriggerOptions } from './trigger.ts';
+import { awaitScheduling, trigger, type TriggerOptions } from './reschedule.ts';
 
 export interface RebalanceOptions extends TriggerOptions, PlanOptions {
   readWorld: Action['readWorld'];

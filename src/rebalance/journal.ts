@@ -5,7 +5,7 @@ import type { Client } from '../kube/api/client.ts';
 import { retryAfresh } from '../kube/api/retry.ts';
 import type { KubeObject, Resource } from '../kube/objects.ts';
 import { formatTimestamp } from '../kube/time.ts';
-import { OUR_PREFIX } from '../karmada/resources.ts';
+import { OUR_PREFIX } from '../karmada/api/resources.ts';
 
 /** Its value is `RUN TIME`, or `RUN TIME finished` while a completed run's marks are removed. */
 const MARK = `${OUR_PREFIX}/rebalance-run`;

@@ -1,13 +1,13 @@
-import { Failure } from '../errors.ts';
-import { describeWorkload, isWorkload, type Binding } from '../karmada/binding.ts';
-import type { Dependencies } from '../karmada/dependencies.ts';
+import { Failure } from '../base/errors.ts';
+import { describeWorkload, isWorkload, type Binding } from '../karmada/api/binding.ts';
+import type { Dependencies } from '../propagation/dependencies.ts';
 import { dataLeaving } from '../moves/data.ts';
 import {
   emptiedClusterHazards,
   readinessDip,
   unreadyTargetHazards,
   vacatedClusters,
-} from '../moves/hazards.ts';
+} from '../moves/risks.ts';
 import {
   changesPlacement,
   foresee,
@@ -17,11 +17,11 @@ import {
   type Hazard,
   type Move,
 } from '../moves/move.ts';
-import { obstacleTo } from '../moves/obstacles.ts';
+import { obstacleTo } from '../moves/refusals.ts';
 import type { World } from '../scheduler/predict.ts';
-import { HOLDS } from '../scheduler/words.ts';
-import { listed } from '../text.ts';
-import { whyNothingMoves } from './standstill.ts';
+import { HOLDS } from '../scheduler/explain/messages.ts';
+import { listed } from '../base/text.ts';
+import { whyNothingMoves } from './unchanged-reason.ts';
 
 export interface PlanOptions {
   isBulk: boolean;

@@ -1,8 +1,8 @@
 // The two ways to ask for a fresh scheduling.
-import type { Warn } from '../errors.ts';
-import { listAt, textAt } from '../json.ts';
-import { describeWorkload, resourceOf, workloadOf, type Binding } from '../karmada/binding.ts';
-import { REBALANCERS } from '../karmada/resources.ts';
+import type { Warn } from '../base/errors.ts';
+import { listAt, textAt } from '../base/json.ts';
+import { describeWorkload, resourceOf, workloadOf, type Binding } from '../karmada/api/binding.ts';
+import { REBALANCERS } from '../karmada/api/resources.ts';
 import type { Client, WriteOptions } from '../kube/api/client.ts';
 import { isForbidden } from '../kube/api/errors.ts';
 import type { KubeObject } from '../kube/objects.ts';

@@ -1,5 +1,5 @@
-import { compareText } from '../text.ts';
-import type { Verdict } from './filter.ts';
+import { compareText } from '../base/text.ts';
+import type { Verdict } from './filter/filters.ts';
 import type { Member } from './members.ts';
 import { roomOf, type Request } from './request.ts';
 

@@ -1,7 +1,7 @@
-import { isReady, type Cluster, type Taint } from '../karmada/cluster.ts';
+import { isReady, type Cluster, type Taint } from '../karmada/api/cluster.ts';
 import type { Labels } from '../kube/labels.ts';
-import { compareText } from '../text.ts';
-import { capacityOf, type Capacity } from './capacity.ts';
+import { compareText } from '../base/text.ts';
+import { capacityOf, type Capacity } from './estimate/capacity.ts';
 
 /** A cluster, prepared once for many predictions. */
 export interface Member {

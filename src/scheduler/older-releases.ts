@@ -1,8 +1,8 @@
 // The model follows the newest release. These are the cases that an older one decides otherwise.
-import { sumOf } from '../collections.ts';
-import { describeRelease, type Release } from '../karmada/release.ts';
-import { PODS_PER_MODELLED_NODE, roomPerNode } from './capacity.ts';
-import type { Division, Share } from './divide.ts';
+import { sumOf } from '../base/collections.ts';
+import { describeRelease, type Release } from '../karmada/api/version.ts';
+import { PODS_PER_MODELLED_NODE, roomPerNode } from './estimate/capacity.ts';
+import type { Division, Share } from './assign/divide.ts';
 import { apiName } from './members.ts';
 import { weighsRoom, type Attempt } from './pass.ts';
 import { overflows, tiersOf } from './request.ts';

@@ -1,12 +1,12 @@
 // One pass of the scheduler: filter, select and divide, for each affinity group until one works.
-import type { Target } from '../karmada/binding.ts';
-import { count } from '../text.ts';
+import type { Target } from '../karmada/api/binding.ts';
+import { count } from '../base/text.ts';
 import { isImpasse, rank, type Candidate, type Impasse } from './candidates.ts';
-import { divide, targetsOf, type Division } from './divide.ts';
-import { judge, type Verdict } from './filter.ts';
+import { divide, targetsOf, type Division } from './assign/divide.ts';
+import { judge, type Verdict } from './filter/filters.ts';
 import type { Members } from './members.ts';
 import { overflows, type Request } from './request.ts';
-import { select, spreads, type Selection } from './spread.ts';
+import { select, spreads, type Selection } from './spread/select.ts';
 
 /** The trace of one affinity group's try. It has either targets or an impasse. */
 export interface Attempt {

@@ -1,7 +1,7 @@
-import type { Binding, Target } from '../karmada/binding.ts';
-import type { Placement } from '../karmada/placement.ts';
-import type { Release } from '../karmada/release.ts';
-import { isSamePlacement, tidy } from '../karmada/targets.ts';
+import type { Binding, Target } from '../karmada/api/binding.ts';
+import type { Placement } from '../karmada/api/placement.ts';
+import type { Release } from '../karmada/api/version.ts';
+import { isSamePlacement, tidy } from '../karmada/api/targets.ts';
 import type { Impasse } from './candidates.ts';
 import {
   hasPolicyChanged,
@@ -10,8 +10,8 @@ import {
   standingCause,
   type Cause,
   type Hold,
-} from './causes.ts';
-import { doubtsAbout } from './doubts.ts';
+} from './reasons.ts';
+import { doubtsAbout } from './uncertainties.ts';
 import type { Members } from './members.ts';
 import { runPass, type Pass } from './pass.ts';
 import { requestFor } from './request.ts';

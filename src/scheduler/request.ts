@@ -1,12 +1,12 @@
-import { isWorkload, type Binding, type Target } from '../karmada/binding.ts';
+import { isWorkload, type Binding, type Target } from '../karmada/api/binding.ts';
 import {
   strategyOf,
   type AffinityGroup,
   type Placement,
   type Strategy,
-} from '../karmada/placement.ts';
-import { sharesByName } from '../karmada/targets.ts';
-import { demandOf, roomFor, type Demand, type Room } from './capacity.ts';
+} from '../karmada/api/placement.ts';
+import { sharesByName } from '../karmada/api/targets.ts';
+import { demandOf, roomFor, type Demand, type Room } from './estimate/capacity.ts';
 import type { Member } from './members.ts';
 
 const UNLIMITED = 2 ** 31 - 1;

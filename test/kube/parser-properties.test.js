@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { Failure } from '../../src/errors.ts';
+import { Failure } from '../../src/base/errors.ts';
 import { formatDuration, parseDuration } from '../../src/kube/duration.ts';
 import { describeSelector, matches, parseSelector } from '../../src/kube/labels.ts';
 import { formatQuantity, parseQuantity } from '../../src/kube/quantity.ts';

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { NEWEST } from '../../src/karmada/release.ts';
-import { totalReplicas } from '../../src/karmada/targets.ts';
+import { NEWEST } from '../../src/karmada/api/version.ts';
+import { totalReplicas } from '../../src/karmada/api/targets.ts';
 import { prepareMembers } from '../../src/scheduler/members.ts';
 import { predict } from '../../src/scheduler/predict.ts';
-import { apportion } from '../../src/scheduler/webster.ts';
+import { apportion } from '../../src/scheduler/assign/webster.ts';
 import {
   binding,
   BY_ROOM,

@@ -6,7 +6,7 @@ import { PassThrough, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
-import { Interrupted } from '../../src/errors.ts';
+import { Interrupted } from '../../src/base/errors.ts';
 import { main } from '../../src/main.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));

@@ -1,5 +1,5 @@
 // Answers `__complete`, in the protocol that kubectl has for plugins.
-import { Interrupted } from '../../errors.ts';
+import { Interrupted } from '../../base/errors.ts';
 import type { Command } from '../command.ts';
 import type { Context } from '../context.ts';
 import { dashed, type Flag, type Flags } from '../flags.ts';

@@ -1,6 +1,6 @@
 // The candidates that come from the kubeconfig, the server or a snapshot.
-import { AUTOSCALERS, CLUSTERS, CUSTOMIZATIONS } from '../../karmada/resources.ts';
-import { listBindings, type Fleet } from '../../karmada/fleet.ts';
+import { AUTOSCALERS, CLUSTERS, CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
+import { listBindings, type Fleet } from '../../karmada/fleet/fleet.ts';
 import type { Resource } from '../../kube/objects.ts';
 import type { Command } from '../command.ts';
 import type { Session } from '../session.ts';

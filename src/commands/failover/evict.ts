@@ -1,10 +1,10 @@
 import { defineCommand } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
-import { Failure, UsageError } from '../../errors.ts';
+import { Failure, UsageError } from '../../base/errors.ts';
 import { cordon } from '../../failover/cordon.ts';
-import { evictErrand } from '../../failover/errands.ts';
-import { PURGE_MODES, purgeModeNamed, type PurgeMode } from '../../failover/eviction.ts';
-import { isBulk } from '../../karmada/selection.ts';
+import { evictErrand } from '../../failover/operations.ts';
+import { PURGE_MODES, purgeModeNamed, type PurgeMode } from '../../failover/protocol/eviction.ts';
+import { isBulk } from '../../karmada/fleet/selection.ts';
 import {
   MODEL_FLAGS,
   SELECTION_FLAGS,
@@ -12,7 +12,7 @@ import {
   WORKLOADS_USAGE,
 } from '../shared/selection.ts';
 import { WAVE_FLAGS } from '../shared/waves.ts';
-import { runErrand } from './errand.ts';
+import { runErrand } from './run-operation.ts';
 
 function toPurgeMode(name: string): PurgeMode {
   const mode = purgeModeNamed(name);

@@ -1,6 +1,6 @@
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
-import { FailoverController } from '../../failover/controller.ts';
+import { FailoverController } from '../../failover/controller/controller.ts';
 import { CONTROLLER_FLAGS, createRuntime } from '../shared/controller.ts';
 import { MODEL_FLAGS, releaseOf } from '../shared/selection.ts';
 

@@ -1,17 +1,17 @@
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { exitCodeFlag, outputFlag } from '../../cli/common-flags.ts';
 import { flag } from '../../cli/flags.ts';
-import { Failure, UsageError } from '../../errors.ts';
-import { Simulator, type Fate, type Simulation } from '../../failover/simulate.ts';
-import { describeWorkload } from '../../karmada/binding.ts';
-import { describePlacement } from '../../karmada/targets.ts';
+import { Failure, UsageError } from '../../base/errors.ts';
+import { Simulator, type Fate, type Simulation } from '../../failover/plan/simulate.ts';
+import { describeWorkload } from '../../karmada/api/binding.ts';
+import { describePlacement } from '../../karmada/api/targets.ts';
 import { changesPlacement, itemOf } from '../../moves/move.ts';
-import { describeOverfill } from '../../moves/overfill.ts';
+import { describeOverfill } from '../../moves/overcommit.ts';
 import type { World } from '../../scheduler/predict.ts';
-import { readWorld } from '../../scheduler/world.ts';
-import { count, didYouMean, listed } from '../../text.ts';
-import { fittedTable, line, toned, type Line, type Part } from '../../ui/lines.ts';
-import { UNSEEN_NOTE, warningLines } from '../../ui/preview.ts';
+import { readWorld } from '../../scheduler/cluster-state.ts';
+import { count, didYouMean, listed } from '../../base/text.ts';
+import { fittedTable, line, toned, type Line, type Part } from '../../terminal/lines.ts';
+import { UNSEEN_NOTE, warningLines } from '../../views/move.ts';
 import {
   MODEL_FLAGS,
   releaseOf,

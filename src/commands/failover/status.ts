@@ -8,16 +8,16 @@ import {
   urgencyOf,
   type FailoverStatus,
 } from '../../failover/status.ts';
-import { describeWorkload, keyOf, type Binding } from '../../karmada/binding.ts';
-import { holdsData, readDependencies } from '../../karmada/dependencies.ts';
-import { listIfPossible } from '../../karmada/fleet.ts';
-import { pinsOn } from '../../karmada/pins.ts';
-import { CUSTOMIZATIONS } from '../../karmada/resources.ts';
-import { isBulk } from '../../karmada/selection.ts';
+import { describeWorkload, keyOf, type Binding } from '../../karmada/api/binding.ts';
+import { holdsData, readDependencies } from '../../propagation/dependencies.ts';
+import { listIfPossible } from '../../karmada/fleet/fleet.ts';
+import { pinsOn } from '../../karmada/api/pins.ts';
+import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
+import { isBulk } from '../../karmada/fleet/selection.ts';
 import { describeKey } from '../../kube/objects.ts';
-import { readWorld } from '../../scheduler/world.ts';
-import { BUILT_IN_NOTE, failoverLines } from '../../ui/failover.ts';
-import { line, type Line } from '../../ui/lines.ts';
+import { readWorld } from '../../scheduler/cluster-state.ts';
+import { BUILT_IN_NOTE, failoverLines } from '../../views/failover-status.ts';
+import { line, type Line } from '../../terminal/lines.ts';
 import {
   MODEL_FLAGS,
   releaseOf,

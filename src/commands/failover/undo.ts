@@ -1,6 +1,6 @@
 import { defineCommand } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
-import { undoErrand } from '../../failover/errands.ts';
+import { undoErrand } from '../../failover/operations.ts';
 import {
   MODEL_FLAGS,
   SELECTION_FLAGS,
@@ -8,7 +8,7 @@ import {
   WORKLOADS_USAGE,
 } from '../shared/selection.ts';
 import { ALL_AT_ONCE, CHANGE_FLAGS } from '../shared/waves.ts';
-import { runErrand } from './errand.ts';
+import { runErrand } from './run-operation.ts';
 
 export const undo = defineCommand({
   name: 'failover undo',

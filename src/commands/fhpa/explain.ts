@@ -1,11 +1,11 @@
 import { explain as explainDecision } from '../../autoscaler/explain.ts';
-import { survey } from '../../autoscaler/survey.ts';
+import { survey } from '../../autoscaler/inputs/collect.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { allNamespacesFlag, outputFlag, snapshotFlag } from '../../cli/common-flags.ts';
 import { flag } from '../../cli/flags.ts';
 import { show, watchFlag } from '../../cli/watch.ts';
-import { Failure, UsageError } from '../../errors.ts';
-import { autoscalerLines } from '../../ui/autoscaler.ts';
+import { Failure, UsageError } from '../../base/errors.ts';
+import { autoscalerLines } from '../../views/fhpa-explain.ts';
 import { algorithmFlag, openSource } from './shared.ts';
 
 const WATCH_PERIOD = 5000;

@@ -1,7 +1,7 @@
-import { AutoscalerController } from '../../autoscaler/controller.ts';
+import { AutoscalerController } from '../../autoscaler/controller/controller.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
-import { UsageError } from '../../errors.ts';
+import { UsageError } from '../../base/errors.ts';
 import { CONTROLLER_FLAGS, createRuntime } from '../shared/controller.ts';
 import { selectorFlag } from '../shared/selection.ts';
 import { algorithmFlag } from './shared.ts';

@@ -1,12 +1,12 @@
-import { ALGORITHMS } from '../../autoscaler/defects.ts';
-import { LiveSource } from '../../autoscaler/live-source.ts';
-import { SavedSource } from '../../autoscaler/saved-source.ts';
-import type { Source } from '../../autoscaler/source.ts';
+import { ALGORITHMS } from '../../autoscaler/calculator/defects.ts';
+import { LiveSource } from '../../autoscaler/inputs/live-source.ts';
+import { SavedSource } from '../../autoscaler/inputs/snapshot-source.ts';
+import type { Source } from '../../autoscaler/inputs/metrics-source.ts';
 import { flag } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
-import type { Fleet } from '../../karmada/fleet.ts';
-import { LiveFleet } from '../../karmada/live-fleet.ts';
-import type { SnapshotFleet } from '../../karmada/snapshot/snapshot-fleet.ts';
+import type { Fleet } from '../../karmada/fleet/fleet.ts';
+import { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
+import type { SnapshotFleet } from '../../karmada/fleet/snapshot/snapshot-fleet.ts';
 
 export const algorithmFlag = flag.choice(
   {

@@ -1,25 +1,25 @@
-import { MENDS } from '../../autoscaler/defects.ts';
-import { recordedAlgorithm } from '../../autoscaler/history.ts';
-import { readLoad } from '../../autoscaler/load-file.ts';
-import { describeAmount, metricsOf } from '../../autoscaler/metrics.ts';
-import { autoscalerShape } from '../../autoscaler/shapes.ts';
+import { MENDS } from '../../autoscaler/calculator/defects.ts';
+import { recordedAlgorithm } from '../../autoscaler/calculator/history.ts';
+import { readLoad } from '../../autoscaler/simulate/load-file.ts';
+import { describeAmount, metricsOf } from '../../autoscaler/calculator/metrics.ts';
+import { autoscalerShape } from '../../autoscaler/schemas.ts';
 import {
   simulate as replay,
   summarize,
   type Subject,
   type Tick,
-} from '../../autoscaler/simulate.ts';
-import type { Source } from '../../autoscaler/source.ts';
+} from '../../autoscaler/simulate/simulate.ts';
+import type { Source } from '../../autoscaler/inputs/metrics-source.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { outputFlag, snapshotFlag } from '../../cli/common-flags.ts';
 import { flag } from '../../cli/flags.ts';
-import { Failure, UsageError } from '../../errors.ts';
-import { AUTOSCALERS } from '../../karmada/resources.ts';
+import { Failure, UsageError } from '../../base/errors.ts';
+import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import { formatDuration } from '../../kube/duration.ts';
 import { readOneInput } from '../../kube/files/inputs.ts';
-import { conformOrThrow } from '../../kube/shape.ts';
-import { chart, type Series } from '../../ui/chart.ts';
-import { line, table, toned, type Line } from '../../ui/lines.ts';
+import { conformOrThrow } from '../../kube/schema.ts';
+import { chart, type Series } from '../../terminal/chart.ts';
+import { line, table, toned, type Line } from '../../terminal/lines.ts';
 import { algorithmFlag, openSource } from './shared.ts';
 
 const CHART_HEIGHT = 5;

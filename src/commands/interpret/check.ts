@@ -1,6 +1,6 @@
 import { EXIT } from '../../cli/command.ts';
 import type { Session } from '../../cli/session.ts';
-import { Failure } from '../../errors.ts';
+import { Failure } from '../../base/errors.ts';
 import {
   checkCustomizations,
   failuresOf,
@@ -10,7 +10,7 @@ import {
 import type { LintWarning } from '../../interpreter/lint/index.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import { Runner } from '../../interpreter/runner.ts';
-import { checkAsText, type CheckView } from '../../ui/check.ts';
+import { checkAsText, type CheckView } from '../../views/check.ts';
 import { loadCustomizations } from './inputs.ts';
 import { lintAll, printWarnings } from './lint.ts';
 import type { InterpretFlags } from './options.ts';
@@ -54,7 +54,7 @@ export async function checkRules(names: string[], flags: InterpretFlags, session
   if (flags.output) {
     printer.items(flags.output, items);
   } else if (terminal) {
-    const { printCheckTables } = await import('../../ui/ink/check-table.tsx');
+    const { printCheckTables } = await import('../../views/check-table.tsx');
     await printCheckTables(checks.map(checkView), terminal);
   } else {
     printer.text('stdout', checkAsText(checks.map(checkView)));

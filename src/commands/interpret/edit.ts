@@ -1,14 +1,14 @@
 import { EXIT } from '../../cli/command.ts';
 import { withEditor } from '../../cli/editor.ts';
 import type { Session } from '../../cli/session.ts';
-import { UsageError } from '../../errors.ts';
+import { UsageError } from '../../base/errors.ts';
 import { edit } from '../../interpreter/editing/edit.ts';
 import { fileStore, serverStore } from '../../interpreter/editing/stores.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import { Runner } from '../../interpreter/runner.ts';
 import { isStream } from '../../kube/files/inputs.ts';
-import { failureLines } from '../../ui/failure.ts';
-import { toPlainText } from '../../ui/lines.ts';
+import { failureLines } from '../../terminal/failure.ts';
+import { toPlainText } from '../../terminal/lines.ts';
 import type { InterpretFlags } from './options.ts';
 
 export async function editRules(names: string[], flags: InterpretFlags, session: Session) {

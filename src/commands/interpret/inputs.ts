@@ -1,15 +1,15 @@
 import type { Session } from '../../cli/session.ts';
-import { Failure } from '../../errors.ts';
+import { Failure } from '../../base/errors.ts';
 import {
   findCustomizations,
   readStoredCustomization,
   type Customization,
 } from '../../interpreter/customization.ts';
 import { CASES_FOLDER } from '../../interpreter/testing/suites.ts';
-import { isObject, textAt, type JsonObject } from '../../json.ts';
-import { CUSTOMIZATIONS } from '../../karmada/resources.ts';
+import { isObject, textAt, type JsonObject } from '../../base/json.ts';
+import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
 import { readManifests } from '../../kube/files/manifests.ts';
-import { count } from '../../text.ts';
+import { count } from '../../base/text.ts';
 import type { ObjectSource } from './options.ts';
 
 export async function loadCustomizations(

@@ -1,15 +1,15 @@
 import type { Session } from '../../cli/session.ts';
-import { groupBy } from '../../collections.ts';
-import { Failure } from '../../errors.ts';
+import { groupBy } from '../../base/collections.ts';
+import { Failure } from '../../base/errors.ts';
 import type { CustomizationCheck } from '../../interpreter/check.ts';
 import { schemaOf } from '../../interpreter/lint/fields.ts';
 import { knownNames, lint, type LintWarning } from '../../interpreter/lint/index.ts';
 import type { LintCheck } from '../../interpreter/lint/walk.ts';
 import type { Runner } from '../../interpreter/runner.ts';
 import { readManifests } from '../../kube/files/manifests.ts';
-import { count } from '../../text.ts';
-import { describeFailure } from '../../ui/failure.ts';
-import { indent, line, toned } from '../../ui/lines.ts';
+import { count } from '../../base/text.ts';
+import { describeFailure } from '../../terminal/failure.ts';
+import { indent, line, toned } from '../../terminal/lines.ts';
 import type { InterpretFlags } from './options.ts';
 
 const SHOWN_OF_EACH = 3;

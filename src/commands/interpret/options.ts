@@ -1,6 +1,6 @@
 import { outputFlag } from '../../cli/common-flags.ts';
 import { dashed, flag, grouped, type Values } from '../../cli/flags.ts';
-import { UsageError } from '../../errors.ts';
+import { UsageError } from '../../base/errors.ts';
 import { ruleNamed, RULES, type Rule } from '../../interpreter/rules.ts';
 import { STDIN } from '../../kube/files/inputs.ts';
 import { parseTypeAndName, type NamedObject } from '../../kube/resource-names.ts';

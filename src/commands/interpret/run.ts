@@ -1,12 +1,12 @@
 import { EXIT } from '../../cli/command.ts';
 import type { Session } from '../../cli/session.ts';
-import { differences } from '../../diff.ts';
+import { differences } from '../../base/diff.ts';
 import { execute, type RuleResults } from '../../interpreter/execute.ts';
 import { Runner } from '../../interpreter/runner.ts';
 import { readStatusItems } from '../../interpreter/status-items.ts';
 import { readManifests } from '../../kube/files/manifests.ts';
 import { writeYaml } from '../../kube/yaml/write.ts';
-import { diffLines } from '../../ui/diff.ts';
+import { diffLines } from '../../views/diff.ts';
 import { loadCustomizations, loadObject } from './inputs.ts';
 import { runOptions, type InterpretFlags } from './options.ts';
 

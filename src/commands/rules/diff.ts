@@ -1,19 +1,19 @@
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { exitCodeFlag, outputFlag } from '../../cli/common-flags.ts';
 import type { Session } from '../../cli/session.ts';
-import { groupBy } from '../../collections.ts';
-import { UsageError } from '../../errors.ts';
+import { groupBy } from '../../base/collections.ts';
+import { UsageError } from '../../base/errors.ts';
 import { checkCustomizations, failuresOf } from '../../interpreter/check.ts';
 import { readStoredCustomization, type Target } from '../../interpreter/customization.ts';
 import { effectsOn, ruleChanges, type RuleChange } from '../../interpreter/impact/impact.ts';
 import { readSubjects } from '../../interpreter/impact/subjects.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import { Runner } from '../../interpreter/runner.ts';
-import { CUSTOMIZATIONS } from '../../karmada/resources.ts';
+import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
 import { breathe } from '../../kube/time.ts';
 import { loadCustomizations } from '../interpret/inputs.ts';
 import { FLAGS } from '../interpret/options.ts';
-import { explainBaseline, impactLines, type Item } from './diff-report.ts';
+import { explainBaseline, impactLines, type Item } from '../../views/rules-diff.ts';
 
 export const diff = defineCommand({
   name: 'rules diff',

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { defineCommand, EXIT } from '../../cli/command.ts';
-import { Failure, messageOf, UsageError } from '../../errors.ts';
+import { Failure, messageOf, UsageError } from '../../base/errors.ts';
 import { starterCases, starterRules } from '../../interpreter/testing/starter.ts';
 import { CASES_FOLDER } from '../../interpreter/testing/suites.ts';
 import { writeYaml } from '../../kube/yaml/write.ts';

@@ -1,7 +1,7 @@
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { flag, type Values } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
-import { Failure, Interrupted, messageOf, settle, UsageError } from '../../errors.ts';
+import { Failure, Interrupted, messageOf, settle, UsageError } from '../../base/errors.ts';
 import { findSuites, type SuiteFiles } from '../../interpreter/testing/suites.ts';
 import { sleep } from '../../kube/time.ts';
 import { testOnce } from './test-run.ts';

@@ -3,8 +3,8 @@ import type { Session } from '../../cli/session.ts';
 import { createLog } from '../../controller/log.ts';
 import type { Address } from '../../controller/probes.ts';
 import type { Runtime } from '../../controller/runtime.ts';
-import { Failure } from '../../errors.ts';
-import type { LiveFleet } from '../../karmada/live-fleet.ts';
+import { Failure } from '../../base/errors.ts';
+import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import { dryRunFlag } from '../../cli/common-flags.ts';
 
 function parseAddress(text: string): Address {

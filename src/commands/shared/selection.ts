@@ -1,14 +1,14 @@
 import { allNamespacesFlag, snapshotFlag } from '../../cli/common-flags.ts';
 import { flag, type Values } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
-import { Failure, UsageError } from '../../errors.ts';
-import type { Fleet } from '../../karmada/fleet.ts';
-import { NEWEST, parseRelease, type Release } from '../../karmada/release.ts';
-import { selectBindings, type Selected, type Selection } from '../../karmada/selection.ts';
+import { Failure, UsageError } from '../../base/errors.ts';
+import type { Fleet } from '../../karmada/fleet/fleet.ts';
+import { NEWEST, parseRelease, type Release } from '../../karmada/api/version.ts';
+import { selectBindings, type Selected, type Selection } from '../../karmada/fleet/selection.ts';
 import { parseSelector } from '../../kube/labels.ts';
 import { parseResourceArguments } from '../../kube/resource-names.ts';
 import type { World } from '../../scheduler/predict.ts';
-import { didYouMean } from '../../text.ts';
+import { didYouMean } from '../../base/text.ts';
 
 export const WORKLOADS_USAGE = '(TYPE NAME... | TYPE/NAME... | [TYPE] -l SELECTOR | [TYPE] --all)';
 

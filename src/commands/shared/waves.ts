@@ -3,17 +3,17 @@ import { dryRunFlag, outputFlag, yesFlag } from '../../cli/common-flags.ts';
 import { flag, type Values } from '../../cli/flags.ts';
 import { canAsk, openProgress, requireChoice } from '../../cli/interaction.ts';
 import type { Session } from '../../cli/session.ts';
-import { Failure, Interrupted } from '../../errors.ts';
-import { describeWorkload, keyOf, type Binding } from '../../karmada/binding.ts';
-import { describePlacement, isSamePlacement } from '../../karmada/targets.ts';
+import { Failure, Interrupted } from '../../base/errors.ts';
+import { describeWorkload, keyOf, type Binding } from '../../karmada/api/binding.ts';
+import { describePlacement, isSamePlacement } from '../../karmada/api/targets.ts';
 import type { Client } from '../../kube/api/client.ts';
 import { isRunnable, itemOf, type Move } from '../../moves/move.ts';
-import { WaveRun, type Action, type Outcome } from '../../moves/run.ts';
+import { WaveRun, type Action, type Outcome } from '../../moves/wave-run.ts';
 import { DEFAULT_BATCH, type WaveLimits } from '../../moves/waves.ts';
-import { count } from '../../text.ts';
-import { failureLines } from '../../ui/failure.ts';
-import { line, toned, type Line } from '../../ui/lines.ts';
-import { moveView, previewLines } from './preview.ts';
+import { count } from '../../base/text.ts';
+import { failureLines } from '../../terminal/failure.ts';
+import { line, toned, type Line } from '../../terminal/lines.ts';
+import { moveView, previewLines } from '../../views/preview.ts';
 
 export const CHANGE_FLAGS = {
   yes: yesFlag,

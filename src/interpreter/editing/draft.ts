@@ -1,6 +1,6 @@
 // A customization as one Lua file, under karmadactl's annotations.
-import { Failure } from '../../errors.ts';
-import { fieldAt, isObject, textAt, type JsonObject } from '../../json.ts';
+import { Failure } from '../../base/errors.ts';
+import { fieldAt, isObject, textAt, type JsonObject } from '../../base/json.ts';
 import { ruleNamed, type Operation, type Rule } from '../rules.ts';
 
 /** The editable values of a customization, by annotation: its name, its target and its scripts. */

@@ -1,8 +1,8 @@
 // The loop of `--edit`: open, check, and reopen with the error, until the edit is saved or given up.
-import { Failure, settle } from '../../errors.ts';
-import type { JsonObject } from '../../json.ts';
+import { Failure, settle } from '../../base/errors.ts';
+import type { JsonObject } from '../../base/json.ts';
 import { SourceFile } from '../../kube/yaml/source.ts';
-import { listed } from '../../text.ts';
+import { listed } from '../../base/text.ts';
 import { RULES, type Rule } from '../rules.ts';
 import type { Runner } from '../runner.ts';
 import { Script } from '../script.ts';

@@ -1,8 +1,8 @@
 // Where an edited customization lives: a file, or the server.
 import path from 'node:path';
-import { Failure } from '../../errors.ts';
-import { fieldAt, isObject, textAt, type Json, type JsonObject } from '../../json.ts';
-import { CUSTOMIZATIONS } from '../../karmada/resources.ts';
+import { Failure } from '../../base/errors.ts';
+import { fieldAt, isObject, textAt, type Json, type JsonObject } from '../../base/json.ts';
+import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
 import type { Client } from '../../kube/api/client.ts';
 import { readFile } from '../../kube/files/inputs.ts';
 import { manifestsIn, unwrapList } from '../../kube/files/manifests.ts';
@@ -10,8 +10,8 @@ import { replaceFile } from '../../kube/files/write.ts';
 import type { Host } from '../../kube/host.ts';
 import type { RawObject } from '../../kube/objects.ts';
 import { rewriteYaml } from '../../kube/yaml/rewrite.ts';
-import { MAX_MANIFEST_BYTES } from '../../limits.ts';
-import { count } from '../../text.ts';
+import { MAX_MANIFEST_BYTES } from '../../base/limits.ts';
+import { count } from '../../base/text.ts';
 import { applyChanges, type Draft } from './draft.ts';
 
 export interface Stored {

@@ -1,8 +1,8 @@
 // What a change of rules does to one live workload.
-import { differences, type Difference } from '../../diff.ts';
-import { Failure, settle } from '../../errors.ts';
-import { fieldAt, listAt, parseJson, textAt, type JsonObject } from '../../json.ts';
-import { DECLARED } from '../../karmada/dependencies.ts';
+import { differences, type Difference } from '../../base/diff.ts';
+import { Failure, settle } from '../../base/errors.ts';
+import { fieldAt, listAt, parseJson, textAt, type JsonObject } from '../../base/json.ts';
+import { DECLARED } from '../../propagation/dependencies.ts';
 import { isSameTarget, type Customization, type Target } from '../customization.ts';
 import { execute, type RuleInputs } from '../execute.ts';
 import { RULES, type Operation, type Rule } from '../rules.ts';

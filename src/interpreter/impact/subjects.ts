@@ -1,8 +1,8 @@
 // Reads the live workloads of one kind: their bindings, templates and members' copies.
-import { Failure, settle } from '../../errors.ts';
-import { fieldAt, listAt, textAt, type JsonObject } from '../../json.ts';
-import { bindingResource } from '../../karmada/binding.ts';
-import type { LiveFleet } from '../../karmada/live-fleet.ts';
+import { Failure, settle } from '../../base/errors.ts';
+import { fieldAt, listAt, textAt, type JsonObject } from '../../base/json.ts';
+import { bindingResource } from '../../karmada/api/binding.ts';
+import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import type { Client } from '../../kube/api/client.ts';
 import { describeKey, type RawObject } from '../../kube/objects.ts';
 import { withTimeLimit } from '../../kube/time.ts';

@@ -1,13 +1,13 @@
 // What `require("kube")` gives a script.
-import { Failure } from '../../errors.ts';
-import { describeValue, type Json } from '../../json.ts';
+import { Failure } from '../../base/errors.ts';
+import { describeValue, type Json } from '../../base/json.ts';
 import {
   approximateQuantity,
   formatQuantity,
   parseQuantity,
   type Quantity,
 } from '../../kube/quantity.ts';
-import { count } from '../../text.ts';
+import { count } from '../../base/text.ts';
 import { decode, Mismatch } from '../decode.ts';
 import { resolveEmptyTables } from '../empty-tables.ts';
 import type { HostFunctions } from '../lua/machine.ts';

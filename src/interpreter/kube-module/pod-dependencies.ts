@@ -1,4 +1,4 @@
-import { fieldAt, type Json } from '../../json.ts';
+import { fieldAt, type Json } from '../../base/json.ts';
 
 const inContainers = (...paths: string[]) =>
   ['initContainers', 'containers', 'ephemeralContainers'].flatMap((containers) =>

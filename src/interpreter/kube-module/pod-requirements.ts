@@ -1,4 +1,4 @@
-import { fieldAt, type Json, type JsonObject } from '../../json.ts';
+import { fieldAt, type Json, type JsonObject } from '../../base/json.ts';
 import { isCountedResource } from '../../kube/compute-resources.ts';
 import {
   divideUp,

@@ -1,7 +1,7 @@
 // Follows the entry function's object through locals and loops, and checks its fields in a CRD.
 import type * as Lua from 'luaparse';
-import { fieldAt, isObject, listAt, textAt, type Json } from '../../json.ts';
-import { didYouMean } from '../../text.ts';
+import { fieldAt, isObject, listAt, textAt, type Json } from '../../base/json.ts';
+import { didYouMean } from '../../base/text.ts';
 import type { Target } from '../customization.ts';
 import { childrenOf } from '../lua/parse.ts';
 import type { Rule } from '../rules.ts';

@@ -1,5 +1,5 @@
-import type { Location } from '../../errors.ts';
-import type { Json } from '../../json.ts';
+import type { Location } from '../../base/errors.ts';
+import type { Json } from '../../base/json.ts';
 import { SourceFile } from '../../kube/yaml/source.ts';
 import type { CustomizationCheck } from '../check.ts';
 import { parseScript, rangeOf } from '../lua/parse.ts';

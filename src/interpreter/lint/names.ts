@@ -1,6 +1,6 @@
 // Lint about the names that a script uses.
 import type * as Lua from 'luaparse';
-import { didYouMean } from '../../text.ts';
+import { didYouMean } from '../../base/text.ts';
 import { DISABLED_NAMES, MISSING_NAMES, REQUIRE_KUBE } from '../lua/hints.ts';
 import { isLocal, rangeOf } from '../lua/parse.ts';
 import type { Finding, Visit } from './walk.ts';

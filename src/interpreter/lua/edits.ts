@@ -1,5 +1,5 @@
 import type { Token } from 'luaparse';
-import { countUpTo } from '../../collections.ts';
+import { countUpTo } from '../../base/collections.ts';
 import type { Lines } from './lines.ts';
 import { numberLiteral, stringLiteral } from './literals.ts';
 import { TOKEN, type Range } from './parse.ts';

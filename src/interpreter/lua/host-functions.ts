@@ -1,5 +1,5 @@
 // The parts of Karmada's libraries that are simpler to get right in JavaScript.
-import { goFloat } from '../../text.ts';
+import { goFloat } from '../../base/text.ts';
 import type { HostFunctions } from './machine.ts';
 
 /** Go changes case letter by letter, so ß never becomes SS. */

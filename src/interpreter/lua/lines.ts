@@ -1,4 +1,4 @@
-import { countUpTo } from '../../collections.ts';
+import { countUpTo } from '../../base/collections.ts';
 
 /**
  * Numbers the lines that Lua sees. A folded YAML block joins several lines of the file into one

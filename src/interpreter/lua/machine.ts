@@ -1,7 +1,7 @@
 import { createContext, Script } from 'node:vm';
-import { Failure, codeOf } from '../../errors.ts';
-import type { Json } from '../../json.ts';
-import { MAX_LUA_BYTES, MAX_LUA_MILLISECONDS } from '../../limits.ts';
+import { Failure, codeOf } from '../../base/errors.ts';
+import type { Json } from '../../base/json.ts';
+import { MAX_LUA_BYTES, MAX_LUA_MILLISECONDS } from '../../base/limits.ts';
 import { Memory } from './memory.ts';
 import { RUNTIME } from './runtime.ts';
 import { Stack, Unconvertible } from './stack.ts';

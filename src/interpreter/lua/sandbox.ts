@@ -1,6 +1,6 @@
-import { Failure } from '../../errors.ts';
-import type { Json } from '../../json.ts';
-import { MAX_LUA_BYTES, MAX_MANIFEST_BYTES, MIB } from '../../limits.ts';
+import { Failure } from '../../base/errors.ts';
+import type { Json } from '../../base/json.ts';
+import { MAX_LUA_BYTES, MAX_MANIFEST_BYTES, MIB } from '../../base/limits.ts';
 import { explainRuntimeError } from './hints.ts';
 import { LIBRARY_FUNCTIONS } from './host-functions.ts';
 import { Lines } from './lines.ts';

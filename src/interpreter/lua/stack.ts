@@ -1,6 +1,6 @@
-import { Failure } from '../../errors.ts';
-import { describePath, type Json } from '../../json.ts';
-import { MAX_MANIFEST_BYTES, MAX_NESTING, MIB } from '../../limits.ts';
+import { Failure } from '../../base/errors.ts';
+import { describePath, type Json } from '../../base/json.ts';
+import { MAX_MANIFEST_BYTES, MAX_NESTING, MIB } from '../../base/limits.ts';
 import type { Memory } from './memory.ts';
 import { TYPE_NAMES, type Pointer, type Wasm } from './wasm.ts';
 

@@ -1,5 +1,5 @@
 // Karmada's own format for test cases: one a document.
-import { describeLocation, Failure, type Location, type Warn } from '../../errors.ts';
+import { describeLocation, Failure, type Location, type Warn } from '../../base/errors.ts';
 import {
   describeValue,
   fieldAt,
@@ -7,10 +7,10 @@ import {
   textAt,
   type Json,
   type JsonObject,
-} from '../../json.ts';
+} from '../../base/json.ts';
 import { readDocuments } from '../../kube/yaml/read.ts';
 import type { SourceFile } from '../../kube/yaml/source.ts';
-import { didYouMean } from '../../text.ts';
+import { didYouMean } from '../../base/text.ts';
 import type { RuleInputs } from '../execute.ts';
 import { ruleNamed, type Rule } from '../rules.ts';
 import { readStatusItems } from '../status-items.ts';

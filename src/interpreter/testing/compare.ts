@@ -1,8 +1,8 @@
 // Compares a rule's results with a case's `output`, as leniently as Karmada's own tests do.
-import { differences, type Difference } from '../../diff.ts';
-import { fieldAt, isObject, type Json, type JsonObject } from '../../json.ts';
+import { differences, type Difference } from '../../base/diff.ts';
+import { fieldAt, isObject, type Json, type JsonObject } from '../../base/json.ts';
 import { isQuantity, parseQuantity } from '../../kube/quantity.ts';
-import { compareText } from '../../text.ts';
+import { compareText } from '../../base/text.ts';
 import { decode } from '../decode.ts';
 import type { RuleResults } from '../execute.ts';
 import { RESULT_SCHEMA } from '../result-schema.ts';

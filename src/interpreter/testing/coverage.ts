@@ -1,4 +1,4 @@
-import { groupBy, sumOf } from '../../collections.ts';
+import { groupBy, sumOf } from '../../base/collections.ts';
 import type { Customization } from '../customization.ts';
 import { parseScript } from '../lua/parse.ts';
 import { ScriptError } from '../lua/script-error.ts';

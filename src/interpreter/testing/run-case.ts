@@ -1,6 +1,6 @@
-import type { Difference } from '../../diff.ts';
-import { Failure, settle, type Warn } from '../../errors.ts';
-import type { JsonObject } from '../../json.ts';
+import type { Difference } from '../../base/diff.ts';
+import { Failure, settle, type Warn } from '../../base/errors.ts';
+import type { JsonObject } from '../../base/json.ts';
 import type { Customization } from '../customization.ts';
 import { Mismatch } from '../decode.ts';
 import { execute, scriptsFor, targetOf } from '../execute.ts';

@@ -1,16 +1,16 @@
 // Finds customizations, and the cases that go with them.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { groupBy } from '../../collections.ts';
-import { Failure, type Warn } from '../../errors.ts';
-import { textAt } from '../../json.ts';
-import { CUSTOMIZATIONS } from '../../karmada/resources.ts';
+import { groupBy } from '../../base/collections.ts';
+import { Failure, type Warn } from '../../base/errors.ts';
+import { textAt } from '../../base/json.ts';
+import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
 import { expandPath } from '../../kube/files/expand.ts';
 import { readFile } from '../../kube/files/inputs.ts';
 import { MANIFEST_EXTENSIONS, manifestsIn } from '../../kube/files/manifests.ts';
 import type { Host } from '../../kube/host.ts';
 import type { SourceFile } from '../../kube/yaml/source.ts';
-import { MAX_MANIFEST_BYTES } from '../../limits.ts';
+import { MAX_MANIFEST_BYTES } from '../../base/limits.ts';
 import { readCustomization, type Customization } from '../customization.ts';
 import { readCases, type TestCase } from './cases.ts';
 

@@ -1,12 +1,12 @@
 import path from 'node:path';
-import { groupBy } from '../../collections.ts';
-import { Failure } from '../../errors.ts';
-import { isObject } from '../../json.ts';
+import { groupBy } from '../../base/collections.ts';
+import { Failure } from '../../base/errors.ts';
+import { isObject } from '../../base/json.ts';
 import { readFile } from '../../kube/files/inputs.ts';
 import { replaceFile } from '../../kube/files/write.ts';
 import type { Host } from '../../kube/host.ts';
 import { rewriteYaml } from '../../kube/yaml/rewrite.ts';
-import { MAX_MANIFEST_BYTES } from '../../limits.ts';
+import { MAX_MANIFEST_BYTES } from '../../base/limits.ts';
 import type { CaseResult } from './run-case.ts';
 
 /** Makes the cases expect what their rules gave, and says how many changed. */

@@ -2,7 +2,7 @@ import http from 'node:http';
 import https from 'node:https';
 import { HttpProxyAgent, HttpsProxyAgent } from 'hpagent';
 import { SocksProxyAgent } from 'socks-proxy-agent';
-import { Failure } from '../../errors.ts';
+import { Failure } from '../../base/errors.ts';
 
 // More than a controller has in use at once, so that no round has to connect again.
 const MAX_IDLE_CONNECTIONS = 512;

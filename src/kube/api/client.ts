@@ -1,5 +1,5 @@
-import { Failure } from '../../errors.ts';
-import { isObject, parseJson } from '../../json.ts';
+import { Failure } from '../../base/errors.ts';
+import { isObject, parseJson } from '../../base/json.ts';
 import {
   apiVersionOf,
   type KubeObject,

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Host } from '../host.ts';
-import { Catalog } from './catalog.ts';
+import { Catalog } from './discovery-cache.ts';
 import { Client } from './client.ts';
 import { resolveEndpoint, type ConnectionOptions, type Endpoint } from './endpoint.ts';
 import { loadKubeconfig, type Kubeconfig } from './kubeconfig.ts';

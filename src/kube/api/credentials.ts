@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { OutgoingHttpHeaders } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
-import { Failure, messageOf } from '../../errors.ts';
+import { Failure, messageOf } from '../../base/errors.ts';
 import type { Host } from '../host.ts';
 import type { Endpoint } from './endpoint.ts';
 import { runCredentialHelper } from './exec-credential.ts';

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { Failure, UsageError } from '../../errors.ts';
-import { didYouMean } from '../../text.ts';
+import { Failure, UsageError } from '../../base/errors.ts';
+import { didYouMean } from '../../base/text.ts';
 import type { Environment, Host } from '../host.ts';
 import type { ClusterEntry, Kubeconfig, UserEntry } from './kubeconfig.ts';
 

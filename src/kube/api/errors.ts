@@ -1,5 +1,5 @@
-import { Failure } from '../../errors.ts';
-import { parseJson, textAt } from '../../json.ts';
+import { Failure } from '../../base/errors.ts';
+import { parseJson, textAt } from '../../base/json.ts';
 
 /** The server answered with an error status. */
 export class ApiError extends Failure {

@@ -4,8 +4,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
-import { Failure, codeOf, messageOf } from '../../errors.ts';
-import { parseJson, textAt } from '../../json.ts';
+import { Failure, codeOf, messageOf } from '../../base/errors.ts';
+import { parseJson, textAt } from '../../base/json.ts';
 import type { Host } from '../host.ts';
 import type { ClusterEntry, ExecEntry } from './kubeconfig.ts';
 

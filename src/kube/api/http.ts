@@ -1,6 +1,6 @@
 import http from 'node:http';
 import https from 'node:https';
-import { codeOf, messageOf } from '../../errors.ts';
+import { codeOf, messageOf } from '../../base/errors.ts';
 
 const NETWORK_PROBLEMS: Record<string, string> = {
   ECONNREFUSED: 'the connection was refused',

@@ -1,7 +1,7 @@
 // The client library's informer stops for good at the first error that is not an expired version.
-import { Failure, messageOf } from '../../errors.ts';
+import { Failure, messageOf } from '../../base/errors.ts';
 import { describeKey, type KubeObject, type Resource } from '../objects.ts';
-import { conform, type Shape } from '../shape.ts';
+import { conform, type Shape } from '../schema.ts';
 import { backoff, sleep } from '../time.ts';
 import type { Client, ListOptions } from './client.ts';
 import { isExpired } from './errors.ts';

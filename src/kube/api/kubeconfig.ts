@@ -2,9 +2,9 @@
 // fails on a missing one, and drops several fields.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { Failure } from '../../errors.ts';
-import { fieldAt, isObject, textAt, type Json, type JsonObject } from '../../json.ts';
-import { MAX_MANIFEST_BYTES } from '../../limits.ts';
+import { Failure } from '../../base/errors.ts';
+import { fieldAt, isObject, textAt, type Json, type JsonObject } from '../../base/json.ts';
+import { MAX_MANIFEST_BYTES } from '../../base/limits.ts';
 import { readFile } from '../files/inputs.ts';
 import type { Host } from '../host.ts';
 import { readDocuments } from '../yaml/read.ts';

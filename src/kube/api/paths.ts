@@ -1,4 +1,4 @@
-import { Failure } from '../../errors.ts';
+import { Failure } from '../../base/errors.ts';
 import { apiVersionOf, qualifiedPlural, type ObjectKey, type Resource } from '../objects.ts';
 
 export function pathOf(

@@ -1,7 +1,7 @@
 import type { Agent, IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
 import { gunzipSync } from 'node:zlib';
-import { Failure, codeOf } from '../../errors.ts';
+import { Failure, codeOf } from '../../base/errors.ts';
 import { formatDuration } from '../duration.ts';
 import type { Host } from '../host.ts';
 import { sleep, withTimeLimit } from '../time.ts';

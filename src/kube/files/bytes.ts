@@ -1,8 +1,8 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { addAbortSignal, PassThrough, pipeline, type Readable } from 'node:stream';
 import { gunzipSync } from 'node:zlib';
-import { codeOf, Failure, messageOf } from '../../errors.ts';
-import { MIB } from '../../limits.ts';
+import { codeOf, Failure, messageOf } from '../../base/errors.ts';
+import { MIB } from '../../base/limits.ts';
 
 interface Limit {
   name: string;

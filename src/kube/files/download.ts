@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { Failure } from '../../errors.ts';
+import { Failure } from '../../base/errors.ts';
 import { createAgent } from '../api/agent.ts';
 import { describeNetworkError, open } from '../api/http.ts';
 import { proxyFromEnvironment } from '../api/proxy.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { Failure, codeOf, messageOf } from '../../errors.ts';
-import { compareText } from '../../text.ts';
+import { Failure, codeOf, messageOf } from '../../base/errors.ts';
+import { compareText } from '../../base/text.ts';
 
 export interface ExpandOptions {
   cwd: string;

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { codeOf } from '../../errors.ts';
-import { MAX_MANIFEST_BYTES } from '../../limits.ts';
+import { codeOf } from '../../base/errors.ts';
+import { MAX_MANIFEST_BYTES } from '../../base/limits.ts';
 import type { Host } from '../host.ts';
 import { SourceFile } from '../yaml/source.ts';
 import { readBytes, readLimited, unzipped } from './bytes.ts';

@@ -1,6 +1,6 @@
-import type { Warn } from '../../errors.ts';
-import { isObject, textAt, type Json } from '../../json.ts';
-import { MAX_MANIFEST_BYTES } from '../../limits.ts';
+import type { Warn } from '../../base/errors.ts';
+import { isObject, textAt, type Json } from '../../base/json.ts';
+import { MAX_MANIFEST_BYTES } from '../../base/limits.ts';
 import type { Host } from '../host.ts';
 import { readDocuments } from '../yaml/read.ts';
 import type { SourceFile } from '../yaml/source.ts';

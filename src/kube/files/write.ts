@@ -1,5 +1,5 @@
 import writeFileAtomic from 'write-file-atomic';
-import { codeOf, Failure, messageOf } from '../../errors.ts';
+import { codeOf, Failure, messageOf } from '../../base/errors.ts';
 
 const PROBLEMS: Record<string, string> = {
   ENOENT: 'its directory does not exist',

@@ -1,6 +1,6 @@
 import type { EventType, State } from 'js-yaml';
-import { describeLocation, Failure, type Warn } from '../../errors.ts';
-import { isObject, type JsonObject } from '../../json.ts';
+import { describeLocation, Failure, type Warn } from '../../base/errors.ts';
+import { isObject, type JsonObject } from '../../base/json.ts';
 import { MERGE_TAG } from './schema.ts';
 import type { EntrySpans, SourceFile, Span } from './source.ts';
 

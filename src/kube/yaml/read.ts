@@ -1,7 +1,7 @@
 import { loadAll, YAMLException } from 'js-yaml';
-import { Failure, type Warn } from '../../errors.ts';
-import { parseJson, type Json } from '../../json.ts';
-import { MAX_NESTING } from '../../limits.ts';
+import { Failure, type Warn } from '../../base/errors.ts';
+import { parseJson, type Json } from '../../base/json.ts';
+import { MAX_NESTING } from '../../base/limits.ts';
 import { observeParse } from './observer.ts';
 import { KUBERNETES_SCHEMA } from './schema.ts';
 import type { SourceFile, Span } from './source.ts';

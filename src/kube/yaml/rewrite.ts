@@ -10,9 +10,9 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
-import { differences } from '../../diff.ts';
-import { Failure } from '../../errors.ts';
-import { fieldAt, isObject, type Json, type JsonObject } from '../../json.ts';
+import { differences } from '../../base/diff.ts';
+import { Failure } from '../../base/errors.ts';
+import { fieldAt, isObject, type Json, type JsonObject } from '../../base/json.ts';
 import { readDocuments } from './read.ts';
 import { SourceFile, type Span } from './source.ts';
 

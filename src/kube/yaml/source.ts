@@ -1,5 +1,5 @@
-import type { Location } from '../../errors.ts';
-import { countUpTo } from '../../collections.ts';
+import type { Location } from '../../base/errors.ts';
+import { countUpTo } from '../../base/collections.ts';
 
 export interface Span {
   start: number;

@@ -1,5 +1,5 @@
 // Lays YAML out as kubectl and karmadactl do, byte for byte. No stock writer can be set up to.
-import { goFloat } from '../../text.ts';
+import { goFloat } from '../../base/text.ts';
 import { writeString, type Place } from './write-scalar.ts';
 
 const MAX_INLINE_KEY_BYTES = 128;

@@ -1,0 +1,57 @@
+// What the calculator is given: the state of one autoscaler's workload across the members.
+import type { Metric } from './metrics.ts';
+import type { Autoscaler, Pod } from '../schemas.ts';
+
+export interface Sample {
+  /** The pod's name, for a metric of pods. */
+  pod?: string;
+  value: bigint;
+  /** When the sampling window began. */
+  since?: number;
+}
+
+export interface Samples {
+  samples: Sample[];
+  /** Why there are none: the hop that failed. Karmada leaves such a member out without a word. */
+  outage?: string;
+  /** Why those that came cannot be used, which fails the whole metric. */
+  flaw?: string;
+}
+
+export interface MemberReading {
+  name: string;
+  /** Its share in the binding; absent for a member that the binding does not name. */
+  assigned?: number;
+  /** Why its pods could not be read. */
+  outage?: string;
+  pods: Pod[];
+  /** One for each metric, in order. */
+  metrics: Samples[];
+}
+
+export interface Obstacle {
+  type: 'AbleToScale' | 'ScalingActive';
+  reason: string;
+  message: string;
+}
+
+export interface Reading {
+  autoscaler: Autoscaler;
+  metrics: Metric[];
+  /** The template's replicas. */
+  current: number;
+  isDuplicated: boolean;
+  members: MemberReading[];
+  /** The clusters of another namespace's binding, which Karmada would take for this workload's. */
+  namesakeClusters?: string[];
+  /** What keeps any decision from being made. */
+  obstacle?: Obstacle;
+}
+
+/** The members that hold replicas, and cannot be read in full. */
+export function unreadMembers({ members }: Reading): { name: string; problem: string }[] {
+  return members.flatMap(({ name, assigned, outage, metrics }) => {
+    const problem = outage ?? metrics.find((each) => each.outage)?.outage;
+    return assigned && problem ? [{ name, problem }] : [];
+  });
+}

@@ -1,0 +1,71 @@
+// What the windows and policies remember. The controller keeps it in an annotation.
+import { number, type InferOutput } from 'valibot';
+import { Failure } from '../../base/errors.ts';
+import { parseJson } from '../../base/json.ts';
+import { OUR_PREFIX } from '../../karmada/api/resources.ts';
+import { conform, fields, integer, listOf } from '../../kube/schema.ts';
+import { ALGORITHMS, type Algorithm } from './defects.ts';
+import type { Autoscaler } from '../schemas.ts';
+
+export const HISTORY = `${OUR_PREFIX}/fhpa-history`;
+export const ALGORITHM = `${OUR_PREFIX}/fhpa-algorithm`;
+
+/** `at` is in milliseconds since 1970. For a proposal it is the last time that it was made. */
+const entries = listOf(fields({ at: number(), replicas: integer }));
+const historyShape = fields({ proposals: entries, added: entries, removed: entries });
+
+export type History = InferOutput<typeof historyShape>;
+
+export const NO_HISTORY: History = { proposals: [], added: [], removed: [] };
+
+/** As on a controller's first look: the present count stands as a proposal. */
+export function firstHistory(current: number, now: number): History {
+  return { ...NO_HISTORY, proposals: [{ at: now, replicas: current }] };
+}
+
+export function withProposal(
+  history: History,
+  replicas: number,
+  now: number,
+  longestWindow: number,
+): History {
+  const earlier = history.proposals.filter(
+    (each) => each.at >= now - longestWindow && each.replicas !== replicas,
+  );
+  return { ...history, proposals: [...earlier, { at: now, replicas }] };
+}
+
+/** Like Karmada, reuses the last slot that this direction's policies no longer need. */
+export function withChange(
+  history: History,
+  change: number,
+  now: number,
+  longestPeriod: number,
+): History {
+  const list = change > 0 ? 'added' : 'removed';
+  const entry = { at: now, replicas: Math.abs(change) };
+  const slot = history[list].findLastIndex(({ at }) => at < now - longestPeriod);
+  return {
+    ...history,
+    [list]: slot === -1 ? [...history[list], entry] : history[list].with(slot, entry),
+  };
+}
+
+/** A proposal that is merely repeated is not written again. */
+export function isWorthSaving(saved: History | undefined, history: History): boolean {
+  const gist = ({ proposals, added, removed }: History) =>
+    JSON.stringify([proposals.at(-1)?.replicas, added, removed]);
+  return !saved || gist(saved) !== gist(history);
+}
+
+/** So the last proposal is taken to have stood until now, which can only lengthen a window. */
+export function savedHistory({ metadata }: Autoscaler, now: number): History | undefined {
+  const history = conform(historyShape, parseJson(metadata.annotations?.[HISTORY] ?? ''));
+  const last = history instanceof Failure ? undefined : history.proposals.at(-1);
+  if (history instanceof Failure || !last) return undefined;
+  return { ...history, proposals: history.proposals.with(-1, { ...last, at: now }) };
+}
+
+export function recordedAlgorithm({ metadata }: Autoscaler): Algorithm | undefined {
+  return ALGORITHMS.find((algorithm) => algorithm === metadata.annotations?.[ALGORITHM]);
+}

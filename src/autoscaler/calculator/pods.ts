@@ -1,0 +1,64 @@
+import { Failure } from '../../base/errors.ts';
+import { findCondition } from '../../kube/objects.ts';
+import { milli, type Metric } from './metrics.ts';
+import type { Sample } from './autoscaler-input.ts';
+import type { Pod } from '../schemas.ts';
+
+export type PodState = 'ready' | 'unready' | 'unsampled' | 'ignored';
+
+const CPU_WARM_UP = 300_000;
+const FIRST_READINESS = 30_000;
+
+export function isServing({ status }: Pod): boolean {
+  return (
+    status?.phase === 'Running' && findCondition(status.conditions, 'Ready')?.status === 'True'
+  );
+}
+
+export function isGone({ metadata, status }: Pod): boolean {
+  return metadata.deletionTimestamp !== undefined || status?.phase === 'Failed';
+}
+
+/** A starting pod's CPU says little about its load. */
+function isWarmingUp({ status }: Pod, sample: Sample, now: number): boolean {
+  const ready = findCondition(status?.conditions, 'Ready');
+  if (!ready || !status?.startTime) return true;
+  const started = Date.parse(status.startTime);
+  const changed = Date.parse(ready.lastTransitionTime ?? '') || 0;
+  if (now - started < CPU_WARM_UP) return ready.status === 'False' || (sample.since ?? 0) < changed;
+  return ready.status === 'False' && changed - started < FIRST_READINESS;
+}
+
+export function stateOf(
+  pod: Pod,
+  sample: Sample | undefined,
+  metric: Metric,
+  now: number,
+): PodState {
+  if (isGone(pod)) return 'ignored';
+  if (pod.status?.phase === 'Pending') return 'unready';
+  if (!sample) return 'unsampled';
+  const isCpu = metric.name === 'cpu' && metric.type !== 'Pods';
+  return isCpu && isWarmingUp(pod, sample, now) ? 'unready' : 'ready';
+}
+
+export function requestOf(
+  { metadata, spec }: Pod,
+  { name, container }: Metric,
+  countsSidecars: boolean,
+): bigint {
+  const sidecars = (spec.initContainers ?? []).filter(
+    ({ restartPolicy }) => restartPolicy === 'Always',
+  );
+  const counted = [...(spec.containers ?? []), ...(countsSidecars ? sidecars : [])];
+  let total = 0n;
+  for (const each of counted.filter((candidate) => !container || candidate.name === container)) {
+    // The API server fills a pod's missing request from its limit; a template still lacks it.
+    const request = each.resources?.requests?.[name] ?? each.resources?.limits?.[name];
+    if (request === undefined) {
+      throw new Failure(`container ${each.name} of pod ${metadata.name} has no ${name} request`);
+    }
+    total += milli(request);
+  }
+  return total;
+}

@@ -1,0 +1,186 @@
+import type { Runtime } from '../../controller/runtime.ts';
+import { Failure, messageOf, settle } from '../../base/errors.ts';
+import { BindingCache, type Cache, type Watcher } from '../../karmada/fleet/binding-cache.ts';
+import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
+import { NEWEST } from '../../karmada/api/version.ts';
+import { AUTOSCALERS } from '../../karmada/api/resources.ts';
+import { isForbidden } from '../../kube/api/errors.ts';
+import { matches, type SelectorRequirement } from '../../kube/labels.ts';
+import { sleep } from '../../kube/time.ts';
+import type { World } from '../../scheduler/predict.ts';
+import { watchWorld } from '../../scheduler/cluster-state.ts';
+import { isKarmadasAutoscalerOn } from './canary.ts';
+import { condition, decide } from '../calculator/decide.ts';
+import { MENDS, type Algorithm } from '../calculator/defects.ts';
+import { firstHistory, savedHistory, type History } from '../calculator/history.ts';
+import { LiveSource } from '../inputs/live-source.ts';
+import { readWorkload, type Surroundings } from '../inputs/read.ts';
+import type { Reading } from '../calculator/autoscaler-input.ts';
+import { Scaler } from './scaler.ts';
+import { autoscalerShape, type Autoscaler } from '../schemas.ts';
+import { POD_METRICS, PODS } from '../inputs/metrics-source.ts';
+import { mergeConditions } from './status.ts';
+import { isCanary, neighboursAmong } from '../inputs/collect.ts';
+
+export interface AutoscalerOptions {
+  algorithm: Algorithm;
+  /** Milliseconds. */
+  period: number;
+  selector: SelectorRequirement[];
+}
+
+const HOW_TO_TURN_OFF =
+  'to turn it off, start karmada-controller-manager with --controllers=*,-federatedHorizontalPodAutoscaler';
+const PERIODS_BETWEEN_CANARIES = 4;
+
+export class AutoscalerController {
+  private readonly runtime: Runtime;
+  private readonly options: AutoscalerOptions;
+  private readonly source: LiveSource;
+  private readonly scaler: Scaler;
+  private readonly autoscalers: Cache<Autoscaler>;
+  private readonly bindings: BindingCache;
+  private readonly world: () => World;
+  /** By UID. It is newer than the annotation, which is written only when it must be. */
+  private readonly histories = new Map<string | undefined, History>();
+  private neighbours: Surroundings['neighbours'] | undefined;
+  private standsBack = false;
+
+  constructor(runtime: Runtime, fleet: LiveFleet, options: AutoscalerOptions) {
+    const watch: Watcher = (informer) => runtime.watch(informer);
+    this.runtime = runtime;
+    this.options = options;
+    this.source = new LiveSource(fleet, runtime.signal);
+    this.scaler = new Scaler(runtime, this.source, options.algorithm);
+    this.bindings = new BindingCache(watch, false, () => {});
+    this.world = watchWorld(watch, NEWEST);
+    this.autoscalers = watch({
+      resource: AUTOSCALERS,
+      shape: autoscalerShape,
+      onChange: (key, now, before) => {
+        if (!now) this.histories.delete(before?.metadata.uid);
+        if (now?.metadata.generation === before?.metadata.generation) return;
+        this.neighbours = undefined;
+        runtime.queue.add(key);
+      },
+    });
+    runtime.gauge('fhpa_standing_back', "Whether Karmada's own autoscaler is on.", () =>
+      Number(this.standsBack),
+    );
+  }
+
+  run(): Promise<void> {
+    return this.runtime.run(async () => {
+      const { dryRun } = this.runtime.options;
+      this.standsBack = !dryRun;
+      await Promise.all([this.checkAccess(), dryRun ? undefined : this.lookForKarmada()]);
+      if (!dryRun) void this.keepLooking();
+      return (key) => this.reconcile(key);
+    });
+  }
+
+  private async checkAccess(): Promise<void> {
+    const { log, namespace } = this.runtime.options;
+    const ready = [...this.world().members.values()].filter(({ isReady }) => isReady);
+    const probes = ready.flatMap(({ name: member }) =>
+      [PODS, POD_METRICS].map(async (resource) => {
+        const failure = await settle(this.source.probe(member, resource, namespace));
+        if (failure) {
+          log('error', `cannot read ${resource.kind} objects: ${failure.message}`, { member });
+        }
+      }),
+    );
+    await Promise.all(probes);
+  }
+
+  /** A look that fails leaves the last answer standing. */
+  private async lookForKarmada(): Promise<void> {
+    const { client, lease, log } = this.runtime.options;
+    const isOn = await settle(isKarmadasAutoscalerOn(client, lease, this.runtime.signal));
+    if (isOn instanceof Failure) {
+      if (isForbidden(isOn)) throw isOn;
+      const stance = this.standsBack ? 'standing back' : 'going on';
+      log('warning', `${stance}, but cannot tell if Karmada's autoscaler is on: ${isOn.message}`);
+      return;
+    }
+    if (isOn) {
+      log('warning', `standing back, because Karmada's own autoscaler is on; ${HOW_TO_TURN_OFF}`);
+      this.histories.clear();
+    } else if (this.standsBack) {
+      log('info', "Karmada's own autoscaler is off");
+    }
+    this.standsBack = isOn;
+  }
+
+  private async keepLooking(): Promise<void> {
+    const { signal, options } = this.runtime;
+    while (!signal.aborted) {
+      await sleep(this.options.period * (this.standsBack ? 1 : PERIODS_BETWEEN_CANARIES), signal)
+        .then(() => this.lookForKarmada())
+        .catch((error: unknown) => signal.aborted || options.log('error', messageOf(error)));
+    }
+  }
+
+  private async reconcile(key: string): Promise<number | undefined> {
+    const started = Date.now();
+    const autoscaler = this.autoscalers.objects.get(key);
+    if (!autoscaler || isCanary(autoscaler)) return undefined;
+    const isOurs =
+      matches(autoscaler.metadata.labels ?? {}, this.options.selector) &&
+      !autoscaler.metadata.deletionTimestamp;
+    if (isOurs && !this.standsBack) await this.scale(autoscaler);
+    return started + this.options.period;
+  }
+
+  private async scale(autoscaler: Autoscaler): Promise<void> {
+    const { algorithm } = this.options;
+    this.neighbours ??= neighboursAmong(this.autoscalers.objects.values());
+    const around = {
+      members: this.world().members,
+      binding: (key: string) => this.bindings.get(key),
+      neighbours: this.neighbours,
+      asKarmadaDoes: algorithm === 'karmada',
+    };
+    const reading = await settle(readWorkload(this.source, autoscaler, around));
+    if (reading instanceof Failure) return this.reportInvalid(autoscaler, reading);
+
+    const now = Date.now();
+    const { uid } = autoscaler.metadata;
+    const history =
+      this.histories.get(uid) ??
+      savedHistory(autoscaler, now) ??
+      firstHistory(reading.current, now);
+    const decision = decide(reading, MENDS[algorithm], history, now);
+    this.histories.set(uid, decision.history);
+    if (this.runtime.options.dryRun) return this.compare(reading, decision.desired);
+    this.histories.set(uid, await this.scaler.apply(reading, decision, now));
+    return undefined;
+  }
+
+  private async compare({ autoscaler, current }: Reading, desired: number): Promise<void> {
+    const theirs = autoscaler.status?.desiredReplicas ?? current;
+    if (theirs === desired) return;
+    const rival = autoscaler.status?.conditions
+      ? `the status says ${theirs}`
+      : `there are ${current}, and no other autoscaler has decided`;
+    const message = `would want ${desired} replicas, where ${rival}`;
+    await this.runtime.recorder.recordOnce(autoscaler, {
+      type: 'Warning',
+      reason: 'Disagrees',
+      message,
+    });
+  }
+
+  private async reportInvalid(autoscaler: Autoscaler, { message }: Failure): Promise<void> {
+    const reason = 'InvalidMetricSourceType';
+    await this.runtime.recorder.recordOnce(autoscaler, { type: 'Warning', reason, message });
+    if (this.runtime.options.dryRun) return;
+    const conditions = mergeConditions(
+      autoscaler,
+      [condition('ScalingActive', false, reason, message)],
+      Date.now(),
+    );
+    const { currentReplicas = 0, desiredReplicas = 0 } = autoscaler.status ?? {};
+    await this.scaler.setStatus(autoscaler, { currentReplicas, desiredReplicas, conditions });
+  }
+}

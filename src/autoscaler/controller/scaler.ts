@@ -1,0 +1,122 @@
+// Carries one decision out: the history, then the scale, then the status.
+import { isDeepStrictEqual } from 'node:util';
+import type { Runtime } from '../../controller/runtime.ts';
+import { Failure, settle } from '../../base/errors.ts';
+import { AUTOSCALERS } from '../../karmada/api/resources.ts';
+import { isConflict } from '../../kube/api/errors.ts';
+import { blocksScaling, type Condition } from '../../kube/objects.ts';
+import { conformOrThrow } from '../../kube/schema.ts';
+import { condition, historyAfter, type Decision } from '../calculator/decide.ts';
+import type { Algorithm } from '../calculator/defects.ts';
+import {
+  ALGORITHM,
+  HISTORY,
+  isWorthSaving,
+  recordedAlgorithm,
+  savedHistory,
+  type History,
+} from '../calculator/history.ts';
+import type { LiveSource } from '../inputs/live-source.ts';
+import { describeMetric } from '../calculator/metrics.ts';
+import type { Reading } from '../calculator/autoscaler-input.ts';
+import { autoscalerShape, type Autoscaler } from '../schemas.ts';
+import { statusAfter } from './status.ts';
+
+export class Scaler {
+  private readonly runtime: Runtime;
+  private readonly source: LiveSource;
+  private readonly algorithm: Algorithm;
+  private readonly rescales: ReturnType<Runtime['counter']>;
+
+  constructor(runtime: Runtime, source: LiveSource, algorithm: Algorithm) {
+    this.runtime = runtime;
+    this.source = source;
+    this.algorithm = algorithm;
+    this.rescales = runtime.counter('fhpa_rescales_total', 'Changes made to replica counts.');
+  }
+
+  /** Gives the history to go on from. */
+  async apply(reading: Reading, decision: Decision, now: number): Promise<History> {
+    const expected = historyAfter(decision, reading, now);
+    // Saved first: a crash can then leave a change remembered and not made, but never the reverse.
+    const autoscaler = await this.remember(reading.autoscaler, expected, now);
+    const outcome =
+      decision.desired === reading.current ? undefined : await this.rescale(reading, decision);
+    await this.setStatus(autoscaler, statusAfter(reading, decision, outcome, now));
+    for (const each of decision.conditions) {
+      const { reason = '', message = '' } = each;
+      if (!blocksScaling(each) && reason !== 'MemberUnreadable') continue;
+      await this.runtime.recorder.recordOnce(autoscaler, { type: 'Warning', reason, message });
+    }
+    return outcome?.status === 'False' ? decision.history : expected;
+  }
+
+  async setStatus(autoscaler: Autoscaler, status: object): Promise<void> {
+    const plain = (value: object) => JSON.parse(JSON.stringify(value)) as unknown;
+    if (
+      isDeepStrictEqual(plain({ ...autoscaler.status, ...status }), plain(autoscaler.status ?? {}))
+    ) {
+      return;
+    }
+    const options = { ...this.runtime.leading(), subresource: 'status' };
+    await this.source.fleet.client.patch(AUTOSCALERS, autoscaler, { status }, options);
+  }
+
+  private async remember(
+    autoscaler: Autoscaler,
+    history: History,
+    now: number,
+  ): Promise<Autoscaler> {
+    const isRecorded = recordedAlgorithm(autoscaler) === this.algorithm;
+    if (isRecorded && !isWorthSaving(savedHistory(autoscaler, now), history)) return autoscaler;
+    const annotations = { [ALGORITHM]: this.algorithm, [HISTORY]: JSON.stringify(history) };
+    const { client } = this.source.fleet;
+    const written = await client.patch(
+      AUTOSCALERS,
+      autoscaler,
+      { metadata: { annotations } },
+      this.runtime.leading(),
+    );
+    return conformOrThrow(autoscalerShape, written);
+  }
+
+  private async rescale(
+    { autoscaler, current }: Reading,
+    { desired, winner, limits }: Decision,
+  ): Promise<Condition> {
+    const failure = await settle(this.writeScale(autoscaler, current, desired));
+    if (isConflict(failure)) throw failure;
+    const cause = limits.at(-1)?.by ?? (winner && describeMetric(winner.metric));
+    const notice = failure
+      ? ({ type: 'Warning', reason: 'FailedUpdateScale', message: failure.message } as const)
+      : ({
+          type: 'Normal',
+          reason: 'SuccessfulRescale',
+          message: `scaled from ${current} to ${desired}, by ${cause}`,
+        } as const);
+    await this.runtime.recorder[failure ? 'recordOnce' : 'record'](autoscaler, notice);
+    if (!failure) this.rescales.inc();
+    return condition(
+      'AbleToScale',
+      !failure,
+      failure ? notice.reason : 'SucceededRescale',
+      notice.message,
+    );
+  }
+
+  /** The template's version changes with its status, so the guard is taken just before the write. */
+  private async writeScale(autoscaler: Autoscaler, from: number, replicas: number): Promise<void> {
+    const { source } = this;
+    const scale = await source.scale(autoscaler);
+    if (!scale || (scale.spec?.replicas ?? 0) !== from) {
+      throw new Failure('the replicas changed while the metrics were read');
+    }
+    const resource = await source.resourceOf(autoscaler.spec.scaleTargetRef);
+    await source.fleet.client.patch(
+      resource,
+      scale,
+      { spec: { replicas } },
+      { ...this.runtime.leading(), subresource: 'scale' },
+    );
+  }
+}

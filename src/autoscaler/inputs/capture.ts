@@ -1,0 +1,96 @@
+// Saves what `explain` and `simulate` read. The shapes have dropped every other field by then.
+import { Failure, type Warn } from '../../base/errors.ts';
+import { listIfPossible } from '../../karmada/fleet/fleet.ts';
+import { FROM_CLUSTER } from '../../karmada/fleet/snapshot/format.ts';
+import { AUTOSCALERS } from '../../karmada/api/resources.ts';
+import { apiVersionOf, type KubeObject, type Resource } from '../../kube/objects.ts';
+import { unreadMembers } from '../calculator/autoscaler-input.ts';
+import { failureName, SAVED_FAILURES } from './snapshot-source.ts';
+import {
+  CRON_AUTOSCALERS,
+  CUSTOM_METRICS,
+  EXTERNAL_VALUES,
+  type Place,
+  type Source,
+} from './metrics-source.ts';
+import { survey } from './collect.ts';
+
+function recording(source: Source, save: (object: object) => void): Source {
+  async function record<T>(
+    resource: Resource,
+    { member, namespace }: Place,
+    reading: Promise<T[]>,
+  ): Promise<T[]> {
+    const annotations = { [FROM_CLUSTER]: member };
+    try {
+      const items = await reading;
+      for (const item of items as { metadata?: object }[]) {
+        const metadata = { namespace, ...item.metadata, annotations };
+        save({ apiVersion: apiVersionOf(resource), kind: resource.kind, ...item, metadata });
+      }
+      return items;
+    } catch (error) {
+      const metadata = { namespace, name: failureName(resource), annotations };
+      if (error instanceof Failure) {
+        save({ apiVersion: 'v1', kind: SAVED_FAILURES.kind, metadata, message: error.message });
+      }
+      throw error;
+    }
+  }
+  return {
+    fleet: source.fleet,
+    template: (autoscaler) => source.template(autoscaler),
+    list: (resource, shape, place) => record(resource, place, source.list(resource, shape, place)),
+    externalValues: (metric, place) =>
+      record(EXTERNAL_VALUES, place, source.externalValues(metric, place)),
+    customValues(metric, place) {
+      // An adapter need not echo the selector, by which a saved value is found again.
+      const identity = { name: metric.name, selector: { matchExpressions: metric.selector } };
+      const values = source
+        .customValues(metric, place)
+        .then((all) => all.map((each) => ({ ...each, metric: identity })));
+      return record(CUSTOM_METRICS, place, values);
+    },
+    async target(autoscaler, members) {
+      const target = await source.target(autoscaler, members);
+      const template = target && (await source.template(autoscaler));
+      const { apiVersion, kind } = autoscaler.spec.scaleTargetRef;
+      const selector = { matchExpressions: target?.selector };
+      if (template) {
+        save({
+          apiVersion,
+          kind,
+          ...template,
+          spec: { ...template.spec, replicas: target.replicas, selector },
+        });
+      }
+      return target;
+    },
+  };
+}
+
+export async function captureAutoscalers(
+  source: Source,
+  namespace: string | undefined,
+  warn: Warn,
+) {
+  const list = (resource: Resource) => listIfPossible(source.fleet, resource, namespace, warn);
+  const autoscalers = await list(AUTOSCALERS);
+  if (autoscalers.length === 0) return [];
+  const saved = new Set<string>();
+  const { objects, failures } = await survey(
+    recording(source, (object) => saved.add(JSON.stringify(object))),
+    namespace,
+  );
+  const outages = objects
+    .flatMap(({ reading }) => unreadMembers(reading))
+    .map(
+      ({ name }) =>
+        `${name} cannot be read in full; \`fhpa explain\` says why, from this snapshot too`,
+    );
+  for (const message of new Set([...failures.map((failure) => failure.message), ...outages])) {
+    warn(message);
+  }
+  const inputs = [...saved].sort().map((text) => JSON.parse(text) as KubeObject);
+  return [...autoscalers, ...(await list(CRON_AUTOSCALERS)), ...inputs];
+}

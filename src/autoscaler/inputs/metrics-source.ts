@@ -1,0 +1,70 @@
+import type { InferOutput } from 'valibot';
+import type { Fleet } from '../../karmada/fleet/fleet.ts';
+import { AUTOSCALERS } from '../../karmada/api/resources.ts';
+import type { SelectorRequirement } from '../../kube/labels.ts';
+import type { Resource } from '../../kube/objects.ts';
+import type { Shape } from '../../kube/schema.ts';
+import type { Metric } from '../calculator/metrics.ts';
+import type * as shapes from '../schemas.ts';
+
+const namespaced = (group: string, version: string, kind: string, plural: string): Resource => {
+  return { group, version, kind, plural, namespaced: true };
+};
+
+export const CRON_AUTOSCALERS = {
+  ...AUTOSCALERS,
+  kind: 'CronFederatedHPA',
+  plural: 'cronfederatedhpas',
+};
+export const MEMBER_AUTOSCALERS = namespaced(
+  'autoscaling',
+  'v2',
+  'HorizontalPodAutoscaler',
+  'horizontalpodautoscalers',
+);
+export const PODS = namespaced('', 'v1', 'Pod', 'pods');
+export const POD_METRICS = namespaced('metrics.k8s.io', 'v1beta1', 'PodMetrics', 'pods');
+export const CUSTOM_METRICS = namespaced(
+  'custom.metrics.k8s.io',
+  'v1beta2',
+  'MetricValue',
+  'metrics',
+);
+export const EXTERNAL_VALUES = namespaced(
+  'external.metrics.k8s.io',
+  'v1beta1',
+  'ExternalMetricValue',
+  'metrics',
+);
+
+/** A workload's pods in one member. */
+export interface Place {
+  member: string;
+  namespace: string;
+  selector: SelectorRequirement[];
+}
+
+export interface Target {
+  replicas: number;
+  /** Absent when the control plane's copy does not show one. */
+  selector?: SelectorRequirement[];
+}
+
+/** Where an autoscaler's inputs come from: a control plane and its cluster proxy, or files. */
+export interface Source {
+  readonly fleet: Fleet;
+  /** Undefined when the workload does not exist. */
+  target(autoscaler: shapes.Autoscaler, members: string[]): Promise<Target | undefined>;
+  template(
+    autoscaler: shapes.Autoscaler,
+  ): Promise<InferOutput<typeof shapes.templateShape> | undefined>;
+  list<T>(resource: Resource, shape: Shape<T>, place: Place): Promise<T[]>;
+  customValues(
+    metric: Metric,
+    place: Place,
+  ): Promise<InferOutput<typeof shapes.metricValueShape>[]>;
+  externalValues(
+    metric: Metric,
+    place: Place,
+  ): Promise<InferOutput<typeof shapes.externalValueShape>[]>;
+}

@@ -1,0 +1,128 @@
+// Replays a load against a FederatedHPA, with the calculator that the controller uses.
+import { sumOf } from '../../base/collections.ts';
+import { Failure, type Warn } from '../../base/errors.ts';
+import { decide, historyAfter } from '../calculator/decide.ts';
+import type { Mends } from '../calculator/defects.ts';
+import { firstHistory } from '../calculator/history.ts';
+import type { LoadRow } from './load-file.ts';
+import { isPerPod, type Metric } from '../calculator/metrics.ts';
+import type { Reading } from '../calculator/autoscaler-input.ts';
+import type { Autoscaler, Pod, PodSpec } from '../schemas.ts';
+
+const PERIOD = 15;
+const LONGEST_GAP = 30;
+const LONG_AGO = '1960-01-01T00:00:00Z';
+
+export interface Subject {
+  autoscaler: Autoscaler;
+  metrics: Metric[];
+  replicas: number;
+  podSpec: PodSpec;
+}
+
+export interface Tick extends LoadRow {
+  /** After the decision. */
+  replicas: number;
+  change: number;
+  /** The highest usage over target, before the decision. */
+  ratio: number;
+  /** False for a decision that fills a gap between rows. */
+  isRow: boolean;
+}
+
+function readingFor(
+  { autoscaler, metrics, podSpec }: Subject,
+  replicas: number,
+  { totals }: LoadRow,
+): Reading {
+  const status = {
+    phase: 'Running',
+    startTime: LONG_AGO,
+    conditions: [{ type: 'Ready', status: 'True' }],
+  };
+  const pods = Array.from({ length: replicas }, (_, index): Pod => ({
+    metadata: { name: `${index}` },
+    spec: podSpec,
+    status,
+  }));
+  const samplesOf = (metric: Metric) => {
+    const value = totals.get(metric.name) ?? 0n;
+    if (!isPerPod(metric)) return { samples: [{ value }] };
+    return {
+      samples: pods.map(({ metadata }) => ({
+        pod: metadata.name,
+        value: value / BigInt(replicas),
+      })),
+    };
+  };
+  const member = { name: 'all', assigned: replicas, pods, metrics: metrics.map(samplesOf) };
+  const inOneCluster = metrics.map((metric) => ({
+    ...metric,
+    spec: { ...metric.spec, member: undefined },
+  }));
+  return {
+    autoscaler,
+    metrics: inOneCluster,
+    current: replicas,
+    isDuplicated: false,
+    members: [member],
+  };
+}
+
+function withGapsFilled(rows: LoadRow[]): (LoadRow & { isRow: boolean })[] {
+  return rows.flatMap((row, index) => {
+    const gap = (rows[index + 1]?.seconds ?? row.seconds) - row.seconds;
+    const length = gap > LONGEST_GAP ? Math.ceil(gap / PERIOD) : 1;
+    return Array.from({ length }, (_, step) => ({
+      ...row,
+      seconds: row.seconds + step * PERIOD,
+      isRow: step === 0,
+    }));
+  });
+}
+
+export function simulate(subject: Subject, rows: LoadRow[], mends: Mends, warn: Warn): Tick[] {
+  let { replicas } = subject;
+  if (replicas === 0) warn('the workload has no replicas, which switches scaling off');
+  let history = firstHistory(replicas, (rows[0]?.seconds ?? 0) * 1000);
+  return withGapsFilled(rows).map((row) => {
+    const now = row.seconds * 1000;
+    const reading = readingFor(subject, replicas, row);
+    const decision = decide(reading, mends, history, now);
+    const problems = decision.verdicts.flatMap(({ metric, problem }) =>
+      problem ? `${metric.name}: ${problem}` : [],
+    );
+    if (problems.length === subject.metrics.length) {
+      throw new Failure(`no metric can be worked out: ${problems.join('; ')}`);
+    }
+    problems.forEach((problem) => warn(problem));
+    history = historyAfter(decision, reading, now);
+    const change = decision.desired - replicas;
+    replicas = decision.desired;
+    return {
+      ...row,
+      replicas,
+      change,
+      ratio: Math.max(0, ...decision.verdicts.map(({ proposal }) => proposal?.ratio ?? 0)),
+    };
+  });
+}
+
+/** Each decision lasts until the next one. */
+export function summarize(ticks: Tick[]) {
+  const spans = ticks.map((tick, index) => ({
+    ...tick,
+    length: (ticks[index + 1]?.seconds ?? tick.seconds) - tick.seconds,
+  }));
+  const directions = ticks.map(({ change }) => Math.sign(change)).filter(Boolean);
+  const isOver = ({ ratio, replicas, change }: Tick) =>
+    (ratio * (replicas - change)) / replicas > 1;
+  return {
+    seconds: sumOf(spans, ({ length }) => length),
+    scaleEvents: directions.length,
+    reversals: directions.filter((direction, index) => direction === -(directions[index - 1] ?? 0))
+      .length,
+    secondsOverTarget: sumOf(spans.filter(isOver), ({ length }) => length),
+    replicaHours: sumOf(spans, ({ replicas, length }) => replicas * length) / 3600,
+  };
+}

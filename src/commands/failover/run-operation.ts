@@ -1,0 +1,65 @@
+// What evict, undo and release have in common: choose, preview, confirm, and run in waves.
+import { EXIT } from '../../cli/command.ts';
+import type { Values } from '../../cli/flags.ts';
+import type { Session } from '../../cli/session.ts';
+import { carrier, planner, type Errand } from '../../failover/operations.ts';
+import { isBulk, type Selection } from '../../karmada/fleet/selection.ts';
+import type { Move } from '../../moves/move.ts';
+import { asBatch } from '../../moves/overcommit.ts';
+import { readScene } from '../shared/plan-inputs.ts';
+import { requireClusters, type MODEL_FLAGS } from '../shared/selection.ts';
+import { confirmMoves, executeMoves, printPlan, type WaveFlags } from '../shared/waves.ts';
+
+export interface ErrandCommand {
+  errand: Errand;
+  /** As in "Evict 3 workloads?". */
+  verb: string;
+  success: (workload: string) => string;
+  /** A member that must exist. */
+  cluster?: string;
+  /** Runs after the confirmation, before any workload is touched. */
+  prepare?: () => Promise<void>;
+}
+
+type Flags = WaveFlags & Values<typeof MODEL_FLAGS>;
+
+export async function runErrand(
+  command: ErrandCommand,
+  selection: Selection,
+  flags: Flags,
+  session: Session,
+) {
+  const { errand, verb, success, cluster } = command;
+  const scene = await readScene(selection, flags, session);
+  const { fleet, selected, world, readWorld, dependencies, hasFailures } = scene;
+  for (const failure of world?.failures ?? []) session.printer.failure(failure);
+
+  const bindings = selected.objects.filter(
+    (each) => !isBulk(selection) || errand.concerns(each, dependencies.of(each)),
+  );
+  const isMentioned = bindings.some((each) => errand.concerns(each, []));
+  if (world && cluster !== undefined && !isMentioned) requireClusters([cluster], world);
+  if (bindings.length === 0 && selected.objects.length > 0) {
+    session.printer.note(`There is nothing to ${verb.toLowerCase()}.`);
+  }
+  const plan = planner(errand, fleet, dependencies);
+  const moves: Move[] = [];
+  for (const binding of bindings) moves.push(await plan(binding, world));
+  const planned = asBatch(moves, world);
+
+  if (flags.dryRun !== 'none' || flags.snapshot.length > 0) {
+    await printPlan(planned, flags, session);
+    return hasFailures ? EXIT.failure : EXIT.success;
+  }
+  const confirmed = await confirmMoves(verb, planned, isBulk(selection), flags, session);
+  if (confirmed.length > 0 || isBulk(selection)) await command.prepare?.();
+  const live = await session.karmada();
+  const wait = { client: live.client, timeout: flags.timeout, signal: session.host.signal };
+  const action = { readWorld, plan, carryOut: carrier(errand, live, wait) };
+  const { code } = await executeMoves(
+    { action, client: live.client, planned, confirmed, success },
+    flags,
+    session,
+  );
+  return hasFailures ? EXIT.failure : code;
+}

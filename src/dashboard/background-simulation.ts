@@ -1,0 +1,39 @@
+import { Simulator, type Simulation } from '../failover/plan/simulate.ts';
+import type { Binding } from '../karmada/api/binding.ts';
+import { breathe } from '../kube/time.ts';
+import type { World } from '../scheduler/predict.ts';
+
+const BINDINGS_AT_A_TIME = 10;
+// A simulation of a large fleet is slow, so it does not follow every change.
+const LIFETIME = 10_000;
+
+/** The failure of the cluster that was last asked about, worked out in the background. */
+export class WhatIf {
+  private readonly signal: AbortSignal;
+  private current: { cluster: string; staleAt: number; result?: Simulation | Error } | undefined;
+
+  constructor(signal: AbortSignal) {
+    this.signal = signal;
+  }
+
+  /** Undefined until the first result is there. */
+  fails(cluster: string, bindings: Binding[], world: World): Simulation | Error | undefined {
+    const known = this.current?.cluster === cluster ? this.current : undefined;
+    if (known && Date.now() < known.staleAt) return known.result;
+    const job = { cluster, staleAt: Infinity, result: known?.result };
+    this.current = job;
+    const simulate = async () => {
+      const simulator = new Simulator([cluster], world);
+      for (let first = 0; first < bindings.length; first += BINDINGS_AT_A_TIME) {
+        await breathe(this.signal);
+        if (this.current !== job) return undefined;
+        simulator.add(bindings.slice(first, first + BINDINGS_AT_A_TIME));
+      }
+      return simulator.result();
+    };
+    const finish = (result: Simulation | Error | undefined) =>
+      Object.assign(job, { result, staleAt: Date.now() + LIFETIME });
+    simulate().then(finish, finish);
+    return job.result;
+  }
+}

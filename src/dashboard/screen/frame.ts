@@ -1,0 +1,152 @@
+// One frame of the screen, as lines.
+import { line, table, textOf, toned, type Line } from '../../terminal/lines.ts';
+import { positionIn, shownRows, type Extent, type ScreenState } from './state.ts';
+import type { Board, View } from './tab.ts';
+
+export interface Size {
+  columns: number;
+  rows: number;
+}
+
+// The tabs, the column titles, the alarm, the hints, and one row that keeps the terminal from scrolling.
+const CHROME = 5;
+
+const KEYS = [
+  ['↑ ↓ j k', 'Move; also PgUp, PgDn, g and G'],
+  ['Enter', 'Open the row'],
+  ['Esc', 'Go back, clear the filter, or clear the marks'],
+  ['Tab', 'Next view; with Shift, the previous'],
+  ['/', 'Filter'],
+  ['n', 'Switch the namespace'],
+  ['Space', 'Mark the row'],
+  ['?', 'These keys'],
+  ['q', 'Quit'],
+];
+
+const ACTION_KEYS = [
+  ['r', 'Rebalance the marked rows, or this one'],
+  ['e', 'Evict them; on a cluster, drain it'],
+  ['u', 'Release their quarantines'],
+];
+
+const PROMPTS = {
+  filter: '/',
+  namespace: 'Namespace (empty for all): ',
+  cluster: 'Evict from cluster: ',
+};
+
+function slice(spans: Line, start: number, end: number): Line {
+  let offset = 0;
+  return spans.map(({ text, tone }) => {
+    const part = text.slice(Math.max(start - offset, 0), Math.max(end - offset, 0));
+    offset += text.length;
+    return { text: part, tone };
+  });
+}
+
+/** At spaces where there are any, so that a page's rows can be counted and scrolled. */
+function wrap(spans: Line, width: number): Line[] {
+  if (textOf(spans).length <= width) return [spans];
+  const pieces = [...textOf(spans).matchAll(new RegExp(`.{1,${width}}(?: |$)|.{${width}}`, 'g'))];
+  return pieces.length > 1
+    ? pieces.map(({ index, 0: text }) => slice(spans, index, index + text.trimEnd().length))
+    : [spans];
+}
+
+function pageLines(state: ScreenState, board: Board, width: number): Line[] {
+  if (state.page?.of === 'keys') {
+    return table(
+      [...KEYS, ...(board.isReadOnly ? [] : ACTION_KEYS)].map(([key = '', what]) => [
+        toned('accent', key),
+        what,
+      ]),
+    );
+  }
+  const row = board.views[state.view]?.rows().find(({ key }) => key === state.cursor);
+  return (row?.detail(width) ?? [line('It is gone.')]).flatMap((spans) => wrap(spans, width));
+}
+
+function listLines(view: View, state: ScreenState, height: number): Line[] {
+  const rows = shownRows(view, state);
+  const notice = view.notice() ?? (rows.length === 0 ? 'Nothing is here.' : undefined);
+  if (notice !== undefined) return [[], line(notice)];
+  const position = positionIn(rows, state);
+  const first = position - (position % height);
+  const body = rows.slice(first, first + height).map((row, index) => {
+    const [name, ...cells] = row.cells();
+    const isCurrent = first + index === position;
+    const marks = line(
+      isCurrent ? toned('accent', '❯') : ' ',
+      state.marked.has(row.key) ? toned('accent', '● ') : '  ',
+    );
+    return [line(marks, isCurrent ? toned('strong', textOf(line(name))) : name), ...cells];
+  });
+  return table(
+    [
+      view.columns.map((title, index) => toned('muted', index === 0 ? `   ${title}` : title)),
+      ...body,
+    ],
+    2,
+  );
+}
+
+function headerLine(state: ScreenState, board: Board): Line {
+  const tabs = board.views.map(({ title }, index) =>
+    index === state.view ? toned('strong', `[${title}]`) : toned('muted', ` ${title} `),
+  );
+  return line(
+    ...tabs,
+    '  ',
+    toned('accent', board.namespace ?? 'all namespaces'),
+    board.isReadOnly && toned('muted', ', read-only'),
+  );
+}
+
+function footerLine(view: View, state: ScreenState, board: Board): Line {
+  const { prompt, page, filter, marked } = state;
+  if (prompt) return line(toned('accent', PROMPTS[prompt.of]), prompt.text, '▏');
+  const rows = shownRows(view, state);
+  const facts = [
+    rows.length > 0 && `${positionIn(rows, state) + 1}/${rows.length}`,
+    filter && `/${filter}`,
+    marked.size > 0 && `${marked.size} marked`,
+  ];
+  const actions =
+    view.hasActions && !board.isReadOnly && page?.of !== 'keys'
+      ? 'r rebalance  e evict  u release  '
+      : '';
+  const status = page ? '↑↓ scroll' : facts.filter(Boolean).join('  ');
+  return line(
+    status,
+    status && '  ',
+    toned('muted', `${page ? 'Esc back' : 'Enter open'}  ${actions}? keys  q quit`),
+  );
+}
+
+export function frameOf(
+  state: ScreenState,
+  board: Board,
+  { columns, rows }: Size,
+): { lines: Line[]; extent: Extent } {
+  const view = board.views[state.view];
+  const height = Math.max(rows - CHROME, 1);
+  const page = state.page ? pageLines(state, board, columns) : [];
+  const extent = { height, pageLength: page.length };
+  if (!view) return { lines: [], extent };
+  const scroll = state.page?.scroll ?? 0;
+  const body = state.page
+    ? [[], ...page.slice(scroll, scroll + height)]
+    : listLines(view, state, height).flatMap((spans) =>
+        view.notice() ? wrap(spans, columns) : [spans],
+      );
+  const padded = Array.from({ length: height + 1 }, (_, index) => body[index] ?? []);
+  const lines = [
+    headerLine(state, board),
+    ...padded,
+    line(toned('bad', board.alarm() ?? '')),
+    footerLine(view, state, board),
+  ];
+  const fit = (spans: Line) =>
+    textOf(spans).length > columns ? [...slice(spans, 0, columns - 1), { text: '…' }] : spans;
+  return { lines: lines.map(fit), extent };
+}

@@ -1,0 +1,58 @@
+import type { Keystroke } from '../../terminal/ink/keys.ts';
+import { sizeOf, type OutputStream } from '../../terminal/terminal.ts';
+import { frameOf } from './frame.ts';
+import { react, type Reaction, type ScreenState } from './state.ts';
+import type { Board } from './tab.ts';
+
+// Watch events are not drawn one by one, so that a storm of them cannot starve the keys.
+const REFRESH = 250;
+
+/** Outside React, because keys can arrive faster than it renders, and each must see the last. */
+export class ScreenStore {
+  private readonly board: Board;
+  private readonly output: OutputStream;
+  private state: ScreenState;
+  private frame: ReturnType<typeof frameOf>;
+  private onChange = () => {};
+
+  constructor(board: Board, state: ScreenState, output: OutputStream) {
+    this.board = board;
+    this.state = state;
+    this.output = output;
+    this.frame = this.draw();
+  }
+
+  readonly lines = () => this.frame.lines;
+
+  readonly subscribe = (onChange: () => void) => {
+    this.onChange = onChange;
+    const timer = setInterval(this.refresh, REFRESH);
+    this.output.on('resize', this.refresh);
+    return () => {
+      clearInterval(timer);
+      this.output.off('resize', this.refresh);
+    };
+  };
+
+  /** Stops at the first key that asks for something, and gives that. */
+  press(strokes: Keystroke[]): Required<Reaction> | undefined {
+    for (const stroke of strokes) {
+      const { state, request } = react(this.state, stroke, this.board, this.frame.extent);
+      this.state = state;
+      if (request) return { state, request };
+    }
+    this.refresh();
+    return undefined;
+  }
+
+  private readonly refresh = (): void => {
+    const next = this.draw();
+    if (JSON.stringify(next) === JSON.stringify(this.frame)) return;
+    this.frame = next;
+    this.onChange();
+  };
+
+  private draw() {
+    return frameOf(this.state, this.board, sizeOf(this.output));
+  }
+}

@@ -1,0 +1,99 @@
+import { explain, type Explanation } from '../../autoscaler/explain.ts';
+import { autoscalerShape } from '../../autoscaler/schemas.ts';
+import type { Source } from '../../autoscaler/inputs/metrics-source.ts';
+import { isCanary, survey } from '../../autoscaler/inputs/collect.ts';
+import { messageOf } from '../../base/errors.ts';
+import { AUTOSCALERS } from '../../karmada/api/resources.ts';
+import { blocksScaling, describeKey } from '../../kube/objects.ts';
+import { sleep } from '../../kube/time.ts';
+import { compareText } from '../../base/text.ts';
+import { autoscalerLines } from '../../views/fhpa-explain.ts';
+import { sparkline } from '../../terminal/chart.ts';
+import { line, toned } from '../../terminal/lines.ts';
+import type { Row, View } from '../screen/tab.ts';
+import type { Feeds } from '../../karmada/fleet/watches.ts';
+
+const PERIOD = 5000;
+const SPARK_WIDTH = 16;
+
+/** All of the samples, thinned to fit. */
+function thinned(samples: number[]): number[] {
+  const stride = Math.ceil(samples.length / SPARK_WIDTH);
+  return samples.filter((_, index) => (samples.length - 1 - index) % stride === 0);
+}
+
+export function autoscalersView(feeds: Feeds, source: Source): View {
+  const { objects } = feeds.watch({ resource: AUTOSCALERS, shape: autoscalerShape });
+  const samples = new Map<string, number[]>();
+  let explained = new Map<string, Explanation>();
+  let problems: string[] = [];
+  let shownAt = 0;
+
+  // The watch gives the counts for nothing. Members are asked only while the view is open.
+  async function follow(): Promise<void> {
+    for (let readAt = 0, sampledAt = 0; ; await sleep(250, feeds.signal)) {
+      if (objects.size > 0 && Date.now() - sampledAt >= PERIOD) {
+        sampledAt = Date.now();
+        for (const [key, { status }] of objects) {
+          samples.set(key, [
+            ...(samples.get(key) ?? []),
+            status?.currentReplicas ?? explained.get(key)?.currentReplicas ?? 0,
+          ]);
+        }
+      }
+      if (Date.now() - shownAt > PERIOD || Date.now() - readAt < PERIOD) continue;
+      try {
+        const read = await survey(source, feeds.namespace);
+        explained = new Map(
+          read.objects.map((each) => [
+            describeKey(each.reading.autoscaler.metadata),
+            explain(each, undefined, Date.now()),
+          ]),
+        );
+        problems = read.failures.map(({ message }) => message);
+      } catch (error) {
+        [explained, problems] = [new Map<string, Explanation>(), [messageOf(error)]];
+      }
+      readAt = Date.now();
+    }
+  }
+  follow().catch((error: unknown) => (problems = [messageOf(error)]));
+
+  function rows(): Row[] {
+    shownAt = Date.now();
+    const listed = [...objects]
+      .filter(([, each]) => !isCanary(each))
+      .sort(([a], [b]) => compareText(a, b));
+    return listed.map(([key, { spec, status }]) => {
+      const item = explained.get(key);
+      const blocked = item?.conditions.find(blocksScaling);
+      const winner = item?.metrics.find(({ wins }) => wins);
+      return {
+        key,
+        text: key,
+        cells: () => [
+          key,
+          item
+            ? `${item.currentReplicas} → ${item.desiredReplicas}`
+            : String(status?.currentReplicas ?? '?'),
+          `${spec.minReplicas ?? 1}-${spec.maxReplicas}`,
+          toned('accent', sparkline(thinned(samples.get(key) ?? []))),
+          blocked
+            ? toned('bad', blocked.reason ?? '')
+            : winner && `${winner.name} ${winner.current} of ${winner.target}`,
+        ],
+        detail: (width) =>
+          item
+            ? autoscalerLines(item, width)
+            : (problems.length > 0 ? problems : ['Loading…']).map((text) => line(text)),
+      };
+    });
+  }
+  return {
+    title: 'Autoscalers',
+    columns: ['NAME', 'REPLICAS', 'BOUNDS', 'HISTORY', 'DECIDED BY'],
+    rows,
+    notice: () => feeds.notice(AUTOSCALERS),
+    hasActions: false,
+  };
+}

@@ -1,0 +1,90 @@
+import type { Simulation } from '../../failover/plan/simulate.ts';
+import { isPlacedOn, isWorkload } from '../../karmada/api/binding.ts';
+import { CLUSTERS, RESOURCE_BINDINGS } from '../../karmada/api/resources.ts';
+import { amountOf } from '../../scheduler/estimate/capacity.ts';
+import type { Member } from '../../scheduler/members.ts';
+import type { World } from '../../scheduler/predict.ts';
+import { line, toned, type Line, type Part } from '../../terminal/lines.ts';
+import type { Row, View } from '../screen/tab.ts';
+import { simulationLines } from '../../commands/failover/simulate.ts';
+import { memoized, type Placements } from '../placements.ts';
+import { WhatIf } from '../background-simulation.ts';
+
+const GAUGE_WIDTH = 8;
+const NEARLY_FULL = 0.9;
+
+function gauge({ cluster }: Member, resource: string): Part {
+  const { allocated, allocatable } = cluster.status?.resourceSummary ?? {};
+  const total = Number(amountOf(resource, allocatable?.[resource]));
+  if (total === 0) return '-';
+  const used = Number(amountOf(resource, allocated?.[resource])) / total;
+  const cells = Math.min(Math.round(used * GAUGE_WIDTH), GAUGE_WIDTH);
+  return line(
+    toned(used >= NEARLY_FULL ? 'bad' : 'accent', '█'.repeat(cells)),
+    toned('muted', '░'.repeat(GAUGE_WIDTH - cells)),
+    ` ${Math.round(used * 100)}%`,
+  );
+}
+
+export function clustersView(placements: Placements): View {
+  const { feeds } = placements;
+  const whatIf = new WhatIf(feeds.signal);
+  const scope =
+    feeds.namespace === undefined
+      ? []
+      : [line(toned('muted', `Only namespace ${feeds.namespace} is counted.`))];
+  let drawn: { result: Simulation; width: number; lines: Line[] } | undefined;
+  const simulation = (name: string, world: World, width: number) => {
+    const notice = feeds.notice(RESOURCE_BINDINGS);
+    const result =
+      notice === undefined ? whatIf.fails(name, placements.bindings(), world) : undefined;
+    if (!result || result instanceof Error) {
+      return [line(notice ?? result?.message ?? 'Simulating…')];
+    }
+    if (drawn?.result !== result || drawn.width !== width) {
+      drawn = { result, width, lines: [...scope, ...simulationLines([name], result, width)] };
+    }
+    return drawn.lines;
+  };
+  const rowOf = (member: Member, world: World): Row => {
+    const { name, isReady, taints } = member;
+    const readiness = isReady ? toned('good', 'Ready') : toned('bad', 'NotReady');
+    const tainted = taints.map(({ key }) => key).join(',');
+    const workloads = memoized(
+      () => [placements.bindings()],
+      () =>
+        placements.bindings().filter((each) => isWorkload(each) && isPlacedOn(each, name)).length,
+    );
+    return {
+      key: name,
+      text: `${name} ${readiness.text} ${tainted}`,
+      cells: () => [
+        name,
+        readiness,
+        gauge(member, 'cpu'),
+        gauge(member, 'memory'),
+        String(workloads()),
+        tainted ? toned('warn', tainted) : '-',
+      ],
+      detail: (width) => simulation(name, world, width),
+    };
+  };
+  const rank = ({ isReady, taints }: Member) => Number(isReady) * 2 + Number(taints.length === 0);
+  return {
+    title: 'Clusters',
+    columns: ['NAME', 'STATUS', 'CPU', 'MEMORY', 'WORKLOADS', 'TAINTS'],
+    rows: memoized(
+      () => [placements.world()],
+      () => {
+        const world = placements.world();
+        return world
+          ? [...world.members.values()]
+              .sort((a, b) => rank(a) - rank(b))
+              .map((member) => rowOf(member, world))
+          : [];
+      },
+    ),
+    notice: () => feeds.notice(CLUSTERS),
+    hasActions: true,
+  };
+}

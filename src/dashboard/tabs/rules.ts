@@ -1,0 +1,92 @@
+import { unknown } from 'valibot';
+import { messageOf } from '../../base/errors.ts';
+import {
+  checkCustomizations,
+  type CustomizationCheck,
+  type RuleCheck,
+} from '../../interpreter/check.ts';
+import { readStoredCustomization } from '../../interpreter/customization.ts';
+import { RULES } from '../../interpreter/rules.ts';
+import { Runner } from '../../interpreter/runner.ts';
+import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
+import { fields, typeAndMetadata } from '../../kube/schema.ts';
+import { CHECK_TONES } from '../../views/check.ts';
+import { line, toned, type Line } from '../../terminal/lines.ts';
+import type { Row, View } from '../screen/tab.ts';
+import type { Feeds } from '../../karmada/fleet/watches.ts';
+
+function scriptLines(text: string, { failure }: RuleCheck): Line[] {
+  const rows = text.trimEnd().split('\n');
+  const faulty = Math.min(failure?.location?.line ?? 1, rows.length);
+  const advice = failure
+    ? [
+        line(toned('bad', `    ✗ ${failure.message}`)),
+        line(failure.hint && `      ${failure.hint}`),
+      ]
+    : [];
+  return rows.flatMap((code, index) => [
+    line(toned('muted', `${String(index + 1).padStart(3)} `), code.replaceAll('\t', '  ')),
+    ...(index + 1 === faulty ? advice : []),
+  ]);
+}
+
+function rowsOf({ customization: { name, target, scripts }, rules }: CustomizationCheck) {
+  return rules.flatMap((check) => {
+    const {
+      rule: { operation },
+      status,
+      failure,
+    } = check;
+    const script = scripts.get(operation);
+    const row = script && {
+      key: `${name} ${operation}`,
+      text: `${name} ${target.kind} ${operation} ${status}`,
+      cells: () => [
+        name,
+        target.kind,
+        operation,
+        toned(CHECK_TONES[status], status),
+        failure?.message,
+      ],
+      detail: () => [
+        line(toned('strong', `${name}: ${operation}`)),
+        ...scriptLines(script.text, check),
+      ],
+      hasFailed: failure !== undefined,
+    };
+    return row ?? [];
+  });
+}
+
+export function rulesView(feeds: Feeds): View {
+  const runner = new Runner('karmada');
+  let rows: Row[] = [];
+  let problem: string | undefined;
+  let isStale = false;
+  const shape = fields({ ...typeAndMetadata, spec: unknown() });
+  const { objects } = feeds.watch({
+    resource: CUSTOMIZATIONS,
+    shape,
+    onChange: () => (isStale = true),
+  });
+
+  async function check(): Promise<void> {
+    const customizations = [...objects].map(([name, value]) =>
+      readStoredCustomization(name, value, () => {}),
+    );
+    const checks = await checkCustomizations(runner, customizations, RULES);
+    rows = checks.flatMap(rowsOf).sort((a, b) => Number(b.hasFailed) - Number(a.hasFailed));
+    problem = undefined;
+  }
+  return {
+    title: 'Rules',
+    columns: ['NAME', 'KIND', 'OPERATION', 'RESULT', ''],
+    rows() {
+      if (isStale) check().catch((error: unknown) => (problem = messageOf(error)));
+      isStale = false;
+      return rows;
+    },
+    notice: () => feeds.notice(CUSTOMIZATIONS) ?? problem,
+    hasActions: false,
+  };
+}

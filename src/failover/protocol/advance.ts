@@ -1,0 +1,174 @@
+// The protocol's steps for an eviction that has been written, and for what is left after one.
+import { isPlacedOn, schedulerSays, type Binding } from '../../karmada/api/binding.ts';
+import { unreadyClusters } from '../../status/health.ts';
+import { pinOf } from '../../karmada/api/pins.ts';
+import { formatTimestamp } from '../../kube/time.ts';
+import { listed } from '../../base/text.ts';
+import { advanced, annotated, patchBetween, placedOn, without } from './edits.ts';
+import { graceEnd, hasHealthyReplacement, phaseOf, PROGRESS, type Eviction } from './eviction.ts';
+import { ABANDONED_AFTER, pinBeforeLeaving, unpinNeedless } from './pinning.ts';
+import { DONE, type Observation, type Step, type Write } from '../../moves/step.ts';
+
+// While a Directly task's Work exists, Karmada updates no other Work of the binding.
+const LONGEST_FREEZE = 5000;
+const QUICK_POLL = 500;
+const SLOW_POLL = 15_000;
+
+export function write(
+  { binding }: Observation,
+  next: Binding,
+  summary: string,
+  event?: Write['event'],
+): Write {
+  return { kind: 'write', target: binding, changes: patchBetween(binding, next), summary, event };
+}
+
+export function carryOn(seen: Observation, eviction: Eviction): Step {
+  const { binding, now } = seen;
+  const { cluster, progress } = eviction;
+  // The scheduler writes without a lock, so one that was in flight can put the cluster back.
+  if (isPlacedOn(binding, cluster)) {
+    const next = placedOn(binding, without(binding.spec.clusters, cluster));
+    return write(seen, next, `take it off ${cluster} again`, {
+      type: 'Normal',
+      reason: 'EvictionRepaired',
+    });
+  }
+  // Only an adopted eviction can still lack its pins.
+  const step =
+    (progress.purged ? undefined : pinBeforeLeaving(seen, cluster)) ??
+    noteReplacement(seen, eviction);
+  if (step) return step;
+
+  switch (phaseOf(binding, eviction, now)) {
+    case 'Scheduling':
+      return { kind: 'wait', reason: 'the scheduler to place it elsewhere' };
+    case 'Stuck':
+      return { kind: 'wait', reason: `somewhere to run (${schedulerSays(binding)})` };
+    case 'WaitingForHealth':
+      return { kind: 'wait', reason: awaitedHealth(binding), until: graceEnd(eviction) };
+    case 'Held':
+      return DONE;
+    case 'ReadyToPurge': {
+      const next = advanced(
+        binding,
+        cluster,
+        { purgeStartedAt: formatTimestamp(now) },
+        { purgeMode: 'Directly' },
+      );
+      return write(seen, next, `purge the old copy on ${cluster}`, {
+        type: 'Normal',
+        reason: 'Purging',
+      });
+    }
+    case 'Purging':
+      return finishPurge(seen, eviction);
+    case 'Quarantined':
+      return afterPurge(seen, eviction);
+  }
+}
+
+function awaitedHealth(binding: Binding): string {
+  return `ready replicas on ${listed(unreadyClusters(binding)) || 'its new clusters'}`;
+}
+
+/** Checks that preserved state arrived, and drops it once the replacement has been healthy. */
+function noteReplacement(
+  seen: Observation,
+  { cluster, task, progress }: Eviction,
+): Write | undefined {
+  const { binding, works } = seen;
+  const state = Object.entries(task.preservedLabelState ?? {});
+  const newWorks = (binding.spec.clusters ?? [])
+    .filter(({ name }) => !task.clustersBeforeFailover?.includes(name))
+    .flatMap(({ name }) => works.get(name) ?? []);
+  const isHealthy = hasHealthyReplacement(binding);
+  if (state.length > 0 && !progress.stateChecked && (newWorks.length > 0 || isHealthy)) {
+    const next = advanced(binding, cluster, { stateChecked: true });
+    const arrived = newWorks.some(({ labels }) =>
+      state.every(([label, value]) => labels[label] === value),
+    );
+    if (arrived) return write(seen, next, 'note that the replacement has the preserved state');
+    const summary =
+      'go on without the preserved state, which Karmada did not inject: that needs the ' +
+      'StatefulFailoverInjection gate, purgeMode Directly and a single new cluster';
+    return write(seen, next, summary, { type: 'Warning', reason: 'StateNotInjected' });
+  }
+  if (progress.replaced || !isHealthy) return undefined;
+  const cleared =
+    state.length > 0 ? { preservedLabelState: undefined, clustersBeforeFailover: undefined } : {};
+  return write(
+    seen,
+    advanced(binding, cluster, { replaced: true }, cleared),
+    'note that the replacement is healthy',
+  );
+}
+
+function finishPurge(seen: Observation, { cluster, task, progress }: Eviction): Step {
+  const { binding, works, now } = seen;
+  const work = works.get(cluster);
+  if (!work) {
+    const next = advanced(binding, cluster, { purged: true }, { purgeMode: 'Directly' });
+    return write(seen, next, `keep ${cluster} in quarantine, now that the old copy is gone`, {
+      type: 'Normal',
+      reason: 'Quarantined',
+    });
+  }
+  const isSlow = now - Date.parse(progress.purgeStartedAt ?? '') > LONGEST_FREEZE;
+  const until = now + (isSlow ? SLOW_POLL : QUICK_POLL);
+  const reason = `the old Work on ${cluster} to go`;
+  if (progress.purge === 'Directly') {
+    return { kind: 'wait', reason: `${reason}; the replacement is not sent until then`, until };
+  }
+  if (task.purgeMode !== 'Directly') return { kind: 'wait', reason, until, isLingering: true };
+  if (!isSlow || !work.isTerminating) {
+    return { kind: 'wait', reason, until: Math.min(until, now + LONGEST_FREEZE) };
+  }
+  const next = advanced(binding, cluster, {}, { purgeMode: 'Gracefully' });
+  return write(seen, next, `let it be updated while ${cluster} does not answer`, {
+    type: 'Warning',
+    reason: 'PurgeDelayed',
+  });
+}
+
+function afterPurge(
+  { binding, dependencies, now }: Observation,
+  { cluster, task }: Eviction,
+): Step {
+  const unpin = unpinNeedless(dependencies, {
+    binding,
+    owner: binding.metadata.name,
+    cluster,
+    setBefore: now,
+  });
+  if (unpin || !task.preservedLabelState) return unpin ?? DONE;
+  return { kind: 'wait', reason: `${awaitedHealth(binding)}, to drop the preserved state` };
+}
+
+/** Without an eviction. `isAwaited` says that the caller has just ended it, so no pin is new. */
+export function tidyUp(
+  seen: Observation,
+  cluster: string,
+  options: { deletesData?: boolean; isAwaited?: boolean },
+): Step {
+  const { binding, dependencies, now } = seen;
+  if (PROGRESS.clusters(binding).includes(cluster)) {
+    return write(
+      seen,
+      annotated(binding, PROGRESS.write(cluster, undefined)),
+      `forget its eviction from ${cluster}`,
+    );
+  }
+  const owner = binding.metadata.name;
+  const setBefore = options.isAwaited ? Infinity : now - ABANDONED_AFTER;
+  const unpin = unpinNeedless(dependencies, { ...options, binding, owner, cluster, setBefore });
+  if (unpin) return unpin;
+  const isPending =
+    isPlacedOn(binding, cluster) && dependencies.some((each) => pinOf(each, owner, cluster));
+  if (!isPending) return DONE;
+  return {
+    kind: 'wait',
+    reason: `its dependencies to follow it back to ${cluster}`,
+    until: now + ABANDONED_AFTER,
+  };
+}

@@ -1,0 +1,116 @@
+// The changes to a binding that the protocol is made of, as pure functions from binding to binding.
+import { isDeepStrictEqual } from 'node:util';
+import type { EvictionTask } from '../../karmada/api/binding-schema.ts';
+import { earliestTrigger, type Binding, type Target } from '../../karmada/api/binding.ts';
+import { OUR_NAME } from '../../karmada/api/resources.ts';
+import type { Changes } from '../../kube/api/client.ts';
+import { formatTimestamp } from '../../kube/time.ts';
+import { evictionFrom, PROGRESS, tasksOf, type Progress, type PurgeMode } from './eviction.ts';
+import { TIMERS } from './timers.ts';
+
+/** How to evict. */
+export interface Terms {
+  reason: 'ApplicationFailure' | 'ManualEviction';
+  purge: PurgeMode;
+  gracePeriodSeconds: number;
+  deleteData?: boolean;
+  /** Labels for Karmada to put on the replacement. */
+  state?: Record<string, string>;
+}
+
+export function annotated(binding: Binding, changes: Record<string, string | null>): Binding {
+  const merged = Object.entries({ ...binding.metadata.annotations, ...changes });
+  const annotations = Object.fromEntries(
+    merged.filter((entry): entry is [string, string] => entry[1] !== null),
+  );
+  return { ...binding, metadata: { ...binding.metadata, annotations } };
+}
+
+export function placedOn(binding: Binding, clusters: Binding['spec']['clusters']): Binding {
+  return { ...binding, spec: { ...binding.spec, clusters } };
+}
+
+export function without(targets: readonly Target[] = [], cluster: string) {
+  return targets.filter(({ name }) => name !== cluster).map((target) => ({ ...target }));
+}
+
+function withTasks(binding: Binding, gracefulEvictionTasks: EvictionTask[]): Binding {
+  return { ...binding, spec: { ...binding.spec, gracefulEvictionTasks } };
+}
+
+/** The task is held, so that Karmada never drops it. It goes last, where state is read from. */
+export function evicted(binding: Binding, cluster: string, terms: Terms, now: number): Binding {
+  const { reason, purge, gracePeriodSeconds, deleteData, state } = terms;
+  const before = binding.spec.clusters ?? [];
+  const task: EvictionTask = {
+    fromCluster: cluster,
+    producer: OUR_NAME,
+    reason,
+    message: 'held until `kubectl karmada failover release`',
+    purgeMode: purge,
+    suppressDeletion: true,
+    replicas: before.find(({ name }) => name === cluster)?.replicas,
+    gracePeriodSeconds,
+    creationTimestamp: formatTimestamp(now),
+    ...(state && {
+      preservedLabelState: state,
+      clustersBeforeFailover: before.map(({ name }) => name),
+    }),
+  };
+  const purgeStartedAt = purge === 'Directly' ? task.creationTimestamp : undefined;
+  const notes = {
+    ...PROGRESS.write(cluster, {
+      purge,
+      before,
+      deleteData: deleteData || undefined,
+      purgeStartedAt,
+    }),
+    ...TIMERS.write(cluster, undefined),
+  };
+  return annotated(
+    withTasks(placedOn(binding, without(before, cluster)), [...tasksOf(binding), task]),
+    notes,
+  );
+}
+
+export function advanced(
+  binding: Binding,
+  cluster: string,
+  progress: Partial<Progress>,
+  task: Partial<EvictionTask> = {},
+): Binding {
+  const eviction = evictionFrom(binding, cluster);
+  if (!eviction) return binding;
+  const tasks = tasksOf(binding).map((each) =>
+    each === eviction.task ? { ...each, ...task } : each,
+  );
+  return annotated(
+    withTasks(binding, tasks),
+    PROGRESS.write(cluster, { ...eviction.progress, ...progress }),
+  );
+}
+
+export function released(binding: Binding, cluster: string): Binding {
+  const own = evictionFrom(binding, cluster)?.task;
+  const tasks = tasksOf(binding).filter((task) => task !== own);
+  return annotated(withTasks(binding, tasks), PROGRESS.write(cluster, undefined));
+}
+
+export function triggered(binding: Binding): Binding {
+  const at = earliestTrigger(binding);
+  if (at === undefined) return binding;
+  return { ...binding, spec: { ...binding.spec, rescheduleTriggeredAt: formatTimestamp(at) } };
+}
+
+/** The smallest merge patch from one binding to the other. */
+export function patchBetween(before: Binding, after: Binding): Changes {
+  const differences = (old: Record<string, unknown> = {}, now: Record<string, unknown> = {}) => {
+    const keys = [...new Set([...Object.keys(old), ...Object.keys(now)])];
+    const changed = keys.filter((key) => !isDeepStrictEqual(old[key], now[key]));
+    return changed.length > 0
+      ? Object.fromEntries(changed.map((key) => [key, now[key] ?? null]))
+      : undefined;
+  };
+  const annotations = differences(before.metadata.annotations, after.metadata.annotations);
+  return { metadata: { annotations }, spec: differences(before.spec, after.spec) };
+}

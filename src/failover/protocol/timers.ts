@@ -1,0 +1,61 @@
+// How long a workload has been unhealthy in each cluster. It is kept on the binding, so that a
+// restart loses nothing, and is written only when health changes.
+import { number, type InferOutput } from 'valibot';
+import type { Binding } from '../../karmada/api/binding.ts';
+import { healthIn } from '../../status/health.ts';
+import { Notes } from '../../karmada/api/cluster-annotation.ts';
+import { fieldsAndMore, optional, timestamp } from '../../kube/schema.ts';
+
+const DEFAULT_TOLERATION_SECONDS = 300;
+
+const timerShape = fieldsAndMore({
+  /** Absent while health is Unknown, which pauses the timer. */
+  runningSince: optional(timestamp),
+  earlierSeconds: optional(number()),
+});
+
+export type Timer = InferOutput<typeof timerShape>;
+
+export const TIMERS = new Notes('unhealthy', timerShape);
+
+export function elapsed({ runningSince, earlierSeconds = 0 }: Timer, now: number): number {
+  return earlierSeconds * 1000 + (runningSince ? now - Date.parse(runningSince) : 0);
+}
+
+export function toleration({ spec }: Binding): number {
+  const seconds = spec.failover?.application?.decisionConditions?.tolerationSeconds;
+  return (seconds ?? DEFAULT_TOLERATION_SECONDS) * 1000;
+}
+
+/** When the toleration runs out; undefined unless the timer is running. */
+export function deadlineIn(binding: Binding, cluster: string, now: number): number | undefined {
+  const timer = TIMERS.read(binding, cluster);
+  return timer?.runningSince ? now + toleration(binding) - elapsed(timer, now) : undefined;
+}
+
+function nextTimer(
+  binding: Binding,
+  cluster: string,
+  isArmed: boolean,
+  now: number,
+): Timer | undefined {
+  const target = binding.spec.clusters?.find(({ name }) => name === cluster);
+  const health = target && isArmed ? healthIn(binding, target).health : 'Healthy';
+  const timer = TIMERS.read(binding, cluster);
+  if (health === 'Healthy') return undefined;
+  if (health === 'Unhealthy') {
+    return timer?.runningSince ? timer : { ...timer, runningSince: new Date(now).toISOString() };
+  }
+  return timer?.runningSince ? { earlierSeconds: elapsed(timer, now) / 1000 } : timer;
+}
+
+/** The annotations that bring the timers up to date; undefined if they are. */
+export function timerChanges(binding: Binding, isArmed: boolean, now: number) {
+  const placed = isArmed ? (binding.spec.clusters ?? []).map(({ name }) => name) : [];
+  const changes = [...new Set([...placed, ...TIMERS.clusters(binding)])]
+    .flatMap((cluster) =>
+      Object.entries(TIMERS.write(cluster, nextTimer(binding, cluster, isArmed, now))),
+    )
+    .filter(([key, value]) => value !== (binding.metadata.annotations?.[key] ?? null));
+  return changes.length > 0 ? Object.fromEntries(changes) : undefined;
+}

@@ -1,0 +1,88 @@
+import { unknown, type InferOutput } from 'valibot';
+import {
+  conditions,
+  fields,
+  fieldsAndMore,
+  integer,
+  listOf,
+  mapOf,
+  optional,
+  quantity,
+  replicaCount,
+  text,
+  timestamp,
+  truth,
+  typeAndMetadata,
+} from '../../kube/schema.ts';
+import { placementShape } from './placement.ts';
+
+export const targets = listOf(fieldsAndMore({ name: text, replicas: optional(replicaCount) }));
+
+const evictionTask = fieldsAndMore({
+  fromCluster: text,
+  producer: optional(text),
+  reason: optional(text),
+  message: optional(text),
+  purgeMode: optional(text),
+  replicas: optional(integer),
+  gracePeriodSeconds: optional(integer),
+  suppressDeletion: optional(truth),
+  creationTimestamp: optional(timestamp),
+  preservedLabelState: optional(mapOf(text)),
+  clustersBeforeFailover: optional(listOf(text)),
+});
+
+const applicationFailover = fields({
+  decisionConditions: optional(fields({ tolerationSeconds: optional(integer) })),
+  purgeMode: optional(text),
+  gracePeriodSeconds: optional(integer),
+  statePreservation: optional(
+    fields({ rules: listOf(fields({ aliasLabelName: text, jsonPath: text })) }),
+  ),
+});
+
+const memberStatus = fields({
+  clusterName: text,
+  applied: optional(truth),
+  health: optional(text),
+  status: optional(unknown()),
+});
+
+const spec = fields({
+  resource: fields({
+    apiVersion: text,
+    kind: text,
+    namespace: optional(text),
+    name: text,
+    uid: optional(text),
+  }),
+  replicas: optional(replicaCount),
+  replicaRequirements: optional(fields({ resourceRequest: optional(mapOf(quantity)) })),
+  components: optional(listOf(fields({}))),
+  clusters: optional(targets),
+  placement: optional(placementShape),
+  gracefulEvictionTasks: optional(listOf(evictionTask)),
+  requiredBy: optional(
+    listOf(fieldsAndMore({ namespace: optional(text), name: text, clusters: optional(targets) })),
+  ),
+  schedulerName: optional(text),
+  propagateDeps: optional(truth),
+  preserveResourcesOnDeletion: optional(truth),
+  failover: optional(fields({ application: optional(applicationFailover) })),
+  rescheduleTriggeredAt: optional(timestamp),
+  suspension: optional(fields({ scheduling: optional(truth) })),
+});
+
+const status = fields({
+  schedulerObservedGeneration: optional(integer),
+  schedulerObservingAffinityName: optional(text),
+  lastScheduledTime: optional(timestamp),
+  conditions: optional(conditions),
+  aggregatedStatus: optional(listOf(memberStatus)),
+});
+
+export const bindingShape = fields({ ...typeAndMetadata, spec, status: optional(status) });
+
+/** A ResourceBinding or a ClusterResourceBinding. */
+export type Binding = InferOutput<typeof bindingShape>;
+export type EvictionTask = InferOutput<typeof evictionTask>;

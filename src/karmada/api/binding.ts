@@ -1,0 +1,96 @@
+import { describeKey, findCondition, type Condition, type Resource } from '../../kube/objects.ts';
+import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from './resources.ts';
+import type { Binding } from './binding-schema.ts';
+
+export type { Binding };
+
+export interface Workload {
+  apiVersion: string;
+  kind: string;
+  namespace?: string;
+  name: string;
+}
+
+/** A cluster and its share. What has no replicas has no count. */
+export interface Target {
+  name: string;
+  replicas?: number;
+}
+
+export function bindingName(kind: string, name: string): string {
+  return `${name}-${kind}`.toLowerCase().replaceAll(':', '.');
+}
+
+export function bindingResource(isNamespaced: boolean): Resource {
+  return isNamespaced ? RESOURCE_BINDINGS : CLUSTER_RESOURCE_BINDINGS;
+}
+
+export function resourceOf(binding: Binding): Resource {
+  return bindingResource(binding.kind === RESOURCE_BINDINGS.kind);
+}
+
+export function workloadOf({ spec }: Binding): Workload {
+  const { apiVersion, kind, namespace, name } = spec.resource;
+  return { apiVersion, kind, namespace, name };
+}
+
+/** `Deployment shop/web`. */
+export function describeWorkload(workload: Omit<Workload, 'apiVersion'>): string {
+  return `${workload.kind} ${describeKey(workload)}`;
+}
+
+/** Whether the scheduler has succeeded with the binding as it now stands. */
+export function isObserved({ metadata, status }: Binding): boolean {
+  return status?.schedulerObservedGeneration === metadata.generation;
+}
+
+/** The scheduler's last complaint. It carries no generation, so it may be an old one. */
+export function schedulingFailure({ status }: Binding): Condition | undefined {
+  const scheduled = findCondition(status?.conditions, 'Scheduled');
+  return scheduled?.status === 'False' ? scheduled : undefined;
+}
+
+/** Unique among bindings of both scopes. */
+export function keyOf({ metadata }: Binding): string {
+  return describeKey(metadata);
+}
+
+/** Whether it has anything to run, unlike a ConfigMap or a Role. */
+export function isWorkload({ spec }: Binding): boolean {
+  return Boolean(spec.replicas || spec.replicaRequirements || spec.components?.length);
+}
+
+export function isPlacedOn({ spec }: Binding, cluster: string): boolean {
+  return spec.clusters?.some(({ name }) => name === cluster) ?? false;
+}
+
+export interface PolicyReference {
+  kind: 'PropagationPolicy' | 'ClusterPropagationPolicy';
+  namespace?: string;
+  name: string;
+}
+
+export function policyOf({ metadata }: Binding): PolicyReference | undefined {
+  const annotations = metadata.annotations ?? {};
+  const name = annotations['propagationpolicy.karmada.io/name'];
+  const namespace = annotations['propagationpolicy.karmada.io/namespace'] ?? metadata.namespace;
+  if (name) return { kind: 'PropagationPolicy', namespace, name };
+  const clusterWide = annotations['clusterpropagationpolicy.karmada.io/name'];
+  return clusterWide ? { kind: 'ClusterPropagationPolicy', name: clusterWide } : undefined;
+}
+
+/** That complaint in words. */
+export function schedulerSays(binding: Binding): string | undefined {
+  const failure = schedulingFailure(binding);
+  return failure && [failure.reason, failure.message].filter(Boolean).join(': ');
+}
+
+/** Whether an eviction task's producer is Karmada's own application failover. */
+export function isBuiltInFailover(producer = ''): boolean {
+  return producer.endsWith('resource-binding-application-failover-controller');
+}
+
+/** The earliest trigger that the scheduler heeds: the second after its last scheduling. */
+export function earliestTrigger({ status }: Binding): number | undefined {
+  return status?.lastScheduledTime ? Date.parse(status.lastScheduledTime) + 1000 : undefined;
+}

@@ -1,0 +1,59 @@
+// Karmada takes a workload's dependencies off a cluster as soon as the workload is evicted from it.
+// A pin keeps one there: a `requiredBy` entry in which the dependency's binding names itself.
+import type { Changes } from '../../kube/api/client.ts';
+import { mapOf, timestamp } from '../../kube/schema.ts';
+import { formatTimestamp } from '../../kube/time.ts';
+import type { Binding } from './binding-schema.ts';
+import { Notes } from './cluster-annotation.ts';
+
+export interface Pin {
+  cluster: string;
+  /** The name of the binding on whose behalf it is held. Several may share one dependency. */
+  owner: string;
+  since: number;
+}
+
+/** For each owner, when it asked. */
+const HOLDERS = new Notes('pin', mapOf(timestamp));
+
+export function pinsOn(dependency: Binding): Pin[] {
+  return HOLDERS.clusters(dependency).flatMap((cluster) =>
+    Object.entries(HOLDERS.read(dependency, cluster) ?? {}).map(([owner, since]) => {
+      return { cluster, owner, since: Date.parse(since) };
+    }),
+  );
+}
+
+export function pinOf(dependency: Binding, owner: string, cluster: string): Pin | undefined {
+  return pinsOn(dependency).find((pin) => pin.owner === owner && pin.cluster === cluster);
+}
+
+/** Whether the owner's own entry puts the dependency on the cluster. */
+export function isRequiredOn({ spec }: Binding, owner: string, cluster: string): boolean {
+  const entry = spec.requiredBy?.find(({ name }) => name === owner);
+  return entry?.clusters?.some(({ name }) => name === cluster) ?? false;
+}
+
+/** Sets a pin at the given time, or without a time removes it. */
+export function pinChanges(
+  dependency: Binding,
+  owner: string,
+  cluster: string,
+  now?: number,
+): Changes {
+  const { [owner]: _earlier, ...holders } = HOLDERS.read(dependency, cluster) ?? {};
+  if (now !== undefined) holders[owner] = formatTimestamp(now);
+  const isHeld = Object.keys(holders).length > 0;
+
+  const { namespace, name } = dependency.metadata;
+  const entries = dependency.spec.requiredBy ?? [];
+  const own = entries.find((entry) => entry.name === name);
+  const elsewhere = (own?.clusters ?? []).filter((target) => target.name !== cluster);
+  const clusters = isHeld ? [...elsewhere, { name: cluster }] : elsewhere;
+  const requiredBy = entries.filter((entry) => entry !== own);
+  if (clusters.length > 0) requiredBy.push({ namespace, name, clusters });
+  return {
+    metadata: { annotations: HOLDERS.write(cluster, isHeld ? holders : undefined) },
+    spec: { requiredBy },
+  };
+}

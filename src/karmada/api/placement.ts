@@ -1,0 +1,76 @@
+import type { InferOutput } from 'valibot';
+import {
+  fields,
+  integer,
+  labelSelector,
+  listOf,
+  optional,
+  requirements,
+  text,
+} from '../../kube/schema.ts';
+
+const AFFINITY = {
+  labelSelector: optional(labelSelector),
+  fieldSelector: optional(fields({ matchExpressions: optional(requirements) })),
+  clusterNames: optional(listOf(text)),
+  exclude: optional(listOf(text)),
+};
+
+const affinity = fields(AFFINITY);
+
+const affinityGroup = fields({
+  affinityName: text,
+  ...AFFINITY,
+  overflowAffinities: optional(listOf(fields({ affinityName: optional(text), ...AFFINITY }))),
+});
+
+const toleration = fields({
+  key: optional(text),
+  operator: optional(text),
+  value: optional(text),
+  effect: optional(text),
+  tolerationSeconds: optional(integer),
+});
+
+const spreadConstraint = fields({
+  spreadByField: optional(text),
+  spreadByLabel: optional(text),
+  minGroups: optional(integer),
+  maxGroups: optional(integer),
+});
+
+const replicaScheduling = fields({
+  replicaSchedulingType: optional(text),
+  replicaDivisionPreference: optional(text),
+  weightPreference: optional(
+    fields({
+      staticWeightList: optional(listOf(fields({ targetCluster: affinity, weight: integer }))),
+      dynamicWeight: optional(text),
+    }),
+  ),
+});
+
+export const placementShape = fields({
+  clusterAffinity: optional(affinity),
+  clusterAffinities: optional(listOf(affinityGroup)),
+  clusterTolerations: optional(listOf(toleration)),
+  spreadConstraints: optional(listOf(spreadConstraint)),
+  replicaScheduling: optional(replicaScheduling),
+  workloadAffinity: optional(fields({})),
+});
+
+export type Placement = InferOutput<typeof placementShape>;
+export type Affinity = InferOutput<typeof affinity>;
+export type AffinityGroup = InferOutput<typeof affinityGroup>;
+export type Toleration = InferOutput<typeof toleration>;
+export type SpreadConstraint = InferOutput<typeof spreadConstraint>;
+
+export type Strategy = 'duplicated' | 'static' | 'dynamic' | 'aggregated' | 'unsupported';
+
+export function strategyOf({ replicaScheduling: rule }: Placement): Strategy {
+  if (!rule || rule.replicaSchedulingType === 'Duplicated') return 'duplicated';
+  if (rule.replicaSchedulingType !== 'Divided') return 'unsupported';
+  if (rule.replicaDivisionPreference === 'Aggregated') return 'aggregated';
+  if (rule.replicaDivisionPreference !== 'Weighted') return 'unsupported';
+  return rule.weightPreference?.dynamicWeight ? 'dynamic' : 'static';
+}

@@ -1,0 +1,73 @@
+import { compareText } from '../../base/text.ts';
+import type { Target } from './binding.ts';
+
+/** One cluster's share before and after. Undefined is absent; zero is present without replicas. */
+export interface Change {
+  name: string;
+  before: number | undefined;
+  after: number | undefined;
+}
+
+/** In name order, with only the fields that scripts are promised. */
+export function tidy(targets: readonly Target[] = []): Target[] {
+  return targets
+    .map(({ name, replicas }) => (replicas ? { name, replicas } : { name }))
+    .sort((a, b) => compareText(a.name, b.name));
+}
+
+export function totalReplicas(targets: readonly Target[]): number {
+  return targets.reduce((sum, { replicas = 0 }) => sum + replicas, 0);
+}
+
+export function sharesByName(targets: readonly Target[]): Map<string, number> {
+  const shares = new Map<string, number>();
+  for (const { name, replicas = 0 } of targets) shares.set(name, replicas);
+  return shares;
+}
+
+export function isSamePlacement(a: readonly Target[], b: readonly Target[]): boolean {
+  if (a.length !== b.length) return false;
+  // Mostly they are in the same order, which spares a search.
+  return a.every(({ name, replicas = 0 }, index) => {
+    const other = b[index]?.name === name ? b[index] : b.find((each) => each.name === name);
+    return other !== undefined && (other.replicas ?? 0) === replicas;
+  });
+}
+
+/** Both placements must be in name order, as `tidy` leaves them. */
+export function changesBetween(before: readonly Target[], after: readonly Target[]): Change[] {
+  const changes: Change[] = [];
+  let [left, right] = [0, 0];
+  for (;;) {
+    const old = before[left];
+    const now = after[right];
+    const name = old && (!now || old.name < now.name) ? old.name : now?.name;
+    if (name === undefined) return changes;
+    changes.push({ name, before: shareOf(old, name), after: shareOf(now, name) });
+    if (old?.name === name) left += 1;
+    if (now?.name === name) right += 1;
+  }
+}
+
+function shareOf(target: Target | undefined, name: string): number | undefined {
+  return target?.name === name ? (target.replicas ?? 0) : undefined;
+}
+
+export function growthOf({ before = 0, after = 0 }: Change): number {
+  return after - before;
+}
+
+/** The replicas that start somewhere or stop somewhere, whichever are more. */
+export function replicasMoved(changes: readonly Change[]): number {
+  const sum = (sign: number) =>
+    changes.reduce((total, change) => total + Math.max(sign * growthOf(change), 0), 0);
+  return Math.max(sum(1), sum(-1));
+}
+
+/** `member1=4, member2=2`. */
+export function describePlacement(targets: readonly Target[] = []): string {
+  const described = tidy(targets).map(({ name, replicas }) =>
+    replicas ? `${name}=${replicas}` : name,
+  );
+  return described.join(', ') || 'nowhere';
+}

@@ -1,0 +1,55 @@
+import type { Informer, InformerOptions } from '../../kube/api/informer.ts';
+import type { KubeObject } from '../../kube/objects.ts';
+import { bindingShape, type Binding } from '../api/binding-schema.ts';
+import { ownersOf } from '../../propagation/dependencies.ts';
+import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from '../api/resources.ts';
+
+export type Cache<T extends KubeObject> = Pick<Informer<T>, 'objects'>;
+
+export type Watcher = <T extends KubeObject>(options: InformerOptions<T>) => Cache<T>;
+
+/** The bindings of both scopes, live, with an index from each to its dependencies. */
+export class BindingCache {
+  private readonly informers: Cache<Binding>[];
+  private readonly dependencyKeys = new Map<string, Set<string>>();
+
+  /** `onChange` hears of a binding that changed, and of those that depend on it. */
+  constructor(watch: Watcher, includesClusterScope: boolean, onChange: (key: string) => void) {
+    const resources = [
+      RESOURCE_BINDINGS,
+      ...(includesClusterScope ? [CLUSTER_RESOURCE_BINDINGS] : []),
+    ];
+    const reindex = (key: string, now: Binding | undefined, before: Binding | undefined) => {
+      for (const owner of before ? ownersOf(before) : []) this.unlink(owner, key);
+      const owners = now ? ownersOf(now) : [];
+      for (const owner of owners) {
+        this.dependencyKeys.set(
+          owner,
+          (this.dependencyKeys.get(owner) ?? new Set<string>()).add(key),
+        );
+      }
+      for (const affected of [key, ...owners]) onChange(affected);
+    };
+    this.informers = resources.map((resource) =>
+      watch({ resource, shape: bindingShape, onChange: reindex }),
+    );
+  }
+
+  get(key: string): Binding | undefined {
+    return this.informers[key.includes('/') ? 0 : 1]?.objects.get(key);
+  }
+
+  all(): Binding[] {
+    return this.informers.flatMap(({ objects }) => [...objects.values()]);
+  }
+
+  dependenciesOf(key: string): Binding[] {
+    return [...(this.dependencyKeys.get(key) ?? [])].flatMap((each) => this.get(each) ?? []);
+  }
+
+  private unlink(owner: string, key: string): void {
+    const keys = this.dependencyKeys.get(owner);
+    keys?.delete(key);
+    if (keys?.size === 0) this.dependencyKeys.delete(owner);
+  }
+}

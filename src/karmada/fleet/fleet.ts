@@ -1,0 +1,59 @@
+import type { Warn } from '../../base/errors.ts';
+import { isForbidden, isNotFound } from '../../kube/api/errors.ts';
+import type { Labels, SelectorRequirement } from '../../kube/labels.ts';
+import type { KubeObject, ObjectKey, Resource } from '../../kube/objects.ts';
+import { conform, sift, type Shape, type Sifted } from '../../kube/schema.ts';
+import { bindingShape, type Binding } from '../api/binding-schema.ts';
+import type { Release } from '../api/version.ts';
+import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from '../api/resources.ts';
+
+/** Reads a control plane, live or from files. Objects come back raw; `conform` checks them. */
+export interface Fleet {
+  /** The namespace of names that are given without one. */
+  readonly namespace: string;
+  resolveType(spelling: string): Promise<Resource>;
+  find(resource: Resource, key: ObjectKey): Promise<KubeObject | undefined>;
+  /** Of every namespace, unless one is given. */
+  list(
+    resource: Resource,
+    namespace?: string,
+    labels?: SelectorRequirement[],
+  ): Promise<KubeObject[]>;
+  /** The labels of the bindings' workloads, where they can be had. */
+  workloadLabels(bindings: Binding[], namespace?: string): Promise<Map<Binding, Labels>>;
+  release(): Promise<Release | undefined>;
+}
+
+export async function listAs<T>(
+  shape: Shape<T>,
+  fleet: Fleet,
+  resource: Resource,
+  namespace?: string,
+  labels?: SelectorRequirement[],
+): Promise<Sifted<T>> {
+  const objects = await fleet.list(resource, namespace, labels);
+  return sift(objects.map((object) => conform(shape, object)));
+}
+
+/** The bindings of one namespace, or else all of them, the cluster-scoped ones included. */
+export async function listBindings(fleet: Fleet, namespace?: string): Promise<Sifted<Binding>> {
+  const resources = [RESOURCE_BINDINGS, ...(namespace ? [] : [CLUSTER_RESOURCE_BINDINGS])];
+  const lists = await Promise.all(resources.map((resource) => fleet.list(resource, namespace)));
+  return sift(lists.flat().map((object) => conform(bindingShape, object)));
+}
+
+/** For what a preview can do without. */
+export async function listIfPossible(
+  fleet: Fleet,
+  resource: Resource,
+  namespace: string | undefined,
+  warn: Warn,
+): Promise<KubeObject[]> {
+  try {
+    return await fleet.list(resource, namespace);
+  } catch (error) {
+    if (isForbidden(error)) warn(`you may not list ${resource.plural}, so they are left out`);
+    else if (!isNotFound(error)) throw error;
+    return [];
+  }
+}

@@ -1,0 +1,134 @@
+import { Failure, type Warn } from '../../base/errors.ts';
+import { fieldAt, type JsonObject } from '../../base/json.ts';
+import type { Client } from '../../kube/api/client.ts';
+import type { Connection } from '../../kube/api/connect.ts';
+import { ApiError, isForbidden } from '../../kube/api/errors.ts';
+import { pathOf } from '../../kube/api/paths.ts';
+import { describeSelector, type Labels, type SelectorRequirement } from '../../kube/labels.ts';
+import {
+  apiVersionOf,
+  describeKey,
+  groupOf,
+  type KubeObject,
+  type ObjectKey,
+  type Resource,
+} from '../../kube/objects.ts';
+import { matchResource, unknownType } from '../../kube/resource-names.ts';
+import { groupBy } from '../../base/collections.ts';
+import type { Binding } from '../api/binding.ts';
+import type { Fleet } from './fleet.ts';
+import { inferRelease, type Release } from '../api/version.ts';
+import { CLUSTERS, RESOURCE_BINDINGS } from '../api/resources.ts';
+
+const BINDING_SCHEMA = 'io.karmada.work.v1alpha2.ResourceBinding';
+
+export class LiveFleet implements Fleet {
+  readonly client: Client;
+  readonly namespace: string;
+  private readonly connection: Connection;
+  private readonly warn: Warn;
+
+  constructor(connection: Connection, warn: Warn) {
+    this.client = connection.client;
+    this.namespace = connection.endpoint.namespace;
+    this.connection = connection;
+    this.warn = warn;
+  }
+
+  async resolveType(spelling: string): Promise<Resource> {
+    const { catalog } = this.connection;
+    const found = await catalog.search((resources) =>
+      matchResource(spelling, resources, this.warn),
+    );
+    if (found) return found;
+    throw unknownType(spelling, await catalog.current(), 'the server');
+  }
+
+  /** Undefined when the server does not serve the kind. */
+  resourceFor({ apiVersion, kind }: Pick<KubeObject, 'apiVersion' | 'kind'>) {
+    const isIt = (resource: Resource) =>
+      resource.kind === kind && resource.group === groupOf(apiVersion);
+    return this.connection.catalog.search((resources) => resources.find(isIt));
+  }
+
+  /** A member's API, through Karmada's cluster proxy. */
+  member(name: string): Client {
+    return this.client.under(pathOf(CLUSTERS, { name }, 'proxy'));
+  }
+
+  find(resource: Resource, key: ObjectKey): Promise<KubeObject | undefined> {
+    return this.client.find(resource, key);
+  }
+
+  list(
+    resource: Resource,
+    namespace?: string,
+    labels?: SelectorRequirement[],
+  ): Promise<KubeObject[]> {
+    return this.client.list(resource, { namespace, labelSelector: describeSelector(labels) });
+  }
+
+  /** One list for each kind, of metadata alone. */
+  async workloadLabels(bindings: Binding[], namespace?: string): Promise<Map<Binding, Labels>> {
+    const labels = new Map<Binding, Labels>();
+    const kinds = groupBy(
+      bindings,
+      ({ spec }) => `${spec.resource.apiVersion} ${spec.resource.kind}`,
+    );
+    for (const ofKind of kinds.values()) {
+      const resource = await this.resourceFor(ofKind[0].spec.resource);
+      const templates = resource ? await this.listMetadata(resource, namespace) : [];
+      const byKey = new Map(templates.map(({ metadata }) => [describeKey(metadata), metadata]));
+      for (const binding of ofKind) {
+        const metadata = byKey.get(describeKey(binding.spec.resource));
+        if (metadata) labels.set(binding, metadata.labels ?? {});
+      }
+    }
+    return labels;
+  }
+
+  private async listMetadata(resource: Resource, namespace?: string): Promise<KubeObject[]> {
+    try {
+      return await this.client.list(resource, { namespace, metadataOnly: true });
+    } catch (error) {
+      if (!isForbidden(error)) throw error;
+      this.warn(`you may not list ${resource.plural}, so their labels are unknown`);
+      return [];
+    }
+  }
+
+  /** Every user may read OpenAPI, which publishes the CRD's schema. */
+  async release(): Promise<Release | undefined> {
+    const path = `/openapi/v3/apis/${apiVersionOf(RESOURCE_BINDINGS)}`;
+    try {
+      const { value } = await this.client.call<JsonObject>({ method: 'GET', path }, 'read OpenAPI');
+      return inferRelease(fieldAt(value, 'components', 'schemas', BINDING_SCHEMA));
+    } catch (error) {
+      if (error instanceof ApiError) return undefined;
+      throw error;
+    }
+  }
+
+  /** Fails unless the server is a Karmada control plane. */
+  async requireKarmada(): Promise<this> {
+    const type = { apiVersion: apiVersionOf(RESOURCE_BINDINGS), kind: RESOURCE_BINDINGS.kind };
+    if (await this.resourceFor(type)) return this;
+    throw notKarmada(this.connection);
+  }
+}
+
+function notKarmada({ endpoint, kubeconfig, client }: Connection): Failure {
+  const others = [...kubeconfig.contexts].filter(([name]) => name !== endpoint.context);
+  const likely = others.filter(([name, { cluster = '' }]) => {
+    const names = `${name} ${cluster} ${kubeconfig.clusters.get(cluster)?.server}`;
+    return /karmada/i.test(names);
+  });
+  const suggestions = (likely.length > 0 ? likely : others).slice(0, 5).map(([name]) => name);
+  const subject = endpoint.context ? `context "${endpoint.context}"` : 'the server';
+  return new Failure(`${subject} (${client.transport.address}) is not a Karmada control plane`, {
+    hint:
+      suggestions.length > 0
+        ? `try --context ${suggestions.join(' or --context ')}`
+        : "pass Karmada's own kubeconfig with --kubeconfig",
+  });
+}

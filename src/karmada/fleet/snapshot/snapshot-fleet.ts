@@ -1,0 +1,147 @@
+import { Failure } from '../../../base/errors.ts';
+import { fieldAt, isObject, parseJson, textAt, type Json } from '../../../base/json.ts';
+import { readInputs } from '../../../kube/files/inputs.ts';
+import { MANIFEST_EXTENSIONS, unwrapList } from '../../../kube/files/manifests.ts';
+import type { Host } from '../../../kube/host.ts';
+import { matches, type Labels, type SelectorRequirement } from '../../../kube/labels.ts';
+import {
+  describeKey,
+  groupOf,
+  type KubeObject,
+  type ObjectKey,
+  type Resource,
+} from '../../../kube/objects.ts';
+import { matchResource, unknownType } from '../../../kube/resource-names.ts';
+import { readDocuments } from '../../../kube/yaml/read.ts';
+import { MAX_FLEET_BYTES } from '../../../base/limits.ts';
+import { count } from '../../../base/text.ts';
+import type { Binding } from '../../api/binding.ts';
+import type { Fleet } from '../fleet.ts';
+import { CLUSTER_RESOURCE_BINDINGS, CLUSTERS, RESOURCE_BINDINGS } from '../../api/resources.ts';
+import { FROM_CLUSTER, isHeader, readHeader, WORKLOAD_LABELS, type Header } from './format.ts';
+import { kindsIn } from './kinds.ts';
+
+type Type = Pick<Resource, 'group' | 'kind'>;
+
+const DEFINITIONS = { group: 'apiextensions.k8s.io', kind: 'CustomResourceDefinition' };
+const EXTENSIONS = [...MANIFEST_EXTENSIONS, ...MANIFEST_EXTENSIONS.map((each) => `${each}.gz`)];
+
+/** A fleet read from files. Where files hold the same object, the last one wins. */
+export class SnapshotFleet implements Fleet {
+  readonly namespace: string;
+  private readonly host: Host;
+  /** By member ('' for the control plane), group and kind; then by namespace and name. */
+  private readonly shelves = new Map<string, Map<string, KubeObject>>();
+  private header: Header = { resources: [] };
+
+  constructor(namespace: string, host: Host) {
+    this.namespace = namespace;
+    this.host = host;
+  }
+
+  async load(inputs: readonly string[]): Promise<this> {
+    const { host } = this;
+    const options = { recursive: true, extensions: EXTENSIONS, maxBytes: MAX_FLEET_BYTES };
+    for await (const source of readInputs(inputs, host, options)) {
+      const values = readDocuments(source, { warn: host.warn, recordsLines: false }).flatMap(
+        unwrapList,
+      );
+      const objects = values.filter(isIdentifiable);
+      const skipped = values.length - objects.length;
+      if (skipped > 0) {
+        host.warn(`${source.name}: skipped ${count(skipped, 'document')} without a kind or a name`);
+      }
+      for (const object of objects) this.add(object);
+    }
+    if (this.shelves.size === 0) {
+      throw new Failure(`${inputs.join(', ')} holds no Kubernetes objects`);
+    }
+    return this;
+  }
+
+  private add(object: KubeObject): void {
+    if (isHeader(object)) this.header = readHeader(object);
+    const member = textAt(object.metadata, 'annotations', FROM_CLUSTER) ?? '';
+    const type = { group: groupOf(textAt(object, 'apiVersion') ?? ''), kind: object.kind };
+    if (type.group === CLUSTERS.group && type.kind !== CLUSTERS.kind) {
+      throw new Failure(
+        `${object.metadata.name} has the kind "${type.kind}", where ${type.group} has only Cluster`,
+      );
+    }
+    const shelf = this.shelf(type, member);
+    this.shelves.set(
+      shelfName(type, member),
+      shelf.set(object.metadata.name ? describeKey(object.metadata) : `#${shelf.size}`, object),
+    );
+  }
+
+  private shelf(type: Type, member = ''): Map<string, KubeObject> {
+    return this.shelves.get(shelfName(type, member)) ?? new Map<string, KubeObject>();
+  }
+
+  async resolveType(spelling: string): Promise<Resource> {
+    const bindings = [RESOURCE_BINDINGS, CLUSTER_RESOURCE_BINDINGS].flatMap((type) => [
+      ...this.shelf(type).values(),
+    ]);
+    const known = [
+      ...this.header.resources,
+      ...kindsIn(bindings, [...this.shelf(DEFINITIONS).values()]),
+    ];
+    const found = matchResource(spelling, known, this.host.warn);
+    if (found) return found;
+    throw unknownType(spelling, known, 'the snapshot');
+  }
+
+  fromMember(member: string, type: Type): KubeObject[] {
+    return [...this.shelf(type, member).values()];
+  }
+
+  async find(
+    resource: Type & { namespaced: boolean },
+    key: ObjectKey,
+  ): Promise<KubeObject | undefined> {
+    return this.shelf(resource).get(resource.namespaced ? describeKey(key) : key.name);
+  }
+
+  async list(
+    resource: Resource,
+    namespace?: string,
+    labels: SelectorRequirement[] = [],
+  ): Promise<KubeObject[]> {
+    return [...this.shelf(resource).values()]
+      .filter(
+        ({ metadata }) => !namespace || !resource.namespaced || metadata.namespace === namespace,
+      )
+      .filter(({ metadata }) => matches(metadata.labels ?? {}, labels));
+  }
+
+  async workloadLabels(bindings: Binding[]): Promise<Map<Binding, Labels>> {
+    const labels = new Map<Binding, Labels>();
+    for (const binding of bindings) {
+      const workload = binding.spec.resource;
+      const shelf = this.shelf({ group: groupOf(workload.apiVersion), kind: workload.kind });
+      const template = shelf.get(describeKey(workload));
+      const saved = binding.metadata.annotations?.[WORKLOAD_LABELS];
+      const found = template
+        ? (fieldAt(template, 'metadata', 'labels') ?? {})
+        : saved && parseJson(saved);
+      if (isObject(found)) labels.set(binding, found as Labels);
+    }
+    return labels;
+  }
+
+  async release(): Promise<Header['release']> {
+    return this.header.release;
+  }
+}
+
+function shelfName({ group, kind }: Type, member: string): string {
+  return `${member} ${group} ${kind}`;
+}
+
+/** A metric's value has no name, only the member that it came from. */
+function isIdentifiable(value: Json): value is Json & KubeObject {
+  const identity =
+    textAt(value, 'metadata', 'name') ?? textAt(value, 'metadata', 'annotations', FROM_CLUSTER);
+  return textAt(value, 'kind') !== undefined && identity !== undefined;
+}

@@ -1,0 +1,112 @@
+// Objects from files and servers are checked once, at the edge, against the fields that we read.
+import * as v from 'valibot';
+import { Failure } from '../base/errors.ts';
+import { describePath, describeValue, textAt } from '../base/json.ts';
+import { isQuantity } from './quantity.ts';
+
+export type Shape<T> = v.GenericSchema<unknown, T>;
+
+/** Kubernetes treats null as absent. */
+export function optional<T>(shape: Shape<T>) {
+  return v.optional(
+    v.pipe(
+      v.nullable(shape),
+      v.transform((value) => value ?? undefined),
+    ),
+  );
+}
+
+export const text = v.string('a string');
+export const truth = v.boolean('true or false');
+export const integer = v.pipe(v.number('a whole number'), v.integer('a whole number'));
+export const replicaCount = v.pipe(
+  integer,
+  v.minValue(0, 'zero or more'),
+  v.maxValue(2 ** 31 - 1, 'at most 2147483647'),
+);
+export const timestamp = v.pipe(
+  text,
+  v.check((value) => !Number.isNaN(Date.parse(value)), 'a time'),
+);
+export const quantity = v.pipe(
+  v.union([text, v.number()], 'a quantity'),
+  v.transform(String),
+  v.check(isQuantity, 'a quantity'),
+);
+
+export const listOf = <T>(item: Shape<T>) => v.array(item, 'a list');
+export const mapOf = <T>(value: Shape<T>) => v.record(v.string(), value, 'a map');
+export const fields = <E extends v.ObjectEntries>(entries: E) => v.object(entries, 'a map');
+/** Keeps the other fields too, for what we write back. */
+export const fieldsAndMore = <E extends v.ObjectEntries>(entries: E) =>
+  v.looseObject(entries, 'a map');
+
+export const typeAndMetadata = {
+  apiVersion: text,
+  kind: text,
+  metadata: fields({
+    name: text,
+    namespace: optional(text),
+    uid: optional(text),
+    resourceVersion: optional(text),
+    generation: optional(integer),
+    creationTimestamp: optional(text),
+    deletionTimestamp: optional(text),
+    labels: optional(mapOf(text)),
+    annotations: optional(mapOf(text)),
+  }),
+};
+
+export const conditions = listOf(
+  fields({
+    type: text,
+    status: text,
+    reason: optional(text),
+    message: optional(text),
+    lastTransitionTime: optional(text),
+  }),
+);
+
+export const requirements = listOf(
+  fields({ key: text, operator: text, values: optional(listOf(text)) }),
+);
+
+export const labelSelector = fields({
+  matchLabels: optional(mapOf(text)),
+  matchExpressions: optional(requirements),
+});
+
+/** The object with only the shape's fields, or a Failure that names it and the field at fault. */
+export function conform<T>(shape: Shape<T>, object: unknown): T | Failure {
+  const result = v.safeParse(shape, object, { abortEarly: true });
+  if (result.success) return result.output;
+  const [{ path = [], input, message }] = result.issues;
+  const field = describePath(path.map(({ key }) => key as string | number));
+  const problem =
+    input === undefined ? 'is missing' : `must be ${message}, and is ${describeValue(input)}`;
+  const key = ['namespace', 'name'].flatMap((part) => textAt(object, 'metadata', part) ?? []);
+  return new Failure(
+    `${textAt(object, 'kind')} ${key.join('/')} is malformed: ${field} ${problem}`,
+  );
+}
+
+export function conformOrThrow<T>(shape: Shape<T>, object: unknown): T {
+  const result = conform(shape, object);
+  if (result instanceof Failure) throw result;
+  return result;
+}
+
+export interface Sifted<T> {
+  objects: T[];
+  failures: Failure[];
+}
+
+/** A malformed object fails alone. */
+export function sift<T>(results: Iterable<T | Failure>): Sifted<T> {
+  const sifted: Sifted<T> = { objects: [], failures: [] };
+  for (const result of results) {
+    if (result instanceof Failure) sifted.failures.push(result);
+    else sifted.objects.push(result);
+  }
+  return sifted;
+}

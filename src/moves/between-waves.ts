@@ -1,0 +1,66 @@
+// What must be true before the next wave starts.
+import { Failure } from '../base/errors.ts';
+import { describeWorkload, schedulerSays, type Binding } from '../karmada/api/binding.ts';
+import { watchUntil, type Wait } from '../karmada/fleet/poll.ts';
+import { isSettledAndHealthy, unreadyClusters } from '../status/health.ts';
+import { changesBetween, growthOf } from '../karmada/api/targets.ts';
+import { formatDuration } from '../kube/duration.ts';
+import { sleep } from '../kube/time.ts';
+import type { Members } from '../scheduler/members.ts';
+import { listed } from '../base/text.ts';
+import type { Move } from './move.ts';
+
+// Karmada refreshes a cluster's summary every 10 s.
+const SUMMARY_PERIOD = 12_000;
+const PAUSE = 1000;
+
+export function awaitHealthy(
+  binding: Binding,
+  wait: Wait,
+  onWait: (reason: string) => void,
+): Promise<Binding> {
+  const lacking = (latest: Binding) => {
+    const unready = unreadyClusters(latest);
+    return unready.length > 0
+      ? `ready replicas on ${listed(unready)}`
+      : (schedulerSays(latest) ?? 'the scheduler');
+  };
+  const exceeded = (latest: Binding) => {
+    const workload = describeWorkload(binding.spec.resource);
+    return new Failure(
+      `${workload} is not healthy after ${formatDuration(wait.timeout)}: still waiting for ${lacking(latest)}`,
+    );
+  };
+  return watchUntil(binding, wait, exceeded, ({ value: latest }) => {
+    if (isSettledAndHealthy(latest)) return latest;
+    onWait(lacking(latest));
+    return undefined;
+  });
+}
+
+/** Whether each cluster's free pod slots have changed by at least what the wave moved. */
+export function showsWave(
+  wave: readonly Pick<Move, 'before' | 'after'>[],
+  before: Members,
+  now: Members,
+): boolean {
+  const growth = new Map<string, number>();
+  for (const change of wave.flatMap((move) => changesBetween(move.before, move.after))) {
+    if (growthOf(change) === 0) continue;
+    growth.set(change.name, (growth.get(change.name) ?? 0) + growthOf(change));
+  }
+  const freePods = (members: Members, name: string) => members.get(name)?.capacity?.freePods ?? 0;
+  return [...growth].every(([name, pods]) => {
+    const taken = freePods(before, name) - freePods(now, name);
+    return pods !== 0 && taken / pods >= 1;
+  });
+}
+
+/** Other pods come and go, so a summary that never shows the wave is current after one period. */
+export async function awaitSummaries(
+  hasCaughtUp: () => Promise<boolean>,
+  signal: AbortSignal,
+): Promise<void> {
+  const deadline = Date.now() + SUMMARY_PERIOD;
+  while (Date.now() < deadline && !(await hasCaughtUp())) await sleep(PAUSE, signal);
+}

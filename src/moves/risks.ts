@@ -1,0 +1,47 @@
+import { sumOf } from '../base/collections.ts';
+import { healthIn } from '../status/health.ts';
+import { changesBetween, growthOf } from '../karmada/api/targets.ts';
+import type { Members } from '../scheduler/members.ts';
+import { listed } from '../base/text.ts';
+import type { Hazard, Move } from './move.ts';
+
+export function vacatedClusters({ before, after }: Pick<Move, 'before' | 'after'>): string[] {
+  const stays = (name: string) => after.some((target) => target.name === name);
+  return before.map(({ name }) => name).filter((name) => !stays(name));
+}
+
+export function emptiedClusterHazards(move: Move): Hazard[] {
+  const vacated = vacatedClusters(move);
+  const hasReplicas = move.before.some(({ replicas }) => replicas);
+  const fate = hasReplicas ? 'drops to zero replicas' : 'loses its copy';
+  return vacated.map((name) => ({ key: `vacated ${name}`, message: `${name} ${fate}` }));
+}
+
+/** Karmada stops the old replicas at the same moment as it starts the new ones. */
+export function readinessDip({ binding, before, after }: Move): Hazard[] {
+  const changes = changesBetween(before, after);
+  const ready = changes
+    .filter((change) => change.before)
+    .map(({ name, before: replicas = 0, after: allowed = 0 }) => ({
+      now: Math.min(healthIn(binding, { name, replicas }).ready, replicas),
+      allowed,
+    }));
+  const now = sumOf(ready, (each) => each.now);
+  const lowest = sumOf(ready, (each) => Math.min(each.now, each.allowed));
+  if (lowest === now || !changes.some((change) => growthOf(change) > 0)) return [];
+  return [
+    {
+      key: 'dip',
+      message: `ready replicas will dip from ${now} to ${lowest} until the new ones start`,
+    },
+  ];
+}
+
+export function unreadyTargetHazards({ after }: Move, members: Members): Hazard[] {
+  const unready = after
+    .map(({ name }) => name)
+    .filter((name) => members.get(name)?.isReady === false);
+  if (unready.length === 0) return [];
+  const message = `${listed(unready)} ${unready.length === 1 ? 'is' : 'are'} not Ready`;
+  return [{ key: `unready ${unready.join()}`, message }];
+}

@@ -1,0 +1,193 @@
+// Carries confirmed moves out in waves. What a move is, a rebalance or an eviction, is the action's.
+import { Failure, settle } from '../base/errors.ts';
+import { describeWorkload, type Binding, type Target } from '../karmada/api/binding.ts';
+import { reread, type Wait } from '../karmada/fleet/poll.ts';
+import { tidy } from '../karmada/api/targets.ts';
+import type { World } from '../scheduler/predict.ts';
+import { deterioration, type Move } from './move.ts';
+import { awaitHealthy, awaitSummaries, showsWave } from './between-waves.ts';
+import { fitsWave, inRunOrder, type WaveLimits } from './waves.ts';
+
+export interface Step {
+  world: World | undefined;
+  /** Throws unless the move, planned again just before the write, is still as agreed. */
+  approve: (current: Move) => void;
+  onWait: (reason: string) => void;
+  onNote: (note: string) => void;
+}
+
+export interface Action {
+  /** Undefined when there is no preview. */
+  readWorld: () => Promise<World | undefined>;
+  plan: (binding: Binding, world: World | undefined) => Promise<Move> | Move;
+  /** Gives the binding as Karmada left it, or undefined if that is not waited for. */
+  carryOut: (move: Move, step: Step) => Promise<Binding | undefined>;
+}
+
+export interface Outcome {
+  /** The latest plan. */
+  move: Move;
+  result: 'done' | 'failed' | 'left out' | 'skipped' | 'not started';
+  actual?: Target[];
+  failure?: Failure;
+}
+
+export interface RunOptions {
+  limits: WaveLimits;
+  keepGoing: boolean;
+  /** For a wave to become healthy. */
+  healthWait: Wait;
+  /** Moved by an interrupted run, and to be healthy before this one starts. */
+  earlier: Binding[];
+  onWave: (wave: Move[], remaining: number) => void;
+  /** Without a binding, the whole run waits. Without a reason, the wait is over. */
+  onWait: (binding: Binding | undefined, reason: string | undefined) => void;
+  onNote: (binding: Binding, note: string) => void;
+  onOutcome: (outcome: Outcome) => void;
+  onFailure: (failure: Failure) => void;
+}
+
+class LeftOut extends Failure {}
+
+export class WaveRun {
+  private readonly action: Action;
+  private readonly options: RunOptions;
+  private readonly queue: Move[];
+  private hasFailed = false;
+
+  constructor(confirmed: readonly Move[], action: Action, options: RunOptions) {
+    this.queue = inRunOrder(confirmed);
+    this.action = action;
+    this.options = options;
+  }
+
+  private get goesOn(): boolean {
+    return this.queue.length > 0 && (this.options.keepGoing || !this.hasFailed);
+  }
+
+  /** Says whether every move had its turn. */
+  async run(): Promise<boolean> {
+    const { earlier, onOutcome, onWave } = this.options;
+    // Their triggers may still be pending, so they are waited for even if nothing follows.
+    const isSound = await this.awaitHealth(earlier);
+    if (earlier.length > 0) await this.awaitRoom(() => Promise.resolve(false));
+    while (this.goesOn) {
+      const world = await this.action.readWorld();
+      const wave = await this.nextWave(world);
+      if (wave.length === 0) continue;
+      onWave(
+        wave.map(({ move }) => move),
+        this.queue.length,
+      );
+      const outcomes = await Promise.all(
+        wave.map((each) => this.carryOut(each.move, each.confirmed, world)),
+      );
+      const done = outcomes.filter(({ result }) => result === 'done');
+      const changes = done.map(({ move, actual }) => ({
+        before: move.before,
+        after: actual ?? move.after,
+      }));
+      if (!this.goesOn || done.length === 0) continue;
+      await this.awaitHealth(done.map(({ move }) => move.binding));
+      await this.awaitRoom(async () => {
+        const now = await this.action.readWorld();
+        return !world || !now || showsWave(changes, world.members, now.members);
+      });
+    }
+    for (const move of this.queue) onOutcome({ move, result: 'not started' });
+    return this.queue.length === 0 && (isSound || this.options.keepGoing);
+  }
+
+  /** Plans the front of the queue again from fresh state, until the wave is full. */
+  private async nextWave(world: World | undefined) {
+    const { healthWait, limits } = this.options;
+    const wave: { confirmed: Move; move: Move }[] = [];
+    for (let confirmed = this.queue[0]; confirmed && this.goesOn; confirmed = this.queue[0]) {
+      const current = await settle(reread(healthWait.client, confirmed.binding, healthWait.signal));
+      const move = current instanceof Failure ? confirmed : await this.action.plan(current, world);
+      if (
+        !fitsWave(
+          wave.map((each) => each.move),
+          move,
+          limits,
+        )
+      ) {
+        break;
+      }
+      this.queue.shift();
+      const failure = current instanceof Failure ? current : objection(confirmed, move);
+      if (move.skipped !== undefined) this.report({ move, result: 'skipped' });
+      else if (failure) this.fail(move, failure);
+      else wave.push({ confirmed, move });
+    }
+    return wave;
+  }
+
+  private async carryOut(
+    planned: Move,
+    confirmed: Move,
+    world: World | undefined,
+  ): Promise<Outcome> {
+    const { onWait, onNote } = this.options;
+    let move = planned;
+    const approve = (current: Move) => {
+      move = current;
+      const failure = objection(confirmed, move);
+      if (failure) throw failure;
+    };
+    const step = {
+      world,
+      approve,
+      onWait: (reason: string) => onWait(planned.binding, reason),
+      onNote: (note: string) => onNote(planned.binding, note),
+    };
+    const result = await settle(this.action.carryOut(planned, step));
+    onWait(planned.binding, undefined);
+    if (result instanceof Failure) return this.fail(move, result);
+    return this.report({ move, result: 'done', actual: result && tidy(result.spec.clusters) });
+  }
+
+  /** Says whether all of them became healthy. */
+  private async awaitHealth(bindings: Binding[]): Promise<boolean> {
+    const { healthWait, onWait, onFailure } = this.options;
+    const results = bindings.map(async (binding) => {
+      const result = await settle(
+        awaitHealthy(binding, healthWait, (reason) => onWait(binding, reason)),
+      );
+      onWait(binding, undefined);
+      if (result instanceof Failure) onFailure(result);
+      return !(result instanceof Failure);
+    });
+    const areHealthy = (await Promise.all(results)).every(Boolean);
+    this.hasFailed ||= !areHealthy;
+    return areHealthy;
+  }
+
+  private async awaitRoom(hasCaughtUp: () => Promise<boolean>): Promise<void> {
+    const { healthWait, onWait } = this.options;
+    if (!this.goesOn) return;
+    onWait(undefined, "the clusters' summaries to catch up");
+    await awaitSummaries(hasCaughtUp, healthWait.signal);
+    onWait(undefined, undefined);
+  }
+
+  private fail(move: Move, failure: Failure): Outcome {
+    if (failure instanceof LeftOut) return this.report({ move, result: 'left out', failure });
+    this.hasFailed = true;
+    return this.report({ move, result: 'failed', failure });
+  }
+
+  private report(outcome: Outcome): Outcome {
+    this.options.onOutcome(outcome);
+    return outcome;
+  }
+}
+
+function objection(confirmed: Move, now: Move): Failure | undefined {
+  const reason = deterioration(confirmed, now);
+  if (reason === undefined) return undefined;
+  const workload = describeWorkload(now.binding.spec.resource);
+  return new LeftOut(`${workload} is left out, because its plan is now worse: ${reason}`, {
+    hint: 'run the command again to see the new plan',
+  });
+}

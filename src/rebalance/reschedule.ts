@@ -1,0 +1,89 @@
+import { Failure } from '../base/errors.ts';
+import { describeWorkload, schedulerSays, type Binding } from '../karmada/api/binding.ts';
+import { watchUntil, type Wait } from '../karmada/fleet/poll.ts';
+import { isConflict } from '../kube/api/errors.ts';
+import { formatDuration } from '../kube/duration.ts';
+import type { Journal } from './journal.ts';
+import { nextTriggerStep, outcomeOf, type Triggered } from '../moves/trigger.ts';
+import type { Route } from './routes.ts';
+
+interface Step {
+  /** Called with the binding as it is just before the write. It may throw. */
+  approve: (current: Binding) => void;
+  onWait: (reason: string) => void;
+}
+
+export interface TriggerOptions {
+  route: Route;
+  wait: Wait;
+  journal?: Journal;
+  dryRun?: boolean;
+}
+
+const STILL_ARMED =
+  'the trigger stays on the binding, so Karmada will rebalance it as soon as it can';
+
+/** Asks for a fresh scheduling, unless an earlier request is still waiting for the scheduler. */
+export function trigger(binding: Binding, options: TriggerOptions, step: Step): Promise<Triggered> {
+  const { route, wait, journal, dryRun } = options;
+  let waitingFor = 'the server';
+  const exceeded = () => {
+    const cause = `timed out after ${formatDuration(wait.timeout)} waiting for ${waitingFor}`;
+    return new Failure(`${describeWorkload(binding.spec.resource)} was not rebalanced: ${cause}`);
+  };
+
+  return watchUntil(binding, wait, exceeded, async ({ value: current, serverTime }, signal) => {
+    const next = nextTriggerStep(current, serverTime);
+    if (next.step === 'pending') {
+      return { binding: current, at: current.spec.rescheduleTriggeredAt ?? '' };
+    }
+    if (next.step === 'impossible') throw neverScheduled(current);
+    if (next.step === 'wait') {
+      waitingFor = next.reason;
+      step.onWait(waitingFor);
+      return undefined;
+    }
+    step.approve(current);
+    try {
+      const annotations = journal?.annotation(Date.now());
+      const written = await route.write(current, {
+        triggeredAt: next.triggeredAt,
+        annotations,
+        dryRun,
+        signal,
+      });
+      journal?.note(written);
+      return { binding: current, at: next.triggeredAt };
+    } catch (error) {
+      if (!isConflict(error)) throw error;
+      waitingFor = 'others to stop changing its binding';
+      return undefined;
+    }
+  });
+}
+
+function neverScheduled(binding: Binding): Failure {
+  const workload = describeWorkload(binding.spec.resource);
+  const reason = schedulerSays(binding);
+  if (reason) return new Failure(`${workload} has never been scheduled: ${reason}`);
+  return new Failure(`${workload} has no lastScheduledTime, so Karmada would ignore a trigger`, {
+    hint: 'rebalancing needs Karmada v1.10 or later, and one scheduling since that upgrade',
+  });
+}
+
+/** Waits for the scheduler, and gives the binding as it left it. */
+export function awaitScheduling(triggered: Triggered, wait: Wait, step: Step): Promise<Binding> {
+  const workload = describeWorkload(triggered.binding.spec.resource);
+  const exceeded = (latest: Binding) => {
+    const reason = schedulerSays(latest) ?? 'the scheduler has not answered';
+    const message = `${workload} was not scheduled within ${formatDuration(wait.timeout)}: ${reason}`;
+    return new Failure(message, { hint: STILL_ARMED });
+  };
+  step.onWait('the scheduler');
+  return watchUntil(triggered.binding, wait, exceeded, ({ value: latest }) => {
+    const outcome = outcomeOf(triggered, latest);
+    if (outcome !== 'failed') return outcome && latest;
+    const message = `${workload} could not be scheduled: ${schedulerSays(latest)}`;
+    throw new Failure(message, { hint: STILL_ARMED });
+  });
+}

@@ -1,0 +1,30 @@
+import type { Attempt } from '../scheduler/pass.ts';
+import type { Prediction } from '../scheduler/predict.ts';
+import { describeExclusion } from '../scheduler/explain/messages.ts';
+
+const MAX_REASONS = 3;
+
+/** The clusters that the policy would allow, but something else keeps out. */
+function barredClusters({ verdicts }: Attempt): string[] {
+  return verdicts.flatMap(({ member, exclusion }) =>
+    exclusion && exclusion.kind !== 'affinity'
+      ? [`${member.name} ${describeExclusion(exclusion)}`]
+      : [],
+  );
+}
+
+export function whyNothingMoves({ passes: [pass], impasse }: Prediction): string {
+  if (impasse) return `scheduling would fail: ${impasse.message}`;
+  const barred = [...new Set(pass?.attempts.flatMap(barredClusters))];
+  const { selection, candidates = [], request } = pass?.decisive ?? {};
+  const reasons = barred.slice(0, MAX_REASONS);
+  if (barred.length > MAX_REASONS) reasons.push(`${barred.length - MAX_REASONS} more are kept out`);
+  if (selection && selection.chosen.length < candidates.length) {
+    reasons.unshift('the spread constraints prefer the clusters that hold it now');
+  }
+  if (reasons.length > 0) return reasons.join('; ');
+  if (request?.strategy === 'aggregated') {
+    return 'it is already packed into the clusters with most room';
+  }
+  return 'it is already placed as its policy asks';
+}

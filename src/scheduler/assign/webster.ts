@@ -1,0 +1,44 @@
+import { sumOf } from '../../base/collections.ts';
+import { compareText } from '../../base/text.ts';
+
+export interface Weighted {
+  name: string;
+  weight: number;
+}
+
+/** Whether the 32-bit FNV-1a hash of the workload's UID is odd. Its lowest bit is a plain parity. */
+export function prefersLaterNames(uid = ''): boolean {
+  return uid !== '' && Buffer.from(uid).reduce((parity, byte) => parity ^ (byte & 1), 1) === 1;
+}
+
+/**
+ * Webster's method: each replica in turn goes to the largest weight / (2 × replicas + 1). A tie
+ * goes to the one with fewer replicas, and then by name. Gives a count for each of `parties`.
+ */
+export function apportion(
+  total: number,
+  parties: readonly Weighted[],
+  laterNamesFirst: boolean,
+): number[] {
+  const totalWeight = sumOf(parties, ({ weight }) => weight);
+  if (total === 0 || totalWeight <= 0) return parties.map(() => 0);
+
+  // Nobody ends with less than its rounded share of this many, so few are left to hand out singly.
+  const certain = Math.max(total - parties.length / 2 - 1, 0);
+  const standings = parties.map(({ name, weight }) => {
+    const seats = Math.round((weight / totalWeight) * certain);
+    return { name, weight, seats, claim: weight / (2 * seats + 1) };
+  });
+  const direction = laterNamesFirst ? -1 : 1;
+  const contenders = standings.toSorted((a, b) => direction * compareText(a.name, b.name));
+  for (let left = total - sumOf(standings, ({ seats }) => seats); left > 0; left -= 1) {
+    const winner = contenders.reduce((best, each) =>
+      each.claim > best.claim || (each.claim === best.claim && each.seats < best.seats)
+        ? each
+        : best,
+    );
+    winner.seats += 1;
+    winner.claim = winner.weight / (2 * winner.seats + 1);
+  }
+  return standings.map(({ seats }) => seats);
+}

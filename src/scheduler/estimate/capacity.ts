@@ -1,0 +1,119 @@
+// How many more replicas a cluster can take, as the scheduler's general estimator sees it.
+import type { Cluster } from '../../karmada/api/cluster.ts';
+import { divideUp, NANOS_PER_MILLI, NANOS_PER_UNIT, parseQuantity } from '../../kube/quantity.ts';
+import { isCountedResource } from '../../kube/compute-resources.ts';
+
+/** Millicores or whole units. A bigint only where a float would lose digits. */
+export type Amount = number | bigint;
+
+/** What one replica asks for: only the resources with a positive amount. */
+export type Demand = [resource: string, amount: Amount][];
+
+export interface Room {
+  replicas: number;
+  /** The resource that runs out first; absent when the cluster reports no summary. */
+  limit?: string;
+  /** Whether the count comes from resource models, and not from the summary. */
+  isModelled?: boolean;
+}
+
+interface Grade {
+  nodes: number;
+  offers: Map<string, Amount>;
+}
+
+export interface Capacity {
+  freePods: number;
+  free: Map<string, Amount>;
+  /** Absent unless the cluster has both models and a count of nodes for them. */
+  grades?: Grade[];
+}
+
+export const PODS_PER_MODELLED_NODE = 110;
+
+function toAmount(resource: string, nanos: bigint): Amount {
+  const amount = divideUp(nanos, resource === 'cpu' ? NANOS_PER_MILLI : NANOS_PER_UNIT);
+  return Number.isSafeInteger(Number(amount)) ? Number(amount) : amount;
+}
+
+export function amountOf(resource: string, quantity = '0'): Amount {
+  return toAmount(resource, parseQuantity(quantity).nanos);
+}
+
+function timesItFits(amount: Amount, supply: Amount = 0): number {
+  if (supply <= 0) return 0;
+  if (typeof supply === 'number' && typeof amount === 'number') return Math.floor(supply / amount);
+  return Number(BigInt(supply) / BigInt(amount));
+}
+
+export function demandOf(request: Record<string, string> = {}): Demand {
+  const demand: Demand = Object.entries(request).map(([name, text]) => [
+    name,
+    amountOf(name, text),
+  ]);
+  return demand.filter(([, amount]) => amount > 0);
+}
+
+export function capacityOf(cluster: Cluster): Capacity | undefined {
+  const summary = cluster.status?.resourceSummary;
+  if (!summary) return undefined;
+  const { allocatable = {}, allocated = {}, allocating = {} } = summary;
+  const nanos = (quantity = '0') => parseQuantity(quantity).nanos;
+  const free = new Map<string, Amount>();
+  for (const [name, total] of Object.entries(allocatable)) {
+    free.set(name, toAmount(name, nanos(total) - nanos(allocated[name]) - nanos(allocating[name])));
+  }
+  const podsIn = ({ pods }: Record<string, string>) => Number(amountOf('pods', pods));
+  const freePods = podsIn(allocatable) - podsIn(allocated) - podsIn(allocating);
+  return { freePods, free, grades: gradesOf(cluster) };
+}
+
+/** Each node is taken to offer the minimums of its grade. */
+function gradesOf({ spec, status }: Cluster): Grade[] | undefined {
+  const models = spec?.resourceModels ?? [];
+  const counts = status?.resourceSummary?.allocatableModelings ?? [];
+  if (models.length === 0 || counts.length === 0) return undefined;
+  if (counts.some(({ count = 0 }) => count < 0)) return undefined;
+  return counts.flatMap(({ grade = 0, count: nodes = 0 }) => {
+    const model = models.findLast((each) => (each.grade ?? 0) === grade);
+    const offers = (model?.ranges ?? []).map(
+      ({ name, min }) => [name, amountOf(name, min)] as const,
+    );
+    return model && nodes > 0 ? [{ nodes, offers: new Map(offers) }] : [];
+  });
+}
+
+function roomIn(supply: Map<string, Amount>, pods: number, demand: Demand): Room {
+  const room = { replicas: pods, limit: 'pods' };
+  for (const [resource, amount] of demand) {
+    const fits = timesItFits(amount, supply.get(resource));
+    if (fits >= room.replicas) continue;
+    room.replicas = fits;
+    room.limit = resource;
+  }
+  return room;
+}
+
+/** The room on one node of each grade. */
+export function roomPerNode(grades: Grade[], demand: Demand): Room[] {
+  const modelled = demand.filter(
+    ([resource]) => resource !== 'pods' && isCountedResource(resource),
+  );
+  return grades.map(({ offers }) => roomIn(offers, PODS_PER_MODELLED_NODE, modelled));
+}
+
+/** `demand` is absent for a binding without replica requirements, which only pod slots limit. */
+export function roomFor(capacity: Capacity | undefined, demand: Demand | undefined): Room {
+  if (!capacity) return { replicas: 0 };
+  const { free, grades } = capacity;
+  const pods = Math.max(capacity.freePods, 0);
+  if (!demand || !grades) return roomIn(free, pods, demand ?? []);
+
+  const perNode = roomPerNode(grades, demand);
+  const total = grades.reduce(
+    (sum, { nodes }, index) => sum + nodes * (perNode[index]?.replicas ?? 0),
+    0,
+  );
+  if (total > pods) return { replicas: pods, limit: 'pods' };
+  return { replicas: total, limit: perNode.at(-1)?.limit ?? 'nodes', isModelled: true };
+}

@@ -1,0 +1,146 @@
+// Turns a prediction's trace into the plain facts that `why` shows.
+import { sumOf } from '../../base/collections.ts';
+import { isWorkload, type Binding } from '../../karmada/api/binding.ts';
+import { strategyOf, type Strategy } from '../../karmada/api/placement.ts';
+import { count } from '../../base/text.ts';
+import type { Room } from '../estimate/capacity.ts';
+import type { Division } from '../assign/divide.ts';
+import type { Verdict } from '../filter/filters.ts';
+import { weighsRoom, type Attempt, type Pass } from '../pass.ts';
+import { roomOf } from '../request.ts';
+import { boundsFor } from '../spread/select.ts';
+import { describeExclusion } from './messages.ts';
+
+export interface ClusterVerdict {
+  name: string;
+  ready: boolean;
+  eligible: boolean;
+  /** Eligible, and not left out by the spread constraints. */
+  selected: boolean;
+  verdict: string;
+  /** How many more replicas fit, and the resource that runs out first. */
+  room?: number;
+  limitedBy?: string;
+}
+
+export interface DivisionSteps {
+  summary: string;
+  shares: { name: string; weight: number; exactShare: number; kept: number; replicas: number }[];
+}
+
+export interface Reasoning {
+  /** Which affinity groups were tried, and how each fared. */
+  groups: string[];
+  clusters: ClusterVerdict[];
+  roomMatters: boolean;
+  spread: string[];
+  divisions: DivisionSteps[];
+}
+
+const STRATEGIES: Record<Strategy, string> = {
+  duplicated: 'Duplicated: each chosen cluster runs all of the replicas',
+  static: 'Divided by static weights, whatever room the clusters have',
+  dynamic: "Divided in proportion to the clusters' room",
+  aggregated: 'Divided and Aggregated: packed into as few clusters as can hold it',
+  unsupported: 'not one that Karmada knows',
+};
+
+const BASES: Record<Division['basis'], (replicas: string) => string> = {
+  copies: (replicas) => `Each cluster gets ${replicas}.`,
+  static: (replicas) => `The policy's weights divide ${replicas}.`,
+  available: (replicas) =>
+    `Each cluster's room, counting what it holds now, is its weight in dividing ${replicas}.`,
+  free: (replicas) => `Each cluster's room is its weight in dividing the missing ${replicas}.`,
+  held: (replicas) =>
+    `What each cluster holds now is its weight in dividing the remaining ${replicas}.`,
+};
+
+const PACKING = 'Aggregated takes only as many clusters as it needs, those with most room first. ';
+
+export function describeStrategy(binding: Binding): string | undefined {
+  const { placement } = binding.spec;
+  if (placement && !isWorkload(binding)) {
+    return 'it has no replicas, so each chosen cluster gets a copy';
+  }
+  return placement && STRATEGIES[strategyOf(placement)];
+}
+
+function limitOf({ limit, isModelled }: Room): string {
+  if (limit === undefined) return 'no resource summary';
+  return isModelled ? `${limit}, by resource models` : limit;
+}
+
+function clusterVerdict({ member, exclusion, tier }: Verdict, attempt: Attempt): ClusterVerdict {
+  const { request, selection } = attempt;
+  const about = { name: member.name, ready: member.isReady };
+  if (exclusion) {
+    return { ...about, eligible: false, selected: false, verdict: describeExclusion(exclusion) };
+  }
+
+  const selected = selection?.chosen.some(({ name }) => name === member.name) ?? true;
+  const notes = [
+    tier > 0 ? `is eligible as overflow ${tier}` : 'is eligible',
+    !selected && 'but the spread constraints pass it over',
+    request.current.has(member.name) &&
+      member.taints.length > 0 &&
+      'and a taint does not remove what it holds',
+    !member.isReady && 'although it is not Ready',
+  ];
+  const room = request.replicas > 0 ? roomOf(member, request) : undefined;
+  const verdict = notes.filter(Boolean).join(', ');
+  return {
+    ...about,
+    eligible: true,
+    selected,
+    verdict,
+    room: room?.replicas,
+    limitedBy: room && limitOf(room),
+  };
+}
+
+function spreadSteps({ request, selection }: Attempt): string[] {
+  if (!selection) return [];
+  const range = (field: string) => {
+    const { min = 0, max = 0 } = boundsFor(request.placement, field) ?? {};
+    return min === max || max === 0 ? count(min, field) : `${min} to ${count(max, field)}`;
+  };
+  const chosen = selection.chosen.map(({ name }) => name).join(', ');
+  const order = 'Clusters that hold it now come first, then those with most room.';
+  if (!selection.regions) {
+    return [`The policy wants ${range('cluster')}. ${order}`, `Chosen: ${chosen}.`];
+  }
+  const scores = selection.regions.map(({ name, score }) => `${name} ${score}`).join(', ');
+  return [
+    `The policy wants ${range('region')}. A region scores for its room, and for holding the workload now: ${scores}.`,
+    `${order} Chosen: ${chosen}.`,
+  ];
+}
+
+function divisionSteps({ basis, replicas, shares }: Division, strategy: Strategy): DivisionSteps {
+  const totalWeight = sumOf(shares, ({ weight }) => weight);
+  const summary =
+    (strategy === 'aggregated' ? PACKING : '') + BASES[basis](count(replicas, 'replica'));
+  if (basis === 'copies') return { summary, shares: [] };
+  return {
+    summary,
+    shares: shares.map(({ name, weight, kept, won }) => {
+      const exactShare = totalWeight > 0 ? (replicas * weight) / totalWeight : 0;
+      return { name, weight, exactShare, kept, replicas: kept + won };
+    }),
+  };
+}
+
+export function reasoningOf({ attempts, decisive }: Pass): Reasoning {
+  const groups = attempts.flatMap(({ request: { group }, impasse }) =>
+    group ? [`"${group.affinityName}" ${impasse ? `fails: ${impasse.message}` : 'is used'}`] : [],
+  );
+  return {
+    groups,
+    clusters: decisive.verdicts.map((verdict) => clusterVerdict(verdict, decisive)),
+    roomMatters: weighsRoom(decisive.request),
+    spread: spreadSteps(decisive),
+    divisions: decisive.divisions.map((division) =>
+      divisionSteps(division, decisive.request.strategy),
+    ),
+  };
+}

@@ -1,0 +1,53 @@
+import type { Affinity } from '../../karmada/api/placement.ts';
+import {
+  requirementsOf,
+  satisfies,
+  selectorProblem,
+  type SelectorRequirement,
+} from '../../kube/labels.ts';
+import type { Member } from '../members.ts';
+
+/** The part of an affinity that a cluster fails. */
+export type Mismatch =
+  | { by: 'exclude' | 'clusterNames' }
+  | { by: 'labelSelector' | 'fieldSelector'; requirement: SelectorRequirement }
+  | { by: 'invalidSelector'; problem: string };
+
+export type Matcher = (member: Member) => Mismatch | undefined;
+
+const EXCLUDED = { by: 'exclude' } as const;
+const UNLISTED = { by: 'clusterNames' } as const;
+
+function satisfiesZones(zones: string[], { operator, values = [] }: SelectorRequirement): boolean {
+  const hasListed = zones.some((zone) => values.includes(zone));
+  if (operator === 'In' || operator === 'NotIn') return hasListed === (operator === 'In');
+  if (operator === 'Exists') return zones.length > 0;
+  return operator === 'DoesNotExist' && zones.length === 0;
+}
+
+function satisfiesField(member: Member, requirement: SelectorRequirement): boolean {
+  if (requirement.key === 'zone') return satisfiesZones(member.zones, requirement);
+  return satisfies(member.fields, requirement);
+}
+
+export function matcherFor(affinity: Affinity): Matcher {
+  const { exclude = [], clusterNames = [], labelSelector = {}, fieldSelector } = affinity;
+  const labelTerms = requirementsOf(labelSelector);
+  const fieldTerms = fieldSelector?.matchExpressions ?? [];
+  const checkedTerms = [...labelTerms, ...fieldTerms.filter(({ key }) => key !== 'zone')];
+  const problem = selectorProblem({ matchExpressions: checkedTerms });
+  if (problem) return () => ({ by: 'invalidSelector', problem });
+
+  const listed = new Set(clusterNames);
+  return (member) => {
+    if (listed.size > 0 && !listed.has(member.name)) return UNLISTED;
+    if (exclude.includes(member.name)) return EXCLUDED;
+    for (const requirement of labelTerms) {
+      if (!satisfies(member.labels, requirement)) return { by: 'labelSelector', requirement };
+    }
+    for (const requirement of fieldTerms) {
+      if (!satisfiesField(member, requirement)) return { by: 'fieldSelector', requirement };
+    }
+    return undefined;
+  };
+}

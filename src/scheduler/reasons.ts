@@ -1,0 +1,75 @@
+// Whether the scheduler looks at a binding at all, and what makes it schedule one.
+import { isDeepStrictEqual } from 'node:util';
+import { Failure } from '../base/errors.ts';
+import { isObject, parseJson } from '../base/json.ts';
+import { isWorkload, type Binding, type Target } from '../karmada/api/binding.ts';
+import { placementShape, strategyOf, type Placement } from '../karmada/api/placement.ts';
+import { totalReplicas } from '../karmada/api/targets.ts';
+import { conform } from '../kube/schema.ts';
+import type { Members } from './members.ts';
+
+export type Hold = 'deleting' | 'dependency' | 'unclaimed' | 'suspended';
+
+export type Cause = 'trigger' | 'policy' | 'replicas' | 'always' | 'deletingCluster';
+
+const APPLIED_PLACEMENT = 'policy.karmada.io/applied-placement';
+
+const CLAIM_LABELS = [
+  'propagationpolicy.karmada.io/permanent-id',
+  'clusterpropagationpolicy.karmada.io/permanent-id',
+  'binding.karmada.io/managed-by',
+];
+
+/** What keeps the scheduler away from a binding, if anything does. */
+export function holdOn({ metadata, spec }: Binding): Hold | undefined {
+  if (metadata.deletionTimestamp) return 'deleting';
+  const isClaimed = spec.placement && CLAIM_LABELS.some((label) => metadata.labels?.[label]);
+  if (!isClaimed) return spec.requiredBy?.length ? 'dependency' : 'unclaimed';
+  return spec.suspension?.scheduling ? 'suspended' : undefined;
+}
+
+export function isTriggered({ spec, status }: Binding): boolean {
+  return Date.parse(spec.rescheduleTriggeredAt ?? '') > Date.parse(status?.lastScheduledTime ?? '');
+}
+
+/** Go does not tell an absent field from an empty string or a zero. */
+function withoutZeros(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutZeros);
+  if (!isObject(value)) return value;
+  const kept = Object.entries(value).filter(([key, field]) => field || key === 'tolerationSeconds');
+  return Object.fromEntries(kept.map(([key, field]) => [key, withoutZeros(field)]));
+}
+
+const isSame = (a: unknown, b: unknown) => isDeepStrictEqual(withoutZeros(a), withoutZeros(b));
+
+/** Of several affinity groups, only a change to the one in use counts. */
+export function hasPolicyChanged({ metadata, status }: Binding, placement: Placement): boolean {
+  const annotation = metadata.annotations?.[APPLIED_PLACEMENT];
+  if (!annotation) return true;
+  const applied = conform(placementShape, parseJson(annotation));
+  if (applied instanceof Failure || isSame(applied, placement)) return false;
+
+  const inUse = (each: Placement) =>
+    each.clusterAffinities?.find(
+      ({ affinityName }) => affinityName === status?.schedulerObservingAffinityName,
+    );
+  const relevant = (each: Placement) => ({
+    ...each,
+    clusterAffinities: inUse(each),
+    workloadAffinity: undefined,
+  });
+  return !inUse(placement) || !isSame(relevant(applied), relevant(placement));
+}
+
+/** The causes that lie in the present targets, and so can outlast a pass. */
+export function standingCause(
+  binding: Binding,
+  placement: Placement,
+  targets: Target[],
+  members: Members,
+): Cause | undefined {
+  const isDivided = placement.replicaScheduling?.replicaSchedulingType === 'Divided';
+  if (isDivided && totalReplicas(targets) !== (binding.spec.replicas ?? 0)) return 'replicas';
+  if (targets.some(({ name }) => members.get(name)?.isDeleting)) return 'deletingCluster';
+  return !isWorkload(binding) || strategyOf(placement) === 'duplicated' ? 'always' : undefined;
+}

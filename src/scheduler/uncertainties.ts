@@ -1,0 +1,49 @@
+import type { Binding } from '../karmada/api/binding.ts';
+import type { Release } from '../karmada/api/version.ts';
+import { olderReleaseDoubts } from './older-releases.ts';
+import type { Attempt, Pass } from './pass.ts';
+
+// Beyond this share, the scheduler's 32-bit arithmetic wraps round.
+const LARGEST_SAFE_SHARE = 2 ** 30;
+
+function doubtsAboutBinding({ spec }: Binding): (string | false)[] {
+  const { schedulerName, placement, components = [] } = spec;
+  return [
+    Boolean(schedulerName) &&
+      schedulerName !== 'default-scheduler' &&
+      `it is scheduled by "${schedulerName}", and this is the default scheduler's answer`,
+    placement?.workloadAffinity !== undefined &&
+      'its workload affinity counts if the WorkloadAffinity gate is on, and is not modelled',
+    components.length > 1 &&
+      'its components are placed differently if the MultiplePodTemplatesScheduling gate is on',
+  ];
+}
+
+function doubtsAboutAttempt({ selection, divisions }: Attempt): (string | false)[] {
+  return [
+    selection?.isPartial === true && 'there are too many combinations of regions to try them all',
+    ...divisions.flatMap(({ basis, unstableTie, shares }) => [
+      unstableTie !== undefined &&
+        `${unstableTie.join(', ')} tie, and among more than 12 clusters Karmada breaks a tie unpredictably`,
+      basis !== 'copies' &&
+        shares.length > 1 &&
+        shares.some(({ won }) => won > LARGEST_SAFE_SHARE) &&
+        "a share this large overflows Karmada's arithmetic",
+    ]),
+  ];
+}
+
+/** Why the real scheduler might answer otherwise. */
+export function doubtsAbout(
+  binding: Binding,
+  passes: Pass[],
+  { release }: { release: Release },
+): string[] {
+  const attempts = passes.flatMap((pass) => pass.attempts);
+  const doubts = [
+    ...doubtsAboutBinding(binding),
+    ...attempts.flatMap(doubtsAboutAttempt),
+    ...olderReleaseDoubts(attempts, release),
+  ];
+  return [...new Set(doubts.filter((doubt) => doubt !== false))];
+}

@@ -1,0 +1,83 @@
+import { describeWorkload, policyOf, schedulerSays, type Binding } from '../karmada/api/binding.ts';
+import { ownersOf, type Dependencies } from '../propagation/dependencies.ts';
+import { describePlacement } from '../karmada/api/targets.ts';
+import { describeKey } from '../kube/objects.ts';
+import { changesPlacement, moveFrom, warningsOf, type Move } from '../moves/move.ts';
+import { planRebalance } from '../rebalance/plan.ts';
+import { describeStrategy, reasoningOf } from '../scheduler/explain/reasoning.ts';
+import { idleSettings } from '../scheduler/explain/ineffective-settings.ts';
+import { predict, type Prediction, type World } from '../scheduler/predict.ts';
+import { CAUSES, HOLDS } from '../scheduler/explain/messages.ts';
+import { count, listed } from '../base/text.ts';
+import type { WhyView } from './why.ts';
+import { moveView } from './preview.ts';
+
+function describePolicy(binding: Binding): string {
+  const policy = policyOf(binding);
+  return policy ? `${policy.kind} ${describeKey(policy)}` : 'none';
+}
+
+export function rebalanceOf(binding: Binding, world: World, dependencies: Dependencies): Move {
+  return planRebalance(binding, world, {
+    isBulk: false,
+    force: false,
+    deleteData: false,
+    dependencies,
+  });
+}
+
+/** A dependency has no clusters of its own: it is wherever its owners are. */
+export function describeWhereabouts(binding: Binding): string {
+  const { clusters = [], requiredBy = [] } = binding.spec;
+  if (clusters.length > 0 || requiredBy.length === 0) return describePlacement(clusters);
+  const names = new Set(
+    requiredBy.flatMap((owner) => owner.clusters ?? []).map(({ name }) => name),
+  );
+  return `${[...names].join(', ') || 'nowhere'} (follows ${listed(ownersOf(binding))})`;
+}
+
+function describeNext(move: Move, { hold, cause }: Prediction): string {
+  if (hold) return `the scheduler leaves it alone, because ${HOLDS[hold]}`;
+  if (!cause) return 'it stays: Karmada moves nothing until the policy or the replicas change';
+  const outcome = changesPlacement(move)
+    ? `it goes to ${describePlacement(move.after)}`
+    : 'it stays';
+  const result = move.unschedulable
+    ? `scheduling fails (${move.unschedulable}), and ${outcome}`
+    : outcome;
+  return `${result}; the scheduler looks at it because ${CAUSES[cause]}`;
+}
+
+function describeSize({ spec }: Binding): string | undefined {
+  const requests = Object.entries(spec.replicaRequirements?.resourceRequest ?? {});
+  const each = requests.map(([resource, amount]) => `${amount} ${resource}`).join(', ');
+  return spec.replicas
+    ? `${count(spec.replicas, 'replica')}${each && `, each asking for ${each}`}`
+    : undefined;
+}
+
+export function whyView(binding: Binding, world: World, dependencies: Dependencies): WhyView {
+  const prediction = predict(binding, world);
+  const next = moveFrom(binding, prediction);
+  // A binding at rest gives the scheduler nothing to do, so a fresh run shows the reasoning.
+  const [pass] = (prediction.cause ? prediction : predict(binding, world, { fresh: true })).passes;
+  const facts = Object.entries({
+    Policy: describePolicy(binding),
+    Size: describeSize(binding),
+    Strategy: describeStrategy(binding),
+    Now: describeWhereabouts(binding),
+    Reported: schedulerSays(binding),
+    Next: describeNext(next, prediction),
+  });
+  return {
+    workload: describeWorkload(binding.spec.resource),
+    facts: facts.filter((fact): fact is [string, string] => fact[1] !== undefined),
+    viewpoint: prediction.cause
+      ? 'as the scheduler sees them now'
+      : 'as a fresh scheduling would see them',
+    reasoning: pass && reasoningOf(pass),
+    idleSettings: idleSettings(binding, world.members),
+    warnings: prediction.hold ? [] : warningsOf(next),
+    rebalance: moveView(rebalanceOf(binding, world, dependencies)),
+  };
+}

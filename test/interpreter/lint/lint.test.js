@@ -1,0 +1,85 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { crd } from '../../support/crds.js';
+import { assertFails, customization, interpret } from '../../support/rules.js';
+import { run } from '../../support/run.js';
+
+const object = (properties) => ({ type: 'object', properties });
+const KIOSKS = crd('shop.example.com/v1', 'Kiosk', 'Namespaced');
+KIOSKS.spec.versions[0].schema.openAPIV3Schema = object({
+  spec: { ...object({ size: {} }), 'x-kubernetes-preserve-unknown-fields': true },
+  status: object({ conditions: { type: 'array', items: object({ type: {}, status: {} }) } }),
+});
+
+function check(body, flags = '', preamble = '') {
+  const rules = customization({
+    healthInterpretation: `${preamble}function InterpretHealth(obj)\n${body}\nend`,
+  });
+  return run(`interpret -f c.yaml --check --crd crd.json ${flags}`, {
+    files: { 'c.yaml': rules, 'crd.json': KIOSKS },
+  });
+}
+
+for (const [body, warning] of [
+  ['ready = true return ready', /c.yaml:9: ready is global/],
+  ['local ready = true return raedy', /raedy is not defined; did you mean "?ready/i],
+  ['return table.unpack({true})', /does not have table.unpack/],
+  [
+    'local k = require("kube") return k.getPodDependency(obj)',
+    /kube.getPodDependency is not defined/,
+  ],
+  ['return obj.kind:gsub("a", "b")', /string.gsub is disabled/],
+  ['local a, b = 1, 2 a, b = b, a return a', /one by one/],
+  ['if obj then return true end', /can end without returning/],
+  ['while true do if obj then break end return true end', /can end without returning/],
+  [
+    'local s = obj.status or {} for _, c in ipairs(s.conditions) do return c.typ end return false',
+    /no field status.conditions\[\].typ; did you mean "?type/i,
+  ],
+]) {
+  test(`lint warns of: ${body}`, async () => {
+    const { code, stderr } = await check(body);
+    assert.match(stderr, warning);
+    assert.equal(code, 0);
+    assertFails(await check(body, '--strict'), warning);
+  });
+}
+
+for (const [body, preamble] of [
+  ['seen = seen + 1 return helper(seen)', 'seen = 0 function helper() return true end '],
+  ['return (table.unpack or unpack)({true})'],
+  ['if obj then return true elseif obj.kind then error("no") else do return false end end'],
+  ['while true do for _ = 1, 2 do break end return true end'],
+  ['local t = {a = 1} t.a, t.b = t.b, t.a return true'],
+  ['a, b = b, a return true', 'local a, b = 1, 2 '],
+  [
+    'for i = 1, 2 do goto continue ::continue:: end return obj.spec.anything or obj.metadata.labels.app',
+  ],
+  ['local s = obj.status s = {other = 1} return s.other'],
+]) {
+  test(`lint accepts: ${body}`, async () => {
+    const { code, stderr } = await check(body, '--strict', preamble);
+    assert.deepEqual([stderr, code], ['', 0]);
+  });
+}
+
+test('--diff shows what a rule changed, and the empty field that it dropped', async () => {
+  const script = 'function AggregateStatus(obj) obj.status = {ready = 1} return obj end';
+  const { stdout } = await interpret('statusAggregation', script, {
+    object: 'spec: {size: 1, volume: {}}\n',
+    flags: '--diff',
+  });
+  assert.equal(stdout, '- spec.volume: {}\n+ status: {"ready":1}\n');
+});
+
+test('a flag of another mode is rejected', async () => {
+  assertFails(
+    await run('interpret -f c.yaml --check --observed-file o.yaml'),
+    /--observed-file is for running a rule/,
+  );
+  assertFails(
+    await run('interpret -f c.yaml --operation Retain --show-doc'),
+    /--show-doc is for editing/,
+  );
+  assertFails(await run('interpret -f c.yaml --edit --strict'), /--strict is for checking/);
+});
