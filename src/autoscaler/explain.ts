@@ -1,15 +1,15 @@
 // A decision, and all that led to it, as plain facts. This is also the item that scripts get.
 import { formatDuration } from '../kube/duration.ts';
 import { listed } from '../base/text.ts';
-import { basisFor, total, type Proposal } from './calculator/calculator-input.ts';
+import { calculatorInputFor, total, type Proposal } from './calculator/calculator-input.ts';
 import { decide, type Decision } from './calculator/decide.ts';
-import { ALL_DEFECTS, DEFECTS, MENDS, type Algorithm, type Defect } from './calculator/defects.ts';
+import { ALL_DEFECTS, DEFECTS, FIXES, type Algorithm, type Defect } from './calculator/defects.ts';
 import { NO_HISTORY, recordedAlgorithm, savedHistory } from './calculator/history.ts';
 import { rulesFor } from './calculator/limits.ts';
 import { describeAmount, describeMetric, isPerPod, type Metric } from './calculator/metrics.ts';
 import { isGone, isServing, stateOf } from './calculator/pods.ts';
-import type { MemberReading, Reading } from './calculator/autoscaler-input.ts';
-import type { Surveyed } from './inputs/collect.ts';
+import type { MemberInput, AutoscalerInput } from './calculator/autoscaler-input.ts';
+import type { CollectedInput } from './inputs/collect.ts';
 
 // A cluster this far over the target is worth a word, even when the average is fine.
 const HOT = 1.25;
@@ -27,18 +27,18 @@ function describeTarget({ target }: Metric): string {
 }
 
 /** What the metrics would say if this member were the only one. */
-function verdictsIn(member: MemberReading, reading: Reading, now: number) {
+function metricResultsIn(member: MemberInput, input: AutoscalerInput, now: number) {
   const autoscaler = {
-    ...reading.autoscaler,
-    spec: { ...reading.autoscaler.spec, minReplicas: 0, maxReplicas: Infinity },
+    ...input.autoscaler,
+    spec: { ...input.autoscaler.spec, minReplicas: 0, maxReplicas: Infinity },
   };
-  const alone = { ...reading, autoscaler, members: [member], obstacle: undefined };
-  return decide(alone, MENDS.corrected, NO_HISTORY, now).verdicts;
+  const alone = { ...input, autoscaler, members: [member], obstacle: undefined };
+  return decide(alone, FIXES.corrected, NO_HISTORY, now).metricResults;
 }
 
-function clusterFacts(member: MemberReading, reading: Reading, now: number) {
-  const index = reading.metrics.findIndex(isPerPod);
-  const metric = reading.metrics[index];
+function clusterFacts(member: MemberInput, input: AutoscalerInput, now: number) {
+  const index = input.metrics.findIndex(isPerPod);
+  const metric = input.metrics[index];
   const samples = new Map(member.metrics[index]?.samples.map((sample) => [sample.pod, sample]));
   const states = member.pods
     .filter((pod) => !isGone(pod))
@@ -47,9 +47,9 @@ function clusterFacts(member: MemberReading, reading: Reading, now: number) {
       return isServing(pod) ? 'ready' : 'unready';
     });
   const pods = (state: string) => states.filter((each) => each === state).length;
-  const verdicts = verdictsIn(member, reading, now);
-  const usage = reading.metrics.map((each, position) => {
-    const proposal = isPerPod(each) ? verdicts[position]?.proposal : undefined;
+  const metricResults = metricResultsIn(member, input, now);
+  const usage = input.metrics.map((each, position) => {
+    const proposal = isPerPod(each) ? metricResults[position]?.proposal : undefined;
     const values = member.metrics[position]?.samples.map(({ value }) => value) ?? [];
     const raw =
       values.length > 0 && !isPerPod(each) ? describeAmount(each.name, total(values)) : undefined;
@@ -59,16 +59,16 @@ function clusterFacts(member: MemberReading, reading: Reading, now: number) {
       ratio: proposal?.ratio,
     };
   });
-  const unread = reading.metrics.flatMap((each, position) => {
+  const unread = input.metrics.flatMap((each, position) => {
     const outage = member.metrics[position]?.outage;
     return outage ? `for ${describeMetric(each)}, ${outage}` : [];
   });
   const leftOut = member.outage ?? unread[0];
-  const counts = { ready: pods('ready'), unready: pods('unready'), unsampled: pods('unsampled') };
+  const counts = { ready: pods('ready'), unready: pods('unready'), unsampled: pods('missing') };
   return { name: member.name, replicas: member.assigned ?? 0, ...counts, usage, leftOut };
 }
 
-function defectsAtWork(desiredWith: (mends: Set<Defect>) => number): string[] {
+function defectsAtWork(desiredWith: (fixes: Set<Defect>) => number): string[] {
   const [broken, sound] = [desiredWith(new Set()), desiredWith(new Set(ALL_DEFECTS))];
   if (broken === sound) return [];
   const isGuilty = (defect: Defect) =>
@@ -82,11 +82,11 @@ function defectsAtWork(desiredWith: (mends: Set<Defect>) => number): string[] {
 
 function hotClusters(
   clusters: ReturnType<typeof clusterFacts>[],
-  { verdicts }: Decision,
+  { metricResults }: Decision,
 ): string[] {
   return clusters.flatMap(({ name, usage }) =>
     usage.flatMap(({ metric, current, ratio = 0 }, index) => {
-      const average = verdicts[index]?.proposal?.ratio ?? Infinity;
+      const average = metricResults[index]?.proposal?.ratio ?? Infinity;
       const isHidden = ratio >= HOT && ratio >= average * HOT;
       return isHidden
         ? [
@@ -97,7 +97,7 @@ function hotClusters(
   );
 }
 
-function unknownHistory({ autoscaler, current }: Reading, { winner }: Decision): string[] {
+function unknownHistory({ autoscaler, current }: AutoscalerInput, { winner }: Decision): string[] {
   const proposal = winner?.proposal?.replicas;
   if (proposal === undefined || proposal === current) return [];
   const { window } = rulesFor(autoscaler.spec, proposal > current ? 'scaleUp' : 'scaleDown');
@@ -107,16 +107,20 @@ function unknownHistory({ autoscaler, current }: Reading, { winner }: Decision):
   ];
 }
 
-export function explain({ reading, rivals }: Surveyed, chosen: Algorithm | undefined, now: number) {
-  const { autoscaler, current, isDuplicated } = reading;
+export function explain(
+  { input, rivals }: CollectedInput,
+  chosen: Algorithm | undefined,
+  now: number,
+) {
+  const { autoscaler, current, isDuplicated } = input;
   const { metadata, spec } = autoscaler;
   const algorithm = chosen ?? recordedAlgorithm(autoscaler) ?? 'karmada';
   const history = savedHistory(autoscaler, now);
-  const decision = decide(reading, MENDS[algorithm], history ?? NO_HISTORY, now);
-  const bound = reading.members.filter(({ assigned }) => assigned !== undefined);
-  const clusters = bound.map((member) => clusterFacts(member, reading, now));
+  const decision = decide(input, FIXES[algorithm], history ?? NO_HISTORY, now);
+  const bound = input.members.filter(({ assigned }) => assigned !== undefined);
+  const clusters = bound.map((member) => clusterFacts(member, input, now));
   const copies = isDuplicated && bound.length > 0 ? bound.length : undefined;
-  const names = basisFor(reading, MENDS.corrected, now).visible.flatMap(({ pods }) =>
+  const names = calculatorInputFor(input, FIXES.corrected, now).visible.flatMap(({ pods }) =>
     pods.map((pod) => pod.metadata.name),
   );
   const isChancy = algorithm === 'karmada' && new Set(names).size < names.length;
@@ -131,8 +135,8 @@ export function explain({ reading, rivals }: Surveyed, chosen: Algorithm | undef
     conditions: decision.conditions,
     calibration: decision.calibration,
     clusters,
-    metrics: decision.verdicts.map((verdict) => {
-      const { metric, proposal, problem } = verdict;
+    metrics: decision.metricResults.map((metricResult) => {
+      const { metric, proposal, problem } = metricResult;
       const { ratio, adjustedRatio, pods, replicas } = proposal ?? {};
       const measured = {
         current: proposal && describeCurrent(metric, proposal),
@@ -145,19 +149,19 @@ export function explain({ reading, rivals }: Surveyed, chosen: Algorithm | undef
         adjustedRatio,
         pods,
         proposal: replicas,
-        wins: verdict === decision.winner,
+        wins: metricResult === decision.winner,
         problem,
       };
     }),
     limits: decision.limits,
     warnings: [
-      ...defectsAtWork((mends) => decide(reading, mends, history ?? NO_HISTORY, now).desired),
+      ...defectsAtWork((fixes) => decide(input, fixes, history ?? NO_HISTORY, now).desired),
       ...(isChancy
         ? [
             "pods in different clusters share names, so Karmada's number varies from one look to the next",
           ]
         : []),
-      ...(!recordedAlgorithm(autoscaler) && reading.metrics.some(({ type }) => type === 'External')
+      ...(!recordedAlgorithm(autoscaler) && input.metrics.some(({ type }) => type === 'External')
         ? [
             "only `fhpa run` reads External metrics, and it has not managed this; Karmada's autoscaler ignores them",
           ]
@@ -171,7 +175,7 @@ export function explain({ reading, rivals }: Surveyed, chosen: Algorithm | undef
             `It is Duplicated, so min and max apply to each cluster: ${decision.desired} in each of ${copies} is ${decision.desired * copies} in all, and at most ${spec.maxReplicas * copies}.`,
           ]
         : []),
-      ...(history ? [] : unknownHistory(reading, decision)),
+      ...(history ? [] : unknownHistory(input, decision)),
     ],
   };
 }

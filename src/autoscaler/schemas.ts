@@ -45,7 +45,7 @@ const scalingRules = fields({
   tolerance: optional(quantity),
 });
 
-export const autoscalerShape = fields({
+export const autoscalerSchema = fields({
   ...typeAndMetadata,
   spec: fields({
     scaleTargetRef: reference,
@@ -85,7 +85,7 @@ const memberMetadata = fields({
   deletionTimestamp: optional(text),
 });
 
-export const podShape = fields({
+export const podSchema = fields({
   metadata: memberMetadata,
   spec: podSpec,
   status: optional(
@@ -99,31 +99,31 @@ export const podShape = fields({
   ),
 });
 
-export const podMetricsShape = fields({
+export const podMetricsSchema = fields({
   metadata: memberMetadata,
   timestamp: optional(timestamp),
   window: optional(text),
   containers: optional(listOf(fields({ name: text, usage: optional(mapOf(quantity)) }))),
 });
 
-export const metricValueShape = fields({
+export const metricValueSchema = fields({
   describedObject: fields({ kind: text, name: text, namespace: optional(text) }),
   metric: metricId,
   value: quantity,
 });
 
-export const externalValueShape = fields({
+export const externalValueSchema = fields({
   metricName: text,
   metricLabels: optional(mapOf(text)),
   value: quantity,
 });
 
-export const scalerShape = fields({
+export const scalerSchema = fields({
   metadata: memberMetadata,
   spec: fields({ scaleTargetRef: reference }),
 });
 
-export const templateShape = fields({
+export const templateSchema = fields({
   metadata: memberMetadata,
   spec: fields({
     replicas: optional(replicaCount),
@@ -132,18 +132,18 @@ export const templateShape = fields({
   }),
 });
 
-export const scaleShape = fields({
+export const scaleSchema = fields({
   ...typeAndMetadata,
   spec: optional(fields({ replicas: optional(replicaCount) })),
   status: optional(fields({ selector: optional(text) })),
 });
 
-export type Autoscaler = InferOutput<typeof autoscalerShape>;
+export type Autoscaler = InferOutput<typeof autoscalerSchema>;
 export type MetricSpec = InferOutput<typeof metricSpec>;
 export type MetricTarget = InferOutput<typeof target>;
 export type ScalingRules = InferOutput<typeof scalingRules>;
-export type Pod = InferOutput<typeof podShape>;
+export type Pod = InferOutput<typeof podSchema>;
 export type PodSpec = InferOutput<typeof podSpec>;
-export type PodMetrics = InferOutput<typeof podMetricsShape>;
+export type PodMetrics = InferOutput<typeof podMetricsSchema>;
 export type Reference = InferOutput<typeof reference>;
-export type OtherScaler = InferOutput<typeof scalerShape>;
+export type OtherScaler = InferOutput<typeof scalerSchema>;

@@ -48,7 +48,7 @@ export function codeOf(error: unknown): string | undefined {
 }
 
 /** Turns an expected failure into a value, so that work on other objects can go on. */
-export async function settle<T>(work: Promise<T>): Promise<T | Failure> {
+export async function catchFailure<T>(work: Promise<T>): Promise<T | Failure> {
   try {
     return await work;
   } catch (error) {

@@ -2,18 +2,18 @@ import { defineCommand, EXIT } from '../cli/command.ts';
 import { exitCodeFlag } from '../cli/common-flags.ts';
 import { flag, type Values } from '../cli/flags.ts';
 import type { Session } from '../cli/session.ts';
-import { Failure, settle, UsageError } from '../base/errors.ts';
+import { Failure, catchFailure, UsageError } from '../base/errors.ts';
 import { keyOf } from '../karmada/api/binding.ts';
 import { isBulk, type Selection } from '../karmada/fleet/selection.ts';
 import { changesPlacement, isRunnable, MOVED_EARLIER } from '../moves/move.ts';
 import { splitIntoWaves } from '../moves/waves.ts';
 import { rebalanceAction } from '../rebalance/action.ts';
 import { Journal } from '../rebalance/journal.ts';
-import { asBatch } from '../moves/overcommit.ts';
+import { addOvercommitRisks } from '../moves/overcommit.ts';
 import { planRebalance } from '../rebalance/plan.ts';
 import { viaPatch, viaRebalancer } from '../rebalance/routes.ts';
 import { trigger } from '../rebalance/reschedule.ts';
-import { readScene } from './shared/plan-inputs.ts';
+import { loadPlanInputs } from './shared/plan-inputs.ts';
 import {
   clusterFilterFlag,
   MODEL_FLAGS,
@@ -85,12 +85,12 @@ export const rebalance = defineCommand({
 });
 
 async function makePlan(selection: Selection, flags: Flags, session: Session) {
-  const scene = await readScene(selection, flags, session);
-  const { selected, world, readWorld, dependencies, hasFailures } = scene;
-  if (world && flags.cluster && selected.objects.length === 0) {
-    requireClusters([flags.cluster], world);
+  const inputs = await loadPlanInputs(selection, flags, session);
+  const { selected, clusterState, readClusterState, dependencies, hasFailures } = inputs;
+  if (clusterState && flags.cluster && selected.objects.length === 0) {
+    requireClusters([flags.cluster], clusterState);
   }
-  for (const failure of world?.failures ?? []) session.printer.failure(failure);
+  for (const failure of clusterState?.failures ?? []) session.printer.failure(failure);
 
   const options = {
     isBulk: isBulk(selection),
@@ -98,9 +98,16 @@ async function makePlan(selection: Selection, flags: Flags, session: Session) {
     deleteData: flags.deleteData,
     dependencies,
   };
-  const moves = selected.objects.map((binding) => planRebalance(binding, world, options));
+  const moves = selected.objects.map((binding) => planRebalance(binding, clusterState, options));
   const known = selected.listed ?? selected.objects;
-  return { selection, world, moves, known, options: { ...options, readWorld }, hasFailures };
+  return {
+    selection,
+    clusterState,
+    moves,
+    known,
+    options: { ...options, readClusterState },
+    hasFailures,
+  };
 }
 
 /** Recognises an interrupted run, so that a preview and the real run skip the same workloads. */
@@ -121,12 +128,12 @@ async function prepareRun(plan: Plan, flags: Flags, session: Session) {
   );
   const wait = { client, timeout: flags.timeout, signal: session.host.signal };
   const options = { ...plan.options, route, wait, journal, waitsForScheduler: flags.wait };
-  return { options, earlier, planned: asBatch(moves, plan.world) };
+  return { options, earlier, planned: addOvercommitRisks(moves, plan.clusterState) };
 }
 
 async function preview(plan: Plan, flags: Flags, session: Session): Promise<number> {
   const run = flags.snapshot.length === 0 ? await prepareRun(plan, flags, session) : undefined;
-  const moves = run?.planned ?? asBatch(plan.moves, plan.world);
+  const moves = run?.planned ?? addOvercommitRisks(plan.moves, plan.clusterState);
   await printPlan(moves, flags, session);
   if (run && flags.dryRun === 'server') {
     const options = { ...run.options, journal: undefined, dryRun: true };
@@ -158,7 +165,7 @@ async function carryOut(plan: Plan, flags: Flags, session: Session): Promise<num
   const { isComplete, code } = await executeMoves(execution, flags, session);
 
   if (!isComplete || !options.journal) return code;
-  const failure = await settle(options.journal.finish(Date.now(), session.host.signal));
+  const failure = await catchFailure(options.journal.finish(Date.now(), session.host.signal));
   if (failure instanceof Failure) {
     session.printer.warn(
       `for a day, this command will skip what it has just moved: ${failure.message}`,

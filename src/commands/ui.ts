@@ -2,7 +2,7 @@ import { defineCommand, EXIT } from '../cli/command.ts';
 import { allNamespacesFlag } from '../cli/common-flags.ts';
 import { flag } from '../cli/flags.ts';
 import { Failure } from '../base/errors.ts';
-import { MODEL_FLAGS, releaseOf } from './shared/selection.ts';
+import { MODEL_FLAGS, karmadaVersionOf } from './shared/selection.ts';
 
 export const ui = defineCommand({
   name: 'ui',
@@ -33,7 +33,7 @@ export const ui = defineCommand({
     const { browse } = await import('../dashboard/browse.ts');
     await browse(session, terminal, {
       fleet,
-      release: await releaseOf(fleet, flags),
+      karmadaVersion: await karmadaVersionOf(fleet, flags),
       namespace: flags.allNamespaces ? undefined : fleet.namespace,
       isReadOnly: flags.readOnly || flags.snapshot.length > 0,
       versionFlag: flags.karmadaVersion

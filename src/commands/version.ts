@@ -1,5 +1,5 @@
 import { defineCommand, EXIT } from '../cli/command.ts';
-import { describeRelease, NEWEST } from '../karmada/api/version.ts';
+import { describeKarmadaVersion, NEWEST_VERSION } from '../karmada/api/version.ts';
 import { VERSION } from '../base/version.ts';
 
 export const version = defineCommand({
@@ -14,7 +14,7 @@ export const version = defineCommand({
   async run(_args, _flags, { printer }) {
     printer.text(
       'stdout',
-      `kubectl-karmada v${VERSION}\nmodels Karmada ${describeRelease(NEWEST)}\n`,
+      `kubectl-karmada v${VERSION}\nmodels Karmada ${describeKarmadaVersion(NEWEST_VERSION)}\n`,
     );
     return EXIT.success;
   },

@@ -4,15 +4,15 @@ import { describeWorkload, type Binding } from '../karmada/api/binding.ts';
 import { readDependencies, type Dependencies } from '../propagation/dependencies.ts';
 import { describePlacement } from '../karmada/api/targets.ts';
 import { changesPlacement, itemOf, moveFrom, type Move } from '../moves/move.ts';
-import { predict, type World } from '../scheduler/predict.ts';
-import { readWorld } from '../scheduler/cluster-state.ts';
+import { predict, type ClusterState } from '../scheduler/predict.ts';
+import { readClusterState } from '../scheduler/cluster-state.ts';
 import { fittedTable, toned, type Part } from '../terminal/lines.ts';
 import { UNSEEN_NOTE } from '../views/move.ts';
 import { whyLines } from '../views/why.ts';
 import {
   clusterFilterFlag,
   MODEL_FLAGS,
-  releaseOf,
+  karmadaVersionOf,
   select,
   SELECTION_FLAGS,
   selectionFrom,
@@ -54,56 +54,65 @@ export const why = defineCommand({
     const selection = selectionFrom(args, flags);
     const fleet = await session.fleet(flags.snapshot);
     const { objects: bindings, failures, listed } = await select(fleet, selection, session);
-    const world = await readWorld(fleet, await releaseOf(fleet, flags));
-    for (const failure of world.failures) printer.failure(failure);
+    const clusterState = await readClusterState(fleet, await karmadaVersionOf(fleet, flags));
+    for (const failure of clusterState.failures) printer.failure(failure);
     const dependencies = await readDependencies(fleet, listed);
 
     if (flags.output === 'json' || flags.output === 'yaml') {
       printer.items(
         flags.output,
-        bindings.map((binding) => whyItem(binding, world, dependencies, bindings.length)),
+        bindings.map((binding) => whyItem(binding, clusterState, dependencies, bindings.length)),
       );
     } else if (flags.output === 'wide' || bindings.length === 1) {
       const pages = bindings.flatMap((binding) => [
-        ...whyLines(whyView(binding, world, dependencies)),
+        ...whyLines(whyView(binding, clusterState, dependencies)),
         [],
       ]);
       await printer.lines('stdout', bindings.length > 0 ? [...pages, UNSEEN_NOTE] : []);
     } else if (bindings.length > 0) {
       await printer.lines(
         'stdout',
-        fittedTable(summaryRows(bindings, world, dependencies), printer.width),
+        fittedTable(summaryRows(bindings, clusterState, dependencies), printer.width),
       );
     }
-    return failures.length + world.failures.length > 0 ? EXIT.failure : EXIT.success;
+    return failures.length + clusterState.failures.length > 0 ? EXIT.failure : EXIT.success;
   },
 });
 
-function whyItem(binding: Binding, world: World, dependencies: Dependencies, among: number) {
-  const item = itemOf(moveFrom(binding, predict(binding, world)));
+function whyItem(
+  binding: Binding,
+  clusterState: ClusterState,
+  dependencies: Dependencies,
+  among: number,
+) {
+  const item = itemOf(moveFrom(binding, predict(binding, clusterState)));
   // A verdict for each cluster of each workload would dwarf the rest.
   return among > 1
     ? item
-    : { ...item, clusters: whyView(binding, world, dependencies).reasoning?.clusters };
+    : { ...item, clusters: whyView(binding, clusterState, dependencies).reasoning?.clusters };
 }
 
 function outcomeCell(move: Move): Part {
-  const doubt = move.doubts.length > 0 ? ' (not exact)' : '';
-  if (move.unschedulable) return toned('bad', `fails: ${move.unschedulable}${doubt}`);
+  const uncertainty = move.uncertainties.length > 0 ? ' (not exact)' : '';
+  if (move.unschedulable) return toned('bad', `fails: ${move.unschedulable}${uncertainty}`);
   return changesPlacement(move)
-    ? toned('warn', describePlacement(move.after) + doubt)
-    : `stays${doubt}`;
+    ? toned('warn', describePlacement(move.after) + uncertainty)
+    : `stays${uncertainty}`;
 }
 
-function summaryRows(bindings: Binding[], world: World, dependencies: Dependencies): Part[][] {
+function summaryRows(
+  bindings: Binding[],
+  clusterState: ClusterState,
+  dependencies: Dependencies,
+): Part[][] {
   const header = ['WORKLOAD', 'NOW', 'NEXT', 'AFTER A REBALANCE'].map((title) =>
     toned('strong', title),
   );
   const rows = bindings.map((binding) => [
     describeWorkload(binding.spec.resource),
     describeWhereabouts(binding),
-    outcomeCell(moveFrom(binding, predict(binding, world))),
-    outcomeCell(rebalanceOf(binding, world, dependencies)),
+    outcomeCell(moveFrom(binding, predict(binding, clusterState))),
+    outcomeCell(rebalanceOf(binding, clusterState, dependencies)),
   ]);
   return [header, ...rows];
 }

@@ -1,14 +1,14 @@
 import { Simulator, type Simulation } from '../failover/plan/simulate.ts';
 import type { Binding } from '../karmada/api/binding.ts';
-import { breathe } from '../kube/time.ts';
-import type { World } from '../scheduler/predict.ts';
+import { yieldToEventLoop } from '../kube/time.ts';
+import type { ClusterState } from '../scheduler/predict.ts';
 
 const BINDINGS_AT_A_TIME = 10;
 // A simulation of a large fleet is slow, so it does not follow every change.
 const LIFETIME = 10_000;
 
 /** The failure of the cluster that was last asked about, worked out in the background. */
-export class WhatIf {
+export class BackgroundSimulation {
   private readonly signal: AbortSignal;
   private current: { cluster: string; staleAt: number; result?: Simulation | Error } | undefined;
 
@@ -17,15 +17,19 @@ export class WhatIf {
   }
 
   /** Undefined until the first result is there. */
-  fails(cluster: string, bindings: Binding[], world: World): Simulation | Error | undefined {
+  fails(
+    cluster: string,
+    bindings: Binding[],
+    clusterState: ClusterState,
+  ): Simulation | Error | undefined {
     const known = this.current?.cluster === cluster ? this.current : undefined;
     if (known && Date.now() < known.staleAt) return known.result;
     const job = { cluster, staleAt: Infinity, result: known?.result };
     this.current = job;
     const simulate = async () => {
-      const simulator = new Simulator([cluster], world);
+      const simulator = new Simulator([cluster], clusterState);
       for (let first = 0; first < bindings.length; first += BINDINGS_AT_A_TIME) {
-        await breathe(this.signal);
+        await yieldToEventLoop(this.signal);
         if (this.current !== job) return undefined;
         simulator.add(bindings.slice(first, first + BINDINGS_AT_A_TIME));
       }

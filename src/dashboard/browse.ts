@@ -2,45 +2,48 @@ import { setMaxListeners } from 'node:events';
 import type { Session } from '../cli/session.ts';
 import { Interrupted } from '../base/errors.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
-import type { Release } from '../karmada/api/version.ts';
+import type { KarmadaVersion } from '../karmada/api/version.ts';
 import { showScreen, waitForKey } from './screen/screen.tsx';
 import { FIRST_STATE } from './screen/state.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { sourceOf } from '../commands/fhpa/shared.ts';
 import { onClusters, onWorkloads, runCommands } from './actions.ts';
-import { autoscalersView } from './tabs/autoscalers.ts';
-import { clustersView } from './tabs/clusters.ts';
-import { Feeds } from '../karmada/fleet/watches.ts';
+import { autoscalersTab } from './tabs/autoscalers.ts';
+import { clustersTab } from './tabs/clusters.ts';
+import { FleetWatches } from '../karmada/fleet/watches.ts';
 import { Placements } from './placements.ts';
-import { rulesView } from './tabs/rules.ts';
-import { workloadsView } from './tabs/workloads.ts';
+import { rulesTab } from './tabs/rules.ts';
+import { workloadsTab } from './tabs/workloads.ts';
 
 interface Browsing {
   fleet: Fleet;
-  release: Release;
+  karmadaVersion: KarmadaVersion;
   namespace: string | undefined;
   isReadOnly: boolean;
   /** Passed on to the commands. */
   versionFlag: string[];
 }
 
-function openBoard({ fleet, release, isReadOnly }: Browsing, namespace: string | undefined) {
+function openDashboard(
+  { fleet, karmadaVersion, isReadOnly }: Browsing,
+  namespace: string | undefined,
+) {
   const lifetime = new AbortController();
   setMaxListeners(0, lifetime.signal);
-  const feeds = new Feeds(fleet, namespace, lifetime.signal);
-  const placements = new Placements(feeds, release);
-  const views = [
-    workloadsView(placements),
-    clustersView(placements),
-    autoscalersView(feeds, sourceOf(fleet, lifetime.signal)),
-    rulesView(feeds),
+  const watches = new FleetWatches(fleet, namespace, lifetime.signal);
+  const placements = new Placements(watches, karmadaVersion);
+  const tabs = [
+    workloadsTab(placements),
+    clustersTab(placements),
+    autoscalersTab(watches, sourceOf(fleet, lifetime.signal)),
+    rulesTab(watches),
   ];
   return {
-    views,
+    tabs,
     namespace,
     isReadOnly,
     placements,
-    alarm: () => feeds.alarm(Date.now()),
+    alarm: () => watches.alarm(Date.now()),
     close: () => lifetime.abort(new Interrupted()),
   };
 }
@@ -50,29 +53,29 @@ export async function browse(
   terminal: Terminal,
   browsing: Browsing,
 ): Promise<void> {
-  let board = openBoard(browsing, browsing.namespace);
+  let dashboard = openDashboard(browsing, browsing.namespace);
   let shown = FIRST_STATE;
   try {
     for (;;) {
-      const { state, request } = await showScreen(board, shown, terminal);
+      const { state, request } = await showScreen(dashboard, shown, terminal);
       shown = { ...state, marked: new Set() };
       if (request.kind === 'interrupt') throw new Interrupted();
       if (request.kind === 'namespace') {
-        board.close();
-        board = openBoard(browsing, request.namespace);
+        dashboard.close();
+        dashboard = openDashboard(browsing, request.namespace);
         continue;
       }
       if (request.kind !== 'act') return;
 
       const { action, keys, cluster } = request;
-      const { cache } = board.placements;
-      const commandLines = board.views[state.view]?.suggestCluster
+      const { cache } = dashboard.placements;
+      const commandLines = dashboard.tabs[state.tab]?.suggestCluster
         ? onWorkloads(
             action,
             keys.flatMap((key) => cache.get(key) ?? []),
             cluster,
           )
-        : onClusters(action, keys, board.namespace);
+        : onClusters(action, keys, dashboard.namespace);
       await runCommands(
         commandLines.map((words) => [...words, ...browsing.versionFlag]),
         session,
@@ -80,6 +83,6 @@ export async function browse(
       await waitForKey(terminal);
     }
   } finally {
-    board.close();
+    dashboard.close();
   }
 }

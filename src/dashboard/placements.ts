@@ -1,11 +1,11 @@
 import { BindingCache } from '../karmada/fleet/binding-cache.ts';
 import type { Binding } from '../karmada/api/binding.ts';
 import { Dependencies } from '../propagation/dependencies.ts';
-import type { Release } from '../karmada/api/version.ts';
+import type { KarmadaVersion } from '../karmada/api/version.ts';
 import { CLUSTERS } from '../karmada/api/resources.ts';
-import type { World } from '../scheduler/predict.ts';
-import { watchWorld } from '../scheduler/cluster-state.ts';
-import type { Feeds } from '../karmada/fleet/watches.ts';
+import type { ClusterState } from '../scheduler/predict.ts';
+import { watchClusterState } from '../scheduler/cluster-state.ts';
+import type { FleetWatches } from '../karmada/fleet/watches.ts';
 
 /** Computes again only when one of the inputs is another object. */
 export function memoized<T>(inputs: () => unknown[], compute: () => T): () => T {
@@ -21,20 +21,20 @@ export function memoized<T>(inputs: () => unknown[], compute: () => T): () => T 
 
 /** The bindings and clusters that the Workloads and Clusters views share. */
 export class Placements {
-  readonly feeds: Feeds;
+  readonly watches: FleetWatches;
   readonly bindings: () => Binding[];
   readonly cache: BindingCache;
-  private readonly anyWorld: () => World;
+  private readonly watchedClusterState: () => ClusterState;
   private changes = 0;
 
-  constructor(feeds: Feeds, release: Release) {
-    this.feeds = feeds;
+  constructor(watches: FleetWatches, karmadaVersion: KarmadaVersion) {
+    this.watches = watches;
     this.cache = new BindingCache(
-      feeds.watch,
-      feeds.namespace === undefined,
+      watches.watch,
+      watches.namespace === undefined,
       () => (this.changes += 1),
     );
-    this.anyWorld = watchWorld(feeds.watch, release);
+    this.watchedClusterState = watchClusterState(watches.watch, karmadaVersion);
     this.bindings = memoized(
       () => [this.changes],
       () => this.cache.all(),
@@ -42,8 +42,8 @@ export class Placements {
   }
 
   /** Undefined until the clusters are known, and for a user who may not list them. */
-  world(): World | undefined {
-    return this.feeds.notice(CLUSTERS) === undefined ? this.anyWorld() : undefined;
+  clusterState(): ClusterState | undefined {
+    return this.watches.notice(CLUSTERS) === undefined ? this.watchedClusterState() : undefined;
   }
 
   dependenciesOf(key: string): Dependencies {

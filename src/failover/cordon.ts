@@ -1,8 +1,8 @@
-import { clusterShape, type Taint } from '../karmada/api/cluster.ts';
+import { clusterSchema, type Taint } from '../karmada/api/cluster.ts';
 import { CLUSTERS } from '../karmada/api/resources.ts';
 import type { Client } from '../kube/api/client.ts';
-import { retryAfresh } from '../kube/api/retry.ts';
-import { conformOrThrow } from '../kube/schema.ts';
+import { retryOnConflict } from '../kube/api/retry.ts';
+import { validateOrThrow } from '../kube/schema.ts';
 
 const UNSCHEDULABLE = { key: 'cluster.karmada.io/unschedulable', effect: 'NoSchedule' };
 
@@ -11,8 +11,8 @@ const isCordon = ({ key, effect }: Taint) =>
 
 /** Adds the taint that `karmadactl cordon` adds. */
 export function cordon(client: Client, name: string, signal: AbortSignal): Promise<void> {
-  return retryAfresh(async () => {
-    const cluster = conformOrThrow(clusterShape, (await client.read(CLUSTERS, { name })).value);
+  return retryOnConflict(async () => {
+    const cluster = validateOrThrow(clusterSchema, (await client.read(CLUSTERS, { name })).value);
     const taints = cluster.spec?.taints ?? [];
     if (taints.some(isCordon)) return;
     await client.patch(CLUSTERS, cluster, { spec: { taints: [...taints, UNSCHEDULABLE] } });

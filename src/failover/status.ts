@@ -1,10 +1,10 @@
 import { isBuiltInFailover, isWorkload, workloadOf, type Binding } from '../karmada/api/binding.ts';
 import { holdsData } from '../propagation/dependencies.ts';
 import { healthIn } from '../status/health.ts';
-import { tidy } from '../karmada/api/targets.ts';
+import { sortedTargets } from '../karmada/api/targets.ts';
 import type { KubeObject } from '../kube/objects.ts';
-import type { World } from '../scheduler/predict.ts';
-import { hasHealthRule, missingSettings, restraintOn } from './controller/eligibility.ts';
+import type { ClusterState } from '../scheduler/predict.ts';
+import { hasHealthRule, missingSettings, reasonToLeaveAlone } from './controller/eligibility.ts';
 import { evictionFrom, evictionsOf, graceEnd, phaseOf, tasksOf } from './protocol/eviction.ts';
 import { keptData } from './protocol/pinning.ts';
 import { CONTINUE, nextStep } from './protocol/next-step.ts';
@@ -16,20 +16,20 @@ const seconds = (milliseconds: number) => Math.max(Math.floor(milliseconds / 100
 
 function missingForFailover(
   binding: Binding,
-  world: World,
+  clusterState: ClusterState,
   customizations: readonly KubeObject[],
 ): string[] {
   const missing = [
     ...missingSettings(binding),
     !hasHealthRule(binding, customizations) && `a health rule for ${binding.spec.resource.kind}`,
-    !hasFallback(binding, world) && 'anywhere to go',
+    !hasFallback(binding, clusterState) && 'anywhere to go',
     holdsData(binding.spec.resource) && 'a kind that can move without losing data',
   ];
   return missing.filter((each) => each !== false);
 }
 
 function clusterStatuses({ binding, now }: Observation) {
-  return tidy(binding.spec.clusters).map((target) => {
+  return sortedTargets(binding.spec.clusters).map((target) => {
     const timer = TIMERS.read(binding, target.name);
     return {
       ...target,
@@ -43,22 +43,23 @@ function clusterStatuses({ binding, now }: Observation) {
   });
 }
 
-function quarantines(seen: Observation) {
-  return evictionsOf(seen.binding).map((eviction) => {
+function quarantines(observation: Observation) {
+  return evictionsOf(observation.binding).map((eviction) => {
     const { cluster, task, progress, startedAt } = eviction;
-    const step = nextStep(seen, cluster, CONTINUE);
-    const phase = phaseOf(seen.binding, eviction, seen.now);
+    const step = nextStep(observation, cluster, CONTINUE);
+    const phase = phaseOf(observation.binding, eviction, observation.now);
     // Once the old copy is gone, a step without an Event is only bookkeeping.
     const isNews =
-      step.kind === 'write' && (!progress.purged || step.target !== seen.binding || step.event);
+      step.kind === 'write' &&
+      (!progress.purged || step.target !== observation.binding || step.event);
     return {
       cluster,
       reason: task.reason,
       since: task.creationTimestamp,
-      ageSeconds: seconds(seen.now - startedAt),
+      ageSeconds: seconds(observation.now - startedAt),
       phase,
       graceLeftSeconds:
-        phase === 'WaitingForHealth' ? seconds(graceEnd(eviction) - seen.now) : undefined,
+        phase === 'WaitingForHealth' ? seconds(graceEnd(eviction) - observation.now) : undefined,
       purgeMode: progress.purge,
       adopted: isBuiltInFailover(task.producer),
       waitingFor: step.kind === 'wait' ? step.reason : undefined,
@@ -69,13 +70,13 @@ function quarantines(seen: Observation) {
 
 /** Also the item that scripts get. */
 export function failoverStatus(
-  seen: Observation,
-  world: World,
+  observation: Observation,
+  clusterState: ClusterState,
   customizations: readonly KubeObject[],
 ) {
-  const { binding, dependencies } = seen;
+  const { binding, dependencies } = observation;
   const { namespace, name } = binding.metadata;
-  const missing = missingForFailover(binding, world, customizations);
+  const missing = missingForFailover(binding, clusterState, customizations);
   const otherTasks = tasksOf(binding).filter(
     ({ fromCluster }) => !evictionFrom(binding, fromCluster),
   );
@@ -84,9 +85,9 @@ export function failoverStatus(
     binding: { namespace, name },
     armed: missing.length === 0,
     missing,
-    leftAlone: missing.length === 0 ? restraintOn(binding) : undefined,
-    clusters: clusterStatuses(seen),
-    quarantines: quarantines(seen),
+    leftAlone: missing.length === 0 ? reasonToLeaveAlone(binding) : undefined,
+    clusters: clusterStatuses(observation),
+    quarantines: quarantines(observation),
     otherTasks: otherTasks.map(({ fromCluster: cluster, producer, reason }) => ({
       cluster,
       producer,

@@ -1,4 +1,4 @@
-import { describeLocation, Failure, settle } from '../base/errors.ts';
+import { describeLocation, Failure, catchFailure } from '../base/errors.ts';
 import { isSameTarget, type Customization } from './customization.ts';
 import type { Rule } from './rules.ts';
 import type { Runner } from './runner.ts';
@@ -51,7 +51,8 @@ async function checkRule(
 ): Promise<RuleCheck> {
   const script = customization.scripts.get(rule.operation);
   if (!script) return { rule, status: 'UNSET' };
-  const failure = (await settle(runner.load(script, rule))) ?? conflict(customization, rule, all);
+  const failure =
+    (await catchFailure(runner.load(script, rule))) ?? conflict(customization, rule, all);
   return failure ? { rule, status: 'ERROR', failure } : { rule, status: 'PASS' };
 }
 

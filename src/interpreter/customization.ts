@@ -1,6 +1,13 @@
 import { groupBy } from '../base/collections.ts';
 import { describeLocation, Failure, type Location, type Warn } from '../base/errors.ts';
-import { describeValue, fieldAt, isObject, textAt, type Json, type JsonObject } from '../base/json.ts';
+import {
+  describeValue,
+  fieldAt,
+  isObject,
+  textAt,
+  type Json,
+  type JsonObject,
+} from '../base/json.ts';
 import { CUSTOMIZATIONS } from '../karmada/api/resources.ts';
 import type { Manifest } from '../kube/files/manifests.ts';
 import { apiVersionOf } from '../kube/objects.ts';
@@ -9,7 +16,7 @@ import { count, didYouMean } from '../base/text.ts';
 import { RULES, type Operation, type Rule } from './rules.ts';
 import { Script } from './script.ts';
 
-export interface Target {
+export interface CustomizationTarget {
   apiVersion: string;
   kind: string;
 }
@@ -17,12 +24,12 @@ export interface Target {
 export interface Customization {
   /** Empty when the manifest has none. So may be either part of the target. */
   name: string;
-  target: Target;
+  target: CustomizationTarget;
   scripts: Map<Operation, Script>;
   location: Location;
 }
 
-export function isSameTarget(a: Target, b: Target): boolean {
+export function isSameTarget(a: CustomizationTarget, b: CustomizationTarget): boolean {
   return a.apiVersion === b.apiVersion && a.kind === b.kind;
 }
 

@@ -1,7 +1,7 @@
 import { Failure } from '../base/errors.ts';
 import { textAt, type Json, type JsonObject } from '../base/json.ts';
 import { compareText } from '../base/text.ts';
-import { isSameTarget, type Customization, type Target } from './customization.ts';
+import { isSameTarget, type Customization, type CustomizationTarget } from './customization.ts';
 import * as results from './results.ts';
 import type { Operation, Rule } from './rules.ts';
 import type { Runner } from './runner.ts';
@@ -58,17 +58,17 @@ function invocation(operation: Operation, inputs: RuleInputs): Invocation {
   }
 }
 
-export function targetOf(object: JsonObject): Target {
+export function targetOf(object: JsonObject): CustomizationTarget {
   return { apiVersion: textAt(object, 'apiVersion') ?? '', kind: textAt(object, 'kind') ?? '' };
 }
 
 /** The scripts for an object's kind, in the order of their customizations' names. */
 export function scriptsFor(
-  target: Target,
+  target: CustomizationTarget,
   rule: Rule,
   all: Customization[],
 ): [Script, ...Script[]] {
-  const describe = ({ apiVersion, kind }: Target) => `${apiVersion} ${kind}`.trim();
+  const describe = ({ apiVersion, kind }: CustomizationTarget) => `${apiVersion} ${kind}`.trim();
   const matching = all.filter((customization) => isSameTarget(customization.target, target));
   if (matching.length === 0) {
     const targets = [

@@ -4,20 +4,20 @@ import { Failure } from '../base/errors.ts';
 import { describePath, describeValue, textAt } from '../base/json.ts';
 import { isQuantity } from './quantity.ts';
 
-export type Shape<T> = v.GenericSchema<unknown, T>;
+export type Schema<T> = v.GenericSchema<unknown, T>;
 
 /** Kubernetes treats null as absent. */
-export function optional<T>(shape: Shape<T>) {
+export function optional<T>(schema: Schema<T>) {
   return v.optional(
     v.pipe(
-      v.nullable(shape),
+      v.nullable(schema),
       v.transform((value) => value ?? undefined),
     ),
   );
 }
 
 export const text = v.string('a string');
-export const truth = v.boolean('true or false');
+export const boolean = v.boolean('true or false');
 export const integer = v.pipe(v.number('a whole number'), v.integer('a whole number'));
 export const replicaCount = v.pipe(
   integer,
@@ -34,8 +34,8 @@ export const quantity = v.pipe(
   v.check(isQuantity, 'a quantity'),
 );
 
-export const listOf = <T>(item: Shape<T>) => v.array(item, 'a list');
-export const mapOf = <T>(value: Shape<T>) => v.record(v.string(), value, 'a map');
+export const listOf = <T>(item: Schema<T>) => v.array(item, 'a list');
+export const mapOf = <T>(value: Schema<T>) => v.record(v.string(), value, 'a map');
 export const fields = <E extends v.ObjectEntries>(entries: E) => v.object(entries, 'a map');
 /** Keeps the other fields too, for what we write back. */
 export const fieldsAndMore = <E extends v.ObjectEntries>(entries: E) =>
@@ -77,8 +77,8 @@ export const labelSelector = fields({
 });
 
 /** The object with only the shape's fields, or a Failure that names it and the field at fault. */
-export function conform<T>(shape: Shape<T>, object: unknown): T | Failure {
-  const result = v.safeParse(shape, object, { abortEarly: true });
+export function validate<T>(schema: Schema<T>, object: unknown): T | Failure {
+  const result = v.safeParse(schema, object, { abortEarly: true });
   if (result.success) return result.output;
   const [{ path = [], input, message }] = result.issues;
   const field = describePath(path.map(({ key }) => key as string | number));
@@ -90,23 +90,23 @@ export function conform<T>(shape: Shape<T>, object: unknown): T | Failure {
   );
 }
 
-export function conformOrThrow<T>(shape: Shape<T>, object: unknown): T {
-  const result = conform(shape, object);
+export function validateOrThrow<T>(schema: Schema<T>, object: unknown): T {
+  const result = validate(schema, object);
   if (result instanceof Failure) throw result;
   return result;
 }
 
-export interface Sifted<T> {
+export interface Partitioned<T> {
   objects: T[];
   failures: Failure[];
 }
 
 /** A malformed object fails alone. */
-export function sift<T>(results: Iterable<T | Failure>): Sifted<T> {
-  const sifted: Sifted<T> = { objects: [], failures: [] };
+export function partitionFailures<T>(results: Iterable<T | Failure>): Partitioned<T> {
+  const partitioned: Partitioned<T> = { objects: [], failures: [] };
   for (const result of results) {
-    if (result instanceof Failure) sifted.failures.push(result);
-    else sifted.objects.push(result);
+    if (result instanceof Failure) partitioned.failures.push(result);
+    else partitioned.objects.push(result);
   }
-  return sifted;
+  return partitioned;
 }

@@ -49,7 +49,7 @@ export function backoff(failures: number, first: number, longest: number): numbe
 }
 
 /** Lets a long computation be interrupted, and its progress be drawn. */
-export async function breathe(signal: AbortSignal): Promise<void> {
+export async function yieldToEventLoop(signal: AbortSignal): Promise<void> {
   await new Promise((resolve) => setImmediate(resolve));
   signal.throwIfAborted();
 }

@@ -1,7 +1,7 @@
 // What must be true before the next wave starts.
 import { Failure } from '../base/errors.ts';
 import { describeWorkload, schedulerSays, type Binding } from '../karmada/api/binding.ts';
-import { watchUntil, type Wait } from '../karmada/fleet/poll.ts';
+import { pollUntil, type PollOptions } from '../karmada/fleet/poll.ts';
 import { isSettledAndHealthy, unreadyClusters } from '../status/health.ts';
 import { changesBetween, growthOf } from '../karmada/api/targets.ts';
 import { formatDuration } from '../kube/duration.ts';
@@ -16,7 +16,7 @@ const PAUSE = 1000;
 
 export function awaitHealthy(
   binding: Binding,
-  wait: Wait,
+  wait: PollOptions,
   onWait: (reason: string) => void,
 ): Promise<Binding> {
   const lacking = (latest: Binding) => {
@@ -31,7 +31,7 @@ export function awaitHealthy(
       `${workload} is not healthy after ${formatDuration(wait.timeout)}: still waiting for ${lacking(latest)}`,
     );
   };
-  return watchUntil(binding, wait, exceeded, ({ value: latest }) => {
+  return pollUntil(binding, wait, exceeded, ({ value: latest }) => {
     if (isSettledAndHealthy(latest)) return latest;
     onWait(lacking(latest));
     return undefined;

@@ -1,12 +1,17 @@
 import type { Failure } from '../base/errors.ts';
 import { workloadOf, type Binding, type Target } from '../karmada/api/binding.ts';
-import { changesBetween, isSamePlacement, replicasMoved, tidy } from '../karmada/api/targets.ts';
-import { weighsRoom } from '../scheduler/pass.ts';
-import { holdOn } from '../scheduler/reasons.ts';
-import { predict, type Prediction, type World } from '../scheduler/predict.ts';
-import { HOLDS } from '../scheduler/explain/messages.ts';
+import {
+  changesBetween,
+  isSamePlacement,
+  replicasMoved,
+  sortedTargets,
+} from '../karmada/api/targets.ts';
+import { usesAvailableReplicas } from '../scheduler/pass.ts';
+import { skipReasonOf } from '../scheduler/reasons.ts';
+import { predict, type Prediction, type ClusterState } from '../scheduler/predict.ts';
+import { SKIP_REASONS } from '../scheduler/explain/messages.ts';
 
-export interface Hazard {
+export interface Risk {
   /** The same for the same danger, however the figures in its message change. */
   key: string;
   message: string;
@@ -20,12 +25,12 @@ export interface Move {
   /** The replicas that start or stop somewhere. */
   moved: number;
   unschedulable?: string;
-  doubts: string[];
-  hazards: Hazard[];
+  uncertainties: string[];
+  risks: Risk[];
   /** Whether the clusters' free room decides where it goes. */
   dependsOnRoom: boolean;
   /** Why nothing would change, if nothing would. */
-  standstill?: string;
+  unchangedReason?: string;
   /** Why a run passes over it without complaint. */
   skipped?: string;
   /** Why a run would fail rather than carry it out. */
@@ -38,34 +43,34 @@ export const MOVED_EARLIER = 'an interrupted run of this command has dealt with 
 export const NO_PREVIEW = 'there is no preview, because the clusters cannot be listed';
 
 /** Without a world, the binding is taken to stay as it is, in doubt. */
-export function foresee(
+export function predictOrAssume(
   binding: Binding,
-  world: World | undefined,
+  clusterState: ClusterState | undefined,
   options?: { fresh: boolean },
 ): Prediction {
-  if (world) return predict(binding, world, options);
+  if (clusterState) return predict(binding, clusterState, options);
   return {
-    after: tidy(binding.spec.clusters),
-    hold: holdOn(binding),
+    after: sortedTargets(binding.spec.clusters),
+    skipReason: skipReasonOf(binding),
     passes: [],
-    doubts: [NO_PREVIEW],
+    uncertainties: [NO_PREVIEW],
   };
 }
 
 export function moveFrom(binding: Binding, prediction: Prediction): Move {
-  const { after, impasse, doubts, passes, hold } = prediction;
-  const before = tidy(binding.spec.clusters);
+  const { after, failure, uncertainties, passes, skipReason } = prediction;
+  const before = sortedTargets(binding.spec.clusters);
   return {
     binding,
     before,
     after,
     moved: replicasMoved(changesBetween(before, after)),
-    unschedulable: impasse?.message,
-    doubts,
-    hazards: hold
-      ? [{ key: 'hold', message: `the scheduler leaves it alone: ${HOLDS[hold]}` }]
+    unschedulable: failure?.message,
+    uncertainties,
+    risks: skipReason
+      ? [{ key: 'hold', message: `the scheduler leaves it alone: ${SKIP_REASONS[skipReason]}` }]
       : [],
-    dependsOnRoom: passes.some(({ decisive }) => weighsRoom(decisive.request)),
+    dependsOnRoom: passes.some(({ decisive }) => usesAvailableReplicas(decisive.request)),
   };
 }
 
@@ -77,10 +82,10 @@ export function isRunnable({ skipped, refusal }: Move): boolean {
   return skipped === undefined && refusal === undefined;
 }
 
-export function warningsOf({ hazards, doubts }: Move): string[] {
+export function warningsOf({ risks, uncertainties }: Move): string[] {
   return [
-    ...hazards.map(({ message }) => message),
-    ...doubts.map((doubt) => `not exact: ${doubt}`),
+    ...risks.map(({ message }) => message),
+    ...uncertainties.map((uncertainty) => `not exact: ${uncertainty}`),
   ];
 }
 
@@ -95,19 +100,20 @@ export function itemOf(move: Move) {
     after,
     unschedulable,
     skipped: move.skipped ?? move.refusal?.message,
-    exact: move.doubts.length === 0,
+    exact: move.uncertainties.length === 0,
     warnings: warningsOf(move),
   };
 }
 
 /** How a move that was planned again is worse than the one that the user agreed to, if it is. */
-export function deterioration(confirmed: Move, now: Move): string | undefined {
+export function worseThanConfirmed(confirmed: Move, now: Move): string | undefined {
   if (now.refusal) return now.refusal.message;
   if (now.unschedulable && !confirmed.unschedulable) return now.unschedulable;
-  const accepted = new Set(confirmed.hazards.map(({ key }) => key));
-  const hazard = now.hazards.find(({ key }) => !accepted.has(key));
-  if (hazard) return hazard.message;
-  if (confirmed.doubts.length === 0 && now.doubts.length > 0) return now.doubts.join('; ');
+  const accepted = new Set(confirmed.risks.map(({ key }) => key));
+  const risk = now.risks.find(({ key }) => !accepted.has(key));
+  if (risk) return risk.message;
+  if (confirmed.uncertainties.length === 0 && now.uncertainties.length > 0)
+    return now.uncertainties.join('; ');
   if (now.moved > confirmed.moved) {
     return `${now.moved} replicas would move, not ${confirmed.moved}`;
   }

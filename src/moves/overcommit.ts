@@ -1,12 +1,12 @@
 // Karmada reserves nothing between bindings, so moves that each fit can overfill a cluster together.
 import { changesBetween, growthOf } from '../karmada/api/targets.ts';
 import { formatQuantity, NANOS_PER_MILLI, NANOS_PER_UNIT } from '../kube/quantity.ts';
-import { demandOf, type Demand } from '../scheduler/estimate/capacity.ts';
+import { resourceRequestOf, type ResourceRequest } from '../scheduler/estimate/capacity.ts';
 import type { Members } from '../scheduler/members.ts';
-import type { World } from '../scheduler/predict.ts';
+import type { ClusterState } from '../scheduler/predict.ts';
 import { isRunnable, type Move } from './move.ts';
 
-export interface Overfill {
+export interface Overcommit {
   cluster: string;
   resource: string;
   /** Quantities: what the moves add on balance, and what is free. */
@@ -14,9 +14,9 @@ export interface Overfill {
   free: string;
 }
 
-function demandWithPod({ binding }: Move): Demand {
-  const demand = demandOf(binding.spec.replicaRequirements?.resourceRequest);
-  return [...demand.filter(([resource]) => resource !== 'pods'), ['pods', 1]];
+function requestWithPodSlot({ binding }: Move): ResourceRequest {
+  const resourceRequest = resourceRequestOf(binding.spec.replicaRequirements?.resourceRequest);
+  return [...resourceRequest.filter(([resource]) => resource !== 'pods'), ['pods', 1]];
 }
 
 function asQuantity(resource: string, amount: number): string {
@@ -26,15 +26,15 @@ function asQuantity(resource: string, amount: number): string {
 }
 
 /** For each cluster that the moves overfill, one resource that runs out. */
-export function overfillsOf(moves: readonly Move[], members: Members): Overfill[] {
+export function overcommitsOf(moves: readonly Move[], members: Members): Overcommit[] {
   const added = new Map([...members.keys()].map((name) => [name, new Map<string, number>()]));
   for (const move of moves.filter(({ moved }) => moved > 0)) {
-    const demand = demandWithPod(move);
+    const resourceRequest = requestWithPodSlot(move);
     for (const change of changesBetween(move.before, move.after)) {
       const totals = added.get(change.name);
       const growth = growthOf(change);
       if (!totals || growth === 0) continue;
-      for (const [resource, amount] of demand) {
+      for (const [resource, amount] of resourceRequest) {
         totals.set(resource, (totals.get(resource) ?? 0) + growth * Number(amount));
       }
     }
@@ -57,24 +57,27 @@ export function overfillsOf(moves: readonly Move[], members: Members): Overfill[
   });
 }
 
-export function describeOverfill({ cluster, resource, added, free }: Overfill): string {
+export function describeOvercommit({ cluster, resource, added, free }: Overcommit): string {
   return `${cluster} is overfilled: the batch adds ${added} ${resource}, and ${free} is free`;
 }
 
 /** Warns each move that adds to a cluster which the batch overfills. */
-export function asBatch(moves: readonly Move[], world: World | undefined): Move[] {
+export function addOvercommitRisks(
+  moves: readonly Move[],
+  clusterState: ClusterState | undefined,
+): Move[] {
   const batch = moves.filter(isRunnable);
-  const hazards = new Map(
-    (world ? overfillsOf(batch, world.members) : []).map((overfill) => [
-      overfill.cluster,
-      { key: `overfill ${overfill.cluster}`, message: describeOverfill(overfill) },
+  const risks = new Map(
+    (clusterState ? overcommitsOf(batch, clusterState.members) : []).map((overcommit) => [
+      overcommit.cluster,
+      { key: `overfill ${overcommit.cluster}`, message: describeOvercommit(overcommit) },
     ]),
   );
   return moves.map((move) => {
-    if (hazards.size === 0 || !isRunnable(move)) return move;
-    const overfilled = changesBetween(move.before, move.after)
-      .map((change) => (growthOf(change) > 0 ? hazards.get(change.name) : undefined))
-      .filter((hazard) => hazard !== undefined);
-    return { ...move, hazards: [...move.hazards, ...overfilled] };
+    if (risks.size === 0 || !isRunnable(move)) return move;
+    const overcommitted = changesBetween(move.before, move.after)
+      .map((change) => (growthOf(change) > 0 ? risks.get(change.name) : undefined))
+      .filter((risk) => risk !== undefined);
+    return { ...move, risks: [...move.risks, ...overcommitted] };
   });
 }

@@ -3,22 +3,22 @@ import { healthIn } from '../status/health.ts';
 import { changesBetween, growthOf } from '../karmada/api/targets.ts';
 import type { Members } from '../scheduler/members.ts';
 import { listed } from '../base/text.ts';
-import type { Hazard, Move } from './move.ts';
+import type { Risk, Move } from './move.ts';
 
 export function vacatedClusters({ before, after }: Pick<Move, 'before' | 'after'>): string[] {
   const stays = (name: string) => after.some((target) => target.name === name);
   return before.map(({ name }) => name).filter((name) => !stays(name));
 }
 
-export function emptiedClusterHazards(move: Move): Hazard[] {
+export function emptiedClusterRisks(move: Move): Risk[] {
   const vacated = vacatedClusters(move);
   const hasReplicas = move.before.some(({ replicas }) => replicas);
-  const fate = hasReplicas ? 'drops to zero replicas' : 'loses its copy';
-  return vacated.map((name) => ({ key: `vacated ${name}`, message: `${name} ${fate}` }));
+  const simulated = hasReplicas ? 'drops to zero replicas' : 'loses its copy';
+  return vacated.map((name) => ({ key: `vacated ${name}`, message: `${name} ${simulated}` }));
 }
 
 /** Karmada stops the old replicas at the same moment as it starts the new ones. */
-export function readinessDip({ binding, before, after }: Move): Hazard[] {
+export function readinessDip({ binding, before, after }: Move): Risk[] {
   const changes = changesBetween(before, after);
   const ready = changes
     .filter((change) => change.before)
@@ -37,7 +37,7 @@ export function readinessDip({ binding, before, after }: Move): Hazard[] {
   ];
 }
 
-export function unreadyTargetHazards({ after }: Move, members: Members): Hazard[] {
+export function unreadyTargetRisks({ after }: Move, members: Members): Risk[] {
   const unready = after
     .map(({ name }) => name)
     .filter((name) => members.get(name)?.isReady === false);

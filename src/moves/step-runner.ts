@@ -4,22 +4,22 @@ import {
   describeWorkload,
   isObserved,
   resourceOf,
-  schedulingFailure,
+  failedScheduledCondition,
   type Binding,
 } from '../karmada/api/binding.ts';
 import { Dependencies, readDependencies } from '../propagation/dependencies.ts';
-import { reread, watchUntil, type Wait } from '../karmada/fleet/poll.ts';
+import { reread, pollUntil, type PollOptions } from '../karmada/fleet/poll.ts';
 import type { LiveFleet } from '../karmada/fleet/live-fleet.ts';
 import { isConflict, isNotFound, isTransient } from '../kube/api/errors.ts';
 import { formatDuration } from '../kube/duration.ts';
 import { observe } from '../failover/observe.ts';
 import type { Observation, Step, Write } from './step.ts';
 
-export interface Drive {
+export interface StepRun {
   fleet: LiveFleet;
-  wait: Wait;
+  wait: PollOptions;
   /** The next step. It may throw to stop. */
-  decide: (seen: Observation) => Step;
+  decide: (observation: Observation) => Step;
   onWait: (reason: string) => void;
   onWrite: (write: Write) => void;
 }
@@ -28,7 +28,7 @@ export interface Drive {
 export const PATIENCE_WITH_SCHEDULER = 5000;
 
 export function isSchedulerBusy(binding: Binding): boolean {
-  return !isObserved(binding) && !schedulingFailure(binding);
+  return !isObserved(binding) && !failedScheduledCondition(binding);
 }
 
 async function rereadAll(
@@ -46,9 +46,9 @@ async function rereadAll(
 }
 
 /** Gives the binding once there is nothing left to do. */
-export async function drive(
+export async function runToCompletion(
   binding: Binding,
-  { fleet, wait, decide, onWait, onWrite }: Drive,
+  { fleet, wait, decide, onWait, onWrite }: StepRun,
 ): Promise<Binding> {
   const { namespace } = binding.metadata;
   const all = namespace
@@ -64,8 +64,12 @@ export async function drive(
   };
 
   const advance = async (current: Binding, signal: AbortSignal): Promise<Binding | undefined> => {
-    const seen = await observe(fleet, current, await rereadAll(fleet, all.of(binding), signal));
-    const step = decide(seen);
+    const observation = await observe(
+      fleet,
+      current,
+      await rereadAll(fleet, all.of(binding), signal),
+    );
+    const step = decide(observation);
     if (step.kind === 'done') return current;
     if (step.kind === 'refuse') throw step.failure;
     const isTooSoon = isSchedulerBusy(current) && Date.now() - started < PATIENCE_WITH_SCHEDULER;
@@ -81,7 +85,7 @@ export async function drive(
   };
 
   // Every step is worked out afresh, so one that may or may not have happened is safe to retry.
-  return watchUntil(binding, wait, exceeded, ({ value }, signal) =>
+  return pollUntil(binding, wait, exceeded, ({ value }, signal) =>
     advance(value, signal).catch((error: unknown) => {
       if (isConflict(error) || isTransient(error)) return undefined;
       throw error;

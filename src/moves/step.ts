@@ -29,7 +29,7 @@ export interface Write {
   event?: { type: 'Normal' | 'Warning'; reason: string };
 }
 
-export interface Wait {
+export interface WaitStep {
   kind: 'wait';
   /** Completes "waiting for …". */
   reason: string;
@@ -39,6 +39,6 @@ export interface Wait {
   isLingering?: boolean;
 }
 
-export type Step = Write | Wait | { kind: 'refuse'; failure: Failure } | { kind: 'done' };
+export type Step = Write | WaitStep | { kind: 'refuse'; failure: Failure } | { kind: 'done' };
 
 export const DONE = { kind: 'done' } as const;

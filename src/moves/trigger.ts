@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import {
   earliestTrigger,
   isObserved,
-  schedulingFailure,
+  failedScheduledCondition,
   type Binding,
 } from '../karmada/api/binding.ts';
 import { formatTimestamp } from '../kube/time.ts';
@@ -23,7 +23,7 @@ export type TriggerStep =
 export function nextTriggerStep(binding: Binding, serverTime: number): TriggerStep {
   const earliest = earliestTrigger(binding);
   // A binding that the scheduler keeps failing on never becomes observed.
-  const isSettled = isObserved(binding) || schedulingFailure(binding) !== undefined;
+  const isSettled = isObserved(binding) || failedScheduledCondition(binding) !== undefined;
   if (!isObserved(binding) && isTriggered(binding)) return { step: 'pending' };
   if (!isSettled) return { step: 'wait', reason: 'the scheduler to finish with an earlier change' };
   if (earliest === undefined) return { step: 'impossible' };
@@ -48,6 +48,8 @@ export function outcomeOf(
   if (!(Date.parse(now.spec.rescheduleTriggeredAt ?? '') >= Date.parse(at))) return undefined;
   const isFresh = (earliestTrigger(now) ?? 0) > (earliestTrigger(binding) ?? 0);
   if (isObserved(now) && isFresh) return 'scheduled';
-  const failure = schedulingFailure(now);
-  return failure && !isDeepStrictEqual(failure, schedulingFailure(binding)) ? 'failed' : undefined;
+  const failure = failedScheduledCondition(now);
+  return failure && !isDeepStrictEqual(failure, failedScheduledCondition(binding))
+    ? 'failed'
+    : undefined;
 }

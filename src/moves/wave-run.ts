@@ -1,15 +1,15 @@
 // Carries confirmed moves out in waves. What a move is, a rebalance or an eviction, is the action's.
-import { Failure, settle } from '../base/errors.ts';
+import { Failure, catchFailure } from '../base/errors.ts';
 import { describeWorkload, type Binding, type Target } from '../karmada/api/binding.ts';
-import { reread, type Wait } from '../karmada/fleet/poll.ts';
-import { tidy } from '../karmada/api/targets.ts';
-import type { World } from '../scheduler/predict.ts';
-import { deterioration, type Move } from './move.ts';
+import { reread, type PollOptions } from '../karmada/fleet/poll.ts';
+import { sortedTargets } from '../karmada/api/targets.ts';
+import type { ClusterState } from '../scheduler/predict.ts';
+import { worseThanConfirmed, type Move } from './move.ts';
 import { awaitHealthy, awaitSummaries, showsWave } from './between-waves.ts';
 import { fitsWave, inRunOrder, type WaveLimits } from './waves.ts';
 
-export interface Step {
-  world: World | undefined;
+export interface MoveRun {
+  clusterState: ClusterState | undefined;
   /** Throws unless the move, planned again just before the write, is still as agreed. */
   approve: (current: Move) => void;
   onWait: (reason: string) => void;
@@ -18,10 +18,10 @@ export interface Step {
 
 export interface Action {
   /** Undefined when there is no preview. */
-  readWorld: () => Promise<World | undefined>;
-  plan: (binding: Binding, world: World | undefined) => Promise<Move> | Move;
+  readClusterState: () => Promise<ClusterState | undefined>;
+  plan: (binding: Binding, clusterState: ClusterState | undefined) => Promise<Move> | Move;
   /** Gives the binding as Karmada left it, or undefined if that is not waited for. */
-  carryOut: (move: Move, step: Step) => Promise<Binding | undefined>;
+  carryOut: (move: Move, moveRun: MoveRun) => Promise<Binding | undefined>;
 }
 
 export interface Outcome {
@@ -36,7 +36,7 @@ export interface RunOptions {
   limits: WaveLimits;
   keepGoing: boolean;
   /** For a wave to become healthy. */
-  healthWait: Wait;
+  healthWait: PollOptions;
   /** Moved by an interrupted run, and to be healthy before this one starts. */
   earlier: Binding[];
   onWave: (wave: Move[], remaining: number) => void;
@@ -72,15 +72,15 @@ export class WaveRun {
     const isSound = await this.awaitHealth(earlier);
     if (earlier.length > 0) await this.awaitRoom(() => Promise.resolve(false));
     while (this.goesOn) {
-      const world = await this.action.readWorld();
-      const wave = await this.nextWave(world);
+      const clusterState = await this.action.readClusterState();
+      const wave = await this.nextWave(clusterState);
       if (wave.length === 0) continue;
       onWave(
         wave.map(({ move }) => move),
         this.queue.length,
       );
       const outcomes = await Promise.all(
-        wave.map((each) => this.carryOut(each.move, each.confirmed, world)),
+        wave.map((each) => this.carryOut(each.move, each.confirmed, clusterState)),
       );
       const done = outcomes.filter(({ result }) => result === 'done');
       const changes = done.map(({ move, actual }) => ({
@@ -90,8 +90,8 @@ export class WaveRun {
       if (!this.goesOn || done.length === 0) continue;
       await this.awaitHealth(done.map(({ move }) => move.binding));
       await this.awaitRoom(async () => {
-        const now = await this.action.readWorld();
-        return !world || !now || showsWave(changes, world.members, now.members);
+        const now = await this.action.readClusterState();
+        return !clusterState || !now || showsWave(changes, clusterState.members, now.members);
       });
     }
     for (const move of this.queue) onOutcome({ move, result: 'not started' });
@@ -99,12 +99,15 @@ export class WaveRun {
   }
 
   /** Plans the front of the queue again from fresh state, until the wave is full. */
-  private async nextWave(world: World | undefined) {
+  private async nextWave(clusterState: ClusterState | undefined) {
     const { healthWait, limits } = this.options;
     const wave: { confirmed: Move; move: Move }[] = [];
     for (let confirmed = this.queue[0]; confirmed && this.goesOn; confirmed = this.queue[0]) {
-      const current = await settle(reread(healthWait.client, confirmed.binding, healthWait.signal));
-      const move = current instanceof Failure ? confirmed : await this.action.plan(current, world);
+      const current = await catchFailure(
+        reread(healthWait.client, confirmed.binding, healthWait.signal),
+      );
+      const move =
+        current instanceof Failure ? confirmed : await this.action.plan(current, clusterState);
       if (
         !fitsWave(
           wave.map((each) => each.move),
@@ -115,7 +118,7 @@ export class WaveRun {
         break;
       }
       this.queue.shift();
-      const failure = current instanceof Failure ? current : objection(confirmed, move);
+      const failure = current instanceof Failure ? current : leftOutFailure(confirmed, move);
       if (move.skipped !== undefined) this.report({ move, result: 'skipped' });
       else if (failure) this.fail(move, failure);
       else wave.push({ confirmed, move });
@@ -126,32 +129,36 @@ export class WaveRun {
   private async carryOut(
     planned: Move,
     confirmed: Move,
-    world: World | undefined,
+    clusterState: ClusterState | undefined,
   ): Promise<Outcome> {
     const { onWait, onNote } = this.options;
     let move = planned;
     const approve = (current: Move) => {
       move = current;
-      const failure = objection(confirmed, move);
+      const failure = leftOutFailure(confirmed, move);
       if (failure) throw failure;
     };
-    const step = {
-      world,
+    const moveRun = {
+      clusterState,
       approve,
       onWait: (reason: string) => onWait(planned.binding, reason),
       onNote: (note: string) => onNote(planned.binding, note),
     };
-    const result = await settle(this.action.carryOut(planned, step));
+    const result = await catchFailure(this.action.carryOut(planned, moveRun));
     onWait(planned.binding, undefined);
     if (result instanceof Failure) return this.fail(move, result);
-    return this.report({ move, result: 'done', actual: result && tidy(result.spec.clusters) });
+    return this.report({
+      move,
+      result: 'done',
+      actual: result && sortedTargets(result.spec.clusters),
+    });
   }
 
   /** Says whether all of them became healthy. */
   private async awaitHealth(bindings: Binding[]): Promise<boolean> {
     const { healthWait, onWait, onFailure } = this.options;
     const results = bindings.map(async (binding) => {
-      const result = await settle(
+      const result = await catchFailure(
         awaitHealthy(binding, healthWait, (reason) => onWait(binding, reason)),
       );
       onWait(binding, undefined);
@@ -183,8 +190,8 @@ export class WaveRun {
   }
 }
 
-function objection(confirmed: Move, now: Move): Failure | undefined {
-  const reason = deterioration(confirmed, now);
+function leftOutFailure(confirmed: Move, now: Move): Failure | undefined {
+  const reason = worseThanConfirmed(confirmed, now);
   if (reason === undefined) return undefined;
   const workload = describeWorkload(now.binding.spec.resource);
   return new LeftOut(`${workload} is left out, because its plan is now worse: ${reason}`, {

@@ -4,18 +4,18 @@ import { planRebalance, type PlanOptions } from './plan.ts';
 import { awaitScheduling, trigger, type TriggerOptions } from './reschedule.ts';
 
 export interface RebalanceOptions extends TriggerOptions, PlanOptions {
-  readWorld: Action['readWorld'];
+  readClusterState: Action['readClusterState'];
   waitsForScheduler: boolean;
 }
 
 export function rebalanceAction(options: RebalanceOptions): Action {
   return {
-    readWorld: options.readWorld,
-    plan: (binding, world) => planRebalance(binding, world, options),
-    async carryOut({ binding }, { world, approve, onWait }) {
+    readClusterState: options.readClusterState,
+    plan: (binding, clusterState) => planRebalance(binding, clusterState, options),
+    async carryOut({ binding }, { clusterState, approve, onWait }) {
       const step = {
         onWait,
-        approve: (current: Binding) => approve(planRebalance(current, world, options)),
+        approve: (current: Binding) => approve(planRebalance(current, clusterState, options)),
       };
       const triggered = await trigger(binding, options, step);
       return options.waitsForScheduler ? awaitScheduling(triggered, options.wait, step) : undefined;

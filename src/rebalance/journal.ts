@@ -2,7 +2,7 @@
 // on after a kill. Without it, a workload divided by free room could move again, even back.
 import { createHash } from 'node:crypto';
 import type { Client } from '../kube/api/client.ts';
-import { retryAfresh } from '../kube/api/retry.ts';
+import { retryOnConflict } from '../kube/api/retry.ts';
 import type { KubeObject, Resource } from '../kube/objects.ts';
 import { formatTimestamp } from '../kube/time.ts';
 import { OUR_PREFIX } from '../karmada/api/resources.ts';
@@ -62,7 +62,7 @@ export class Journal {
   }
 
   private annotate({ resource, object }: Marked, annotations: object, signal: AbortSignal) {
-    return retryAfresh(async () => {
+    return retryOnConflict(async () => {
       const current = await this.client.find<KubeObject>(resource, object.metadata);
       if (!current || markOn(current)[0] !== this.run) return;
       await this.client.patch(resource, current, { metadata: { annotations } });

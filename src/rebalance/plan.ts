@@ -3,25 +3,25 @@ import { describeWorkload, isWorkload, type Binding } from '../karmada/api/bindi
 import type { Dependencies } from '../propagation/dependencies.ts';
 import { dataLeaving } from '../moves/data.ts';
 import {
-  emptiedClusterHazards,
+  emptiedClusterRisks,
   readinessDip,
-  unreadyTargetHazards,
+  unreadyTargetRisks,
   vacatedClusters,
 } from '../moves/risks.ts';
 import {
   changesPlacement,
-  foresee,
+  predictOrAssume,
   NO_PREVIEW,
   moveFrom,
   NOT_A_WORKLOAD,
-  type Hazard,
+  type Risk,
   type Move,
 } from '../moves/move.ts';
 import { obstacleTo } from '../moves/refusals.ts';
-import type { World } from '../scheduler/predict.ts';
-import { HOLDS } from '../scheduler/explain/messages.ts';
+import type { ClusterState } from '../scheduler/predict.ts';
+import { SKIP_REASONS } from '../scheduler/explain/messages.ts';
 import { listed } from '../base/text.ts';
-import { whyNothingMoves } from './unchanged-reason.ts';
+import { unchangedReasonOf } from './unchanged-reason.ts';
 
 export interface PlanOptions {
   isBulk: boolean;
@@ -30,7 +30,7 @@ export interface PlanOptions {
   dependencies: Dependencies;
 }
 
-function dataHazards(move: Move, dependencies: Dependencies): Hazard[] {
+function dataRisks(move: Move, dependencies: Dependencies): Risk[] {
   return vacatedClusters(move).flatMap((cluster) => {
     const lost = dataLeaving(move.binding, cluster, dependencies);
     const message = `${listed(lost)} would be deleted from ${cluster}, with its data`;
@@ -42,7 +42,7 @@ function isStranded({ before, after, unschedulable }: Move): boolean {
   return unschedulable !== undefined && before.length > 0 && after.length === 0;
 }
 
-function refusalOf(move: Move, losses: Hazard[], hasPreview: boolean, options: PlanOptions) {
+function refusalOf(move: Move, losses: Risk[], hasPreview: boolean, options: PlanOptions) {
   const workload = describeWorkload(move.binding.spec.resource);
   if (!hasPreview && !options.force) {
     return new Failure(`${workload} is not rebalanced: ${NO_PREVIEW}`, {
@@ -68,30 +68,30 @@ function refusalOf(move: Move, losses: Hazard[], hasPreview: boolean, options: P
 /** What a fresh scheduling would do to one binding. Without a world, nothing can be foreseen. */
 export function planRebalance(
   binding: Binding,
-  world: World | undefined,
+  clusterState: ClusterState | undefined,
   options: PlanOptions,
 ): Move {
-  const prediction = foresee(binding, world, { fresh: true });
+  const prediction = predictOrAssume(binding, clusterState, { fresh: true });
   const move = moveFrom(binding, prediction);
-  if (prediction.hold) {
+  if (prediction.skipReason) {
     return options.isBulk
-      ? { ...move, skipped: HOLDS[prediction.hold] }
+      ? { ...move, skipped: SKIP_REASONS[prediction.skipReason] }
       : { ...move, refusal: obstacleTo(binding) };
   }
 
-  const losses = dataHazards(move, options.dependencies);
-  if (world && changesPlacement(move)) {
-    const unready = unreadyTargetHazards(move, world.members);
-    move.hazards.push(...emptiedClusterHazards(move), ...readinessDip(move), ...unready, ...losses);
-  } else if (world) {
-    move.standstill = whyNothingMoves(prediction);
+  const losses = dataRisks(move, options.dependencies);
+  if (clusterState && changesPlacement(move)) {
+    const unready = unreadyTargetRisks(move, clusterState.members);
+    move.risks.push(...emptiedClusterRisks(move), ...readinessDip(move), ...unready, ...losses);
+  } else if (clusterState) {
+    move.unchangedReason = unchangedReasonOf(prediction);
   }
   if (options.isBulk && !isWorkload(binding)) return { ...move, skipped: NOT_A_WORKLOAD };
   if (options.isBulk && !binding.status?.lastScheduledTime) {
     return { ...move, skipped: 'it has never been scheduled, so Karmada would ignore a trigger' };
   }
-  if (options.isBulk && move.standstill) {
-    return { ...move, skipped: `it would not move: ${move.standstill}` };
+  if (options.isBulk && move.unchangedReason) {
+    return { ...move, skipped: `it would not move: ${move.unchangedReason}` };
   }
-  return { ...move, refusal: refusalOf(move, losses, world !== undefined, options) };
+  return { ...move, refusal: refusalOf(move, losses, clusterState !== undefined, options) };
 }

@@ -1,13 +1,13 @@
 import { Failure } from '../base/errors.ts';
 import { describeWorkload, schedulerSays, type Binding } from '../karmada/api/binding.ts';
-import { watchUntil, type Wait } from '../karmada/fleet/poll.ts';
+import { pollUntil, type PollOptions } from '../karmada/fleet/poll.ts';
 import { isConflict } from '../kube/api/errors.ts';
 import { formatDuration } from '../kube/duration.ts';
 import type { Journal } from './journal.ts';
 import { nextTriggerStep, outcomeOf, type Triggered } from '../moves/trigger.ts';
 import type { Route } from './routes.ts';
 
-interface Step {
+interface TriggerCallbacks {
   /** Called with the binding as it is just before the write. It may throw. */
   approve: (current: Binding) => void;
   onWait: (reason: string) => void;
@@ -15,7 +15,7 @@ interface Step {
 
 export interface TriggerOptions {
   route: Route;
-  wait: Wait;
+  wait: PollOptions;
   journal?: Journal;
   dryRun?: boolean;
 }
@@ -24,7 +24,11 @@ const STILL_ARMED =
   'the trigger stays on the binding, so Karmada will rebalance it as soon as it can';
 
 /** Asks for a fresh scheduling, unless an earlier request is still waiting for the scheduler. */
-export function trigger(binding: Binding, options: TriggerOptions, step: Step): Promise<Triggered> {
+export function trigger(
+  binding: Binding,
+  options: TriggerOptions,
+  step: TriggerCallbacks,
+): Promise<Triggered> {
   const { route, wait, journal, dryRun } = options;
   let waitingFor = 'the server';
   const exceeded = () => {
@@ -32,7 +36,7 @@ export function trigger(binding: Binding, options: TriggerOptions, step: Step): 
     return new Failure(`${describeWorkload(binding.spec.resource)} was not rebalanced: ${cause}`);
   };
 
-  return watchUntil(binding, wait, exceeded, async ({ value: current, serverTime }, signal) => {
+  return pollUntil(binding, wait, exceeded, async ({ value: current, serverTime }, signal) => {
     const next = nextTriggerStep(current, serverTime);
     if (next.step === 'pending') {
       return { binding: current, at: current.spec.rescheduleTriggeredAt ?? '' };
@@ -72,7 +76,11 @@ function neverScheduled(binding: Binding): Failure {
 }
 
 /** Waits for the scheduler, and gives the binding as it left it. */
-export function awaitScheduling(triggered: Triggered, wait: Wait, step: Step): Promise<Binding> {
+export function awaitScheduling(
+  triggered: Triggered,
+  wait: PollOptions,
+  step: TriggerCallbacks,
+): Promise<Binding> {
   const workload = describeWorkload(triggered.binding.spec.resource);
   const exceeded = (latest: Binding) => {
     const reason = schedulerSays(latest) ?? 'the scheduler has not answered';
@@ -80,7 +88,7 @@ export function awaitScheduling(triggered: Triggered, wait: Wait, step: Step): P
     return new Failure(message, { hint: STILL_ARMED });
   };
   step.onWait('the scheduler');
-  return watchUntil(triggered.binding, wait, exceeded, ({ value: latest }) => {
+  return pollUntil(triggered.binding, wait, exceeded, ({ value: latest }) => {
     const outcome = outcomeOf(triggered, latest);
     if (outcome !== 'failed') return outcome && latest;
     const message = `${workload} could not be scheduled: ${schedulerSays(latest)}`;

@@ -8,14 +8,14 @@ import { isForbidden } from '../kube/api/errors.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import type { Marked } from './journal.ts';
 
-export interface Write extends WriteOptions {
+export interface TriggerWrite extends WriteOptions {
   triggeredAt: string;
   annotations?: Record<string, string>;
 }
 
 export interface Route {
   /** Gives the object that was written. */
-  write(binding: Binding, write: Write): Promise<Marked>;
+  write(binding: Binding, write: TriggerWrite): Promise<Marked>;
   /** The objects on which an earlier run may have left its mark, each with its binding. */
   records(bindings: Binding[]): Promise<(Marked & { binding: Binding })[]>;
 }

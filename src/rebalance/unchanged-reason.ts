@@ -5,16 +5,16 @@ import { describeExclusion } from '../scheduler/explain/messages.ts';
 const MAX_REASONS = 3;
 
 /** The clusters that the policy would allow, but something else keeps out. */
-function barredClusters({ verdicts }: Attempt): string[] {
-  return verdicts.flatMap(({ member, exclusion }) =>
+function barredClusters({ filterResults }: Attempt): string[] {
+  return filterResults.flatMap(({ member, exclusion }) =>
     exclusion && exclusion.kind !== 'affinity'
       ? [`${member.name} ${describeExclusion(exclusion)}`]
       : [],
   );
 }
 
-export function whyNothingMoves({ passes: [pass], impasse }: Prediction): string {
-  if (impasse) return `scheduling would fail: ${impasse.message}`;
+export function unchangedReasonOf({ passes: [pass], failure }: Prediction): string {
+  if (failure) return `scheduling would fail: ${failure.message}`;
   const barred = [...new Set(pass?.attempts.flatMap(barredClusters))];
   const { selection, candidates = [], request } = pass?.decisive ?? {};
   const reasons = barred.slice(0, MAX_REASONS);

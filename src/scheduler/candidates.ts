@@ -1,7 +1,7 @@
 import { compareText } from '../base/text.ts';
-import type { Verdict } from './filter/filters.ts';
+import type { FilterResult } from './filter/filters.ts';
 import type { Member } from './members.ts';
-import { roomOf, type Request } from './request.ts';
+import { maxAvailableReplicas, type ScheduleRequest } from './request.ts';
 
 /** A cluster that passed the filters. */
 export interface Candidate {
@@ -16,12 +16,12 @@ export interface Candidate {
 }
 
 /** Why a pass found no placement. Only NoClusterFit empties the binding's clusters. */
-export interface Impasse {
+export interface SchedulingFailure {
   reason: 'NoClusterFit' | 'Unschedulable' | 'SchedulerError';
   message: string;
 }
 
-export function isImpasse(value: object): value is Impasse {
+export function isSchedulingFailure(value: object): value is SchedulingFailure {
   return 'reason' in value;
 }
 
@@ -35,13 +35,17 @@ export function byPreference(a: Candidate, b: Candidate): number {
 }
 
 /** Best first. Without `weighsRoom`, order makes no difference and room is not worked out. */
-export function rank(verdicts: Verdict[], request: Request, weighsRoom: boolean): Candidate[] {
+export function rank(
+  filterResults: FilterResult[],
+  request: ScheduleRequest,
+  usesAvailableReplicas: boolean,
+): Candidate[] {
   const candidates: Candidate[] = [];
-  for (const { member, tier, exclusion } of verdicts) {
+  for (const { member, tier, exclusion } of filterResults) {
     if (exclusion) continue;
     const { name } = member;
     const held = request.current.get(name);
-    const free = weighsRoom ? roomOf(member, request).replicas : 0;
+    const free = usesAvailableReplicas ? maxAvailableReplicas(member, request).replicas : 0;
     const available = free + (held ?? 0);
     candidates.push({
       name,
@@ -53,5 +57,5 @@ export function rank(verdicts: Verdict[], request: Request, weighsRoom: boolean)
       available,
     });
   }
-  return weighsRoom ? candidates.sort(byPreference) : candidates;
+  return usesAvailableReplicas ? candidates.sort(byPreference) : candidates;
 }

@@ -1,13 +1,13 @@
 // The model follows the newest release. These are the cases that an older one decides otherwise.
 import { sumOf } from '../base/collections.ts';
-import { describeRelease, type Release } from '../karmada/api/version.ts';
-import { PODS_PER_MODELLED_NODE, roomPerNode } from './estimate/capacity.ts';
+import { describeKarmadaVersion, type KarmadaVersion } from '../karmada/api/version.ts';
+import { PODS_PER_MODELLED_NODE, estimatePerNode } from './estimate/capacity.ts';
 import type { Division, Share } from './assign/divide.ts';
 import { apiName } from './members.ts';
-import { weighsRoom, type Attempt } from './pass.ts';
+import { usesAvailableReplicas, type Attempt } from './pass.ts';
 import { overflows, tiersOf } from './request.ts';
 
-interface Change {
+interface ReleaseChange {
   /** The first release that behaves as the model does. */
   since: number;
   /** Completes "before v1.N Karmada …". */
@@ -38,26 +38,29 @@ function matchesSomeZonesOnly({ request, candidates }: Attempt): boolean {
 }
 
 function modelledGrades({ request, candidates }: Attempt) {
-  if (!request.demand || request.replicas === 0 || !weighsRoom(request)) return [];
+  if (!request.resourceRequest || request.replicas === 0 || !usesAvailableReplicas(request))
+    return [];
   return candidates.flatMap(({ member }) => member.capacity?.grades ?? []);
 }
 
 function hitsNewModelLimits(attempt: Attempt): boolean {
   const grades = modelledGrades(attempt);
-  const demand = attempt.request.demand ?? [];
+  const resourceRequest = attempt.request.resourceRequest ?? [];
   const isUnmodelled = grades.some(({ offers }) =>
-    demand.some(([resource]) => !offers.has(resource)),
+    resourceRequest.some(([resource]) => !offers.has(resource)),
   );
   return (
     isUnmodelled ||
-    roomPerNode(grades, demand).some(({ replicas }) => replicas === PODS_PER_MODELLED_NODE)
+    estimatePerNode(grades, resourceRequest).some(
+      ({ replicas }) => replicas === PODS_PER_MODELLED_NODE,
+    )
   );
 }
 
 /** Shares used to be rounded down, with what was left going to the heaviest, and ties at random. */
-function roundsOtherwise({ basis, replicas, shares }: Division): boolean {
+function roundsOtherwise({ weightSource, replicas, shares }: Division): boolean {
   const totalWeight = sumOf(shares, ({ weight }) => weight);
-  if (basis === 'copies' || totalWeight <= 0) return false;
+  if (weightSource === 'duplicated' || totalWeight <= 0) return false;
   const floorOf = ({ weight }: Share) => Math.floor((weight * replicas) / totalWeight);
   const ranked = shares.toSorted((a, b) => b.weight - a.weight);
   const left = replicas - sumOf(shares, floorOf);
@@ -69,11 +72,11 @@ function roundsOtherwise({ basis, replicas, shares }: Division): boolean {
 
 function dropsAHolder(
   { request, candidates, selection, divisions }: Attempt,
-  basis: Division['basis'],
+  weightSource: Division['weightSource'],
 ) {
   const chosen = new Set((selection?.chosen ?? candidates).map(({ name }) => name));
   const isDropped = [...request.current.keys()].some((name) => !chosen.has(name));
-  return isDropped && divisions.some((division) => division.basis === basis);
+  return isDropped && divisions.some((division) => division.weightSource === weightSource);
 }
 
 function holderLacksApi({ request, candidates }: Attempt): boolean {
@@ -84,7 +87,7 @@ function holderLacksApi({ request, candidates }: Attempt): boolean {
 const hadAChoice = ({ selection, candidates }: Attempt) =>
   selection !== undefined && selection.chosen.length < candidates.length;
 
-const CHANGES: Change[] = [
+const CHANGES: ReleaseChange[] = [
   {
     since: 19,
     before: 'does not go back to an earlier affinity group',
@@ -100,7 +103,7 @@ const CHANGES: Change[] = [
   {
     since: 17,
     before: 'keeps replicas on an ineligible cluster when it shrinks',
-    matters: (attempt) => dropsAHolder(attempt, 'held'),
+    matters: (attempt) => dropsAHolder(attempt, 'scaleDown'),
   },
   {
     since: 16,
@@ -115,7 +118,8 @@ const CHANGES: Change[] = [
   {
     since: 14,
     before: 'still schedules to a cluster that is being deleted',
-    matters: ({ verdicts }) => verdicts.some(({ exclusion }) => exclusion?.kind === 'deleting'),
+    matters: ({ filterResults }) =>
+      filterResults.some(({ exclusion }) => exclusion?.kind === 'deleting'),
   },
   {
     since: 12,
@@ -132,18 +136,21 @@ const CHANGES: Change[] = [
   {
     since: 9,
     before: 'does not replace the replicas of an ineligible cluster',
-    matters: (attempt) => dropsAHolder(attempt, 'free'),
+    matters: (attempt) => dropsAHolder(attempt, 'scaleUp'),
   },
 ];
 
-export function olderReleaseDoubts(attempts: Attempt[], release: Release): string[] {
-  const inferred = release.isInferred
+export function olderReleaseUncertainties(
+  attempts: Attempt[],
+  karmadaVersion: KarmadaVersion,
+): string[] {
+  const inferred = karmadaVersion.isInferred
     ? ' (inferred from the CRDs; --karmada-version overrides it)'
     : '';
   return CHANGES.filter(
-    ({ since, matters }) => release.minor < since && attempts.some(matters),
+    ({ since, matters }) => karmadaVersion.minor < since && attempts.some(matters),
   ).map(
     ({ since, before }) =>
-      `before v1.${since} Karmada ${before}, and this is ${describeRelease(release)}${inferred}`,
+      `before v1.${since} Karmada ${before}, and this is ${describeKarmadaVersion(karmadaVersion)}${inferred}`,
   );
 }

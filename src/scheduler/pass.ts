@@ -1,47 +1,47 @@
 // One pass of the scheduler: filter, select and divide, for each affinity group until one works.
 import type { Target } from '../karmada/api/binding.ts';
 import { count } from '../base/text.ts';
-import { isImpasse, rank, type Candidate, type Impasse } from './candidates.ts';
+import { isSchedulingFailure, rank, type Candidate, type SchedulingFailure } from './candidates.ts';
 import { divide, targetsOf, type Division } from './assign/divide.ts';
-import { judge, type Verdict } from './filter/filters.ts';
+import { filterClusters, type FilterResult } from './filter/filters.ts';
 import type { Members } from './members.ts';
-import { overflows, type Request } from './request.ts';
-import { select, spreads, type Selection } from './spread/select.ts';
+import { overflows, type ScheduleRequest } from './request.ts';
+import { select, spreads, type SpreadSelection } from './spread/select.ts';
 
 /** The trace of one affinity group's try. It has either targets or an impasse. */
 export interface Attempt {
-  request: Request;
-  verdicts: Verdict[];
+  request: ScheduleRequest;
+  filterResults: FilterResult[];
   candidates: Candidate[];
-  selection?: Selection;
+  selection?: SpreadSelection;
   divisions: Division[];
   targets?: Target[];
-  impasse?: Impasse;
+  failure?: SchedulingFailure;
 }
 
 /** Whether the clusters' free room can change the answer. */
-export function weighsRoom(request: Request): boolean {
+export function usesAvailableReplicas(request: ScheduleRequest): boolean {
   const dividesByRoom = request.strategy === 'dynamic' || request.strategy === 'aggregated';
   return spreads(request) || (request.hasShares && (dividesByRoom || overflows(request)));
 }
 
-function attempt(members: Members, request: Request): Attempt {
-  const verdicts = judge(members, request);
-  const candidates = rank(verdicts, request, weighsRoom(request));
-  const trace = { request, verdicts, candidates, divisions: [] };
+function attempt(members: Members, request: ScheduleRequest): Attempt {
+  const filterResults = filterClusters(members, request);
+  const candidates = rank(filterResults, request, usesAvailableReplicas(request));
+  const trace = { request, filterResults, candidates, divisions: [] };
   if (candidates.length === 0) {
     const message = `no cluster fits: 0 of ${count(members.size, 'cluster')} can be used`;
-    return { ...trace, impasse: { reason: 'NoClusterFit', message } };
+    return { ...trace, failure: { reason: 'NoClusterFit', message } };
   }
   const selection = spreads(request) ? select(candidates, request) : undefined;
-  if (selection && isImpasse(selection)) return { ...trace, impasse: selection };
+  if (selection && isSchedulingFailure(selection)) return { ...trace, failure: selection };
 
   const chosen = selection?.chosen ?? candidates;
   if (!request.hasShares) {
     return { ...trace, selection, targets: chosen.map(({ name }) => ({ name })) };
   }
   const divisions = divide(chosen, request);
-  if (isImpasse(divisions)) return { ...trace, selection, impasse: divisions };
+  if (isSchedulingFailure(divisions)) return { ...trace, selection, failure: divisions };
   return { ...trace, selection, divisions, targets: targetsOf(divisions) };
 }
 
@@ -52,7 +52,11 @@ export interface Pass {
 }
 
 /** A steady pass resumes at the group that it last used; a fresh one starts at the first. */
-export function runPass(members: Members, request: Request, lastGroup: string | undefined): Pass {
+export function runPass(
+  members: Members,
+  request: ScheduleRequest,
+  lastGroup: string | undefined,
+): Pass {
   const groups = request.placement.clusterAffinities ?? [];
   const resumeAt = groups.findIndex(({ affinityName }) => affinityName === lastGroup);
   const [group, ...fallbacks] = groups.slice(request.isFresh ? 0 : Math.max(resumeAt, 0));

@@ -1,65 +1,79 @@
 import type { Binding, Target } from '../karmada/api/binding.ts';
 import type { Placement } from '../karmada/api/placement.ts';
-import type { Release } from '../karmada/api/version.ts';
-import { isSamePlacement, tidy } from '../karmada/api/targets.ts';
-import type { Impasse } from './candidates.ts';
+import type { KarmadaVersion } from '../karmada/api/version.ts';
+import { isSamePlacement, sortedTargets } from '../karmada/api/targets.ts';
+import type { SchedulingFailure } from './candidates.ts';
 import {
   hasPolicyChanged,
-  holdOn,
+  skipReasonOf,
   isTriggered,
-  standingCause,
-  type Cause,
-  type Hold,
+  standingReason,
+  type ScheduleReason,
+  type SkipReason,
 } from './reasons.ts';
-import { doubtsAbout } from './uncertainties.ts';
+import { uncertaintiesOf } from './uncertainties.ts';
 import type { Members } from './members.ts';
 import { runPass, type Pass } from './pass.ts';
 import { requestFor } from './request.ts';
 
 /** All that a prediction depends on, besides the binding. */
-export interface World {
+export interface ClusterState {
   members: Members;
-  release: Release;
+  karmadaVersion: KarmadaVersion;
   /** Reasons to doubt every prediction. */
-  doubts: string[];
+  uncertainties: string[];
 }
 
 export interface Prediction {
   /** Where the binding settles. */
   after: Target[];
-  impasse?: Impasse;
-  hold?: Hold;
+  failure?: SchedulingFailure;
+  skipReason?: SkipReason;
   /** Why the scheduler acts; absent when it leaves the binding alone. */
-  cause?: Cause;
+  scheduleReason?: ScheduleReason;
   passes: Pass[];
   /** Empty when the prediction is exact. */
-  doubts: string[];
+  uncertainties: string[];
 }
 
 const MAX_PASSES = 10;
 
 /** What the scheduler makes of a binding: as it stands, or after a trigger if `fresh` is set. */
-export function predict(binding: Binding, world: World, { fresh = false } = {}): Prediction {
+export function predict(
+  binding: Binding,
+  clusterState: ClusterState,
+  { fresh = false } = {},
+): Prediction {
   const { placement, clusters = [] } = binding.spec;
-  const hold = holdOn(binding);
-  if (hold || !placement) return { after: tidy(clusters), hold, passes: [], doubts: [] };
+  const skipReason = skipReasonOf(binding);
+  if (skipReason || !placement)
+    return { after: sortedTargets(clusters), skipReason, passes: [], uncertainties: [] };
 
   // A trigger counts only against an earlier scheduling.
   const isFresh = fresh ? binding.status?.lastScheduledTime !== undefined : isTriggered(binding);
-  const cause = isFresh ? 'trigger' : steadyCause(binding, placement, world.members);
-  const outcome = cause
-    ? converge(binding, placement, world.members, isFresh)
+  const scheduleReason = isFresh
+    ? 'trigger'
+    : steadyReason(binding, placement, clusterState.members);
+  const outcome = scheduleReason
+    ? converge(binding, placement, clusterState.members, isFresh)
     : { after: clusters, passes: [] };
-  const doubts = [...world.doubts, ...doubtsAbout(binding, outcome.passes, world)];
+  const uncertainties = [
+    ...clusterState.uncertainties,
+    ...uncertaintiesOf(binding, outcome.passes, clusterState),
+  ];
   if (outcome.passes.length === MAX_PASSES) {
-    doubts.push('the scheduler may never settle on one placement');
+    uncertainties.push('the scheduler may never settle on one placement');
   }
-  return { ...outcome, after: tidy(outcome.after), cause, doubts };
+  return { ...outcome, after: sortedTargets(outcome.after), scheduleReason, uncertainties };
 }
 
-function steadyCause(binding: Binding, placement: Placement, members: Members): Cause | undefined {
+function steadyReason(
+  binding: Binding,
+  placement: Placement,
+  members: Members,
+): ScheduleReason | undefined {
   if (hasPolicyChanged(binding, placement)) return 'policy';
-  return standingCause(binding, placement, binding.spec.clusters ?? [], members);
+  return standingReason(binding, placement, binding.spec.clusters ?? [], members);
 }
 
 /** The scheduler's own write queues the binding again, until a pass changes nothing. */
@@ -71,17 +85,17 @@ function converge(binding: Binding, placement: Placement, members: Members, star
   for (;;) {
     const pass = runPass(members, requestFor(binding, placement, after, isFresh), group);
     passes.push(pass);
-    const { targets, impasse, request } = pass.decisive;
+    const { targets, failure, request } = pass.decisive;
     const before = after;
-    after = targets ?? (impasse?.reason === 'NoClusterFit' ? [] : before);
+    after = targets ?? (failure?.reason === 'NoClusterFit' ? [] : before);
     if (targets) {
       // Only a success disarms the trigger.
       isFresh = false;
       group = request.group?.affinityName;
     }
-    const runsAgain = isFresh || standingCause(binding, placement, after, members) !== undefined;
+    const runsAgain = isFresh || standingReason(binding, placement, after, members) !== undefined;
     if (!runsAgain || isSamePlacement(before, after) || passes.length === MAX_PASSES) {
-      return { after, impasse, passes };
+      return { after, failure, passes };
     }
   }
 }

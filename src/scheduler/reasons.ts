@@ -3,14 +3,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { Failure } from '../base/errors.ts';
 import { isObject, parseJson } from '../base/json.ts';
 import { isWorkload, type Binding, type Target } from '../karmada/api/binding.ts';
-import { placementShape, strategyOf, type Placement } from '../karmada/api/placement.ts';
+import { placementSchema, strategyOf, type Placement } from '../karmada/api/placement.ts';
 import { totalReplicas } from '../karmada/api/targets.ts';
-import { conform } from '../kube/schema.ts';
+import { validate } from '../kube/schema.ts';
 import type { Members } from './members.ts';
 
-export type Hold = 'deleting' | 'dependency' | 'unclaimed' | 'suspended';
+export type SkipReason = 'deleting' | 'dependency' | 'unclaimed' | 'suspended';
 
-export type Cause = 'trigger' | 'policy' | 'replicas' | 'always' | 'deletingCluster';
+export type ScheduleReason = 'trigger' | 'policy' | 'replicas' | 'always' | 'deletingCluster';
 
 const APPLIED_PLACEMENT = 'policy.karmada.io/applied-placement';
 
@@ -21,7 +21,7 @@ const CLAIM_LABELS = [
 ];
 
 /** What keeps the scheduler away from a binding, if anything does. */
-export function holdOn({ metadata, spec }: Binding): Hold | undefined {
+export function skipReasonOf({ metadata, spec }: Binding): SkipReason | undefined {
   if (metadata.deletionTimestamp) return 'deleting';
   const isClaimed = spec.placement && CLAIM_LABELS.some((label) => metadata.labels?.[label]);
   if (!isClaimed) return spec.requiredBy?.length ? 'dependency' : 'unclaimed';
@@ -46,7 +46,7 @@ const isSame = (a: unknown, b: unknown) => isDeepStrictEqual(withoutZeros(a), wi
 export function hasPolicyChanged({ metadata, status }: Binding, placement: Placement): boolean {
   const annotation = metadata.annotations?.[APPLIED_PLACEMENT];
   if (!annotation) return true;
-  const applied = conform(placementShape, parseJson(annotation));
+  const applied = validate(placementSchema, parseJson(annotation));
   if (applied instanceof Failure || isSame(applied, placement)) return false;
 
   const inUse = (each: Placement) =>
@@ -62,12 +62,12 @@ export function hasPolicyChanged({ metadata, status }: Binding, placement: Place
 }
 
 /** The causes that lie in the present targets, and so can outlast a pass. */
-export function standingCause(
+export function standingReason(
   binding: Binding,
   placement: Placement,
   targets: Target[],
   members: Members,
-): Cause | undefined {
+): ScheduleReason | undefined {
   const isDivided = placement.replicaScheduling?.replicaSchedulingType === 'Divided';
   if (isDivided && totalReplicas(targets) !== (binding.spec.replicas ?? 0)) return 'replicas';
   if (targets.some(({ name }) => members.get(name)?.isDeleting)) return 'deletingCluster';

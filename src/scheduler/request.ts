@@ -6,18 +6,23 @@ import {
   type Strategy,
 } from '../karmada/api/placement.ts';
 import { sharesByName } from '../karmada/api/targets.ts';
-import { demandOf, roomFor, type Demand, type Room } from './estimate/capacity.ts';
+import {
+  resourceRequestOf,
+  estimateReplicas,
+  type ResourceRequest,
+  type Estimate,
+} from './estimate/capacity.ts';
 import type { Member } from './members.ts';
 
 const UNLIMITED = 2 ** 31 - 1;
 
 /** What one pass of the scheduler starts from. */
-export interface Request {
+export interface ScheduleRequest {
   binding: Binding;
   placement: Placement;
   strategy: Strategy;
   replicas: number;
-  demand: Demand | undefined;
+  resourceRequest: ResourceRequest | undefined;
   /** False for what goes whole to each cluster: a non-workload, or one of several components. */
   hasShares: boolean;
   /** The present targets, in the binding's order. */
@@ -32,14 +37,14 @@ export function requestFor(
   placement: Placement,
   targets: Target[],
   isFresh: boolean,
-): Request {
+): ScheduleRequest {
   const { replicas = 0, replicaRequirements, components = [] } = binding.spec;
   return {
     binding,
     placement,
     strategy: strategyOf(placement),
     replicas,
-    demand: replicaRequirements && demandOf(replicaRequirements.resourceRequest),
+    resourceRequest: replicaRequirements && resourceRequestOf(replicaRequirements.resourceRequest),
     hasShares: (replicas > 0 || replicaRequirements !== undefined) && components.length <= 1,
     current: sharesByName(targets),
     isFresh,
@@ -47,18 +52,21 @@ export function requestFor(
 }
 
 /** The scheduler does not estimate for a binding without replicas. */
-export function roomOf(member: Member, { binding, replicas, demand }: Request): Room {
+export function maxAvailableReplicas(
+  member: Member,
+  { binding, replicas, resourceRequest }: ScheduleRequest,
+): Estimate {
   if (replicas === 0 && !binding.spec.components?.length) return { replicas: UNLIMITED };
-  return roomFor(member.capacity, demand);
+  return estimateReplicas(member.capacity, resourceRequest);
 }
 
 /** The affinities that admit a cluster, in tiers: the group, then its overflow groups. */
-export function tiersOf({ placement, group, binding }: Request) {
+export function tiersOf({ placement, group, binding }: ScheduleRequest) {
   if (placement.clusterAffinity) return [placement.clusterAffinity];
   if (!group) return [{}];
   return [group, ...(isWorkload(binding) ? (group.overflowAffinities ?? []) : [])];
 }
 
-export function overflows(request: Request): boolean {
+export function overflows(request: ScheduleRequest): boolean {
   return !request.placement.clusterAffinity && tiersOf(request).length > 1;
 }

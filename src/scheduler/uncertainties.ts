@@ -1,12 +1,12 @@
 import type { Binding } from '../karmada/api/binding.ts';
-import type { Release } from '../karmada/api/version.ts';
-import { olderReleaseDoubts } from './older-releases.ts';
+import type { KarmadaVersion } from '../karmada/api/version.ts';
+import { olderReleaseUncertainties } from './older-releases.ts';
 import type { Attempt, Pass } from './pass.ts';
 
 // Beyond this share, the scheduler's 32-bit arithmetic wraps round.
 const LARGEST_SAFE_SHARE = 2 ** 30;
 
-function doubtsAboutBinding({ spec }: Binding): (string | false)[] {
+function bindingUncertainties({ spec }: Binding): (string | false)[] {
   const { schedulerName, placement, components = [] } = spec;
   return [
     Boolean(schedulerName) &&
@@ -19,13 +19,13 @@ function doubtsAboutBinding({ spec }: Binding): (string | false)[] {
   ];
 }
 
-function doubtsAboutAttempt({ selection, divisions }: Attempt): (string | false)[] {
+function attemptUncertainties({ selection, divisions }: Attempt): (string | false)[] {
   return [
     selection?.isPartial === true && 'there are too many combinations of regions to try them all',
-    ...divisions.flatMap(({ basis, unstableTie, shares }) => [
+    ...divisions.flatMap(({ weightSource, unstableTie, shares }) => [
       unstableTie !== undefined &&
         `${unstableTie.join(', ')} tie, and among more than 12 clusters Karmada breaks a tie unpredictably`,
-      basis !== 'copies' &&
+      weightSource !== 'duplicated' &&
         shares.length > 1 &&
         shares.some(({ won }) => won > LARGEST_SAFE_SHARE) &&
         "a share this large overflows Karmada's arithmetic",
@@ -34,16 +34,16 @@ function doubtsAboutAttempt({ selection, divisions }: Attempt): (string | false)
 }
 
 /** Why the real scheduler might answer otherwise. */
-export function doubtsAbout(
+export function uncertaintiesOf(
   binding: Binding,
   passes: Pass[],
-  { release }: { release: Release },
+  { karmadaVersion }: { karmadaVersion: KarmadaVersion },
 ): string[] {
   const attempts = passes.flatMap((pass) => pass.attempts);
-  const doubts = [
-    ...doubtsAboutBinding(binding),
-    ...attempts.flatMap(doubtsAboutAttempt),
-    ...olderReleaseDoubts(attempts, release),
+  const uncertainties = [
+    ...bindingUncertainties(binding),
+    ...attempts.flatMap(attemptUncertainties),
+    ...olderReleaseUncertainties(attempts, karmadaVersion),
   ];
-  return [...new Set(doubts.filter((doubt) => doubt !== false))];
+  return [...new Set(uncertainties.filter((uncertainty) => uncertainty !== false))];
 }

@@ -17,7 +17,7 @@ import { moveLines, UNSEEN_NOTE, type MoveView } from './move.ts';
 const MAX_REASONS = 10;
 
 function headlineOf(move: Move): string | undefined {
-  if (move.standstill) return `nothing would move: ${move.standstill}`;
+  if (move.unchangedReason) return `nothing would move: ${move.unchangedReason}`;
   if (move.unschedulable) return `scheduling would fail: ${move.unschedulable}`;
   if (!changesPlacement(move)) return 'no move is foreseen';
   return move.moved === 0 ? 'its copies change' : undefined;

@@ -1,7 +1,7 @@
 // What `rules diff` says of one kind.
 import type { Printer } from '../cli/printer.ts';
 import { groupBy } from '../base/collections.ts';
-import type { Target } from '../interpreter/customization.ts';
+import type { CustomizationTarget } from '../interpreter/customization.ts';
 import {
   headlineOf,
   LEAVES_NO_RECORD,
@@ -14,7 +14,7 @@ import { diffLines } from './diff.ts';
 import { indent, line, toned, type Line } from '../terminal/lines.ts';
 
 export interface Item {
-  workload: Target & { namespace?: string; name: string };
+  workload: CustomizationTarget & { namespace?: string; name: string };
   changes: Effect[];
 }
 
@@ -23,7 +23,11 @@ function effectLines({ name, cluster, differences, error }: Effect & { name: str
   return [line(name, cluster && ` on ${cluster}`), ...indent(details)];
 }
 
-export function impactLines(target: Target, changes: RuleChange[], items: Item[]): Line[] {
+export function impactLines(
+  target: CustomizationTarget,
+  changes: RuleChange[],
+  items: Item[],
+): Line[] {
   const effects = items.flatMap(({ workload, changes: own }) =>
     own.map((effect) => ({ ...effect, name: describeKey(workload) })),
   );
@@ -43,7 +47,11 @@ export function impactLines(target: Target, changes: RuleChange[], items: Item[]
 }
 
 /** Says what the new rule is compared with, where that is not simply its older self. */
-export function explainBaseline({ kind }: Target, change: RuleChange, { warn, note }: Printer) {
+export function explainBaseline(
+  { kind }: CustomizationTarget,
+  change: RuleChange,
+  { warn, note }: Printer,
+) {
   const { rule, before, after } = change;
   const { operation } = rule;
   const rival = before.find(({ name }) => !after.some((each) => each.name === name));

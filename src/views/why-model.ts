@@ -5,9 +5,9 @@ import { describeKey } from '../kube/objects.ts';
 import { changesPlacement, moveFrom, warningsOf, type Move } from '../moves/move.ts';
 import { planRebalance } from '../rebalance/plan.ts';
 import { describeStrategy, reasoningOf } from '../scheduler/explain/reasoning.ts';
-import { idleSettings } from '../scheduler/explain/ineffective-settings.ts';
-import { predict, type Prediction, type World } from '../scheduler/predict.ts';
-import { CAUSES, HOLDS } from '../scheduler/explain/messages.ts';
+import { ineffectiveSettings } from '../scheduler/explain/ineffective-settings.ts';
+import { predict, type Prediction, type ClusterState } from '../scheduler/predict.ts';
+import { SCHEDULE_REASONS, SKIP_REASONS } from '../scheduler/explain/messages.ts';
 import { count, listed } from '../base/text.ts';
 import type { WhyView } from './why.ts';
 import { moveView } from './preview.ts';
@@ -17,8 +17,12 @@ function describePolicy(binding: Binding): string {
   return policy ? `${policy.kind} ${describeKey(policy)}` : 'none';
 }
 
-export function rebalanceOf(binding: Binding, world: World, dependencies: Dependencies): Move {
-  return planRebalance(binding, world, {
+export function rebalanceOf(
+  binding: Binding,
+  clusterState: ClusterState,
+  dependencies: Dependencies,
+): Move {
+  return planRebalance(binding, clusterState, {
     isBulk: false,
     force: false,
     deleteData: false,
@@ -36,16 +40,17 @@ export function describeWhereabouts(binding: Binding): string {
   return `${[...names].join(', ') || 'nowhere'} (follows ${listed(ownersOf(binding))})`;
 }
 
-function describeNext(move: Move, { hold, cause }: Prediction): string {
-  if (hold) return `the scheduler leaves it alone, because ${HOLDS[hold]}`;
-  if (!cause) return 'it stays: Karmada moves nothing until the policy or the replicas change';
+function describeNext(move: Move, { skipReason, scheduleReason }: Prediction): string {
+  if (skipReason) return `the scheduler leaves it alone, because ${SKIP_REASONS[skipReason]}`;
+  if (!scheduleReason)
+    return 'it stays: Karmada moves nothing until the policy or the replicas change';
   const outcome = changesPlacement(move)
     ? `it goes to ${describePlacement(move.after)}`
     : 'it stays';
   const result = move.unschedulable
     ? `scheduling fails (${move.unschedulable}), and ${outcome}`
     : outcome;
-  return `${result}; the scheduler looks at it because ${CAUSES[cause]}`;
+  return `${result}; the scheduler looks at it because ${SCHEDULE_REASONS[scheduleReason]}`;
 }
 
 function describeSize({ spec }: Binding): string | undefined {
@@ -56,11 +61,17 @@ function describeSize({ spec }: Binding): string | undefined {
     : undefined;
 }
 
-export function whyView(binding: Binding, world: World, dependencies: Dependencies): WhyView {
-  const prediction = predict(binding, world);
+export function whyView(
+  binding: Binding,
+  clusterState: ClusterState,
+  dependencies: Dependencies,
+): WhyView {
+  const prediction = predict(binding, clusterState);
   const next = moveFrom(binding, prediction);
   // A binding at rest gives the scheduler nothing to do, so a fresh run shows the reasoning.
-  const [pass] = (prediction.cause ? prediction : predict(binding, world, { fresh: true })).passes;
+  const [pass] = (
+    prediction.scheduleReason ? prediction : predict(binding, clusterState, { fresh: true })
+  ).passes;
   const facts = Object.entries({
     Policy: describePolicy(binding),
     Size: describeSize(binding),
@@ -72,12 +83,12 @@ export function whyView(binding: Binding, world: World, dependencies: Dependenci
   return {
     workload: describeWorkload(binding.spec.resource),
     facts: facts.filter((fact): fact is [string, string] => fact[1] !== undefined),
-    viewpoint: prediction.cause
+    viewpoint: prediction.scheduleReason
       ? 'as the scheduler sees them now'
       : 'as a fresh scheduling would see them',
     reasoning: pass && reasoningOf(pass),
-    idleSettings: idleSettings(binding, world.members),
-    warnings: prediction.hold ? [] : warningsOf(next),
-    rebalance: moveView(rebalanceOf(binding, world, dependencies)),
+    ineffectiveSettings: ineffectiveSettings(binding, clusterState.members),
+    warnings: prediction.skipReason ? [] : warningsOf(next),
+    rebalance: moveView(rebalanceOf(binding, clusterState, dependencies)),
   };
 }

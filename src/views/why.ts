@@ -27,7 +27,7 @@ export interface WhyView {
     spread: string[];
     divisions: DivisionView[];
   };
-  idleSettings: string[];
+  ineffectiveSettings: string[];
   warnings: string[];
   rebalance: MoveView;
 }
@@ -84,7 +84,7 @@ function reasoningLines({ reasoning, viewpoint }: WhyView): Line[] {
 }
 
 export function whyLines(view: WhyView): Line[] {
-  const { workload, facts, idleSettings, warnings, rebalance } = view;
+  const { workload, facts, ineffectiveSettings, warnings, rebalance } = view;
   const outcome = rebalance.headline ?? `moves ${rebalance.moved} of its replicas`;
   return [
     line(toned('strong', workload)),
@@ -98,7 +98,7 @@ export function whyLines(view: WhyView): Line[] {
     ...reasoningLines(view),
     ...section(
       'Settings that have little or no effect',
-      idleSettings.map((text) => line(text)),
+      ineffectiveSettings.map((text) => line(text)),
     ),
     ...section('A rebalance', [
       line(outcome),

@@ -70,10 +70,10 @@ test('says why nothing would move, and --exit-code tells', async () => {
 test('warns when moves that each fit overfill a cluster together', async () => {
   const clusters = [cluster('member1', { cores: 0 }), cluster('member2', { cores: 10 })];
   const pair = ['a', 'b'].map((name) => binding(name, { ...TO_MEMBER2, spec: ONE_CORE_EACH }));
-  const overfills = async (line) =>
+  const overcommits = async (line) =>
     (await itemsOf(line, [...clusters, ...pair]))[0].warnings.filter((w) => /overfill/.test(w));
-  assert.deepEqual(await overfills('rebalance deploy a'), []);
-  assert.deepEqual(await overfills('rebalance --all'), [
+  assert.deepEqual(await overcommits('rebalance deploy a'), []);
+  assert.deepEqual(await overcommits('rebalance --all'), [
     'member2 is overfilled: the batch adds 12 cpu, and 10 is free',
   ]);
 });

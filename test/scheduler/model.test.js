@@ -242,7 +242,7 @@ test("resource models offer each node its grade's minimum", async () => {
 const many = (coresOf) =>
   Array.from({ length: 14 }, (_, i) => cluster(`m${i + 10}`, { cores: coresOf(i) }));
 
-for (const [name, clusters, options, flags, doubt] of [
+for (const [name, clusters, options, flags, uncertainty] of [
   ['another scheduler', [a], { spec: { schedulerName: 'mine' } }, '', /scheduled by "mine"/],
   ['several components', [a], { spec: { components: [{}, {}] } }, '', /components/],
   ['workload affinity', [a], { placement: { workloadAffinity: {} } }, '', /workload affinity/],
@@ -276,9 +276,9 @@ for (const [name, clusters, options, flags, doubt] of [
     /before v1.19/,
   ],
 ]) {
-  test(`${name} is ${doubt ? 'a' : 'no'} doubt`, async () => {
+  test(`${name} is ${uncertainty ? 'a' : 'no'} doubt`, async () => {
     const { exact, warnings } = await predicted('rebalance', clusters, options, flags);
-    assert.equal(exact, doubt === undefined);
-    if (doubt) assert.match(warnings.join(), doubt);
+    assert.equal(exact, uncertainty === undefined);
+    if (uncertainty) assert.match(warnings.join(), uncertainty);
   });
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { NEWEST } from '../../src/karmada/api/version.ts';
+import { NEWEST_VERSION } from '../../src/karmada/api/version.ts';
 import { totalReplicas } from '../../src/karmada/api/targets.ts';
 import { prepareMembers } from '../../src/scheduler/members.ts';
 import { predict } from '../../src/scheduler/predict.ts';
@@ -56,15 +56,19 @@ const workloads = fc
     });
   });
 
-const settle = (web, clusters, fresh) =>
-  predict(web, { members: prepareMembers(clusters), release: NEWEST, doubts: [] }, { fresh });
+const catchFailure = (web, clusters, fresh) =>
+  predict(
+    web,
+    { members: prepareMembers(clusters), karmadaVersion: NEWEST_VERSION, uncertainties: [] },
+    { fresh },
+  );
 
 test('replicas add up, and no filtered cluster is chosen', () => {
   let placed = 0;
   holds(
     fc.property(workloads, fleets, fc.boolean(), (web, clusters, fresh) => {
-      const { after, impasse } = settle(web, clusters, fresh);
-      if (impasse) return;
+      const { after, failure } = catchFailure(web, clusters, fresh);
+      if (failure) return;
       placed += 1;
       const { replicas, placement, clusters: before } = web.spec;
       assert.equal(
@@ -85,7 +89,10 @@ test('the order of the clusters is irrelevant', () => {
   holds(
     fc.property(workloads, fleets, orders, fc.boolean(), (web, clusters, order, fresh) => {
       const shuffled = order.map((index) => clusters[index]);
-      assert.deepEqual(settle(web, shuffled, fresh).after, settle(web, clusters, fresh).after);
+      assert.deepEqual(
+        catchFailure(web, shuffled, fresh).after,
+        catchFailure(web, clusters, fresh).after,
+      );
     }),
   );
 });
@@ -96,8 +103,11 @@ test('growing under static weights never shrinks a share', () => {
     fc.property(shares, fc.integer({ min: 1, max: 1e6 }), fc.nat(20), (weights, replicas, more) => {
       const sharesAt = (size) =>
         sharesOf(
-          settle(binding('web', { on: { a: size }, placement: weighted(weights) }), clusters, true)
-            .after,
+          catchFailure(
+            binding('web', { on: { a: size }, placement: weighted(weights) }),
+            clusters,
+            true,
+          ).after,
         );
       const grown = sharesAt(replicas + more);
       for (const [name, share] of Object.entries(sharesAt(replicas))) {

@@ -1,6 +1,6 @@
 // A control plane in memory, whose actors can be run in any order.
 import assert from 'node:assert/strict';
-import { NEWEST } from '../../src/karmada/api/version.ts';
+import { NEWEST_VERSION } from '../../src/karmada/api/version.ts';
 import { formatTimestamp } from '../../src/kube/time.ts';
 import { prepareMembers } from '../../src/scheduler/members.ts';
 import { predict } from '../../src/scheduler/predict.ts';
@@ -13,10 +13,10 @@ const membersWith = (tainted) =>
   prepareMembers(
     MEMBERS.map((name) => cluster(name, { spec: tainted.includes(name) ? TAINTED : {} })),
   );
-const WORLDS = [[], ['c'], ['b', 'c']].map((tainted) => ({
+const CLUSTER_STATES = [[], ['c'], ['b', 'c']].map((tainted) => ({
   members: membersWith(tainted),
-  release: NEWEST,
-  doubts: [],
+  karmadaVersion: NEWEST_VERSION,
+  uncertainties: [],
 }));
 
 function merged(target, patch) {
@@ -24,9 +24,9 @@ function merged(target, patch) {
   return Object.fromEntries(entries.filter(([, value]) => value !== null));
 }
 
-export class FailoverWorld {
+export class FailoverFleet {
   now = Date.parse(LONG_AGO) + 60_000;
-  world = WORLDS[0];
+  clusterState = CLUSTER_STATES[0];
   broken = new Set();
   unreachable = new Set();
   /** The workload's Works, by member. */
@@ -83,7 +83,7 @@ export class FailoverWorld {
   }
 
   taint(choice) {
-    this.world = WORLDS[choice];
+    this.clusterState = CLUSTER_STATES[choice];
   }
 
   /** The scheduler reads, and writes some time later, without a lock. */
@@ -95,12 +95,12 @@ export class FailoverWorld {
     ) {
       return;
     }
-    this.inFlight = { read: binding, ...predict(binding, this.world) };
+    this.inFlight = { read: binding, ...predict(binding, this.clusterState) };
   }
 
   finishScheduling() {
     if (!this.inFlight) return;
-    const { read, after, impasse } = this.inFlight;
+    const { read, after, failure } = this.inFlight;
     this.inFlight = undefined;
     if (JSON.stringify(sharesOf(after)) !== JSON.stringify(sharesOf(read.spec.clusters))) {
       this.patch(this.binding, { spec: { clusters: after } });
@@ -110,8 +110,8 @@ export class FailoverWorld {
       lastScheduledTime: formatTimestamp(this.now),
       conditions: [condition('Scheduled', 'True')],
     };
-    const failure = { conditions: [condition('Scheduled', 'False', impasse?.reason)] };
-    this.patch(this.binding, { status: impasse ? failure : success });
+    const failed = { conditions: [condition('Scheduled', 'False', failure?.reason)] };
+    this.patch(this.binding, { status: failure ? failed : success });
   }
 
   /** Karmada's own controller drops any task that is not held, once its grace period is over. */

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { NEWEST } from '../../src/karmada/api/version.ts';
+import { NEWEST_VERSION } from '../../src/karmada/api/version.ts';
 import { formatTimestamp } from '../../src/kube/time.ts';
 import { prepareMembers } from '../../src/scheduler/members.ts';
 import { predict } from '../../src/scheduler/predict.ts';
@@ -44,19 +44,23 @@ export async function playKarmada(test, plane, namespace, settings) {
   const listBindings = () => plane.list(WORK, 'ResourceBinding', namespace);
 
   async function schedule(binding, clusters) {
-    const world = { members: prepareMembers(clusters), release: NEWEST, doubts: [] };
-    const { after, impasse, cause, hold } = predict(binding, world);
-    if (hold) return;
+    const clusterState = {
+      members: prepareMembers(clusters),
+      karmadaVersion: NEWEST_VERSION,
+      uncertainties: [],
+    };
+    const { after, failure, scheduleReason, skipReason } = predict(binding, clusterState);
+    if (skipReason) return;
     const { resourceVersion } = binding.metadata;
     const spec = { clusters: karmada.override ?? after };
     const { metadata } = await plane.patch(binding, { metadata: { resourceVersion }, spec });
-    if (impasse) {
+    if (failure) {
       await plane.setStatus(binding, {
-        conditions: [condition('Scheduled', 'False', impasse.reason)],
+        conditions: [condition('Scheduled', 'False', failure.reason)],
       });
       return;
     }
-    if (cause === 'trigger') karmada.scheduled.push(binding.spec.resource.name);
+    if (scheduleReason === 'trigger') karmada.scheduled.push(binding.spec.resource.name);
     await plane.setStatus(binding, {
       schedulerObservedGeneration: metadata.generation,
       lastScheduledTime: formatTimestamp(Date.now()),

@@ -4,9 +4,24 @@ import { readFileSync } from 'node:fs';
 
 /** Sentences for people, and counts from the present time. Only their types are promised. */
 const FREE_VALUES = new Set([
-  ...['by', 'error', 'hint', 'leftAlone', 'leftOut', 'message', 'missing', 'nextStep', 'notes'],
-  ...['problem', 'skipped', 'unschedulable', 'verdict', 'waitingFor', 'warnings'],
-  ...['ageSeconds', 'elapsedSeconds', 'graceLeftSeconds'],
+  'by',
+  'error',
+  'hint',
+  'leftAlone',
+  'leftOut',
+  'message',
+  'missing',
+  'nextStep',
+  'notes',
+  'problem',
+  'skipped',
+  'unschedulable',
+  'verdict',
+  'waitingFor',
+  'warnings',
+  'ageSeconds',
+  'elapsedSeconds',
+  'graceLeftSeconds',
 ]);
 
 const typeOf = (value) => (Array.isArray(value) ? 'list' : typeof value);

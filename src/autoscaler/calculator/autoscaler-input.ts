@@ -18,7 +18,7 @@ export interface Samples {
   flaw?: string;
 }
 
-export interface MemberReading {
+export interface MemberInput {
   name: string;
   /** Its share in the binding; absent for a member that the binding does not name. */
   assigned?: number;
@@ -35,13 +35,13 @@ export interface Obstacle {
   message: string;
 }
 
-export interface Reading {
+export interface AutoscalerInput {
   autoscaler: Autoscaler;
   metrics: Metric[];
   /** The template's replicas. */
   current: number;
   isDuplicated: boolean;
-  members: MemberReading[];
+  members: MemberInput[];
   /** The clusters of another namespace's binding, which Karmada would take for this workload's. */
   namesakeClusters?: string[];
   /** What keeps any decision from being made. */
@@ -49,7 +49,7 @@ export interface Reading {
 }
 
 /** The members that hold replicas, and cannot be read in full. */
-export function unreadMembers({ members }: Reading): { name: string; problem: string }[] {
+export function unreadMembers({ members }: AutoscalerInput): { name: string; problem: string }[] {
   return members.flatMap(({ name, assigned, outage, metrics }) => {
     const problem = outage ?? metrics.find((each) => each.outage)?.outage;
     return assigned && problem ? [{ name, problem }] : [];

@@ -2,16 +2,21 @@
 import { Failure } from '../../base/errors.ts';
 import type { Condition } from '../../kube/objects.ts';
 import { listed } from '../../base/text.ts';
-import { assignedTo, basisFor, type Basis, type Proposal } from './calculator-input.ts';
-import type { Mends } from './defects.ts';
+import {
+  assignedTo,
+  calculatorInputFor,
+  type CalculatorInput,
+  type Proposal,
+} from './calculator-input.ts';
+import type { Fixes } from './defects.ts';
 import { withChange, withProposal, type History } from './history.ts';
 import { restrict, rulesFor, stabilize, type Limit } from './limits.ts';
 import { describeMetric, type Metric } from './metrics.ts';
 import { proposePerPod } from './pod-metrics.ts';
-import { unreadMembers, type Obstacle, type Reading } from './autoscaler-input.ts';
+import { unreadMembers, type Obstacle, type AutoscalerInput } from './autoscaler-input.ts';
 import { proposeForExternal, proposeForObject } from './object-metrics.ts';
 
-export interface Verdict {
+export interface MetricResult {
   metric: Metric;
   proposal?: Proposal;
   problem?: string;
@@ -23,8 +28,8 @@ export interface Decision {
   isMade: boolean;
   conditions: Condition[];
   calibration?: number;
-  verdicts: Verdict[];
-  winner?: Verdict;
+  metricResults: MetricResult[];
+  winner?: MetricResult;
   /** What held the winning proposal back, in order. */
   limits: Limit[];
   /** With this decision's proposal, and without its change. */
@@ -42,13 +47,17 @@ export function condition(
 
 const READY = condition('AbleToScale', true, 'ReadyForNewScale', 'nothing holds the count back');
 
-function judge(metric: Metric, index: number, basis: Basis): Verdict {
+function evaluateMetric(
+  metric: Metric,
+  index: number,
+  calculatorInput: CalculatorInput,
+): MetricResult {
   const special = { Object: proposeForObject, External: proposeForExternal }[metric.type as string];
   try {
-    return { metric, proposal: (special ?? proposePerPod)(metric, index, basis) };
+    return { metric, proposal: (special ?? proposePerPod)(metric, index, calculatorInput) };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    const outages = basis.reading.members.flatMap(({ name, metrics }) => {
+    const outages = calculatorInput.input.members.flatMap(({ name, metrics }) => {
       const outage = metrics[index]?.outage;
       return outage ? [`${name}: ${outage}`] : [];
     });
@@ -56,10 +65,10 @@ function judge(metric: Metric, index: number, basis: Basis): Verdict {
   }
 }
 
-function obstacleTo({ reading, mends, visible }: Basis): Obstacle | undefined {
-  const { obstacle, current, members } = reading;
+function obstacleTo({ input, fixes, visible }: CalculatorInput): Obstacle | undefined {
+  const { obstacle, current, members } = input;
   if (obstacle?.reason === 'FailedGetScaleTargetRef') return obstacle;
-  if (current === 0 && mends.has('zeroReplicas')) {
+  if (current === 0 && fixes.has('zeroReplicas')) {
     return {
       type: 'ScalingActive',
       reason: 'ScalingDisabled',
@@ -80,12 +89,17 @@ function obstacleTo({ reading, mends, visible }: Basis): Obstacle | undefined {
       };
 }
 
-export function decide(reading: Reading, mends: Mends, history: History, now: number): Decision {
-  const basis = basisFor(reading, mends, now);
-  const { current, autoscaler } = reading;
+export function decide(
+  input: AutoscalerInput,
+  fixes: Fixes,
+  history: History,
+  now: number,
+): Decision {
+  const calculatorInput = calculatorInputFor(input, fixes, now);
+  const { current, autoscaler } = input;
   const { minReplicas = 1, maxReplicas } = autoscaler.spec;
-  const undecided = { desired: current, isMade: false, verdicts: [], limits: [], history };
-  const obstacle = obstacleTo(basis);
+  const undecided = { desired: current, isMade: false, metricResults: [], limits: [], history };
+  const obstacle = obstacleTo(calculatorInput);
   if (obstacle) {
     return {
       ...undecided,
@@ -106,21 +120,27 @@ export function decide(reading: Reading, mends: Mends, history: History, now: nu
     limits: [bound],
     conditions: [READY],
   };
-  return heldIfBlind(bounded === current ? decideByMetrics(basis, history) : jump, basis);
+  return blockScaleDownIfUnreadable(
+    bounded === current ? decideByMetrics(calculatorInput, history) : jump,
+    calculatorInput,
+  );
 }
 
-function decideByMetrics(basis: Basis, history: History): Decision {
-  const { reading, now, calibration } = basis;
+function decideByMetrics(calculatorInput: CalculatorInput, history: History): Decision {
+  const { input, now, calibration } = calculatorInput;
   const {
     current,
     autoscaler: { spec },
-  } = reading;
-  const verdicts = reading.metrics.map((metric, index) => judge(metric, index, basis));
-  const replicasOf = (verdict: Verdict | undefined) => verdict?.proposal?.replicas ?? -Infinity;
-  const winner = verdicts.reduce((best, each) =>
+  } = input;
+  const metricResults = input.metrics.map((metric, index) =>
+    evaluateMetric(metric, index, calculatorInput),
+  );
+  const replicasOf = (metricResult: MetricResult | undefined) =>
+    metricResult?.proposal?.replicas ?? -Infinity;
+  const winner = metricResults.reduce((best, each) =>
     replicasOf(each) > replicasOf(best) ? each : best,
   );
-  const failed = verdicts.find(({ problem }) => problem);
+  const failed = metricResults.find(({ problem }) => problem);
   // A metric that failed might have asked for more, so the others may grow the count, and no more.
   if (failed && replicasOf(winner) < current) {
     const message = `${describeMetric(failed.metric)}: ${failed.problem}`;
@@ -133,7 +153,7 @@ function decideByMetrics(basis: Basis, history: History): Decision {
       isMade: false,
       conditions,
       calibration,
-      verdicts,
+      metricResults,
       limits: [],
       history,
     };
@@ -165,20 +185,23 @@ function decideByMetrics(basis: Basis, history: History): Decision {
       ),
     ],
     calibration,
-    verdicts,
+    metricResults,
     winner,
     limits: [window, limit].filter((each) => each !== undefined),
     history: withProposal(history, proposal, now, longestWindow),
   };
 }
 
-function heldIfBlind(decision: Decision, { reading, mends }: Basis): Decision {
-  const unread = unreadMembers(reading).map(({ name }) => name);
-  if (!mends.has('blindScaleDown') || unread.length === 0 || decision.desired >= reading.current) {
+function blockScaleDownIfUnreadable(
+  decision: Decision,
+  { input, fixes }: CalculatorInput,
+): Decision {
+  const unread = unreadMembers(input).map(({ name }) => name);
+  if (!fixes.has('blindScaleDown') || unread.length === 0 || decision.desired >= input.current) {
     return decision;
   }
   const limit = {
-    replicas: reading.current,
+    replicas: input.current,
     reason: 'MemberUnreadable',
     by: `the rule against scaling down while ${listed(unread)} cannot be read`,
   };
@@ -187,13 +210,13 @@ function heldIfBlind(decision: Decision, { reading, mends }: Basis): Decision {
     ...others,
     condition('ScalingLimited', true, limit.reason, `held back by ${limit.by}`),
   ];
-  return { ...decision, desired: reading.current, conditions, limits: [...decision.limits, limit] };
+  return { ...decision, desired: input.current, conditions, limits: [...decision.limits, limit] };
 }
 
 /** The history once the decision has been carried out. */
 export function historyAfter(
   { history, desired }: Decision,
-  { autoscaler: { spec }, current }: Reading,
+  { autoscaler: { spec }, current }: AutoscalerInput,
   now: number,
 ): History {
   if (desired === current || !spec.behavior) return history;

@@ -15,14 +15,14 @@ export const DEFECTS = {
 } as const;
 
 export type Defect = keyof typeof DEFECTS;
-export type Mends = ReadonlySet<Defect>;
+export type Fixes = ReadonlySet<Defect>;
 
 export const ALGORITHMS = ['karmada', 'corrected'] as const;
 export type Algorithm = (typeof ALGORITHMS)[number];
 
 export const ALL_DEFECTS = Object.keys(DEFECTS) as Defect[];
 
-export const MENDS: Record<Algorithm, Mends> = {
+export const FIXES: Record<Algorithm, Fixes> = {
   karmada: new Set(),
   corrected: new Set(ALL_DEFECTS),
 };

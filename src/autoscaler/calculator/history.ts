@@ -3,7 +3,7 @@ import { number, type InferOutput } from 'valibot';
 import { Failure } from '../../base/errors.ts';
 import { parseJson } from '../../base/json.ts';
 import { OUR_PREFIX } from '../../karmada/api/resources.ts';
-import { conform, fields, integer, listOf } from '../../kube/schema.ts';
+import { validate, fields, integer, listOf } from '../../kube/schema.ts';
 import { ALGORITHMS, type Algorithm } from './defects.ts';
 import type { Autoscaler } from '../schemas.ts';
 
@@ -12,9 +12,9 @@ export const ALGORITHM = `${OUR_PREFIX}/fhpa-algorithm`;
 
 /** `at` is in milliseconds since 1970. For a proposal it is the last time that it was made. */
 const entries = listOf(fields({ at: number(), replicas: integer }));
-const historyShape = fields({ proposals: entries, added: entries, removed: entries });
+const historySchema = fields({ proposals: entries, added: entries, removed: entries });
 
-export type History = InferOutput<typeof historyShape>;
+export type History = InferOutput<typeof historySchema>;
 
 export const NO_HISTORY: History = { proposals: [], added: [], removed: [] };
 
@@ -60,7 +60,7 @@ export function isWorthSaving(saved: History | undefined, history: History): boo
 
 /** So the last proposal is taken to have stood until now, which can only lengthen a window. */
 export function savedHistory({ metadata }: Autoscaler, now: number): History | undefined {
-  const history = conform(historyShape, parseJson(metadata.annotations?.[HISTORY] ?? ''));
+  const history = validate(historySchema, parseJson(metadata.annotations?.[HISTORY] ?? ''));
   const last = history instanceof Failure ? undefined : history.proposals.at(-1);
   if (history instanceof Failure || !last) return undefined;
   return { ...history, proposals: history.proposals.with(-1, { ...last, at: now }) };

@@ -3,7 +3,7 @@ import { OUR_PREFIX } from '../../karmada/api/resources.ts';
 import { requirementsOf, type SelectorRequirement } from '../../kube/labels.ts';
 import { describeKey } from '../../kube/objects.ts';
 import { divideUp, formatQuantity, NANOS_PER_MILLI, parseQuantity } from '../../kube/quantity.ts';
-import { conform, fields, listOf } from '../../kube/schema.ts';
+import { validate, fields, listOf } from '../../kube/schema.ts';
 import { readDocuments } from '../../kube/yaml/read.ts';
 import { SourceFile } from '../../kube/yaml/source.ts';
 import {
@@ -77,7 +77,7 @@ function metricFrom(spec: MetricSpec): Metric {
 function externalMetrics(text: string): Metric[] {
   const options = { warn() {}, recordsLines: false };
   const items = readDocuments(new SourceFile(EXTERNAL_METRICS, text), options).flat();
-  const checked = conform(fields({ items: listOf(metricSpec) }), { items });
+  const checked = validate(fields({ items: listOf(metricSpec) }), { items });
   if (checked instanceof Failure) {
     throw new Failure(checked.message.replace(/^.*?is malformed: items/, 'item '));
   }

@@ -6,14 +6,14 @@ import {
   roundUp,
   sampledMembers,
   total,
-  type Basis,
+  type CalculatorInput,
   type Proposal,
 } from './calculator-input.ts';
 import { milli, type Metric } from './metrics.ts';
 import { isGone, isServing } from './pods.ts';
-import type { MemberReading } from './autoscaler-input.ts';
+import type { MemberInput } from './autoscaler-input.ts';
 
-function valuesIn(members: MemberReading[], index: number): bigint[] {
+function valuesIn(members: MemberInput[], index: number): bigint[] {
   const answers = members
     .map(({ metrics }) => metrics[index]?.samples ?? [])
     .filter(({ length }) => length > 0);
@@ -21,14 +21,18 @@ function valuesIn(members: MemberReading[], index: number): bigint[] {
   return answers.map((samples) => total(samples.map(({ value }) => value)));
 }
 
-function byValue(value: bigint, target: string, basis: Basis): Proposal {
-  const { reading, visible, calibration } = basis;
+function byValue(value: bigint, target: string, calculatorInput: CalculatorInput): Proposal {
+  const { input, visible, calibration } = calculatorInput;
   const measured = { ratio: Number(value) / Number(milli(target)), current: { value } };
-  if (isTolerated(measured.ratio, basis)) return { ...measured, replicas: reading.current };
+  if (isTolerated(measured.ratio, calculatorInput)) return { ...measured, replicas: input.current };
   const all = visible.flatMap((member) => member.pods);
   if (all.length === 0) throw new Failure('the workload has no pods');
   const pods = all.filter(isServing).length;
-  return { ...measured, pods, replicas: roundUp((measured.ratio * pods) / calibration, basis) };
+  return {
+    ...measured,
+    pods,
+    replicas: roundUp((measured.ratio * pods) / calibration, calculatorInput),
+  };
 }
 
 function byAverage(
@@ -36,63 +40,67 @@ function byAverage(
   target: string,
   pods: number,
   calibration: number,
-  basis: Basis,
+  calculatorInput: CalculatorInput,
 ): Proposal {
   const ratio = Number(value) / (Number(milli(target)) * pods);
   const current = { averageValue: pods > 0 ? (value + BigInt(pods - 1)) / BigInt(pods) : value };
-  if (isTolerated(ratio, basis) || Number.isNaN(ratio)) {
-    return { ratio, current, replicas: basis.reading.current };
+  if (isTolerated(ratio, calculatorInput) || Number.isNaN(ratio)) {
+    return { ratio, current, replicas: calculatorInput.input.current };
   }
   return {
     ratio,
     current,
     pods,
-    replicas: roundUp(Number(value) / Number(milli(target)) / calibration, basis),
+    replicas: roundUp(Number(value) / Number(milli(target)) / calibration, calculatorInput),
   };
 }
 
-export function proposeForObject({ target }: Metric, index: number, basis: Basis): Proposal {
-  const { mends, visible, reading, calibration } = basis;
-  const sum = total(valuesIn(sampledMembers(basis), index));
+export function proposeForObject(
+  { target }: Metric,
+  index: number,
+  calculatorInput: CalculatorInput,
+): Proposal {
+  const { fixes, visible, input, calibration } = calculatorInput;
+  const sum = total(valuesIn(sampledMembers(calculatorInput), index));
   if (target.type === 'Value' && target.value !== undefined) {
     const answering = visible.filter(({ metrics }) => !metrics[index]?.outage);
-    const scale = mends.has('shrunkenSum')
-      ? [assignedTo(reading.members), assignedTo(answering)]
+    const scale = fixes.has('shrunkenSum')
+      ? [assignedTo(input.members), assignedTo(answering)]
       : [];
     const [whole = 1, seen = 1] = scale;
-    return byValue((sum * BigInt(whole)) / BigInt(seen || 1), target.value, basis);
+    return byValue((sum * BigInt(whole)) / BigInt(seen || 1), target.value, calculatorInput);
   }
   if (target.averageValue === undefined) {
     throw new Failure('its target has neither value nor averageValue');
   }
-  if (target.type === 'Value' && !mends.has('valuePanic')) {
+  if (target.type === 'Value' && !fixes.has('valuePanic')) {
     throw new Failure('its target is of type Value and has no value, on which Karmada crashes');
   }
   const pods = visible.flatMap((member) => member.pods).filter((pod) => !isGone(pod)).length;
-  const proposal = byAverage(sum, target.averageValue, pods, calibration, basis);
-  if (mends.has('doubleCalibration')) return proposal;
+  const proposal = byAverage(sum, target.averageValue, pods, calibration, calculatorInput);
+  if (fixes.has('doubleCalibration')) return proposal;
   const calibratedOnce = proposal.pods === undefined ? pods : proposal.replicas;
-  return { ...proposal, replicas: roundUp(calibratedOnce / calibration, basis) };
+  return { ...proposal, replicas: roundUp(calibratedOnce / calibration, calculatorInput) };
 }
 
 /** The value stands for the whole fleet, whichever members can be seen. */
 export function proposeForExternal(
   { target, spec }: Metric,
   index: number,
-  basis: Basis,
+  calculatorInput: CalculatorInput,
 ): Proposal {
-  const { members, isDuplicated, current } = basis.reading;
+  const { members, isDuplicated, current } = calculatorInput.input;
   const bound = members.filter(({ assigned }) => assigned !== undefined);
   const named = members.find(({ name }) => name === spec.member);
   if (named?.outage) throw new Failure(`${named.name} cannot be asked: ${named.outage}`);
   const values = valuesIn(named ? [named] : bound, index);
   const value = spec.combine === 'max' ? values.reduce((a, b) => (b > a ? b : a)) : total(values);
   if (target.type === 'Value' && target.value !== undefined) {
-    return byValue(value, target.value, basis);
+    return byValue(value, target.value, calculatorInput);
   }
   if (target.averageValue === undefined) {
     throw new Failure('its target has neither value nor averageValue');
   }
   const copies = isDuplicated ? bound.length : 1;
-  return byAverage(value, target.averageValue, current * copies, copies, basis);
+  return byAverage(value, target.averageValue, current * copies, copies, calculatorInput);
 }

@@ -1,11 +1,18 @@
 // The proposal of a Resource, ContainerResource or Pods metric.
 import { Failure } from '../../base/errors.ts';
-import { isTolerated, roundUp, sampledMembers, total, type Basis, type Proposal } from './calculator-input.ts';
+import {
+  isTolerated,
+  roundUp,
+  sampledMembers,
+  total,
+  type CalculatorInput,
+  type Proposal,
+} from './calculator-input.ts';
 import { milli, type Metric } from './metrics.ts';
 import { requestOf, stateOf } from './pods.ts';
 import type { Sample } from './autoscaler-input.ts';
 
-/** Turns usage by pod into a ratio, and says what an unsampled pod counts as on the way down. */
+/** Turns usage by pod into a ratio, and says what an pod with missing metrics counts as on the way down. */
 interface Gauge {
   measure(usage: Map<string, bigint>): Pick<Proposal, 'ratio' | 'current'>;
   assumed(pod: string): bigint;
@@ -38,17 +45,21 @@ function averageGauge(target: bigint): Gauge {
   };
 }
 
-export function proposePerPod(metric: Metric, index: number, basis: Basis): Proposal {
-  const { mends, visible, now } = basis;
+export function proposePerPod(
+  metric: Metric,
+  index: number,
+  calculatorInput: CalculatorInput,
+): Proposal {
+  const { fixes, visible, now } = calculatorInput;
   const keyOf = (member: string, pod = '') =>
-    mends.has('podCollision') ? `${member}/${pod}` : pod;
+    fixes.has('podCollision') ? `${member}/${pod}` : pod;
   const pods = visible.flatMap(({ name, pods: own }) =>
     own.map((pod) => ({ key: keyOf(name, pod.metadata.name), pod })),
   );
   if (pods.length === 0) throw new Failure('the workload has no pods');
 
   const samples = new Map<string, Sample>();
-  for (const { name, metrics } of sampledMembers(basis)) {
+  for (const { name, metrics } of sampledMembers(calculatorInput)) {
     const { samples: own = [], flaw } = metrics[index] ?? {};
     if (flaw) throw new Failure(flaw);
     for (const sample of own) {
@@ -70,7 +81,7 @@ export function proposePerPod(metric: Metric, index: number, basis: Basis): Prop
 
   const { averageValue, averageUtilization } = metric.target;
   const requests = () =>
-    new Map(pods.map(({ key, pod }) => [key, requestOf(pod, metric, mends.has('sidecars'))]));
+    new Map(pods.map(({ key, pod }) => [key, requestOf(pod, metric, fixes.has('sidecars'))]));
   let gauge: Gauge;
   if (averageValue !== undefined) gauge = averageGauge(milli(averageValue));
   else if (averageUtilization && metric.type !== 'Pods') {
@@ -81,33 +92,44 @@ export function proposePerPod(metric: Metric, index: number, basis: Basis): Prop
   return propose(
     gauge,
     usage,
-    { ready: inState('ready'), unready: inState('unready'), unsampled: inState('unsampled') },
-    basis,
+    { ready: inState('ready'), unready: inState('unready'), missing: inState('missing') },
+    calculatorInput,
   );
 }
 
-type Census = Record<'ready' | 'unready' | 'unsampled', string[]>;
+type PodsByState = Record<'ready' | 'unready' | 'missing', string[]>;
 
-function propose(gauge: Gauge, usage: Map<string, bigint>, census: Census, basis: Basis): Proposal {
-  const { calibration, reading } = basis;
+function propose(
+  gauge: Gauge,
+  usage: Map<string, bigint>,
+  podsByState: PodsByState,
+  calculatorInput: CalculatorInput,
+): Proposal {
+  const { calibration, input } = calculatorInput;
   const first = gauge.measure(usage);
-  const holding = { ...first, replicas: reading.current };
+  const holding = { ...first, replicas: input.current };
   const isRising = first.ratio > 1;
-  if (census.unsampled.length === 0 && !(isRising && census.unready.length > 0)) {
-    if (isTolerated(first.ratio, basis)) return holding;
-    const pods = census.ready.length;
-    return { ...first, pods, replicas: roundUp((first.ratio * pods) / calibration, basis) };
+  if (podsByState.missing.length === 0 && !(isRising && podsByState.unready.length > 0)) {
+    if (isTolerated(first.ratio, calculatorInput)) return holding;
+    const pods = podsByState.ready.length;
+    return {
+      ...first,
+      pods,
+      replicas: roundUp((first.ratio * pods) / calibration, calculatorInput),
+    };
   }
 
   // Pods that say nothing are taken to argue against the change.
   const cautious = new Map(usage);
-  if (isRising) for (const pod of [...census.unsampled, ...census.unready]) cautious.set(pod, 0n);
-  if (first.ratio < 1) for (const pod of census.unsampled) cautious.set(pod, gauge.assumed(pod));
+  if (isRising)
+    for (const pod of [...podsByState.missing, ...podsByState.unready]) cautious.set(pod, 0n);
+  if (first.ratio < 1) for (const pod of podsByState.missing) cautious.set(pod, gauge.assumed(pod));
   const adjustedRatio = gauge.measure(cautious).ratio;
-  const replicas = roundUp((adjustedRatio * cautious.size) / calibration, basis);
+  const replicas = roundUp((adjustedRatio * cautious.size) / calibration, calculatorInput);
   const direction = adjustedRatio - 1;
   const turnsRound =
-    direction * (first.ratio - 1) < 0 || direction * (replicas - reading.current) < 0;
-  if (turnsRound || isTolerated(adjustedRatio, basis)) return { ...holding, adjustedRatio };
+    direction * (first.ratio - 1) < 0 || direction * (replicas - input.current) < 0;
+  if (turnsRound || isTolerated(adjustedRatio, calculatorInput))
+    return { ...holding, adjustedRatio };
   return { ...first, adjustedRatio, pods: cautious.size, replicas };
 }

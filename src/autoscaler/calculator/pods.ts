@@ -4,7 +4,7 @@ import { milli, type Metric } from './metrics.ts';
 import type { Sample } from './autoscaler-input.ts';
 import type { Pod } from '../schemas.ts';
 
-export type PodState = 'ready' | 'unready' | 'unsampled' | 'ignored';
+export type PodState = 'ready' | 'unready' | 'missing' | 'ignored';
 
 const CPU_WARM_UP = 300_000;
 const FIRST_READINESS = 30_000;
@@ -37,7 +37,7 @@ export function stateOf(
 ): PodState {
   if (isGone(pod)) return 'ignored';
   if (pod.status?.phase === 'Pending') return 'unready';
-  if (!sample) return 'unsampled';
+  if (!sample) return 'missing';
   const isCpu = metric.name === 'cpu' && metric.type !== 'Pods';
   return isCpu && isWarmingUp(pod, sample, now) ? 'unready' : 'ready';
 }

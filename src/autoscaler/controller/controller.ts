@@ -1,23 +1,23 @@
 import type { Runtime } from '../../controller/runtime.ts';
-import { Failure, messageOf, settle } from '../../base/errors.ts';
+import { Failure, messageOf, catchFailure } from '../../base/errors.ts';
 import { BindingCache, type Cache, type Watcher } from '../../karmada/fleet/binding-cache.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
-import { NEWEST } from '../../karmada/api/version.ts';
+import { NEWEST_VERSION } from '../../karmada/api/version.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import { isForbidden } from '../../kube/api/errors.ts';
 import { matches, type SelectorRequirement } from '../../kube/labels.ts';
 import { sleep } from '../../kube/time.ts';
-import type { World } from '../../scheduler/predict.ts';
-import { watchWorld } from '../../scheduler/cluster-state.ts';
+import type { ClusterState } from '../../scheduler/predict.ts';
+import { watchClusterState } from '../../scheduler/cluster-state.ts';
 import { isKarmadasAutoscalerOn } from './canary.ts';
 import { condition, decide } from '../calculator/decide.ts';
-import { MENDS, type Algorithm } from '../calculator/defects.ts';
+import { FIXES, type Algorithm } from '../calculator/defects.ts';
 import { firstHistory, savedHistory, type History } from '../calculator/history.ts';
 import { LiveSource } from '../inputs/live-source.ts';
-import { readWorkload, type Surroundings } from '../inputs/read.ts';
-import type { Reading } from '../calculator/autoscaler-input.ts';
+import { readWorkload, type Lookups } from '../inputs/read.ts';
+import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { Scaler } from './scaler.ts';
-import { autoscalerShape, type Autoscaler } from '../schemas.ts';
+import { autoscalerSchema, type Autoscaler } from '../schemas.ts';
 import { POD_METRICS, PODS } from '../inputs/metrics-source.ts';
 import { mergeConditions } from './status.ts';
 import { isCanary, neighboursAmong } from '../inputs/collect.ts';
@@ -40,10 +40,10 @@ export class AutoscalerController {
   private readonly scaler: Scaler;
   private readonly autoscalers: Cache<Autoscaler>;
   private readonly bindings: BindingCache;
-  private readonly world: () => World;
+  private readonly clusterState: () => ClusterState;
   /** By UID. It is newer than the annotation, which is written only when it must be. */
   private readonly histories = new Map<string | undefined, History>();
-  private neighbours: Surroundings['neighbours'] | undefined;
+  private neighbours: Lookups['neighbours'] | undefined;
   private standsBack = false;
 
   constructor(runtime: Runtime, fleet: LiveFleet, options: AutoscalerOptions) {
@@ -53,10 +53,10 @@ export class AutoscalerController {
     this.source = new LiveSource(fleet, runtime.signal);
     this.scaler = new Scaler(runtime, this.source, options.algorithm);
     this.bindings = new BindingCache(watch, false, () => {});
-    this.world = watchWorld(watch, NEWEST);
+    this.clusterState = watchClusterState(watch, NEWEST_VERSION);
     this.autoscalers = watch({
       resource: AUTOSCALERS,
-      shape: autoscalerShape,
+      schema: autoscalerSchema,
       onChange: (key, now, before) => {
         if (!now) this.histories.delete(before?.metadata.uid);
         if (now?.metadata.generation === before?.metadata.generation) return;
@@ -81,10 +81,10 @@ export class AutoscalerController {
 
   private async checkAccess(): Promise<void> {
     const { log, namespace } = this.runtime.options;
-    const ready = [...this.world().members.values()].filter(({ isReady }) => isReady);
+    const ready = [...this.clusterState().members.values()].filter(({ isReady }) => isReady);
     const probes = ready.flatMap(({ name: member }) =>
       [PODS, POD_METRICS].map(async (resource) => {
-        const failure = await settle(this.source.probe(member, resource, namespace));
+        const failure = await catchFailure(this.source.probe(member, resource, namespace));
         if (failure) {
           log('error', `cannot read ${resource.kind} objects: ${failure.message}`, { member });
         }
@@ -96,7 +96,7 @@ export class AutoscalerController {
   /** A look that fails leaves the last answer standing. */
   private async lookForKarmada(): Promise<void> {
     const { client, lease, log } = this.runtime.options;
-    const isOn = await settle(isKarmadasAutoscalerOn(client, lease, this.runtime.signal));
+    const isOn = await catchFailure(isKarmadasAutoscalerOn(client, lease, this.runtime.signal));
     if (isOn instanceof Failure) {
       if (isForbidden(isOn)) throw isOn;
       const stance = this.standsBack ? 'standing back' : 'going on';
@@ -135,29 +135,27 @@ export class AutoscalerController {
   private async scale(autoscaler: Autoscaler): Promise<void> {
     const { algorithm } = this.options;
     this.neighbours ??= neighboursAmong(this.autoscalers.objects.values());
-    const around = {
-      members: this.world().members,
+    const lookups = {
+      members: this.clusterState().members,
       binding: (key: string) => this.bindings.get(key),
       neighbours: this.neighbours,
       asKarmadaDoes: algorithm === 'karmada',
     };
-    const reading = await settle(readWorkload(this.source, autoscaler, around));
-    if (reading instanceof Failure) return this.reportInvalid(autoscaler, reading);
+    const input = await catchFailure(readWorkload(this.source, autoscaler, lookups));
+    if (input instanceof Failure) return this.reportInvalid(autoscaler, input);
 
     const now = Date.now();
     const { uid } = autoscaler.metadata;
     const history =
-      this.histories.get(uid) ??
-      savedHistory(autoscaler, now) ??
-      firstHistory(reading.current, now);
-    const decision = decide(reading, MENDS[algorithm], history, now);
+      this.histories.get(uid) ?? savedHistory(autoscaler, now) ?? firstHistory(input.current, now);
+    const decision = decide(input, FIXES[algorithm], history, now);
     this.histories.set(uid, decision.history);
-    if (this.runtime.options.dryRun) return this.compare(reading, decision.desired);
-    this.histories.set(uid, await this.scaler.apply(reading, decision, now));
+    if (this.runtime.options.dryRun) return this.compare(input, decision.desired);
+    this.histories.set(uid, await this.scaler.apply(input, decision, now));
     return undefined;
   }
 
-  private async compare({ autoscaler, current }: Reading, desired: number): Promise<void> {
+  private async compare({ autoscaler, current }: AutoscalerInput, desired: number): Promise<void> {
     const theirs = autoscaler.status?.desiredReplicas ?? current;
     if (theirs === desired) return;
     const rival = autoscaler.status?.conditions

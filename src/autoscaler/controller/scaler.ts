@@ -1,11 +1,11 @@
 // Carries one decision out: the history, then the scale, then the status.
 import { isDeepStrictEqual } from 'node:util';
 import type { Runtime } from '../../controller/runtime.ts';
-import { Failure, settle } from '../../base/errors.ts';
+import { Failure, catchFailure } from '../../base/errors.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import { isConflict } from '../../kube/api/errors.ts';
 import { blocksScaling, type Condition } from '../../kube/objects.ts';
-import { conformOrThrow } from '../../kube/schema.ts';
+import { validateOrThrow } from '../../kube/schema.ts';
 import { condition, historyAfter, type Decision } from '../calculator/decide.ts';
 import type { Algorithm } from '../calculator/defects.ts';
 import {
@@ -18,8 +18,8 @@ import {
 } from '../calculator/history.ts';
 import type { LiveSource } from '../inputs/live-source.ts';
 import { describeMetric } from '../calculator/metrics.ts';
-import type { Reading } from '../calculator/autoscaler-input.ts';
-import { autoscalerShape, type Autoscaler } from '../schemas.ts';
+import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
+import { autoscalerSchema, type Autoscaler } from '../schemas.ts';
 import { statusAfter } from './status.ts';
 
 export class Scaler {
@@ -36,13 +36,13 @@ export class Scaler {
   }
 
   /** Gives the history to go on from. */
-  async apply(reading: Reading, decision: Decision, now: number): Promise<History> {
-    const expected = historyAfter(decision, reading, now);
+  async apply(input: AutoscalerInput, decision: Decision, now: number): Promise<History> {
+    const expected = historyAfter(decision, input, now);
     // Saved first: a crash can then leave a change remembered and not made, but never the reverse.
-    const autoscaler = await this.remember(reading.autoscaler, expected, now);
+    const autoscaler = await this.remember(input.autoscaler, expected, now);
     const outcome =
-      decision.desired === reading.current ? undefined : await this.rescale(reading, decision);
-    await this.setStatus(autoscaler, statusAfter(reading, decision, outcome, now));
+      decision.desired === input.current ? undefined : await this.rescale(input, decision);
+    await this.setStatus(autoscaler, statusAfter(input, decision, outcome, now));
     for (const each of decision.conditions) {
       const { reason = '', message = '' } = each;
       if (!blocksScaling(each) && reason !== 'MemberUnreadable') continue;
@@ -77,14 +77,14 @@ export class Scaler {
       { metadata: { annotations } },
       this.runtime.leading(),
     );
-    return conformOrThrow(autoscalerShape, written);
+    return validateOrThrow(autoscalerSchema, written);
   }
 
   private async rescale(
-    { autoscaler, current }: Reading,
+    { autoscaler, current }: AutoscalerInput,
     { desired, winner, limits }: Decision,
   ): Promise<Condition> {
-    const failure = await settle(this.writeScale(autoscaler, current, desired));
+    const failure = await catchFailure(this.writeScale(autoscaler, current, desired));
     if (isConflict(failure)) throw failure;
     const cause = limits.at(-1)?.by ?? (winner && describeMetric(winner.metric));
     const notice = failure

@@ -1,11 +1,11 @@
 import type { Condition } from '../../kube/objects.ts';
 import { formatTimestamp } from '../../kube/time.ts';
-import { condition, type Decision, type Verdict } from '../calculator/decide.ts';
+import { condition, type Decision, type MetricResult } from '../calculator/decide.ts';
 import { formatMilli, sourceField } from '../calculator/metrics.ts';
-import { unreadMembers, type Reading } from '../calculator/autoscaler-input.ts';
+import { unreadMembers, type AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import type { Autoscaler } from '../schemas.ts';
 
-function metricStatus({ metric, proposal }: Verdict): object[] {
+function metricStatus({ metric, proposal }: MetricResult): object[] {
   if (!proposal) return [];
   const { averageUtilization, averageValue, value } = proposal.current;
   const format = (amount: bigint | undefined) =>
@@ -15,8 +15,8 @@ function metricStatus({ metric, proposal }: Verdict): object[] {
   return [{ type: metric.type, [field]: { ...metric.spec[field], target: undefined, current } }];
 }
 
-function membersCondition(reading: Reading): Condition {
-  const unread = unreadMembers(reading).map(({ name, problem }) => `${name}: ${problem}`);
+function membersCondition(input: AutoscalerInput): Condition {
+  const unread = unreadMembers(input).map(({ name, problem }) => `${name}: ${problem}`);
   return unread.length > 0
     ? condition('MembersReadable', false, 'MemberUnreadable', unread.join('; '))
     : condition(
@@ -44,24 +44,20 @@ export function mergeConditions(
 
 /** `outcome` says how the write to the scale went, if there was one. */
 export function statusAfter(
-  reading: Reading,
+  input: AutoscalerInput,
   decision: Decision,
   outcome: Condition | undefined,
   now: number,
 ) {
-  const { autoscaler, current } = reading;
-  const updates = [
-    ...decision.conditions,
-    membersCondition(reading),
-    ...(outcome ? [outcome] : []),
-  ];
+  const { autoscaler, current } = input;
+  const updates = [...decision.conditions, membersCondition(input), ...(outcome ? [outcome] : [])];
   return {
     observedGeneration: autoscaler.metadata.generation,
     currentReplicas: current,
     desiredReplicas: decision.desired,
     lastScaleTime:
       outcome?.status === 'True' ? formatTimestamp(now) : autoscaler.status?.lastScaleTime,
-    currentMetrics: decision.verdicts.flatMap(metricStatus),
+    currentMetrics: decision.metricResults.flatMap(metricStatus),
     conditions: mergeConditions(autoscaler, updates, now),
   };
 }

@@ -11,19 +11,19 @@ import {
   CUSTOM_METRICS,
   EXTERNAL_VALUES,
   type Place,
-  type Source,
+  type MetricsSource,
 } from './metrics-source.ts';
-import { survey } from './collect.ts';
+import { collectInputs } from './collect.ts';
 
-function recording(source: Source, save: (object: object) => void): Source {
+function recording(source: MetricsSource, save: (object: object) => void): MetricsSource {
   async function record<T>(
     resource: Resource,
     { member, namespace }: Place,
-    reading: Promise<T[]>,
+    input: Promise<T[]>,
   ): Promise<T[]> {
     const annotations = { [FROM_CLUSTER]: member };
     try {
-      const items = await reading;
+      const items = await input;
       for (const item of items as { metadata?: object }[]) {
         const metadata = { namespace, ...item.metadata, annotations };
         save({ apiVersion: apiVersionOf(resource), kind: resource.kind, ...item, metadata });
@@ -40,7 +40,8 @@ function recording(source: Source, save: (object: object) => void): Source {
   return {
     fleet: source.fleet,
     template: (autoscaler) => source.template(autoscaler),
-    list: (resource, shape, place) => record(resource, place, source.list(resource, shape, place)),
+    list: (resource, schema, place) =>
+      record(resource, place, source.list(resource, schema, place)),
     externalValues: (metric, place) =>
       record(EXTERNAL_VALUES, place, source.externalValues(metric, place)),
     customValues(metric, place) {
@@ -70,7 +71,7 @@ function recording(source: Source, save: (object: object) => void): Source {
 }
 
 export async function captureAutoscalers(
-  source: Source,
+  source: MetricsSource,
   namespace: string | undefined,
   warn: Warn,
 ) {
@@ -78,12 +79,12 @@ export async function captureAutoscalers(
   const autoscalers = await list(AUTOSCALERS);
   if (autoscalers.length === 0) return [];
   const saved = new Set<string>();
-  const { objects, failures } = await survey(
+  const { objects, failures } = await collectInputs(
     recording(source, (object) => saved.add(JSON.stringify(object))),
     namespace,
   );
   const outages = objects
-    .flatMap(({ reading }) => unreadMembers(reading))
+    .flatMap(({ input }) => unreadMembers(input))
     .map(
       ({ name }) =>
         `${name} cannot be read in full; \`fhpa explain\` says why, from this snapshot too`,

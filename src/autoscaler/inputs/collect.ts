@@ -1,51 +1,55 @@
 // Reads what a one-off command needs to know about some FederatedHPAs.
 import pLimit from 'p-limit';
 import { groupBy } from '../../base/collections.ts';
-import { Failure, settle } from '../../base/errors.ts';
-import { bindingShape } from '../../karmada/api/binding-schema.ts';
+import { Failure, catchFailure } from '../../base/errors.ts';
+import { bindingSchema } from '../../karmada/api/binding-schema.ts';
 import { keyOf } from '../../karmada/api/binding.ts';
 import { listAs } from '../../karmada/fleet/fleet.ts';
-import { NEWEST } from '../../karmada/api/version.ts';
+import { NEWEST_VERSION } from '../../karmada/api/version.ts';
 import { AUTOSCALERS, OUR_PREFIX, RESOURCE_BINDINGS } from '../../karmada/api/resources.ts';
-import { sift, type Sifted } from '../../kube/schema.ts';
-import { readWorld } from '../../scheduler/cluster-state.ts';
-import { isSameTarget, readWorkload, type Surroundings } from './read.ts';
-import type { Reading } from '../calculator/autoscaler-input.ts';
-import { autoscalerShape, scalerShape, type Autoscaler, type OtherScaler } from '../schemas.ts';
-import { CRON_AUTOSCALERS, MEMBER_AUTOSCALERS, type Source } from './metrics-source.ts';
+import { partitionFailures, type Partitioned } from '../../kube/schema.ts';
+import { readClusterState } from '../../scheduler/cluster-state.ts';
+import { isSameTarget, readWorkload, type Lookups } from './read.ts';
+import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
+import { autoscalerSchema, scalerSchema, type Autoscaler, type OtherScaler } from '../schemas.ts';
+import { CRON_AUTOSCALERS, MEMBER_AUTOSCALERS, type MetricsSource } from './metrics-source.ts';
 
 /** The label of the FederatedHPA with which the controller tests for Karmada's. */
 export const CANARY = `${OUR_PREFIX}/canary`;
 
 const AT_ONCE = 16;
 
-export interface Surveyed {
-  reading: Reading;
+export interface CollectedInput {
+  input: AutoscalerInput;
   /** Other scalers that own the same workload. */
   rivals: string[];
 }
 
 export const isCanary = ({ metadata }: Autoscaler) => metadata.labels?.[CANARY] !== undefined;
 
-export function neighboursAmong(all: Iterable<Autoscaler>): Surroundings['neighbours'] {
+export function neighboursAmong(all: Iterable<Autoscaler>): Lookups['neighbours'] {
   const byNamespace = groupBy(all, ({ metadata }) => metadata.namespace);
   return ({ metadata: own }) =>
     (byNamespace.get(own.namespace) ?? []).filter(({ metadata }) => metadata.name !== own.name);
 }
 
 /** Gives a function that names the members' own autoscalers of a workload. Each list is read once. */
-function memberRivalsIn(source: Source) {
+function memberRivalsIn(source: MetricsSource) {
   const lists = new Map<string, Promise<OtherScaler[] | Failure>>();
   const scalersIn = async (member: string, namespace = '') => {
     const key = `${member} ${namespace}`;
     const place = { member, namespace, selector: [] };
-    const list = lists.get(key) ?? settle(source.list(MEMBER_AUTOSCALERS, scalerShape, place));
+    const list =
+      lists.get(key) ?? catchFailure(source.list(MEMBER_AUTOSCALERS, scalerSchema, place));
     lists.set(key, list);
     const scalers = await list;
     return scalers instanceof Failure ? [] : scalers;
   };
 
-  return async ({ autoscaler: { metadata, spec }, members }: Reading): Promise<string[]> => {
+  return async ({
+    autoscaler: { metadata, spec },
+    members,
+  }: AutoscalerInput): Promise<string[]> => {
     const holders = members.filter(({ assigned, outage }) => assigned !== undefined && !outage);
     const found = holders.map(async ({ name: member }) =>
       (await scalersIn(member, metadata.namespace))
@@ -59,13 +63,13 @@ function memberRivalsIn(source: Source) {
   };
 }
 
-export async function survey(
-  source: Source,
+export async function collectInputs(
+  source: MetricsSource,
   namespace: string | undefined,
   name?: string,
-): Promise<Sifted<Surveyed>> {
+): Promise<Partitioned<CollectedInput>> {
   const { fleet } = source;
-  const listed = await listAs(autoscalerShape, fleet, AUTOSCALERS, namespace);
+  const listed = await listAs(autoscalerSchema, fleet, AUTOSCALERS, namespace);
   const all = listed.objects.filter((each) => !isCanary(each));
   const chosen = all.filter(({ metadata }) => name === undefined || metadata.name === name);
   const failures = listed.failures.filter(
@@ -77,12 +81,12 @@ export async function survey(
   if (chosen.length === 0) return { objects: [], failures };
 
   const [{ members }, bindings, crons] = await Promise.all([
-    readWorld(fleet, NEWEST),
-    listAs(bindingShape, fleet, RESOURCE_BINDINGS, namespace),
-    settle(listAs(scalerShape, fleet, CRON_AUTOSCALERS, namespace)),
+    readClusterState(fleet, NEWEST_VERSION),
+    listAs(bindingSchema, fleet, RESOURCE_BINDINGS, namespace),
+    catchFailure(listAs(scalerSchema, fleet, CRON_AUTOSCALERS, namespace)),
   ]);
   const byKey = new Map(bindings.objects.map((each) => [keyOf(each), each]));
-  const around = {
+  const lookups = {
     members,
     binding: (key: string) => byKey.get(key),
     neighbours: neighboursAmong(all),
@@ -101,14 +105,14 @@ export async function survey(
           `CronFederatedHPA ${cron.metadata.name} changes ${cron.spec.scaleTargetRef.kind === kind ? 'its bounds' : 'the same replicas'} on a schedule`,
       );
   const memberRivals = memberRivalsIn(source);
-  const read = async (autoscaler: Autoscaler): Promise<Surveyed> => {
-    const reading = await readWorkload(source, autoscaler, around);
+  const read = async (autoscaler: Autoscaler): Promise<CollectedInput> => {
+    const input = await readWorkload(source, autoscaler, lookups);
     return {
-      reading,
-      rivals: [...(await memberRivals(reading)), ...cronRivals(autoscaler)],
+      input,
+      rivals: [...(await memberRivals(input)), ...cronRivals(autoscaler)],
     };
   };
 
-  const results = await pLimit(AT_ONCE).map(chosen, (each) => settle(read(each)));
-  return sift([...failures, ...results]);
+  const results = await pLimit(AT_ONCE).map(chosen, (each) => catchFailure(read(each)));
+  return partitionFailures([...failures, ...results]);
 }

@@ -6,18 +6,24 @@ import { ListBatcher } from '../../kube/api/list-batcher.ts';
 import { segment } from '../../kube/api/paths.ts';
 import { describeSelector, parseSelector, type SelectorRequirement } from '../../kube/labels.ts';
 import { apiVersionOf, qualifiedPlural, type Resource } from '../../kube/objects.ts';
-import { conformOrThrow, type Shape } from '../../kube/schema.ts';
+import { validateOrThrow, type Schema } from '../../kube/schema.ts';
 import { MemberGate } from '../../karmada/fleet/member-gate.ts';
 import type { Metric } from '../calculator/metrics.ts';
 import {
-  externalValueShape,
-  metricValueShape,
-  scaleShape,
-  templateShape,
+  externalValueSchema,
+  metricValueSchema,
+  scaleSchema,
+  templateSchema,
   type Autoscaler,
   type Reference,
 } from '../schemas.ts';
-import { CUSTOM_METRICS, EXTERNAL_VALUES, type Place, type Source, type Target } from './metrics-source.ts';
+import {
+  CUSTOM_METRICS,
+  EXTERNAL_VALUES,
+  type Place,
+  type MetricsSource,
+  type ScaleTarget,
+} from './metrics-source.ts';
 
 const MEMBER_TIME_LIMIT = 5000;
 
@@ -47,7 +53,7 @@ function traced(error: unknown, resource: Resource): unknown {
   );
 }
 
-export class LiveSource implements Source {
+export class LiveSource implements MetricsSource {
   readonly fleet: LiveFleet;
   private readonly signal: AbortSignal;
   private readonly gate: MemberGate;
@@ -71,11 +77,11 @@ export class LiveSource implements Source {
       subresource: 'scale',
       signal,
     });
-    return found === undefined ? undefined : conformOrThrow(scaleShape, found);
+    return found === undefined ? undefined : validateOrThrow(scaleSchema, found);
   }
 
   /** A custom kind's selector is part of its status, which only the members may have. */
-  async target(autoscaler: Autoscaler, members: string[]): Promise<Target | undefined> {
+  async target(autoscaler: Autoscaler, members: string[]): Promise<ScaleTarget | undefined> {
     const scale = await this.scale(autoscaler);
     let selector = scale?.status?.selector;
     for (const member of scale ? members : []) {
@@ -96,10 +102,10 @@ export class LiveSource implements Source {
   async template({ metadata, spec }: Autoscaler) {
     const key = { namespace: metadata.namespace, name: spec.scaleTargetRef.name };
     const found = await this.fleet.find(await this.resourceOf(spec.scaleTargetRef), key);
-    return found && conformOrThrow(templateShape, found);
+    return found && validateOrThrow(templateSchema, found);
   }
 
-  async list<T>(resource: Resource, shape: Shape<T>, place: Place): Promise<T[]> {
+  async list<T>(resource: Resource, schema: Schema<T>, place: Place): Promise<T[]> {
     const { member, namespace, selector } = place;
     const listBy = (labels: SelectorRequirement[]) =>
       this.inMember(member, resource, (client, signal) =>
@@ -107,7 +113,7 @@ export class LiveSource implements Source {
       );
     const collection = `${member} ${qualifiedPlural(resource)} ${namespace}`;
     const objects = await this.batcher.list(collection, selector, listBy);
-    return objects.map((object) => conformOrThrow(shape, object));
+    return objects.map((object) => validateOrThrow(schema, object));
   }
 
   async customValues(metric: Metric, place: Place) {
@@ -123,7 +129,7 @@ export class LiveSource implements Source {
     };
     return this.values(
       CUSTOM_METRICS,
-      metricValueShape,
+      metricValueSchema,
       `${subject}/${segment(name)}`,
       query,
       place,
@@ -133,7 +139,7 @@ export class LiveSource implements Source {
   externalValues({ name, selector }: Metric, place: Place) {
     return this.values(
       EXTERNAL_VALUES,
-      externalValueShape,
+      externalValueSchema,
       segment(name),
       { labelSelector: describeSelector(selector) },
       place,
@@ -143,12 +149,12 @@ export class LiveSource implements Source {
   /** Fails with the reason unless the member lets us list the resource. */
   async probe(member: string, resource: Resource, namespace = ''): Promise<void> {
     const selector = [{ key: 'kubectl-karmada-probe', operator: 'Exists' }];
-    await this.list(resource, scaleShape, { member, namespace, selector });
+    await this.list(resource, scaleSchema, { member, namespace, selector });
   }
 
   private values<T>(
     api: Resource,
-    shape: Shape<T>,
+    schema: Schema<T>,
     subject: string,
     query: Record<string, string | undefined>,
     place: Place,
@@ -165,7 +171,7 @@ export class LiveSource implements Source {
           }
           throw error;
         });
-      return (answer?.value.items ?? []).map((item) => conformOrThrow(shape, item));
+      return (answer?.value.items ?? []).map((item) => validateOrThrow(schema, item));
     });
   }
 
@@ -174,10 +180,10 @@ export class LiveSource implements Source {
     resource: Resource,
     read: (client: Client, signal: AbortSignal) => Promise<T>,
   ) {
-    const reading = this.gate.read(`${member} ${resource.group}`, (signal) =>
+    const input = this.gate.read(`${member} ${resource.group}`, (signal) =>
       read(this.fleet.member(member), signal),
     );
-    return reading.catch((error: unknown) => {
+    return input.catch((error: unknown) => {
       throw traced(error, resource);
     });
   }

@@ -3,9 +3,9 @@ import type { Fleet } from '../../karmada/fleet/fleet.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import type { SelectorRequirement } from '../../kube/labels.ts';
 import type { Resource } from '../../kube/objects.ts';
-import type { Shape } from '../../kube/schema.ts';
+import type { Schema } from '../../kube/schema.ts';
 import type { Metric } from '../calculator/metrics.ts';
-import type * as shapes from '../schemas.ts';
+import type * as schemas from '../schemas.ts';
 
 const namespaced = (group: string, version: string, kind: string, plural: string): Resource => {
   return { group, version, kind, plural, namespaced: true };
@@ -44,27 +44,27 @@ export interface Place {
   selector: SelectorRequirement[];
 }
 
-export interface Target {
+export interface ScaleTarget {
   replicas: number;
   /** Absent when the control plane's copy does not show one. */
   selector?: SelectorRequirement[];
 }
 
 /** Where an autoscaler's inputs come from: a control plane and its cluster proxy, or files. */
-export interface Source {
+export interface MetricsSource {
   readonly fleet: Fleet;
   /** Undefined when the workload does not exist. */
-  target(autoscaler: shapes.Autoscaler, members: string[]): Promise<Target | undefined>;
+  target(autoscaler: schemas.Autoscaler, members: string[]): Promise<ScaleTarget | undefined>;
   template(
-    autoscaler: shapes.Autoscaler,
-  ): Promise<InferOutput<typeof shapes.templateShape> | undefined>;
-  list<T>(resource: Resource, shape: Shape<T>, place: Place): Promise<T[]>;
+    autoscaler: schemas.Autoscaler,
+  ): Promise<InferOutput<typeof schemas.templateSchema> | undefined>;
+  list<T>(resource: Resource, schema: Schema<T>, place: Place): Promise<T[]>;
   customValues(
     metric: Metric,
     place: Place,
-  ): Promise<InferOutput<typeof shapes.metricValueShape>[]>;
+  ): Promise<InferOutput<typeof schemas.metricValueSchema>[]>;
   externalValues(
     metric: Metric,
     place: Place,
-  ): Promise<InferOutput<typeof shapes.externalValueShape>[]>;
+  ): Promise<InferOutput<typeof schemas.externalValueSchema>[]>;
 }

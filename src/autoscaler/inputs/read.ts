@@ -1,5 +1,5 @@
-import { Failure, settle } from '../../base/errors.ts';
-import { bindingShape } from '../../karmada/api/binding-schema.ts';
+import { Failure, catchFailure } from '../../base/errors.ts';
+import { bindingSchema } from '../../karmada/api/binding-schema.ts';
 import { bindingName, keyOf, type Binding } from '../../karmada/api/binding.ts';
 import { listAs } from '../../karmada/fleet/fleet.ts';
 import { strategyOf } from '../../karmada/api/placement.ts';
@@ -10,19 +10,25 @@ import { describeKey } from '../../kube/objects.ts';
 import { compareText } from '../../base/text.ts';
 import { total } from '../calculator/calculator-input.ts';
 import { metricsOf, milli, type Metric } from '../calculator/metrics.ts';
-import type { MemberReading, Obstacle, Reading, Sample, Samples } from '../calculator/autoscaler-input.ts';
+import type {
+  MemberInput,
+  Obstacle,
+  AutoscalerInput,
+  Sample,
+  Samples,
+} from '../calculator/autoscaler-input.ts';
 import {
-  podMetricsShape,
-  podShape,
+  podMetricsSchema,
+  podSchema,
   type Autoscaler,
   type PodMetrics,
   type Reference,
 } from '../schemas.ts';
-import { POD_METRICS, PODS, type Place, type Source } from './metrics-source.ts';
+import { POD_METRICS, PODS, type Place, type MetricsSource } from './metrics-source.ts';
 
 const CLUSTER_POLICY_ID = 'clusterpropagationpolicy.karmada.io/permanent-id';
 
-export interface Surroundings {
+export interface Lookups {
   /** Whether each member is Ready. */
   members: ReadonlyMap<string, { isReady: boolean }>;
   binding: (key: string) => Binding | undefined;
@@ -55,15 +61,15 @@ function resourceSamples(all: PodMetrics[], { name, container }: Metric): Sample
 }
 
 async function readMember(
-  source: Source,
+  source: MetricsSource,
   place: Place,
   metrics: Metric[],
   assigned: number | undefined,
-): Promise<MemberReading> {
+): Promise<MemberInput> {
   let podMetrics: Promise<PodMetrics[]> | undefined;
   const samplesOf = async (metric: Metric): Promise<Samples> => {
     if (metric.type === 'Resource' || metric.type === 'ContainerResource') {
-      podMetrics ??= source.list(POD_METRICS, podMetricsShape, place);
+      podMetrics ??= source.list(POD_METRICS, podMetricsSchema, place);
       return resourceSamples(await podMetrics, metric);
     }
     if (metric.type !== 'External') {
@@ -82,8 +88,8 @@ async function readMember(
     return { samples: values.map(({ value }) => ({ value: milli(value) })) };
   };
   const [pods, samples] = await Promise.all([
-    assigned === undefined ? [] : settle(source.list(PODS, podShape, place)),
-    Promise.all(metrics.map((metric) => settle(samplesOf(metric)))),
+    assigned === undefined ? [] : catchFailure(source.list(PODS, podSchema, place)),
+    Promise.all(metrics.map((metric) => catchFailure(samplesOf(metric)))),
   ]);
   return {
     name: place.member,
@@ -96,11 +102,16 @@ async function readMember(
 }
 
 /** Under one ClusterPropagationPolicy, Karmada takes the first binding of this name that it finds. */
-async function namesakeClusters({ fleet }: Source, own: Binding): Promise<string[] | undefined> {
+async function namesakeClusters(
+  { fleet }: MetricsSource,
+  own: Binding,
+): Promise<string[] | undefined> {
   const id = own.metadata.labels?.[CLUSTER_POLICY_ID];
   if (id === undefined) return undefined;
   const labels = [{ key: CLUSTER_POLICY_ID, operator: 'In', values: [id] }];
-  const listed = await settle(listAs(bindingShape, fleet, RESOURCE_BINDINGS, undefined, labels));
+  const listed = await catchFailure(
+    listAs(bindingSchema, fleet, RESOURCE_BINDINGS, undefined, labels),
+  );
   const [first] = (listed instanceof Failure ? [] : listed.objects)
     .filter(({ metadata }) => metadata.name === own.metadata.name)
     .sort((a, b) => compareText(keyOf(a), keyOf(b)));
@@ -111,23 +122,23 @@ async function namesakeClusters({ fleet }: Source, own: Binding): Promise<string
 
 /** Reads all members at once. */
 export async function readWorkload(
-  source: Source,
+  source: MetricsSource,
   autoscaler: Autoscaler,
-  around: Surroundings,
-): Promise<Reading> {
+  lookups: Lookups,
+): Promise<AutoscalerInput> {
   const {
     metadata: { namespace = '' },
     spec: { scaleTargetRef: reference },
   } = autoscaler;
   const metrics = metricsOf(autoscaler);
-  const binding = around.binding(
+  const binding = lookups.binding(
     describeKey({ namespace, name: bindingName(reference.kind, reference.name) }),
   );
   const shares = sharesByName(binding?.spec.clusters ?? []);
-  const target = await settle(source.target(autoscaler, [...shares.keys()]));
+  const target = await catchFailure(source.target(autoscaler, [...shares.keys()]));
   const isDuplicated = strategyOf(binding?.spec.placement ?? {}) === 'duplicated';
   const current = target instanceof Failure ? undefined : target?.replicas;
-  const reading = {
+  const input = {
     autoscaler,
     metrics,
     current: current ?? autoscaler.status?.currentReplicas ?? 0,
@@ -135,12 +146,12 @@ export async function readWorkload(
     members: [],
   };
   const blocked = (type: Obstacle['type'], reason: string, message: string) => ({
-    ...reading,
+    ...input,
     obstacle: { type, reason, message },
   });
 
   const workload = `${reference.kind} ${reference.name}`;
-  const rival = around
+  const rival = lookups
     .neighbours(autoscaler)
     .find(({ spec }) => isSameTarget(spec.scaleTargetRef, reference));
   if (!target || target instanceof Failure) {
@@ -170,21 +181,21 @@ export async function readWorkload(
   }
 
   const named = metrics.flatMap(({ spec }) => spec.member ?? []);
-  const ready = [...around.members].filter(([, { isReady }]) => isReady).map(([name]) => name);
+  const ready = [...lookups.members].filter(([, { isReady }]) => isReady).map(([name]) => name);
   const names = [
-    ...new Set([...shares.keys(), ...named, ...(around.asKarmadaDoes ? ready : [])]),
+    ...new Set([...shares.keys(), ...named, ...(lookups.asKarmadaDoes ? ready : [])]),
   ].sort(compareText);
-  const members = names.map(async (member): Promise<MemberReading> => {
+  const members = names.map(async (member): Promise<MemberInput> => {
     const assigned = shares.get(member);
     if (ready.includes(member)) {
       return readMember(source, { member, namespace, selector: selector ?? [] }, metrics, assigned);
     }
-    const outage = around.members.has(member) ? 'it is not Ready' : 'there is no such cluster';
+    const outage = lookups.members.has(member) ? 'it is not Ready' : 'there is no such cluster';
     return { name: member, assigned, outage, pods: [], metrics: [] };
   });
   const [read, namesakes] = await Promise.all([
     Promise.all(members),
-    around.asKarmadaDoes ? namesakeClusters(source, binding) : undefined,
+    lookups.asKarmadaDoes ? namesakeClusters(source, binding) : undefined,
   ]);
-  return { ...reading, members: read, namesakeClusters: namesakes };
+  return { ...input, members: read, namesakeClusters: namesakes };
 }

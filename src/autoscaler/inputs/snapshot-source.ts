@@ -9,16 +9,22 @@ import {
   type SelectorRequirement,
 } from '../../kube/labels.ts';
 import { groupOf, type Resource } from '../../kube/objects.ts';
-import { conformOrThrow, type Shape } from '../../kube/schema.ts';
+import { validateOrThrow, type Schema } from '../../kube/schema.ts';
 import type { Metric } from '../calculator/metrics.ts';
 import {
-  externalValueShape,
-  metricValueShape,
-  podShape,
-  templateShape,
+  externalValueSchema,
+  metricValueSchema,
+  podSchema,
+  templateSchema,
   type Autoscaler,
 } from '../schemas.ts';
-import { CUSTOM_METRICS, EXTERNAL_VALUES, PODS, type Place, type Source } from './metrics-source.ts';
+import {
+  CUSTOM_METRICS,
+  EXTERNAL_VALUES,
+  PODS,
+  type Place,
+  type MetricsSource,
+} from './metrics-source.ts';
 
 /** A read that failed while a snapshot was taken is saved as a Status, named by `failureName`. */
 export const SAVED_FAILURES = { group: '', kind: 'Status' };
@@ -29,7 +35,7 @@ export function failureName({ group, kind }: Resource): string {
 
 const spelled = (selector: SelectorRequirement[]) => selector.map(describeRequirement).sort();
 
-export class SavedSource implements Source {
+export class SnapshotSource implements MetricsSource {
   readonly fleet: SnapshotFleet;
 
   constructor(fleet: SnapshotFleet) {
@@ -39,7 +45,7 @@ export class SavedSource implements Source {
   async template({ metadata, spec: { scaleTargetRef: target } }: Autoscaler) {
     const type = { group: groupOf(target.apiVersion ?? ''), kind: target.kind, namespaced: true };
     const found = await this.fleet.find(type, { namespace: metadata.namespace, name: target.name });
-    return found && conformOrThrow(templateShape, found);
+    return found && validateOrThrow(templateSchema, found);
   }
 
   async target(autoscaler: Autoscaler) {
@@ -52,21 +58,21 @@ export class SavedSource implements Source {
     );
   }
 
-  async list<T>(resource: Resource, shape: Shape<T>, place: Place): Promise<T[]> {
+  async list<T>(resource: Resource, schema: Schema<T>, place: Place): Promise<T[]> {
     return this.saved(resource, place)
       .filter(
         ({ metadata }) =>
           metadata.namespace === place.namespace && matches(metadata.labels ?? {}, place.selector),
       )
-      .map((object) => conformOrThrow(shape, object));
+      .map((object) => validateOrThrow(schema, object));
   }
 
   async customValues({ object, name, selector }: Metric, place: Place) {
-    const pods = object ? [] : await this.list(PODS, podShape, place);
+    const pods = object ? [] : await this.list(PODS, podSchema, place);
     const objectName = object?.kind === 'Namespace' ? place.namespace : object?.name;
     const names = new Set([objectName, ...pods.map(({ metadata }) => metadata.name)]);
     return this.saved(CUSTOM_METRICS, place)
-      .map((value) => conformOrThrow(metricValueShape, value))
+      .map((value) => validateOrThrow(metricValueSchema, value))
       .filter(
         ({ metric }) =>
           metric.name === name &&
@@ -81,7 +87,7 @@ export class SavedSource implements Source {
   async externalValues({ name, selector }: Metric, place: Place) {
     return this.saved(EXTERNAL_VALUES, place)
       .filter(({ metadata }) => (metadata.namespace ?? place.namespace) === place.namespace)
-      .map((value) => conformOrThrow(externalValueShape, value))
+      .map((value) => validateOrThrow(externalValueSchema, value))
       .filter(
         ({ metricName, metricLabels = {} }) =>
           metricName === name && matches(metricLabels, selector),

@@ -2,11 +2,11 @@
 import { sumOf } from '../../base/collections.ts';
 import { Failure, type Warn } from '../../base/errors.ts';
 import { decide, historyAfter } from '../calculator/decide.ts';
-import type { Mends } from '../calculator/defects.ts';
+import type { Fixes } from '../calculator/defects.ts';
 import { firstHistory } from '../calculator/history.ts';
 import type { LoadRow } from './load-file.ts';
 import { isPerPod, type Metric } from '../calculator/metrics.ts';
-import type { Reading } from '../calculator/autoscaler-input.ts';
+import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import type { Autoscaler, Pod, PodSpec } from '../schemas.ts';
 
 const PERIOD = 15;
@@ -30,11 +30,11 @@ export interface Tick extends LoadRow {
   isRow: boolean;
 }
 
-function readingFor(
+function inputFor(
   { autoscaler, metrics, podSpec }: Subject,
   replicas: number,
   { totals }: LoadRow,
-): Reading {
+): AutoscalerInput {
   const status = {
     phase: 'Running',
     startTime: LONG_AGO,
@@ -81,29 +81,29 @@ function withGapsFilled(rows: LoadRow[]): (LoadRow & { isRow: boolean })[] {
   });
 }
 
-export function simulate(subject: Subject, rows: LoadRow[], mends: Mends, warn: Warn): Tick[] {
+export function simulate(subject: Subject, rows: LoadRow[], fixes: Fixes, warn: Warn): Tick[] {
   let { replicas } = subject;
   if (replicas === 0) warn('the workload has no replicas, which switches scaling off');
   let history = firstHistory(replicas, (rows[0]?.seconds ?? 0) * 1000);
   return withGapsFilled(rows).map((row) => {
     const now = row.seconds * 1000;
-    const reading = readingFor(subject, replicas, row);
-    const decision = decide(reading, mends, history, now);
-    const problems = decision.verdicts.flatMap(({ metric, problem }) =>
+    const input = inputFor(subject, replicas, row);
+    const decision = decide(input, fixes, history, now);
+    const problems = decision.metricResults.flatMap(({ metric, problem }) =>
       problem ? `${metric.name}: ${problem}` : [],
     );
     if (problems.length === subject.metrics.length) {
       throw new Failure(`no metric can be worked out: ${problems.join('; ')}`);
     }
     problems.forEach((problem) => warn(problem));
-    history = historyAfter(decision, reading, now);
+    history = historyAfter(decision, input, now);
     const change = decision.desired - replicas;
     replicas = decision.desired;
     return {
       ...row,
       replicas,
       change,
-      ratio: Math.max(0, ...decision.verdicts.map(({ proposal }) => proposal?.ratio ?? 0)),
+      ratio: Math.max(0, ...decision.metricResults.map(({ proposal }) => proposal?.ratio ?? 0)),
     };
   });
 }

@@ -2,7 +2,7 @@ import { defineCommand } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
 import { Failure, UsageError } from '../../base/errors.ts';
 import { cordon } from '../../failover/cordon.ts';
-import { evictErrand } from '../../failover/operations.ts';
+import { evictOperation } from '../../failover/operations.ts';
 import { PURGE_MODES, purgeModeNamed, type PurgeMode } from '../../failover/protocol/eviction.ts';
 import { isBulk } from '../../karmada/fleet/selection.ts';
 import {
@@ -12,7 +12,7 @@ import {
   WORKLOADS_USAGE,
 } from '../shared/selection.ts';
 import { WAVE_FLAGS } from '../shared/waves.ts';
-import { runErrand } from './run-operation.ts';
+import { runOperation } from './run-operation.ts';
 
 function toPurgeMode(name: string): PurgeMode {
   const mode = purgeModeNamed(name);
@@ -79,7 +79,7 @@ export const evict = defineCommand({
     if (cluster === undefined) throw new UsageError('give the --cluster to leave');
     if (deleteData && isBulk(selection)) throw new UsageError('--delete-data goes only with names');
 
-    const amendment = {
+    const overrides = {
       purge,
       deleteData,
       gracePeriodSeconds: gracePeriod && Math.ceil(gracePeriod / 1000),
@@ -89,12 +89,12 @@ export const evict = defineCommand({
       session.printer.note(`${cluster} is cordoned, until \`karmadactl uncordon ${cluster}\`.`);
     };
     const command = {
-      errand: evictErrand({ cluster, amendment, force, isBulk: isBulk(selection) }),
+      operation: evictOperation({ cluster, overrides, force, isBulk: isBulk(selection) }),
       verb: 'Evict',
       success: (workload: string) => `${workload} evicted from ${cluster}`,
       cluster,
       prepare: flags.cordon ? prepare : undefined,
     };
-    return runErrand(command, selection, flags, session);
+    return runOperation(command, selection, flags, session);
   },
 });

@@ -1,6 +1,6 @@
 import { defineCommand } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
-import { releaseErrand } from '../../failover/operations.ts';
+import { releaseOperation } from '../../failover/operations.ts';
 import {
   MODEL_FLAGS,
   SELECTION_FLAGS,
@@ -8,7 +8,7 @@ import {
   WORKLOADS_USAGE,
 } from '../shared/selection.ts';
 import { ALL_AT_ONCE, CHANGE_FLAGS } from '../shared/waves.ts';
-import { runErrand } from './run-operation.ts';
+import { runOperation } from './run-operation.ts';
 
 export const release = defineCommand({
   name: 'failover release',
@@ -34,11 +34,11 @@ export const release = defineCommand({
     const selection = selectionFrom(args, { ...flags, cluster: undefined });
     const success = (workload: string) => `${workload} released`;
     const command = {
-      errand: releaseErrand(flags.cluster, flags.force),
+      operation: releaseOperation(flags.cluster, flags.force),
       verb: 'Release',
       success,
       cluster: flags.cluster,
     };
-    return runErrand(command, selection, { ...flags, ...ALL_AT_ONCE }, session);
+    return runOperation(command, selection, { ...flags, ...ALL_AT_ONCE }, session);
   },
 });

@@ -2,16 +2,16 @@
 import { EXIT } from '../../cli/command.ts';
 import type { Values } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
-import { carrier, planner, type Errand } from '../../failover/operations.ts';
+import { carrier, planner, type FailoverOperation } from '../../failover/operations.ts';
 import { isBulk, type Selection } from '../../karmada/fleet/selection.ts';
 import type { Move } from '../../moves/move.ts';
-import { asBatch } from '../../moves/overcommit.ts';
-import { readScene } from '../shared/plan-inputs.ts';
+import { addOvercommitRisks } from '../../moves/overcommit.ts';
+import { loadPlanInputs } from '../shared/plan-inputs.ts';
 import { requireClusters, type MODEL_FLAGS } from '../shared/selection.ts';
 import { confirmMoves, executeMoves, printPlan, type WaveFlags } from '../shared/waves.ts';
 
-export interface ErrandCommand {
-  errand: Errand;
+export interface OperationCommand {
+  operation: FailoverOperation;
   /** As in "Evict 3 workloads?". */
   verb: string;
   success: (workload: string) => string;
@@ -23,29 +23,30 @@ export interface ErrandCommand {
 
 type Flags = WaveFlags & Values<typeof MODEL_FLAGS>;
 
-export async function runErrand(
-  command: ErrandCommand,
+export async function runOperation(
+  command: OperationCommand,
   selection: Selection,
   flags: Flags,
   session: Session,
 ) {
-  const { errand, verb, success, cluster } = command;
-  const scene = await readScene(selection, flags, session);
-  const { fleet, selected, world, readWorld, dependencies, hasFailures } = scene;
-  for (const failure of world?.failures ?? []) session.printer.failure(failure);
+  const { operation, verb, success, cluster } = command;
+  const inputs = await loadPlanInputs(selection, flags, session);
+  const { fleet, selected, clusterState, readClusterState, dependencies, hasFailures } = inputs;
+  for (const failure of clusterState?.failures ?? []) session.printer.failure(failure);
 
   const bindings = selected.objects.filter(
-    (each) => !isBulk(selection) || errand.concerns(each, dependencies.of(each)),
+    (each) => !isBulk(selection) || operation.concerns(each, dependencies.of(each)),
   );
-  const isMentioned = bindings.some((each) => errand.concerns(each, []));
-  if (world && cluster !== undefined && !isMentioned) requireClusters([cluster], world);
+  const isMentioned = bindings.some((each) => operation.concerns(each, []));
+  if (clusterState && cluster !== undefined && !isMentioned)
+    requireClusters([cluster], clusterState);
   if (bindings.length === 0 && selected.objects.length > 0) {
     session.printer.note(`There is nothing to ${verb.toLowerCase()}.`);
   }
-  const plan = planner(errand, fleet, dependencies);
+  const plan = planner(operation, fleet, dependencies);
   const moves: Move[] = [];
-  for (const binding of bindings) moves.push(await plan(binding, world));
-  const planned = asBatch(moves, world);
+  for (const binding of bindings) moves.push(await plan(binding, clusterState));
+  const planned = addOvercommitRisks(moves, clusterState);
 
   if (flags.dryRun !== 'none' || flags.snapshot.length > 0) {
     await printPlan(planned, flags, session);
@@ -55,7 +56,7 @@ export async function runErrand(
   if (confirmed.length > 0 || isBulk(selection)) await command.prepare?.();
   const live = await session.karmada();
   const wait = { client: live.client, timeout: flags.timeout, signal: session.host.signal };
-  const action = { readWorld, plan, carryOut: carrier(errand, live, wait) };
+  const action = { readClusterState, plan, carryOut: carrier(operation, live, wait) };
   const { code } = await executeMoves(
     { action, client: live.client, planned, confirmed, success },
     flags,

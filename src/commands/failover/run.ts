@@ -2,7 +2,7 @@ import { defineCommand, EXIT } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
 import { FailoverController } from '../../failover/controller/controller.ts';
 import { CONTROLLER_FLAGS, createRuntime } from '../shared/controller.ts';
-import { MODEL_FLAGS, releaseOf } from '../shared/selection.ts';
+import { MODEL_FLAGS, karmadaVersionOf } from '../shared/selection.ts';
 
 export const run = defineCommand({
   name: 'failover run',
@@ -32,10 +32,10 @@ export const run = defineCommand({
       flags,
       session,
     );
-    const release = await releaseOf(fleet, flags);
+    const karmadaVersion = await karmadaVersionOf(fleet, flags);
     const releaseAfter = flags.releaseAfter || undefined;
     await new FailoverController(runtime, fleet, {
-      release,
+      karmadaVersion,
       maxEvictions: flags.maxEvictions,
       releaseAfter,
     }).run();

@@ -2,19 +2,19 @@ import { defineCommand, EXIT } from '../../cli/command.ts';
 import { exitCodeFlag, outputFlag } from '../../cli/common-flags.ts';
 import { flag } from '../../cli/flags.ts';
 import { Failure, UsageError } from '../../base/errors.ts';
-import { Simulator, type Fate, type Simulation } from '../../failover/plan/simulate.ts';
+import { Simulator, type SimulatedMove, type Simulation } from '../../failover/plan/simulate.ts';
 import { describeWorkload } from '../../karmada/api/binding.ts';
 import { describePlacement } from '../../karmada/api/targets.ts';
 import { changesPlacement, itemOf } from '../../moves/move.ts';
-import { describeOverfill } from '../../moves/overcommit.ts';
-import type { World } from '../../scheduler/predict.ts';
-import { readWorld } from '../../scheduler/cluster-state.ts';
+import { describeOvercommit } from '../../moves/overcommit.ts';
+import type { ClusterState } from '../../scheduler/predict.ts';
+import { readClusterState } from '../../scheduler/cluster-state.ts';
 import { count, didYouMean, listed } from '../../base/text.ts';
 import { fittedTable, line, toned, type Line, type Part } from '../../terminal/lines.ts';
 import { UNSEEN_NOTE, warningLines } from '../../views/move.ts';
 import {
   MODEL_FLAGS,
-  releaseOf,
+  karmadaVersionOf,
   requireClusters,
   select,
   SELECTION_FLAGS,
@@ -62,25 +62,25 @@ export const simulate = defineCommand({
     );
     const fleet = await session.fleet(flags.snapshot);
     const selected = await select(fleet, selection, session);
-    const world = await readWorld(fleet, await releaseOf(fleet, flags));
-    for (const failure of world.failures) printer.failure(failure);
+    const clusterState = await readClusterState(fleet, await karmadaVersionOf(fleet, flags));
+    for (const failure of clusterState.failures) printer.failure(failure);
     const named = [...flags.cluster, ...moreClusters];
-    requireClusters(named, world);
+    requireClusters(named, clusterState);
 
     const failed = [
-      ...new Set([...named, ...flags.region.flatMap((region) => clustersIn(region, world))]),
+      ...new Set([...named, ...flags.region.flatMap((region) => clustersIn(region, clusterState))]),
     ];
-    const simulation = new Simulator(failed, world).add(selected.objects).result();
-    if (flags.output) printer.items(flags.output, simulation.fates.map(fateItem));
+    const simulation = new Simulator(failed, clusterState).add(selected.objects).result();
+    if (flags.output) printer.items(flags.output, simulation.simulatedMoves.map(simulatedMoveItem));
     else await printer.lines('stdout', simulationLines(failed, simulation, printer.width));
-    if (selected.failures.length + world.failures.length > 0) return EXIT.failure;
-    return flags.exitCode && simulation.fates.some(({ isStranded }) => isStranded)
+    if (selected.failures.length + clusterState.failures.length > 0) return EXIT.failure;
+    return flags.exitCode && simulation.simulatedMoves.some(({ isStranded }) => isStranded)
       ? EXIT.finding
       : EXIT.success;
   },
 });
 
-function clustersIn(region: string, { members }: World): string[] {
+function clustersIn(region: string, { members }: ClusterState): string[] {
   const all = [...members.values()];
   const names = all.filter(({ fields }) => fields.region === region).map(({ name }) => name);
   if (names.length > 0) return names;
@@ -91,12 +91,12 @@ function clustersIn(region: string, { members }: World): string[] {
   throw new Failure(`no cluster is in region "${region}"`, { hint });
 }
 
-function fateItem({ move, isStranded, hasNoFallback }: Fate) {
+function simulatedMoveItem({ move, isStranded, hasNoFallback }: SimulatedMove) {
   return { ...itemOf(move), stranded: isStranded, noFallback: hasNoFallback };
 }
 
-function fateRow({ move, isStranded, hasNoFallback }: Fate): Part[] {
-  const doubt = move.doubts.length > 0 && ' (not exact)';
+function simulatedMoveRow({ move, isStranded, hasNoFallback }: SimulatedMove): Part[] {
+  const uncertainty = move.uncertainties.length > 0 && ' (not exact)';
   const after = changesPlacement(move) ? describePlacement(move.after) : 'stays';
   const stranded =
     isStranded && toned('bad', `stranded: ${move.unschedulable ?? 'it is not being scheduled'}`);
@@ -104,27 +104,29 @@ function fateRow({ move, isStranded, hasNoFallback }: Fate): Part[] {
   return [
     describeWorkload(move.binding.spec.resource),
     describePlacement(move.before),
-    line(after, doubt),
+    line(after, uncertainty),
     note,
   ];
 }
 
 export function simulationLines(
   failed: string[],
-  { fates, overfills }: Simulation,
+  { simulatedMoves, overcommits }: Simulation,
   width: number,
 ): Line[] {
-  const stranded = fates.filter(({ isStranded }) => isStranded);
-  const exposed = fates.filter(({ hasNoFallback }) => hasNoFallback);
+  const stranded = simulatedMoves.filter(({ isStranded }) => isStranded);
+  const exposed = simulatedMoves.filter(({ hasNoFallback }) => hasNoFallback);
   const header = ['WORKLOAD', 'NOW', 'AFTER', 'NOTE'].map((title) => toned('strong', title));
-  const rows = [...stranded, ...fates.filter(({ isStranded }) => !isStranded)].map(fateRow);
-  const summary = `${count(fates.length, 'workload')} affected, ${stranded.length} stranded, ${exposed.length} left with no fallback`;
+  const rows = [...stranded, ...simulatedMoves.filter(({ isStranded }) => !isStranded)].map(
+    simulatedMoveRow,
+  );
+  const summary = `${count(simulatedMoves.length, 'workload')} affected, ${stranded.length} stranded, ${exposed.length} left with no fallback`;
   return [
     line(
       toned('strong', `If ${listed(failed)} ${failed.length === 1 ? 'fails' : 'fail'}`),
       `: ${summary}.`,
     ),
-    ...warningLines(overfills.map(describeOverfill)),
+    ...warningLines(overcommits.map(describeOvercommit)),
     ...(rows.length > 0 ? [[], ...fittedTable([header, ...rows], width)] : []),
     [],
     UNSEEN_NOTE,

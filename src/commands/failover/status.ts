@@ -15,12 +15,12 @@ import { pinsOn } from '../../karmada/api/pins.ts';
 import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
 import { isBulk } from '../../karmada/fleet/selection.ts';
 import { describeKey } from '../../kube/objects.ts';
-import { readWorld } from '../../scheduler/cluster-state.ts';
+import { readClusterState } from '../../scheduler/cluster-state.ts';
 import { BUILT_IN_NOTE, failoverLines } from '../../views/failover-status.ts';
 import { line, type Line } from '../../terminal/lines.ts';
 import {
   MODEL_FLAGS,
-  releaseOf,
+  karmadaVersionOf,
   select,
   SELECTION_FLAGS,
   selectionFrom,
@@ -44,12 +44,12 @@ export const status = defineCommand({
   async run(args, flags, session) {
     const selection = selectionFrom(args, flags, { defaultsToAll: true });
     const fleet = await session.fleet(flags.snapshot);
-    const release = await releaseOf(fleet, flags);
+    const karmadaVersion = await karmadaVersionOf(fleet, flags);
     let hasFailures = false;
     const read = async () => {
-      const [selected, world, rules] = await Promise.all([
+      const [selected, clusterState, rules] = await Promise.all([
         select(fleet, selection, session),
-        readWorld(fleet, release),
+        readClusterState(fleet, karmadaVersion),
         listIfPossible(fleet, CUSTOMIZATIONS, undefined, session.printer.warn),
       ]);
       hasFailures = selected.failures.length > 0;
@@ -59,7 +59,11 @@ export const status = defineCommand({
         (each) => !isBulk(selection) || isWorthShowing(each),
       )) {
         items.push(
-          failoverStatus(await observe(fleet, binding, dependencies.of(binding)), world, rules),
+          failoverStatus(
+            await observe(fleet, binding, dependencies.of(binding)),
+            clusterState,
+            rules,
+          ),
         );
       }
       return { items, lines: [...statusLines(items), ...orphanLines(selected.listed ?? [])] };

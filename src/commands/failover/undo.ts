@@ -1,6 +1,6 @@
 import { defineCommand } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
-import { undoErrand } from '../../failover/operations.ts';
+import { undoOperation } from '../../failover/operations.ts';
 import {
   MODEL_FLAGS,
   SELECTION_FLAGS,
@@ -8,7 +8,7 @@ import {
   WORKLOADS_USAGE,
 } from '../shared/selection.ts';
 import { ALL_AT_ONCE, CHANGE_FLAGS } from '../shared/waves.ts';
-import { runErrand } from './run-operation.ts';
+import { runOperation } from './run-operation.ts';
 
 export const undo = defineCommand({
   name: 'failover undo',
@@ -31,7 +31,7 @@ export const undo = defineCommand({
   run(args, flags, session) {
     const selection = selectionFrom(args, { ...flags, cluster: undefined });
     const success = (workload: string) => `${workload} put back`;
-    const command = { errand: undoErrand(flags.cluster), verb: 'Put back', success };
-    return runErrand(command, selection, { ...flags, ...ALL_AT_ONCE, snapshot: [] }, session);
+    const command = { operation: undoOperation(flags.cluster), verb: 'Put back', success };
+    return runOperation(command, selection, { ...flags, ...ALL_AT_ONCE, snapshot: [] }, session);
   },
 });

@@ -1,5 +1,5 @@
 import { explain as explainDecision } from '../../autoscaler/explain.ts';
-import { survey } from '../../autoscaler/inputs/collect.ts';
+import { collectInputs } from '../../autoscaler/inputs/collect.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { allNamespacesFlag, outputFlag, snapshotFlag } from '../../cli/common-flags.ts';
 import { flag } from '../../cli/flags.ts';
@@ -51,7 +51,7 @@ export const explain = defineCommand({
     const namespace = flags.allNamespaces ? undefined : source.fleet.namespace;
     let hasFailures = false;
     const read = async () => {
-      const { objects, failures } = await survey(source, namespace, name);
+      const { objects, failures } = await collectInputs(source, namespace, name);
       for (const failure of failures) printer.failure(failure);
       hasFailures = failures.length > 0;
       if (objects.length === 0 && !hasFailures && !flags.watch) {

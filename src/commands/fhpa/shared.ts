@@ -1,7 +1,7 @@
 import { ALGORITHMS } from '../../autoscaler/calculator/defects.ts';
 import { LiveSource } from '../../autoscaler/inputs/live-source.ts';
-import { SavedSource } from '../../autoscaler/inputs/snapshot-source.ts';
-import type { Source } from '../../autoscaler/inputs/metrics-source.ts';
+import { SnapshotSource } from '../../autoscaler/inputs/snapshot-source.ts';
+import type { MetricsSource } from '../../autoscaler/inputs/metrics-source.ts';
 import { flag } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
@@ -16,12 +16,15 @@ export const algorithmFlag = flag.choice(
   ALGORITHMS,
 );
 
-export function sourceOf(fleet: Fleet, signal: AbortSignal): Source {
+export function sourceOf(fleet: Fleet, signal: AbortSignal): MetricsSource {
   return fleet instanceof LiveFleet
     ? new LiveSource(fleet, signal)
-    : new SavedSource(fleet as SnapshotFleet);
+    : new SnapshotSource(fleet as SnapshotFleet);
 }
 
-export async function openSource(snapshot: readonly string[], session: Session): Promise<Source> {
+export async function openSource(
+  snapshot: readonly string[],
+  session: Session,
+): Promise<MetricsSource> {
   return sourceOf(await session.fleet(snapshot), session.host.signal);
 }

@@ -1,15 +1,15 @@
-import { MENDS } from '../../autoscaler/calculator/defects.ts';
+import { FIXES } from '../../autoscaler/calculator/defects.ts';
 import { recordedAlgorithm } from '../../autoscaler/calculator/history.ts';
 import { readLoad } from '../../autoscaler/simulate/load-file.ts';
 import { describeAmount, metricsOf } from '../../autoscaler/calculator/metrics.ts';
-import { autoscalerShape } from '../../autoscaler/schemas.ts';
+import { autoscalerSchema } from '../../autoscaler/schemas.ts';
 import {
   simulate as replay,
   summarize,
   type Subject,
   type Tick,
 } from '../../autoscaler/simulate/simulate.ts';
-import type { Source } from '../../autoscaler/inputs/metrics-source.ts';
+import type { MetricsSource } from '../../autoscaler/inputs/metrics-source.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { outputFlag, snapshotFlag } from '../../cli/common-flags.ts';
 import { flag } from '../../cli/flags.ts';
@@ -17,7 +17,7 @@ import { Failure, UsageError } from '../../base/errors.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import { formatDuration } from '../../kube/duration.ts';
 import { readOneInput } from '../../kube/files/inputs.ts';
-import { conformOrThrow } from '../../kube/schema.ts';
+import { validateOrThrow } from '../../kube/schema.ts';
 import { chart, type Series } from '../../terminal/chart.ts';
 import { line, table, toned, type Line } from '../../terminal/lines.ts';
 import { algorithmFlag, openSource } from './shared.ts';
@@ -58,7 +58,7 @@ export const simulate = defineCommand({
     const names = [...new Set(subject.metrics.map((metric) => metric.name))];
     const rows = readLoad(await readOneInput(flags.load, host), names);
     const algorithm = flags.algorithm ?? recordedAlgorithm(subject.autoscaler) ?? 'karmada';
-    const ticks = replay(subject, rows, MENDS[algorithm], printer.warn);
+    const ticks = replay(subject, rows, FIXES[algorithm], printer.warn);
     const items = ticks
       .filter(({ isRow }) => isRow)
       .map(({ seconds, replicas }) => ({ seconds, replicas }));
@@ -77,11 +77,11 @@ export const simulate = defineCommand({
   },
 });
 
-async function readSubject(source: Source, name: string): Promise<Subject> {
+async function readSubject(source: MetricsSource, name: string): Promise<Subject> {
   const { namespace } = source.fleet;
   const found = await source.fleet.find(AUTOSCALERS, { namespace, name });
   if (!found) throw new Failure(`there is no FederatedHPA "${name}" in namespace ${namespace}`);
-  const autoscaler = conformOrThrow(autoscalerShape, found);
+  const autoscaler = validateOrThrow(autoscalerSchema, found);
   const [target, template] = await Promise.all([
     source.target(autoscaler, []),
     source.template(autoscaler),

@@ -4,13 +4,16 @@ import type { Session } from '../../cli/session.ts';
 import { groupBy } from '../../base/collections.ts';
 import { UsageError } from '../../base/errors.ts';
 import { checkCustomizations, failuresOf } from '../../interpreter/check.ts';
-import { readStoredCustomization, type Target } from '../../interpreter/customization.ts';
+import {
+  readStoredCustomization,
+  type CustomizationTarget,
+} from '../../interpreter/customization.ts';
 import { effectsOn, ruleChanges, type RuleChange } from '../../interpreter/impact/impact.ts';
 import { readSubjects } from '../../interpreter/impact/subjects.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import { Runner } from '../../interpreter/runner.ts';
 import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
-import { breathe } from '../../kube/time.ts';
+import { yieldToEventLoop } from '../../kube/time.ts';
 import { loadCustomizations } from '../interpret/inputs.ts';
 import { FLAGS } from '../interpret/options.ts';
 import { explainBaseline, impactLines, type Item } from '../../views/rules-diff.ts';
@@ -72,7 +75,7 @@ export const diff = defineCommand({
 
 async function measureImpact(
   runner: Runner,
-  target: Target,
+  target: CustomizationTarget,
   changes: RuleChange[],
   session: Session,
 ) {
@@ -81,7 +84,7 @@ async function measureImpact(
   const { subjects, failures } = await readSubjects(fleet, target, globals.namespace, host.signal);
   const items: Item[] = [];
   for (const subject of subjects) {
-    await breathe(host.signal);
+    await yieldToEventLoop(host.signal);
     const workload = { ...target, namespace: subject.namespace, name: subject.name };
     items.push({ workload, changes: await effectsOn(runner, subject, changes) });
   }

@@ -8,10 +8,16 @@ import { Runner } from '../../interpreter/runner.ts';
 import { asLcov, Coverage, percentCovered } from '../../interpreter/testing/coverage.ts';
 import { runCase, type CaseResult } from '../../interpreter/testing/run-case.ts';
 import { readSuites, type Suite, type SuiteFiles } from '../../interpreter/testing/suites.ts';
-import { breathe } from '../../kube/time.ts';
+import { yieldToEventLoop } from '../../kube/time.ts';
 import { count } from '../../base/text.ts';
 import { line } from '../../terminal/lines.ts';
-import { asJunit, caseItem, coverageItem, coverageLines, resultLines } from '../../views/rules-test.ts';
+import {
+  asJunit,
+  caseItem,
+  coverageItem,
+  coverageLines,
+  resultLines,
+} from '../../views/rules-test.ts';
 import type { TestFlags } from './test.ts';
 
 const CASES_BETWEEN_FRAMES = 25;
@@ -44,7 +50,7 @@ async function runCases(
       if (results.length % CASES_BETWEEN_FRAMES === 0) {
         progress.waiting([line(`${results.length} of ${chosen.length}: ${testCase.name}`)]);
       }
-      await breathe(session.host.signal);
+      await yieldToEventLoop(session.host.signal);
       results.push(await runCase(runner, customizations, testCase, warn));
     }
   } finally {

@@ -1,7 +1,7 @@
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { flag, type Values } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
-import { Failure, Interrupted, messageOf, settle, UsageError } from '../../base/errors.ts';
+import { Failure, Interrupted, messageOf, catchFailure, UsageError } from '../../base/errors.ts';
 import { findSuites, type SuiteFiles } from '../../interpreter/testing/suites.ts';
 import { sleep } from '../../kube/time.ts';
 import { testOnce } from './test-run.ts';
@@ -59,7 +59,7 @@ async function watch(
 ): Promise<never> {
   const { printer, host } = session;
   for (let last: string | undefined; ; await sleep(WATCH_PERIOD, host.signal)) {
-    const files = await settle(find());
+    const files = await catchFailure(find());
     const contents =
       files instanceof Failure
         ? files.message
@@ -70,7 +70,7 @@ async function watch(
     if (contents === last) continue;
     last = contents;
     const outcome =
-      files instanceof Failure ? files : await settle(testOnce(files, flags, session));
+      files instanceof Failure ? files : await catchFailure(testOnce(files, flags, session));
     if (outcome instanceof Failure) printer.failure(outcome);
     printer.text('stderr', 'Waiting for changes.\n\n');
   }

@@ -3,11 +3,15 @@ import { flag, type Values } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
 import { Failure, UsageError } from '../../base/errors.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
-import { NEWEST, parseRelease, type Release } from '../../karmada/api/version.ts';
+import {
+  NEWEST_VERSION,
+  parseKarmadaVersion,
+  type KarmadaVersion,
+} from '../../karmada/api/version.ts';
 import { selectBindings, type Selected, type Selection } from '../../karmada/fleet/selection.ts';
 import { parseSelector } from '../../kube/labels.ts';
 import { parseResourceArguments } from '../../kube/resource-names.ts';
-import type { World } from '../../scheduler/predict.ts';
+import type { ClusterState } from '../../scheduler/predict.ts';
 import { didYouMean } from '../../base/text.ts';
 
 export const WORKLOADS_USAGE = '(TYPE NAME... | TYPE/NAME... | [TYPE] -l SELECTOR | [TYPE] --all)';
@@ -34,7 +38,7 @@ export const MODEL_FLAGS = {
   snapshot: snapshotFlag,
   karmadaVersion: flag.custom(
     { placeholder: 'VERSION', describe: "The control plane's release, if its CRDs do not tell." },
-    parseRelease,
+    parseKarmadaVersion,
   ),
 };
 
@@ -79,14 +83,14 @@ export async function select(
   return selected;
 }
 
-export async function releaseOf(
+export async function karmadaVersionOf(
   fleet: Fleet,
-  flags: { karmadaVersion?: Release },
-): Promise<Release> {
-  return flags.karmadaVersion ?? (await fleet.release()) ?? NEWEST;
+  flags: { karmadaVersion?: KarmadaVersion },
+): Promise<KarmadaVersion> {
+  return flags.karmadaVersion ?? (await fleet.karmadaVersion()) ?? NEWEST_VERSION;
 }
 
-export function requireClusters(names: readonly string[], { members }: World): void {
+export function requireClusters(names: readonly string[], { members }: ClusterState): void {
   const unknown = names.find((name) => !members.has(name));
   if (unknown === undefined) return;
   throw new Failure(`there is no cluster "${unknown}"`, {

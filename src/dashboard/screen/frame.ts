@@ -1,7 +1,7 @@
 // One frame of the screen, as lines.
 import { line, table, textOf, toned, type Line } from '../../terminal/lines.ts';
 import { positionIn, shownRows, type Extent, type ScreenState } from './state.ts';
-import type { Board, View } from './tab.ts';
+import type { Dashboard, Tab } from './tab.ts';
 
 export interface Size {
   columns: number;
@@ -53,22 +53,22 @@ function wrap(spans: Line, width: number): Line[] {
     : [spans];
 }
 
-function pageLines(state: ScreenState, board: Board, width: number): Line[] {
+function pageLines(state: ScreenState, dashboard: Dashboard, width: number): Line[] {
   if (state.page?.of === 'keys') {
     return table(
-      [...KEYS, ...(board.isReadOnly ? [] : ACTION_KEYS)].map(([key = '', what]) => [
+      [...KEYS, ...(dashboard.isReadOnly ? [] : ACTION_KEYS)].map(([key = '', what]) => [
         toned('accent', key),
         what,
       ]),
     );
   }
-  const row = board.views[state.view]?.rows().find(({ key }) => key === state.cursor);
+  const row = dashboard.tabs[state.tab]?.rows().find(({ key }) => key === state.cursor);
   return (row?.detail(width) ?? [line('It is gone.')]).flatMap((spans) => wrap(spans, width));
 }
 
-function listLines(view: View, state: ScreenState, height: number): Line[] {
-  const rows = shownRows(view, state);
-  const notice = view.notice() ?? (rows.length === 0 ? 'Nothing is here.' : undefined);
+function listLines(tab: Tab, state: ScreenState, height: number): Line[] {
+  const rows = shownRows(tab, state);
+  const notice = tab.notice() ?? (rows.length === 0 ? 'Nothing is here.' : undefined);
   if (notice !== undefined) return [[], line(notice)];
   const position = positionIn(rows, state);
   const first = position - (position % height);
@@ -83,36 +83,36 @@ function listLines(view: View, state: ScreenState, height: number): Line[] {
   });
   return table(
     [
-      view.columns.map((title, index) => toned('muted', index === 0 ? `   ${title}` : title)),
+      tab.columns.map((title, index) => toned('muted', index === 0 ? `   ${title}` : title)),
       ...body,
     ],
     2,
   );
 }
 
-function headerLine(state: ScreenState, board: Board): Line {
-  const tabs = board.views.map(({ title }, index) =>
-    index === state.view ? toned('strong', `[${title}]`) : toned('muted', ` ${title} `),
+function headerLine(state: ScreenState, dashboard: Dashboard): Line {
+  const tabs = dashboard.tabs.map(({ title }, index) =>
+    index === state.tab ? toned('strong', `[${title}]`) : toned('muted', ` ${title} `),
   );
   return line(
     ...tabs,
     '  ',
-    toned('accent', board.namespace ?? 'all namespaces'),
-    board.isReadOnly && toned('muted', ', read-only'),
+    toned('accent', dashboard.namespace ?? 'all namespaces'),
+    dashboard.isReadOnly && toned('muted', ', read-only'),
   );
 }
 
-function footerLine(view: View, state: ScreenState, board: Board): Line {
+function footerLine(tab: Tab, state: ScreenState, dashboard: Dashboard): Line {
   const { prompt, page, filter, marked } = state;
   if (prompt) return line(toned('accent', PROMPTS[prompt.of]), prompt.text, '▏');
-  const rows = shownRows(view, state);
+  const rows = shownRows(tab, state);
   const facts = [
     rows.length > 0 && `${positionIn(rows, state) + 1}/${rows.length}`,
     filter && `/${filter}`,
     marked.size > 0 && `${marked.size} marked`,
   ];
   const actions =
-    view.hasActions && !board.isReadOnly && page?.of !== 'keys'
+    tab.hasActions && !dashboard.isReadOnly && page?.of !== 'keys'
       ? 'r rebalance  e evict  u release  '
       : '';
   const status = page ? '↑↓ scroll' : facts.filter(Boolean).join('  ');
@@ -125,26 +125,26 @@ function footerLine(view: View, state: ScreenState, board: Board): Line {
 
 export function frameOf(
   state: ScreenState,
-  board: Board,
+  dashboard: Dashboard,
   { columns, rows }: Size,
 ): { lines: Line[]; extent: Extent } {
-  const view = board.views[state.view];
+  const tab = dashboard.tabs[state.tab];
   const height = Math.max(rows - CHROME, 1);
-  const page = state.page ? pageLines(state, board, columns) : [];
+  const page = state.page ? pageLines(state, dashboard, columns) : [];
   const extent = { height, pageLength: page.length };
-  if (!view) return { lines: [], extent };
+  if (!tab) return { lines: [], extent };
   const scroll = state.page?.scroll ?? 0;
   const body = state.page
     ? [[], ...page.slice(scroll, scroll + height)]
-    : listLines(view, state, height).flatMap((spans) =>
-        view.notice() ? wrap(spans, columns) : [spans],
+    : listLines(tab, state, height).flatMap((spans) =>
+        tab.notice() ? wrap(spans, columns) : [spans],
       );
   const padded = Array.from({ length: height + 1 }, (_, index) => body[index] ?? []);
   const lines = [
-    headerLine(state, board),
+    headerLine(state, dashboard),
     ...padded,
-    line(toned('bad', board.alarm() ?? '')),
-    footerLine(view, state, board),
+    line(toned('bad', dashboard.alarm() ?? '')),
+    footerLine(tab, state, dashboard),
   ];
   const fit = (spans: Line) =>
     textOf(spans).length > columns ? [...slice(spans, 0, columns - 1), { text: '…' }] : spans;

@@ -3,7 +3,7 @@ import { useSyncExternalStore } from 'react';
 import { line, textOf, toned, type Line } from '../../terminal/lines.ts';
 import type { Reaction, ScreenState } from './state.ts';
 import { ScreenStore } from './store.ts';
-import type { Board } from './tab.ts';
+import type { Dashboard } from './tab.ts';
 import type { Terminal } from '../../terminal/terminal.ts';
 import { keystrokes } from '../../terminal/ink/keys.ts';
 import { Lines, Spans } from '../../terminal/ink/lines.tsx';
@@ -36,10 +36,10 @@ function Screen({
 }
 
 /** Holds the whole terminal until a key asks for something that the screen cannot do itself. */
-export async function showScreen(board: Board, first: ScreenState, terminal: Terminal) {
+export async function showScreen(dashboard: Dashboard, first: ScreenState, terminal: Terminal) {
   terminal.output.write(ENTER_FULL_SCREEN);
   try {
-    const store = new ScreenStore(board, first, terminal.output);
+    const store = new ScreenStore(dashboard, first, terminal.output);
     return await ask<Required<Reaction>>(
       (answer) => <Screen store={store} onLeave={answer} />,
       terminal,

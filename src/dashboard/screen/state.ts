@@ -1,10 +1,10 @@
 // What the keys do, as a pure function.
 import { toggled } from '../../base/collections.ts';
 import type { Keystroke } from '../../terminal/ink/keys.ts';
-import type { ActionName, Board, Row, View } from './tab.ts';
+import type { ActionName, Dashboard, Row, Tab } from './tab.ts';
 
 export interface ScreenState {
-  view: number;
+  tab: number;
   /** By key, so that it stays on its row when rows are reordered. */
   cursor?: string;
   marked: ReadonlySet<string>;
@@ -14,14 +14,14 @@ export interface ScreenState {
   prompt?: { of: 'filter' | 'namespace' | 'cluster'; text: string; keys?: string[] };
 }
 
-export type Request =
+export type ScreenRequest =
   | { kind: 'quit' | 'interrupt' }
   | { kind: 'namespace'; namespace: string | undefined }
   | { kind: 'act'; action: ActionName; keys: string[]; cluster?: string };
 
 export interface Reaction {
   state: ScreenState;
-  request?: Request;
+  request?: ScreenRequest;
 }
 
 /** The rows that fit, and the lines of the open page. */
@@ -30,13 +30,13 @@ export interface Extent {
   pageLength: number;
 }
 
-export const FIRST_STATE: ScreenState = { view: 0, marked: new Set(), filter: '' };
+export const FIRST_STATE: ScreenState = { tab: 0, marked: new Set(), filter: '' };
 
 const ACTION_KEYS: Record<string, ActionName> = { r: 'rebalance', e: 'evict', u: 'release' };
 
-export function shownRows(view: View | undefined, { filter }: ScreenState): readonly Row[] {
+export function shownRows(tab: Tab | undefined, { filter }: ScreenState): readonly Row[] {
   const wanted = filter.toLowerCase();
-  const rows = view?.rows() ?? [];
+  const rows = tab?.rows() ?? [];
   return wanted === '' ? rows : rows.filter(({ text }) => text.toLowerCase().includes(wanted));
 }
 
@@ -67,7 +67,7 @@ function type(
   if (key.escape) return { state: prompt.of === 'filter' ? { ...closed, filter: '' } : closed };
   if (key.return && prompt.of === 'namespace') {
     return {
-      state: { ...FIRST_STATE, view: state.view },
+      state: { ...FIRST_STATE, tab: state.tab },
       request: { kind: 'namespace', namespace: answer || undefined },
     };
   }
@@ -92,16 +92,16 @@ function type(
   };
 }
 
-function act(state: ScreenState, action: ActionName, view: View, row: Row | undefined): Reaction {
-  const marked = view.rows().filter(({ key }) => state.marked.has(key));
+function act(state: ScreenState, action: ActionName, tab: Tab, row: Row | undefined): Reaction {
+  const marked = tab.rows().filter(({ key }) => state.marked.has(key));
   const chosen =
     state.marked.size > 0 && !state.page ? marked : [row].filter((each) => each !== undefined);
   const keys = chosen.map(({ key }) => key);
   if (keys.length === 0) return { state };
-  if (action !== 'evict' || !view.suggestCluster) {
+  if (action !== 'evict' || !tab.suggestCluster) {
     return { state, request: { kind: 'act', action, keys } };
   }
-  return { state: { ...state, prompt: { of: 'cluster', text: view.suggestCluster(keys), keys } } };
+  return { state: { ...state, prompt: { of: 'cluster', text: tab.suggestCluster(keys), keys } } };
 }
 
 function navigate(
@@ -136,7 +136,7 @@ function navigate(
 export function react(
   state: ScreenState,
   stroke: Keystroke,
-  board: Board,
+  dashboard: Dashboard,
   extent: Extent,
 ): Reaction {
   const { input, key } = stroke;
@@ -148,24 +148,24 @@ export function react(
   if (input === 'q') return { state, request: { kind: 'quit' } };
   if (input === '?') return { state: { ...state, page: { of: 'keys', scroll: 0 } } };
   if (input === 'n') return { state: { ...state, prompt: { of: 'namespace', text: '' } } };
-  const { length } = board.views;
+  const { length } = dashboard.tabs;
   if (key.tab) {
     return {
-      state: { ...FIRST_STATE, view: (state.view + (key.shift ? length - 1 : 1)) % length },
+      state: { ...FIRST_STATE, tab: (state.tab + (key.shift ? length - 1 : 1)) % length },
     };
   }
 
-  const view = board.views[state.view];
-  const rows = shownRows(view, state);
+  const tab = dashboard.tabs[state.tab];
+  const rows = shownRows(tab, state);
   const action = ACTION_KEYS[input];
-  if (!action || !view?.hasActions || board.isReadOnly || state.page?.of === 'keys') {
+  if (!action || !tab?.hasActions || dashboard.isReadOnly || state.page?.of === 'keys') {
     return { state: navigate(state, stroke, rows, extent) };
   }
   // If the chosen row has gone, an action must not fall on another.
   return act(
     state,
     action,
-    view,
+    tab,
     state.cursor === undefined ? rows[0] : rows.find((row) => row.key === state.cursor),
   );
 }

@@ -2,21 +2,21 @@ import type { Keystroke } from '../../terminal/ink/keys.ts';
 import { sizeOf, type OutputStream } from '../../terminal/terminal.ts';
 import { frameOf } from './frame.ts';
 import { react, type Reaction, type ScreenState } from './state.ts';
-import type { Board } from './tab.ts';
+import type { Dashboard } from './tab.ts';
 
 // Watch events are not drawn one by one, so that a storm of them cannot starve the keys.
 const REFRESH = 250;
 
 /** Outside React, because keys can arrive faster than it renders, and each must see the last. */
 export class ScreenStore {
-  private readonly board: Board;
+  private readonly dashboard: Dashboard;
   private readonly output: OutputStream;
   private state: ScreenState;
   private frame: ReturnType<typeof frameOf>;
   private onChange = () => {};
 
-  constructor(board: Board, state: ScreenState, output: OutputStream) {
-    this.board = board;
+  constructor(dashboard: Dashboard, state: ScreenState, output: OutputStream) {
+    this.dashboard = dashboard;
     this.state = state;
     this.output = output;
     this.frame = this.draw();
@@ -37,7 +37,7 @@ export class ScreenStore {
   /** Stops at the first key that asks for something, and gives that. */
   press(strokes: Keystroke[]): Required<Reaction> | undefined {
     for (const stroke of strokes) {
-      const { state, request } = react(this.state, stroke, this.board, this.frame.extent);
+      const { state, request } = react(this.state, stroke, this.dashboard, this.frame.extent);
       this.state = state;
       if (request) return { state, request };
     }
@@ -53,6 +53,6 @@ export class ScreenStore {
   };
 
   private draw() {
-    return frameOf(this.state, this.board, sizeOf(this.output));
+    return frameOf(this.state, this.dashboard, sizeOf(this.output));
   }
 }

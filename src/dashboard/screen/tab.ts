@@ -11,7 +11,7 @@ export interface Row {
 
 export type ActionName = 'rebalance' | 'evict' | 'release';
 
-export interface View {
+export interface Tab {
   title: string;
   columns: string[];
   rows(): readonly Row[];
@@ -22,8 +22,8 @@ export interface View {
   suggestCluster?(keys: string[]): string;
 }
 
-export interface Board {
-  views: View[];
+export interface Dashboard {
+  tabs: Tab[];
   /** Undefined for every namespace. */
   namespace: string | undefined;
   isReadOnly: boolean;

@@ -1,7 +1,7 @@
 import { explain, type Explanation } from '../../autoscaler/explain.ts';
-import { autoscalerShape } from '../../autoscaler/schemas.ts';
-import type { Source } from '../../autoscaler/inputs/metrics-source.ts';
-import { isCanary, survey } from '../../autoscaler/inputs/collect.ts';
+import { autoscalerSchema } from '../../autoscaler/schemas.ts';
+import type { MetricsSource } from '../../autoscaler/inputs/metrics-source.ts';
+import { isCanary, collectInputs } from '../../autoscaler/inputs/collect.ts';
 import { messageOf } from '../../base/errors.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import { blocksScaling, describeKey } from '../../kube/objects.ts';
@@ -10,8 +10,8 @@ import { compareText } from '../../base/text.ts';
 import { autoscalerLines } from '../../views/fhpa-explain.ts';
 import { sparkline } from '../../terminal/chart.ts';
 import { line, toned } from '../../terminal/lines.ts';
-import type { Row, View } from '../screen/tab.ts';
-import type { Feeds } from '../../karmada/fleet/watches.ts';
+import type { Row, Tab } from '../screen/tab.ts';
+import type { FleetWatches } from '../../karmada/fleet/watches.ts';
 
 const PERIOD = 5000;
 const SPARK_WIDTH = 16;
@@ -22,8 +22,8 @@ function thinned(samples: number[]): number[] {
   return samples.filter((_, index) => (samples.length - 1 - index) % stride === 0);
 }
 
-export function autoscalersView(feeds: Feeds, source: Source): View {
-  const { objects } = feeds.watch({ resource: AUTOSCALERS, shape: autoscalerShape });
+export function autoscalersTab(watches: FleetWatches, source: MetricsSource): Tab {
+  const { objects } = watches.watch({ resource: AUTOSCALERS, schema: autoscalerSchema });
   const samples = new Map<string, number[]>();
   let explained = new Map<string, Explanation>();
   let problems: string[] = [];
@@ -31,7 +31,7 @@ export function autoscalersView(feeds: Feeds, source: Source): View {
 
   // The watch gives the counts for nothing. Members are asked only while the view is open.
   async function follow(): Promise<void> {
-    for (let readAt = 0, sampledAt = 0; ; await sleep(250, feeds.signal)) {
+    for (let readAt = 0, sampledAt = 0; ; await sleep(250, watches.signal)) {
       if (objects.size > 0 && Date.now() - sampledAt >= PERIOD) {
         sampledAt = Date.now();
         for (const [key, { status }] of objects) {
@@ -43,10 +43,10 @@ export function autoscalersView(feeds: Feeds, source: Source): View {
       }
       if (Date.now() - shownAt > PERIOD || Date.now() - readAt < PERIOD) continue;
       try {
-        const read = await survey(source, feeds.namespace);
+        const read = await collectInputs(source, watches.namespace);
         explained = new Map(
           read.objects.map((each) => [
-            describeKey(each.reading.autoscaler.metadata),
+            describeKey(each.input.autoscaler.metadata),
             explain(each, undefined, Date.now()),
           ]),
         );
@@ -93,7 +93,7 @@ export function autoscalersView(feeds: Feeds, source: Source): View {
     title: 'Autoscalers',
     columns: ['NAME', 'REPLICAS', 'BOUNDS', 'HISTORY', 'DECIDED BY'],
     rows,
-    notice: () => feeds.notice(AUTOSCALERS),
+    notice: () => watches.notice(AUTOSCALERS),
     hasActions: false,
   };
 }

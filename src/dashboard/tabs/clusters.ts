@@ -3,12 +3,12 @@ import { isPlacedOn, isWorkload } from '../../karmada/api/binding.ts';
 import { CLUSTERS, RESOURCE_BINDINGS } from '../../karmada/api/resources.ts';
 import { amountOf } from '../../scheduler/estimate/capacity.ts';
 import type { Member } from '../../scheduler/members.ts';
-import type { World } from '../../scheduler/predict.ts';
+import type { ClusterState } from '../../scheduler/predict.ts';
 import { line, toned, type Line, type Part } from '../../terminal/lines.ts';
-import type { Row, View } from '../screen/tab.ts';
+import type { Row, Tab } from '../screen/tab.ts';
 import { simulationLines } from '../../commands/failover/simulate.ts';
 import { memoized, type Placements } from '../placements.ts';
-import { WhatIf } from '../background-simulation.ts';
+import { BackgroundSimulation } from '../background-simulation.ts';
 
 const GAUGE_WIDTH = 8;
 const NEARLY_FULL = 0.9;
@@ -26,18 +26,20 @@ function gauge({ cluster }: Member, resource: string): Part {
   );
 }
 
-export function clustersView(placements: Placements): View {
-  const { feeds } = placements;
-  const whatIf = new WhatIf(feeds.signal);
+export function clustersTab(placements: Placements): Tab {
+  const { watches } = placements;
+  const background = new BackgroundSimulation(watches.signal);
   const scope =
-    feeds.namespace === undefined
+    watches.namespace === undefined
       ? []
-      : [line(toned('muted', `Only namespace ${feeds.namespace} is counted.`))];
+      : [line(toned('muted', `Only namespace ${watches.namespace} is counted.`))];
   let drawn: { result: Simulation; width: number; lines: Line[] } | undefined;
-  const simulation = (name: string, world: World, width: number) => {
-    const notice = feeds.notice(RESOURCE_BINDINGS);
+  const simulation = (name: string, clusterState: ClusterState, width: number) => {
+    const notice = watches.notice(RESOURCE_BINDINGS);
     const result =
-      notice === undefined ? whatIf.fails(name, placements.bindings(), world) : undefined;
+      notice === undefined
+        ? background.fails(name, placements.bindings(), clusterState)
+        : undefined;
     if (!result || result instanceof Error) {
       return [line(notice ?? result?.message ?? 'Simulating…')];
     }
@@ -46,7 +48,7 @@ export function clustersView(placements: Placements): View {
     }
     return drawn.lines;
   };
-  const rowOf = (member: Member, world: World): Row => {
+  const rowOf = (member: Member, clusterState: ClusterState): Row => {
     const { name, isReady, taints } = member;
     const readiness = isReady ? toned('good', 'Ready') : toned('bad', 'NotReady');
     const tainted = taints.map(({ key }) => key).join(',');
@@ -66,7 +68,7 @@ export function clustersView(placements: Placements): View {
         String(workloads()),
         tainted ? toned('warn', tainted) : '-',
       ],
-      detail: (width) => simulation(name, world, width),
+      detail: (width) => simulation(name, clusterState, width),
     };
   };
   const rank = ({ isReady, taints }: Member) => Number(isReady) * 2 + Number(taints.length === 0);
@@ -74,17 +76,17 @@ export function clustersView(placements: Placements): View {
     title: 'Clusters',
     columns: ['NAME', 'STATUS', 'CPU', 'MEMORY', 'WORKLOADS', 'TAINTS'],
     rows: memoized(
-      () => [placements.world()],
+      () => [placements.clusterState()],
       () => {
-        const world = placements.world();
-        return world
-          ? [...world.members.values()]
+        const clusterState = placements.clusterState();
+        return clusterState
+          ? [...clusterState.members.values()]
               .sort((a, b) => rank(a) - rank(b))
-              .map((member) => rowOf(member, world))
+              .map((member) => rowOf(member, clusterState))
           : [];
       },
     ),
-    notice: () => feeds.notice(CLUSTERS),
+    notice: () => watches.notice(CLUSTERS),
     hasActions: true,
   };
 }

@@ -12,8 +12,8 @@ import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
 import { fields, typeAndMetadata } from '../../kube/schema.ts';
 import { CHECK_TONES } from '../../views/check.ts';
 import { line, toned, type Line } from '../../terminal/lines.ts';
-import type { Row, View } from '../screen/tab.ts';
-import type { Feeds } from '../../karmada/fleet/watches.ts';
+import type { Row, Tab } from '../screen/tab.ts';
+import type { FleetWatches } from '../../karmada/fleet/watches.ts';
 
 function scriptLines(text: string, { failure }: RuleCheck): Line[] {
   const rows = text.trimEnd().split('\n');
@@ -58,15 +58,15 @@ function rowsOf({ customization: { name, target, scripts }, rules }: Customizati
   });
 }
 
-export function rulesView(feeds: Feeds): View {
+export function rulesTab(watches: FleetWatches): Tab {
   const runner = new Runner('karmada');
   let rows: Row[] = [];
   let problem: string | undefined;
   let isStale = false;
-  const shape = fields({ ...typeAndMetadata, spec: unknown() });
-  const { objects } = feeds.watch({
+  const schema = fields({ ...typeAndMetadata, spec: unknown() });
+  const { objects } = watches.watch({
     resource: CUSTOMIZATIONS,
-    shape,
+    schema,
     onChange: () => (isStale = true),
   });
 
@@ -86,7 +86,7 @@ export function rulesView(feeds: Feeds): View {
       isStale = false;
       return rows;
     },
-    notice: () => feeds.notice(CUSTOMIZATIONS) ?? problem,
+    notice: () => watches.notice(CUSTOMIZATIONS) ?? problem,
     hasActions: false,
   };
 }

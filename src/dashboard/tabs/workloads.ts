@@ -1,15 +1,15 @@
 import { sumOf } from '../../base/collections.ts';
 import { evictionsOf } from '../../failover/protocol/eviction.ts';
 import { isWorthShowing } from '../../failover/status.ts';
-import { keyOf, schedulingFailure, type Binding } from '../../karmada/api/binding.ts';
+import { keyOf, failedScheduledCondition, type Binding } from '../../karmada/api/binding.ts';
 import { healthIn } from '../../status/health.ts';
 import { CLUSTERS, RESOURCE_BINDINGS } from '../../karmada/api/resources.ts';
-import { tidy } from '../../karmada/api/targets.ts';
+import { sortedTargets } from '../../karmada/api/targets.ts';
 import { changesPlacement } from '../../moves/move.ts';
 import { compareText } from '../../base/text.ts';
 import { HEALTH_TONES } from '../../views/failover-status.ts';
 import { line, toned, type Line, type Part } from '../../terminal/lines.ts';
-import type { Row, View } from '../screen/tab.ts';
+import type { Row, Tab } from '../screen/tab.ts';
 import { whyLines } from '../../views/why.ts';
 import { rebalanceOf, whyView } from '../../views/why-model.ts';
 import { memoized, type Placements } from '../placements.ts';
@@ -21,12 +21,15 @@ const TEXTURES = '█▒▓░';
 const STATES = ['Unschedulable', 'Unhealthy', 'Unknown', 'Starting', 'Healthy'] as const;
 
 const sharesOf = (binding: Binding) =>
-  tidy(binding.spec.clusters).map((target) => ({ ...target, ...healthIn(binding, target) }));
+  sortedTargets(binding.spec.clusters).map((target) => ({
+    ...target,
+    ...healthIn(binding, target),
+  }));
 
 type Share = ReturnType<typeof sharesOf>[number];
 
 function stateOf(binding: Binding, shares: Share[]): (typeof STATES)[number] {
-  if (schedulingFailure(binding)) return 'Unschedulable';
+  if (failedScheduledCondition(binding)) return 'Unschedulable';
   if (shares.some(({ health }) => health === 'Unhealthy')) return 'Unhealthy';
   if (shares.length === 0 || shares.some(({ health }) => health === 'Unknown')) return 'Unknown';
   return shares.some(({ ready, replicas = 0 }) => ready < replicas) ? 'Starting' : 'Healthy';
@@ -49,15 +52,16 @@ function placementBar(shares: Share[]): Line {
 function rowOf(binding: Binding, placements: Placements) {
   const key = keyOf(binding);
   const { kind, name, namespace } = binding.spec.resource;
-  const title = `${placements.feeds.namespace === undefined && namespace ? `${namespace}/` : ''}${name}`;
+  const title = `${placements.watches.namespace === undefined && namespace ? `${namespace}/` : ''}${name}`;
   const shares = sharesOf(binding);
   const state = stateOf(binding, shares);
   const quarantines = evictionsOf(binding).map(({ cluster }) => cluster);
   const outlook = memoized(
-    () => [placements.world()],
+    () => [placements.clusterState()],
     (): Part => {
-      const world = placements.world();
-      const move = world && rebalanceOf(binding, world, placements.dependenciesOf(key));
+      const clusterState = placements.clusterState();
+      const move =
+        clusterState && rebalanceOf(binding, clusterState, placements.dependenciesOf(key));
       if (!move) return '?';
       if (move.unschedulable) return toned('bad', 'fails');
       return changesPlacement(move) ? toned('warn', 'moves') : toned('muted', 'stays');
@@ -83,19 +87,19 @@ function rowOf(binding: Binding, placements: Placements) {
       toned('muted', kind),
     ],
     detail: memoized(
-      () => [placements.world()],
+      () => [placements.clusterState()],
       () => {
-        const world = placements.world();
-        return world
-          ? whyLines(whyView(binding, world, placements.dependenciesOf(key)))
-          : [line(placements.feeds.notice(CLUSTERS))];
+        const clusterState = placements.clusterState();
+        return clusterState
+          ? whyLines(whyView(binding, clusterState, placements.dependenciesOf(key)))
+          : [line(placements.watches.notice(CLUSTERS))];
       },
     ),
   };
   return { ...row, rank: STATES.indexOf(state) * 2 + Number(quarantines.length === 0) };
 }
 
-export function workloadsView(placements: Placements): View {
+export function workloadsTab(placements: Placements): Tab {
   const known = new WeakMap<Binding, ReturnType<typeof rowOf>>();
   const rowFor = (binding: Binding) => {
     const row = known.get(binding) ?? rowOf(binding, placements);
@@ -114,7 +118,7 @@ export function workloadsView(placements: Placements): View {
           .map(rowFor)
           .sort((a, b) => a.rank - b.rank || compareText(a.key, b.key)),
     ),
-    notice: () => placements.feeds.notice(RESOURCE_BINDINGS),
+    notice: () => placements.watches.notice(RESOURCE_BINDINGS),
     hasActions: true,
     suggestCluster(keys) {
       const shares = keys.flatMap((key) => placements.cache.get(key) ?? []).flatMap(sharesOf);

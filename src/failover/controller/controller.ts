@@ -3,13 +3,13 @@ import type { Runtime } from '../../controller/runtime.ts';
 import { BindingCache, type Watcher } from '../../karmada/fleet/binding-cache.ts';
 import { resourceOf, type Binding } from '../../karmada/api/binding.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
-import type { Release } from '../../karmada/api/version.ts';
+import type { KarmadaVersion } from '../../karmada/api/version.ts';
 import { ApiError } from '../../kube/api/errors.ts';
-import type { World } from '../../scheduler/predict.ts';
-import { watchWorld } from '../../scheduler/cluster-state.ts';
+import type { ClusterState } from '../../scheduler/predict.ts';
+import { watchClusterState } from '../../scheduler/cluster-state.ts';
 import { isWatched } from './eligibility.ts';
 import { decide, type Decision } from './decide.ts';
-import { annotated } from '../protocol/edits.ts';
+import { withAnnotations } from '../protocol/edits.ts';
 import { evictionsOf } from '../protocol/eviction.ts';
 import { pinnedClusters, unpinNeedless } from '../protocol/pinning.ts';
 import { observe } from '../observe.ts';
@@ -18,7 +18,7 @@ import type { Write } from '../../moves/step.ts';
 import { timerChanges, TIMERS } from '../protocol/timers.ts';
 
 export interface FailoverOptions {
-  release: Release;
+  karmadaVersion: KarmadaVersion;
   maxEvictions: number;
   releaseAfter?: number;
 }
@@ -28,7 +28,7 @@ export class FailoverController {
   private readonly fleet: LiveFleet;
   private readonly options: FailoverOptions;
   private readonly bindings: BindingCache;
-  private readonly world: () => World;
+  private readonly clusterState: () => ClusterState;
   private readonly steps: ReturnType<Runtime['counter']>;
   /** In a dry run, the timers that would be on each binding. */
   private readonly unwrittenTimers = new Map<string, Record<string, string | null>>();
@@ -42,7 +42,7 @@ export class FailoverController {
     this.bindings = new BindingCache(watch, !runtime.options.namespace, (key) =>
       runtime.queue.add(key),
     );
-    this.world = watchWorld(watch, options.release);
+    this.clusterState = watchClusterState(watch, options.karmadaVersion);
     this.steps = runtime.counter('failover_steps_total', 'Steps of the protocol, by reason.', [
       'reason',
     ]);
@@ -85,10 +85,10 @@ export class FailoverController {
       return undefined;
     }
     const binding = this.runtime.options.dryRun ? this.withUnwrittenTimers(key, stored) : stored;
-    const seen = await observe(this.fleet, binding, dependencies);
+    const observation = await observe(this.fleet, binding, dependencies);
     const { releaseAfter } = this.options;
-    const decision = decide(seen, {
-      world: this.world,
+    const decision = decide(observation, {
+      clusterState: this.clusterState,
       mayEvictAt: this.limit.nextAllowedAt,
       releaseAfter,
     });
@@ -139,9 +139,13 @@ export class FailoverController {
   private withUnwrittenTimers(key: string, stored: Binding): Binding {
     const earlier = this.unwrittenTimers.get(key);
     if (!earlier && !isWatched(stored) && TIMERS.clusters(stored).length === 0) return stored;
-    const changes = timerChanges(annotated(stored, earlier ?? {}), isWatched(stored), Date.now());
+    const changes = timerChanges(
+      withAnnotations(stored, earlier ?? {}),
+      isWatched(stored),
+      Date.now(),
+    );
     const timers = { ...earlier, ...changes };
     if (changes) this.unwrittenTimers.set(key, timers);
-    return annotated(stored, timers);
+    return withAnnotations(stored, timers);
   }
 }

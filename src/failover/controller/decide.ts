@@ -3,28 +3,34 @@ import {
   earliestTrigger,
   isBuiltInFailover,
   isObserved,
-  schedulingFailure,
+  failedScheduledCondition,
   type Binding,
 } from '../../karmada/api/binding.ts';
-import { holdOn } from '../../scheduler/reasons.ts';
-import { predict, type World } from '../../scheduler/predict.ts';
+import { skipReasonOf } from '../../scheduler/reasons.ts';
+import { predict, type ClusterState } from '../../scheduler/predict.ts';
 import { listed } from '../../base/text.ts';
 import { formatTimestamp } from '../../kube/time.ts';
-import { isPaused, isWatched, restraintOn } from './eligibility.ts';
+import { isPaused, isWatched, reasonToLeaveAlone } from './eligibility.ts';
 import { write } from '../protocol/advance.ts';
 import { isSchedulerBusy, PATIENCE_WITH_SCHEDULER } from '../../moves/step-runner.ts';
-import { advanced, annotated, evicted, released, triggered } from '../protocol/edits.ts';
+import {
+  withProgress,
+  withAnnotations,
+  withEviction,
+  withoutEviction,
+  withTrigger,
+} from '../protocol/edits.ts';
 import { evictionFrom, evictionsOf, PROGRESS, progressOf, tasksOf } from '../protocol/eviction.ts';
 import { pinnedClusters } from '../protocol/pinning.ts';
 import { stateProblem } from '../plan/evict.ts';
 import { CONTINUE, nextStep } from '../protocol/next-step.ts';
-import { forecast, termsFor } from '../plan/relocation.ts';
+import { predictRelocation, evictionSpecFor } from '../plan/relocation.ts';
 import type { Observation, Write } from '../../moves/step.ts';
 import { deadlineIn, timerChanges } from '../protocol/timers.ts';
 
-export interface Circumstances {
+export interface DecideOptions {
   /** Worked out only when it is needed. */
-  world: () => World;
+  clusterState: () => ClusterState;
   /** When the rate limit next allows an eviction. */
   mayEvictAt: number;
   /** Milliseconds; quarantines last for ever without it. */
@@ -43,10 +49,10 @@ export interface Decision {
 // What depends on the clusters is tried again this often.
 const RECHECK = 30_000;
 
-export function decide(seen: Observation, circumstances: Circumstances): Decision {
-  const { binding, dependencies } = seen;
+export function decide(observation: Observation, options: DecideOptions): Decision {
+  const { binding, dependencies } = observation;
   if (binding.metadata.deletionTimestamp) return {};
-  const adoption = adopt(seen);
+  const adoption = adopt(observation);
   if (adoption) return { write: adoption };
 
   const tracked = [
@@ -55,14 +61,14 @@ export function decide(seen: Observation, circumstances: Circumstances): Decisio
   ];
   const clusters = new Set([...tracked, ...pinnedClusters(dependencies, binding.metadata.name)]);
   const decisions = [...clusters].map((cluster): Decision => {
-    const step = nextStep(seen, cluster, CONTINUE);
+    const step = nextStep(observation, cluster, CONTINUE);
     return step.kind === 'write'
       ? { write: step }
       : { until: step.kind === 'wait' ? step.until : undefined };
   });
-  for (const consider of [keepTimers, expireQuarantines, unstick, evictIfDue]) {
+  for (const consider of [updateTimers, expireQuarantines, retryScheduling, evictIfDue]) {
     if (decisions.some((decision) => decision.write)) break;
-    decisions.push(consider(seen, circumstances));
+    decisions.push(consider(observation, options));
   }
   const until = Math.min(...decisions.map((decision) => decision.until ?? Infinity));
   const chosen = decisions.find((each) => each.write) ?? decisions.find((each) => each.warning);
@@ -101,45 +107,61 @@ function adopt({ binding, now }: Observation): Write | undefined {
   };
 }
 
-function keepTimers(seen: Observation): Decision {
-  const changes = timerChanges(seen.binding, isWatched(seen.binding), seen.now);
+function updateTimers(observation: Observation): Decision {
+  const changes = timerChanges(
+    observation.binding,
+    isWatched(observation.binding),
+    observation.now,
+  );
   return changes
-    ? { write: write(seen, annotated(seen.binding, changes), 'update its timers') }
+    ? {
+        write: write(
+          observation,
+          withAnnotations(observation.binding, changes),
+          'update its timers',
+        ),
+      }
     : {};
 }
 
-function expireQuarantines(seen: Observation, { releaseAfter }: Circumstances): Decision {
-  const oldest = evictionsOf(seen.binding).find(({ progress }) => progress.purged);
+function expireQuarantines(observation: Observation, { releaseAfter }: DecideOptions): Decision {
+  const oldest = evictionsOf(observation.binding).find(({ progress }) => progress.purged);
   if (!oldest || releaseAfter === undefined) return {};
   const until = oldest.startedAt + releaseAfter;
   const step =
-    seen.now >= until && nextStep(seen, oldest.cluster, { kind: 'release', force: false });
+    observation.now >= until &&
+    nextStep(observation, oldest.cluster, { kind: 'release', force: false });
   return step && step.kind === 'write' ? { write: step } : { until };
 }
 
 /** Lifts as few quarantines as make the binding schedulable: of Ready clusters, oldest first. */
-function rescue(binding: Binding, world: World): { next: Binding; lifted: string[] } | undefined {
+function quarantinesToLift(
+  binding: Binding,
+  clusterState: ClusterState,
+): { next: Binding; lifted: string[] } | undefined {
   const spare = evictionsOf(binding)
-    .filter(({ cluster, progress }) => progress.purged && world.members.get(cluster)?.isReady)
+    .filter(
+      ({ cluster, progress }) => progress.purged && clusterState.members.get(cluster)?.isReady,
+    )
     .map(({ cluster }) => cluster);
   const choices = [
     ...spare.map((cluster) => [cluster]),
     ...spare.map((_, last) => spare.slice(0, last + 1)).slice(1),
   ];
   for (const lifted of choices) {
-    const lighter = lifted.reduce(released, binding);
+    const lighter = lifted.reduce(withoutEviction, binding);
     // Only a fresh scheduling goes back to an earlier affinity group.
-    const next = [lighter, triggered(lighter)].find((each) => {
-      const { impasse, after } = predict(each, world);
-      return !impasse && after.some(({ name }) => lifted.includes(name));
+    const next = [lighter, withTrigger(lighter)].find((each) => {
+      const { failure, after } = predict(each, clusterState);
+      return !failure && after.some(({ name }) => lifted.includes(name));
     });
     if (next) return { next, lifted };
   }
   return undefined;
 }
 
-const RESCUED = { type: 'Warning', reason: 'QuarantineLifted' } as const;
-const describeRescue = (lifted: string[]) =>
+const QUARANTINE_LIFTED = { type: 'Warning', reason: 'QuarantineLifted' } as const;
+const describeLifting = (lifted: string[]) =>
   `lift the quarantine of ${listed(lifted)}, as it has nowhere else to run`;
 
 /** A trigger in the future would stay armed. */
@@ -151,33 +173,34 @@ function isTooSoonToTrigger(before: Binding, next: Binding, now: number): boolea
 }
 
 /** For a binding that the scheduler is failing on. */
-function unstick(seen: Observation, circumstances: Circumstances): Decision {
-  const { binding, now } = seen;
+function retryScheduling(observation: Observation, options: DecideOptions): Decision {
+  const { binding, now } = observation;
   const latest = evictionsOf(binding).at(-1);
-  if (!latest || isObserved(binding) || !schedulingFailure(binding) || holdOn(binding)) return {};
-  const world = circumstances.world();
+  if (!latest || isObserved(binding) || !failedScheduledCondition(binding) || skipReasonOf(binding))
+    return {};
+  const clusterState = options.clusterState();
   const until = now + RECHECK;
-  if (predict(binding, world).impasse) {
-    const way = isPaused(binding) ? undefined : rescue(binding, world);
+  if (predict(binding, clusterState).failure) {
+    const way = isPaused(binding) ? undefined : quarantinesToLift(binding, clusterState);
     if (!way) return { until };
     if (isTooSoonToTrigger(binding, way.next, now)) return { until: earliestTrigger(binding) };
-    return { write: write(seen, way.next, describeRescue(way.lifted), RESCUED) };
+    return { write: write(observation, way.next, describeLifting(way.lifted), QUARANTINE_LIFTED) };
   }
   // The scheduler would take minutes to notice new room, but looks at once at an edited task.
   const { nudgedAt } = latest.progress;
   if (now - (nudgedAt ? Date.parse(nudgedAt) : latest.startedAt) < RECHECK) return { until };
   const at = formatTimestamp(now);
-  const next = advanced(
+  const next = withProgress(
     binding,
     latest.cluster,
     { nudgedAt: at },
     { message: `scheduling retried at ${at}` },
   );
-  return { write: write(seen, next, 'ask the scheduler to try again') };
+  return { write: write(observation, next, 'ask the scheduler to try again') };
 }
 
-function evictIfDue(seen: Observation, circumstances: Circumstances): Decision {
-  const { binding, now } = seen;
+function evictIfDue(observation: Observation, options: DecideOptions): Decision {
+  const { binding, now } = observation;
   const [due] = (binding.spec.clusters ?? [])
     .filter(({ name }) => !tasksOf(binding).some(({ fromCluster }) => fromCluster === name))
     .map(({ name }) => ({ cluster: name, at: deadlineIn(binding, name, now) ?? Infinity }))
@@ -185,11 +208,11 @@ function evictIfDue(seen: Observation, circumstances: Circumstances): Decision {
     .sort((a, b) => a.at - b.at);
   if (!due) return {};
   const actAt = due.at + (isSchedulerBusy(binding) ? PATIENCE_WITH_SCHEDULER : 0);
-  return now < actAt ? { until: actAt } : evict(seen, due.cluster, circumstances);
+  return now < actAt ? { until: actAt } : evict(observation, due.cluster, options);
 }
 
-function evict(seen: Observation, cluster: string, circumstances: Circumstances): Decision {
-  const { binding, now } = seen;
+function evict(observation: Observation, cluster: string, options: DecideOptions): Decision {
+  const { binding, now } = observation;
   const leftAlone = (why: string, until = now + RECHECK): Decision => {
     return {
       warning: {
@@ -199,35 +222,35 @@ function evict(seen: Observation, cluster: string, circumstances: Circumstances)
       until,
     };
   };
-  const restraint = restraintOn(binding);
-  if (restraint) return leftAlone(restraint);
-  const terms = termsFor(binding, cluster, 'ApplicationFailure');
-  if (terms.purge === 'Directly' && binding.spec.preserveResourcesOnDeletion) {
+  const reason = reasonToLeaveAlone(binding);
+  if (reason) return leftAlone(reason);
+  const evictionSpec = evictionSpecFor(binding, cluster, 'ApplicationFailure');
+  if (evictionSpec.purge === 'Directly' && binding.spec.preserveResourcesOnDeletion) {
     return leftAlone('with preserveResourcesOnDeletion, Directly cannot stop the old copy');
   }
-  const world = circumstances.world();
-  const plain = evicted(binding, cluster, terms, now);
-  const { impasse } = predict(plain, world);
-  const way = impasse ? rescue(plain, world) : { next: plain, lifted: [] };
-  if (!way) return leftAlone(`scheduling would then fail: ${impasse?.message}`);
+  const clusterState = options.clusterState();
+  const plain = withEviction(binding, cluster, evictionSpec, now);
+  const { failure } = predict(plain, clusterState);
+  const way = failure ? quarantinesToLift(plain, clusterState) : { next: plain, lifted: [] };
+  if (!way) return leftAlone(`scheduling would then fail: ${failure?.message}`);
   if (isTooSoonToTrigger(binding, way.next, now)) return { until: earliestTrigger(binding) };
-  if (now < circumstances.mayEvictAt) {
-    return leftAlone('--max-evictions has been reached', circumstances.mayEvictAt);
+  if (now < options.mayEvictAt) {
+    return leftAlone('--max-evictions has been reached', options.mayEvictAt);
   }
 
-  const step = nextStep(seen, cluster, {
+  const step = nextStep(observation, cluster, {
     kind: 'evict',
-    amendment: {},
-    relocate: () => forecast(binding, way.next, world),
+    overrides: {},
+    relocate: () => predictRelocation(binding, way.next, clusterState),
   });
   if (step.kind !== 'write') return {};
   if (step.target !== binding) {
     return { write: { ...step, summary: `evict it from ${cluster}, and first ${step.summary}` } };
   }
-  const problem = stateProblem(binding, cluster, terms);
+  const problem = stateProblem(binding, cluster, evictionSpec);
   const rescued = way.lifted.length > 0 && {
-    summary: `${step.summary}, and ${describeRescue(way.lifted)}`,
-    event: RESCUED,
+    summary: `${step.summary}, and ${describeLifting(way.lifted)}`,
+    event: QUARANTINE_LIFTED,
   };
   return {
     write: { ...step, ...rescued },

@@ -5,8 +5,8 @@ import { holdsData } from '../../propagation/dependencies.ts';
 import { healthIn } from '../../status/health.ts';
 import { OUR_PREFIX } from '../../karmada/api/resources.ts';
 import { groupOf, type KubeObject } from '../../kube/objects.ts';
-import { holdOn } from '../../scheduler/reasons.ts';
-import { HOLDS } from '../../scheduler/explain/messages.ts';
+import { skipReasonOf } from '../../scheduler/reasons.ts';
+import { SKIP_REASONS } from '../../scheduler/explain/messages.ts';
 import { evictionsOf } from '../protocol/eviction.ts';
 
 /** Set to "true" on a binding, it keeps the controller from evicting that workload. */
@@ -65,10 +65,10 @@ export function isPaused({ metadata }: Binding): boolean {
 }
 
 /** Why the controller leaves an unhealthy workload where it is, whatever the scheduler would do. */
-export function restraintOn(binding: Binding): string | undefined {
+export function reasonToLeaveAlone(binding: Binding): string | undefined {
   const { clusters = [] } = binding.spec;
-  const hold = holdOn(binding);
-  if (hold) return HOLDS[hold];
+  const skipReason = skipReasonOf(binding);
+  if (skipReason) return SKIP_REASONS[skipReason];
   if (isPaused(binding)) return `it has the annotation ${PAUSE}`;
   if (
     clusters.length > 1 &&

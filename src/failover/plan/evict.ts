@@ -1,40 +1,45 @@
 // The previews of evict, undo and release.
 import { Failure } from '../../base/errors.ts';
-import { describeWorkload, isPlacedOn, isWorkload, type Binding } from '../../karmada/api/binding.ts';
+import {
+  describeWorkload,
+  isPlacedOn,
+  isWorkload,
+  type Binding,
+} from '../../karmada/api/binding.ts';
 import { declaredDependencies, holdsData } from '../../propagation/dependencies.ts';
 import { changesBetween, describePlacement, isSamePlacement } from '../../karmada/api/targets.ts';
-import { emptiedClusterHazards, readinessDip, unreadyTargetHazards } from '../../moves/risks.ts';
+import { emptiedClusterRisks, readinessDip, unreadyTargetRisks } from '../../moves/risks.ts';
 import {
-  foresee,
+  predictOrAssume,
   moveFrom,
   NO_PREVIEW,
   NOT_A_WORKLOAD,
-  type Hazard,
+  type Risk,
   type Move,
 } from '../../moves/move.ts';
 import { obstacleTo } from '../../moves/refusals.ts';
-import { predict, type World } from '../../scheduler/predict.ts';
-import { HOLDS } from '../../scheduler/explain/messages.ts';
+import { predict, type ClusterState } from '../../scheduler/predict.ts';
+import { SKIP_REASONS } from '../../scheduler/explain/messages.ts';
 import { listed } from '../../base/text.ts';
-import { fateOfClaims, volumesOn } from './volume-claims.ts';
-import { evicted, released, type Terms } from '../protocol/edits.ts';
+import { claimRisks, volumeRisks } from './volume-claims.ts';
+import { withEviction, withoutEviction, type EvictionSpec } from '../protocol/edits.ts';
 import { evictionFrom, taskFor } from '../protocol/eviction.ts';
 import { keptData } from '../protocol/pinning.ts';
-import { nextStep, type Amendment } from '../protocol/next-step.ts';
+import { nextStep, type EvictionOverrides } from '../protocol/next-step.ts';
 import {
-  forecast,
-  forecastUndo,
+  predictRelocation,
+  predictUndo,
   hasFallback,
-  settled,
-  termsFor,
-  type Forecast,
+  asScheduled,
+  evictionSpecFor,
+  type PredictedRelocation,
 } from './relocation.ts';
 import { preservedState } from '../protocol/state-preservation.ts';
 import type { Observation } from '../../moves/step.ts';
 
 export interface EvictOptions {
   cluster: string;
-  amendment: Amendment;
+  overrides: EvictionOverrides;
   isBulk: boolean;
   force: boolean;
 }
@@ -42,23 +47,27 @@ export interface EvictOptions {
 // Before this, a task could not be Directly or Gracefully.
 const OLDEST_RELEASE = 15;
 
-const hazard = (key: string, message: string | false | undefined): Hazard[] =>
+const risk = (key: string, message: string | false | undefined): Risk[] =>
   message ? [{ key, message }] : [];
 
-export function forecastEviction(
+export function predictEviction(
   { binding, now }: Observation,
-  world: World | undefined,
+  clusterState: ClusterState | undefined,
   options: EvictOptions,
-): Forecast {
-  const { cluster, amendment } = options;
-  const terms = termsFor(binding, cluster, 'ManualEviction', amendment);
-  return forecast(binding, evicted(binding, cluster, terms, now), world);
+): PredictedRelocation {
+  const { cluster, overrides } = options;
+  const evictionSpec = evictionSpecFor(binding, cluster, 'ManualEviction', overrides);
+  return predictRelocation(
+    binding,
+    withEviction(binding, cluster, evictionSpec, now),
+    clusterState,
+  );
 }
 
 export function stateProblem(
   binding: Binding,
   cluster: string,
-  { purge }: Terms,
+  { purge }: EvictionSpec,
 ): string | undefined {
   const state = preservedState(binding, cluster);
   if (state instanceof Failure) return state.message;
@@ -67,76 +76,77 @@ export function stateProblem(
     : undefined;
 }
 
-function evictionHazards(
-  seen: Observation,
+function evictionRisks(
+  observation: Observation,
   move: Move,
-  { cluster, amendment }: EvictOptions,
-): Hazard[] {
-  const { binding } = seen;
-  const terms = termsFor(binding, cluster, 'ManualEviction', amendment);
+  { cluster, overrides }: EvictOptions,
+): Risk[] {
+  const { binding } = observation;
+  const evictionSpec = evictionSpecFor(binding, cluster, 'ManualEviction', overrides);
   const gained = changesBetween(move.before, move.after)
     .filter(({ before }) => before === undefined)
     .map(({ name }) => name);
   return [
-    ...emptiedClusterHazards(move).filter(({ key }) => key !== `vacated ${cluster}`),
-    ...(terms.purge === 'Directly' ? readinessDip(move) : []),
-    ...fateOfClaims(seen, cluster, amendment.deleteData),
-    ...volumesOn(seen, gained),
-    ...hazard(
+    ...emptiedClusterRisks(move).filter(({ key }) => key !== `vacated ${cluster}`),
+    ...(evictionSpec.purge === 'Directly' ? readinessDip(move) : []),
+    ...claimRisks(observation, cluster, overrides.deleteData),
+    ...volumeRisks(observation, gained),
+    ...risk(
       'preserve',
       binding.spec.preserveResourcesOnDeletion &&
         `the old copy goes on running on ${cluster}, because of preserveResourcesOnDeletion`,
     ),
-    ...hazard('state', stateProblem(binding, cluster, terms)),
+    ...risk('state', stateProblem(binding, cluster, evictionSpec)),
   ];
 }
 
 function evictionRefusal(
-  seen: Observation,
-  { prediction }: Forecast,
-  world: World | undefined,
+  observation: Observation,
+  { prediction }: PredictedRelocation,
+  clusterState: ClusterState | undefined,
   options: EvictOptions,
 ) {
-  const { binding, dependencies } = seen;
-  const { cluster, amendment, force } = options;
+  const { binding, dependencies } = observation;
+  const { cluster, overrides, force } = options;
   const refusal = (problem: string, hint: string) =>
     new Failure(`${describeWorkload(binding.spec.resource)} is not evicted: ${problem}`, { hint });
   const unread =
     declaredDependencies(binding).filter(holdsData).length > 0 && dependencies.length === 0;
 
-  if (prediction.hold === 'dependency' || prediction.hold === 'unclaimed') {
+  if (prediction.skipReason === 'dependency' || prediction.skipReason === 'unclaimed') {
     return obstacleTo(binding);
   }
-  if (world && world.release.minor < OLDEST_RELEASE) {
+  if (clusterState && clusterState.karmadaVersion.minor < OLDEST_RELEASE) {
     return refusal(
       `this needs Karmada v1.${OLDEST_RELEASE} or later`,
       '--karmada-version states the release',
     );
   }
-  if (holdsData(binding.spec.resource) && !amendment.deleteData) {
+  if (holdsData(binding.spec.resource) && !overrides.deleteData) {
     return refusal(
       `that deletes all that it holds on ${cluster}`,
       'to accept that, name it and add --delete-data',
     );
   }
-  if (unread && !amendment.deleteData) {
+  if (unread && !overrides.deleteData) {
     return refusal(
       'the binding of its volume claim cannot be found, so the claim cannot be kept',
       'this needs leave to list bindings; --delete-data lets the claim go',
     );
   }
   if (force) return undefined;
-  if (prediction.hold) {
-    return refusal(HOLDS[prediction.hold], '--force evicts it with no replacement');
+  if (prediction.skipReason) {
+    return refusal(SKIP_REASONS[prediction.skipReason], '--force evicts it with no replacement');
   }
-  if (!world) return refusal(NO_PREVIEW, '--force evicts it all the same');
-  if (prediction.impasse) {
+  if (!clusterState) return refusal(NO_PREVIEW, '--force evicts it all the same');
+  if (prediction.failure) {
     return refusal(
-      `scheduling would then fail: ${prediction.impasse.message}`,
+      `scheduling would then fail: ${prediction.failure.message}`,
       '`why` shows what keeps each cluster out; --force evicts it all the same',
     );
   }
-  const isDirect = termsFor(binding, cluster, 'ManualEviction', amendment).purge === 'Directly';
+  const isDirect =
+    evictionSpecFor(binding, cluster, 'ManualEviction', overrides).purge === 'Directly';
   if (isDirect && binding.spec.preserveResourcesOnDeletion) {
     return refusal(
       'with preserveResourcesOnDeletion, Directly cannot stop the old copy',
@@ -147,16 +157,20 @@ function evictionRefusal(
 }
 
 /** For a workload that is not on the cluster: its eviction is under way, is over, or never was. */
-function planSequel(seen: Observation, world: World | undefined, options: EvictOptions): Move {
-  const { binding, dependencies } = seen;
-  const { cluster, amendment, isBulk } = options;
-  const move = moveFrom(binding, foresee(binding, world));
+function planResume(
+  observation: Observation,
+  clusterState: ClusterState | undefined,
+  options: EvictOptions,
+): Move {
+  const { binding, dependencies } = observation;
+  const { cluster, overrides, isBulk } = options;
+  const move = moveFrom(binding, predictOrAssume(binding, clusterState));
   const eviction = evictionFrom(binding, cluster);
   const kept = keptData(dependencies, binding.metadata.name).filter(
     (claim) => claim.cluster === cluster,
   );
-  const losses = amendment.deleteData ? kept.map(({ name }) => name) : [];
-  move.hazards.push(...fateOfClaims(seen, cluster, true, losses));
+  const losses = overrides.deleteData ? kept.map(({ name }) => name) : [];
+  move.risks.push(...claimRisks(observation, cluster, true, losses));
   if (!eviction && losses.length === 0) {
     const foreign = taskFor(binding, cluster);
     const problem = foreign
@@ -169,89 +183,94 @@ function planSequel(seen: Observation, world: World | undefined, options: EvictO
         obstacleTo(binding) ?? new Failure(`${describeWorkload(binding.spec.resource)} ${problem}`),
     };
   }
-  const step = nextStep(seen, cluster, {
+  const step = nextStep(observation, cluster, {
     kind: 'evict',
-    amendment,
+    overrides,
     relocate: () => ({ next: binding, vacated: [] }),
   });
   if (step.kind === 'done' && isBulk) {
     return { ...move, skipped: `it has been evicted from ${cluster} already` };
   }
-  const standstill = `its eviction from ${cluster} ${step.kind === 'done' ? 'is complete' : 'will be finished'}`;
+  const unchangedReason = `its eviction from ${cluster} ${step.kind === 'done' ? 'is complete' : 'will be finished'}`;
   return {
     ...move,
     dependsOnRoom: false,
-    standstill: isSamePlacement(move.before, move.after) ? standstill : undefined,
+    unchangedReason: isSamePlacement(move.before, move.after) ? unchangedReason : undefined,
   };
 }
 
 export function planEviction(
-  seen: Observation,
-  world: World | undefined,
+  observation: Observation,
+  clusterState: ClusterState | undefined,
   options: EvictOptions,
 ): Move {
-  const { binding } = seen;
-  if (!isPlacedOn(binding, options.cluster)) return planSequel(seen, world, options);
-  const foreseen = forecastEviction(seen, world, options);
-  const { next, prediction } = foreseen;
+  const { binding } = observation;
+  if (!isPlacedOn(binding, options.cluster)) return planResume(observation, clusterState, options);
+  const predicted = predictEviction(observation, clusterState, options);
+  const { next, prediction } = predicted;
   const move = moveFrom(binding, prediction);
   if (options.isBulk && !isWorkload(binding)) return { ...move, skipped: NOT_A_WORKLOAD };
 
-  move.hazards.push(...evictionHazards(seen, move, options));
-  if (world && !prediction.impasse && !prediction.hold) {
-    const isLast = !hasFallback(settled(next, prediction), world);
-    move.hazards.push(
-      ...unreadyTargetHazards(move, world.members),
-      ...hazard(
+  move.risks.push(...evictionRisks(observation, move, options));
+  if (clusterState && !prediction.failure && !prediction.skipReason) {
+    const isLast = !hasFallback(asScheduled(next, prediction), clusterState);
+    move.risks.push(
+      ...unreadyTargetRisks(move, clusterState.members),
+      ...risk(
         'fallback',
         isLast && 'this takes its last fallback: after one more failure it has nowhere to go',
       ),
     );
   }
-  return { ...move, refusal: evictionRefusal(seen, foreseen, world, options) };
+  return { ...move, refusal: evictionRefusal(observation, predicted, clusterState, options) };
 }
 
-export function planUndo(seen: Observation, cluster: string, world: World | undefined): Move {
-  const { binding } = seen;
-  const foreseen = forecastUndo(binding, cluster, world);
-  const unchanged = moveFrom(binding, foresee(binding, world));
-  const relocate = () => (foreseen instanceof Failure ? { next: binding, vacated: [] } : foreseen);
-  const step = nextStep(seen, cluster, { kind: 'undo', relocate });
+export function planUndo(
+  observation: Observation,
+  cluster: string,
+  clusterState: ClusterState | undefined,
+): Move {
+  const { binding } = observation;
+  const predicted = predictUndo(binding, cluster, clusterState);
+  const unchanged = moveFrom(binding, predictOrAssume(binding, clusterState));
+  const relocate = () =>
+    predicted instanceof Failure ? { next: binding, vacated: [] } : predicted;
+  const step = nextStep(observation, cluster, { kind: 'undo', relocate });
   if (step.kind === 'refuse') return { ...unchanged, refusal: step.failure };
-  if (foreseen instanceof Failure) return { ...unchanged, refusal: foreseen };
-  const move = moveFrom(binding, foreseen.prediction);
+  if (predicted instanceof Failure) return { ...unchanged, refusal: predicted };
+  const move = moveFrom(binding, predicted.prediction);
   return {
     ...move,
-    hazards: [...move.hazards, ...emptiedClusterHazards(move)],
+    risks: [...move.risks, ...emptiedClusterRisks(move)],
     dependsOnRoom: false,
   };
 }
 
 export function planRelease(
-  seen: Observation,
+  observation: Observation,
   clusters: string[],
-  world: World | undefined,
+  clusterState: ClusterState | undefined,
   force: boolean,
 ): Move {
-  const { binding, dependencies } = seen;
-  const next = clusters.reduce(released, binding);
-  const move = moveFrom(binding, foresee(next, world));
-  const steps = clusters.map((cluster) => nextStep(seen, cluster, { kind: 'release', force }));
+  const { binding, dependencies } = observation;
+  const next = clusters.reduce(withoutEviction, binding);
+  const move = moveFrom(binding, predictOrAssume(next, clusterState));
+  const steps = clusters.map((cluster) =>
+    nextStep(observation, cluster, { kind: 'release', force }),
+  );
   const kept = keptData(dependencies, binding.metadata.name).filter(({ cluster }) =>
     clusters.includes(cluster),
   );
-  move.hazards.push(
-    ...kept.flatMap(({ name, cluster }) =>
-      hazard(`kept ${cluster}`, `${name} stays on ${cluster}`),
-    ),
+  move.risks.push(
+    ...kept.flatMap(({ name, cluster }) => risk(`kept ${cluster}`, `${name} stays on ${cluster}`)),
   );
   if (isSamePlacement(move.before, move.after)) {
-    const fresh = world && predict(next, world, { fresh: true }).after;
+    const fresh = clusterState && predict(next, clusterState, { fresh: true }).after;
     const returns = fresh?.some(({ name }) => clusters.includes(name));
     const rebalanced = returns
       ? `a rebalance would give ${describePlacement(fresh)}`
       : 'nor would a rebalance send it back';
-    move.standstill = `it does not return to ${listed(clusters)} by itself${world ? `; ${rebalanced}` : ''}`;
+    move.unchangedReason = `it does not return to ${listed(clusters)} by itself${clusterState ? `; ${rebalanced}` : ''}`;
   }
   const refusal = steps.find((step) => step.kind === 'refuse')?.failure;
   return { ...move, dependsOnRoom: false, refusal };

@@ -2,60 +2,85 @@
 import { Failure } from '../../base/errors.ts';
 import { describeWorkload, type Binding } from '../../karmada/api/binding.ts';
 import { vacatedClusters } from '../../moves/risks.ts';
-import { foresee } from '../../moves/move.ts';
-import { predict, type Prediction, type World } from '../../scheduler/predict.ts';
-import { evicted, placedOn, released, triggered, without, type Terms } from '../protocol/edits.ts';
-import { DEFAULT_GRACE_SECONDS, evictionFrom, purgeModeNamed, taskFor } from '../protocol/eviction.ts';
-import type { Amendment, Relocation } from '../protocol/next-step.ts';
+import { predictOrAssume } from '../../moves/move.ts';
+import { predict, type Prediction, type ClusterState } from '../../scheduler/predict.ts';
+import {
+  withEviction,
+  withClusters,
+  withoutEviction,
+  withTrigger,
+  withoutCluster,
+  type EvictionSpec,
+} from '../protocol/edits.ts';
+import {
+  DEFAULT_GRACE_SECONDS,
+  evictionFrom,
+  purgeModeNamed,
+  taskFor,
+} from '../protocol/eviction.ts';
+import type { EvictionOverrides, Relocation } from '../protocol/next-step.ts';
 import { preservedState } from '../protocol/state-preservation.ts';
 
-export type Forecast = Relocation & { prediction: Prediction };
+export type PredictedRelocation = Relocation & { prediction: Prediction };
 
 /** The policy's terms, where the user has not overridden them. */
-export function termsFor(
+export function evictionSpecFor(
   binding: Binding,
   cluster: string,
-  reason: Terms['reason'],
-  amendment: Amendment = {},
-): Terms {
+  reason: EvictionSpec['reason'],
+  overrides: EvictionOverrides = {},
+): EvictionSpec {
   const policy = binding.spec.failover?.application;
-  const purge = amendment.purge ?? purgeModeNamed(policy?.purgeMode) ?? 'Gracefully';
+  const purge = overrides.purge ?? purgeModeNamed(policy?.purgeMode) ?? 'Gracefully';
   // Karmada would inject state into a running replacement at a graceful purge, long after it is due.
   const state = purge === 'Directly' ? preservedState(binding, cluster) : undefined;
   return {
     reason,
     purge,
     gracePeriodSeconds:
-      amendment.gracePeriodSeconds ?? policy?.gracePeriodSeconds ?? DEFAULT_GRACE_SECONDS,
-    deleteData: amendment.deleteData,
+      overrides.gracePeriodSeconds ?? policy?.gracePeriodSeconds ?? DEFAULT_GRACE_SECONDS,
+    deleteData: overrides.deleteData,
     state: state instanceof Failure ? undefined : state,
   };
 }
 
-export function forecast(binding: Binding, next: Binding, world: World | undefined): Forecast {
-  const prediction = foresee(next, world);
+export function predictRelocation(
+  binding: Binding,
+  next: Binding,
+  clusterState: ClusterState | undefined,
+): PredictedRelocation {
+  const prediction = predictOrAssume(next, clusterState);
   const before = binding.spec.clusters ?? [];
   // With no preview, or no certain one, it might leave any of them.
-  const after = prediction.doubts.length > 0 ? [] : prediction.after;
+  const after = prediction.uncertainties.length > 0 ? [] : prediction.after;
   return { next, prediction, vacated: vacatedClusters({ before, after }) };
 }
 
 /** For questions of "what if", where the terms make no difference. */
 export function asIfEvicted(binding: Binding, clusters: readonly string[]): Binding {
-  const terms = { reason: 'ManualEviction', purge: 'Gracefully', gracePeriodSeconds: 0 } as const;
-  return clusters.reduce((current, cluster) => evicted(current, cluster, terms, 0), binding);
+  const evictionSpec = {
+    reason: 'ManualEviction',
+    purge: 'Gracefully',
+    gracePeriodSeconds: 0,
+  } as const;
+  return clusters.reduce(
+    (current, cluster) => withEviction(current, cluster, evictionSpec, 0),
+    binding,
+  );
 }
 
 /** Whether it could still be scheduled if the cluster that holds most of it failed. */
-export function hasFallback(binding: Binding, world: World): boolean {
+export function hasFallback(binding: Binding, clusterState: ClusterState): boolean {
   const [largest] = (binding.spec.clusters ?? []).toSorted(
     (a, b) => (b.replicas ?? 0) - (a.replicas ?? 0),
   );
-  return largest !== undefined && !predict(asIfEvicted(binding, [largest.name]), world).impasse;
+  return (
+    largest !== undefined && !predict(asIfEvicted(binding, [largest.name]), clusterState).failure
+  );
 }
 
 /** The binding once the scheduler has done as predicted. */
-export function settled(binding: Binding, { after, passes }: Prediction): Binding {
+export function asScheduled(binding: Binding, { after, passes }: Prediction): Binding {
   const group = passes.at(-1)?.decisive.request.group?.affinityName;
   const status = { ...binding.status, ...(group && { schedulerObservingAffinityName: group }) };
   const spec = {
@@ -67,24 +92,24 @@ export function settled(binding: Binding, { after, passes }: Prediction): Bindin
 }
 
 /** Fails if the scheduler would take the old copy away again. */
-export function forecastUndo(
+export function predictUndo(
   binding: Binding,
   cluster: string,
-  world: World | undefined,
-): Forecast | Failure {
+  clusterState: ClusterState | undefined,
+): PredictedRelocation | Failure {
   const eviction = evictionFrom(binding, cluster);
   const adopted = [
-    ...without(binding.spec.clusters, cluster),
+    ...withoutCluster(binding.spec.clusters, cluster),
     { name: cluster, replicas: eviction?.task.replicas },
   ];
-  const lifted = released(binding, cluster);
-  const restored = placedOn(
+  const lifted = withoutEviction(binding, cluster);
+  const restored = withClusters(
     lifted,
     (eviction?.progress.before ?? adopted).filter(({ name }) => !taskFor(lifted, name)),
   );
   // Only a fresh scheduling goes back to an earlier affinity group.
-  const found = [restored, triggered(restored)]
-    .map((next) => forecast(binding, next, world))
+  const found = [restored, withTrigger(restored)]
+    .map((next) => predictRelocation(binding, next, clusterState))
     .find(({ prediction }) => prediction.after.some(({ name }) => name === cluster));
   const workload = describeWorkload(binding.spec.resource);
   return (

@@ -2,7 +2,7 @@
 import { describeWorkload, isPlacedOn, type Binding } from '../../karmada/api/binding.ts';
 import { declaredDependencies, holdsData } from '../../propagation/dependencies.ts';
 import { isRequiredOn, pinsOn } from '../../karmada/api/pins.ts';
-import type { Hazard } from '../../moves/move.ts';
+import type { Risk } from '../../moves/move.ts';
 import { listed } from '../../base/text.ts';
 import { isData } from '../protocol/pinning.ts';
 import type { Observation } from '../../moves/step.ts';
@@ -30,14 +30,14 @@ function claimsOf({ binding, dependencies }: Observation): Map<string, Binding |
 }
 
 /** `only` narrows it to the claims of those names. */
-export function fateOfClaims(
-  seen: Observation,
+export function claimRisks(
+  observation: Observation,
   cluster: string,
   deletesData = false,
   only?: string[],
-): Hazard[] {
-  const owner = seen.binding.metadata.name;
-  return [...claimsOf(seen)]
+): Risk[] {
+  const owner = observation.binding.metadata.name;
+  return [...claimsOf(observation)]
     .filter(([name]) => only?.includes(name) ?? true)
     .map(([name, claim]) => {
       if (!deletesData) return { key: `keep ${name}`, message: `${name} stays on ${cluster}` };
@@ -51,8 +51,8 @@ export function fateOfClaims(
 }
 
 /** What the replacement finds in its volumes on the clusters that are new to it. */
-export function volumesOn(seen: Observation, gained: string[]): Hazard[] {
-  const claims = [...claimsOf(seen).values()];
+export function volumeRisks(observation: Observation, gained: string[]): Risk[] {
+  const claims = [...claimsOf(observation).values()];
   const isThere = (claim: Binding | undefined, cluster: string) =>
     claim && isShared(claim, undefined, cluster);
   const reused = gained.filter((cluster) => claims.some((claim) => isThere(claim, cluster)));

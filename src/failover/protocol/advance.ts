@@ -4,7 +4,13 @@ import { unreadyClusters } from '../../status/health.ts';
 import { pinOf } from '../../karmada/api/pins.ts';
 import { formatTimestamp } from '../../kube/time.ts';
 import { listed } from '../../base/text.ts';
-import { advanced, annotated, patchBetween, placedOn, without } from './edits.ts';
+import {
+  withProgress,
+  withAnnotations,
+  patchBetween,
+  withClusters,
+  withoutCluster,
+} from './edits.ts';
 import { graceEnd, hasHealthyReplacement, phaseOf, PROGRESS, type Eviction } from './eviction.ts';
 import { ABANDONED_AFTER, pinBeforeLeaving, unpinNeedless } from './pinning.ts';
 import { DONE, type Observation, type Step, type Write } from '../../moves/step.ts';
@@ -23,21 +29,21 @@ export function write(
   return { kind: 'write', target: binding, changes: patchBetween(binding, next), summary, event };
 }
 
-export function carryOn(seen: Observation, eviction: Eviction): Step {
-  const { binding, now } = seen;
+export function advanceEviction(observation: Observation, eviction: Eviction): Step {
+  const { binding, now } = observation;
   const { cluster, progress } = eviction;
   // The scheduler writes without a lock, so one that was in flight can put the cluster back.
   if (isPlacedOn(binding, cluster)) {
-    const next = placedOn(binding, without(binding.spec.clusters, cluster));
-    return write(seen, next, `take it off ${cluster} again`, {
+    const next = withClusters(binding, withoutCluster(binding.spec.clusters, cluster));
+    return write(observation, next, `take it off ${cluster} again`, {
       type: 'Normal',
       reason: 'EvictionRepaired',
     });
   }
   // Only an adopted eviction can still lack its pins.
   const step =
-    (progress.purged ? undefined : pinBeforeLeaving(seen, cluster)) ??
-    noteReplacement(seen, eviction);
+    (progress.purged ? undefined : pinBeforeLeaving(observation, cluster)) ??
+    noteReplacement(observation, eviction);
   if (step) return step;
 
   switch (phaseOf(binding, eviction, now)) {
@@ -50,21 +56,21 @@ export function carryOn(seen: Observation, eviction: Eviction): Step {
     case 'Held':
       return DONE;
     case 'ReadyToPurge': {
-      const next = advanced(
+      const next = withProgress(
         binding,
         cluster,
         { purgeStartedAt: formatTimestamp(now) },
         { purgeMode: 'Directly' },
       );
-      return write(seen, next, `purge the old copy on ${cluster}`, {
+      return write(observation, next, `purge the old copy on ${cluster}`, {
         type: 'Normal',
         reason: 'Purging',
       });
     }
     case 'Purging':
-      return finishPurge(seen, eviction);
+      return finishPurge(observation, eviction);
     case 'Quarantined':
-      return afterPurge(seen, eviction);
+      return afterPurge(observation, eviction);
   }
 }
 
@@ -74,45 +80,51 @@ function awaitedHealth(binding: Binding): string {
 
 /** Checks that preserved state arrived, and drops it once the replacement has been healthy. */
 function noteReplacement(
-  seen: Observation,
+  observation: Observation,
   { cluster, task, progress }: Eviction,
 ): Write | undefined {
-  const { binding, works } = seen;
+  const { binding, works } = observation;
   const state = Object.entries(task.preservedLabelState ?? {});
   const newWorks = (binding.spec.clusters ?? [])
     .filter(({ name }) => !task.clustersBeforeFailover?.includes(name))
     .flatMap(({ name }) => works.get(name) ?? []);
   const isHealthy = hasHealthyReplacement(binding);
   if (state.length > 0 && !progress.stateChecked && (newWorks.length > 0 || isHealthy)) {
-    const next = advanced(binding, cluster, { stateChecked: true });
+    const next = withProgress(binding, cluster, { stateChecked: true });
     const arrived = newWorks.some(({ labels }) =>
       state.every(([label, value]) => labels[label] === value),
     );
-    if (arrived) return write(seen, next, 'note that the replacement has the preserved state');
+    if (arrived)
+      return write(observation, next, 'note that the replacement has the preserved state');
     const summary =
       'go on without the preserved state, which Karmada did not inject: that needs the ' +
       'StatefulFailoverInjection gate, purgeMode Directly and a single new cluster';
-    return write(seen, next, summary, { type: 'Warning', reason: 'StateNotInjected' });
+    return write(observation, next, summary, { type: 'Warning', reason: 'StateNotInjected' });
   }
   if (progress.replaced || !isHealthy) return undefined;
   const cleared =
     state.length > 0 ? { preservedLabelState: undefined, clustersBeforeFailover: undefined } : {};
   return write(
-    seen,
-    advanced(binding, cluster, { replaced: true }, cleared),
+    observation,
+    withProgress(binding, cluster, { replaced: true }, cleared),
     'note that the replacement is healthy',
   );
 }
 
-function finishPurge(seen: Observation, { cluster, task, progress }: Eviction): Step {
-  const { binding, works, now } = seen;
+function finishPurge(observation: Observation, { cluster, task, progress }: Eviction): Step {
+  const { binding, works, now } = observation;
   const work = works.get(cluster);
   if (!work) {
-    const next = advanced(binding, cluster, { purged: true }, { purgeMode: 'Directly' });
-    return write(seen, next, `keep ${cluster} in quarantine, now that the old copy is gone`, {
-      type: 'Normal',
-      reason: 'Quarantined',
-    });
+    const next = withProgress(binding, cluster, { purged: true }, { purgeMode: 'Directly' });
+    return write(
+      observation,
+      next,
+      `keep ${cluster} in quarantine, now that the old copy is gone`,
+      {
+        type: 'Normal',
+        reason: 'Quarantined',
+      },
+    );
   }
   const isSlow = now - Date.parse(progress.purgeStartedAt ?? '') > LONGEST_FREEZE;
   const until = now + (isSlow ? SLOW_POLL : QUICK_POLL);
@@ -124,8 +136,8 @@ function finishPurge(seen: Observation, { cluster, task, progress }: Eviction): 
   if (!isSlow || !work.isTerminating) {
     return { kind: 'wait', reason, until: Math.min(until, now + LONGEST_FREEZE) };
   }
-  const next = advanced(binding, cluster, {}, { purgeMode: 'Gracefully' });
-  return write(seen, next, `let it be updated while ${cluster} does not answer`, {
+  const next = withProgress(binding, cluster, {}, { purgeMode: 'Gracefully' });
+  return write(observation, next, `let it be updated while ${cluster} does not answer`, {
     type: 'Warning',
     reason: 'PurgeDelayed',
   });
@@ -146,16 +158,16 @@ function afterPurge(
 }
 
 /** Without an eviction. `isAwaited` says that the caller has just ended it, so no pin is new. */
-export function tidyUp(
-  seen: Observation,
+export function cleanUp(
+  observation: Observation,
   cluster: string,
   options: { deletesData?: boolean; isAwaited?: boolean },
 ): Step {
-  const { binding, dependencies, now } = seen;
+  const { binding, dependencies, now } = observation;
   if (PROGRESS.clusters(binding).includes(cluster)) {
     return write(
-      seen,
-      annotated(binding, PROGRESS.write(cluster, undefined)),
+      observation,
+      withAnnotations(binding, PROGRESS.write(cluster, undefined)),
       `forget its eviction from ${cluster}`,
     );
   }

@@ -9,7 +9,7 @@ import { evictionFrom, PROGRESS, tasksOf, type Progress, type PurgeMode } from '
 import { TIMERS } from './timers.ts';
 
 /** How to evict. */
-export interface Terms {
+export interface EvictionSpec {
   reason: 'ApplicationFailure' | 'ManualEviction';
   purge: PurgeMode;
   gracePeriodSeconds: number;
@@ -18,7 +18,7 @@ export interface Terms {
   state?: Record<string, string>;
 }
 
-export function annotated(binding: Binding, changes: Record<string, string | null>): Binding {
+export function withAnnotations(binding: Binding, changes: Record<string, string | null>): Binding {
   const merged = Object.entries({ ...binding.metadata.annotations, ...changes });
   const annotations = Object.fromEntries(
     merged.filter((entry): entry is [string, string] => entry[1] !== null),
@@ -26,11 +26,11 @@ export function annotated(binding: Binding, changes: Record<string, string | nul
   return { ...binding, metadata: { ...binding.metadata, annotations } };
 }
 
-export function placedOn(binding: Binding, clusters: Binding['spec']['clusters']): Binding {
+export function withClusters(binding: Binding, clusters: Binding['spec']['clusters']): Binding {
   return { ...binding, spec: { ...binding.spec, clusters } };
 }
 
-export function without(targets: readonly Target[] = [], cluster: string) {
+export function withoutCluster(targets: readonly Target[] = [], cluster: string) {
   return targets.filter(({ name }) => name !== cluster).map((target) => ({ ...target }));
 }
 
@@ -39,8 +39,13 @@ function withTasks(binding: Binding, gracefulEvictionTasks: EvictionTask[]): Bin
 }
 
 /** The task is held, so that Karmada never drops it. It goes last, where state is read from. */
-export function evicted(binding: Binding, cluster: string, terms: Terms, now: number): Binding {
-  const { reason, purge, gracePeriodSeconds, deleteData, state } = terms;
+export function withEviction(
+  binding: Binding,
+  cluster: string,
+  evictionSpec: EvictionSpec,
+  now: number,
+): Binding {
+  const { reason, purge, gracePeriodSeconds, deleteData, state } = evictionSpec;
   const before = binding.spec.clusters ?? [];
   const task: EvictionTask = {
     fromCluster: cluster,
@@ -67,13 +72,13 @@ export function evicted(binding: Binding, cluster: string, terms: Terms, now: nu
     }),
     ...TIMERS.write(cluster, undefined),
   };
-  return annotated(
-    withTasks(placedOn(binding, without(before, cluster)), [...tasksOf(binding), task]),
+  return withAnnotations(
+    withTasks(withClusters(binding, withoutCluster(before, cluster)), [...tasksOf(binding), task]),
     notes,
   );
 }
 
-export function advanced(
+export function withProgress(
   binding: Binding,
   cluster: string,
   progress: Partial<Progress>,
@@ -84,19 +89,19 @@ export function advanced(
   const tasks = tasksOf(binding).map((each) =>
     each === eviction.task ? { ...each, ...task } : each,
   );
-  return annotated(
+  return withAnnotations(
     withTasks(binding, tasks),
     PROGRESS.write(cluster, { ...eviction.progress, ...progress }),
   );
 }
 
-export function released(binding: Binding, cluster: string): Binding {
+export function withoutEviction(binding: Binding, cluster: string): Binding {
   const own = evictionFrom(binding, cluster)?.task;
   const tasks = tasksOf(binding).filter((task) => task !== own);
-  return annotated(withTasks(binding, tasks), PROGRESS.write(cluster, undefined));
+  return withAnnotations(withTasks(binding, tasks), PROGRESS.write(cluster, undefined));
 }
 
-export function triggered(binding: Binding): Binding {
+export function withTrigger(binding: Binding): Binding {
   const at = earliestTrigger(binding);
   if (at === undefined) return binding;
   return { ...binding, spec: { ...binding.spec, rescheduleTriggeredAt: formatTimestamp(at) } };

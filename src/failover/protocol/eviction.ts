@@ -4,37 +4,37 @@ import { targets, type EvictionTask } from '../../karmada/api/binding-schema.ts'
 import {
   isBuiltInFailover,
   isObserved,
-  schedulingFailure,
+  failedScheduledCondition,
   type Binding,
 } from '../../karmada/api/binding.ts';
 import { unreadyClusters } from '../../status/health.ts';
-import { Notes } from '../../karmada/api/cluster-annotation.ts';
+import { ClusterAnnotation } from '../../karmada/api/cluster-annotation.ts';
 import { OUR_NAME } from '../../karmada/api/resources.ts';
-import { fieldsAndMore, optional, timestamp, truth } from '../../kube/schema.ts';
+import { fieldsAndMore, optional, timestamp, boolean } from '../../kube/schema.ts';
 
 export const PURGE_MODES = ['Gracefully', 'Directly', 'Never'] as const;
 export type PurgeMode = (typeof PURGE_MODES)[number];
 
 export const DEFAULT_GRACE_SECONDS = 600;
 
-const progressShape = fieldsAndMore({
+const progressSchema = fieldsAndMore({
   /** What was asked for. The task's own purgeMode changes as the eviction goes on. */
   purge: picklist(PURGE_MODES),
   /** The placement to which an undo goes back. */
   before: optional(targets),
-  deleteData: optional(truth),
+  deleteData: optional(boolean),
   /** Whether the replacement has ever been healthy. */
-  replaced: optional(truth),
+  replaced: optional(boolean),
   purgeStartedAt: optional(timestamp),
-  purged: optional(truth),
+  purged: optional(boolean),
   nudgedAt: optional(timestamp),
   /** Whether the new Work has been checked for the preserved state. */
-  stateChecked: optional(truth),
+  stateChecked: optional(boolean),
 });
 
-export type Progress = InferOutput<typeof progressShape>;
+export type Progress = InferOutput<typeof progressSchema>;
 
-export const PROGRESS = new Notes('eviction', progressShape);
+export const PROGRESS = new ClusterAnnotation('eviction', progressSchema);
 
 export interface Eviction {
   cluster: string;
@@ -103,7 +103,7 @@ export function phaseOf(binding: Binding, eviction: Eviction, now: number): Phas
   if (purged) return 'Quarantined';
   if (purgeStartedAt) return 'Purging';
   if (!hasReplacement(binding)) {
-    return schedulingFailure(binding) && !isObserved(binding) ? 'Stuck' : 'Scheduling';
+    return failedScheduledCondition(binding) && !isObserved(binding) ? 'Stuck' : 'Scheduling';
   }
   if (purge === 'Never') return 'Held';
   const isDue = purge === 'Directly' || hasHealthyReplacement(binding) || now >= graceEnd(eviction);

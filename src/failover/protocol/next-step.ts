@@ -2,8 +2,8 @@
 // cluster, to the next step. Each step is safe to stop after, and to work out again from scratch.
 import { Failure } from '../../base/errors.ts';
 import { describeWorkload, isPlacedOn, type Binding } from '../../karmada/api/binding.ts';
-import { carryOn, tidyUp, write } from './advance.ts';
-import { advanced, released } from './edits.ts';
+import { advanceEviction, cleanUp, write } from './advance.ts';
+import { withProgress, withoutEviction } from './edits.ts';
 import {
   evictionFrom,
   hasHealthyReplacement,
@@ -24,39 +24,43 @@ export interface Relocation {
   vacated: string[];
 }
 
-export interface Amendment {
+export interface EvictionOverrides {
   purge?: PurgeMode;
   gracePeriodSeconds?: number;
   deleteData?: boolean;
 }
 
-export type Wish =
+export type Intent =
   | { kind: 'continue' }
-  | { kind: 'evict'; relocate: (binding: Binding) => Relocation; amendment: Amendment }
+  | { kind: 'evict'; relocate: (binding: Binding) => Relocation; overrides: EvictionOverrides }
   | { kind: 'undo'; relocate: (binding: Binding) => Relocation }
   | { kind: 'release'; force: boolean };
 
 export const CONTINUE = { kind: 'continue' } as const;
 
-export function nextStep(seen: Observation, cluster: string, wish: Wish): Step {
-  const eviction = evictionFrom(seen.binding, cluster);
-  switch (wish.kind) {
+export function nextStep(observation: Observation, cluster: string, intent: Intent): Step {
+  const eviction = evictionFrom(observation.binding, cluster);
+  switch (intent.kind) {
     case 'evict':
-      if (eviction) return amend(seen, eviction, wish.amendment) ?? carryOn(seen, eviction);
-      if (isPlacedOn(seen.binding, cluster)) {
-        return evict(seen, cluster, wish.relocate(seen.binding));
+      if (eviction)
+        return (
+          applyOverrides(observation, eviction, intent.overrides) ??
+          advanceEviction(observation, eviction)
+        );
+      if (isPlacedOn(observation.binding, cluster)) {
+        return evict(observation, cluster, intent.relocate(observation.binding));
       }
-      return tidyUp(seen, cluster, { deletesData: wish.amendment.deleteData });
+      return cleanUp(observation, cluster, { deletesData: intent.overrides.deleteData });
     case 'undo':
       return eviction
-        ? undo(seen, eviction, wish.relocate)
-        : tidyUp(seen, cluster, { isAwaited: true });
+        ? undo(observation, eviction, intent.relocate)
+        : cleanUp(observation, cluster, { isAwaited: true });
     case 'release':
       return eviction
-        ? release(seen, eviction, wish.force)
-        : tidyUp(seen, cluster, { isAwaited: true });
+        ? release(observation, eviction, intent.force)
+        : cleanUp(observation, cluster, { isAwaited: true });
     case 'continue':
-      return eviction ? carryOn(seen, eviction) : tidyUp(seen, cluster, {});
+      return eviction ? advanceEviction(observation, eviction) : cleanUp(observation, cluster, {});
   }
 }
 
@@ -76,30 +80,37 @@ function refuse(binding: Binding, problem: string, hint?: string): Step {
   return { kind: 'refuse', failure: new Failure(`${workload} ${problem}`, { hint }) };
 }
 
-function pinData(seen: Observation, { vacated }: Relocation): Write | undefined {
-  return vacated.map((cluster) => pinBeforeLeaving(seen, cluster, isData)).find(Boolean);
+function pinData(observation: Observation, { vacated }: Relocation): Write | undefined {
+  return vacated.map((cluster) => pinBeforeLeaving(observation, cluster, isData)).find(Boolean);
 }
 
-function evict(seen: Observation, cluster: string, relocation: Relocation): Step {
-  const foreign = taskFor(seen.binding, cluster);
+function evict(observation: Observation, cluster: string, relocation: Relocation): Step {
+  const foreign = taskFor(observation.binding, cluster);
   if (foreign) {
-    return refuse(seen.binding, `is already being evicted from ${cluster} by ${foreign.producer}`);
+    return refuse(
+      observation.binding,
+      `is already being evicted from ${cluster} by ${foreign.producer}`,
+    );
   }
   const event = { type: 'Normal', reason: 'Evicted' } as const;
   return (
-    pinBeforeLeaving(seen, cluster) ??
-    pinData(seen, relocation) ??
-    write(seen, relocation.next, `evict it from ${cluster}`, event)
+    pinBeforeLeaving(observation, cluster) ??
+    pinData(observation, relocation) ??
+    write(observation, relocation.next, `evict it from ${cluster}`, event)
   );
 }
 
 /** A second `evict` can change the terms. This is how a user asks for a Never copy to go. */
-function amend(seen: Observation, { cluster, task, progress }: Eviction, amendment: Amendment) {
+function applyOverrides(
+  observation: Observation,
+  { cluster, task, progress }: Eviction,
+  overrides: EvictionOverrides,
+) {
   const isOpen = progress.purgeStartedAt === undefined;
-  const purge = (isOpen ? amendment.purge : undefined) ?? progress.purge;
+  const purge = (isOpen ? overrides.purge : undefined) ?? progress.purge;
   const gracePeriodSeconds =
-    (isOpen ? amendment.gracePeriodSeconds : undefined) ?? task.gracePeriodSeconds;
-  const deleteData = amendment.deleteData || progress.deleteData;
+    (isOpen ? overrides.gracePeriodSeconds : undefined) ?? task.gracePeriodSeconds;
+  const deleteData = overrides.deleteData || progress.deleteData;
   if (
     purge === progress.purge &&
     gracePeriodSeconds === task.gracePeriodSeconds &&
@@ -107,34 +118,40 @@ function amend(seen: Observation, { cluster, task, progress }: Eviction, amendme
   ) {
     return undefined;
   }
-  const next = advanced(seen.binding, cluster, { purge, deleteData }, { gracePeriodSeconds });
-  return write(seen, next, `change the terms of its eviction from ${cluster}`);
+  const next = withProgress(
+    observation.binding,
+    cluster,
+    { purge, deleteData },
+    { gracePeriodSeconds },
+  );
+  return write(observation, next, `change the terms of its eviction from ${cluster}`);
 }
 
 /** Dropping the task alone would delete the old copy, so the placement goes back in the same patch. */
 function undo(
-  seen: Observation,
+  observation: Observation,
   { cluster, progress }: Eviction,
   relocate: (binding: Binding) => Relocation,
 ): Step {
-  const work = seen.works.get(cluster);
+  const work = observation.works.get(cluster);
   if (progress.purgeStartedAt || !work || work.isTerminating) {
     const hint = '`failover release` and then `rebalance` send it back, as a new copy';
     return refuse(
-      seen.binding,
+      observation.binding,
       `no longer runs on ${cluster}, so there is nothing to put back`,
       hint,
     );
   }
-  const relocation = relocate(seen.binding);
+  const relocation = relocate(observation.binding);
   const event = { type: 'Normal', reason: 'EvictionUndone' } as const;
   return (
-    pinData(seen, relocation) ?? write(seen, relocation.next, `put it back on ${cluster}`, event)
+    pinData(observation, relocation) ??
+    write(observation, relocation.next, `put it back on ${cluster}`, event)
   );
 }
 
-function release(seen: Observation, eviction: Eviction, force: boolean): Step {
-  const { binding, now } = seen;
+function release(observation: Observation, eviction: Eviction, force: boolean): Step {
+  const { binding, now } = observation;
   const { cluster, progress } = eviction;
   const isSpare =
     phaseOf(binding, eviction, now) === 'ReadyToPurge' && hasHealthyReplacement(binding);
@@ -144,5 +161,10 @@ function release(seen: Observation, eviction: Eviction, force: boolean): Step {
     return refuse(binding, `still runs on ${cluster}, and a release would delete that copy`, hint);
   }
   const event = { type: 'Normal', reason: 'Released' } as const;
-  return write(seen, released(binding, cluster), `lift the quarantine of ${cluster}`, event);
+  return write(
+    observation,
+    withoutEviction(binding, cluster),
+    `lift the quarantine of ${cluster}`,
+    event,
+  );
 }

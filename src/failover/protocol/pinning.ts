@@ -25,11 +25,11 @@ function pinWrite(dependency: Binding, owner: string, cluster: string, now?: num
 
 /** The next pin that must be in place before the workload leaves a cluster. */
 export function pinBeforeLeaving(
-  seen: Observation,
+  observation: Observation,
   cluster: string,
   isWanted: (each: Binding) => boolean = () => true,
 ) {
-  const { binding, dependencies, now } = seen;
+  const { binding, dependencies, now } = observation;
   const owner = binding.metadata.name;
   const loose = dependencies.find((dependency) => {
     const pinnedFor = now - (pinOf(dependency, owner, cluster)?.since ?? -Infinity);

@@ -3,20 +3,20 @@
 import { number, type InferOutput } from 'valibot';
 import type { Binding } from '../../karmada/api/binding.ts';
 import { healthIn } from '../../status/health.ts';
-import { Notes } from '../../karmada/api/cluster-annotation.ts';
+import { ClusterAnnotation } from '../../karmada/api/cluster-annotation.ts';
 import { fieldsAndMore, optional, timestamp } from '../../kube/schema.ts';
 
 const DEFAULT_TOLERATION_SECONDS = 300;
 
-const timerShape = fieldsAndMore({
+const timerSchema = fieldsAndMore({
   /** Absent while health is Unknown, which pauses the timer. */
   runningSince: optional(timestamp),
   earlierSeconds: optional(number()),
 });
 
-export type Timer = InferOutput<typeof timerShape>;
+export type Timer = InferOutput<typeof timerSchema>;
 
-export const TIMERS = new Notes('unhealthy', timerShape);
+export const TIMERS = new ClusterAnnotation('unhealthy', timerSchema);
 
 export function elapsed({ runningSince, earlierSeconds = 0 }: Timer, now: number): number {
   return earlierSeconds * 1000 + (runningSince ? now - Date.parse(runningSince) : 0);

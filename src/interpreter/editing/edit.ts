@@ -1,5 +1,5 @@
 // The loop of `--edit`: open, check, and reopen with the error, until the edit is saved or given up.
-import { Failure, settle } from '../../base/errors.ts';
+import { Failure, catchFailure } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
 import { SourceFile } from '../../kube/yaml/source.ts';
 import { listed } from '../../base/text.ts';
@@ -62,7 +62,7 @@ export async function edit(editing: Editing): Promise<boolean> {
   for (;;) {
     const text = await editing.open(shown);
     const isUntouched = withRemarks(text, []) === withRemarks(shown, []);
-    const outcome = await settle(save(text, object, editing));
+    const outcome = await catchFailure(save(text, object, editing));
     if (!(outcome instanceof Failure)) return outcome;
     if (failure && isUntouched) throw outcome;
     failure = outcome;

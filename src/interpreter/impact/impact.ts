@@ -1,9 +1,9 @@
 // What a change of rules does to one live workload.
 import { differences, type Difference } from '../../base/diff.ts';
-import { Failure, settle } from '../../base/errors.ts';
+import { Failure, catchFailure } from '../../base/errors.ts';
 import { fieldAt, listAt, parseJson, textAt, type JsonObject } from '../../base/json.ts';
 import { DECLARED } from '../../propagation/dependencies.ts';
-import { isSameTarget, type Customization, type Target } from '../customization.ts';
+import { isSameTarget, type Customization, type CustomizationTarget } from '../customization.ts';
 import { execute, type RuleInputs } from '../execute.ts';
 import { RULES, type Operation, type Rule } from '../rules.ts';
 import type { Runner } from '../runner.ts';
@@ -36,7 +36,7 @@ export const LEAVES_NO_RECORD: readonly Operation[] = ['Retain', 'ReviseReplica'
 
 /** The rules whose scripts would change if the proposed customizations were applied. */
 export function ruleChanges(
-  target: Target,
+  target: CustomizationTarget,
   present: Customization[],
   proposed: Customization[],
 ): RuleChange[] {
@@ -119,7 +119,7 @@ async function effectOf(
   { inputs, recorded }: Probe,
 ) {
   const run = (customizations: Customization[]) =>
-    settle(execute(runner, customizations, rule, inputs));
+    catchFailure(execute(runner, customizations, rule, inputs));
   const old = before.length > 0 ? await run(before) : recorded;
   const next = await run(after);
   if (next instanceof Failure) {

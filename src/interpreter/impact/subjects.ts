@@ -1,12 +1,12 @@
 // Reads the live workloads of one kind: their bindings, templates and members' copies.
-import { Failure, settle } from '../../base/errors.ts';
+import { Failure, catchFailure } from '../../base/errors.ts';
 import { fieldAt, listAt, textAt, type JsonObject } from '../../base/json.ts';
 import { bindingResource } from '../../karmada/api/binding.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import type { Client } from '../../kube/api/client.ts';
 import { describeKey, type RawObject } from '../../kube/objects.ts';
 import { withTimeLimit } from '../../kube/time.ts';
-import type { Target } from '../customization.ts';
+import type { CustomizationTarget } from '../customization.ts';
 
 export interface Subject {
   namespace: string | undefined;
@@ -27,7 +27,7 @@ function placementOf(binding: RawObject) {
   }));
 }
 
-function binds(binding: RawObject, { apiVersion, kind }: Target): boolean {
+function binds(binding: RawObject, { apiVersion, kind }: CustomizationTarget): boolean {
   const bound = (key: string) => textAt(binding, 'spec', 'resource', key);
   return bound('apiVersion') === apiVersion && bound('kind') === kind;
 }
@@ -43,7 +43,7 @@ async function readMembers(
   const members = new Map<string, Objects>();
   const failures: Failure[] = [];
   const read = async (member: string) => {
-    const objects = await settle(withTimeLimit(limit, (limited) => list(member, limited)));
+    const objects = await catchFailure(withTimeLimit(limit, (limited) => list(member, limited)));
     if (!(objects instanceof Failure)) members.set(member, objects);
     else failures.push(new Failure(`${member} is left out: ${objects.message}`));
   };
@@ -53,7 +53,7 @@ async function readMembers(
 
 export async function readSubjects(
   fleet: LiveFleet,
-  target: Target,
+  target: CustomizationTarget,
   namespace: string | undefined,
   signal: AbortSignal,
 ): Promise<{ subjects: Subject[]; failures: Failure[] }> {

@@ -2,7 +2,7 @@
 import type * as Lua from 'luaparse';
 import { fieldAt, isObject, listAt, textAt, type Json } from '../../base/json.ts';
 import { didYouMean } from '../../base/text.ts';
-import type { Target } from '../customization.ts';
+import type { CustomizationTarget } from '../customization.ts';
 import { childrenOf } from '../lua/parse.ts';
 import type { Rule } from '../rules.ts';
 import { walk, type Finding } from './walk.ts';
@@ -26,7 +26,10 @@ const BUILT_IN = {
 };
 
 /** The target's schema, if one of these CRDs defines it. */
-export function schemaOf(crds: Json[], { apiVersion, kind }: Target): Json | undefined {
+export function schemaOf(
+  crds: Json[],
+  { apiVersion, kind }: CustomizationTarget,
+): Json | undefined {
   for (const crd of crds.filter((each) => textAt(each, 'spec', 'names', 'kind') === kind)) {
     const isIt = (version: Json) =>
       `${textAt(crd, 'spec', 'group')}/${textAt(version, 'name')}` === apiVersion;

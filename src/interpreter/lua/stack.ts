@@ -7,7 +7,7 @@ import { TYPE_NAMES, type Pointer, type Wasm } from './wasm.ts';
 /** A Lua value that JSON cannot hold. The message names it, as in "a function at spec.hook". */
 export class Unconvertible extends Failure {}
 
-interface Reading {
+interface AutoscalerInput {
   path: (string | number)[];
   visited: Map<Pointer, string>;
   bytesLeft: number;
@@ -77,7 +77,7 @@ export class Stack {
     return this.readValue(index, { path: [], visited: new Map(), bytesLeft: MAX_MANIFEST_BYTES });
   }
 
-  private readValue(index: number, reading: Reading): Json {
+  private readValue(index: number, reading: AutoscalerInput): Json {
     const { wasm, state } = this;
     const type = TYPE_NAMES[wasm._lua_type(state, index)] ?? 'nil';
     const length = type === 'string' ? Number(wasm._lua_rawlen(state, index)) : 0;
@@ -96,7 +96,7 @@ export class Stack {
     throw refusal(String(number), reading, 'JSON has no such number; look for a division by zero');
   }
 
-  private readTable(index: number, reading: Reading): Json {
+  private readTable(index: number, reading: AutoscalerInput): Json {
     const { wasm, state } = this;
     if (reading.path.length >= MAX_NESTING) {
       throw new Unconvertible(`tables nested more than ${MAX_NESTING} levels deep`);
@@ -131,7 +131,7 @@ export class Stack {
   }
 }
 
-function listOrMap(entries: [string | number, Json][], reading: Reading): Json {
+function listOrMap(entries: [string | number, Json][], reading: AutoscalerInput): Json {
   const indexes = entries.map(([key]) => key).filter((key) => typeof key === 'number');
   if (indexes.length === 0 && entries.length > 0) return Object.fromEntries(entries);
   if (indexes.length < entries.length) {
@@ -145,6 +145,6 @@ function listOrMap(entries: [string | number, Json][], reading: Reading): Json {
   return entries.sort(([a], [b]) => Number(a) - Number(b)).map(([, item]) => item);
 }
 
-function refusal(what: string, { path }: Reading, hint?: string): Unconvertible {
+function refusal(what: string, { path }: AutoscalerInput, hint?: string): Unconvertible {
   return new Unconvertible(path.length > 0 ? `${what} at ${describePath(path)}` : what, { hint });
 }

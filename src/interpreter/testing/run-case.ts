@@ -1,5 +1,5 @@
 import type { Difference } from '../../base/diff.ts';
-import { Failure, settle, type Warn } from '../../base/errors.ts';
+import { Failure, catchFailure, type Warn } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
 import type { Customization } from '../customization.ts';
 import { Mismatch } from '../decode.ts';
@@ -31,7 +31,7 @@ async function judge(
   const { rule, inputs, output, error } = trialOf(testCase, warn);
   // A missing script must not pass for the error that a case expects.
   scriptsFor(targetOf(inputs.object), rule, customizations);
-  const results = await settle(execute(runner, customizations, rule, inputs));
+  const results = await catchFailure(execute(runner, customizations, rule, inputs));
   if (results instanceof Failure) {
     if (error === undefined) return { failure: results };
     if (results.message.includes(error)) return {};
@@ -57,7 +57,7 @@ export async function runCase(
   testCase: TestCase,
   warn: Warn,
 ): Promise<CaseResult> {
-  let verdict = await settle(judge(runner, customizations, testCase, warn));
+  let verdict = await catchFailure(judge(runner, customizations, testCase, warn));
   if (verdict instanceof Mismatch) verdict = new Failure(`its output has ${verdict.message}`);
   if (verdict instanceof Failure) return { testCase, passed: false, failure: verdict };
   return { testCase, passed: !verdict.failure && !verdict.differences?.length, ...verdict };

@@ -1,5 +1,5 @@
 // The files that `rules init` writes: rules for a kind shaped like a Deployment, and their cases.
-import type { Target } from '../customization.ts';
+import type { CustomizationTarget } from '../customization.ts';
 
 const SCRIPTS = `    retention:
       luaScript: |
@@ -56,7 +56,7 @@ const SCRIPTS = `    retention:
         end
 `;
 
-export function starterRules({ apiVersion, kind }: Target): string {
+export function starterRules({ apiVersion, kind }: CustomizationTarget): string {
   const group = apiVersion.split('/').slice(0, -1);
   return `# These rules assume spec.replicas, spec.template and status.readyReplicas.
 # Change them to fit, and remove those that the kind does not need.
@@ -72,7 +72,7 @@ spec:
 ${SCRIPTS}`;
 }
 
-export function starterCases({ apiVersion, kind }: Target) {
+export function starterCases({ apiVersion, kind }: CustomizationTarget) {
   const object = (fields: object) => ({
     apiVersion,
     kind,

@@ -11,10 +11,10 @@ import {
   replicaCount,
   text,
   timestamp,
-  truth,
+  boolean,
   typeAndMetadata,
 } from '../../kube/schema.ts';
-import { placementShape } from './placement.ts';
+import { placementSchema } from './placement.ts';
 
 export const targets = listOf(fieldsAndMore({ name: text, replicas: optional(replicaCount) }));
 
@@ -26,7 +26,7 @@ const evictionTask = fieldsAndMore({
   purgeMode: optional(text),
   replicas: optional(integer),
   gracePeriodSeconds: optional(integer),
-  suppressDeletion: optional(truth),
+  suppressDeletion: optional(boolean),
   creationTimestamp: optional(timestamp),
   preservedLabelState: optional(mapOf(text)),
   clustersBeforeFailover: optional(listOf(text)),
@@ -43,7 +43,7 @@ const applicationFailover = fields({
 
 const memberStatus = fields({
   clusterName: text,
-  applied: optional(truth),
+  applied: optional(boolean),
   health: optional(text),
   status: optional(unknown()),
 });
@@ -60,17 +60,17 @@ const spec = fields({
   replicaRequirements: optional(fields({ resourceRequest: optional(mapOf(quantity)) })),
   components: optional(listOf(fields({}))),
   clusters: optional(targets),
-  placement: optional(placementShape),
+  placement: optional(placementSchema),
   gracefulEvictionTasks: optional(listOf(evictionTask)),
   requiredBy: optional(
     listOf(fieldsAndMore({ namespace: optional(text), name: text, clusters: optional(targets) })),
   ),
   schedulerName: optional(text),
-  propagateDeps: optional(truth),
-  preserveResourcesOnDeletion: optional(truth),
+  propagateDeps: optional(boolean),
+  preserveResourcesOnDeletion: optional(boolean),
   failover: optional(fields({ application: optional(applicationFailover) })),
   rescheduleTriggeredAt: optional(timestamp),
-  suspension: optional(fields({ scheduling: optional(truth) })),
+  suspension: optional(fields({ scheduling: optional(boolean) })),
 });
 
 const status = fields({
@@ -81,8 +81,8 @@ const status = fields({
   aggregatedStatus: optional(listOf(memberStatus)),
 });
 
-export const bindingShape = fields({ ...typeAndMetadata, spec, status: optional(status) });
+export const bindingSchema = fields({ ...typeAndMetadata, spec, status: optional(status) });
 
 /** A ResourceBinding or a ClusterResourceBinding. */
-export type Binding = InferOutput<typeof bindingShape>;
+export type Binding = InferOutput<typeof bindingSchema>;
 export type EvictionTask = InferOutput<typeof evictionTask>;

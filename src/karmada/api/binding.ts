@@ -45,7 +45,7 @@ export function isObserved({ metadata, status }: Binding): boolean {
 }
 
 /** The scheduler's last complaint. It carries no generation, so it may be an old one. */
-export function schedulingFailure({ status }: Binding): Condition | undefined {
+export function failedScheduledCondition({ status }: Binding): Condition | undefined {
   const scheduled = findCondition(status?.conditions, 'Scheduled');
   return scheduled?.status === 'False' ? scheduled : undefined;
 }
@@ -81,7 +81,7 @@ export function policyOf({ metadata }: Binding): PolicyReference | undefined {
 
 /** That complaint in words. */
 export function schedulerSays(binding: Binding): string | undefined {
-  const failure = schedulingFailure(binding);
+  const failure = failedScheduledCondition(binding);
   return failure && [failure.reason, failure.message].filter(Boolean).join(': ');
 }
 

@@ -4,16 +4,16 @@
 import { Failure } from '../../base/errors.ts';
 import { parseJson } from '../../base/json.ts';
 import type { KubeObject } from '../../kube/objects.ts';
-import { conform, type Shape } from '../../kube/schema.ts';
+import { validate, type Schema } from '../../kube/schema.ts';
 import { OUR_PREFIX } from './resources.ts';
 
-export class Notes<T> {
+export class ClusterAnnotation<T> {
   private readonly prefix: string;
-  private readonly shape: Shape<T>;
+  private readonly schema: Schema<T>;
 
-  constructor(topic: string, shape: Shape<T>) {
+  constructor(topic: string, schema: Schema<T>) {
     this.prefix = `${topic}.${OUR_PREFIX}/`;
-    this.shape = shape;
+    this.schema = schema;
   }
 
   clusters({ metadata }: KubeObject): string[] {
@@ -25,7 +25,7 @@ export class Notes<T> {
 
   read({ metadata }: KubeObject, cluster: string): T | undefined {
     const text = metadata.annotations?.[this.prefix + cluster];
-    const note = text === undefined ? undefined : conform(this.shape, parseJson(text));
+    const note = text === undefined ? undefined : validate(this.schema, parseJson(text));
     return note instanceof Failure ? undefined : note;
   }
 

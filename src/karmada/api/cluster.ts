@@ -35,7 +35,7 @@ const apiEnablement = fields({
   resources: optional(listOf(fields({ kind: text, name: optional(text) }))),
 });
 
-export const clusterShape = fields({
+export const clusterSchema = fields({
   ...typeAndMetadata,
   spec: optional(
     fields({
@@ -55,7 +55,7 @@ export const clusterShape = fields({
   ),
 });
 
-export type Cluster = InferOutput<typeof clusterShape>;
+export type Cluster = InferOutput<typeof clusterSchema>;
 export type Taint = InferOutput<typeof taint>;
 
 export function isReady({ status }: Cluster): boolean {

@@ -4,7 +4,7 @@ import type { Changes } from '../../kube/api/client.ts';
 import { mapOf, timestamp } from '../../kube/schema.ts';
 import { formatTimestamp } from '../../kube/time.ts';
 import type { Binding } from './binding-schema.ts';
-import { Notes } from './cluster-annotation.ts';
+import { ClusterAnnotation } from './cluster-annotation.ts';
 
 export interface Pin {
   cluster: string;
@@ -14,7 +14,7 @@ export interface Pin {
 }
 
 /** For each owner, when it asked. */
-const HOLDERS = new Notes('pin', mapOf(timestamp));
+const HOLDERS = new ClusterAnnotation('pin', mapOf(timestamp));
 
 export function pinsOn(dependency: Binding): Pin[] {
   return HOLDERS.clusters(dependency).flatMap((cluster) =>

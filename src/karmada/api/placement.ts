@@ -50,7 +50,7 @@ const replicaScheduling = fields({
   ),
 });
 
-export const placementShape = fields({
+export const placementSchema = fields({
   clusterAffinity: optional(affinity),
   clusterAffinities: optional(listOf(affinityGroup)),
   clusterTolerations: optional(listOf(toleration)),
@@ -59,7 +59,7 @@ export const placementShape = fields({
   workloadAffinity: optional(fields({})),
 });
 
-export type Placement = InferOutput<typeof placementShape>;
+export type Placement = InferOutput<typeof placementSchema>;
 export type Affinity = InferOutput<typeof affinity>;
 export type AffinityGroup = InferOutput<typeof affinityGroup>;
 export type Toleration = InferOutput<typeof toleration>;

@@ -9,7 +9,7 @@ export interface Change {
 }
 
 /** In name order, with only the fields that scripts are promised. */
-export function tidy(targets: readonly Target[] = []): Target[] {
+export function sortedTargets(targets: readonly Target[] = []): Target[] {
   return targets
     .map(({ name, replicas }) => (replicas ? { name, replicas } : { name }))
     .sort((a, b) => compareText(a.name, b.name));
@@ -66,7 +66,7 @@ export function replicasMoved(changes: readonly Change[]): number {
 
 /** `member1=4, member2=2`. */
 export function describePlacement(targets: readonly Target[] = []): string {
-  const described = tidy(targets).map(({ name, replicas }) =>
+  const described = sortedTargets(targets).map(({ name, replicas }) =>
     replicas ? `${name}=${replicas}` : name,
   );
   return described.join(', ') || 'nowhere';

@@ -1,6 +1,6 @@
 import type { Informer, InformerOptions } from '../../kube/api/informer.ts';
 import type { KubeObject } from '../../kube/objects.ts';
-import { bindingShape, type Binding } from '../api/binding-schema.ts';
+import { bindingSchema, type Binding } from '../api/binding-schema.ts';
 import { ownersOf } from '../../propagation/dependencies.ts';
 import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from '../api/resources.ts';
 
@@ -31,7 +31,7 @@ export class BindingCache {
       for (const affected of [key, ...owners]) onChange(affected);
     };
     this.informers = resources.map((resource) =>
-      watch({ resource, shape: bindingShape, onChange: reindex }),
+      watch({ resource, schema: bindingSchema, onChange: reindex }),
     );
   }
 

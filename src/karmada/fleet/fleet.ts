@@ -2,9 +2,9 @@ import type { Warn } from '../../base/errors.ts';
 import { isForbidden, isNotFound } from '../../kube/api/errors.ts';
 import type { Labels, SelectorRequirement } from '../../kube/labels.ts';
 import type { KubeObject, ObjectKey, Resource } from '../../kube/objects.ts';
-import { conform, sift, type Shape, type Sifted } from '../../kube/schema.ts';
-import { bindingShape, type Binding } from '../api/binding-schema.ts';
-import type { Release } from '../api/version.ts';
+import { validate, partitionFailures, type Schema, type Partitioned } from '../../kube/schema.ts';
+import { bindingSchema, type Binding } from '../api/binding-schema.ts';
+import type { KarmadaVersion } from '../api/version.ts';
 import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from '../api/resources.ts';
 
 /** Reads a control plane, live or from files. Objects come back raw; `conform` checks them. */
@@ -21,25 +21,28 @@ export interface Fleet {
   ): Promise<KubeObject[]>;
   /** The labels of the bindings' workloads, where they can be had. */
   workloadLabels(bindings: Binding[], namespace?: string): Promise<Map<Binding, Labels>>;
-  release(): Promise<Release | undefined>;
+  karmadaVersion(): Promise<KarmadaVersion | undefined>;
 }
 
 export async function listAs<T>(
-  shape: Shape<T>,
+  schema: Schema<T>,
   fleet: Fleet,
   resource: Resource,
   namespace?: string,
   labels?: SelectorRequirement[],
-): Promise<Sifted<T>> {
+): Promise<Partitioned<T>> {
   const objects = await fleet.list(resource, namespace, labels);
-  return sift(objects.map((object) => conform(shape, object)));
+  return partitionFailures(objects.map((object) => validate(schema, object)));
 }
 
 /** The bindings of one namespace, or else all of them, the cluster-scoped ones included. */
-export async function listBindings(fleet: Fleet, namespace?: string): Promise<Sifted<Binding>> {
+export async function listBindings(
+  fleet: Fleet,
+  namespace?: string,
+): Promise<Partitioned<Binding>> {
   const resources = [RESOURCE_BINDINGS, ...(namespace ? [] : [CLUSTER_RESOURCE_BINDINGS])];
   const lists = await Promise.all(resources.map((resource) => fleet.list(resource, namespace)));
-  return sift(lists.flat().map((object) => conform(bindingShape, object)));
+  return partitionFailures(lists.flat().map((object) => validate(bindingSchema, object)));
 }
 
 /** For what a preview can do without. */

@@ -17,7 +17,7 @@ import { matchResource, unknownType } from '../../kube/resource-names.ts';
 import { groupBy } from '../../base/collections.ts';
 import type { Binding } from '../api/binding.ts';
 import type { Fleet } from './fleet.ts';
-import { inferRelease, type Release } from '../api/version.ts';
+import { inferKarmadaVersion, type KarmadaVersion } from '../api/version.ts';
 import { CLUSTERS, RESOURCE_BINDINGS } from '../api/resources.ts';
 
 const BINDING_SCHEMA = 'io.karmada.work.v1alpha2.ResourceBinding';
@@ -36,19 +36,19 @@ export class LiveFleet implements Fleet {
   }
 
   async resolveType(spelling: string): Promise<Resource> {
-    const { catalog } = this.connection;
-    const found = await catalog.search((resources) =>
+    const { discovery } = this.connection;
+    const found = await discovery.search((resources) =>
       matchResource(spelling, resources, this.warn),
     );
     if (found) return found;
-    throw unknownType(spelling, await catalog.current(), 'the server');
+    throw unknownType(spelling, await discovery.current(), 'the server');
   }
 
   /** Undefined when the server does not serve the kind. */
   resourceFor({ apiVersion, kind }: Pick<KubeObject, 'apiVersion' | 'kind'>) {
     const isIt = (resource: Resource) =>
       resource.kind === kind && resource.group === groupOf(apiVersion);
-    return this.connection.catalog.search((resources) => resources.find(isIt));
+    return this.connection.discovery.search((resources) => resources.find(isIt));
   }
 
   /** A member's API, through Karmada's cluster proxy. */
@@ -98,11 +98,11 @@ export class LiveFleet implements Fleet {
   }
 
   /** Every user may read OpenAPI, which publishes the CRD's schema. */
-  async release(): Promise<Release | undefined> {
+  async karmadaVersion(): Promise<KarmadaVersion | undefined> {
     const path = `/openapi/v3/apis/${apiVersionOf(RESOURCE_BINDINGS)}`;
     try {
       const { value } = await this.client.call<JsonObject>({ method: 'GET', path }, 'read OpenAPI');
-      return inferRelease(fieldAt(value, 'components', 'schemas', BINDING_SCHEMA));
+      return inferKarmadaVersion(fieldAt(value, 'components', 'schemas', BINDING_SCHEMA));
     } catch (error) {
       if (error instanceof ApiError) return undefined;
       throw error;

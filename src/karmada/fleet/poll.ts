@@ -2,15 +2,15 @@ import { Failure } from '../../base/errors.ts';
 import type { Answer, Client } from '../../kube/api/client.ts';
 import { isNotFound, isTransient } from '../../kube/api/errors.ts';
 import { sleep, withTimeLimit } from '../../kube/time.ts';
-import { conformOrThrow } from '../../kube/schema.ts';
-import { bindingShape } from '../api/binding-schema.ts';
+import { validateOrThrow } from '../../kube/schema.ts';
+import { bindingSchema } from '../api/binding-schema.ts';
 import { describeWorkload, resourceOf, type Binding } from '../api/binding.ts';
 
 const FIRST_PAUSE = 50;
 const LONGEST_PAUSE = 1000;
 
 /** Reads a binding again and again, ever less often, through passing faults of the server. */
-async function* follow(
+async function* readRepeatedly(
   client: Client,
   binding: Binding,
   signal: AbortSignal,
@@ -24,7 +24,7 @@ async function* follow(
         throw isNotFound(error) ? deleted() : error;
       });
     if (answer) {
-      const value = conformOrThrow(bindingShape, answer.value);
+      const value = validateOrThrow(bindingSchema, answer.value);
       if (value.metadata.uid !== binding.metadata.uid) throw deleted();
       yield { ...answer, value };
     }
@@ -38,10 +38,10 @@ export async function reread(
   signal: AbortSignal,
 ): Promise<Binding> {
   const { value } = await client.read<unknown>(resourceOf(binding), binding.metadata, { signal });
-  return conformOrThrow(bindingShape, value);
+  return validateOrThrow(bindingSchema, value);
 }
 
-export interface Wait {
+export interface PollOptions {
   client: Client;
   /** Milliseconds; zero means no limit. */
   timeout: number;
@@ -49,16 +49,16 @@ export interface Wait {
 }
 
 /** Shows `step` each reading of a binding, until it gives a result or the time is up. */
-export function watchUntil<T>(
+export function pollUntil<T>(
   binding: Binding,
-  { client, timeout, signal }: Wait,
+  { client, timeout, signal }: PollOptions,
   exceeded: (latest: Binding) => Failure,
   step: (reading: Answer<Binding>, signal: AbortSignal) => Promise<T | undefined> | T | undefined,
 ): Promise<T> {
   let latest = binding;
   const limit = { milliseconds: timeout, signal, exceeded: () => exceeded(latest) };
   return withTimeLimit(limit, async (limited) => {
-    const readings = follow(client, binding, limited);
+    const readings = readRepeatedly(client, binding, limited);
     for (;;) {
       const { value: reading } = await readings.next();
       latest = reading.value;

@@ -1,10 +1,10 @@
-import { Failure, settle } from '../../base/errors.ts';
+import { Failure, catchFailure } from '../../base/errors.ts';
 import { matches, type SelectorRequirement } from '../../kube/labels.ts';
 import { describeKey, groupOf, type Resource } from '../../kube/objects.ts';
 import type { NamedObject } from '../../kube/resource-names.ts';
-import { conformOrThrow, sift, type Sifted } from '../../kube/schema.ts';
+import { validateOrThrow, partitionFailures, type Partitioned } from '../../kube/schema.ts';
 import { compareText } from '../../base/text.ts';
-import { bindingShape } from '../api/binding-schema.ts';
+import { bindingSchema } from '../api/binding-schema.ts';
 import {
   bindingName,
   bindingResource,
@@ -28,7 +28,7 @@ export interface Selection {
   policy?: string;
 }
 
-export interface Selected extends Sifted<Binding> {
+export interface Selected extends Partitioned<Binding> {
   /** Every binding that was listed on the way, chosen or not. */
   listed?: Binding[];
 }
@@ -57,8 +57,8 @@ function isOfType({ spec }: Binding, { group, kind }: Resource): boolean {
 
 async function selectByName(fleet: Fleet, names: NamedObject[]): Promise<Selected> {
   const results: (Binding | Failure)[] = [];
-  for (const named of names) results.push(await settle(findBinding(fleet, named)));
-  const { objects, failures } = sift(results);
+  for (const named of names) results.push(await catchFailure(findBinding(fleet, named)));
+  const { objects, failures } = partitionFailures(results);
   return { objects: [...new Map(objects.map((each) => [keyOf(each), each])).values()], failures };
 }
 
@@ -67,7 +67,7 @@ async function findBinding(fleet: Fleet, { type, name }: NamedObject): Promise<B
   const namespace = resource.namespaced ? fleet.namespace : undefined;
   const key = { namespace, name: bindingName(resource.kind, name) };
   const found = await fleet.find(bindingResource(resource.namespaced), key);
-  const binding = found && conformOrThrow(bindingShape, found);
+  const binding = found && validateOrThrow(bindingSchema, found);
   // Kinds of one name in different groups would share a binding's name.
   if (binding && isOfType(binding, resource) && binding.spec.resource.name === name) return binding;
 

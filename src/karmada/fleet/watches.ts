@@ -1,5 +1,5 @@
 // The screen's data: watches of a server, or one reading of a snapshot.
-import { Failure, settle } from '../../base/errors.ts';
+import { Failure, catchFailure } from '../../base/errors.ts';
 import type { Watcher } from './binding-cache.ts';
 import { listAs, type Fleet } from './fleet.ts';
 import { LiveFleet } from './live-fleet.ts';
@@ -8,13 +8,13 @@ import { Informer, type InformerOptions } from '../../kube/api/informer.ts';
 import { formatAge } from '../../kube/duration.ts';
 import { describeKey, type KubeObject, type Resource } from '../../kube/objects.ts';
 
-type Feed = Pick<Informer<KubeObject>, 'hasSynced' | 'fault'>;
+type WatchState = Pick<Informer<KubeObject>, 'hasSynced' | 'fault'>;
 
-export class Feeds {
+export class FleetWatches {
   readonly fleet: Fleet;
   readonly namespace: string | undefined;
   readonly signal: AbortSignal;
-  private readonly feeds = new Map<Resource, Feed>();
+  private readonly watches = new Map<Resource, WatchState>();
   private malformed: string | undefined;
 
   constructor(fleet: Fleet, namespace: string | undefined, signal: AbortSignal) {
@@ -30,19 +30,19 @@ export class Feeds {
       if (informer.fault?.failure !== failure) this.malformed = failure.message;
     };
     const informer: Informer<T> = new Informer(this.fleet.client, { ...options, onFailure });
-    this.feeds.set(options.resource, informer);
+    this.watches.set(options.resource, informer);
     void informer.run(this.signal);
     return informer;
   };
 
   /** Why there is nothing to show of a resource yet. */
   notice(resource: Resource): string | undefined {
-    const feed = this.feeds.get(resource);
-    return feed?.hasSynced ? undefined : (feed?.fault?.failure.message ?? 'Loading…');
+    const state = this.watches.get(resource);
+    return state?.hasSynced ? undefined : (state?.fault?.failure.message ?? 'Loading…');
   }
 
   alarm(now: number): string | undefined {
-    const faults = [...this.feeds.values()].flatMap(({ hasSynced, fault }) =>
+    const faults = [...this.watches.values()].flatMap(({ hasSynced, fault }) =>
       fault && (hasSynced || !isRefusal(fault.failure)) ? [fault] : [],
     );
     const [oldest] = faults.sort((a, b) => a.since - b.since);
@@ -53,23 +53,23 @@ export class Feeds {
 
   private readOnce<T extends KubeObject>({
     resource,
-    shape,
+    schema,
     namespace,
     onChange,
   }: InformerOptions<T>) {
     const objects = new Map<string, T>();
-    const feed: Feed = { hasSynced: false, fault: undefined };
-    this.feeds.set(resource, feed);
-    void settle(listAs(shape, this.fleet, resource, namespace)).then((listed) => {
+    const state: WatchState = { hasSynced: false, fault: undefined };
+    this.watches.set(resource, state);
+    void catchFailure(listAs(schema, this.fleet, resource, namespace)).then((listed) => {
       if (listed instanceof Failure) {
-        return void (feed.fault = { failure: listed, since: Date.now() });
+        return void (state.fault = { failure: listed, since: Date.now() });
       }
       for (const object of listed.objects) {
         objects.set(describeKey(object.metadata), object);
         onChange?.(describeKey(object.metadata), object, undefined);
       }
       this.malformed ??= listed.failures[0]?.message;
-      feed.hasSynced = true;
+      state.hasSynced = true;
     });
     return { objects };
   }

@@ -9,7 +9,7 @@ import {
 } from '../objects.ts';
 import { apiError, isExpired, isNotFound } from './errors.ts';
 import { describeAction, pathOf } from './paths.ts';
-import type { Request, Transport } from './transport.ts';
+import type { ApiRequest, Transport } from './transport.ts';
 
 export interface CallOptions {
   /** Such as `status` or `scale`. */
@@ -83,7 +83,7 @@ export class Client {
   }
 
   /** `action` words the request for errors, as in "list deployments.apps". */
-  async call<T>(request: Request, action: string): Promise<Answer<T>> {
+  async call<T>(request: ApiRequest, action: string): Promise<Answer<T>> {
     const reply = await this.transport.send({ ...request, path: this.prefix + request.path });
     if (reply.status >= 300) throw apiError(reply, action);
     const value = parseJson(reply.text);
@@ -138,7 +138,11 @@ export class Client {
     const items: T[] = [];
     let page: Page | undefined;
     do {
-      const query: Request['query'] = { limit, labelSelector, continue: page?.metadata?.continue };
+      const query: ApiRequest['query'] = {
+        limit,
+        labelSelector,
+        continue: page?.metadata?.continue,
+      };
       page = (await this.call<Page>({ method: 'GET', path, query, accept, signal }, action)).value;
       for (const item of page.items ?? []) items.push(convert(Object.assign(item, type)));
     } while (page.metadata?.continue);
@@ -181,7 +185,7 @@ export class Client {
   ): Promise<KubeObject> {
     const scope = { namespace: object.metadata.namespace };
     const value = { apiVersion: apiVersionOf(resource), kind: resource.kind, ...object };
-    const request: Request = {
+    const request: ApiRequest = {
       method: 'POST',
       path: pathOf(resource, scope),
       query: { fieldManager: FIELD_MANAGER, dryRun: dryRun ? 'All' : undefined },
@@ -210,7 +214,7 @@ export class Client {
           type: 'application/merge-patch+json',
           value: { ...changes, metadata: { ...changes.metadata, resourceVersion } },
         };
-    const request: Request = {
+    const request: ApiRequest = {
       method: 'PATCH',
       path: pathOf(resource, object.metadata, subresource),
       query: { fieldManager: FIELD_MANAGER, dryRun: dryRun ? 'All' : undefined },

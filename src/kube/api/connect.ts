@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Host } from '../host.ts';
-import { Catalog } from './discovery-cache.ts';
+import { DiscoveryCache } from './discovery-cache.ts';
 import { Client } from './client.ts';
 import { resolveEndpoint, type ConnectionOptions, type Endpoint } from './endpoint.ts';
 import { loadKubeconfig, type Kubeconfig } from './kubeconfig.ts';
@@ -10,7 +10,7 @@ export interface Connection {
   kubeconfig: Kubeconfig;
   endpoint: Endpoint;
   client: Client;
-  catalog: Catalog;
+  discovery: DiscoveryCache;
 }
 
 /** Reads the kubeconfig. No request is made until one is needed. */
@@ -23,6 +23,6 @@ export async function connect(
   const client = new Client(new Transport(endpoint, host, options));
   const cacheDirectory =
     options.cacheDir || host.env.KUBECACHEDIR || path.join(host.home, '.kube', 'cache');
-  const catalog = new Catalog(client, path.resolve(host.cwd, cacheDirectory));
-  return { kubeconfig, endpoint, client, catalog };
+  const discovery = new DiscoveryCache(client, path.resolve(host.cwd, cacheDirectory));
+  return { kubeconfig, endpoint, client, discovery };
 }

@@ -11,7 +11,7 @@ import type { UserEntry } from './kubeconfig.ts';
 /** TLS settings and headers that identify the user. */
 export type Identity = Omit<RequestOptions, 'headers'> & { headers: OutgoingHttpHeaders };
 
-interface Lease {
+interface LoadedIdentity {
   identity: Identity;
   expiresAt: number;
 }
@@ -23,8 +23,8 @@ const REREAD_AFTER = 60_000;
 export class Credentials {
   private readonly endpoint: Endpoint;
   private readonly host: Host;
-  private loading: Promise<Lease> | undefined;
-  private loaded: Lease | undefined;
+  private loading: Promise<LoadedIdentity> | undefined;
+  private loaded: LoadedIdentity | undefined;
 
   constructor(endpoint: Endpoint, host: Host) {
     this.endpoint = endpoint;
@@ -45,7 +45,7 @@ export class Credentials {
     return Boolean(exec ?? tokenFile ?? provider);
   }
 
-  private async load(): Promise<Lease> {
+  private async load(): Promise<LoadedIdentity> {
     try {
       const { user, expiresAt } = await this.resolveUser();
       return { identity: await identityOf({ ...this.endpoint, user }), expiresAt };

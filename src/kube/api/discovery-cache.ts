@@ -9,7 +9,7 @@ import { discover } from './discovery.ts';
 const MAX_CACHE_AGE = 6 * 3_600_000;
 
 /** The server's resources, cached on disk between commands. */
-export class Catalog {
+export class DiscoveryCache {
   private readonly client: Client;
   private readonly file: string;
   private cached: Promise<Resource[] | undefined> | undefined;

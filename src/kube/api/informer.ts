@@ -1,14 +1,14 @@
 // The client library's informer stops for good at the first error that is not an expired version.
 import { Failure, messageOf } from '../../base/errors.ts';
 import { describeKey, type KubeObject, type Resource } from '../objects.ts';
-import { conform, type Shape } from '../schema.ts';
+import { validate, type Schema } from '../schema.ts';
 import { backoff, sleep } from '../time.ts';
 import type { Client, ListOptions } from './client.ts';
 import { isExpired } from './errors.ts';
 
 export interface InformerOptions<T> extends Pick<ListOptions, 'namespace' | 'labelSelector'> {
   resource: Resource;
-  shape: Shape<T>;
+  schema: Schema<T>;
   /** Either object is absent when there was, or is, none. */
   onChange?: (key: string, now: T | undefined, before: T | undefined) => void;
   /** For a malformed object, which is left out, and for a fault, which is retried. */
@@ -113,7 +113,7 @@ export class Informer<T extends KubeObject> {
   }
 
   private read(object: KubeObject): T | undefined {
-    const result = conform(this.options.shape, object);
+    const result = validate(this.options.schema, object);
     if (!(result instanceof Failure)) return result;
     this.options.onFailure?.(result);
     return undefined;

@@ -6,7 +6,7 @@ const FIRST_PAUSE = 100;
 const LONGEST_PAUSE = 2000;
 
 /** For work that reads an object afresh before it writes, and so cannot be applied twice. */
-export async function retryAfresh<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
+export async function retryOnConflict<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
   for (let attempt = 1; ; attempt += 1) {
     try {
       return await work();

@@ -12,7 +12,7 @@ import { Unreachable } from './errors.ts';
 import { describeNetworkError, open } from './http.ts';
 import { proxyFromEnvironment } from './proxy.ts';
 
-export interface Request {
+export interface ApiRequest {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   path: string;
   query?: Record<string, string | undefined>;
@@ -61,7 +61,7 @@ export class Transport {
     return origin + pathname.replace(/\/$/, '');
   }
 
-  async send(request: Request): Promise<Reply> {
+  async send(request: ApiRequest): Promise<Reply> {
     const signal = request.signal ?? this.host.signal;
     const attempt = (identity: Identity) => {
       const milliseconds = this.options.requestTimeout;
@@ -76,7 +76,7 @@ export class Transport {
     return mayRenew ? attempt(await this.credentials.current()) : reply;
   }
 
-  private async sendWithRetries(request: Request, identity: Identity, signal: AbortSignal) {
+  private async sendWithRetries(request: ApiRequest, identity: Identity, signal: AbortSignal) {
     for (let retries = 0; ; retries += 1) {
       const mayRetry = retries < MAX_RETRIES;
       let pause: number | undefined;
@@ -96,7 +96,9 @@ export class Transport {
   }
 
   /** The lines of a watch. A refusal comes as the reply itself. */
-  async stream(request: Request & { signal: AbortSignal }): Promise<AsyncIterable<string> | Reply> {
+  async stream(
+    request: ApiRequest & { signal: AbortSignal },
+  ): Promise<AsyncIterable<string> | Reply> {
     const identity = await this.credentials.current();
     const response = await this.begin(request, identity, request.signal, 'identity').catch(
       (error: unknown) => {
@@ -108,12 +110,17 @@ export class Transport {
     return readReply(response);
   }
 
-  private async exchange(request: Request, identity: Identity, signal: AbortSignal) {
+  private async exchange(request: ApiRequest, identity: Identity, signal: AbortSignal) {
     const encoding = this.endpoint.cluster['disable-compression'] ? 'identity' : 'gzip';
     return readReply(await this.begin(request, identity, signal, encoding));
   }
 
-  private async begin(request: Request, identity: Identity, signal: AbortSignal, encoding: string) {
+  private async begin(
+    request: ApiRequest,
+    identity: Identity,
+    signal: AbortSignal,
+    encoding: string,
+  ) {
     const { method, body } = request;
     const url = new URL(this.address + request.path);
     for (const [name, value] of Object.entries(request.query ?? {})) {

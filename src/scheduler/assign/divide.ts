@@ -2,9 +2,9 @@
 import { groupBy, sumOf } from '../../base/collections.ts';
 import type { Target } from '../../karmada/api/binding.ts';
 import { count } from '../../base/text.ts';
-import { matcherFor } from '../filter/affinity.ts';
-import { isImpasse, type Candidate, type Impasse } from '../candidates.ts';
-import { overflows, type Request } from '../request.ts';
+import { mismatchFinderFor } from '../filter/affinity.ts';
+import { isSchedulingFailure, type Candidate, type SchedulingFailure } from '../candidates.ts';
+import { overflows, type ScheduleRequest } from '../request.ts';
 import { apportion, prefersLaterNames, type Weighted } from './webster.ts';
 
 export interface Share extends Weighted {
@@ -16,7 +16,7 @@ export interface Share extends Weighted {
 /** One application of Webster's method, or a plain copy to each cluster. */
 export interface Division {
   /** What the weights are. */
-  basis: 'copies' | 'static' | 'available' | 'free' | 'held';
+  weightSource: 'duplicated' | 'static' | 'fresh' | 'scaleUp' | 'scaleDown';
   replicas: number;
   shares: Share[];
   /** Clusters that tie for the last place of an Aggregated division, in an unstable sort. */
@@ -37,10 +37,13 @@ export function targetsOf(divisions: Division[]): Target[] {
 }
 
 /** One division; or, with overflow groups, one for each tier until the replicas are placed. */
-export function divide(chosen: Candidate[], request: Request): Division[] | Impasse {
+export function divide(
+  chosen: Candidate[],
+  request: ScheduleRequest,
+): Division[] | SchedulingFailure {
   if (!overflows(request)) {
     const division = divideAmong(chosen, request.replicas, request);
-    return isImpasse(division) ? division : [division];
+    return isSchedulingFailure(division) ? division : [division];
   }
   const divisions: Division[] = [];
   let left = request.replicas;
@@ -53,7 +56,7 @@ export function divide(chosen: Candidate[], request: Request): Division[] | Impa
       sumOf(tier, ({ available }) => available),
     );
     const division = divideAmong(tier, replicas, request);
-    if (isImpasse(division)) return division;
+    if (isSchedulingFailure(division)) return division;
     divisions.push(division);
     left -= replicas;
     if (left === 0) return divisions;
@@ -61,7 +64,7 @@ export function divide(chosen: Candidate[], request: Request): Division[] | Impa
   return tooLittleRoom(request.replicas - left, request.replicas);
 }
 
-function tooLittleRoom(room: number, replicas: number): Impasse {
+function tooLittleRoom(room: number, replicas: number): SchedulingFailure {
   const message =
     room < 0
       ? "Karmada's count of free room overflows"
@@ -72,12 +75,12 @@ function tooLittleRoom(room: number, replicas: number): Impasse {
 function divideAmong(
   clusters: Candidate[],
   replicas: number,
-  request: Request,
-): Division | Impasse {
+  request: ScheduleRequest,
+): Division | SchedulingFailure {
   switch (request.strategy) {
     case 'duplicated': {
       const shares = clusters.map(({ name }) => ({ name, weight: 1, kept: 0, won: replicas }));
-      return { basis: 'copies', replicas, shares };
+      return { weightSource: 'duplicated', replicas, shares };
     }
     case 'static':
       return byWeight('static', replicas, staticWeights(clusters, request), request);
@@ -93,30 +96,30 @@ function divideAmong(
 }
 
 function byWeight(
-  basis: Division['basis'],
+  weightSource: Division['weightSource'],
   replicas: number,
   parties: Weighted[],
-  request: Request,
+  request: ScheduleRequest,
 ): Division {
   const won = apportion(replicas, parties, prefersLaterNames(request.binding.spec.resource.uid));
   const shares = parties.map(({ name, weight }, index) => {
-    const kept = basis === 'free' ? (request.current.get(name) ?? 0) : 0;
+    const kept = weightSource === 'scaleUp' ? (request.current.get(name) ?? 0) : 0;
     return { name, weight, kept, won: won[index] ?? 0 };
   });
-  return { basis, replicas, shares };
+  return { weightSource, replicas, shares };
 }
 
 /** A cluster's highest matching weight counts. If no rule matches any cluster, all weigh the same. */
-function staticWeights(clusters: Candidate[], { placement }: Request): Weighted[] {
+function staticWeights(clusters: Candidate[], { placement }: ScheduleRequest): Weighted[] {
   const rules = placement.replicaScheduling?.weightPreference?.staticWeightList ?? [];
   const byName = new Map(rules.length > 0 ? clusters.map((each) => [each.name, each]) : []);
   const weights = new Map<string, number>();
   for (const { targetCluster, weight } of rules) {
-    const mismatch = matcherFor(targetCluster);
+    const findMismatch = mismatchFinderFor(targetCluster);
     const { clusterNames } = targetCluster;
     for (const name of clusterNames?.length ? clusterNames : byName.keys()) {
       const member = byName.get(name)?.member;
-      if (member && weight > (weights.get(name) ?? 0) && !mismatch(member)) {
+      if (member && weight > (weights.get(name) ?? 0) && !findMismatch(member)) {
         weights.set(name, weight);
       }
     }
@@ -125,7 +128,13 @@ function staticWeights(clusters: Candidate[], { placement }: Request): Weighted[
   return Array.from(weights, ([name, weight]) => ({ name, weight }));
 }
 
-function byRoom(clusters: Candidate[], replicas: number, request: Request): Division | Impasse {
+const WEIGHED_BY = { fresh: 'available', scaleUp: 'free', scaleDown: 'held' } as const;
+
+function byRoom(
+  clusters: Candidate[],
+  replicas: number,
+  request: ScheduleRequest,
+): Division | SchedulingFailure {
   const held = sumOf(clusters, (cluster) => cluster.held);
   const order = [...request.current.keys()];
   const holders = () =>
@@ -134,23 +143,24 @@ function byRoom(clusters: Candidate[], replicas: number, request: Request): Divi
       .sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
 
   // A fresh run starts over; a steady one only adds the shortfall, or shrinks in proportion.
-  const steadyBasis = held > replicas ? 'held' : 'free';
-  const basis = request.isFresh ? 'available' : steadyBasis;
-  const wanted = basis === 'free' ? replicas - held : replicas;
+  const steadyBasis = held > replicas ? 'scaleDown' : 'scaleUp';
+  const weightSource = request.isFresh ? 'fresh' : steadyBasis;
+  const wanted = weightSource === 'scaleUp' ? replicas - held : replicas;
   // Karmada counts in 32 bits.
-  const parties = (basis === 'held' ? holders() : clusters).map((each) => ({
+  const parties = (weightSource === 'scaleDown' ? holders() : clusters).map((each) => ({
     name: each.name,
-    weight: each[basis] | 0,
+    weight: each[WEIGHED_BY[weightSource]] | 0,
   }));
   const room = sumOf(parties, ({ weight }) => weight) | 0;
   if (room < wanted && (request.isFresh || held !== replicas)) {
     return tooLittleRoom(room < 0 ? room : room + replicas - wanted, replicas);
   }
-  if (request.strategy === 'dynamic') return byWeight(basis, wanted, parties, request);
+  if (request.strategy === 'dynamic') return byWeight(weightSource, wanted, parties, request);
 
-  const keeps = (name: string) => basis === 'free' && (request.current.get(name) ?? 0) > 0;
+  const keeps = (name: string) =>
+    weightSource === 'scaleUp' && (request.current.get(name) ?? 0) > 0;
   const { packed, unstableTie } = pack(parties, wanted, keeps);
-  return { ...byWeight(basis, wanted, packed, request), unstableTie };
+  return { ...byWeight(weightSource, wanted, packed, request), unstableTie };
 }
 
 /** Aggregated takes the fewest clusters that suffice: those that keep replicas, then the roomiest. */

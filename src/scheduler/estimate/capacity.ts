@@ -7,9 +7,9 @@ import { isCountedResource } from '../../kube/compute-resources.ts';
 export type Amount = number | bigint;
 
 /** What one replica asks for: only the resources with a positive amount. */
-export type Demand = [resource: string, amount: Amount][];
+export type ResourceRequest = [resource: string, amount: Amount][];
 
-export interface Room {
+export interface Estimate {
   replicas: number;
   /** The resource that runs out first; absent when the cluster reports no summary. */
   limit?: string;
@@ -46,12 +46,12 @@ function timesItFits(amount: Amount, supply: Amount = 0): number {
   return Number(BigInt(supply) / BigInt(amount));
 }
 
-export function demandOf(request: Record<string, string> = {}): Demand {
-  const demand: Demand = Object.entries(request).map(([name, text]) => [
+export function resourceRequestOf(request: Record<string, string> = {}): ResourceRequest {
+  const resourceRequest: ResourceRequest = Object.entries(request).map(([name, text]) => [
     name,
     amountOf(name, text),
   ]);
-  return demand.filter(([, amount]) => amount > 0);
+  return resourceRequest.filter(([, amount]) => amount > 0);
 }
 
 export function capacityOf(cluster: Cluster): Capacity | undefined {
@@ -83,9 +83,13 @@ function gradesOf({ spec, status }: Cluster): Grade[] | undefined {
   });
 }
 
-function roomIn(supply: Map<string, Amount>, pods: number, demand: Demand): Room {
+function estimateWithin(
+  supply: Map<string, Amount>,
+  pods: number,
+  resourceRequest: ResourceRequest,
+): Estimate {
   const room = { replicas: pods, limit: 'pods' };
-  for (const [resource, amount] of demand) {
+  for (const [resource, amount] of resourceRequest) {
     const fits = timesItFits(amount, supply.get(resource));
     if (fits >= room.replicas) continue;
     room.replicas = fits;
@@ -95,21 +99,24 @@ function roomIn(supply: Map<string, Amount>, pods: number, demand: Demand): Room
 }
 
 /** The room on one node of each grade. */
-export function roomPerNode(grades: Grade[], demand: Demand): Room[] {
-  const modelled = demand.filter(
+export function estimatePerNode(grades: Grade[], resourceRequest: ResourceRequest): Estimate[] {
+  const modelled = resourceRequest.filter(
     ([resource]) => resource !== 'pods' && isCountedResource(resource),
   );
-  return grades.map(({ offers }) => roomIn(offers, PODS_PER_MODELLED_NODE, modelled));
+  return grades.map(({ offers }) => estimateWithin(offers, PODS_PER_MODELLED_NODE, modelled));
 }
 
 /** `demand` is absent for a binding without replica requirements, which only pod slots limit. */
-export function roomFor(capacity: Capacity | undefined, demand: Demand | undefined): Room {
+export function estimateReplicas(
+  capacity: Capacity | undefined,
+  resourceRequest: ResourceRequest | undefined,
+): Estimate {
   if (!capacity) return { replicas: 0 };
   const { free, grades } = capacity;
   const pods = Math.max(capacity.freePods, 0);
-  if (!demand || !grades) return roomIn(free, pods, demand ?? []);
+  if (!resourceRequest || !grades) return estimateWithin(free, pods, resourceRequest ?? []);
 
-  const perNode = roomPerNode(grades, demand);
+  const perNode = estimatePerNode(grades, resourceRequest);
   const total = grades.reduce(
     (sum, { nodes }, index) => sum + nodes * (perNode[index]?.replicas ?? 0),
     0,

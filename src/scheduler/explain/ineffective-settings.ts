@@ -1,12 +1,12 @@
 import { isWorkload, type Binding } from '../../karmada/api/binding.ts';
 import { strategyOf, type Placement } from '../../karmada/api/placement.ts';
-import { matcherFor } from '../filter/affinity.ts';
+import { mismatchFinderFor } from '../filter/affinity.ts';
 import type { Members } from '../members.ts';
 import { boundsFor, spreads } from '../spread/select.ts';
 
 type Finding = string | false;
 
-function idleSpread(placement: Placement): Finding[] {
+function ineffectiveSpread(placement: Placement): Finding[] {
   const constraints = placement.spreadConstraints ?? [];
   if (constraints.length === 0) return [];
   if (!spreads({ placement, strategy: strategyOf(placement) })) {
@@ -25,7 +25,7 @@ function idleSpread(placement: Placement): Finding[] {
   ];
 }
 
-function idleWeights(binding: Binding, placement: Placement, members: Members): Finding[] {
+function ineffectiveWeights(binding: Binding, placement: Placement, members: Members): Finding[] {
   const strategy = strategyOf(placement);
   const preference = placement.replicaScheduling?.weightPreference;
   const rules = preference?.staticWeightList ?? [];
@@ -40,7 +40,7 @@ function idleWeights(binding: Binding, placement: Placement, members: Members): 
     return [isSet && 'weightPreference: it counts only when the division is Weighted'];
   }
   return rules.map(({ targetCluster }, index) => {
-    const matchesNone = [...members.values()].every(matcherFor(targetCluster));
+    const matchesNone = [...members.values()].every(mismatchFinderFor(targetCluster));
     return matchesNone && `staticWeightList[${index}]: it matches no cluster`;
   });
 }
@@ -52,12 +52,12 @@ function unknownClusters({ clusterAffinity, clusterAffinities = [] }: Placement,
 }
 
 /** The settings of a policy that do nothing, or less than they seem to. */
-export function idleSettings(binding: Binding, members: Members): string[] {
+export function ineffectiveSettings(binding: Binding, members: Members): string[] {
   const { placement } = binding.spec;
   if (!placement) return [];
   const findings = [
-    ...idleSpread(placement),
-    ...idleWeights(binding, placement, members),
+    ...ineffectiveSpread(placement),
+    ...ineffectiveWeights(binding, placement, members),
     unknownClusters(placement, members),
   ];
   return findings.filter((finding) => finding !== false);

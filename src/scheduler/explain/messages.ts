@@ -5,7 +5,7 @@ import type { EvictionTask } from '../../karmada/api/binding-schema.ts';
 import { describeTaint } from '../../karmada/api/cluster.ts';
 import { describeRequirement } from '../../kube/labels.ts';
 import type { Mismatch } from '../filter/affinity.ts';
-import type { Cause, Hold } from '../reasons.ts';
+import type { ScheduleReason, SkipReason } from '../reasons.ts';
 import type { Exclusion } from '../filter/filters.ts';
 
 function describeMismatch(mismatch: Mismatch): string {
@@ -49,7 +49,7 @@ export function describeExclusion(exclusion: Exclusion): string {
 }
 
 /** Why the scheduler stays away. */
-export const HOLDS: Record<Hold, string> = {
+export const SKIP_REASONS: Record<SkipReason, string> = {
   deleting: 'it is being deleted',
   dependency: 'it is only a dependency of another workload',
   unclaimed: 'it is not propagated by any policy',
@@ -57,7 +57,7 @@ export const HOLDS: Record<Hold, string> = {
 };
 
 /** Why the scheduler acts. */
-export const CAUSES: Record<Cause, string> = {
+export const SCHEDULE_REASONS: Record<ScheduleReason, string> = {
   trigger: 'a rebalance has been triggered',
   policy: "the policy's placement has not been applied yet",
   replicas: "the clusters' shares do not add up to its replicas",

@@ -3,11 +3,11 @@ import { sumOf } from '../../base/collections.ts';
 import { isWorkload, type Binding } from '../../karmada/api/binding.ts';
 import { strategyOf, type Strategy } from '../../karmada/api/placement.ts';
 import { count } from '../../base/text.ts';
-import type { Room } from '../estimate/capacity.ts';
+import type { Estimate } from '../estimate/capacity.ts';
 import type { Division } from '../assign/divide.ts';
-import type { Verdict } from '../filter/filters.ts';
-import { weighsRoom, type Attempt, type Pass } from '../pass.ts';
-import { roomOf } from '../request.ts';
+import type { FilterResult } from '../filter/filters.ts';
+import { usesAvailableReplicas, type Attempt, type Pass } from '../pass.ts';
+import { maxAvailableReplicas } from '../request.ts';
 import { boundsFor } from '../spread/select.ts';
 import { describeExclusion } from './messages.ts';
 
@@ -45,13 +45,13 @@ const STRATEGIES: Record<Strategy, string> = {
   unsupported: 'not one that Karmada knows',
 };
 
-const BASES: Record<Division['basis'], (replicas: string) => string> = {
-  copies: (replicas) => `Each cluster gets ${replicas}.`,
+const WEIGHT_SOURCES: Record<Division['weightSource'], (replicas: string) => string> = {
+  duplicated: (replicas) => `Each cluster gets ${replicas}.`,
   static: (replicas) => `The policy's weights divide ${replicas}.`,
-  available: (replicas) =>
+  fresh: (replicas) =>
     `Each cluster's room, counting what it holds now, is its weight in dividing ${replicas}.`,
-  free: (replicas) => `Each cluster's room is its weight in dividing the missing ${replicas}.`,
-  held: (replicas) =>
+  scaleUp: (replicas) => `Each cluster's room is its weight in dividing the missing ${replicas}.`,
+  scaleDown: (replicas) =>
     `What each cluster holds now is its weight in dividing the remaining ${replicas}.`,
 };
 
@@ -65,12 +65,15 @@ export function describeStrategy(binding: Binding): string | undefined {
   return placement && STRATEGIES[strategyOf(placement)];
 }
 
-function limitOf({ limit, isModelled }: Room): string {
+function limitOf({ limit, isModelled }: Estimate): string {
   if (limit === undefined) return 'no resource summary';
   return isModelled ? `${limit}, by resource models` : limit;
 }
 
-function clusterVerdict({ member, exclusion, tier }: Verdict, attempt: Attempt): ClusterVerdict {
+function clusterVerdict(
+  { member, exclusion, tier }: FilterResult,
+  attempt: Attempt,
+): ClusterVerdict {
   const { request, selection } = attempt;
   const about = { name: member.name, ready: member.isReady };
   if (exclusion) {
@@ -86,7 +89,7 @@ function clusterVerdict({ member, exclusion, tier }: Verdict, attempt: Attempt):
       'and a taint does not remove what it holds',
     !member.isReady && 'although it is not Ready',
   ];
-  const room = request.replicas > 0 ? roomOf(member, request) : undefined;
+  const room = request.replicas > 0 ? maxAvailableReplicas(member, request) : undefined;
   const verdict = notes.filter(Boolean).join(', ');
   return {
     ...about,
@@ -116,11 +119,15 @@ function spreadSteps({ request, selection }: Attempt): string[] {
   ];
 }
 
-function divisionSteps({ basis, replicas, shares }: Division, strategy: Strategy): DivisionSteps {
+function divisionSteps(
+  { weightSource, replicas, shares }: Division,
+  strategy: Strategy,
+): DivisionSteps {
   const totalWeight = sumOf(shares, ({ weight }) => weight);
   const summary =
-    (strategy === 'aggregated' ? PACKING : '') + BASES[basis](count(replicas, 'replica'));
-  if (basis === 'copies') return { summary, shares: [] };
+    (strategy === 'aggregated' ? PACKING : '') +
+    WEIGHT_SOURCES[weightSource](count(replicas, 'replica'));
+  if (weightSource === 'duplicated') return { summary, shares: [] };
   return {
     summary,
     shares: shares.map(({ name, weight, kept, won }) => {
@@ -131,13 +138,13 @@ function divisionSteps({ basis, replicas, shares }: Division, strategy: Strategy
 }
 
 export function reasoningOf({ attempts, decisive }: Pass): Reasoning {
-  const groups = attempts.flatMap(({ request: { group }, impasse }) =>
-    group ? [`"${group.affinityName}" ${impasse ? `fails: ${impasse.message}` : 'is used'}`] : [],
+  const groups = attempts.flatMap(({ request: { group }, failure }) =>
+    group ? [`"${group.affinityName}" ${failure ? `fails: ${failure.message}` : 'is used'}`] : [],
   );
   return {
     groups,
-    clusters: decisive.verdicts.map((verdict) => clusterVerdict(verdict, decisive)),
-    roomMatters: weighsRoom(decisive.request),
+    clusters: decisive.filterResults.map((verdict) => clusterVerdict(verdict, decisive)),
+    roomMatters: usesAvailableReplicas(decisive.request),
     spread: spreadSteps(decisive),
     divisions: decisive.divisions.map((division) =>
       divisionSteps(division, decisive.request.strategy),

@@ -13,7 +13,7 @@ export type Mismatch =
   | { by: 'labelSelector' | 'fieldSelector'; requirement: SelectorRequirement }
   | { by: 'invalidSelector'; problem: string };
 
-export type Matcher = (member: Member) => Mismatch | undefined;
+export type MismatchFinder = (member: Member) => Mismatch | undefined;
 
 const EXCLUDED = { by: 'exclude' } as const;
 const UNLISTED = { by: 'clusterNames' } as const;
@@ -30,7 +30,7 @@ function satisfiesField(member: Member, requirement: SelectorRequirement): boole
   return satisfies(member.fields, requirement);
 }
 
-export function matcherFor(affinity: Affinity): Matcher {
+export function mismatchFinderFor(affinity: Affinity): MismatchFinder {
   const { exclude = [], clusterNames = [], labelSelector = {}, fieldSelector } = affinity;
   const labelTerms = requirementsOf(labelSelector);
   const fieldTerms = fieldSelector?.matchExpressions ?? [];

@@ -1,9 +1,9 @@
 import type { EvictionTask } from '../../karmada/api/binding-schema.ts';
 import type { Taint } from '../../karmada/api/cluster.ts';
 import type { Toleration } from '../../karmada/api/placement.ts';
-import { matcherFor, type Mismatch } from './affinity.ts';
+import { mismatchFinderFor, type Mismatch } from './affinity.ts';
 import { apiName, type Member, type Members } from '../members.ts';
-import { tiersOf, type Request } from '../request.ts';
+import { tiersOf, type ScheduleRequest } from '../request.ts';
 
 export type Exclusion =
   | { kind: 'deleting' }
@@ -13,7 +13,7 @@ export type Exclusion =
   | { kind: 'api'; api: string }
   | { kind: 'topology'; field: string };
 
-export interface Verdict {
+export interface FilterResult {
   member: Member;
   exclusion?: Exclusion;
   /** 0 for the affinity itself, 1 for its first overflow group, and so on. */
@@ -32,7 +32,7 @@ function lacksField({ fields, zones }: Member, field = ''): boolean {
 }
 
 /** What keeps out a cluster that the affinity admits. */
-function obstacleFor({ binding, placement, current }: Request) {
+function exclusionFinderFor({ binding, placement, current }: ScheduleRequest) {
   const { resource, gracefulEvictionTasks: tasks = [] } = binding.spec;
   const { clusterTolerations: tolerations = [], spreadConstraints = [] } = placement;
   const api = apiName(resource.apiVersion, resource.kind);
@@ -55,17 +55,20 @@ function obstacleFor({ binding, placement, current }: Request) {
 }
 
 /** Readiness plays no part: only the taints that follow from it do. */
-export function judge(members: Members, request: Request): Verdict[] {
-  const [admits = matcherFor({}), ...overflow] = tiersOf(request).map(matcherFor);
-  const obstacleTo = obstacleFor(request);
-  const verdicts: Verdict[] = [];
+export function filterClusters(members: Members, request: ScheduleRequest): FilterResult[] {
+  const [findMismatch = mismatchFinderFor({}), ...overflow] =
+    tiersOf(request).map(mismatchFinderFor);
+  const findExclusion = exclusionFinderFor(request);
+  const filterResults: FilterResult[] = [];
   for (const member of members.values()) {
-    const mismatch = admits(member);
-    const tier = mismatch ? overflow.findIndex((matcher) => !matcher(member)) + 1 : 0;
+    const mismatch = findMismatch(member);
+    const tier = mismatch
+      ? overflow.findIndex((findOverflowMismatch) => !findOverflowMismatch(member)) + 1
+      : 0;
     let exclusion: Exclusion | undefined;
     if (mismatch && tier === 0) exclusion = { kind: 'affinity', mismatch };
-    else exclusion = member.isDeleting ? { kind: 'deleting' } : obstacleTo(member);
-    verdicts.push({ member, exclusion, tier });
+    else exclusion = member.isDeleting ? { kind: 'deleting' } : findExclusion(member);
+    filterResults.push({ member, exclusion, tier });
   }
-  return verdicts;
+  return filterResults;
 }

@@ -1,7 +1,7 @@
 import { groupBy, sumOf } from '../../base/collections.ts';
 import { compareText, count } from '../../base/text.ts';
 import { byPreference, type Candidate } from '../candidates.ts';
-import type { Request } from '../request.ts';
+import type { ScheduleRequest } from '../request.ts';
 
 export interface Region {
   name: string;
@@ -72,7 +72,7 @@ function bestCombination(regions: Region[], most: number, suffices: (some: Regio
 /** The chosen clusters, or why there can be none. */
 export function selectByRegion(
   candidates: Candidate[],
-  request: Request,
+  request: ScheduleRequest,
   bounds: Bounds,
   clusterBounds: Bounds,
 ) {

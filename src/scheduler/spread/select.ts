@@ -2,11 +2,11 @@
 import { sumOf } from '../../base/collections.ts';
 import type { Placement } from '../../karmada/api/placement.ts';
 import { count } from '../../base/text.ts';
-import type { Candidate, Impasse } from '../candidates.ts';
+import type { Candidate, SchedulingFailure } from '../candidates.ts';
 import { selectByRegion, type Bounds, type Region } from './regions.ts';
-import type { Request } from '../request.ts';
+import type { ScheduleRequest } from '../request.ts';
 
-export interface Selection {
+export interface SpreadSelection {
   by: 'cluster' | 'region';
   chosen: Candidate[];
   /** By region: every region, and whether the search had to be cut short. */
@@ -15,7 +15,10 @@ export interface Selection {
 }
 
 /** Static weights skip selection, except where `weightPreference` is present and empty. */
-export function spreads({ placement, strategy }: Pick<Request, 'placement' | 'strategy'>): boolean {
+export function spreads({
+  placement,
+  strategy,
+}: Pick<ScheduleRequest, 'placement' | 'strategy'>): boolean {
   if (!placement.spreadConstraints?.length) return false;
   const preference = placement.replicaScheduling?.weightPreference;
   return (
@@ -28,9 +31,12 @@ export function boundsFor({ spreadConstraints }: Placement, field: string): Boun
   return constraint && { min: constraint.minGroups ?? 0, max: constraint.maxGroups ?? 0 };
 }
 
-const refusal = (message: string): Impasse => ({ reason: 'SchedulerError', message });
+const refusal = (message: string): SchedulingFailure => ({ reason: 'SchedulerError', message });
 
-export function select(candidates: Candidate[], request: Request): Selection | Impasse {
+export function select(
+  candidates: Candidate[],
+  request: ScheduleRequest,
+): SpreadSelection | SchedulingFailure {
   const regions = boundsFor(request.placement, 'region');
   const clusters = boundsFor(request.placement, 'cluster');
   if (regions) {
@@ -41,7 +47,7 @@ export function select(candidates: Candidate[], request: Request): Selection | I
   return selectByCluster(candidates, request, clusters);
 }
 
-function selectByCluster(candidates: Candidate[], request: Request, { min, max }: Bounds) {
+function selectByCluster(candidates: Candidate[], request: ScheduleRequest, { min, max }: Bounds) {
   if (candidates.length < min) {
     return refusal(
       `the policy needs ${count(min, 'cluster')}, and only ${candidates.length} can be used`,

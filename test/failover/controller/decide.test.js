@@ -1,19 +1,19 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { decide } from '../../../src/failover/controller/decide.ts';
-import { FailoverWorld } from '../../support/failover-fleet.js';
+import { FailoverFleet } from '../../support/failover-fleet.js';
 import { armed, binding, EVENLY } from '../../support/objects.js';
 
 const only = (...clusterNames) => ({ ...EVENLY, clusterAffinity: { clusterNames } });
 
 /** Runs every actor for some seconds, and gives what the controller said. */
-function live(sim, seconds, circumstances = {}) {
+function live(sim, seconds, options = {}) {
   const said = [];
   for (let tick = 0; tick < seconds * 4; tick += 1) {
     const { write, warning } = decide(sim.observe(), {
-      world: () => sim.world,
+      clusterState: () => sim.clusterState,
       mayEvictAt: 0,
-      ...circumstances,
+      ...options,
     });
     if (write) sim.patch(write.target, write.changes);
     said.push(write?.event?.reason, warning?.message);
@@ -33,7 +33,7 @@ function live(sim, seconds, circumstances = {}) {
 }
 
 function failing(options, application, ...broken) {
-  const sim = new FailoverWorld(
+  const sim = new FailoverFleet(
     binding('web', { on: { a: 6 }, ...options, spec: { ...armed(application), ...options.spec } }),
   );
   sim.broken = new Set(broken.length > 0 ? broken : ['a']);
@@ -57,7 +57,7 @@ test('Unknown health pauses a timer without resetting it', () => {
   assert.equal(where(sim), 'b,c');
 });
 
-for (const [name, sim, circumstances, reason] of [
+for (const [name, sim, options, reason] of [
   [
     'unhealthy everywhere',
     failing({ on: { a: 3, b: 3 } }, {}, 'a', 'b'),
@@ -82,7 +82,7 @@ for (const [name, sim, circumstances, reason] of [
   ['a volume claim', failing({ apiVersion: 'v1', kind: 'PersistentVolumeClaim' }), {}, /^$/],
 ]) {
   test(`what is ${name} is not evicted`, () => {
-    assert.match(live(sim, 5, circumstances), reason);
+    assert.match(live(sim, 5, options), reason);
     assert.deepEqual(sim.tasks, []);
   });
 }

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { decide } from '../../../src/failover/controller/decide.ts';
 import { predict } from '../../../src/scheduler/predict.ts';
-import { FailoverWorld, MEMBERS } from '../../support/failover-fleet.js';
+import { FailoverFleet, MEMBERS } from '../../support/failover-fleet.js';
 import { keptOn } from '../../support/karmada.js';
 import { armed, binding, BY_ROOM, DUPLICATED, EVENLY, PACKED } from '../../support/objects.js';
 
@@ -17,7 +17,7 @@ const placed = ({ spec }) => spec.clusters.map(({ name }) => name);
 const toggle = (set, member) => set.delete(member) || set.add(member);
 
 /** The guarantees that concern one of our writes. */
-function checkWrite(sim, before, { summary }, seen, policy) {
+function checkWrite(sim, before, { summary }, observation, policy) {
   const tasksBefore = before.spec.gracefulEvictionTasks;
   for (const left of placed(before).filter((name) => !placed(sim.binding).includes(name))) {
     assert.ok(
@@ -27,7 +27,7 @@ function checkWrite(sim, before, { summary }, seen, policy) {
     const isNew = !tasksBefore.some(({ fromCluster }) => fromCluster === left);
     if (isNew) {
       assert.equal(
-        predict(sim.binding, seen.world).impasse,
+        predict(sim.binding, observation.clusterState).failure,
         undefined,
         '4: evicted with nowhere to go',
       );
@@ -94,8 +94,11 @@ function checkState(sim) {
 function actorsOf(sim, policy, tamper) {
   let pending;
   const think = () => {
-    const { world } = sim;
-    pending = { world, ...decide(sim.observe(), { world: () => world, mayEvictAt: 0 }) };
+    const { clusterState } = sim;
+    pending = {
+      clusterState,
+      ...decide(sim.observe(), { clusterState: () => clusterState, mayEvictAt: 0 }),
+    };
   };
   const act = () => {
     const before = sim.binding;
@@ -158,7 +161,7 @@ function simulate({ placement, policy, moves: script }, tamper = (changes) => ch
     replicas: placement === DUPLICATED ? 3 : 6,
     gracefulEvictionTasks: [FOREIGN],
   };
-  const sim = new FailoverWorld(binding('web', { on: { a: 3, b: 3 }, placement, spec }));
+  const sim = new FailoverFleet(binding('web', { on: { a: 3, b: 3 }, placement, spec }));
   Object.assign(sim, { barred: new Set(), claimsOwed: new Set(), edits: 0 });
   sim.broken.add('a');
   const actors = actorsOf(sim, policy, tamper);
@@ -180,14 +183,17 @@ function simulate({ placement, policy, moves: script }, tamper = (changes) => ch
 }
 
 test('the guarantees hold, however the actors interleave', () => {
-  const seen = { evicted: 0, purged: 0, twice: 0 };
+  const observation = { evicted: 0, purged: 0, twice: 0 };
   for (const scenario of fc.sample(scenarios, { seed: 4, numRuns: 2000 })) {
     const { barred, works } = simulate(scenario);
-    seen.evicted += Number(barred.size > 0);
-    seen.twice += Number(barred.size > 1);
-    seen.purged += Number([...barred].some((member) => !works.has(member)));
+    observation.evicted += Number(barred.size > 0);
+    observation.twice += Number(barred.size > 1);
+    observation.purged += Number([...barred].some((member) => !works.has(member)));
   }
-  assert.ok(seen.evicted > 1000 && seen.purged > 500 && seen.twice > 20, JSON.stringify(seen));
+  assert.ok(
+    observation.evicted > 1000 && observation.purged > 500 && observation.twice > 20,
+    JSON.stringify(observation),
+  );
 });
 
 test('the simulation fails once the hold on tasks is taken out', () => {

@@ -1,8 +1,8 @@
 import { Failure, type Warn } from '../../../base/errors.ts';
 import { fieldAt, isObject } from '../../../base/json.ts';
 import type { KubeObject } from '../../../kube/objects.ts';
-import { conform } from '../../../kube/schema.ts';
-import { bindingShape, type Binding } from '../../api/binding-schema.ts';
+import { validate } from '../../../kube/schema.ts';
+import { bindingSchema, type Binding } from '../../api/binding-schema.ts';
 import { listIfPossible } from '../fleet.ts';
 import type { LiveFleet } from '../live-fleet.ts';
 import * as resources from '../../api/resources.ts';
@@ -13,24 +13,29 @@ const EXTRAS = [resources.POLICIES, resources.CLUSTER_POLICIES, resources.CUSTOM
 
 /** The fleet as the items of a List: all of it, or one namespace with the cluster-wide objects. */
 export async function captureFleet(fleet: LiveFleet, namespace: string | undefined, warn: Warn) {
-  const [clusters, namespaced, clusterWide, extras, release] = await Promise.all([
+  const [clusters, namespaced, clusterWide, extras, karmadaVersion] = await Promise.all([
     fleet.list(resources.CLUSTERS),
     fleet.list(resources.RESOURCE_BINDINGS, namespace),
     namespace ? [] : fleet.list(resources.CLUSTER_RESOURCE_BINDINGS),
     Promise.all(EXTRAS.map((resource) => listIfPossible(fleet, resource, namespace, warn))),
-    fleet.release(),
+    fleet.karmadaVersion(),
   ]);
   const bindings = [...namespaced, ...clusterWide];
   const kinds = await recordWorkloads(fleet, bindings, namespace);
   clusters.forEach(dropProxyCredentials);
-  return [writeHeader({ release, resources: kinds }), ...clusters, ...bindings, ...extras.flat()];
+  return [
+    writeHeader({ karmadaVersion, resources: kinds }),
+    ...clusters,
+    ...bindings,
+    ...extras.flat(),
+  ];
 }
 
 /** Notes each workload's labels on its binding, and gives the workloads' kinds. */
 async function recordWorkloads(fleet: LiveFleet, objects: KubeObject[], namespace?: string) {
   const originals = new Map<Binding, KubeObject>();
   for (const object of objects) {
-    const binding = conform(bindingShape, object);
+    const binding = validate(bindingSchema, object);
     if (!(binding instanceof Failure)) originals.set(binding, object);
   }
   const labels = await fleet.workloadLabels([...originals.keys()], namespace);

@@ -2,8 +2,12 @@
 import { Failure } from '../../../base/errors.ts';
 import { parseJson } from '../../../base/json.ts';
 import type { KubeObject, Resource } from '../../../kube/objects.ts';
-import { conformOrThrow, fields, listOf, optional, text, truth } from '../../../kube/schema.ts';
-import { describeRelease, parseRelease, type Release } from '../../api/version.ts';
+import { validateOrThrow, fields, listOf, optional, text, boolean } from '../../../kube/schema.ts';
+import {
+  describeKarmadaVersion,
+  parseKarmadaVersion,
+  type KarmadaVersion,
+} from '../../api/version.ts';
 import { OUR_PREFIX } from '../../api/resources.ts';
 
 /** On a binding: its workload's labels, as JSON. The workload itself is not saved. */
@@ -16,21 +20,21 @@ const HEADER_NAME = 'kubectl-karmada-snapshot';
 const FORMAT_VERSION = '1';
 
 export interface Header {
-  release?: Release;
+  karmadaVersion?: KarmadaVersion;
   resources: Resource[];
 }
 
-const resourceShape = fields({
+const resourceSchema = fields({
   group: text,
   version: text,
   kind: text,
   plural: text,
-  namespaced: truth,
+  namespaced: boolean,
   singular: optional(text),
   shortNames: optional(listOf(text)),
 });
 
-const headerShape = fields({
+const headerSchema = fields({
   data: fields({ formatVersion: text, karmadaVersion: optional(text), resources: text }),
 });
 
@@ -38,23 +42,25 @@ export function isHeader({ kind, metadata }: KubeObject): boolean {
   return kind === 'ConfigMap' && metadata.name === HEADER_NAME;
 }
 
-export function writeHeader({ release, resources }: Header): KubeObject & { data: object } {
+export function writeHeader({ karmadaVersion, resources }: Header): KubeObject & { data: object } {
   const data = {
     formatVersion: FORMAT_VERSION,
-    karmadaVersion: release && describeRelease(release),
+    karmadaVersion: karmadaVersion && describeKarmadaVersion(karmadaVersion),
     resources: JSON.stringify(resources),
   };
   return { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: HEADER_NAME }, data };
 }
 
 export function readHeader(object: KubeObject): Header {
-  const { formatVersion, karmadaVersion, resources } = conformOrThrow(headerShape, object).data;
+  const { formatVersion, karmadaVersion, resources } = validateOrThrow(headerSchema, object).data;
   if (formatVersion !== FORMAT_VERSION) {
     throw new Failure(`the snapshot has format ${formatVersion}, which needs a newer plugin`);
   }
   const parsed = { ...object, resources: parseJson(resources) };
   return {
-    release: karmadaVersion ? { ...parseRelease(karmadaVersion), isInferred: true } : undefined,
-    resources: conformOrThrow(fields({ resources: listOf(resourceShape) }), parsed).resources,
+    karmadaVersion: karmadaVersion
+      ? { ...parseKarmadaVersion(karmadaVersion), isInferred: true }
+      : undefined,
+    resources: validateOrThrow(fields({ resources: listOf(resourceSchema) }), parsed).resources,
   };
 }

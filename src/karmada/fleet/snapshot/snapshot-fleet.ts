@@ -31,7 +31,7 @@ export class SnapshotFleet implements Fleet {
   readonly namespace: string;
   private readonly host: Host;
   /** By member ('' for the control plane), group and kind; then by namespace and name. */
-  private readonly shelves = new Map<string, Map<string, KubeObject>>();
+  private readonly collections = new Map<string, Map<string, KubeObject>>();
   private header: Header = { resources: [] };
 
   constructor(namespace: string, host: Host) {
@@ -53,7 +53,7 @@ export class SnapshotFleet implements Fleet {
       }
       for (const object of objects) this.add(object);
     }
-    if (this.shelves.size === 0) {
+    if (this.collections.size === 0) {
       throw new Failure(`${inputs.join(', ')} holds no Kubernetes objects`);
     }
     return this;
@@ -68,24 +68,27 @@ export class SnapshotFleet implements Fleet {
         `${object.metadata.name} has the kind "${type.kind}", where ${type.group} has only Cluster`,
       );
     }
-    const shelf = this.shelf(type, member);
-    this.shelves.set(
-      shelfName(type, member),
-      shelf.set(object.metadata.name ? describeKey(object.metadata) : `#${shelf.size}`, object),
+    const collection = this.collection(type, member);
+    this.collections.set(
+      collectionKey(type, member),
+      collection.set(
+        object.metadata.name ? describeKey(object.metadata) : `#${collection.size}`,
+        object,
+      ),
     );
   }
 
-  private shelf(type: Type, member = ''): Map<string, KubeObject> {
-    return this.shelves.get(shelfName(type, member)) ?? new Map<string, KubeObject>();
+  private collection(type: Type, member = ''): Map<string, KubeObject> {
+    return this.collections.get(collectionKey(type, member)) ?? new Map<string, KubeObject>();
   }
 
   async resolveType(spelling: string): Promise<Resource> {
     const bindings = [RESOURCE_BINDINGS, CLUSTER_RESOURCE_BINDINGS].flatMap((type) => [
-      ...this.shelf(type).values(),
+      ...this.collection(type).values(),
     ]);
     const known = [
       ...this.header.resources,
-      ...kindsIn(bindings, [...this.shelf(DEFINITIONS).values()]),
+      ...kindsIn(bindings, [...this.collection(DEFINITIONS).values()]),
     ];
     const found = matchResource(spelling, known, this.host.warn);
     if (found) return found;
@@ -93,14 +96,14 @@ export class SnapshotFleet implements Fleet {
   }
 
   fromMember(member: string, type: Type): KubeObject[] {
-    return [...this.shelf(type, member).values()];
+    return [...this.collection(type, member).values()];
   }
 
   async find(
     resource: Type & { namespaced: boolean },
     key: ObjectKey,
   ): Promise<KubeObject | undefined> {
-    return this.shelf(resource).get(resource.namespaced ? describeKey(key) : key.name);
+    return this.collection(resource).get(resource.namespaced ? describeKey(key) : key.name);
   }
 
   async list(
@@ -108,7 +111,7 @@ export class SnapshotFleet implements Fleet {
     namespace?: string,
     labels: SelectorRequirement[] = [],
   ): Promise<KubeObject[]> {
-    return [...this.shelf(resource).values()]
+    return [...this.collection(resource).values()]
       .filter(
         ({ metadata }) => !namespace || !resource.namespaced || metadata.namespace === namespace,
       )
@@ -119,8 +122,11 @@ export class SnapshotFleet implements Fleet {
     const labels = new Map<Binding, Labels>();
     for (const binding of bindings) {
       const workload = binding.spec.resource;
-      const shelf = this.shelf({ group: groupOf(workload.apiVersion), kind: workload.kind });
-      const template = shelf.get(describeKey(workload));
+      const collection = this.collection({
+        group: groupOf(workload.apiVersion),
+        kind: workload.kind,
+      });
+      const template = collection.get(describeKey(workload));
       const saved = binding.metadata.annotations?.[WORKLOAD_LABELS];
       const found = template
         ? (fieldAt(template, 'metadata', 'labels') ?? {})
@@ -130,12 +136,12 @@ export class SnapshotFleet implements Fleet {
     return labels;
   }
 
-  async release(): Promise<Header['release']> {
-    return this.header.release;
+  async karmadaVersion(): Promise<Header['karmadaVersion']> {
+    return this.header.karmadaVersion;
   }
 }
 
-function shelfName({ group, kind }: Type, member: string): string {
+function collectionKey({ group, kind }: Type, member: string): string {
   return `${member} ${group} ${kind}`;
 }
 
