@@ -5,6 +5,7 @@ import { startupSnapshot } from 'node:v8';
 import { KUBE_MODULE } from '../src/interpreter/kube-module/index.ts';
 import { asRequirements } from '../src/interpreter/results.ts';
 import { starterCases, starterRules } from '../src/interpreter/testing/starter.ts';
+import { SYSTEM_CLOCK } from '../src/base/clock.ts';
 import { fieldAt } from '../src/base/json.ts';
 import { writeYaml } from '../src/kube/yaml/write.ts';
 import { main } from '../src/main.ts';
@@ -27,7 +28,7 @@ export function warmUp(): void {
   createReadStream('rules.yaml').destroy();
   const stream = new PassThrough();
   const { signal } = new AbortController();
-  const context = { stdin: stream, stdout: stream, stderr: stream, signal };
+  const context = { stdin: stream, stdout: stream, stderr: stream, signal, clock: SYSTEM_CLOCK };
   void main(COMMAND.split(' '), { ...context, env: {}, cwd: '.', home: '.' }).then(() => {
     throw new Error(`the warm-up ended early: ${String(stream.read())}`);
   });

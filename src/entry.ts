@@ -1,10 +1,11 @@
 // The only file that touches `process`.
 import { setMaxListeners } from 'node:events';
 import { homedir } from 'node:os';
-import { EXIT } from './cli/command.ts';
+import { SYSTEM_CLOCK } from './base/clock.ts';
 import { codeOf, Interrupted } from './base/errors.ts';
-import { main } from './main.ts';
 import { tuneForQuickStart } from './base/tuning.ts';
+import { EXIT } from './cli/command.ts';
+import { main } from './main.ts';
 
 const LONGEST_GOODBYE = 500;
 
@@ -42,6 +43,7 @@ export async function start(): Promise<void> {
     env: process.env,
     cwd: process.cwd(),
     home: homedir(),
+    clock: SYSTEM_CLOCK,
     signal: interruption.signal,
     redirectSignals(listener) {
       for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT']) {

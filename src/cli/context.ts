@@ -1,3 +1,4 @@
+import type { Clock } from '../base/clock.ts';
 import type { Environment } from '../kube/host.ts';
 import type { InputStream, OutputStream } from '../terminal/terminal.ts';
 
@@ -9,6 +10,7 @@ export interface Context {
   env: Environment;
   cwd: string;
   home: string;
+  clock: Clock;
   /** Aborts with an Interrupted error on Ctrl-C or SIGTERM. */
   signal: AbortSignal;
   /** From now on, signals go to the listener and interrupt nothing. */

@@ -1,6 +1,5 @@
 import { Interrupted } from '../base/errors.ts';
 import { isTransient } from '../kube/api/errors.ts';
-import { sleep } from '../kube/time.ts';
 import { line, toned, toPlainText, type Line } from '../terminal/lines.ts';
 import { flag } from './flags.ts';
 import type { StructuredFormat } from './printer.ts';
@@ -44,7 +43,7 @@ export async function show(
       else if (text !== shown) await print(report);
       if (!live && text !== shown && output === 'yaml') printer.text('stdout', '---\n');
       shown = text;
-      await sleep(every, host.signal);
+      await host.clock.sleep(every, host.signal);
       try {
         report = await read();
         problem = [];

@@ -118,7 +118,8 @@ async function prepareRun(plan: Plan, flags: Flags, session: Session) {
   const needsJournal = flags.wait && (plan.options.isBulk || plan.moves.length > 1);
   const journal = needsJournal ? new Journal(client, [plan.selection, namespace]) : undefined;
   const records = journal ? await route.records(plan.known) : [];
-  const { written = [], isFinished = false } = journal?.resume(records, Date.now()) ?? {};
+  const { written = [], isFinished = false } =
+    journal?.resume(records, session.host.clock.now()) ?? {};
   const earlier = written.map(({ binding }) => binding);
   const moved = new Set(earlier.map(keyOf));
   const moves = plan.moves.map((move) =>
@@ -165,7 +166,9 @@ async function carryOut(plan: Plan, flags: Flags, session: Session): Promise<num
   const { isComplete, code } = await executeMoves(execution, flags, session);
 
   if (!isComplete || !options.journal) return code;
-  const failure = await catchFailure(options.journal.finish(Date.now(), session.host.signal));
+  const failure = await catchFailure(
+    options.journal.finish(session.host.clock.now(), session.host.signal),
+  );
   if (failure instanceof Failure) {
     session.printer.warn(
       `for a day, this command will skip what it has just moved: ${failure.message}`,

@@ -1,3 +1,4 @@
+import type { Clock } from '../base/clock.ts';
 import { Interrupted, messageOf } from '../base/errors.ts';
 import type { Client } from '../kube/api/client.ts';
 import { describeKey, type KubeObject, type Resource } from '../kube/objects.ts';
@@ -24,17 +25,19 @@ export class Recorder {
   private readonly client: Client | undefined;
   private readonly component: string;
   private readonly log: Log;
+  private readonly clock: Clock;
   private readonly saidAt = new Map<string, number>();
 
   /** Without a client, as in a dry run, it only logs. */
-  constructor(client: Client | undefined, component: string, log: Log) {
+  constructor(client: Client | undefined, component: string, log: Log, clock: Clock) {
     this.client = client;
     this.component = component;
     this.log = log;
+    this.clock = clock;
   }
 
   async recordOnce(object: KubeObject, notice: Notice): Promise<void> {
-    const now = Date.now();
+    const now = this.clock.now();
     for (const [said, at] of this.saidAt) {
       if (now - at < REPEAT_AFTER) break;
       this.saidAt.delete(said);
@@ -49,7 +52,7 @@ export class Recorder {
     const { namespace, name, uid } = metadata;
     const level = notice.type === 'Normal' ? 'info' : 'warning';
     this.log(level, notice.message, { reason: notice.reason, object: describeKey(metadata) });
-    const now = formatTimestamp(Date.now());
+    const now = formatTimestamp(this.clock.now());
     const event = {
       metadata: {
         namespace: namespace ?? 'default',

@@ -1,8 +1,8 @@
+import type { Clock } from '../base/clock.ts';
 import { Failure, messageOf } from '../base/errors.ts';
 import type { Client } from '../kube/api/client.ts';
 import { isConflict, isRefusal } from '../kube/api/errors.ts';
 import type { KubeObject, ObjectKey, Resource } from '../kube/objects.ts';
-import { sleep, withTimeLimit } from '../kube/time.ts';
 import type { Log } from './log.ts';
 
 interface LeaseObject extends KubeObject {
@@ -24,11 +24,13 @@ const LEASES: Resource = {
   namespaced: true,
 };
 
-const microTime = () => new Date().toISOString().replace('Z', '000Z');
+/** A Lease's times need six fractional digits. */
+const microTime = (now: number) => new Date(now).toISOString().replace('Z', '000Z');
 
 /** Leader election. Expiry is measured on our own clock, from the last change that we saw. */
 export class Lease {
   private readonly client: Client;
+  private readonly clock: Clock;
   private readonly options: LeaseOptions;
   private readonly log: Log;
   private seen = { version: '', at: 0 };
@@ -36,6 +38,7 @@ export class Lease {
 
   constructor(client: Client, options: LeaseOptions, log: Log) {
     this.client = client;
+    this.clock = client.clock;
     this.options = options;
     this.log = log;
   }
@@ -46,7 +49,7 @@ export class Lease {
   }
 
   private get timeLeft(): number {
-    return this.renewedAt + (this.options.duration * 2) / 3 - performance.now();
+    return this.renewedAt + (this.options.duration * 2) / 3 - this.clock.monotonic();
   }
 
   private get retryPeriod(): number {
@@ -55,14 +58,14 @@ export class Lease {
 
   async acquire(signal: AbortSignal): Promise<void> {
     while (!(await this.attempt(this.options.duration, signal))) {
-      await sleep(this.retryPeriod, signal);
+      await this.clock.sleep(this.retryPeriod, signal);
     }
   }
 
   /** Renews until the signal aborts, or throws once the lease is lost. */
   async keep(signal: AbortSignal): Promise<never> {
     while (this.isHeld) {
-      await sleep(Math.min(this.retryPeriod, this.timeLeft), signal);
+      await this.clock.sleep(Math.min(this.retryPeriod, this.timeLeft), signal);
       if (this.isHeld) await this.attempt(Math.min(this.timeLeft, 2 * this.retryPeriod), signal);
     }
     throw new Failure(`lost the lease ${this.options.key.name}, and so stopped`);
@@ -74,7 +77,11 @@ export class Lease {
     try {
       const lease = await this.client.find<LeaseObject>(LEASES, this.options.key, { signal });
       if (lease?.spec?.holderIdentity !== this.options.identity) return;
-      const spec = { holderIdentity: '', leaseDurationSeconds: 1, renewTime: microTime() };
+      const spec = {
+        holderIdentity: '',
+        leaseDurationSeconds: 1,
+        renewTime: microTime(this.clock.now()),
+      };
       await this.client.patch(LEASES, lease, { spec }, { signal });
     } catch (error) {
       this.log(
@@ -85,10 +92,10 @@ export class Lease {
   }
 
   private async attempt(milliseconds: number, signal: AbortSignal): Promise<boolean> {
-    const started = performance.now();
+    const started = this.clock.monotonic();
     const exceeded = () => new Failure('the server did not answer about the lease');
     try {
-      const holds = await withTimeLimit({ milliseconds, signal, exceeded }, (limited) =>
+      const holds = await this.clock.withTimeLimit({ milliseconds, signal, exceeded }, (limited) =>
         this.claim(limited),
       );
       this.renewedAt = holds ? started : -Infinity;
@@ -103,7 +110,7 @@ export class Lease {
 
   private async claim(signal: AbortSignal): Promise<boolean> {
     const { key, identity, duration } = this.options;
-    const now = microTime();
+    const now = microTime(this.clock.now());
     const ours = {
       holderIdentity: identity,
       leaseDurationSeconds: Math.ceil(duration / 1000),
@@ -124,8 +131,8 @@ export class Lease {
       leaseTransitions = 0,
     } = lease.spec ?? {};
     const version = lease.metadata.resourceVersion ?? '';
-    if (version !== this.seen.version) this.seen = { version, at: performance.now() };
-    const hasExpired = performance.now() - this.seen.at > leaseDurationSeconds * 1000;
+    if (version !== this.seen.version) this.seen = { version, at: this.clock.monotonic() };
+    const hasExpired = this.clock.monotonic() - this.seen.at > leaseDurationSeconds * 1000;
     if (holder && holder !== identity && !hasExpired) return false;
 
     const takeover =

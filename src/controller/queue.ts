@@ -1,9 +1,10 @@
-import { backoff, LONGEST_TIMER } from '../kube/time.ts';
+import { backoff, type Clock } from '../base/clock.ts';
 
 /** Gives the time at which the key should be looked at again, if at all. */
 export type Reconcile = (key: string) => Promise<number | undefined>;
 
 export interface QueueOptions {
+  clock: Clock;
   workers: number;
   onError: (key: string, error: unknown) => void;
 }
@@ -16,7 +17,8 @@ export class WorkQueue {
   private readonly options: QueueOptions;
   private readonly waiting = new Set<string>();
   private readonly active = new Map<string, Promise<void>>();
-  private readonly timers = new Map<string, NodeJS.Timeout>();
+  /** For each key, what cancels its next turn. */
+  private readonly timers = new Map<string, () => void>();
   private readonly failures = new Map<string, number>();
   private reconcile: Reconcile | undefined;
 
@@ -42,7 +44,7 @@ export class WorkQueue {
   async stop(): Promise<void> {
     this.reconcile = undefined;
     await Promise.all(this.active.values());
-    for (const timer of this.timers.values()) clearTimeout(timer);
+    for (const cancel of this.timers.values()) cancel();
   }
 
   private dispatch(): void {
@@ -59,7 +61,8 @@ export class WorkQueue {
   }
 
   private async work(key: string, reconcile: Reconcile): Promise<void> {
-    clearTimeout(this.timers.get(key));
+    const { clock } = this.options;
+    this.timers.get(key)?.();
     this.timers.delete(key);
     let nextAt: number | undefined;
     try {
@@ -69,13 +72,13 @@ export class WorkQueue {
     } catch (error) {
       const failures = this.failures.get(key) ?? 0;
       this.failures.set(key, failures + 1);
-      nextAt = Date.now() + backoff(failures, FIRST_BACKOFF, LONGEST_BACKOFF);
+      nextAt = clock.now() + backoff(failures, FIRST_BACKOFF, LONGEST_BACKOFF);
       if (this.reconcile) this.options.onError(key, error);
     }
     if (nextAt === undefined) return;
     this.timers.set(
       key,
-      setTimeout(() => this.add(key), Math.min(nextAt - Date.now(), LONGEST_TIMER)),
+      clock.setTimer(nextAt - clock.now(), () => this.add(key)),
     );
   }
 }

@@ -3,12 +3,12 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
 import { Counter, Gauge, Registry } from 'prom-client';
+import type { Clock } from '../base/clock.ts';
 import { Failure, Interrupted, messageOf } from '../base/errors.ts';
 import type { Client } from '../kube/api/client.ts';
 import { isConflict, isRefusal } from '../kube/api/errors.ts';
 import { Informer, type InformerOptions } from '../kube/api/informer.ts';
 import type { KubeObject, ObjectKey } from '../kube/objects.ts';
-import { sleep } from '../kube/time.ts';
 import { Recorder } from './events.ts';
 import { Lease } from './lease.ts';
 import type { Log } from './log.ts';
@@ -35,6 +35,7 @@ const SYNC_POLL = 50;
 
 export class Runtime {
   readonly options: RuntimeOptions;
+  readonly clock: Clock;
   readonly queue: WorkQueue;
   readonly recorder: Recorder;
   readonly registry = new Registry();
@@ -56,8 +57,9 @@ export class Runtime {
       identity: `${hostname()}_${randomUUID()}`,
     };
     this.options = options;
-    this.queue = new WorkQueue({ workers, onError });
-    this.recorder = new Recorder(dryRun ? undefined : client, name, log);
+    this.clock = client.clock;
+    this.queue = new WorkQueue({ clock: client.clock, workers, onError });
+    this.recorder = new Recorder(dryRun ? undefined : client, name, log, client.clock);
     this.lease = dryRun ? undefined : new Lease(client, election, log);
     this.gauge('leader', 'Whether this replica holds the Lease.', () =>
       Number(this.lease?.isHeld ?? false),
@@ -123,7 +125,7 @@ export class Runtime {
         this.queue.start(await lead());
         log('info', lease ? 'leading' : 'dry run: only logging');
       };
-      await Promise.all([start(), lease ? lease.keep(signal) : sleep(Infinity, signal)]);
+      await Promise.all([start(), lease ? lease.keep(signal) : this.clock.sleep(Infinity, signal)]);
     } catch (error) {
       if (error instanceof Interrupted) return;
       log('error', messageOf(error));
@@ -142,6 +144,6 @@ export class Runtime {
     const faults = this.informers.flatMap(({ fault }) => fault?.failure ?? []);
     const hopeless = faults.find(isRefusal);
     if (hopeless) throw hopeless;
-    await sleep(SYNC_POLL, this.signal);
+    await this.clock.sleep(SYNC_POLL, this.signal);
   }
 }

@@ -1,6 +1,6 @@
+import { yieldToEventLoop, type Clock } from '../base/clock.ts';
 import { Simulator, type Simulation } from '../failover/plan/simulate.ts';
 import type { Binding } from '../karmada/api/binding.ts';
-import { yieldToEventLoop } from '../kube/time.ts';
 import type { ClusterState } from '../scheduler/predict.ts';
 
 const BINDINGS_AT_A_TIME = 10;
@@ -9,10 +9,12 @@ const LIFETIME = 10_000;
 
 /** The failure of the cluster that was last asked about, worked out in the background. */
 export class BackgroundSimulation {
+  private readonly clock: Clock;
   private readonly signal: AbortSignal;
   private current: { cluster: string; staleAt: number; result?: Simulation | Error } | undefined;
 
-  constructor(signal: AbortSignal) {
+  constructor(clock: Clock, signal: AbortSignal) {
+    this.clock = clock;
     this.signal = signal;
   }
 
@@ -23,7 +25,7 @@ export class BackgroundSimulation {
     clusterState: ClusterState,
   ): Simulation | Error | undefined {
     const known = this.current?.cluster === cluster ? this.current : undefined;
-    if (known && Date.now() < known.staleAt) return known.result;
+    if (known && this.clock.now() < known.staleAt) return known.result;
     const job = { cluster, staleAt: Infinity, result: known?.result };
     this.current = job;
     const simulate = async () => {
@@ -36,7 +38,7 @@ export class BackgroundSimulation {
       return simulator.result();
     };
     const finish = (result: Simulation | Error | undefined) =>
-      Object.assign(job, { result, staleAt: Date.now() + LIFETIME });
+      Object.assign(job, { result, staleAt: this.clock.now() + LIFETIME });
     simulate().then(finish, finish);
     return job.result;
   }

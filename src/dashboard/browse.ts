@@ -43,7 +43,7 @@ function openDashboard(
     namespace,
     isReadOnly,
     placements,
-    alarm: () => watches.alarm(Date.now()),
+    alarm: () => watches.alarm(fleet.clock.now()),
     close: () => lifetime.abort(new Interrupted()),
   };
 }

@@ -11,10 +11,14 @@ const isCordon = ({ key, effect }: Taint) =>
 
 /** Adds the taint that `karmadactl cordon` adds. */
 export function cordon(client: Client, name: string, signal: AbortSignal): Promise<void> {
-  return retryOnConflict(async () => {
-    const cluster = validateOrThrow(clusterSchema, (await client.read(CLUSTERS, { name })).value);
-    const taints = cluster.spec?.taints ?? [];
-    if (taints.some(isCordon)) return;
-    await client.patch(CLUSTERS, cluster, { spec: { taints: [...taints, UNSCHEDULABLE] } });
-  }, signal);
+  return retryOnConflict(
+    async () => {
+      const cluster = validateOrThrow(clusterSchema, await client.read(CLUSTERS, { name }));
+      const taints = cluster.spec?.taints ?? [];
+      if (taints.some(isCordon)) return;
+      await client.patch(CLUSTERS, cluster, { spec: { taints: [...taints, UNSCHEDULABLE] } });
+    },
+    client.clock,
+    signal,
+  );
 }

@@ -34,5 +34,5 @@ export async function observe(
     const work = await workIn(fleet, binding, cluster);
     if (work) works.set(cluster, work);
   }
-  return { binding, dependencies, works, now: Date.now() };
+  return { binding, dependencies, works, now: fleet.clock.now() };
 }

@@ -168,7 +168,7 @@ export function releaseOperation(only: string | undefined, force: boolean): Fail
     stepsFor(observation).some(({ kind }) => kind !== 'done');
   return {
     concerns: (binding, dependencies) =>
-      hasWork({ binding, dependencies, works: new Map(), now: Date.now() }),
+      hasWork({ binding, dependencies, works: new Map(), now: 0 }),
     plan(observation, clusterState) {
       const { evictedFrom } = clustersOf(observation.binding, observation.dependencies, only);
       const move = planRelease(observation, evictedFrom, clusterState, force);

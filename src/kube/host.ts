@@ -1,4 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
+import type { Clock } from '../base/clock.ts';
 import type { Warn } from '../base/errors.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -8,6 +9,7 @@ export interface Host {
   cwd: string;
   home: string;
   env: Environment;
+  clock: Clock;
   stdin: Readable & { isTTY?: boolean };
   /** Where a credential helper's prompts go. */
   stderr: Writable;

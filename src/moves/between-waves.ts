@@ -1,13 +1,12 @@
 // What must be true before the next wave starts.
 import { Failure } from '../base/errors.ts';
-import { describeWorkload, schedulerSays, type Binding } from '../karmada/api/binding.ts';
-import { pollUntil, type PollOptions } from '../karmada/fleet/poll.ts';
-import { isSettledAndHealthy, unreadyClusters } from '../status/health.ts';
-import { changesBetween, growthOf } from '../karmada/api/targets.ts';
-import { formatDuration } from '../kube/duration.ts';
-import { sleep } from '../kube/time.ts';
-import type { Members } from '../scheduler/members.ts';
 import { listed } from '../base/text.ts';
+import { describeWorkload, schedulerSays, type Binding } from '../karmada/api/binding.ts';
+import { changesBetween, growthOf } from '../karmada/api/targets.ts';
+import { pollUntil, type PollOptions } from '../karmada/fleet/poll.ts';
+import { formatDuration } from '../kube/duration.ts';
+import type { Members } from '../scheduler/members.ts';
+import { isSettledAndHealthy, unreadyClusters } from '../status/health.ts';
 import type { Move } from './move.ts';
 
 // Karmada refreshes a cluster's summary every 10 s.
@@ -31,7 +30,7 @@ export function awaitHealthy(
       `${workload} is not healthy after ${formatDuration(wait.timeout)}: still waiting for ${lacking(latest)}`,
     );
   };
-  return pollUntil(binding, wait, exceeded, ({ value: latest }) => {
+  return pollUntil(binding, wait, exceeded, (latest) => {
     if (isSettledAndHealthy(latest)) return latest;
     onWait(lacking(latest));
     return undefined;
@@ -59,8 +58,8 @@ export function showsWave(
 /** Other pods come and go, so a summary that never shows the wave is current after one period. */
 export async function awaitSummaries(
   hasCaughtUp: () => Promise<boolean>,
-  signal: AbortSignal,
+  { client: { clock }, signal }: PollOptions,
 ): Promise<void> {
-  const deadline = Date.now() + SUMMARY_PERIOD;
-  while (Date.now() < deadline && !(await hasCaughtUp())) await sleep(PAUSE, signal);
+  const deadline = clock.now() + SUMMARY_PERIOD;
+  while (clock.now() < deadline && !(await hasCaughtUp())) await clock.sleep(PAUSE, signal);
 }

@@ -54,7 +54,7 @@ export async function runToCompletion(
   const all = namespace
     ? await readDependencies(fleet, undefined, namespace)
     : new Dependencies([]);
-  const started = Date.now();
+  const started = fleet.clock.now();
   let waitingFor = 'the server';
   const exceeded = () => {
     const message = `timed out after ${formatDuration(wait.timeout)} waiting for ${waitingFor}`;
@@ -72,7 +72,8 @@ export async function runToCompletion(
     const step = decide(observation);
     if (step.kind === 'done') return current;
     if (step.kind === 'refuse') throw step.failure;
-    const isTooSoon = isSchedulerBusy(current) && Date.now() - started < PATIENCE_WITH_SCHEDULER;
+    const isTooSoon =
+      isSchedulerBusy(current) && fleet.clock.now() - started < PATIENCE_WITH_SCHEDULER;
     if (step.kind === 'wait' || (isTooSoon && relocates(step))) {
       waitingFor =
         step.kind === 'wait' ? step.reason : 'the scheduler to finish with an earlier change';
@@ -85,8 +86,8 @@ export async function runToCompletion(
   };
 
   // Every step is worked out afresh, so one that may or may not have happened is safe to retry.
-  return pollUntil(binding, wait, exceeded, ({ value }, signal) =>
-    advance(value, signal).catch((error: unknown) => {
+  return pollUntil(binding, wait, exceeded, (current, signal) =>
+    advance(current, signal).catch((error: unknown) => {
       if (isConflict(error) || isTransient(error)) return undefined;
       throw error;
     }),

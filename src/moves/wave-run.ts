@@ -174,7 +174,7 @@ export class WaveRun {
     const { healthWait, onWait } = this.options;
     if (!this.goesOn) return;
     onWait(undefined, "the clusters' summaries to catch up");
-    await awaitSummaries(hasCaughtUp, healthWait.signal);
+    await awaitSummaries(hasCaughtUp, healthWait);
     onWait(undefined, undefined);
   }
 

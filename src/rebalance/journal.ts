@@ -62,11 +62,15 @@ export class Journal {
   }
 
   private annotate({ resource, object }: Marked, annotations: object, signal: AbortSignal) {
-    return retryOnConflict(async () => {
-      const current = await this.client.find<KubeObject>(resource, object.metadata);
-      if (!current || markOn(current)[0] !== this.run) return;
-      await this.client.patch(resource, current, { metadata: { annotations } });
-    }, signal);
+    return retryOnConflict(
+      async () => {
+        const current = await this.client.find<KubeObject>(resource, object.metadata);
+        if (!current || markOn(current)[0] !== this.run) return;
+        await this.client.patch(resource, current, { metadata: { annotations } });
+      },
+      this.client.clock,
+      signal,
+    );
   }
 }
 

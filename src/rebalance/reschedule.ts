@@ -36,8 +36,8 @@ export function trigger(
     return new Failure(`${describeWorkload(binding.spec.resource)} was not rebalanced: ${cause}`);
   };
 
-  return pollUntil(binding, wait, exceeded, async ({ value: current, serverTime }, signal) => {
-    const next = nextTriggerStep(current, serverTime);
+  return pollUntil(binding, wait, exceeded, async (current, signal) => {
+    const next = nextTriggerStep(current, wait.client.serverTime());
     if (next.step === 'pending') {
       return { binding: current, at: current.spec.rescheduleTriggeredAt ?? '' };
     }
@@ -49,7 +49,7 @@ export function trigger(
     }
     step.approve(current);
     try {
-      const annotations = journal?.annotation(Date.now());
+      const annotations = journal?.annotation(wait.client.clock.now());
       const written = await route.write(current, {
         triggeredAt: next.triggeredAt,
         annotations,
@@ -88,7 +88,7 @@ export function awaitScheduling(
     return new Failure(message, { hint: STILL_ARMED });
   };
   step.onWait('the scheduler');
-  return pollUntil(triggered.binding, wait, exceeded, ({ value: latest }) => {
+  return pollUntil(triggered.binding, wait, exceeded, (latest) => {
     const outcome = outcomeOf(triggered, latest);
     if (outcome !== 'failed') return outcome && latest;
     const message = `${workload} could not be scheduled: ${schedulerSays(latest)}`;

@@ -6,6 +6,7 @@ import { PassThrough, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
+import { SYSTEM_CLOCK } from '../../src/base/clock.ts';
 import { Interrupted } from '../../src/base/errors.ts';
 import { main } from '../../src/main.ts';
 
@@ -55,7 +56,7 @@ function keyboard() {
 /** Starts `main`. `terminal: {columns}` makes all three streams a terminal. */
 export function start(
   line,
-  { files, cwd = directoryWith(files), env = {}, stdin = '', terminal } = {},
+  { files, cwd = directoryWith(files), env = {}, stdin = '', terminal, clock = SYSTEM_CLOCK } = {},
 ) {
   const args = Array.isArray(line) ? line : line.split(' ').filter(Boolean);
   const input = terminal ? keyboard() : new PassThrough().end(stdin);
@@ -64,7 +65,7 @@ export function start(
   const interruption = new AbortController();
   const { signal } = interruption;
   setMaxListeners(0, signal);
-  const context = { stdin: input, stdout, stderr, env, cwd, home: directoryWith(), signal };
+  const context = { stdin: input, stdout, stderr, env, cwd, home: directoryWith(), clock, signal };
   const visible = (stream) => (terminal ? stripVTControlCharacters(stream.text) : stream.text);
   const output = () => visible(stdout) + visible(stderr);
 

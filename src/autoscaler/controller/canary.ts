@@ -5,7 +5,6 @@ import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import type { Client } from '../../kube/api/client.ts';
 import { isConflict } from '../../kube/api/errors.ts';
 import type { ObjectKey } from '../../kube/objects.ts';
-import { sleep } from '../../kube/time.ts';
 import { CANARY } from '../inputs/collect.ts';
 
 const POLL = 250;
@@ -47,8 +46,8 @@ async function create(client: Client, key: ObjectKey, signal: AbortSignal): Prom
 async function isAnsweredInTime(client: Client, key: ObjectKey, signal: AbortSignal) {
   try {
     for (let waited = 0; waited < PATIENCE; waited += POLL) {
-      await sleep(POLL, signal);
-      const { value } = await client.read(AUTOSCALERS, key, { signal });
+      await client.clock.sleep(POLL, signal);
+      const value = await client.read(AUTOSCALERS, key, { signal });
       if (fieldAt(value, 'status', 'conditions')) return true;
     }
     return false;

@@ -1,26 +1,25 @@
+import { catchFailure, Failure, messageOf } from '../../base/errors.ts';
 import type { Runtime } from '../../controller/runtime.ts';
-import { Failure, messageOf, catchFailure } from '../../base/errors.ts';
+import { AUTOSCALERS } from '../../karmada/api/resources.ts';
+import { NEWEST_VERSION } from '../../karmada/api/version.ts';
 import { BindingCache, type Cache, type Watcher } from '../../karmada/fleet/binding-cache.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
-import { NEWEST_VERSION } from '../../karmada/api/version.ts';
-import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import { isForbidden } from '../../kube/api/errors.ts';
 import { matches, type SelectorRequirement } from '../../kube/labels.ts';
-import { sleep } from '../../kube/time.ts';
-import type { ClusterState } from '../../scheduler/predict.ts';
 import { watchClusterState } from '../../scheduler/cluster-state.ts';
-import { isKarmadasAutoscalerOn } from './canary.ts';
+import type { ClusterState } from '../../scheduler/predict.ts';
+import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { condition, decide } from '../calculator/decide.ts';
 import { FIXES, type Algorithm } from '../calculator/defects.ts';
 import { firstHistory, savedHistory, type History } from '../calculator/history.ts';
-import { LiveSource } from '../inputs/live-source.ts';
-import { readWorkload, type Lookups } from '../inputs/read.ts';
-import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
-import { Scaler } from './scaler.ts';
-import { autoscalerSchema, type Autoscaler } from '../schemas.ts';
-import { POD_METRICS, PODS } from '../inputs/metrics-source.ts';
-import { mergeConditions } from './status.ts';
 import { isCanary, neighboursAmong } from '../inputs/collect.ts';
+import { LiveSource } from '../inputs/live-source.ts';
+import { POD_METRICS, PODS } from '../inputs/metrics-source.ts';
+import { readWorkload, type Lookups } from '../inputs/read.ts';
+import { autoscalerSchema, type Autoscaler } from '../schemas.ts';
+import { isKarmadasAutoscalerOn } from './canary.ts';
+import { Scaler } from './scaler.ts';
+import { mergeConditions } from './status.ts';
 
 export interface AutoscalerOptions {
   algorithm: Algorithm;
@@ -115,14 +114,15 @@ export class AutoscalerController {
   private async keepLooking(): Promise<void> {
     const { signal, options } = this.runtime;
     while (!signal.aborted) {
-      await sleep(this.options.period * (this.standsBack ? 1 : PERIODS_BETWEEN_CANARIES), signal)
+      await this.runtime.clock
+        .sleep(this.options.period * (this.standsBack ? 1 : PERIODS_BETWEEN_CANARIES), signal)
         .then(() => this.lookForKarmada())
         .catch((error: unknown) => signal.aborted || options.log('error', messageOf(error)));
     }
   }
 
   private async reconcile(key: string): Promise<number | undefined> {
-    const started = Date.now();
+    const started = this.runtime.clock.now();
     const autoscaler = this.autoscalers.objects.get(key);
     if (!autoscaler || isCanary(autoscaler)) return undefined;
     const isOurs =
@@ -144,7 +144,7 @@ export class AutoscalerController {
     const input = await catchFailure(readWorkload(this.source, autoscaler, lookups));
     if (input instanceof Failure) return this.reportInvalid(autoscaler, input);
 
-    const now = Date.now();
+    const now = this.runtime.clock.now();
     const { uid } = autoscaler.metadata;
     const history =
       this.histories.get(uid) ?? savedHistory(autoscaler, now) ?? firstHistory(input.current, now);
@@ -176,7 +176,7 @@ export class AutoscalerController {
     const conditions = mergeConditions(
       autoscaler,
       [condition('ScalingActive', false, reason, message)],
-      Date.now(),
+      this.runtime.clock.now(),
     );
     const { currentReplicas = 0, desiredReplicas = 0 } = autoscaler.status ?? {};
     await this.scaler.setStatus(autoscaler, { currentReplicas, desiredReplicas, conditions });

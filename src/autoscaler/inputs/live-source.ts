@@ -57,12 +57,13 @@ export class LiveSource implements MetricsSource {
   readonly fleet: LiveFleet;
   private readonly signal: AbortSignal;
   private readonly gate: MemberGate;
-  private readonly batcher = new ListBatcher();
+  private readonly batcher: ListBatcher;
 
   constructor(fleet: LiveFleet, signal: AbortSignal) {
     this.fleet = fleet;
     this.signal = signal;
-    this.gate = new MemberGate(signal, MEMBER_TIME_LIMIT);
+    this.batcher = new ListBatcher(fleet.clock);
+    this.gate = new MemberGate(fleet.clock, signal, MEMBER_TIME_LIMIT);
   }
 
   async resourceOf({ apiVersion = '', kind }: Reference): Promise<Resource> {
@@ -171,7 +172,7 @@ export class LiveSource implements MetricsSource {
           }
           throw error;
         });
-      return (answer?.value.items ?? []).map((item) => validateOrThrow(schema, item));
+      return (answer?.items ?? []).map((item) => validateOrThrow(schema, item));
     });
   }
 

@@ -110,7 +110,7 @@ export async function complete(
 ): Promise<string> {
   const partial = argv.at(-1) ?? '';
   const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(new Interrupted()), PATIENCE);
+  const cancelDeadline = context.clock.setTimer(PATIENCE, () => deadline.abort(new Interrupted()));
   const late = new Promise<string[]>((resolve) =>
     deadline.signal.addEventListener('abort', () => resolve([])),
   );
@@ -120,7 +120,7 @@ export async function complete(
     signal: deadline.signal,
   }).catch((): string[] => []);
   const found = await Promise.race([asked, late]);
-  clearTimeout(timer);
+  cancelDeadline();
   const matching = (found ?? []).filter((each) =>
     each.toLowerCase().startsWith(partial.toLowerCase()),
   );

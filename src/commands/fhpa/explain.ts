@@ -58,7 +58,7 @@ export const explain = defineCommand({
         printer.note(`No FederatedHPAs found${namespace ? ` in namespace ${namespace}` : ''}.`);
       }
       const items = objects.map((each) =>
-        explainDecision(each, flags.algorithm, flags.now ?? Date.now()),
+        explainDecision(each, flags.algorithm, flags.now ?? session.host.clock.now()),
       );
       return {
         items,

@@ -27,7 +27,7 @@ export async function loadCustomizations(
   }
   const { client } = await session.karmada();
   const read = async (name: string) => {
-    const { value } = await client.read<JsonObject>(CUSTOMIZATIONS, { name });
+    const value = await client.read<JsonObject>(CUSTOMIZATIONS, { name });
     return readStoredCustomization(name, value, printer.warn);
   };
   return Promise.all(names.map(read));
@@ -38,7 +38,7 @@ export async function loadObject(from: ObjectSource, session: Session): Promise<
   const fleet = await session.server();
   const resource = await fleet.resolveType(from.type);
   const key = { namespace: fleet.namespace, name: from.name };
-  const { value } = await fleet.client.read<JsonObject>(resource, key);
+  const value = await fleet.client.read<JsonObject>(resource, key);
   // kubectl hides them too, and they would drown the result.
   if (isObject(value.metadata)) delete value.metadata.managedFields;
   return value;

@@ -1,8 +1,9 @@
+import { yieldToEventLoop } from '../../base/clock.ts';
+import { groupBy } from '../../base/collections.ts';
+import { UsageError } from '../../base/errors.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { exitCodeFlag, outputFlag } from '../../cli/common-flags.ts';
 import type { Session } from '../../cli/session.ts';
-import { groupBy } from '../../base/collections.ts';
-import { UsageError } from '../../base/errors.ts';
 import { checkCustomizations, failuresOf } from '../../interpreter/check.ts';
 import {
   readStoredCustomization,
@@ -13,10 +14,9 @@ import { readSubjects } from '../../interpreter/impact/subjects.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import { Runner } from '../../interpreter/runner.ts';
 import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
-import { yieldToEventLoop } from '../../kube/time.ts';
+import { explainBaseline, impactLines, type Item } from '../../views/rules-diff.ts';
 import { loadCustomizations } from '../interpret/inputs.ts';
 import { FLAGS } from '../interpret/options.ts';
-import { explainBaseline, impactLines, type Item } from '../../views/rules-diff.ts';
 
 export const diff = defineCommand({
   name: 'rules diff',

@@ -1,15 +1,15 @@
 // One run of `rules test`.
 import path from 'node:path';
+import { yieldToEventLoop } from '../../base/clock.ts';
+import { describeLocation, Failure } from '../../base/errors.ts';
+import { count } from '../../base/text.ts';
 import { EXIT } from '../../cli/command.ts';
 import { openProgress } from '../../cli/interaction.ts';
 import type { Session } from '../../cli/session.ts';
-import { describeLocation, Failure } from '../../base/errors.ts';
 import { Runner } from '../../interpreter/runner.ts';
 import { asLcov, Coverage, percentCovered } from '../../interpreter/testing/coverage.ts';
 import { runCase, type CaseResult } from '../../interpreter/testing/run-case.ts';
 import { readSuites, type Suite, type SuiteFiles } from '../../interpreter/testing/suites.ts';
-import { yieldToEventLoop } from '../../kube/time.ts';
-import { count } from '../../base/text.ts';
 import { line } from '../../terminal/lines.ts';
 import {
   asJunit,

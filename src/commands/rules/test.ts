@@ -1,9 +1,8 @@
+import { catchFailure, Failure, Interrupted, messageOf, UsageError } from '../../base/errors.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { flag, type Values } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
-import { Failure, Interrupted, messageOf, catchFailure, UsageError } from '../../base/errors.ts';
 import { findSuites, type SuiteFiles } from '../../interpreter/testing/suites.ts';
-import { sleep } from '../../kube/time.ts';
 import { testOnce } from './test-run.ts';
 
 // Polling sees what file events miss: editors that replace a file, and mounted volumes.
@@ -58,7 +57,7 @@ async function watch(
   session: Session,
 ): Promise<never> {
   const { printer, host } = session;
-  for (let last: string | undefined; ; await sleep(WATCH_PERIOD, host.signal)) {
+  for (let last: string | undefined; ; await host.clock.sleep(WATCH_PERIOD, host.signal)) {
     const files = await catchFailure(find());
     const contents =
       files instanceof Failure

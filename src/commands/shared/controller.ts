@@ -57,7 +57,7 @@ export async function createRuntime(
     name,
     workers,
     client: fleet.client,
-    log: createLog(flags.logFormat, (text) => printer.text('stderr', text)),
+    log: createLog(flags.logFormat, host.clock, (text) => printer.text('stderr', text)),
     namespace: globals.namespace,
     dryRun: flags.dryRun !== 'none',
     lease: { namespace: flags.leaseNamespace, name: flags.leaseName ?? name },

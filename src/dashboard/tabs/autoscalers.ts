@@ -1,17 +1,16 @@
 import { explain, type Explanation } from '../../autoscaler/explain.ts';
-import { autoscalerSchema } from '../../autoscaler/schemas.ts';
+import { collectInputs, isCanary } from '../../autoscaler/inputs/collect.ts';
 import type { MetricsSource } from '../../autoscaler/inputs/metrics-source.ts';
-import { isCanary, collectInputs } from '../../autoscaler/inputs/collect.ts';
+import { autoscalerSchema } from '../../autoscaler/schemas.ts';
 import { messageOf } from '../../base/errors.ts';
-import { AUTOSCALERS } from '../../karmada/api/resources.ts';
-import { blocksScaling, describeKey } from '../../kube/objects.ts';
-import { sleep } from '../../kube/time.ts';
 import { compareText } from '../../base/text.ts';
-import { autoscalerLines } from '../../views/fhpa-explain.ts';
+import { AUTOSCALERS } from '../../karmada/api/resources.ts';
+import type { FleetWatches } from '../../karmada/fleet/watches.ts';
+import { blocksScaling, describeKey } from '../../kube/objects.ts';
 import { sparkline } from '../../terminal/chart.ts';
 import { line, toned } from '../../terminal/lines.ts';
+import { autoscalerLines } from '../../views/fhpa-explain.ts';
 import type { Row, Tab } from '../screen/tab.ts';
-import type { FleetWatches } from '../../karmada/fleet/watches.ts';
 
 const PERIOD = 5000;
 const SPARK_WIDTH = 16;
@@ -24,6 +23,7 @@ function thinned(samples: number[]): number[] {
 
 export function autoscalersTab(watches: FleetWatches, source: MetricsSource): Tab {
   const { objects } = watches.watch({ resource: AUTOSCALERS, schema: autoscalerSchema });
+  const { clock } = watches.fleet;
   const samples = new Map<string, number[]>();
   let explained = new Map<string, Explanation>();
   let problems: string[] = [];
@@ -31,9 +31,9 @@ export function autoscalersTab(watches: FleetWatches, source: MetricsSource): Ta
 
   // The watch gives the counts for nothing. Members are asked only while the view is open.
   async function follow(): Promise<void> {
-    for (let readAt = 0, sampledAt = 0; ; await sleep(250, watches.signal)) {
-      if (objects.size > 0 && Date.now() - sampledAt >= PERIOD) {
-        sampledAt = Date.now();
+    for (let readAt = 0, sampledAt = 0; ; await clock.sleep(250, watches.signal)) {
+      if (objects.size > 0 && clock.now() - sampledAt >= PERIOD) {
+        sampledAt = clock.now();
         for (const [key, { status }] of objects) {
           samples.set(key, [
             ...(samples.get(key) ?? []),
@@ -41,26 +41,26 @@ export function autoscalersTab(watches: FleetWatches, source: MetricsSource): Ta
           ]);
         }
       }
-      if (Date.now() - shownAt > PERIOD || Date.now() - readAt < PERIOD) continue;
+      if (clock.now() - shownAt > PERIOD || clock.now() - readAt < PERIOD) continue;
       try {
         const read = await collectInputs(source, watches.namespace);
         explained = new Map(
           read.objects.map((each) => [
             describeKey(each.input.autoscaler.metadata),
-            explain(each, undefined, Date.now()),
+            explain(each, undefined, clock.now()),
           ]),
         );
         problems = read.failures.map(({ message }) => message);
       } catch (error) {
         [explained, problems] = [new Map<string, Explanation>(), [messageOf(error)]];
       }
-      readAt = Date.now();
+      readAt = clock.now();
     }
   }
   follow().catch((error: unknown) => (problems = [messageOf(error)]));
 
   function rows(): Row[] {
-    shownAt = Date.now();
+    shownAt = clock.now();
     const listed = [...objects]
       .filter(([, each]) => !isCanary(each))
       .sort(([a], [b]) => compareText(a, b));

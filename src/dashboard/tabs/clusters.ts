@@ -28,7 +28,7 @@ function gauge({ cluster }: Member, resource: string): Part {
 
 export function clustersTab(placements: Placements): Tab {
   const { watches } = placements;
-  const background = new BackgroundSimulation(watches.signal);
+  const background = new BackgroundSimulation(watches.fleet.clock, watches.signal);
   const scope =
     watches.namespace === undefined
       ? []

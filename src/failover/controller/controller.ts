@@ -54,9 +54,9 @@ export class FailoverController {
     runtime.gauge('failover_oldest_quarantine_seconds', 'The age of the oldest of them.', () => {
       const oldest = this.evictions().reduce(
         (first, { startedAt }) => Math.min(first, startedAt),
-        Date.now(),
+        this.fleet.clock.now(),
       );
-      return Math.floor((Date.now() - oldest) / 1000);
+      return Math.floor((this.fleet.clock.now() - oldest) / 1000);
     });
   }
 
@@ -114,7 +114,7 @@ export class FailoverController {
       });
       return;
     }
-    const giveBack = startsEviction ? this.limit.take(Date.now()) : undefined;
+    const giveBack = startsEviction ? this.limit.take(this.fleet.clock.now()) : undefined;
     try {
       await this.fleet.client.patch(resourceOf(target), target, changes, this.runtime.leading());
     } catch (error) {
@@ -142,7 +142,7 @@ export class FailoverController {
     const changes = timerChanges(
       withAnnotations(stored, earlier ?? {}),
       isWatched(stored),
-      Date.now(),
+      this.fleet.clock.now(),
     );
     const timers = { ...earlier, ...changes };
     if (changes) this.unwrittenTimers.set(key, timers);

@@ -50,7 +50,7 @@ export function fileStore(file: string, host: Host): Store {
 
 export function serverStore(name: string, client: Client): Store {
   return async () => {
-    const { value: object } = await client.read<RawObject>(CUSTOMIZATIONS, { name });
+    const object = await client.read<RawObject>(CUSTOMIZATIONS, { name });
     return {
       object,
       async save(changes) {

@@ -1,11 +1,11 @@
 // Reads the live workloads of one kind: their bindings, templates and members' copies.
-import { Failure, catchFailure } from '../../base/errors.ts';
+import type { Clock } from '../../base/clock.ts';
+import { catchFailure, Failure } from '../../base/errors.ts';
 import { fieldAt, listAt, textAt, type JsonObject } from '../../base/json.ts';
 import { bindingResource } from '../../karmada/api/binding.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import type { Client } from '../../kube/api/client.ts';
 import { describeKey, type RawObject } from '../../kube/objects.ts';
-import { withTimeLimit } from '../../kube/time.ts';
 import type { CustomizationTarget } from '../customization.ts';
 
 export interface Subject {
@@ -36,6 +36,7 @@ function binds(binding: RawObject, { apiVersion, kind }: CustomizationTarget): b
 async function readMembers(
   names: Iterable<string>,
   list: (member: string, signal: AbortSignal) => Promise<Objects>,
+  clock: Clock,
   signal: AbortSignal,
 ) {
   const exceeded = () => new Failure('it does not answer');
@@ -43,7 +44,9 @@ async function readMembers(
   const members = new Map<string, Objects>();
   const failures: Failure[] = [];
   const read = async (member: string) => {
-    const objects = await catchFailure(withTimeLimit(limit, (limited) => list(member, limited)));
+    const objects = await catchFailure(
+      clock.withTimeLimit(limit, (limited) => list(member, limited)),
+    );
     if (!(objects instanceof Failure)) members.set(member, objects);
     else failures.push(new Failure(`${member} is left out: ${objects.message}`));
   };
@@ -75,6 +78,7 @@ export async function readSubjects(
   const { members, failures } = await readMembers(
     new Set(bindings.flatMap(placementOf).map(({ cluster }) => cluster)),
     (member, limited) => listIn(fleet.member(member), limited),
+    fleet.clock,
     signal,
   );
 

@@ -1,16 +1,18 @@
+import type { Clock } from '../../base/clock.ts';
 import type { Warn } from '../../base/errors.ts';
 import { isForbidden, isNotFound } from '../../kube/api/errors.ts';
 import type { Labels, SelectorRequirement } from '../../kube/labels.ts';
 import type { KubeObject, ObjectKey, Resource } from '../../kube/objects.ts';
-import { validate, partitionFailures, type Schema, type Partitioned } from '../../kube/schema.ts';
+import { partitionFailures, validate, type Partitioned, type Schema } from '../../kube/schema.ts';
 import { bindingSchema, type Binding } from '../api/binding-schema.ts';
-import type { KarmadaVersion } from '../api/version.ts';
 import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from '../api/resources.ts';
+import type { KarmadaVersion } from '../api/version.ts';
 
 /** Reads a control plane, live or from files. Objects come back raw; `conform` checks them. */
 export interface Fleet {
   /** The namespace of names that are given without one. */
   readonly namespace: string;
+  readonly clock: Clock;
   resolveType(spelling: string): Promise<Resource>;
   find(resource: Resource, key: ObjectKey): Promise<KubeObject | undefined>;
   /** Of every namespace, unless one is given. */

@@ -1,3 +1,5 @@
+import type { Clock } from '../../base/clock.ts';
+import { groupBy } from '../../base/collections.ts';
 import { Failure, type Warn } from '../../base/errors.ts';
 import { fieldAt, type JsonObject } from '../../base/json.ts';
 import type { Client } from '../../kube/api/client.ts';
@@ -14,23 +16,24 @@ import {
   type Resource,
 } from '../../kube/objects.ts';
 import { matchResource, unknownType } from '../../kube/resource-names.ts';
-import { groupBy } from '../../base/collections.ts';
 import type { Binding } from '../api/binding.ts';
-import type { Fleet } from './fleet.ts';
-import { inferKarmadaVersion, type KarmadaVersion } from '../api/version.ts';
 import { CLUSTERS, RESOURCE_BINDINGS } from '../api/resources.ts';
+import { inferKarmadaVersion, type KarmadaVersion } from '../api/version.ts';
+import type { Fleet } from './fleet.ts';
 
 const BINDING_SCHEMA = 'io.karmada.work.v1alpha2.ResourceBinding';
 
 export class LiveFleet implements Fleet {
   readonly client: Client;
   readonly namespace: string;
+  readonly clock: Clock;
   private readonly connection: Connection;
   private readonly warn: Warn;
 
   constructor(connection: Connection, warn: Warn) {
     this.client = connection.client;
     this.namespace = connection.endpoint.namespace;
+    this.clock = connection.client.clock;
     this.connection = connection;
     this.warn = warn;
   }
@@ -101,7 +104,7 @@ export class LiveFleet implements Fleet {
   async karmadaVersion(): Promise<KarmadaVersion | undefined> {
     const path = `/openapi/v3/apis/${apiVersionOf(RESOURCE_BINDINGS)}`;
     try {
-      const { value } = await this.client.call<JsonObject>({ method: 'GET', path }, 'read OpenAPI');
+      const value = await this.client.call<JsonObject>({ method: 'GET', path }, 'read OpenAPI');
       return inferKarmadaVersion(fieldAt(value, 'components', 'schemas', BINDING_SCHEMA));
     } catch (error) {
       if (error instanceof ApiError) return undefined;

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
+import type { Clock } from '../../base/clock.ts';
 import { Failure } from '../../base/errors.ts';
 import { formatDuration } from '../../kube/duration.ts';
-import { sleep, withTimeLimit } from '../../kube/time.ts';
 
 // Each holds a connection. With no bound, a busy round opens thousands, and starves the Lease.
 const READS_AT_ONCE = 256;
@@ -18,12 +18,14 @@ interface Route {
 
 /** Bounds the reads of members, in number and in time, so that a silent one delays no other. */
 export class MemberGate {
+  private readonly clock: Clock;
   private readonly signal: AbortSignal;
   private readonly timeLimit: number;
   private readonly inTurn = pLimit(READS_AT_ONCE);
   private readonly routes = new Map<string, Route>();
 
-  constructor(signal: AbortSignal, timeLimit: number) {
+  constructor(clock: Clock, signal: AbortSignal, timeLimit: number) {
+    this.clock = clock;
     this.signal = signal;
     this.timeLimit = timeLimit;
   }
@@ -42,23 +44,25 @@ export class MemberGate {
   /** Goes on in the background, and only finds out whether the route is back. */
   private trial(route: Route, read: (signal: AbortSignal) => Promise<unknown>): Promise<unknown> {
     const reading = this.timed(route, read).finally(() => (route.trial = undefined));
-    return Promise.race([reading, sleep(PATIENCE_WITH_TRIAL, this.signal)]).catch(() => {});
+    return Promise.race([reading, this.clock.sleep(PATIENCE_WITH_TRIAL, this.signal)]).catch(
+      () => {},
+    );
   }
 
   private async timed<T>(route: Route, read: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const started = Date.now();
+    const started = this.clock.now();
     let isLate = false;
     const exceeded = () => {
       isLate = true;
       return this.noAnswer();
     };
     try {
-      return await withTimeLimit(
+      return await this.clock.withTimeLimit(
         { milliseconds: this.timeLimit, signal: this.signal, exceeded },
         read,
       );
     } finally {
-      if (!isLate) route.answeredAt = Date.now();
+      if (!isLate) route.answeredAt = this.clock.now();
       route.isSilent = isLate && route.answeredAt <= started;
     }
   }

@@ -62,7 +62,7 @@ export class FleetWatches {
     this.watches.set(resource, state);
     void catchFailure(listAs(schema, this.fleet, resource, namespace)).then((listed) => {
       if (listed instanceof Failure) {
-        return void (state.fault = { failure: listed, since: Date.now() });
+        return void (state.fault = { failure: listed, since: this.fleet.clock.now() });
       }
       for (const object of listed.objects) {
         objects.set(describeKey(object.metadata), object);

@@ -1,3 +1,4 @@
+import type { Clock } from '../../base/clock.ts';
 import { Failure } from '../../base/errors.ts';
 import { isObject, parseJson } from '../../base/json.ts';
 import {
@@ -28,12 +29,6 @@ export interface ListOptions extends CallOptions {
   labelSelector?: string;
   /** The server leaves out all but metadata, so that no Secret's data is ever sent. */
   metadataOnly?: boolean;
-}
-
-export interface Answer<T> {
-  value: T;
-  /** The server's clock when it answered, in whole seconds' worth of milliseconds. */
-  serverTime: number;
 }
 
 export interface Changes {
@@ -69,11 +64,12 @@ const FIELD_MANAGER = 'kubectl-karmada';
 /** Reads and writes objects as raw JSON. */
 export class Client {
   readonly transport: Transport;
-
+  readonly clock: Clock;
   private readonly prefix: string;
 
   constructor(transport: Transport, prefix = '') {
     this.transport = transport;
+    this.clock = transport.clock;
     this.prefix = prefix;
   }
 
@@ -82,18 +78,27 @@ export class Client {
     return new Client(this.transport, prefix);
   }
 
+  /** The server's time, as far as its answers have told it. */
+  serverTime(): number {
+    return this.transport.serverClock.now();
+  }
+
   /** `action` words the request for errors, as in "list deployments.apps". */
-  async call<T>(request: ApiRequest, action: string): Promise<Answer<T>> {
-    const reply = await this.transport.send({ ...request, path: this.prefix + request.path });
+  async call<T>(request: ApiRequest, action: string): Promise<T> {
+    const reply = await this.transport.send({
+      ...request,
+      path: this.prefix + request.path,
+      isProxied: this.prefix !== '',
+    });
     if (reply.status >= 300) throw apiError(reply, action);
     const value = parseJson(reply.text);
     if (!isObject(value)) {
       throw new Failure(`${this.transport.address} does not answer as a Kubernetes API server`);
     }
-    return { value: value as T, serverTime: Date.parse(reply.headers.date ?? '') || Date.now() };
+    return value as T;
   }
 
-  async read<T>(resource: Resource, key: ObjectKey, options: CallOptions = {}): Promise<Answer<T>> {
+  async read<T>(resource: Resource, key: ObjectKey, options: CallOptions = {}): Promise<T> {
     const { subresource, signal } = options;
     const request = { method: 'GET', path: pathOf(resource, key, subresource), signal } as const;
     return this.call<T>(request, describeAction('get', resource, key, subresource));
@@ -102,7 +107,7 @@ export class Client {
   /** Undefined when there is no such object. */
   async find<T>(resource: Resource, key: ObjectKey, options?: CallOptions): Promise<T | undefined> {
     try {
-      return (await this.read<T>(resource, key, options)).value;
+      return await this.read<T>(resource, key, options);
     } catch (error) {
       if (isNotFound(error)) return undefined;
       throw error;
@@ -143,7 +148,7 @@ export class Client {
         labelSelector,
         continue: page?.metadata?.continue,
       };
-      page = (await this.call<Page>({ method: 'GET', path, query, accept, signal }, action)).value;
+      page = await this.call<Page>({ method: 'GET', path, query, accept, signal }, action);
       for (const item of page.items ?? []) items.push(convert(Object.assign(item, type)));
     } while (page.metadata?.continue);
     return { items, resourceVersion: page.metadata?.resourceVersion ?? '' };
@@ -192,7 +197,7 @@ export class Client {
       body: { type: 'application/json', value },
       signal,
     };
-    return (await this.call<KubeObject>(request, describeAction('create', resource, scope))).value;
+    return this.call<KubeObject>(request, describeAction('create', resource, scope));
   }
 
   async delete(resource: Resource, key: ObjectKey, { signal }: CallOptions = {}): Promise<void> {
@@ -222,6 +227,6 @@ export class Client {
       signal,
     };
     const action = describeAction('patch', resource, object.metadata, subresource);
-    return (await this.call<KubeObject>(request, action)).value;
+    return this.call<KubeObject>(request, action);
   }
 }

@@ -32,7 +32,7 @@ export class Credentials {
   }
 
   async current(): Promise<Identity> {
-    if (this.loaded && this.loaded.expiresAt > Date.now()) return this.loaded.identity;
+    if (this.loaded && this.loaded.expiresAt > this.host.clock.now()) return this.loaded.identity;
     this.loading ??= this.load().finally(() => (this.loading = undefined));
     this.loaded = await this.loading;
     return this.loaded.identity;
@@ -58,7 +58,7 @@ export class Credentials {
 
   private async resolveUser(): Promise<{ user: UserEntry; expiresAt: number }> {
     const { user, cluster } = this.endpoint;
-    const expiresAt = Date.now() + REREAD_AFTER;
+    const expiresAt = this.host.clock.now() + REREAD_AFTER;
     if (user.tokenFile) {
       const token = (await readFile(user.tokenFile, 'utf8')).trim();
       return { user: { ...user, token }, expiresAt };

@@ -44,7 +44,7 @@ export class DiscoveryCache {
   }
 
   private async readCache(): Promise<Resource[] | undefined> {
-    if (Date.now() - (await stat(this.file)).mtimeMs > MAX_CACHE_AGE) return undefined;
+    if (this.client.clock.now() - (await stat(this.file)).mtimeMs > MAX_CACHE_AGE) return undefined;
     const resources: unknown = parseJson(await readFile(this.file, 'utf8'));
     const isWhole = Array.isArray(resources) && resources.every((each) => textAt(each, 'plural'));
     return isWhole ? (resources as Resource[]) : undefined;

@@ -43,7 +43,7 @@ export async function discover(client: Client): Promise<Resource[]> {
 
 async function discoverUnder(client: Client, root: string): Promise<Resource[]> {
   const request = { method: 'GET', path: root, accept: AGGREGATED_OR_PLAIN } as const;
-  const { value: index } = await client.call<Index>(request, "discover the server's resources");
+  const index = await client.call<Index>(request, "discover the server's resources");
   if (index.items) return index.items.flatMap(resourcesOfGroup);
 
   const groups = index.groups ?? [
@@ -72,7 +72,7 @@ function resourcesOfGroup({ metadata, versions = [] }: AggregatedGroup): Resourc
 async function listVersion(client: Client, root: string, group: string, version: string) {
   const path = `${root}/${apiVersionOf({ group, version })}`;
   try {
-    const { value } = await client.call<ResourceList>({ method: 'GET', path }, `discover ${path}`);
+    const value = await client.call<ResourceList>({ method: 'GET', path }, `discover ${path}`);
     const collections = (value.resources ?? []).filter(({ name }) => !name.includes('/'));
     return collections.map(({ name, kind, namespaced, singularName, shortNames }): Resource => {
       return { group, version, kind, plural: name, namespaced, singular: singularName, shortNames };

@@ -1,8 +1,8 @@
 // The client library's informer stops for good at the first error that is not an expired version.
+import { backoff } from '../../base/clock.ts';
 import { Failure, messageOf } from '../../base/errors.ts';
 import { describeKey, type KubeObject, type Resource } from '../objects.ts';
 import { validate, type Schema } from '../schema.ts';
-import { backoff, sleep } from '../time.ts';
 import type { Client, ListOptions } from './client.ts';
 import { isExpired } from './errors.ts';
 
@@ -37,9 +37,10 @@ export class Informer<T extends KubeObject> {
 
   /** Runs until the signal aborts. */
   async run(signal: AbortSignal): Promise<void> {
+    const { clock } = this.client;
     let failures = 0;
     while (!signal.aborted) {
-      const started = Date.now();
+      const started = clock.now();
       try {
         this.version ??= await this.relist(signal);
         await this.follow(this.version, signal);
@@ -47,8 +48,10 @@ export class Informer<T extends KubeObject> {
         if (isExpired(error)) this.version = undefined;
         else if (!signal.aborted) this.noteFault(error);
       }
-      failures = Date.now() - started > LONGEST_BACKOFF ? 0 : failures + 1;
-      await sleep(backoff(failures - 1, FIRST_BACKOFF, LONGEST_BACKOFF), signal).catch(() => {});
+      failures = clock.now() - started > LONGEST_BACKOFF ? 0 : failures + 1;
+      await clock
+        .sleep(backoff(failures - 1, FIRST_BACKOFF, LONGEST_BACKOFF), signal)
+        .catch(() => {});
     }
   }
 
@@ -58,7 +61,7 @@ export class Informer<T extends KubeObject> {
       error instanceof Failure
         ? error
         : new Failure(`the watch of ${resource.plural} broke: ${messageOf(error)}`);
-    this.fault = { failure, since: this.fault?.since ?? Date.now() };
+    this.fault = { failure, since: this.fault?.since ?? this.client.clock.now() };
     onFailure?.(failure);
   }
 
@@ -82,7 +85,8 @@ export class Informer<T extends KubeObject> {
     const { resource, namespace, labelSelector } = this.options;
     const connection = new AbortController();
     const hangUp = () => connection.abort();
-    const silence = setTimeout(hangUp, LONGEST_SILENCE);
+    const { clock } = this.client;
+    let cancelHangUp = clock.setTimer(LONGEST_SILENCE, hangUp);
     const onOpen = () => (this.fault = undefined);
     signal.addEventListener('abort', hangUp);
     try {
@@ -95,7 +99,8 @@ export class Informer<T extends KubeObject> {
         onOpen,
       };
       for await (const { type, object } of this.client.watch(resource, options)) {
-        silence.refresh();
+        cancelHangUp();
+        cancelHangUp = clock.setTimer(LONGEST_SILENCE, hangUp);
         this.version = object.metadata.resourceVersion;
         if (type === 'BOOKMARK') continue;
         this.store(
@@ -106,7 +111,7 @@ export class Informer<T extends KubeObject> {
     } catch (error) {
       if (!connection.signal.aborted) throw error;
     } finally {
-      clearTimeout(silence);
+      cancelHangUp();
       signal.removeEventListener('abort', hangUp);
       hangUp();
     }

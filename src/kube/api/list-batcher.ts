@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import type { Clock } from '../../base/clock.ts';
 import { matches, satisfies, type SelectorRequirement } from '../labels.ts';
 import type { KubeObject } from '../objects.ts';
 
@@ -20,7 +20,12 @@ const BROAD_LABEL = /\/(component|managed-by|part-of|version)$/;
 
 /** Joins lists that are asked for at about the same time into one, as in `app in (api,web)`. */
 export class ListBatcher {
+  private readonly clock: Clock;
   private readonly open = new Map<string, Batch>();
+
+  constructor(clock: Clock) {
+    this.clock = clock;
+  }
 
   /** `collection` is the same for every `list` that reads the same objects. */
   async list(collection: string, selector: Selector, list: List): Promise<KubeObject[]> {
@@ -39,15 +44,19 @@ export class ListBatcher {
 
   private gather(name: string, key: string, list: List): Batch {
     const values: Batch['values'] = [];
-    const shared = delay(GATHERING).then(async () => {
-      if (this.open.get(name)?.values === values) this.open.delete(name);
-      if (values.length === 1) return undefined;
-      const union = { key, operator: 'In', values: [...new Set(values.flat())] };
-      const objects = await list([union]);
-      // A metrics API need not repeat its pods' labels, and then nobody can tell whose they are.
-      const areLabelled = objects.every(({ metadata }) => satisfies(metadata.labels ?? {}, union));
-      return areLabelled ? objects : undefined;
-    });
+    const shared = new Promise<void>((resolve) => this.clock.setTimer(GATHERING, resolve)).then(
+      async () => {
+        if (this.open.get(name)?.values === values) this.open.delete(name);
+        if (values.length === 1) return undefined;
+        const union = { key, operator: 'In', values: [...new Set(values.flat())] };
+        const objects = await list([union]);
+        // A metrics API need not repeat its pods' labels, and then nobody can tell whose they are.
+        const areLabelled = objects.every(({ metadata }) =>
+          satisfies(metadata.labels ?? {}, union),
+        );
+        return areLabelled ? objects : undefined;
+      },
+    );
     this.open.set(name, { values, shared });
     return { values, shared };
   }

@@ -1,4 +1,4 @@
-import { backoff, sleep } from '../time.ts';
+import { backoff, type Clock } from '../../base/clock.ts';
 import { isConflict, isTransient } from './errors.ts';
 
 const MAX_ATTEMPTS = 5;
@@ -6,13 +6,17 @@ const FIRST_PAUSE = 100;
 const LONGEST_PAUSE = 2000;
 
 /** For work that reads an object afresh before it writes, and so cannot be applied twice. */
-export async function retryOnConflict<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
+export async function retryOnConflict<T>(
+  work: () => Promise<T>,
+  clock: Clock,
+  signal: AbortSignal,
+): Promise<T> {
   for (let attempt = 1; ; attempt += 1) {
     try {
       return await work();
     } catch (error) {
       if (!(isConflict(error) || isTransient(error)) || attempt === MAX_ATTEMPTS) throw error;
     }
-    await sleep(backoff(attempt - 1, FIRST_PAUSE, LONGEST_PAUSE), signal);
+    await clock.sleep(backoff(attempt - 1, FIRST_PAUSE, LONGEST_PAUSE), signal);
   }
 }

@@ -1,16 +1,17 @@
 import type { Agent, IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
 import { gunzipSync } from 'node:zlib';
-import { Failure, codeOf } from '../../base/errors.ts';
+import type { Clock } from '../../base/clock.ts';
+import { codeOf, Failure } from '../../base/errors.ts';
 import { formatDuration } from '../duration.ts';
 import type { Host } from '../host.ts';
-import { sleep, withTimeLimit } from '../time.ts';
 import { createAgent } from './agent.ts';
 import { Credentials, type Identity } from './credentials.ts';
 import type { Endpoint } from './endpoint.ts';
 import { Unreachable } from './errors.ts';
 import { describeNetworkError, open } from './http.ts';
 import { proxyFromEnvironment } from './proxy.ts';
+import { ServerClock } from './server-clock.ts';
 
 export interface ApiRequest {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -18,6 +19,8 @@ export interface ApiRequest {
   query?: Record<string, string | undefined>;
   accept?: string;
   body?: { type: string; value: unknown };
+  /** Another server answers, whose clock is not this one's. */
+  isProxied?: boolean;
   signal?: AbortSignal;
 }
 
@@ -40,6 +43,8 @@ const PAUSE_AFTER_RESET = 250;
 /** Carries requests to one server, with kubectl's retries, time limit and warnings. */
 export class Transport {
   readonly endpoint: Endpoint;
+  readonly clock: Clock;
+  readonly serverClock: ServerClock;
   private readonly host: Host;
   private readonly options: TransportOptions;
   private readonly credentials: Credentials;
@@ -47,6 +52,8 @@ export class Transport {
 
   constructor(endpoint: Endpoint, host: Host, options: TransportOptions) {
     this.endpoint = endpoint;
+    this.clock = host.clock;
+    this.serverClock = new ServerClock(host.clock);
     this.host = host;
     this.options = options;
     this.credentials = new Credentials(endpoint, host);
@@ -66,7 +73,7 @@ export class Transport {
     const attempt = (identity: Identity) => {
       const milliseconds = this.options.requestTimeout;
       const exceeded = () => this.unreachable(`no answer within ${formatDuration(milliseconds)}`);
-      return withTimeLimit({ milliseconds, signal, exceeded }, (limited) =>
+      return this.clock.withTimeLimit({ milliseconds, signal, exceeded }, (limited) =>
         this.sendWithRetries(request, identity, limited),
       );
     };
@@ -91,7 +98,7 @@ export class Transport {
         if (!isSafe || !mayRetry) throw this.connectionFailure(error);
         pause = PAUSE_AFTER_RESET;
       }
-      await sleep(pause, signal);
+      await this.clock.sleep(pause, signal);
     }
   }
 
@@ -133,11 +140,12 @@ export class Transport {
       'user-agent': this.options.userAgent,
       ...(body && { 'content-type': body.type }),
     };
-    const started = Date.now();
+    const started = this.clock.now();
     const options = { ...identity, agent: this.agent, method, headers, signal };
     const response = await open(url, options, body && JSON.stringify(body.value));
+    if (!request.isProxied) this.serverClock.observe(response.headers.date);
     this.options.log?.(
-      `${method} ${url.href} ${response.statusCode} in ${Date.now() - started} ms`,
+      `${method} ${url.href} ${response.statusCode} in ${this.clock.now() - started} ms`,
     );
     warningsIn(response.headers.warning).forEach((warning) => this.host.warn(warning));
     return response;

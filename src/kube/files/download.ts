@@ -4,7 +4,6 @@ import { createAgent } from '../api/agent.ts';
 import { describeNetworkError, open } from '../api/http.ts';
 import { proxyFromEnvironment } from '../api/proxy.ts';
 import type { Host } from '../host.ts';
-import { withTimeLimit } from '../time.ts';
 import { readLimited } from './bytes.ts';
 
 const MAX_REDIRECTS = 10;
@@ -18,7 +17,7 @@ export async function download(address: string, host: Host, maxBytes: number): P
     signal: host.signal,
     exceeded: () => failure('no answer within a minute'),
   };
-  return withTimeLimit(limit, async (signal) => {
+  return host.clock.withTimeLimit(limit, async (signal) => {
     try {
       const response = await follow(new URL(address), { ...host, signal }, MAX_REDIRECTS);
       if (response.statusCode === 200) {

@@ -2,12 +2,13 @@ import assert from 'node:assert/strict';
 import { once, setMaxListeners } from 'node:events';
 import { test } from 'node:test';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { SYSTEM_CLOCK } from '../../../src/base/clock.ts';
 import { MemberGate } from '../../../src/karmada/fleet/member-gate.ts';
 
 function gateWithLimit(milliseconds) {
   const { signal } = new AbortController();
   setMaxListeners(0, signal);
-  return new MemberGate(signal, milliseconds);
+  return new MemberGate(SYSTEM_CLOCK, signal, milliseconds);
 }
 
 const many = (count, read) => Promise.allSettled(Array.from({ length: count }, read));

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { SYSTEM_CLOCK } from '../../../src/base/clock.ts';
 import { ListBatcher } from '../../../src/kube/api/list-batcher.ts';
 import { describeSelector, matches, parseSelector } from '../../../src/kube/labels.ts';
 
@@ -12,7 +13,7 @@ const PODS = {
 
 /** The names that each selector gets, and the selectors that reached the server. */
 async function listTogether(selectors, { repeatsLabels = true } = {}) {
-  const batcher = new ListBatcher();
+  const batcher = new ListBatcher(SYSTEM_CLOCK);
   const asked = [];
   const list = async (selector) => {
     asked.push(describeSelector(selector));

@@ -1,5 +1,8 @@
+import type { Clock } from '../../../base/clock.ts';
 import { Failure } from '../../../base/errors.ts';
 import { fieldAt, isObject, parseJson, textAt, type Json } from '../../../base/json.ts';
+import { MAX_FLEET_BYTES } from '../../../base/limits.ts';
+import { count } from '../../../base/text.ts';
 import { readInputs } from '../../../kube/files/inputs.ts';
 import { MANIFEST_EXTENSIONS, unwrapList } from '../../../kube/files/manifests.ts';
 import type { Host } from '../../../kube/host.ts';
@@ -13,11 +16,9 @@ import {
 } from '../../../kube/objects.ts';
 import { matchResource, unknownType } from '../../../kube/resource-names.ts';
 import { readDocuments } from '../../../kube/yaml/read.ts';
-import { MAX_FLEET_BYTES } from '../../../base/limits.ts';
-import { count } from '../../../base/text.ts';
 import type { Binding } from '../../api/binding.ts';
-import type { Fleet } from '../fleet.ts';
 import { CLUSTER_RESOURCE_BINDINGS, CLUSTERS, RESOURCE_BINDINGS } from '../../api/resources.ts';
+import type { Fleet } from '../fleet.ts';
 import { FROM_CLUSTER, isHeader, readHeader, WORKLOAD_LABELS, type Header } from './format.ts';
 import { kindsIn } from './kinds.ts';
 
@@ -29,6 +30,7 @@ const EXTENSIONS = [...MANIFEST_EXTENSIONS, ...MANIFEST_EXTENSIONS.map((each) =>
 /** A fleet read from files. Where files hold the same object, the last one wins. */
 export class SnapshotFleet implements Fleet {
   readonly namespace: string;
+  readonly clock: Clock;
   private readonly host: Host;
   /** By member ('' for the control plane), group and kind; then by namespace and name. */
   private readonly collections = new Map<string, Map<string, KubeObject>>();
@@ -36,6 +38,7 @@ export class SnapshotFleet implements Fleet {
 
   constructor(namespace: string, host: Host) {
     this.namespace = namespace;
+    this.clock = host.clock;
     this.host = host;
   }
 

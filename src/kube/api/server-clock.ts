@@ -1,0 +1,31 @@
+// The API server's time, followed through the Date headers of its answers.
+import type { Clock } from '../../base/clock.ts';
+
+// A header has whole seconds, and may have been on its way for a while.
+const LARGEST_LAG = 3000;
+
+/** It may run up to a second behind the server, and is never ahead of a server that keeps time. */
+export class ServerClock {
+  private readonly clock: Clock;
+  /** The server's time less our monotonic time. */
+  private offset: number | undefined;
+
+  constructor(clock: Clock) {
+    this.clock = clock;
+  }
+
+  /** Our own time, until the server has told its own. */
+  now(): number {
+    return this.offset === undefined ? this.clock.now() : this.offset + this.clock.monotonic();
+  }
+
+  observe(dateHeader: string | undefined): void {
+    const reported = Date.parse(dateHeader ?? '');
+    if (Number.isNaN(reported)) return;
+    const offset = reported - this.clock.monotonic();
+    const known = this.offset ?? -Infinity;
+    // Each header is a lower bound, so the highest is the best, unless the server's time was set back.
+    const wasSetBack = known - offset > LARGEST_LAG;
+    this.offset = wasSetBack ? offset : Math.max(known, offset);
+  }
+}
