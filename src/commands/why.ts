@@ -1,24 +1,24 @@
 import { defineCommand, EXIT } from '../cli/command.ts';
 import { flag } from '../cli/flags.ts';
-import { describeWorkload, type Binding } from '../karmada/api/binding.ts';
-import { readDependencies, type Dependencies } from '../propagation/dependencies.ts';
+import { describeWorkloadOf, type Binding } from '../karmada/api/binding.ts';
 import { describePlacement } from '../karmada/api/targets.ts';
 import { changesPlacement, itemOf, moveFrom, type Move } from '../moves/move.ts';
-import { predict, type ClusterState } from '../scheduler/predict.ts';
+import { readDependencies, type Dependencies } from '../propagation/dependencies.ts';
 import { readClusterState } from '../scheduler/cluster-state.ts';
+import { predict, type ClusterState } from '../scheduler/predict.ts';
 import { fittedTable, toned, type Part } from '../terminal/lines.ts';
 import { UNSEEN_NOTE } from '../views/move.ts';
+import { describeWhereabouts, rebalanceOf, whyView } from '../views/why-model.ts';
 import { whyLines } from '../views/why.ts';
 import {
   clusterFilterFlag,
-  MODEL_FLAGS,
   karmadaVersionOf,
+  MODEL_FLAGS,
   select,
   SELECTION_FLAGS,
   selectionFrom,
   WORKLOADS_USAGE,
 } from './shared/selection.ts';
-import { describeWhereabouts, rebalanceOf, whyView } from '../views/why-model.ts';
 
 const FLAGS = {
   ...SELECTION_FLAGS,
@@ -109,7 +109,7 @@ function summaryRows(
     toned('strong', title),
   );
   const rows = bindings.map((binding) => [
-    describeWorkload(binding.spec.resource),
+    describeWorkloadOf(binding),
     describeWhereabouts(binding),
     outcomeCell(moveFrom(binding, predict(binding, clusterState))),
     outcomeCell(rebalanceOf(binding, clusterState, dependencies)),

@@ -2,34 +2,34 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Failure } from '../base/errors.ts';
 import {
-  describeWorkload,
+  describeWorkloadOf,
+  failedScheduledCondition,
   isPlacedOn,
   schedulerSays,
-  failedScheduledCondition,
   type Binding,
 } from '../karmada/api/binding.ts';
-import type { Dependencies } from '../propagation/dependencies.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
-import type { PollOptions } from '../karmada/fleet/poll.ts';
 import type { LiveFleet } from '../karmada/fleet/live-fleet.ts';
+import type { PollOptions } from '../karmada/fleet/poll.ts';
 import type { Move } from '../moves/move.ts';
+import { isSchedulerBusy, runToCompletion } from '../moves/step-runner.ts';
+import { DONE, type Observation, type Step } from '../moves/step.ts';
 import type { Action, MoveRun } from '../moves/wave-run.ts';
-import { skipReasonOf } from '../scheduler/reasons.ts';
+import type { Dependencies } from '../propagation/dependencies.ts';
 import type { ClusterState } from '../scheduler/predict.ts';
-import { runToCompletion, isSchedulerBusy } from '../moves/step-runner.ts';
-import { evictionFrom, evictionsOf, hasReplacement } from './protocol/eviction.ts';
-import { isData, pinnedClusters } from './protocol/pinning.ts';
+import { skipReasonOf } from '../scheduler/reasons.ts';
 import { observe } from './observe.ts';
 import {
-  predictEviction,
   planEviction,
   planRelease,
   planUndo,
+  predictEviction,
   type EvictOptions,
 } from './plan/evict.ts';
-import { nextStep } from './protocol/next-step.ts';
 import { predictUndo } from './plan/relocation.ts';
-import { DONE, type Observation, type Step } from '../moves/step.ts';
+import { evictionFrom, evictionsOf, hasReplacement } from './protocol/eviction.ts';
+import { nextStep } from './protocol/next-step.ts';
+import { isData, pinnedClusters } from './protocol/pinning.ts';
 
 /** One of the three commands: what it would do to a binding, and its next step there. */
 export interface FailoverOperation {
@@ -90,15 +90,12 @@ function withoutReplacement(
   const hint = 'a copy that still runs is kept; `failover undo` puts it back';
   return {
     kind: 'refuse',
-    failure: new Failure(
-      `${describeWorkload(binding.spec.resource)} has no replacement: ${reason}`,
-      { hint },
-    ),
+    failure: new Failure(`${describeWorkloadOf(binding)} has no replacement: ${reason}`, { hint }),
   };
 }
 
 function nothingTo(verb: string, observation: Observation, move: Move): Move {
-  const workload = describeWorkload(observation.binding.spec.resource);
+  const workload = describeWorkloadOf(observation.binding);
   return { ...move, refusal: new Failure(`${workload} has no eviction of ours to ${verb}`) };
 }
 

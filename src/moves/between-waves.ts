@@ -1,7 +1,7 @@
 // What must be true before the next wave starts.
 import { Failure } from '../base/errors.ts';
 import { listed } from '../base/text.ts';
-import { describeWorkload, schedulerSays, type Binding } from '../karmada/api/binding.ts';
+import { describeWorkloadOf, schedulerSays, type Binding } from '../karmada/api/binding.ts';
 import { changesBetween, growthOf } from '../karmada/api/targets.ts';
 import { pollUntil, type PollOptions } from '../karmada/fleet/poll.ts';
 import { formatDuration } from '../kube/duration.ts';
@@ -25,7 +25,7 @@ export function awaitHealthy(
       : (schedulerSays(latest) ?? 'the scheduler');
   };
   const exceeded = (latest: Binding) => {
-    const workload = describeWorkload(binding.spec.resource);
+    const workload = describeWorkloadOf(binding);
     return new Failure(
       `${workload} is not healthy after ${formatDuration(wait.timeout)}: still waiting for ${lacking(latest)}`,
     );

@@ -1,11 +1,11 @@
 import { Failure } from '../base/errors.ts';
-import { describeWorkload, type Binding } from '../karmada/api/binding.ts';
+import { describeWorkloadOf, type Binding } from '../karmada/api/binding.ts';
 import { ownersOf } from '../propagation/dependencies.ts';
 import { skipReasonOf } from '../scheduler/reasons.ts';
 
 /** Why the scheduler would not act on a binding, if it would not. */
 export function obstacleTo(binding: Binding): Failure | undefined {
-  const workload = describeWorkload(binding.spec.resource);
+  const workload = describeWorkloadOf(binding);
   switch (skipReasonOf(binding)) {
     case 'deleting':
       return new Failure(`${workload} is being deleted`);

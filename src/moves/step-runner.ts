@@ -1,18 +1,18 @@
 // Carries the protocol through from the command line, with no controller running.
 import { Failure } from '../base/errors.ts';
+import { observe } from '../failover/observe.ts';
 import {
-  describeWorkload,
+  describeWorkloadOf,
+  failedScheduledCondition,
   isObserved,
   resourceOf,
-  failedScheduledCondition,
   type Binding,
 } from '../karmada/api/binding.ts';
-import { Dependencies, readDependencies } from '../propagation/dependencies.ts';
-import { reread, pollUntil, type PollOptions } from '../karmada/fleet/poll.ts';
 import type { LiveFleet } from '../karmada/fleet/live-fleet.ts';
+import { pollUntil, reread, type PollOptions } from '../karmada/fleet/poll.ts';
 import { isConflict, isNotFound, isTransient } from '../kube/api/errors.ts';
 import { formatDuration } from '../kube/duration.ts';
-import { observe } from '../failover/observe.ts';
+import { Dependencies, readDependencies } from '../propagation/dependencies.ts';
 import type { Observation, Step, Write } from './step.ts';
 
 export interface StepRun {
@@ -58,7 +58,7 @@ export async function runToCompletion(
   let waitingFor = 'the server';
   const exceeded = () => {
     const message = `timed out after ${formatDuration(wait.timeout)} waiting for ${waitingFor}`;
-    return new Failure(`${describeWorkload(binding.spec.resource)}: ${message}`, {
+    return new Failure(`${describeWorkloadOf(binding)}: ${message}`, {
       hint: 'nothing is lost; run the same command again to carry on',
     });
   };

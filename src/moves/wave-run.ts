@@ -1,11 +1,11 @@
 // Carries confirmed moves out in waves. What a move is, a rebalance or an eviction, is the action's.
-import { Failure, catchFailure } from '../base/errors.ts';
-import { describeWorkload, type Binding, type Target } from '../karmada/api/binding.ts';
-import { reread, type PollOptions } from '../karmada/fleet/poll.ts';
+import { catchFailure, Failure } from '../base/errors.ts';
+import { describeWorkloadOf, type Binding, type Target } from '../karmada/api/binding.ts';
 import { sortedTargets } from '../karmada/api/targets.ts';
+import { reread, type PollOptions } from '../karmada/fleet/poll.ts';
 import type { ClusterState } from '../scheduler/predict.ts';
-import { worseThanConfirmed, type Move } from './move.ts';
 import { awaitHealthy, awaitSummaries, showsWave } from './between-waves.ts';
+import { worseThanConfirmed, type Move } from './move.ts';
 import { fitsWave, inRunOrder, type WaveLimits } from './waves.ts';
 
 export interface MoveRun {
@@ -193,7 +193,7 @@ export class WaveRun {
 function leftOutFailure(confirmed: Move, now: Move): Failure | undefined {
   const reason = worseThanConfirmed(confirmed, now);
   if (reason === undefined) return undefined;
-  const workload = describeWorkload(now.binding.spec.resource);
+  const workload = describeWorkloadOf(now.binding);
   return new LeftOut(`${workload} is left out, because its plan is now worse: ${reason}`, {
     hint: 'run the command again to see the new plan',
   });

@@ -1,26 +1,26 @@
 import { Failure } from '../base/errors.ts';
-import { describeWorkload, isWorkload, type Binding } from '../karmada/api/binding.ts';
-import type { Dependencies } from '../propagation/dependencies.ts';
+import { listed } from '../base/text.ts';
+import { describeWorkloadOf, isWorkload, type Binding } from '../karmada/api/binding.ts';
 import { dataLeaving } from '../moves/data.ts';
+import {
+  changesPlacement,
+  moveFrom,
+  NO_PREVIEW,
+  NOT_A_WORKLOAD,
+  predictOrAssume,
+  type Move,
+  type Risk,
+} from '../moves/move.ts';
+import { obstacleTo } from '../moves/refusals.ts';
 import {
   emptiedClusterRisks,
   readinessDip,
   unreadyTargetRisks,
   vacatedClusters,
 } from '../moves/risks.ts';
-import {
-  changesPlacement,
-  predictOrAssume,
-  NO_PREVIEW,
-  moveFrom,
-  NOT_A_WORKLOAD,
-  type Risk,
-  type Move,
-} from '../moves/move.ts';
-import { obstacleTo } from '../moves/refusals.ts';
-import type { ClusterState } from '../scheduler/predict.ts';
+import type { Dependencies } from '../propagation/dependencies.ts';
 import { SKIP_REASONS } from '../scheduler/explain/messages.ts';
-import { listed } from '../base/text.ts';
+import type { ClusterState } from '../scheduler/predict.ts';
 import { unchangedReasonOf } from './unchanged-reason.ts';
 
 export interface PlanOptions {
@@ -43,7 +43,7 @@ function isStranded({ before, after, unschedulable }: Move): boolean {
 }
 
 function refusalOf(move: Move, losses: Risk[], hasPreview: boolean, options: PlanOptions) {
-  const workload = describeWorkload(move.binding.spec.resource);
+  const workload = describeWorkloadOf(move.binding);
   if (!hasPreview && !options.force) {
     return new Failure(`${workload} is not rebalanced: ${NO_PREVIEW}`, {
       hint: 'if no cluster fits, Karmada deletes the running workload; --force takes that risk',

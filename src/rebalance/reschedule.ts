@@ -1,10 +1,10 @@
 import { Failure } from '../base/errors.ts';
-import { describeWorkload, schedulerSays, type Binding } from '../karmada/api/binding.ts';
+import { describeWorkloadOf, schedulerSays, type Binding } from '../karmada/api/binding.ts';
 import { pollUntil, type PollOptions } from '../karmada/fleet/poll.ts';
 import { isConflict } from '../kube/api/errors.ts';
 import { formatDuration } from '../kube/duration.ts';
-import type { Journal } from './journal.ts';
 import { nextTriggerStep, outcomeOf, type Triggered } from '../moves/trigger.ts';
+import type { Journal } from './journal.ts';
 import type { Route } from './routes.ts';
 
 interface TriggerCallbacks {
@@ -33,7 +33,7 @@ export function trigger(
   let waitingFor = 'the server';
   const exceeded = () => {
     const cause = `timed out after ${formatDuration(wait.timeout)} waiting for ${waitingFor}`;
-    return new Failure(`${describeWorkload(binding.spec.resource)} was not rebalanced: ${cause}`);
+    return new Failure(`${describeWorkloadOf(binding)} was not rebalanced: ${cause}`);
   };
 
   return pollUntil(binding, wait, exceeded, async (current, signal) => {
@@ -67,7 +67,7 @@ export function trigger(
 }
 
 function neverScheduled(binding: Binding): Failure {
-  const workload = describeWorkload(binding.spec.resource);
+  const workload = describeWorkloadOf(binding);
   const reason = schedulerSays(binding);
   if (reason) return new Failure(`${workload} has never been scheduled: ${reason}`);
   return new Failure(`${workload} has no lastScheduledTime, so Karmada would ignore a trigger`, {
@@ -81,7 +81,7 @@ export function awaitScheduling(
   wait: PollOptions,
   step: TriggerCallbacks,
 ): Promise<Binding> {
-  const workload = describeWorkload(triggered.binding.spec.resource);
+  const workload = describeWorkloadOf(triggered.binding);
   const exceeded = (latest: Binding) => {
     const reason = schedulerSays(latest) ?? 'the scheduler has not answered';
     const message = `${workload} was not scheduled within ${formatDuration(wait.timeout)}: ${reason}`;

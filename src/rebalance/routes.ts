@@ -1,7 +1,13 @@
 // The two ways to ask for a fresh scheduling.
 import type { Warn } from '../base/errors.ts';
 import { listAt, textAt } from '../base/json.ts';
-import { describeWorkload, resourceOf, workloadOf, type Binding } from '../karmada/api/binding.ts';
+import {
+  describeWorkload,
+  describeWorkloadOf,
+  resourceOf,
+  workloadOf,
+  type Binding,
+} from '../karmada/api/binding.ts';
 import { REBALANCERS } from '../karmada/api/resources.ts';
 import type { Client, WriteOptions } from '../kube/api/client.ts';
 import { isForbidden } from '../kube/api/errors.ts';
@@ -57,9 +63,7 @@ export function viaRebalancer(client: Client, warn: Warn): Route {
         warn('you may not list workloadrebalancers, so an interrupted run cannot be recognised');
         return [];
       });
-      const byWorkload = new Map(
-        bindings.map((each) => [describeWorkload(each.spec.resource), each]),
-      );
+      const byWorkload = new Map(bindings.map((each) => [describeWorkloadOf(each), each]));
       return rebalancers.flatMap((object) => {
         const binding = byWorkload.get(workloadIn(object));
         return binding ? [{ resource: REBALANCERS, object, binding }] : [];

@@ -1,5 +1,6 @@
 import { groupBy, sumOf } from '../base/collections.ts';
-import { describeWorkload } from '../karmada/api/binding.ts';
+import { count } from '../base/text.ts';
+import { describeWorkloadOf } from '../karmada/api/binding.ts';
 import { changesBetween } from '../karmada/api/targets.ts';
 import {
   changesPlacement,
@@ -10,7 +11,6 @@ import {
   type Move,
 } from '../moves/move.ts';
 import { splitIntoWaves, type WaveLimits } from '../moves/waves.ts';
-import { count } from '../base/text.ts';
 import { indent, line, type Line } from '../terminal/lines.ts';
 import { moveLines, UNSEEN_NOTE, type MoveView } from './move.ts';
 
@@ -25,7 +25,7 @@ function headlineOf(move: Move): string | undefined {
 
 export function moveView(move: Move): MoveView {
   return {
-    workload: describeWorkload(move.binding.spec.resource),
+    workload: describeWorkloadOf(move.binding),
     changes: changesBetween(move.before, move.after),
     moved: move.moved,
     headline: headlineOf(move),
@@ -46,9 +46,7 @@ function skippedLines(moves: readonly Move[]): Line[] {
   );
   const rest = sumOf(groups.slice(MAX_REASONS), ([, group]) => group.length);
   const lines = groups.slice(0, MAX_REASONS).flatMap(([reason, group]) => {
-    const names = isNamed(reason)
-      ? group.map(({ binding }) => describeWorkload(binding.spec.resource))
-      : [];
+    const names = isNamed(reason) ? group.map(({ binding }) => describeWorkloadOf(binding)) : [];
     return [
       line(`Skipped ${group.length}: ${reason}.`),
       ...indent(names.map((name) => line(name))),

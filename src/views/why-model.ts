@@ -1,16 +1,21 @@
-import { describeWorkload, policyOf, schedulerSays, type Binding } from '../karmada/api/binding.ts';
-import { ownersOf, type Dependencies } from '../propagation/dependencies.ts';
+import { count, listed } from '../base/text.ts';
+import {
+  describeWorkloadOf,
+  policyOf,
+  schedulerSays,
+  type Binding,
+} from '../karmada/api/binding.ts';
 import { describePlacement } from '../karmada/api/targets.ts';
 import { describeKey } from '../kube/objects.ts';
 import { changesPlacement, moveFrom, warningsOf, type Move } from '../moves/move.ts';
+import { ownersOf, type Dependencies } from '../propagation/dependencies.ts';
 import { planRebalance } from '../rebalance/plan.ts';
-import { describeStrategy, reasoningOf } from '../scheduler/explain/reasoning.ts';
 import { ineffectiveSettings } from '../scheduler/explain/ineffective-settings.ts';
-import { predict, type Prediction, type ClusterState } from '../scheduler/predict.ts';
 import { SCHEDULE_REASONS, SKIP_REASONS } from '../scheduler/explain/messages.ts';
-import { count, listed } from '../base/text.ts';
-import type { WhyView } from './why.ts';
+import { describeStrategy, reasoningOf } from '../scheduler/explain/reasoning.ts';
+import { predict, type ClusterState, type Prediction } from '../scheduler/predict.ts';
 import { moveView } from './preview.ts';
+import type { WhyView } from './why.ts';
 
 function describePolicy(binding: Binding): string {
   const policy = policyOf(binding);
@@ -81,7 +86,7 @@ export function whyView(
     Next: describeNext(next, prediction),
   });
   return {
-    workload: describeWorkload(binding.spec.resource),
+    workload: describeWorkloadOf(binding),
     facts: facts.filter((fact): fact is [string, string] => fact[1] !== undefined),
     viewpoint: prediction.scheduleReason
       ? 'as the scheduler sees them now'

@@ -1,20 +1,20 @@
+import { Failure, UsageError } from '../../base/errors.ts';
+import { count, didYouMean, listed } from '../../base/text.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { exitCodeFlag, outputFlag } from '../../cli/common-flags.ts';
 import { flag } from '../../cli/flags.ts';
-import { Failure, UsageError } from '../../base/errors.ts';
 import { Simulator, type SimulatedMove, type Simulation } from '../../failover/plan/simulate.ts';
-import { describeWorkload } from '../../karmada/api/binding.ts';
+import { describeWorkloadOf } from '../../karmada/api/binding.ts';
 import { describePlacement } from '../../karmada/api/targets.ts';
 import { changesPlacement, itemOf } from '../../moves/move.ts';
 import { describeOvercommit } from '../../moves/overcommit.ts';
-import type { ClusterState } from '../../scheduler/predict.ts';
 import { readClusterState } from '../../scheduler/cluster-state.ts';
-import { count, didYouMean, listed } from '../../base/text.ts';
+import type { ClusterState } from '../../scheduler/predict.ts';
 import { fittedTable, line, toned, type Line, type Part } from '../../terminal/lines.ts';
 import { UNSEEN_NOTE, warningLines } from '../../views/move.ts';
 import {
-  MODEL_FLAGS,
   karmadaVersionOf,
+  MODEL_FLAGS,
   requireClusters,
   select,
   SELECTION_FLAGS,
@@ -102,7 +102,7 @@ function simulatedMoveRow({ move, isStranded, hasNoFallback }: SimulatedMove): P
     isStranded && toned('bad', `stranded: ${move.unschedulable ?? 'it is not being scheduled'}`);
   const note = stranded || (hasNoFallback && toned('warn', 'no fallback left'));
   return [
-    describeWorkload(move.binding.spec.resource),
+    describeWorkloadOf(move.binding),
     describePlacement(move.before),
     line(after, uncertainty),
     note,

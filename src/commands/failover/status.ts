@@ -8,19 +8,24 @@ import {
   urgencyOf,
   type FailoverStatus,
 } from '../../failover/status.ts';
-import { describeWorkload, keyOf, type Binding } from '../../karmada/api/binding.ts';
-import { holdsData, readDependencies } from '../../propagation/dependencies.ts';
-import { listIfPossible } from '../../karmada/fleet/fleet.ts';
+import {
+  describeWorkload,
+  describeWorkloadOf,
+  keyOf,
+  type Binding,
+} from '../../karmada/api/binding.ts';
 import { pinsOn } from '../../karmada/api/pins.ts';
 import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
+import { listIfPossible } from '../../karmada/fleet/fleet.ts';
 import { isBulk } from '../../karmada/fleet/selection.ts';
 import { describeKey } from '../../kube/objects.ts';
+import { holdsData, readDependencies } from '../../propagation/dependencies.ts';
 import { readClusterState } from '../../scheduler/cluster-state.ts';
-import { BUILT_IN_NOTE, failoverLines } from '../../views/failover-status.ts';
 import { line, type Line } from '../../terminal/lines.ts';
+import { BUILT_IN_NOTE, failoverLines } from '../../views/failover-status.ts';
 import {
-  MODEL_FLAGS,
   karmadaVersionOf,
+  MODEL_FLAGS,
   select,
   SELECTION_FLAGS,
   selectionFrom,
@@ -96,7 +101,7 @@ function orphanLines(bindings: Binding[]): Line[] {
         .filter(({ owner }) => !present.has(describeKey({ ...claim.metadata, name: owner })))
         .map(({ cluster }) =>
           line(
-            `${describeWorkload(claim.spec.resource)} is kept on ${cluster} until you delete it from Karmada`,
+            `${describeWorkloadOf(claim)} is kept on ${cluster} until you delete it from Karmada`,
           ),
         ),
     );

@@ -1,16 +1,16 @@
+import { Failure, Interrupted } from '../../base/errors.ts';
+import { count } from '../../base/text.ts';
 import { EXIT } from '../../cli/command.ts';
 import { dryRunFlag, outputFlag, yesFlag } from '../../cli/common-flags.ts';
 import { flag, type Values } from '../../cli/flags.ts';
 import { canAsk, openProgress, requireChoice } from '../../cli/interaction.ts';
 import type { Session } from '../../cli/session.ts';
-import { Failure, Interrupted } from '../../base/errors.ts';
-import { describeWorkload, keyOf, type Binding } from '../../karmada/api/binding.ts';
+import { describeWorkloadOf, keyOf, type Binding } from '../../karmada/api/binding.ts';
 import { describePlacement, isSamePlacement } from '../../karmada/api/targets.ts';
 import type { Client } from '../../kube/api/client.ts';
 import { isRunnable, itemOf, type Move } from '../../moves/move.ts';
 import { WaveRun, type Action, type Outcome } from '../../moves/wave-run.ts';
 import { DEFAULT_BATCH, type WaveLimits } from '../../moves/waves.ts';
-import { count } from '../../base/text.ts';
 import { failureLines } from '../../terminal/failure.ts';
 import { line, toned, type Line } from '../../terminal/lines.ts';
 import { moveView, previewLines } from '../../views/preview.ts';
@@ -81,7 +81,7 @@ export async function confirmMoves(
 }
 
 function outcomeLines({ move, result, actual, failure }: Outcome): Line[] {
-  const workload = describeWorkload(move.binding.spec.resource);
+  const workload = describeWorkloadOf(move.binding);
   if (failure) return failureLines(failure);
   if (result === 'skipped') return [line(`${workload} is skipped after all: ${move.skipped}`)];
   if (result !== 'done') return [];
@@ -129,13 +129,13 @@ export async function executeMoves(execution: Execution, flags: WaveFlags, sessi
       ]);
     },
     onWait(binding, reason) {
-      const subject = binding ? `${describeWorkload(binding.spec.resource)}: ` : '';
+      const subject = binding ? `${describeWorkloadOf(binding)}: ` : '';
       if (reason === undefined) waits.delete(subject);
       else waits.set(subject, line(`${subject}waiting for ${reason}`));
       progress.waiting([...waits.values()]);
     },
     onNote(binding, note) {
-      progress.log([line(toned('muted', `${describeWorkload(binding.spec.resource)}: ${note}`))]);
+      progress.log([line(toned('muted', `${describeWorkloadOf(binding)}: ${note}`))]);
     },
     onOutcome(outcome) {
       outcomes.push(outcome);
@@ -192,6 +192,6 @@ async function printResults(
   const done = results.filter(({ result }) => result === 'done');
   await printer.lines(
     'stdout',
-    done.map(({ move }) => line(success(describeWorkload(move.binding.spec.resource)))),
+    done.map(({ move }) => line(success(describeWorkloadOf(move.binding)))),
   );
 }

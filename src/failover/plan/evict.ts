@@ -1,41 +1,41 @@
 // The previews of evict, undo and release.
 import { Failure } from '../../base/errors.ts';
+import { listed } from '../../base/text.ts';
 import {
-  describeWorkload,
+  describeWorkloadOf,
   isPlacedOn,
   isWorkload,
   type Binding,
 } from '../../karmada/api/binding.ts';
-import { declaredDependencies, holdsData } from '../../propagation/dependencies.ts';
 import { changesBetween, describePlacement, isSamePlacement } from '../../karmada/api/targets.ts';
-import { emptiedClusterRisks, readinessDip, unreadyTargetRisks } from '../../moves/risks.ts';
 import {
-  predictOrAssume,
   moveFrom,
   NO_PREVIEW,
   NOT_A_WORKLOAD,
-  type Risk,
+  predictOrAssume,
   type Move,
+  type Risk,
 } from '../../moves/move.ts';
 import { obstacleTo } from '../../moves/refusals.ts';
-import { predict, type ClusterState } from '../../scheduler/predict.ts';
+import { emptiedClusterRisks, readinessDip, unreadyTargetRisks } from '../../moves/risks.ts';
+import type { Observation } from '../../moves/step.ts';
+import { declaredDependencies, holdsData } from '../../propagation/dependencies.ts';
 import { SKIP_REASONS } from '../../scheduler/explain/messages.ts';
-import { listed } from '../../base/text.ts';
-import { claimRisks, volumeRisks } from './volume-claims.ts';
+import { predict, type ClusterState } from '../../scheduler/predict.ts';
 import { withEviction, withoutEviction, type EvictionSpec } from '../protocol/edits.ts';
 import { evictionFrom, taskFor } from '../protocol/eviction.ts';
-import { keptData } from '../protocol/pinning.ts';
 import { nextStep, type EvictionOverrides } from '../protocol/next-step.ts';
+import { keptData } from '../protocol/pinning.ts';
+import { preservedState } from '../protocol/state-preservation.ts';
 import {
-  predictRelocation,
-  predictUndo,
-  hasFallback,
   asScheduled,
   evictionSpecFor,
+  hasFallback,
+  predictRelocation,
+  predictUndo,
   type PredictedRelocation,
 } from './relocation.ts';
-import { preservedState } from '../protocol/state-preservation.ts';
-import type { Observation } from '../../moves/step.ts';
+import { claimRisks, volumeRisks } from './volume-claims.ts';
 
 export interface EvictOptions {
   cluster: string;
@@ -109,7 +109,7 @@ function evictionRefusal(
   const { binding, dependencies } = observation;
   const { cluster, overrides, force } = options;
   const refusal = (problem: string, hint: string) =>
-    new Failure(`${describeWorkload(binding.spec.resource)} is not evicted: ${problem}`, { hint });
+    new Failure(`${describeWorkloadOf(binding)} is not evicted: ${problem}`, { hint });
   const unread =
     declaredDependencies(binding).filter(holdsData).length > 0 && dependencies.length === 0;
 
@@ -179,8 +179,7 @@ function planResume(
     if (isBulk) return { ...move, skipped: `it ${problem}` };
     return {
       ...move,
-      refusal:
-        obstacleTo(binding) ?? new Failure(`${describeWorkload(binding.spec.resource)} ${problem}`),
+      refusal: obstacleTo(binding) ?? new Failure(`${describeWorkloadOf(binding)} ${problem}`),
     };
   }
   const step = nextStep(observation, cluster, {

@@ -1,15 +1,15 @@
 // Asks the scheduler model what an eviction, or its undoing, would lead to.
 import { Failure } from '../../base/errors.ts';
-import { describeWorkload, type Binding } from '../../karmada/api/binding.ts';
-import { vacatedClusters } from '../../moves/risks.ts';
+import { describeWorkloadOf, type Binding } from '../../karmada/api/binding.ts';
 import { predictOrAssume } from '../../moves/move.ts';
-import { predict, type Prediction, type ClusterState } from '../../scheduler/predict.ts';
+import { vacatedClusters } from '../../moves/risks.ts';
+import { predict, type ClusterState, type Prediction } from '../../scheduler/predict.ts';
 import {
-  withEviction,
   withClusters,
+  withEviction,
+  withoutCluster,
   withoutEviction,
   withTrigger,
-  withoutCluster,
   type EvictionSpec,
 } from '../protocol/edits.ts';
 import {
@@ -111,7 +111,7 @@ export function predictUndo(
   const found = [restored, withTrigger(restored)]
     .map((next) => predictRelocation(binding, next, clusterState))
     .find(({ prediction }) => prediction.after.some(({ name }) => name === cluster));
-  const workload = describeWorkload(binding.spec.resource);
+  const workload = describeWorkloadOf(binding);
   return (
     found ??
     new Failure(`${workload} cannot go back to ${cluster}: the scheduler would take it off again`, {

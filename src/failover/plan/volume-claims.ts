@@ -1,11 +1,16 @@
 // What an eviction does to a workload's volume claims, in words.
-import { describeWorkload, isPlacedOn, type Binding } from '../../karmada/api/binding.ts';
-import { declaredDependencies, holdsData } from '../../propagation/dependencies.ts';
+import { listed } from '../../base/text.ts';
+import {
+  describeWorkload,
+  describeWorkloadOf,
+  isPlacedOn,
+  type Binding,
+} from '../../karmada/api/binding.ts';
 import { isRequiredOn, pinsOn } from '../../karmada/api/pins.ts';
 import type { Risk } from '../../moves/move.ts';
-import { listed } from '../../base/text.ts';
-import { isData } from '../protocol/pinning.ts';
 import type { Observation } from '../../moves/step.ts';
+import { declaredDependencies, holdsData } from '../../propagation/dependencies.ts';
+import { isData } from '../protocol/pinning.ts';
 
 /** Whether something other than the owner puts or keeps the claim on the cluster. */
 function isShared(claim: Binding, owner: string | undefined, cluster: string): boolean {
@@ -23,9 +28,7 @@ function claimsOf({ binding, dependencies }: Observation): Map<string, Binding |
   const declared = declaredDependencies(binding).filter(holdsData);
   return new Map([
     ...declared.map((claim) => [describeWorkload(claim), undefined] as const),
-    ...dependencies
-      .filter(isData)
-      .map((claim) => [describeWorkload(claim.spec.resource), claim] as const),
+    ...dependencies.filter(isData).map((claim) => [describeWorkloadOf(claim), claim] as const),
   ]);
 }
 

@@ -1,9 +1,10 @@
 // The eviction protocol: one pure function from what is observed, and what is wished for one
 // cluster, to the next step. Each step is safe to stop after, and to work out again from scratch.
 import { Failure } from '../../base/errors.ts';
-import { describeWorkload, isPlacedOn, type Binding } from '../../karmada/api/binding.ts';
+import { describeWorkloadOf, isPlacedOn, type Binding } from '../../karmada/api/binding.ts';
+import type { Observation, Step, Write } from '../../moves/step.ts';
 import { advanceEviction, cleanUp, write } from './advance.ts';
-import { withProgress, withoutEviction } from './edits.ts';
+import { withoutEviction, withProgress } from './edits.ts';
 import {
   evictionFrom,
   hasHealthyReplacement,
@@ -14,7 +15,6 @@ import {
   type PurgeMode,
 } from './eviction.ts';
 import { isData, pinBeforeLeaving } from './pinning.ts';
-import type { Observation, Step, Write } from '../../moves/step.ts';
 
 /** A change of placement, worked out by whoever can predict the scheduler. */
 export interface Relocation {
@@ -76,7 +76,7 @@ export function worksNeeded(binding: Binding): string[] {
 }
 
 function refuse(binding: Binding, problem: string, hint?: string): Step {
-  const workload = describeWorkload(binding.spec.resource);
+  const workload = describeWorkloadOf(binding);
   return { kind: 'refuse', failure: new Failure(`${workload} ${problem}`, { hint }) };
 }
 

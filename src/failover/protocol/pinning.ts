@@ -1,9 +1,9 @@
 // Which dependencies stay on a cluster that their workload leaves, and until when.
-import { describeWorkload, isPlacedOn, type Binding } from '../../karmada/api/binding.ts';
-import { holdsData } from '../../propagation/dependencies.ts';
+import { describeWorkloadOf, isPlacedOn, type Binding } from '../../karmada/api/binding.ts';
 import { isRequiredOn, pinChanges, pinOf, pinsOn } from '../../karmada/api/pins.ts';
-import { evictionFrom } from './eviction.ts';
 import type { Observation, Write } from '../../moves/step.ts';
+import { holdsData } from '../../propagation/dependencies.ts';
+import { evictionFrom } from './eviction.ts';
 
 /** A pin comes before its task. One that is this old without a task was abandoned. */
 export const ABANDONED_AFTER = 5 * 60_000;
@@ -12,7 +12,7 @@ const RENEW_AFTER = 60_000;
 export const isData = ({ spec }: Binding) => holdsData(spec.resource);
 
 function pinWrite(dependency: Binding, owner: string, cluster: string, now?: number): Write {
-  const name = describeWorkload(dependency.spec.resource);
+  const name = describeWorkloadOf(dependency);
   const summary =
     now === undefined ? `stop keeping ${name} on ${cluster}` : `keep ${name} on ${cluster}`;
   return {
@@ -83,6 +83,6 @@ export function keptData(
   return dependencies.filter(isData).flatMap((dependency) =>
     pinsOn(dependency)
       .filter((pin) => pin.owner === owner && !isRequiredOn(dependency, owner, pin.cluster))
-      .map(({ cluster }) => ({ cluster, name: describeWorkload(dependency.spec.resource) })),
+      .map(({ cluster }) => ({ cluster, name: describeWorkloadOf(dependency) })),
   );
 }

@@ -39,6 +39,10 @@ export function describeWorkload(workload: Omit<Workload, 'apiVersion'>): string
   return `${workload.kind} ${describeKey(workload)}`;
 }
 
+export function describeWorkloadOf({ spec }: Binding): string {
+  return describeWorkload(spec.resource);
+}
+
 /** Whether the scheduler has succeeded with the binding as it now stands. */
 export function isObserved({ metadata, status }: Binding): boolean {
   return status?.schedulerObservedGeneration === metadata.generation;

@@ -4,7 +4,7 @@ import type { Client } from '../../kube/api/client.ts';
 import { isNotFound, isTransient } from '../../kube/api/errors.ts';
 import { validateOrThrow } from '../../kube/schema.ts';
 import { bindingSchema } from '../api/binding-schema.ts';
-import { describeWorkload, resourceOf, type Binding } from '../api/binding.ts';
+import { describeWorkloadOf, resourceOf, type Binding } from '../api/binding.ts';
 
 const FIRST_PAUSE = 50;
 const LONGEST_PAUSE = 1000;
@@ -27,7 +27,7 @@ export async function reread(
 
 /** Undefined after a passing fault of the server. */
 async function rereadIfReachable(client: Client, binding: Binding, signal: AbortSignal) {
-  const deleted = () => new Failure(`${describeWorkload(binding.spec.resource)} was deleted`);
+  const deleted = () => new Failure(`${describeWorkloadOf(binding)} was deleted`);
   const current = await reread(client, binding, signal).catch((error: unknown) => {
     if (isTransient(error)) return undefined;
     throw isNotFound(error) ? deleted() : error;
