@@ -6,10 +6,11 @@ import {
   replicasMoved,
   sortedTargets,
 } from '../karmada/api/targets.ts';
-import { usesAvailableReplicas } from '../scheduler/pass.ts';
-import { skipReasonOf } from '../scheduler/reasons.ts';
-import { predict, type Prediction, type ClusterState } from '../scheduler/predict.ts';
+import type { ClusterState } from '../scheduler/cluster-state.ts';
 import { SKIP_REASONS } from '../scheduler/explain/messages.ts';
+import { usesAvailableReplicas } from '../scheduler/pass.ts';
+import { predict, type Prediction } from '../scheduler/predict.ts';
+import { skipReasonOf } from '../scheduler/reasons.ts';
 
 export interface Risk {
   /** The same for the same danger, however the figures in its message change. */

@@ -3,7 +3,7 @@ import { catchFailure, Failure } from '../base/errors.ts';
 import { describeWorkloadOf, type Binding, type Target } from '../karmada/api/binding.ts';
 import { sortedTargets } from '../karmada/api/targets.ts';
 import { reread, type PollOptions } from '../karmada/fleet/poll.ts';
-import type { ClusterState } from '../scheduler/predict.ts';
+import type { ClusterState } from '../scheduler/cluster-state.ts';
 import { awaitHealthy, awaitSummaries, showsWave } from './between-waves.ts';
 import { worseThanConfirmed, type Move } from './move.ts';
 import { fitsWave, inRunOrder, type WaveLimits } from './waves.ts';

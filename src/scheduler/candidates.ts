@@ -1,3 +1,4 @@
+// Karmada's Score stage: the clusters that passed the filters, in its order of preference.
 import { compareText } from '../base/text.ts';
 import type { FilterResult } from './filter/filters.ts';
 import type { Member } from './members.ts';
@@ -9,20 +10,12 @@ export interface Candidate {
   member: Member;
   tier: number;
   isCurrent: boolean;
-  held: number;
-  free: number;
-  /** Free room, plus the replicas that it already holds. */
+  /** The binding's replicas that are there now. */
+  assigned: number;
+  /** How many more would fit. */
+  allocatable: number;
+  /** Both together. */
   available: number;
-}
-
-/** Why a pass found no placement. Only NoClusterFit empties the binding's clusters. */
-export interface SchedulingFailure {
-  reason: 'NoClusterFit' | 'Unschedulable' | 'SchedulerError';
-  message: string;
-}
-
-export function isSchedulingFailure(value: object): value is SchedulingFailure {
-  return 'reason' in value;
 }
 
 export function byPreference(a: Candidate, b: Candidate): number {
@@ -34,7 +27,7 @@ export function byPreference(a: Candidate, b: Candidate): number {
   );
 }
 
-/** Best first. Without `weighsRoom`, order makes no difference and room is not worked out. */
+/** Best first. Unless available replicas are used, order makes no difference and none are estimated. */
 export function rank(
   filterResults: FilterResult[],
   request: ScheduleRequest,
@@ -44,16 +37,16 @@ export function rank(
   for (const { member, tier, exclusion } of filterResults) {
     if (exclusion) continue;
     const { name } = member;
-    const held = request.current.get(name);
-    const free = usesAvailableReplicas ? maxAvailableReplicas(member, request).replicas : 0;
-    const available = free + (held ?? 0);
+    const assigned = request.current.get(name);
+    const allocatable = usesAvailableReplicas ? maxAvailableReplicas(member, request).replicas : 0;
+    const available = allocatable + (assigned ?? 0);
     candidates.push({
       name,
       member,
       tier,
-      isCurrent: held !== undefined,
-      held: held ?? 0,
-      free,
+      isCurrent: assigned !== undefined,
+      assigned: assigned ?? 0,
+      allocatable,
       available,
     });
   }

@@ -1,21 +1,34 @@
+// The scheduler's view of the clusters, built in one place whether they are listed or watched.
 import type { Failure } from '../base/errors.ts';
-import type { Watcher } from '../karmada/fleet/binding-cache.ts';
-import { clusterSchema } from '../karmada/api/cluster.ts';
-import { listAs, type Fleet } from '../karmada/fleet/fleet.ts';
-import type { KarmadaVersion } from '../karmada/api/version.ts';
+import { clusterSchema, type Cluster } from '../karmada/api/cluster.ts';
 import { CLUSTERS } from '../karmada/api/resources.ts';
+import type { KarmadaVersion } from '../karmada/api/version.ts';
+import { listAs, type Fleet } from '../karmada/fleet/fleet.ts';
+import type { Watcher } from '../karmada/fleet/watches.ts';
 import { isRefusal } from '../kube/api/errors.ts';
-import { prepareMembers } from './members.ts';
-import type { ClusterState } from './predict.ts';
+import type { Partitioned } from '../kube/schema.ts';
+import { prepareMembers, type Members } from './members.ts';
 
-/** A malformed cluster is left out, and puts every prediction in doubt. */
+/** All that a prediction depends on, besides the binding. */
+export interface ClusterState {
+  members: Members;
+  karmadaVersion: KarmadaVersion;
+  /** The clusters that are left out as malformed. Each makes every prediction uncertain. */
+  failures: Failure[];
+}
+
+export function buildClusterState(
+  { objects, failures }: Partitioned<Cluster>,
+  karmadaVersion: KarmadaVersion,
+): ClusterState {
+  return { members: prepareMembers(objects), karmadaVersion, failures };
+}
+
 export async function readClusterState(
   fleet: Fleet,
   karmadaVersion: KarmadaVersion,
-): Promise<ClusterState & { failures: Failure[] }> {
-  const { objects, failures } = await listAs(clusterSchema, fleet, CLUSTERS);
-  const uncertainties = failures.map(({ message }) => `a cluster is left out, because ${message}`);
-  return { members: prepareMembers(objects), karmadaVersion, uncertainties, failures };
+): Promise<ClusterState> {
+  return buildClusterState(await listAs(clusterSchema, fleet, CLUSTERS), karmadaVersion);
 }
 
 /** Undefined for a user who may not list clusters, or a server that does not serve them. */
@@ -28,18 +41,18 @@ export async function readClusterStateIfAllowed(fleet: Fleet, karmadaVersion: Ka
   }
 }
 
-/** A world that follows the clusters. It is prepared again only when asked for after a change. */
+/** Follows the clusters. The state is built again only when it is asked for after a change. */
 export function watchClusterState(
   watch: Watcher,
   karmadaVersion: KarmadaVersion,
 ): () => ClusterState {
-  let clusterState: ClusterState | undefined;
-  const forget = () => (clusterState = undefined);
-  const { objects } = watch({ resource: CLUSTERS, schema: clusterSchema, onChange: forget });
-  return () =>
-    (clusterState ??= {
-      members: prepareMembers([...objects.values()]),
-      karmadaVersion,
-      uncertainties: [],
-    });
+  let state: ClusterState | undefined;
+  const forget = () => (state = undefined);
+  const { objects, malformed } = watch({
+    resource: CLUSTERS,
+    schema: clusterSchema,
+    onChange: forget,
+  });
+  const clusters = () => ({ objects: [...objects.values()], failures: [...malformed.values()] });
+  return () => (state ??= buildClusterState(clusters(), karmadaVersion));
 }

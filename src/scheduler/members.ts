@@ -1,3 +1,4 @@
+// A Cluster as the scheduler sees it.
 import { isReady, type Cluster, type Taint } from '../karmada/api/cluster.ts';
 import type { Labels } from '../kube/labels.ts';
 import { compareText } from '../base/text.ts';

@@ -1,8 +1,8 @@
 // The model follows the newest release. These are the cases that an older one decides otherwise.
 import { sumOf } from '../base/collections.ts';
 import { describeKarmadaVersion, type KarmadaVersion } from '../karmada/api/version.ts';
-import { PODS_PER_MODELLED_NODE, estimatePerNode } from './estimate/capacity.ts';
-import type { Division, Share } from './assign/divide.ts';
+import type { Division, Share } from './assign/division.ts';
+import { estimatePerNode, PODS_PER_MODELLED_NODE } from './estimate/capacity.ts';
 import { apiName } from './members.ts';
 import { usesAvailableReplicas, type Attempt } from './pass.ts';
 import { overflows, tiersOf } from './request.ts';
@@ -64,13 +64,13 @@ function roundsOtherwise({ weightSource, replicas, shares }: Division): boolean 
   const floorOf = ({ weight }: Share) => Math.floor((weight * replicas) / totalWeight);
   const ranked = shares.toSorted((a, b) => b.weight - a.weight);
   const left = replicas - sumOf(shares, floorOf);
-  const lucky = ranked[left - 1];
-  const unlucky = ranked[left];
-  if (lucky && lucky.weight === unlucky?.weight) return true;
+  const lastRoundedUp = ranked[left - 1];
+  const firstRoundedDown = ranked[left];
+  if (lastRoundedUp && lastRoundedUp.weight === firstRoundedDown?.weight) return true;
   return ranked.some((share, place) => share.won !== floorOf(share) + Number(place < left));
 }
 
-function dropsAHolder(
+function dropsCurrentCluster(
   { request, candidates, selection, divisions }: Attempt,
   weightSource: Division['weightSource'],
 ) {
@@ -79,7 +79,7 @@ function dropsAHolder(
   return isDropped && divisions.some((division) => division.weightSource === weightSource);
 }
 
-function holderLacksApi({ request, candidates }: Attempt): boolean {
+function currentClusterLacksApi({ request, candidates }: Attempt): boolean {
   const { apiVersion, kind } = request.binding.spec.resource;
   return candidates.some(({ member }) => !member.apis.has(apiName(apiVersion, kind)));
 }
@@ -103,7 +103,7 @@ const CHANGES: ReleaseChange[] = [
   {
     since: 17,
     before: 'keeps replicas on an ineligible cluster when it shrinks',
-    matters: (attempt) => dropsAHolder(attempt, 'scaleDown'),
+    matters: (attempt) => dropsCurrentCluster(attempt, 'scaleDown'),
   },
   {
     since: 16,
@@ -113,7 +113,7 @@ const CHANGES: ReleaseChange[] = [
   {
     since: 15,
     before: 'may drop a cluster that no longer reports the API',
-    matters: holderLacksApi,
+    matters: currentClusterLacksApi,
   },
   {
     since: 14,
@@ -136,7 +136,7 @@ const CHANGES: ReleaseChange[] = [
   {
     since: 9,
     before: 'does not replace the replicas of an ineligible cluster',
-    matters: (attempt) => dropsAHolder(attempt, 'scaleUp'),
+    matters: (attempt) => dropsCurrentCluster(attempt, 'scaleUp'),
   },
 ];
 

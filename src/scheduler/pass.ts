@@ -1,14 +1,16 @@
-// One pass of the scheduler: filter, select and divide, for each affinity group until one works.
-import type { Target } from '../karmada/api/binding.ts';
+// One pass of Karmada's scheduler: filter, score, select and assign, for each affinity group in turn.
 import { count } from '../base/text.ts';
-import { isSchedulingFailure, rank, type Candidate, type SchedulingFailure } from './candidates.ts';
-import { divide, targetsOf, type Division } from './assign/divide.ts';
+import type { Target } from '../karmada/api/binding.ts';
+import { divide } from './assign/divide.ts';
+import { targetsOf, type Division } from './assign/division.ts';
+import { rank, type Candidate } from './candidates.ts';
+import { isSchedulingFailure, type SchedulingFailure } from './failure.ts';
 import { filterClusters, type FilterResult } from './filter/filters.ts';
 import type { Members } from './members.ts';
 import { overflows, type ScheduleRequest } from './request.ts';
-import { select, spreads, type SpreadSelection } from './spread/select.ts';
+import { selectClusters, spreads, type SpreadSelection } from './spread/select.ts';
 
-/** The trace of one affinity group's try. It has either targets or an impasse. */
+/** The trace of one affinity group's try. It has either targets or a failure. */
 export interface Attempt {
   request: ScheduleRequest;
   filterResults: FilterResult[];
@@ -33,7 +35,7 @@ function attempt(members: Members, request: ScheduleRequest): Attempt {
     const message = `no cluster fits: 0 of ${count(members.size, 'cluster')} can be used`;
     return { ...trace, failure: { reason: 'NoClusterFit', message } };
   }
-  const selection = spreads(request) ? select(candidates, request) : undefined;
+  const selection = spreads(request) ? selectClusters(candidates, request) : undefined;
   if (selection && isSchedulingFailure(selection)) return { ...trace, failure: selection };
 
   const chosen = selection?.chosen ?? candidates;

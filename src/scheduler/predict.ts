@@ -1,28 +1,21 @@
+// What Karmada's scheduler does with a binding, pass after pass, until it settles.
 import type { Binding, Target } from '../karmada/api/binding.ts';
 import type { Placement } from '../karmada/api/placement.ts';
-import type { KarmadaVersion } from '../karmada/api/version.ts';
 import { isSamePlacement, sortedTargets } from '../karmada/api/targets.ts';
-import type { SchedulingFailure } from './candidates.ts';
+import type { ClusterState } from './cluster-state.ts';
+import type { SchedulingFailure } from './failure.ts';
+import type { Members } from './members.ts';
+import { runPass, type Pass } from './pass.ts';
 import {
   hasPolicyChanged,
-  skipReasonOf,
   isTriggered,
+  skipReasonOf,
   standingReason,
   type ScheduleReason,
   type SkipReason,
 } from './reasons.ts';
-import { uncertaintiesOf } from './uncertainties.ts';
-import type { Members } from './members.ts';
-import { runPass, type Pass } from './pass.ts';
 import { requestFor } from './request.ts';
-
-/** All that a prediction depends on, besides the binding. */
-export interface ClusterState {
-  members: Members;
-  karmadaVersion: KarmadaVersion;
-  /** Reasons to doubt every prediction. */
-  uncertainties: string[];
-}
+import { uncertaintiesOf } from './uncertainties.ts';
 
 export interface Prediction {
   /** Where the binding settles. */
@@ -46,8 +39,9 @@ export function predict(
 ): Prediction {
   const { placement, clusters = [] } = binding.spec;
   const skipReason = skipReasonOf(binding);
-  if (skipReason || !placement)
+  if (skipReason || !placement) {
     return { after: sortedTargets(clusters), skipReason, passes: [], uncertainties: [] };
+  }
 
   // A trigger counts only against an earlier scheduling.
   const isFresh = fresh ? binding.status?.lastScheduledTime !== undefined : isTriggered(binding);
@@ -57,10 +51,7 @@ export function predict(
   const outcome = scheduleReason
     ? converge(binding, placement, clusterState.members, isFresh)
     : { after: clusters, passes: [] };
-  const uncertainties = [
-    ...clusterState.uncertainties,
-    ...uncertaintiesOf(binding, outcome.passes, clusterState),
-  ];
+  const uncertainties = uncertaintiesOf(binding, outcome.passes, clusterState);
   if (outcome.passes.length === MAX_PASSES) {
     uncertainties.push('the scheduler may never settle on one placement');
   }

@@ -1,4 +1,4 @@
-// Whether the scheduler looks at a binding at all, and what makes it schedule one.
+// Karmada's decision to schedule: whether it takes a binding up at all, and for what reason.
 import { isDeepStrictEqual } from 'node:util';
 import { Failure } from '../base/errors.ts';
 import { isObject, parseJson } from '../base/json.ts';
@@ -6,6 +6,7 @@ import { isWorkload, type Binding, type Target } from '../karmada/api/binding.ts
 import { placementSchema, strategyOf, type Placement } from '../karmada/api/placement.ts';
 import { totalReplicas } from '../karmada/api/targets.ts';
 import { validate } from '../kube/schema.ts';
+import { isClaimed } from '../propagation/claim.ts';
 import type { Members } from './members.ts';
 
 export type SkipReason = 'deleting' | 'dependency' | 'unclaimed' | 'suspended';
@@ -14,17 +15,11 @@ export type ScheduleReason = 'trigger' | 'policy' | 'replicas' | 'always' | 'del
 
 const APPLIED_PLACEMENT = 'policy.karmada.io/applied-placement';
 
-const CLAIM_LABELS = [
-  'propagationpolicy.karmada.io/permanent-id',
-  'clusterpropagationpolicy.karmada.io/permanent-id',
-  'binding.karmada.io/managed-by',
-];
-
 /** What keeps the scheduler away from a binding, if anything does. */
-export function skipReasonOf({ metadata, spec }: Binding): SkipReason | undefined {
+export function skipReasonOf(binding: Binding): SkipReason | undefined {
+  const { metadata, spec } = binding;
   if (metadata.deletionTimestamp) return 'deleting';
-  const isClaimed = spec.placement && CLAIM_LABELS.some((label) => metadata.labels?.[label]);
-  if (!isClaimed) return spec.requiredBy?.length ? 'dependency' : 'unclaimed';
+  if (!isClaimed(binding)) return spec.requiredBy?.length ? 'dependency' : 'unclaimed';
   return spec.suspension?.scheduling ? 'suspended' : undefined;
 }
 
@@ -61,7 +56,7 @@ export function hasPolicyChanged({ metadata, status }: Binding, placement: Place
   return !inUse(placement) || !isSame(relevant(applied), relevant(placement));
 }
 
-/** The causes that lie in the present targets, and so can outlast a pass. */
+/** The reasons that lie in the present targets, and so can outlast a pass. */
 export function standingReason(
   binding: Binding,
   placement: Placement,

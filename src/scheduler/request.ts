@@ -1,3 +1,4 @@
+// What a pass of the scheduler reads off a binding.
 import { isWorkload, type Binding, type Target } from '../karmada/api/binding.ts';
 import {
   strategyOf,

@@ -1,5 +1,6 @@
+// What keeps a prediction from being exact.
 import type { Binding } from '../karmada/api/binding.ts';
-import type { KarmadaVersion } from '../karmada/api/version.ts';
+import type { ClusterState } from './cluster-state.ts';
 import { olderReleaseUncertainties } from './older-releases.ts';
 import type { Attempt, Pass } from './pass.ts';
 
@@ -37,10 +38,11 @@ function attemptUncertainties({ selection, divisions }: Attempt): (string | fals
 export function uncertaintiesOf(
   binding: Binding,
   passes: Pass[],
-  { karmadaVersion }: { karmadaVersion: KarmadaVersion },
+  { karmadaVersion, failures }: ClusterState,
 ): string[] {
   const attempts = passes.flatMap((pass) => pass.attempts);
   const uncertainties = [
+    ...failures.map(({ message }) => `a cluster is left out, because ${message}`),
     ...bindingUncertainties(binding),
     ...attempts.flatMap(attemptUncertainties),
     ...olderReleaseUncertainties(attempts, karmadaVersion),

@@ -1,3 +1,4 @@
+// How Karmada rounds weighted shares to whole replicas.
 import { sumOf } from '../../base/collections.ts';
 import { compareText } from '../../base/text.ts';
 

@@ -1,4 +1,4 @@
-// How many more replicas a cluster can take, as the scheduler's general estimator sees it.
+// Karmada's general estimator: how many more replicas a cluster can take.
 import type { Cluster } from '../../karmada/api/cluster.ts';
 import { divideUp, NANOS_PER_MILLI, NANOS_PER_UNIT, parseQuantity } from '../../kube/quantity.ts';
 import { isCountedResource } from '../../kube/compute-resources.ts';
@@ -88,14 +88,14 @@ function estimateWithin(
   pods: number,
   resourceRequest: ResourceRequest,
 ): Estimate {
-  const room = { replicas: pods, limit: 'pods' };
+  const estimate = { replicas: pods, limit: 'pods' };
   for (const [resource, amount] of resourceRequest) {
     const fits = timesItFits(amount, supply.get(resource));
-    if (fits >= room.replicas) continue;
-    room.replicas = fits;
-    room.limit = resource;
+    if (fits >= estimate.replicas) continue;
+    estimate.replicas = fits;
+    estimate.limit = resource;
   }
-  return room;
+  return estimate;
 }
 
 /** The room on one node of each grade. */
@@ -106,7 +106,7 @@ export function estimatePerNode(grades: Grade[], resourceRequest: ResourceReques
   return grades.map(({ offers }) => estimateWithin(offers, PODS_PER_MODELLED_NODE, modelled));
 }
 
-/** `demand` is absent for a binding without replica requirements, which only pod slots limit. */
+/** The request is absent for a binding without replica requirements, which only pod slots limit. */
 export function estimateReplicas(
   capacity: Capacity | undefined,
   resourceRequest: ResourceRequest | undefined,

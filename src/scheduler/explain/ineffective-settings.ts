@@ -1,3 +1,4 @@
+// Finds the settings of a placement that the scheduler ignores.
 import { isWorkload, type Binding } from '../../karmada/api/binding.ts';
 import { strategyOf, type Placement } from '../../karmada/api/placement.ts';
 import { mismatchFinderFor } from '../filter/affinity.ts';

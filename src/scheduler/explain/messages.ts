@@ -61,6 +61,6 @@ export const SCHEDULE_REASONS: Record<ScheduleReason, string> = {
   trigger: 'a rebalance has been triggered',
   policy: "the policy's placement has not been applied yet",
   replicas: "the clusters' shares do not add up to its replicas",
-  always: 'it is not divided, and such a workload is placed again each time',
+  always: 'its replicas are not Divided, and Karmada schedules those again on every change',
   deletingCluster: 'one of its clusters is being deleted',
 };

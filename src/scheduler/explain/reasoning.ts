@@ -1,10 +1,10 @@
 // Turns a prediction's trace into the plain facts that `why` shows.
 import { sumOf } from '../../base/collections.ts';
+import { count } from '../../base/text.ts';
 import { isWorkload, type Binding } from '../../karmada/api/binding.ts';
 import { strategyOf, type Strategy } from '../../karmada/api/placement.ts';
-import { count } from '../../base/text.ts';
+import type { Division } from '../assign/division.ts';
 import type { Estimate } from '../estimate/capacity.ts';
-import type { Division } from '../assign/divide.ts';
 import type { FilterResult } from '../filter/filters.ts';
 import { usesAvailableReplicas, type Attempt, type Pass } from '../pass.ts';
 import { maxAvailableReplicas } from '../request.ts';

@@ -1,3 +1,4 @@
+// Karmada's ClusterAffinity filter: whether a cluster matches an affinity, and if not, why.
 import type { Affinity } from '../../karmada/api/placement.ts';
 import {
   requirementsOf,

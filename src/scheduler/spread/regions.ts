@@ -1,3 +1,4 @@
+// Karmada's selection by region: scores the regions, and picks the best combination of them.
 import { groupBy, sumOf } from '../../base/collections.ts';
 import { compareText, count } from '../../base/text.ts';
 import { byPreference, type Candidate } from '../candidates.ts';
@@ -44,28 +45,41 @@ function scoreForDivided(clusters: Candidate[], share: number, leastClusters: nu
 const sizeOf = (regions: Region[]) => sumOf(regions, ({ clusters }) => clusters.length);
 const byScore = (a: Region, b: Region) => b.score - a.score || compareText(a.name, b.name);
 
-/** The highest total score wins, then the most clusters, then the first that is found. */
+interface Combination {
+  regions: Region[];
+  score: number;
+}
+
+/** The higher total score wins, then the one with more clusters. Of equals, the first stays. */
+function isBetter(candidate: Combination, best: Combination | undefined): boolean {
+  if (!best) return true;
+  if (candidate.score !== best.score) return candidate.score > best.score;
+  return sizeOf(candidate.regions) > sizeOf(best.regions);
+}
+
+/** Searches depth first, small regions first. A branch ends as soon as it suffices. */
 function bestCombination(regions: Region[], most: number, suffices: (some: Region[]) => boolean) {
   const order = regions.toSorted((a, b) => a.clusters.length - b.clusters.length || byScore(a, b));
-  let best: { regions: Region[]; score: number; size: number } | undefined;
+  let best: Combination | undefined;
   let tried = 0;
 
-  const extend = (path: Region[], score: number, from: number): void => {
+  const extend = (combination: Combination, remaining: Region[]): void => {
     tried += 1;
-    if (suffices(path)) {
-      const size = sizeOf(path);
-      const isBetter = !best || (score - best.score || size - best.size) > 0;
-      if (isBetter) best = { regions: path, score, size };
+    if (suffices(combination.regions)) {
+      if (isBetter(combination, best)) best = combination;
       return;
     }
-    if (path.length >= most) return;
-    order.slice(from).forEach((region, skipped) => {
-      if (tried < MAX_COMBINATIONS) {
-        extend([...path, region], score + region.score, from + skipped + 1);
-      }
-    });
+    if (combination.regions.length >= most) return;
+    for (const [index, region] of remaining.entries()) {
+      if (tried >= MAX_COMBINATIONS) return;
+      const extended = {
+        regions: [...combination.regions, region],
+        score: combination.score + region.score,
+      };
+      extend(extended, remaining.slice(index + 1));
+    }
   };
-  extend([], 0, 0);
+  extend({ regions: [], score: 0 }, order);
   return { winners: best?.regions ?? [], isPartial: tried >= MAX_COMBINATIONS };
 }
 
@@ -96,10 +110,8 @@ export function selectByRegion(
   const { winners, isPartial } = bestCombination(regions, bounds.max, suffices);
   // The winners' best few displace them, if those already meet both minimums.
   const ranked = winners.toSorted(byScore);
-  const kept = ranked.slice(
-    0,
-    ranked.findIndex((_, last) => suffices(ranked.slice(0, last + 1))) + 1,
-  );
+  const lastNeeded = ranked.findIndex((_, last) => suffices(ranked.slice(0, last + 1)));
+  const kept = ranked.slice(0, lastNeeded + 1);
   if (kept.length === 0) {
     return `no ${count(bounds.max, 'region')} or fewer hold the ${count(clusterBounds.min, 'cluster')} that the policy needs`;
   }

@@ -1,10 +1,11 @@
-// Narrows the candidates to those that the spread constraints allow.
+// Karmada's SelectClusters stage: narrows the candidates to what the spread constraints allow.
 import { sumOf } from '../../base/collections.ts';
-import type { Placement } from '../../karmada/api/placement.ts';
 import { count } from '../../base/text.ts';
-import type { Candidate, SchedulingFailure } from '../candidates.ts';
-import { selectByRegion, type Bounds, type Region } from './regions.ts';
+import type { Placement } from '../../karmada/api/placement.ts';
+import type { Candidate } from '../candidates.ts';
+import type { SchedulingFailure } from '../failure.ts';
 import type { ScheduleRequest } from '../request.ts';
+import { selectByRegion, type Bounds, type Region } from './regions.ts';
 
 export interface SpreadSelection {
   by: 'cluster' | 'region';
@@ -31,9 +32,12 @@ export function boundsFor({ spreadConstraints }: Placement, field: string): Boun
   return constraint && { min: constraint.minGroups ?? 0, max: constraint.maxGroups ?? 0 };
 }
 
-const refusal = (message: string): SchedulingFailure => ({ reason: 'SchedulerError', message });
+const schedulerError = (message: string): SchedulingFailure => ({
+  reason: 'SchedulerError',
+  message,
+});
 
-export function select(
+export function selectClusters(
   candidates: Candidate[],
   request: ScheduleRequest,
 ): SpreadSelection | SchedulingFailure {
@@ -41,22 +45,26 @@ export function select(
   const clusters = boundsFor(request.placement, 'cluster');
   if (regions) {
     const selection = selectByRegion(candidates, request, regions, clusters ?? { min: 0, max: 0 });
-    return typeof selection === 'string' ? refusal(selection) : { by: 'region', ...selection };
+    return typeof selection === 'string'
+      ? schedulerError(selection)
+      : { by: 'region', ...selection };
   }
-  if (!clusters) return refusal('Karmada can spread only by cluster or by region');
+  if (!clusters) return schedulerError('Karmada can spread only by cluster or by region');
   return selectByCluster(candidates, request, clusters);
 }
 
 function selectByCluster(candidates: Candidate[], request: ScheduleRequest, { min, max }: Bounds) {
   if (candidates.length < min) {
-    return refusal(
+    return schedulerError(
       `the policy needs ${count(min, 'cluster')}, and only ${candidates.length} can be used`,
     );
   }
-  if (max <= 0) return refusal('the spread constraint has no maxGroups, which allows no cluster');
+  if (max <= 0)
+    return schedulerError('the spread constraint has no maxGroups, which allows no cluster');
   const chosen = candidates.slice(0, max);
   if (request.strategy === 'duplicated') return { by: 'cluster', chosen } as const;
 
+  // While room is short, the last chosen cluster gives way to a roomier one that was left out.
   const isShort = () => sumOf(chosen, ({ available }) => available) < request.replicas;
   const spare = candidates.slice(max);
   for (const [position, weakest] of [...chosen.entries()].reverse()) {
@@ -70,7 +78,7 @@ function selectByCluster(candidates: Candidate[], request: ScheduleRequest, { mi
     spare[spare.indexOf(roomiest)] = weakest;
   }
   if (!isShort()) return { by: 'cluster', chosen } as const;
-  return refusal(
+  return schedulerError(
     `the best ${count(chosen.length, 'cluster')} cannot hold ${count(request.replicas, 'replica')}`,
   );
 }
