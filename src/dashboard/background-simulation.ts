@@ -1,7 +1,7 @@
 import { yieldToEventLoop, type Clock } from '../base/clock.ts';
 import { Simulator, type Simulation } from '../failover/plan/simulate.ts';
 import type { Binding } from '../karmada/api/binding.ts';
-import type { ClusterState } from '../scheduler/predict.ts';
+import type { ClusterState } from '../scheduler/cluster-state.ts';
 
 const BINDINGS_AT_A_TIME = 10;
 // A simulation of a large fleet is slow, so it does not follow every change.

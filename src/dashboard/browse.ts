@@ -1,17 +1,18 @@
 import { setMaxListeners } from 'node:events';
-import type { Session } from '../cli/session.ts';
 import { Interrupted } from '../base/errors.ts';
-import type { Fleet } from '../karmada/fleet/fleet.ts';
+import type { Session } from '../cli/session.ts';
+import { sourceOf } from '../commands/fhpa/shared.ts';
 import type { KarmadaVersion } from '../karmada/api/version.ts';
+import type { Fleet } from '../karmada/fleet/fleet.ts';
+import { FleetWatches } from '../karmada/fleet/watches.ts';
+import type { Terminal } from '../terminal/terminal.ts';
+import { onClusters, onWorkloads, runCommands } from './actions.ts';
+import { alarmOf } from './notices.ts';
+import { Placements } from './placements.ts';
 import { showScreen, waitForKey } from './screen/screen.tsx';
 import { FIRST_STATE } from './screen/state.ts';
-import type { Terminal } from '../terminal/terminal.ts';
-import { sourceOf } from '../commands/fhpa/shared.ts';
-import { onClusters, onWorkloads, runCommands } from './actions.ts';
 import { autoscalersTab } from './tabs/autoscalers.ts';
 import { clustersTab } from './tabs/clusters.ts';
-import { FleetWatches } from '../karmada/fleet/watches.ts';
-import { Placements } from './placements.ts';
 import { rulesTab } from './tabs/rules.ts';
 import { workloadsTab } from './tabs/workloads.ts';
 
@@ -43,7 +44,7 @@ function openDashboard(
     namespace,
     isReadOnly,
     placements,
-    alarm: () => watches.alarm(fleet.clock.now()),
+    alarm: () => alarmOf(watches),
     close: () => lifetime.abort(new Interrupted()),
   };
 }

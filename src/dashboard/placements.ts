@@ -1,11 +1,11 @@
-import { BindingCache } from '../karmada/fleet/binding-cache.ts';
 import type { Binding } from '../karmada/api/binding.ts';
-import { Dependencies } from '../propagation/dependencies.ts';
-import type { KarmadaVersion } from '../karmada/api/version.ts';
 import { CLUSTERS } from '../karmada/api/resources.ts';
-import type { ClusterState } from '../scheduler/predict.ts';
-import { watchClusterState } from '../scheduler/cluster-state.ts';
+import type { KarmadaVersion } from '../karmada/api/version.ts';
+import { BindingCache } from '../karmada/fleet/binding-cache.ts';
 import type { FleetWatches } from '../karmada/fleet/watches.ts';
+import { Dependencies } from '../propagation/dependencies.ts';
+import { watchClusterState, type ClusterState } from '../scheduler/cluster-state.ts';
+import { noticeFor } from './notices.ts';
 
 /** Computes again only when one of the inputs is another object. */
 export function memoized<T>(inputs: () => unknown[], compute: () => T): () => T {
@@ -43,7 +43,7 @@ export class Placements {
 
   /** Undefined until the clusters are known, and for a user who may not list them. */
   clusterState(): ClusterState | undefined {
-    return this.watches.notice(CLUSTERS) === undefined ? this.watchedClusterState() : undefined;
+    return noticeFor(this.watches, CLUSTERS) === undefined ? this.watchedClusterState() : undefined;
   }
 
   dependenciesOf(key: string): Dependencies {

@@ -16,7 +16,7 @@ import { isSchedulerBusy, runToCompletion } from '../moves/step-runner.ts';
 import { DONE, type Observation, type Step } from '../moves/step.ts';
 import type { Action, MoveRun } from '../moves/wave-run.ts';
 import type { Dependencies } from '../propagation/dependencies.ts';
-import type { ClusterState } from '../scheduler/predict.ts';
+import type { ClusterState } from '../scheduler/cluster-state.ts';
 import { skipReasonOf } from '../scheduler/reasons.ts';
 import { observe } from './observe.ts';
 import {

@@ -1,15 +1,15 @@
 import { isBuiltInFailover, isWorkload, workloadOf, type Binding } from '../karmada/api/binding.ts';
-import { holdsData } from '../propagation/dependencies.ts';
-import { healthIn } from '../status/health.ts';
 import { sortedTargets } from '../karmada/api/targets.ts';
 import type { KubeObject } from '../kube/objects.ts';
-import type { ClusterState } from '../scheduler/predict.ts';
-import { hasHealthRule, missingSettings, reasonToLeaveAlone } from './controller/eligibility.ts';
-import { evictionFrom, evictionsOf, graceEnd, phaseOf, tasksOf } from './protocol/eviction.ts';
-import { keptData } from './protocol/pinning.ts';
-import { CONTINUE, nextStep } from './protocol/next-step.ts';
-import { hasFallback } from './plan/relocation.ts';
 import type { Observation } from '../moves/step.ts';
+import { holdsData } from '../propagation/dependencies.ts';
+import type { ClusterState } from '../scheduler/cluster-state.ts';
+import { healthIn } from '../status/health.ts';
+import { hasHealthRule, missingSettings, reasonToLeaveAlone } from './controller/eligibility.ts';
+import { hasFallback } from './plan/relocation.ts';
+import { evictionFrom, evictionsOf, graceEnd, phaseOf, tasksOf } from './protocol/eviction.ts';
+import { CONTINUE, nextStep } from './protocol/next-step.ts';
+import { keptData } from './protocol/pinning.ts';
 import { elapsed, TIMERS, toleration } from './protocol/timers.ts';
 
 const seconds = (milliseconds: number) => Math.max(Math.floor(milliseconds / 1000), 0);

@@ -19,8 +19,8 @@ import {
   vacatedClusters,
 } from '../moves/risks.ts';
 import type { Dependencies } from '../propagation/dependencies.ts';
+import type { ClusterState } from '../scheduler/cluster-state.ts';
 import { SKIP_REASONS } from '../scheduler/explain/messages.ts';
-import type { ClusterState } from '../scheduler/predict.ts';
 import { unchangedReasonOf } from './unchanged-reason.ts';
 
 export interface PlanOptions {

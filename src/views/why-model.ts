@@ -10,10 +10,11 @@ import { describeKey } from '../kube/objects.ts';
 import { changesPlacement, moveFrom, warningsOf, type Move } from '../moves/move.ts';
 import { ownersOf, type Dependencies } from '../propagation/dependencies.ts';
 import { planRebalance } from '../rebalance/plan.ts';
+import type { ClusterState } from '../scheduler/cluster-state.ts';
 import { ineffectiveSettings } from '../scheduler/explain/ineffective-settings.ts';
 import { SCHEDULE_REASONS, SKIP_REASONS } from '../scheduler/explain/messages.ts';
 import { describeStrategy, reasoningOf } from '../scheduler/explain/reasoning.ts';
-import { predict, type ClusterState, type Prediction } from '../scheduler/predict.ts';
+import { predict, type Prediction } from '../scheduler/predict.ts';
 import { moveView } from './preview.ts';
 import type { WhyView } from './why.ts';
 

@@ -59,7 +59,7 @@ const workloads = fc
 const catchFailure = (web, clusters, fresh) =>
   predict(
     web,
-    { members: prepareMembers(clusters), karmadaVersion: NEWEST_VERSION, uncertainties: [] },
+    { members: prepareMembers(clusters), karmadaVersion: NEWEST_VERSION, failures: [] },
     { fresh },
   );
 

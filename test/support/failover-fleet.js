@@ -16,7 +16,7 @@ const membersWith = (tainted) =>
 const CLUSTER_STATES = [[], ['c'], ['b', 'c']].map((tainted) => ({
   members: membersWith(tainted),
   karmadaVersion: NEWEST_VERSION,
-  uncertainties: [],
+  failures: [],
 }));
 
 function merged(target, patch) {

@@ -47,7 +47,7 @@ export async function playKarmada(test, plane, namespace, settings) {
     const clusterState = {
       members: prepareMembers(clusters),
       karmadaVersion: NEWEST_VERSION,
-      uncertainties: [],
+      failures: [],
     };
     const { after, failure, scheduleReason, skipReason } = predict(binding, clusterState);
     if (skipReason) return;

@@ -8,8 +8,7 @@ import { describeWorkloadOf } from '../../karmada/api/binding.ts';
 import { describePlacement } from '../../karmada/api/targets.ts';
 import { changesPlacement, itemOf } from '../../moves/move.ts';
 import { describeOvercommit } from '../../moves/overcommit.ts';
-import { readClusterState } from '../../scheduler/cluster-state.ts';
-import type { ClusterState } from '../../scheduler/predict.ts';
+import { readClusterState, type ClusterState } from '../../scheduler/cluster-state.ts';
 import { fittedTable, line, toned, type Line, type Part } from '../../terminal/lines.ts';
 import { UNSEEN_NOTE, warningLines } from '../../views/move.ts';
 import {

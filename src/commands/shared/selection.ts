@@ -1,18 +1,18 @@
+import { Failure, UsageError } from '../../base/errors.ts';
+import { didYouMean } from '../../base/text.ts';
 import { allNamespacesFlag, snapshotFlag } from '../../cli/common-flags.ts';
 import { flag, type Values } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
-import { Failure, UsageError } from '../../base/errors.ts';
-import type { Fleet } from '../../karmada/fleet/fleet.ts';
 import {
   NEWEST_VERSION,
   parseKarmadaVersion,
   type KarmadaVersion,
 } from '../../karmada/api/version.ts';
+import type { Fleet } from '../../karmada/fleet/fleet.ts';
 import { selectBindings, type Selected, type Selection } from '../../karmada/fleet/selection.ts';
 import { parseSelector } from '../../kube/labels.ts';
 import { parseResourceArguments } from '../../kube/resource-names.ts';
-import type { ClusterState } from '../../scheduler/predict.ts';
-import { didYouMean } from '../../base/text.ts';
+import type { ClusterState } from '../../scheduler/cluster-state.ts';
 
 export const WORKLOADS_USAGE = '(TYPE NAME... | TYPE/NAME... | [TYPE] -l SELECTOR | [TYPE] --all)';
 

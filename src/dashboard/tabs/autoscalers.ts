@@ -10,6 +10,7 @@ import { blocksScaling, describeKey } from '../../kube/objects.ts';
 import { sparkline } from '../../terminal/chart.ts';
 import { line, toned } from '../../terminal/lines.ts';
 import { autoscalerLines } from '../../views/fhpa-explain.ts';
+import { noticeFor } from '../notices.ts';
 import type { Row, Tab } from '../screen/tab.ts';
 
 const PERIOD = 5000;
@@ -93,7 +94,7 @@ export function autoscalersTab(watches: FleetWatches, source: MetricsSource): Ta
     title: 'Autoscalers',
     columns: ['NAME', 'REPLICAS', 'BOUNDS', 'HISTORY', 'DECIDED BY'],
     rows,
-    notice: () => watches.notice(AUTOSCALERS),
+    notice: () => noticeFor(watches, AUTOSCALERS),
     hasActions: false,
   };
 }

@@ -1,14 +1,15 @@
+import { simulationLines } from '../../commands/failover/simulate.ts';
 import type { Simulation } from '../../failover/plan/simulate.ts';
 import { isPlacedOn, isWorkload } from '../../karmada/api/binding.ts';
 import { CLUSTERS, RESOURCE_BINDINGS } from '../../karmada/api/resources.ts';
+import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { amountOf } from '../../scheduler/estimate/capacity.ts';
 import type { Member } from '../../scheduler/members.ts';
-import type { ClusterState } from '../../scheduler/predict.ts';
 import { line, toned, type Line, type Part } from '../../terminal/lines.ts';
-import type { Row, Tab } from '../screen/tab.ts';
-import { simulationLines } from '../../commands/failover/simulate.ts';
-import { memoized, type Placements } from '../placements.ts';
 import { BackgroundSimulation } from '../background-simulation.ts';
+import { noticeFor } from '../notices.ts';
+import { memoized, type Placements } from '../placements.ts';
+import type { Row, Tab } from '../screen/tab.ts';
 
 const GAUGE_WIDTH = 8;
 const NEARLY_FULL = 0.9;
@@ -35,7 +36,7 @@ export function clustersTab(placements: Placements): Tab {
       : [line(toned('muted', `Only namespace ${watches.namespace} is counted.`))];
   let drawn: { result: Simulation; width: number; lines: Line[] } | undefined;
   const simulation = (name: string, clusterState: ClusterState, width: number) => {
-    const notice = watches.notice(RESOURCE_BINDINGS);
+    const notice = noticeFor(watches, RESOURCE_BINDINGS);
     const result =
       notice === undefined
         ? background.fails(name, placements.bindings(), clusterState)
@@ -86,7 +87,7 @@ export function clustersTab(placements: Placements): Tab {
           : [];
       },
     ),
-    notice: () => watches.notice(CLUSTERS),
+    notice: () => noticeFor(watches, CLUSTERS),
     hasActions: true,
   };
 }

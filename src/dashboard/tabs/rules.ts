@@ -9,11 +9,12 @@ import { readStoredCustomization } from '../../interpreter/customization.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import { Runner } from '../../interpreter/runner.ts';
 import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
-import { fields, typeAndMetadata } from '../../kube/schema.ts';
-import { CHECK_TONES } from '../../views/check.ts';
-import { line, toned, type Line } from '../../terminal/lines.ts';
-import type { Row, Tab } from '../screen/tab.ts';
 import type { FleetWatches } from '../../karmada/fleet/watches.ts';
+import { fields, typeAndMetadata } from '../../kube/schema.ts';
+import { line, toned, type Line } from '../../terminal/lines.ts';
+import { CHECK_TONES } from '../../views/check.ts';
+import { noticeFor } from '../notices.ts';
+import type { Row, Tab } from '../screen/tab.ts';
 
 function scriptLines(text: string, { failure }: RuleCheck): Line[] {
   const rows = text.trimEnd().split('\n');
@@ -86,7 +87,7 @@ export function rulesTab(watches: FleetWatches): Tab {
       isStale = false;
       return rows;
     },
-    notice: () => watches.notice(CUSTOMIZATIONS) ?? problem,
+    notice: () => noticeFor(watches, CUSTOMIZATIONS) ?? problem,
     hasActions: false,
   };
 }

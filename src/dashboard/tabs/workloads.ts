@@ -1,18 +1,19 @@
 import { sumOf } from '../../base/collections.ts';
+import { compareText } from '../../base/text.ts';
 import { evictionsOf } from '../../failover/protocol/eviction.ts';
 import { isWorthShowing } from '../../failover/status.ts';
-import { keyOf, failedScheduledCondition, type Binding } from '../../karmada/api/binding.ts';
-import { healthIn } from '../../status/health.ts';
+import { failedScheduledCondition, keyOf, type Binding } from '../../karmada/api/binding.ts';
 import { CLUSTERS, RESOURCE_BINDINGS } from '../../karmada/api/resources.ts';
 import { sortedTargets } from '../../karmada/api/targets.ts';
 import { changesPlacement } from '../../moves/move.ts';
-import { compareText } from '../../base/text.ts';
-import { HEALTH_TONES } from '../../views/failover-status.ts';
+import { healthIn } from '../../status/health.ts';
 import { line, toned, type Line, type Part } from '../../terminal/lines.ts';
-import type { Row, Tab } from '../screen/tab.ts';
-import { whyLines } from '../../views/why.ts';
+import { HEALTH_TONES } from '../../views/failover-status.ts';
 import { rebalanceOf, whyView } from '../../views/why-model.ts';
+import { whyLines } from '../../views/why.ts';
+import { noticeFor } from '../notices.ts';
 import { memoized, type Placements } from '../placements.ts';
+import type { Row, Tab } from '../screen/tab.ts';
 
 const BAR_WIDTH = 12;
 const LONGEST_NAME = 30;
@@ -92,7 +93,7 @@ function rowOf(binding: Binding, placements: Placements) {
         const clusterState = placements.clusterState();
         return clusterState
           ? whyLines(whyView(binding, clusterState, placements.dependenciesOf(key)))
-          : [line(placements.watches.notice(CLUSTERS))];
+          : [line(noticeFor(placements.watches, CLUSTERS))];
       },
     ),
   };
@@ -118,7 +119,7 @@ export function workloadsTab(placements: Placements): Tab {
           .map(rowFor)
           .sort((a, b) => a.rank - b.rank || compareText(a.key, b.key)),
     ),
-    notice: () => placements.watches.notice(RESOURCE_BINDINGS),
+    notice: () => noticeFor(placements.watches, RESOURCE_BINDINGS),
     hasActions: true,
     suggestCluster(keys) {
       const shares = keys.flatMap((key) => placements.cache.get(key) ?? []).flatMap(sharesOf);

@@ -1,21 +1,21 @@
 // Applies the decisions of decide.ts.
 import type { Runtime } from '../../controller/runtime.ts';
-import { BindingCache, type Watcher } from '../../karmada/fleet/binding-cache.ts';
 import { resourceOf, type Binding } from '../../karmada/api/binding.ts';
-import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import type { KarmadaVersion } from '../../karmada/api/version.ts';
+import { BindingCache } from '../../karmada/fleet/binding-cache.ts';
+import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
+import type { Watcher } from '../../karmada/fleet/watches.ts';
 import { ApiError } from '../../kube/api/errors.ts';
-import type { ClusterState } from '../../scheduler/predict.ts';
-import { watchClusterState } from '../../scheduler/cluster-state.ts';
-import { isWatched } from './eligibility.ts';
-import { decide, type Decision } from './decide.ts';
+import type { Write } from '../../moves/step.ts';
+import { watchClusterState, type ClusterState } from '../../scheduler/cluster-state.ts';
+import { observe } from '../observe.ts';
 import { withAnnotations } from '../protocol/edits.ts';
 import { evictionsOf } from '../protocol/eviction.ts';
 import { pinnedClusters, unpinNeedless } from '../protocol/pinning.ts';
-import { observe } from '../observe.ts';
-import { RateLimit } from './rate-limit.ts';
-import type { Write } from '../../moves/step.ts';
 import { timerChanges, TIMERS } from '../protocol/timers.ts';
+import { decide, type Decision } from './decide.ts';
+import { isWatched } from './eligibility.ts';
+import { RateLimit } from './rate-limit.ts';
 
 export interface FailoverOptions {
   karmadaVersion: KarmadaVersion;

@@ -1,32 +1,33 @@
 // What the controller does next about one binding. Pure, like the protocol that it calls.
+import { listed } from '../../base/text.ts';
 import {
   earliestTrigger,
+  failedScheduledCondition,
   isBuiltInFailover,
   isObserved,
-  failedScheduledCondition,
   type Binding,
 } from '../../karmada/api/binding.ts';
-import { skipReasonOf } from '../../scheduler/reasons.ts';
-import { predict, type ClusterState } from '../../scheduler/predict.ts';
-import { listed } from '../../base/text.ts';
 import { formatTimestamp } from '../../kube/time.ts';
-import { isPaused, isWatched, reasonToLeaveAlone } from './eligibility.ts';
-import { write } from '../protocol/advance.ts';
 import { isSchedulerBusy, PATIENCE_WITH_SCHEDULER } from '../../moves/step-runner.ts';
+import type { Observation, Write } from '../../moves/step.ts';
+import type { ClusterState } from '../../scheduler/cluster-state.ts';
+import { predict } from '../../scheduler/predict.ts';
+import { skipReasonOf } from '../../scheduler/reasons.ts';
+import { stateProblem } from '../plan/evict.ts';
+import { evictionSpecFor, predictRelocation } from '../plan/relocation.ts';
+import { write } from '../protocol/advance.ts';
 import {
-  withProgress,
   withAnnotations,
   withEviction,
   withoutEviction,
+  withProgress,
   withTrigger,
 } from '../protocol/edits.ts';
 import { evictionFrom, evictionsOf, PROGRESS, progressOf, tasksOf } from '../protocol/eviction.ts';
-import { pinnedClusters } from '../protocol/pinning.ts';
-import { stateProblem } from '../plan/evict.ts';
 import { CONTINUE, nextStep } from '../protocol/next-step.ts';
-import { predictRelocation, evictionSpecFor } from '../plan/relocation.ts';
-import type { Observation, Write } from '../../moves/step.ts';
+import { pinnedClusters } from '../protocol/pinning.ts';
 import { deadlineIn, timerChanges } from '../protocol/timers.ts';
+import { isPaused, isWatched, reasonToLeaveAlone } from './eligibility.ts';
 
 export interface DecideOptions {
   /** Worked out only when it is needed. */

@@ -3,7 +3,8 @@ import { Failure } from '../../base/errors.ts';
 import { describeWorkloadOf, type Binding } from '../../karmada/api/binding.ts';
 import { predictOrAssume } from '../../moves/move.ts';
 import { vacatedClusters } from '../../moves/risks.ts';
-import { predict, type ClusterState, type Prediction } from '../../scheduler/predict.ts';
+import type { ClusterState } from '../../scheduler/cluster-state.ts';
+import { predict, type Prediction } from '../../scheduler/predict.ts';
 import {
   withClusters,
   withEviction,

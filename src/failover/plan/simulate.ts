@@ -2,8 +2,9 @@
 import { isPlacedOn, isWorkload, type Binding } from '../../karmada/api/binding.ts';
 import { moveFrom, type Move } from '../../moves/move.ts';
 import { addOvercommitRisks, overcommitsOf, type Overcommit } from '../../moves/overcommit.ts';
-import { predict, type ClusterState } from '../../scheduler/predict.ts';
-import { asIfEvicted, hasFallback, asScheduled } from './relocation.ts';
+import type { ClusterState } from '../../scheduler/cluster-state.ts';
+import { predict } from '../../scheduler/predict.ts';
+import { asIfEvicted, asScheduled, hasFallback } from './relocation.ts';
 
 export interface SimulatedMove {
   move: Move;

@@ -1,12 +1,7 @@
-import type { Informer, InformerOptions } from '../../kube/api/informer.ts';
-import type { KubeObject } from '../../kube/objects.ts';
-import { bindingSchema, type Binding } from '../api/binding-schema.ts';
 import { ownersOf } from '../../propagation/dependencies.ts';
+import { bindingSchema, type Binding } from '../api/binding-schema.ts';
 import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from '../api/resources.ts';
-
-export type Cache<T extends KubeObject> = Pick<Informer<T>, 'objects'>;
-
-export type Watcher = <T extends KubeObject>(options: InformerOptions<T>) => Cache<T>;
+import type { Cache, Watcher } from './watches.ts';
 
 /** The bindings of both scopes, live, with an index from each to its dependencies. */
 export class BindingCache {

@@ -1,21 +1,24 @@
-// The screen's data: watches of a server, or one reading of a snapshot.
-import { Failure, catchFailure } from '../../base/errors.ts';
-import type { Watcher } from './binding-cache.ts';
-import { listAs, type Fleet } from './fleet.ts';
-import { LiveFleet } from './live-fleet.ts';
-import { isRefusal } from '../../kube/api/errors.ts';
+// The one watch layer: caches that follow a server, or that hold one reading of a snapshot.
+import { Failure } from '../../base/errors.ts';
 import { Informer, type InformerOptions } from '../../kube/api/informer.ts';
-import { formatAge } from '../../kube/duration.ts';
 import { describeKey, type KubeObject, type Resource } from '../../kube/objects.ts';
+import { validate } from '../../kube/schema.ts';
+import type { Fleet } from './fleet.ts';
+import { LiveFleet } from './live-fleet.ts';
 
-type WatchState = Pick<Informer<KubeObject>, 'hasSynced' | 'fault'>;
+export type Cache<T extends KubeObject> = Pick<Informer<T>, 'objects' | 'malformed'>;
 
+export type Watcher = <T extends KubeObject>(options: InformerOptions<T>) => Cache<T>;
+
+export type WatchState = Pick<Informer<KubeObject>, 'hasSynced' | 'fault' | 'malformed'>;
+
+/** Each watch starts at once, and lasts until the signal aborts. */
 export class FleetWatches {
   readonly fleet: Fleet;
+  /** Every namespace when absent. */
   readonly namespace: string | undefined;
   readonly signal: AbortSignal;
-  private readonly watches = new Map<Resource, WatchState>();
-  private malformed: string | undefined;
+  private readonly states = new Map<Resource, WatchState>();
 
   constructor(fleet: Fleet, namespace: string | undefined, signal: AbortSignal) {
     this.fleet = fleet;
@@ -25,52 +28,45 @@ export class FleetWatches {
 
   readonly watch: Watcher = <T extends KubeObject>(given: InformerOptions<T>) => {
     const options = { ...given, namespace: given.resource.namespaced ? this.namespace : undefined };
-    if (!(this.fleet instanceof LiveFleet)) return this.readOnce(options);
-    const onFailure = (failure: Failure) => {
-      if (informer.fault?.failure !== failure) this.malformed = failure.message;
-    };
-    const informer: Informer<T> = new Informer(this.fleet.client, { ...options, onFailure });
-    this.watches.set(options.resource, informer);
-    void informer.run(this.signal);
-    return informer;
+    const cache =
+      this.fleet instanceof LiveFleet ? this.follow(this.fleet, options) : this.readOnce(options);
+    this.states.set(options.resource, cache);
+    return cache;
   };
 
-  /** Why there is nothing to show of a resource yet. */
-  notice(resource: Resource): string | undefined {
-    const state = this.watches.get(resource);
-    return state?.hasSynced ? undefined : (state?.fault?.failure.message ?? 'Loading…');
+  /** Undefined for a resource that is not watched. */
+  stateOf(resource: Resource): WatchState | undefined {
+    return this.states.get(resource);
   }
 
-  alarm(now: number): string | undefined {
-    const faults = [...this.watches.values()].flatMap(({ hasSynced, fault }) =>
-      fault && (hasSynced || !isRefusal(fault.failure)) ? [fault] : [],
-    );
-    const [oldest] = faults.sort((a, b) => a.since - b.since);
-    return oldest
-      ? `Reconnecting; the data is ${formatAge(now - oldest.since)} old: ${oldest.failure.message}`
-      : this.malformed;
+  allStates(): WatchState[] {
+    return [...this.states.values()];
   }
 
-  private readOnce<T extends KubeObject>({
-    resource,
-    schema,
-    namespace,
-    onChange,
-  }: InformerOptions<T>) {
-    const objects = new Map<string, T>();
-    const state: WatchState = { hasSynced: false, fault: undefined };
-    this.watches.set(resource, state);
-    void catchFailure(listAs(schema, this.fleet, resource, namespace)).then((listed) => {
-      if (listed instanceof Failure) {
-        return void (state.fault = { failure: listed, since: this.fleet.clock.now() });
+  private follow<T extends KubeObject>({ client }: LiveFleet, options: InformerOptions<T>) {
+    const informer = new Informer(client, options);
+    void informer.run(this.signal);
+    return informer;
+  }
+
+  private readOnce<T extends KubeObject>(options: InformerOptions<T>) {
+    const { resource, schema, namespace, onChange } = options;
+    const cache: Cache<T> & WatchState = {
+      objects: new Map(),
+      malformed: new Map(),
+      hasSynced: false,
+      fault: undefined,
+    };
+    void this.fleet.list(resource, namespace).then((objects) => {
+      for (const object of objects) {
+        const key = describeKey(object.metadata);
+        const result = validate(schema, object);
+        if (result instanceof Failure) cache.malformed.set(key, result);
+        else cache.objects.set(key, result);
+        onChange?.(key, cache.objects.get(key), undefined);
       }
-      for (const object of listed.objects) {
-        objects.set(describeKey(object.metadata), object);
-        onChange?.(describeKey(object.metadata), object, undefined);
-      }
-      this.malformed ??= listed.failures[0]?.message;
-      state.hasSynced = true;
+      cache.hasSynced = true;
     });
-    return { objects };
+    return cache;
   }
 }

@@ -9,7 +9,7 @@ import { isExpired } from './errors.ts';
 export interface InformerOptions<T> extends Pick<ListOptions, 'namespace' | 'labelSelector'> {
   resource: Resource;
   schema: Schema<T>;
-  /** Either object is absent when there was, or is, none. */
+  /** Either object is absent when there was, or is, none that fits the schema. */
   onChange?: (key: string, now: T | undefined, before: T | undefined) => void;
   /** For a malformed object, which is left out, and for a fault, which is retried. */
   onFailure?: (failure: Failure) => void;
@@ -23,6 +23,8 @@ const LONGEST_BACKOFF = 30_000;
 /** A cache of one resource, kept current by a watch that outlives any fault. */
 export class Informer<T extends KubeObject> {
   readonly objects = new Map<string, T>();
+  /** The objects that are left out, because they do not fit the schema. */
+  readonly malformed = new Map<string, Failure>();
   /** Set while the cache is not following the server: why, and since when. */
   fault: { failure: Failure; since: number } | undefined;
   hasSynced = false;
@@ -68,14 +70,16 @@ export class Informer<T extends KubeObject> {
   private async relist(signal: AbortSignal): Promise<string> {
     const { resource, namespace, labelSelector } = this.options;
     const entryOf = (object: KubeObject) =>
-      [describeKey(object.metadata), this.read(object)] as const;
+      [describeKey(object.metadata), validate(this.options.schema, object)] as const;
     const { items, resourceVersion } = await this.client.listAs(
       resource,
       { namespace, labelSelector, signal },
       entryOf,
     );
     const listed = new Map(items);
-    for (const key of this.objects.keys()) if (!listed.has(key)) this.store(key, undefined);
+    for (const key of [...this.objects.keys(), ...this.malformed.keys()]) {
+      if (!listed.has(key)) this.store(key, undefined);
+    }
     for (const [key, object] of listed) this.store(key, object);
     this.hasSynced = true;
     return resourceVersion;
@@ -105,7 +109,7 @@ export class Informer<T extends KubeObject> {
         if (type === 'BOOKMARK') continue;
         this.store(
           describeKey(object.metadata),
-          type === 'DELETED' ? undefined : this.read(object),
+          type === 'DELETED' ? undefined : validate(this.options.schema, object),
         );
       }
     } catch (error) {
@@ -117,16 +121,17 @@ export class Informer<T extends KubeObject> {
     }
   }
 
-  private read(object: KubeObject): T | undefined {
-    const result = validate(this.options.schema, object);
-    if (!(result instanceof Failure)) return result;
-    this.options.onFailure?.(result);
-    return undefined;
-  }
-
-  private store(key: string, object: T | undefined): void {
+  private store(key: string, result: T | Failure | undefined): void {
     const before = this.objects.get(key);
-    if (before?.metadata.resourceVersion === object?.metadata.resourceVersion) return;
+    const wasMalformed = this.malformed.delete(key);
+    const isMalformed = result instanceof Failure;
+    const object = isMalformed ? undefined : result;
+    if (isMalformed) {
+      this.malformed.set(key, result);
+      this.options.onFailure?.(result);
+    }
+    const isSameVersion = before?.metadata.resourceVersion === object?.metadata.resourceVersion;
+    if (isSameVersion && wasMalformed === isMalformed) return;
     if (object) this.objects.set(key, object);
     else this.objects.delete(key);
     this.options.onChange?.(key, object, before);
