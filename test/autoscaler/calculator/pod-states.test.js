@@ -103,6 +103,17 @@ describe('the proposal', () => {
       spec: { metrics: [objectMetric({ type: 'Value', value: '100' })] },
       proposes: 12,
     },
+    {
+      rule: 'an Object AverageValue leaves out pods that are gone: 62 would hold on 6, but not on 4',
+      objects: [
+        ready(4, '0'),
+        changed(2, '0', { status: { phase: 'Failed' } }),
+        metricValue('member1', '62'),
+      ],
+      replicas: 4,
+      spec: { metrics: [objectMetric({ type: 'AverageValue', averageValue: '10' })] },
+      proposes: 7,
+    },
   ]) {
     test(rule, async () => {
       const on = { member1: replicas };

@@ -49,9 +49,9 @@ table('static weights', { run: fresh, room: { a: 9, b: 9, c: 9 }, replicas: 6 },
   },
   {
     rule: "a rule's weight goes to each cluster that it matches, and is not shared",
-    placement: staticWeights([{ exclude: ['c'] }, 2], [{ clusterNames: ['c'] }, 1]),
-    replicas: 5,
-    expected: { a: 2, b: 2, c: 1 },
+    placement: staticWeights([{ exclude: ['c'] }, 4], [{ clusterNames: ['c'] }, 1]),
+    replicas: 9,
+    expected: { a: 4, b: 4, c: 1 },
   },
   {
     rule: 'the weight of a cluster that is filtered out does not count',

@@ -36,6 +36,16 @@ describe('by cluster', () => {
       expected: { a: 5 },
     },
     {
+      rule: 'an earlier overflow tier comes before a current target',
+      spread: [clusters(1, 1)],
+      strategy: {
+        ...BY_ROOM,
+        clusterAffinities: [{ affinityName: 'own', clusterNames: ['a'], overflowAffinities: [{}] }],
+      },
+      on: { c: 5 },
+      expected: { a: 5 },
+    },
+    {
       rule: 'the replicas that a target holds count as its room',
       room: { a: 1, b: 3 },
       spread: [clusters(1, 1)],
@@ -165,6 +175,21 @@ describe('by region', () => {
       strategy: BY_ROOM,
       replicas: 5,
       expected: { north1: 1, west1: 4 },
+    },
+    {
+      rule: 'Divided scores at least minGroups clusters of a region, although one has room',
+      room: { east1: 9, east2: 9, west1: 9, west2: 9 },
+      spread: [regions(1, 1), clusters(2, 2)],
+      strategy: BY_ROOM,
+      on: { east1: 2, west1: 1, west2: 1 },
+      expected: { west1: 2, west2: 2 },
+    },
+    {
+      // The first pass takes all three. What west2 then holds lifts west's score above east's.
+      rule: "the pass that follows the scheduler's own write can drop a region",
+      room: { east1: 9, west1: 9, west2: 0 },
+      spread: [regions(1, 2), clusters(2, 3)],
+      expected: { west1: 4, west2: 4 },
     },
     {
       rule: 'takes no more regions than the minimums need',

@@ -80,6 +80,7 @@ luaTable('operators', [
   ['and multiplied and divided', '"7" * "2", "7" / "2"', values(14, 3.5)],
   ['and take %, ^ and minus', '"7" % "2", "7" ^ "2", -"7"', values(1, 49, -7)],
   ["arithmetic reads Go's literals", '"1e3" + 0, "0b11" + 0, "-0x10" + 0', values(1000, 3, -16)],
+  ['arithmetic allows an underscore between digits', '"1_000" + 0', 1000],
   ['arithmetic refuses a quantity', '"100m" + 1', raises()],
   ['% takes the sign of the divisor', '-7 % 3, 7 % -3', values(2, -2)],
   ['.. refuses nil', '"a" .. obj.absent', raises()],
@@ -113,7 +114,8 @@ luaTable(
   DISABLED.split(/\s+/).map((name) => [
     `${name} exists, and raises`,
     `type(${name}) == "function" and ${name}()`,
-    raises(new RegExp(name.split('.').at(-1))),
+    // A working function would raise too, but about its missing arguments.
+    raises(new RegExp(`^(?!.*bad argument).*${name.split('.').at(-1)}`)),
   ]),
 );
 

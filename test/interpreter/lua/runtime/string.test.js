@@ -86,6 +86,7 @@ luaTable("format, which is Go's", [
   ['%x, %X, %o and %b change the base', format('%x %X %o %b', 255, 255, 8, 5), 'ff FF 10 101'],
   ['# adds the prefix', format('%#x', 255), '0xff'],
   ['%x keeps the sign', format('%x', -255), '-ff'],
+  ["%x and %X write a string's bytes", format('%x %X', '"jk"', '"jk"'), '6a6b 6A6B'],
   ['%c is a code point', format('%c', 233), 'é'],
   ['%f has six decimals', format('%f', 1.5), '1.500000'],
   ['a precision rounds', format('%.2f', -1.236), '-1.24'],
