@@ -1,3 +1,4 @@
+// Cordons a member, so that nothing new is scheduled to it.
 import { clusterSchema, type Taint } from '../karmada/api/cluster.ts';
 import { CLUSTERS } from '../karmada/api/resources.ts';
 import type { Client } from '../kube/api/client.ts';

@@ -1,27 +1,9 @@
-import { fieldAt, isObject, listAt } from '../base/json.ts';
+// Reads what the eviction protocol needs to know.
 import type { Binding } from '../karmada/api/binding.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
-import { WORKS } from '../karmada/api/resources.ts';
-import type { Labels } from '../kube/labels.ts';
-import { worksNeeded } from './protocol/next-step.ts';
-import type { Observation, Work } from '../moves/step.ts';
-
-async function workIn(
-  fleet: Fleet,
-  { kind, metadata }: Binding,
-  cluster: string,
-): Promise<Work | undefined> {
-  const key = `${kind.toLowerCase()}.karmada.io/permanent-id`;
-  const selector = [{ key, operator: 'In', values: [metadata.labels?.[key] ?? ''] }];
-  const [work] = await fleet.list(WORKS, `karmada-es-${cluster}`, selector);
-  if (!work) return undefined;
-  const [manifest] = listAt(work, 'spec', 'workload', 'manifests');
-  const labels = fieldAt(manifest, 'metadata', 'labels');
-  return {
-    isTerminating: Boolean(work.metadata.deletionTimestamp),
-    labels: isObject(labels) ? (labels as Labels) : {},
-  };
-}
+import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
+import { readWorks } from '../karmada/fleet/works.ts';
+import { worksNeeded, type Observation } from './protocol/observation.ts';
 
 /** Reads Works only while an eviction is under way. */
 export async function observe(
@@ -29,10 +11,7 @@ export async function observe(
   binding: Binding,
   dependencies: Binding[],
 ): Promise<Observation> {
-  const works = new Map<string, Work>();
-  for (const cluster of new Set(worksNeeded(binding))) {
-    const work = await workIn(fleet, binding, cluster);
-    if (work) works.set(cluster, work);
-  }
-  return { binding, dependencies, works, now: fleet.clock.now() };
+  const works = await readWorks(fleet, binding, new Set(worksNeeded(binding)));
+  const now = fleet instanceof LiveFleet ? fleet.client.serverTime() : fleet.clock.now();
+  return { binding, dependencies, works, now };
 }

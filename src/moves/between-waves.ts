@@ -3,42 +3,41 @@ import { Failure } from '../base/errors.ts';
 import { listed } from '../base/text.ts';
 import { describeWorkloadOf, schedulerSays, type Binding } from '../karmada/api/binding.ts';
 import { changesBetween, growthOf } from '../karmada/api/targets.ts';
-import { pollUntil, type PollOptions } from '../karmada/fleet/poll.ts';
+import type { PollOptions } from '../karmada/fleet/poll.ts';
 import { formatDuration } from '../kube/duration.ts';
 import type { Members } from '../scheduler/members.ts';
 import { isSettledAndHealthy, unreadyClusters } from '../status/health.ts';
 import type { Move } from './move.ts';
+import { runToCompletion } from './step-runner.ts';
+import { DONE, type Step } from './step.ts';
 
 // Karmada refreshes a cluster's summary every 10 s.
 const SUMMARY_PERIOD = 12_000;
 const PAUSE = 1000;
 
+function healthStep(binding: Binding): Step<never> {
+  if (isSettledAndHealthy(binding)) return DONE;
+  const unready = unreadyClusters(binding);
+  if (unready.length > 0) return { kind: 'wait', reason: `ready replicas on ${listed(unready)}` };
+  return { kind: 'wait', reason: schedulerSays(binding) ?? 'the scheduler' };
+}
+
 export function awaitHealthy(
   binding: Binding,
-  wait: PollOptions,
+  poll: PollOptions,
   onWait: (reason: string) => void,
 ): Promise<Binding> {
-  const lacking = (latest: Binding) => {
-    const unready = unreadyClusters(latest);
-    return unready.length > 0
-      ? `ready replicas on ${listed(unready)}`
-      : (schedulerSays(latest) ?? 'the scheduler');
-  };
-  const exceeded = (latest: Binding) => {
-    const workload = describeWorkloadOf(binding);
+  const timedOut = (waitingFor: string) => {
+    const problem = `is not healthy after ${formatDuration(poll.timeout)}`;
     return new Failure(
-      `${workload} is not healthy after ${formatDuration(wait.timeout)}: still waiting for ${lacking(latest)}`,
+      `${describeWorkloadOf(binding)} ${problem}: still waiting for ${waitingFor}`,
     );
   };
-  return pollUntil(binding, wait, exceeded, (latest) => {
-    if (isSettledAndHealthy(latest)) return latest;
-    onWait(lacking(latest));
-    return undefined;
-  });
+  return runToCompletion(binding, { poll, nextStep: healthStep, onWait, timedOut });
 }
 
 /** Whether each cluster's free pod slots have changed by at least what the wave moved. */
-export function showsWave(
+export function summariesShowWave(
   wave: readonly Pick<Move, 'before' | 'after'>[],
   before: Members,
   now: Members,

@@ -1,6 +1,25 @@
-import { describeWorkload, isPlacedOn, keyOf, type Binding } from '../karmada/api/binding.ts';
-import { declaredDependencies, holdsData, type Dependencies } from '../propagation/dependencies.ts';
-import { describeKey } from '../kube/objects.ts';
+// The data that a member would lose by a move.
+import {
+  describeWorkload,
+  isPlacedOn,
+  keyOf,
+  type Binding,
+  type Workload,
+} from '../karmada/api/binding.ts';
+import { describeKey, groupOf } from '../kube/objects.ts';
+import { declaredDependencies, type Dependencies } from '../propagation/dependencies.ts';
+
+const DATA_KINDS = new Set([
+  '/Namespace',
+  '/PersistentVolume',
+  '/PersistentVolumeClaim',
+  'apiextensions.k8s.io/CustomResourceDefinition',
+]);
+
+/** Whether taking it off a member deletes what it holds there. */
+export function holdsData({ apiVersion, kind }: Pick<Workload, 'apiVersion' | 'kind'>): boolean {
+  return DATA_KINDS.has(`${groupOf(apiVersion)}/${kind}`);
+}
 
 /** Whether a dependency stays on a cluster for a reason other than this owner. */
 function staysAnyway(dependency: Binding, owner: Binding, cluster: string): boolean {

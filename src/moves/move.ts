@@ -1,5 +1,6 @@
+// A move: what a rebalance, an eviction, an undo or a release would do to one binding.
 import type { Failure } from '../base/errors.ts';
-import { workloadOf, type Binding, type Target } from '../karmada/api/binding.ts';
+import type { Binding, Target } from '../karmada/api/binding.ts';
 import {
   changesBetween,
   isSamePlacement,
@@ -11,10 +12,11 @@ import { SKIP_REASONS } from '../scheduler/explain/messages.ts';
 import { usesAvailableReplicas } from '../scheduler/pass.ts';
 import { predict, type Prediction } from '../scheduler/predict.ts';
 import { skipReasonOf } from '../scheduler/reasons.ts';
+import type { Risk } from './risks.ts';
 
-export interface Risk {
-  /** The same for the same danger, however the figures in its message change. */
-  key: string;
+/** Why a run passes over a binding without complaint. */
+export interface Skip {
+  kind: 'NotAWorkload' | 'MovedEarlier' | 'NotScheduled' | 'NothingToDo';
   message: string;
 }
 
@@ -32,18 +34,24 @@ export interface Move {
   dependsOnRoom: boolean;
   /** Why nothing would change, if nothing would. */
   unchangedReason?: string;
-  /** Why a run passes over it without complaint. */
-  skipped?: string;
+  skipped?: Skip;
   /** Why a run would fail rather than carry it out. */
   refusal?: Failure;
 }
 
-export const NOT_A_WORKLOAD = 'it is not a workload, so it is left behind unless it is named';
+export const NOT_A_WORKLOAD: Skip = {
+  kind: 'NotAWorkload',
+  message: 'it is not a workload, so it is left behind unless it is named',
+};
 
-export const MOVED_EARLIER = 'an interrupted run of this command has dealt with it';
+export const MOVED_EARLIER: Skip = {
+  kind: 'MovedEarlier',
+  message: 'an interrupted run of this command has dealt with it',
+};
+
 export const NO_PREVIEW = 'there is no preview, because the clusters cannot be listed';
 
-/** Without a world, the binding is taken to stay as it is, in doubt. */
+/** Without the clusters, the binding is assumed to stay as it is, and that is uncertain. */
 export function predictOrAssume(
   binding: Binding,
   clusterState: ClusterState | undefined,
@@ -69,7 +77,12 @@ export function moveFrom(binding: Binding, prediction: Prediction): Move {
     unschedulable: failure?.message,
     uncertainties,
     risks: skipReason
-      ? [{ key: 'hold', message: `the scheduler leaves it alone: ${SKIP_REASONS[skipReason]}` }]
+      ? [
+          {
+            key: 'not scheduled',
+            message: `the scheduler leaves it alone: ${SKIP_REASONS[skipReason]}`,
+          },
+        ]
       : [],
     dependsOnRoom: passes.some(({ decisive }) => usesAvailableReplicas(decisive.request)),
   };
@@ -90,22 +103,6 @@ export function warningsOf({ risks, uncertainties }: Move): string[] {
   ];
 }
 
-/** The item that scripts rely on. Fields may be added, and never taken away. */
-export function itemOf(move: Move) {
-  const { binding, before, after, unschedulable } = move;
-  const { namespace, name } = binding.metadata;
-  return {
-    workload: workloadOf(binding),
-    binding: { namespace, name },
-    before,
-    after,
-    unschedulable,
-    skipped: move.skipped ?? move.refusal?.message,
-    exact: move.uncertainties.length === 0,
-    warnings: warningsOf(move),
-  };
-}
-
 /** How a move that was planned again is worse than the one that the user agreed to, if it is. */
 export function worseThanConfirmed(confirmed: Move, now: Move): string | undefined {
   if (now.refusal) return now.refusal.message;
@@ -113,8 +110,9 @@ export function worseThanConfirmed(confirmed: Move, now: Move): string | undefin
   const accepted = new Set(confirmed.risks.map(({ key }) => key));
   const risk = now.risks.find(({ key }) => !accepted.has(key));
   if (risk) return risk.message;
-  if (confirmed.uncertainties.length === 0 && now.uncertainties.length > 0)
+  if (confirmed.uncertainties.length === 0 && now.uncertainties.length > 0) {
     return now.uncertainties.join('; ');
+  }
   if (now.moved > confirmed.moved) {
     return `${now.moved} replicas would move, not ${confirmed.moved}`;
   }

@@ -1,9 +1,21 @@
+// The risks of a move that a preview warns of, and that a confirmation accepts.
 import { sumOf } from '../base/collections.ts';
-import { healthIn } from '../status/health.ts';
+import { listed } from '../base/text.ts';
 import { changesBetween, growthOf } from '../karmada/api/targets.ts';
 import type { Members } from '../scheduler/members.ts';
-import { listed } from '../base/text.ts';
-import type { Risk, Move } from './move.ts';
+import { healthIn } from '../status/health.ts';
+import type { Move } from './move.ts';
+
+export interface Risk {
+  /** The same for the same risk, however the figures in its message change. */
+  key: string;
+  message: string;
+}
+
+/** None without a message, so that a risk can be conditional. */
+export function riskIf(key: string, message: string | false | undefined): Risk[] {
+  return message ? [{ key, message }] : [];
+}
 
 export function vacatedClusters({ before, after }: Pick<Move, 'before' | 'after'>): string[] {
   const stays = (name: string) => after.some((target) => target.name === name);
@@ -13,8 +25,8 @@ export function vacatedClusters({ before, after }: Pick<Move, 'before' | 'after'
 export function emptiedClusterRisks(move: Move): Risk[] {
   const vacated = vacatedClusters(move);
   const hasReplicas = move.before.some(({ replicas }) => replicas);
-  const simulated = hasReplicas ? 'drops to zero replicas' : 'loses its copy';
-  return vacated.map((name) => ({ key: `vacated ${name}`, message: `${name} ${simulated}` }));
+  const outcome = hasReplicas ? 'drops to zero replicas' : 'loses its copy';
+  return vacated.map((name) => ({ key: `vacated ${name}`, message: `${name} ${outcome}` }));
 }
 
 /** Karmada stops the old replicas at the same moment as it starts the new ones. */

@@ -1,32 +1,25 @@
+// What a move does next. Steps are worked out by pure functions, and carried out elsewhere.
+import { isDeepStrictEqual } from 'node:util';
 import type { Failure } from '../base/errors.ts';
 import type { Binding } from '../karmada/api/binding.ts';
 import type { Changes, JsonPatch } from '../kube/api/client.ts';
-import type { Labels } from '../kube/labels.ts';
-
-export interface Work {
-  isTerminating: boolean;
-  /** Those of the manifest that goes to the member. */
-  labels: Labels;
-}
-
-/** All that the protocol knows. */
-export interface Observation {
-  binding: Binding;
-  dependencies: Binding[];
-  /** By cluster, for the clusters that `worksNeeded` names. Absent where there is no Work. */
-  works: ReadonlyMap<string, Work>;
-  now: number;
-}
 
 export interface Write {
   kind: 'write';
   /** The binding itself, or a dependency's. */
   target: Binding;
   changes: Changes | JsonPatch;
-  /** In the imperative, as in "purge the old copy on member1". */
+  /** What is happening, as in "purging the old copy on member1". */
   summary: string;
   /** For a step that is worth an Event. */
-  event?: { type: 'Normal' | 'Warning'; reason: string };
+  event?: StepEvent;
+  /** Set if it writes a placement, which a scheduling in flight could overwrite. */
+  relocates?: boolean;
+}
+
+export interface StepEvent {
+  type: 'Normal' | 'Warning';
+  reason: string;
 }
 
 export interface WaitStep {
@@ -39,6 +32,29 @@ export interface WaitStep {
   isLingering?: boolean;
 }
 
-export type Step = Write | WaitStep | { kind: 'refuse'; failure: Failure } | { kind: 'done' };
+export type Step<W = Write> =
+  W | WaitStep | { kind: 'refuse'; failure: Failure } | { kind: 'done' };
 
 export const DONE = { kind: 'done' } as const;
+
+export const normalEvent = (reason: string): StepEvent => ({ type: 'Normal', reason });
+export const warningEvent = (reason: string): StepEvent => ({ type: 'Warning', reason });
+
+function changedFields(before: Record<string, unknown> = {}, after: Record<string, unknown> = {}) {
+  const keys = [...new Set([...Object.keys(before), ...Object.keys(after)])];
+  const changed = keys.filter((key) => !isDeepStrictEqual(before[key], after[key]));
+  if (changed.length === 0) return undefined;
+  return Object.fromEntries(changed.map((key) => [key, after[key] ?? null]));
+}
+
+/** The smallest merge patch that turns one binding into the other. */
+export function writeFrom(
+  before: Binding,
+  after: Binding,
+  summary: string,
+  event?: StepEvent,
+): Write {
+  const annotations = changedFields(before.metadata.annotations, after.metadata.annotations);
+  const changes = { metadata: { annotations }, spec: changedFields(before.spec, after.spec) };
+  return { kind: 'write', target: before, changes, summary, event };
+}

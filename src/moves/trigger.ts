@@ -1,36 +1,65 @@
-// When a trigger may be written, and what came of it. Both rest on the server's clock alone.
+// The one trigger of a fresh scheduling: when it may be written, and what came of it.
+// Both rest on the server's clock alone.
 import { isDeepStrictEqual } from 'node:util';
-import {
-  earliestTrigger,
-  isObserved,
-  failedScheduledCondition,
-  type Binding,
-} from '../karmada/api/binding.ts';
+import { failedScheduledCondition, isObserved, type Binding } from '../karmada/api/binding.ts';
 import { formatTimestamp } from '../kube/time.ts';
 import { isTriggered } from '../scheduler/reasons.ts';
+import type { WaitStep } from './step.ts';
+
+// A scheduling in flight can overwrite a change of placement, so a move waits this long for it.
+export const PATIENCE_WITH_SCHEDULER = 5000;
+
+export const SCHEDULER_BUSY: WaitStep = {
+  kind: 'wait',
+  reason: 'the scheduler to finish with an earlier change',
+};
+
+/** A binding that the scheduler keeps failing on never becomes observed, and is not waited for. */
+export function isSchedulerBusy(binding: Binding): boolean {
+  return !isObserved(binding) && !failedScheduledCondition(binding);
+}
+
+/** The scheduler ignores a trigger that is not after its last scheduling, in whole seconds. */
+function earliestTrigger({ status }: Binding): number | undefined {
+  return status?.lastScheduledTime ? Date.parse(status.lastScheduledTime) + 1000 : undefined;
+}
+
+/** Unchanged if it has never been scheduled, since no trigger would count. */
+export function withTrigger(binding: Binding): Binding {
+  const at = earliestTrigger(binding);
+  if (at === undefined) return binding;
+  return { ...binding, spec: { ...binding.spec, rescheduleTriggeredAt: formatTimestamp(at) } };
+}
+
+/** A trigger in the future stays armed, so a write that sets one waits until its time has come. */
+export function waitForTrigger(
+  before: Binding,
+  after: Binding,
+  serverTime: number,
+): WaitStep | undefined {
+  const at = after.spec.rescheduleTriggeredAt;
+  if (at === undefined || at === before.spec.rescheduleTriggeredAt) return undefined;
+  const until = Date.parse(at);
+  if (serverTime >= until) return undefined;
+  return { kind: 'wait', reason: "the server's clock to pass the last scheduling", until };
+}
 
 export type TriggerStep =
-  | { step: 'wait'; reason: string }
-  | { step: 'write'; triggeredAt: string }
+  | WaitStep
+  | { kind: 'write'; triggeredAt: string }
   /** An earlier run's trigger is still waiting for the scheduler. */
-  | { step: 'pending' }
-  | { step: 'impossible' };
+  | { kind: 'pending' }
+  | { kind: 'impossible' };
 
-/**
- * The scheduler ignores a trigger that is not after its last scheduling, in whole seconds, and one
- * in the future stays armed. So the trigger is the very next second, once that has come.
- */
 export function nextTriggerStep(binding: Binding, serverTime: number): TriggerStep {
+  if (!isObserved(binding) && isTriggered(binding)) return { kind: 'pending' };
+  if (isSchedulerBusy(binding)) return SCHEDULER_BUSY;
   const earliest = earliestTrigger(binding);
-  // A binding that the scheduler keeps failing on never becomes observed.
-  const isSettled = isObserved(binding) || failedScheduledCondition(binding) !== undefined;
-  if (!isObserved(binding) && isTriggered(binding)) return { step: 'pending' };
-  if (!isSettled) return { step: 'wait', reason: 'the scheduler to finish with an earlier change' };
-  if (earliest === undefined) return { step: 'impossible' };
-  if (serverTime < earliest) {
-    return { step: 'wait', reason: "the server's clock to pass the last scheduling" };
-  }
-  return { step: 'write', triggeredAt: formatTimestamp(earliest) };
+  if (earliest === undefined) return { kind: 'impossible' };
+  const triggeredAt = formatTimestamp(earliest);
+  return (
+    waitForTrigger(binding, withTrigger(binding), serverTime) ?? { kind: 'write', triggeredAt }
+  );
 }
 
 /** A trigger that is on its way to the scheduler. */

@@ -1,28 +1,13 @@
-// Carries confirmed moves out in waves. What a move is, a rebalance or an eviction, is the action's.
+// Carries confirmed moves out in waves, and plans each again when its turn comes.
 import { catchFailure, Failure } from '../base/errors.ts';
 import { describeWorkloadOf, type Binding, type Target } from '../karmada/api/binding.ts';
 import { sortedTargets } from '../karmada/api/targets.ts';
 import { reread, type PollOptions } from '../karmada/fleet/poll.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
-import { awaitHealthy, awaitSummaries, showsWave } from './between-waves.ts';
+import type { MoveAction } from './action.ts';
+import { awaitHealthy, awaitSummaries, summariesShowWave } from './between-waves.ts';
 import { worseThanConfirmed, type Move } from './move.ts';
 import { fitsWave, inRunOrder, type WaveLimits } from './waves.ts';
-
-export interface MoveRun {
-  clusterState: ClusterState | undefined;
-  /** Throws unless the move, planned again just before the write, is still as agreed. */
-  approve: (current: Move) => void;
-  onWait: (reason: string) => void;
-  onNote: (note: string) => void;
-}
-
-export interface Action {
-  /** Undefined when there is no preview. */
-  readClusterState: () => Promise<ClusterState | undefined>;
-  plan: (binding: Binding, clusterState: ClusterState | undefined) => Promise<Move> | Move;
-  /** Gives the binding as Karmada left it, or undefined if that is not waited for. */
-  carryOut: (move: Move, moveRun: MoveRun) => Promise<Binding | undefined>;
-}
 
 export interface Outcome {
   /** The latest plan. */
@@ -35,11 +20,10 @@ export interface Outcome {
 export interface RunOptions {
   limits: WaveLimits;
   keepGoing: boolean;
-  /** For a wave to become healthy. */
-  healthWait: PollOptions;
+  poll: PollOptions;
   /** Moved by an interrupted run, and to be healthy before this one starts. */
   earlier: Binding[];
-  onWave: (wave: Move[], remaining: number) => void;
+  onWave: (size: number, remaining: number) => void;
   /** Without a binding, the whole run waits. Without a reason, the wait is over. */
   onWait: (binding: Binding | undefined, reason: string | undefined) => void;
   onNote: (binding: Binding, note: string) => void;
@@ -50,12 +34,12 @@ export interface RunOptions {
 class LeftOut extends Failure {}
 
 export class WaveRun {
-  private readonly action: Action;
+  private readonly action: MoveAction;
   private readonly options: RunOptions;
   private readonly queue: Move[];
   private hasFailed = false;
 
-  constructor(confirmed: readonly Move[], action: Action, options: RunOptions) {
+  constructor(confirmed: readonly Move[], action: MoveAction, options: RunOptions) {
     this.queue = inRunOrder(confirmed);
     this.action = action;
     this.options = options;
@@ -69,16 +53,13 @@ export class WaveRun {
   async run(): Promise<boolean> {
     const { earlier, onOutcome, onWave } = this.options;
     // Their triggers may still be pending, so they are waited for even if nothing follows.
-    const isSound = await this.awaitHealth(earlier);
-    if (earlier.length > 0) await this.awaitRoom(() => Promise.resolve(false));
+    const wereEarlierHealthy = await this.awaitHealth(earlier);
+    if (earlier.length > 0) await this.waitForSummaries(() => Promise.resolve(false));
     while (this.goesOn) {
       const clusterState = await this.action.readClusterState();
       const wave = await this.nextWave(clusterState);
       if (wave.length === 0) continue;
-      onWave(
-        wave.map(({ move }) => move),
-        this.queue.length,
-      );
+      onWave(wave.length, this.queue.length);
       const outcomes = await Promise.all(
         wave.map((each) => this.carryOut(each.move, each.confirmed, clusterState)),
       );
@@ -89,34 +70,27 @@ export class WaveRun {
       }));
       if (!this.goesOn || done.length === 0) continue;
       await this.awaitHealth(done.map(({ move }) => move.binding));
-      await this.awaitRoom(async () => {
+      await this.waitForSummaries(async () => {
         const now = await this.action.readClusterState();
-        return !clusterState || !now || showsWave(changes, clusterState.members, now.members);
+        return (
+          !clusterState || !now || summariesShowWave(changes, clusterState.members, now.members)
+        );
       });
     }
     for (const move of this.queue) onOutcome({ move, result: 'not started' });
-    return this.queue.length === 0 && (isSound || this.options.keepGoing);
+    return this.queue.length === 0 && (wereEarlierHealthy || this.options.keepGoing);
   }
 
   /** Plans the front of the queue again from fresh state, until the wave is full. */
   private async nextWave(clusterState: ClusterState | undefined) {
-    const { healthWait, limits } = this.options;
+    const { poll, limits } = this.options;
     const wave: { confirmed: Move; move: Move }[] = [];
     for (let confirmed = this.queue[0]; confirmed && this.goesOn; confirmed = this.queue[0]) {
-      const current = await catchFailure(
-        reread(healthWait.client, confirmed.binding, healthWait.signal),
-      );
+      const current = await catchFailure(reread(poll.client, confirmed.binding, poll.signal));
       const move =
         current instanceof Failure ? confirmed : await this.action.plan(current, clusterState);
-      if (
-        !fitsWave(
-          wave.map((each) => each.move),
-          move,
-          limits,
-        )
-      ) {
-        break;
-      }
+      const taken = wave.map((each) => each.move);
+      if (!fitsWave(taken, move, limits)) break;
       this.queue.shift();
       const failure = current instanceof Failure ? current : leftOutFailure(confirmed, move);
       if (move.skipped !== undefined) this.report({ move, result: 'skipped' });
@@ -156,10 +130,10 @@ export class WaveRun {
 
   /** Says whether all of them became healthy. */
   private async awaitHealth(bindings: Binding[]): Promise<boolean> {
-    const { healthWait, onWait, onFailure } = this.options;
+    const { poll, onWait, onFailure } = this.options;
     const results = bindings.map(async (binding) => {
       const result = await catchFailure(
-        awaitHealthy(binding, healthWait, (reason) => onWait(binding, reason)),
+        awaitHealthy(binding, poll, (reason) => onWait(binding, reason)),
       );
       onWait(binding, undefined);
       if (result instanceof Failure) onFailure(result);
@@ -170,11 +144,11 @@ export class WaveRun {
     return areHealthy;
   }
 
-  private async awaitRoom(hasCaughtUp: () => Promise<boolean>): Promise<void> {
-    const { healthWait, onWait } = this.options;
+  private async waitForSummaries(hasCaughtUp: () => Promise<boolean>): Promise<void> {
+    const { poll, onWait } = this.options;
     if (!this.goesOn) return;
     onWait(undefined, "the clusters' summaries to catch up");
-    await awaitSummaries(hasCaughtUp, healthWait);
+    await awaitSummaries(hasCaughtUp, poll);
     onWait(undefined, undefined);
   }
 

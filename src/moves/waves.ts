@@ -1,3 +1,4 @@
+// Which moves may share a wave.
 import { sumOf } from '../base/collections.ts';
 import type { Move } from './move.ts';
 

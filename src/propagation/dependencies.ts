@@ -1,33 +1,13 @@
+// Karmada's dependency stage: the objects that follow a workload to its clusters.
 import { groupBy } from '../base/collections.ts';
+import type { Warn } from '../base/errors.ts';
 import { listAt, parseJson, textAt } from '../base/json.ts';
-import { isForbidden } from '../kube/api/errors.ts';
-import { describeKey, groupOf } from '../kube/objects.ts';
 import { keyOf, type Binding, type Workload } from '../karmada/api/binding.ts';
+import { ownersOf } from '../karmada/api/pins.ts';
 import { listBindings, type Fleet } from '../karmada/fleet/fleet.ts';
-import { pinsOn } from '../karmada/api/pins.ts';
+import { isForbidden } from '../kube/api/errors.ts';
 
 export const DECLARED = 'resourcebinding.karmada.io/dependencies';
-
-const DATA_KINDS = new Set([
-  '/Namespace',
-  '/PersistentVolume',
-  '/PersistentVolumeClaim',
-  'apiextensions.k8s.io/CustomResourceDefinition',
-]);
-
-/** Whether taking it off a member deletes what it holds there. */
-export function holdsData({ apiVersion, kind }: Pick<Workload, 'apiVersion' | 'kind'>): boolean {
-  return DATA_KINDS.has(`${groupOf(apiVersion)}/${kind}`);
-}
-
-/** The keys of the bindings that need this one, or on whose behalf we hold it on a cluster. */
-export function ownersOf(dependency: Binding): string[] {
-  const { namespace } = dependency.metadata;
-  const holders = pinsOn(dependency).map(({ owner }) => describeKey({ namespace, name: owner }));
-  const owners = new Set([...(dependency.spec.requiredBy ?? []).map(describeKey), ...holders]);
-  owners.delete(keyOf(dependency));
-  return [...owners];
-}
 
 /** Finds the bindings of the ConfigMaps, volume claims and so on that follow a workload. */
 export class Dependencies {
@@ -56,16 +36,21 @@ export function declaredDependencies({ metadata }: Binding): Workload[] {
   }));
 }
 
-/** `listed` saves a list, where the bindings have been listed already. */
-export async function readDependencies(
+/** The dependencies in one namespace. What cannot be read is left out, with a warning. */
+export async function listDependencies(
   fleet: Fleet,
-  listed: Binding[] | undefined,
-  namespace = fleet.namespace,
+  namespace: string,
+  warn: Warn,
 ): Promise<Dependencies> {
   try {
-    return new Dependencies(listed ?? (await listBindings(fleet, namespace)).objects);
+    const { objects, failures } = await listBindings(fleet, namespace);
+    for (const { message } of failures) warn(`a possible dependency is left out: ${message}`);
+    return new Dependencies(objects);
   } catch (error) {
-    if (isForbidden(error)) return new Dependencies([]);
-    throw error;
+    if (!isForbidden(error)) throw error;
+    warn(
+      `dependencies are left out; that needs permission to list resourcebindings in ${namespace}`,
+    );
+    return new Dependencies([]);
   }
 }

@@ -1,32 +1,29 @@
-import { Failure } from '../base/errors.ts';
+// The preview of a rebalance.
 import { listed } from '../base/text.ts';
-import { describeWorkloadOf, isWorkload, type Binding } from '../karmada/api/binding.ts';
+import { isWorkload, type Binding } from '../karmada/api/binding.ts';
 import { dataLeaving } from '../moves/data.ts';
 import {
   changesPlacement,
   moveFrom,
-  NO_PREVIEW,
   NOT_A_WORKLOAD,
   predictOrAssume,
   type Move,
-  type Risk,
 } from '../moves/move.ts';
-import { obstacleTo } from '../moves/refusals.ts';
+import { rebalanceRefusal, refusalIfNotScheduled, type Consent } from '../moves/refusals.ts';
 import {
   emptiedClusterRisks,
   readinessDip,
   unreadyTargetRisks,
   vacatedClusters,
+  type Risk,
 } from '../moves/risks.ts';
 import type { Dependencies } from '../propagation/dependencies.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
 import { SKIP_REASONS } from '../scheduler/explain/messages.ts';
 import { unchangedReasonOf } from './unchanged-reason.ts';
 
-export interface PlanOptions {
+export interface PlanOptions extends Consent {
   isBulk: boolean;
-  force: boolean;
-  deleteData: boolean;
   dependencies: Dependencies;
 }
 
@@ -38,34 +35,7 @@ function dataRisks(move: Move, dependencies: Dependencies): Risk[] {
   });
 }
 
-function isStranded({ before, after, unschedulable }: Move): boolean {
-  return unschedulable !== undefined && before.length > 0 && after.length === 0;
-}
-
-function refusalOf(move: Move, losses: Risk[], hasPreview: boolean, options: PlanOptions) {
-  const workload = describeWorkloadOf(move.binding);
-  if (!hasPreview && !options.force) {
-    return new Failure(`${workload} is not rebalanced: ${NO_PREVIEW}`, {
-      hint: 'if no cluster fits, Karmada deletes the running workload; --force takes that risk',
-    });
-  }
-  if (isStranded(move) && !options.force) {
-    return new Failure(`${workload} would be left with nowhere to run: ${move.unschedulable}`, {
-      hint: '`why` shows what keeps each cluster out; --force deletes it from where it runs',
-    });
-  }
-  if (losses.length > 0 && !options.deleteData) {
-    return new Failure(
-      `${workload} is not rebalanced: ${losses.map(({ message }) => message).join('; ')}`,
-      {
-        hint: 'to accept that, name the workload and add --delete-data',
-      },
-    );
-  }
-  return undefined;
-}
-
-/** What a fresh scheduling would do to one binding. Without a world, nothing can be foreseen. */
+/** What a fresh scheduling would do to one binding. */
 export function planRebalance(
   binding: Binding,
   clusterState: ClusterState | undefined,
@@ -75,8 +45,8 @@ export function planRebalance(
   const move = moveFrom(binding, prediction);
   if (prediction.skipReason) {
     return options.isBulk
-      ? { ...move, skipped: SKIP_REASONS[prediction.skipReason] }
-      : { ...move, refusal: obstacleTo(binding) };
+      ? { ...move, skipped: { kind: 'NotScheduled', message: SKIP_REASONS[prediction.skipReason] } }
+      : { ...move, refusal: refusalIfNotScheduled(binding) };
   }
 
   const losses = dataRisks(move, options.dependencies);
@@ -88,10 +58,23 @@ export function planRebalance(
   }
   if (options.isBulk && !isWorkload(binding)) return { ...move, skipped: NOT_A_WORKLOAD };
   if (options.isBulk && !binding.status?.lastScheduledTime) {
-    return { ...move, skipped: 'it has never been scheduled, so Karmada would ignore a trigger' };
+    const message = 'it has never been scheduled, so Karmada would ignore a trigger';
+    return { ...move, skipped: { kind: 'NotScheduled', message } };
   }
   if (options.isBulk && move.unchangedReason) {
-    return { ...move, skipped: `it would not move: ${move.unchangedReason}` };
+    const message = `it would not move: ${move.unchangedReason}`;
+    return { ...move, skipped: { kind: 'NothingToDo', message } };
   }
-  return { ...move, refusal: refusalOf(move, losses, clusterState !== undefined, options) };
+  const facts = { move, losses, hasPreview: clusterState !== undefined };
+  return { ...move, refusal: rebalanceRefusal(facts, options) };
+}
+
+/** The plan of a named workload, with no flag given. */
+export function previewRebalance(
+  binding: Binding,
+  clusterState: ClusterState,
+  dependencies: Dependencies,
+): Move {
+  const options = { isBulk: false, force: false, deleteData: false, dependencies };
+  return planRebalance(binding, clusterState, options);
 }

@@ -1,8 +1,10 @@
+// Triggers a fresh scheduling of one binding, and waits for the scheduler's answer.
 import { Failure } from '../base/errors.ts';
 import { describeWorkloadOf, schedulerSays, type Binding } from '../karmada/api/binding.ts';
-import { pollUntil, type PollOptions } from '../karmada/fleet/poll.ts';
-import { isConflict } from '../kube/api/errors.ts';
+import type { PollOptions } from '../karmada/fleet/poll.ts';
 import { formatDuration } from '../kube/duration.ts';
+import { runToCompletion } from '../moves/step-runner.ts';
+import { DONE, type Step } from '../moves/step.ts';
 import { nextTriggerStep, outcomeOf, type Triggered } from '../moves/trigger.ts';
 import type { Journal } from './journal.ts';
 import type { Route } from './routes.ts';
@@ -15,7 +17,7 @@ interface TriggerCallbacks {
 
 export interface TriggerOptions {
   route: Route;
-  wait: PollOptions;
+  poll: PollOptions;
   journal?: Journal;
   dryRun?: boolean;
 }
@@ -24,46 +26,43 @@ const STILL_ARMED =
   'the trigger stays on the binding, so Karmada will rebalance it as soon as it can';
 
 /** Asks for a fresh scheduling, unless an earlier request is still waiting for the scheduler. */
-export function trigger(
+export async function trigger(
   binding: Binding,
-  options: TriggerOptions,
-  step: TriggerCallbacks,
+  { route, poll, journal, dryRun }: TriggerOptions,
+  { approve, onWait }: TriggerCallbacks,
 ): Promise<Triggered> {
-  const { route, wait, journal, dryRun } = options;
-  let waitingFor = 'the server';
-  const exceeded = () => {
-    const cause = `timed out after ${formatDuration(wait.timeout)} waiting for ${waitingFor}`;
+  const { client, timeout } = poll;
+  let triggered: Triggered = { binding, at: '' };
+  let isSent = false;
+
+  const nextStep = (current: Binding): Step<{ kind: 'write' }> => {
+    if (isSent) return DONE;
+    const step = nextTriggerStep(current, client.serverTime());
+    if (step.kind === 'impossible') return { kind: 'refuse', failure: neverScheduled(current) };
+    if (step.kind === 'pending') {
+      triggered = { binding: current, at: current.spec.rescheduleTriggeredAt ?? '' };
+      return DONE;
+    }
+    if (step.kind === 'write') {
+      approve(current);
+      triggered = { binding: current, at: step.triggeredAt };
+    }
+    return step;
+  };
+  const send = async (_write: unknown, signal: AbortSignal) => {
+    const annotations = journal?.annotation();
+    const write = { triggeredAt: triggered.at, annotations, dryRun, signal };
+    const written = await route.write(triggered.binding, write);
+    journal?.note(written);
+    isSent = true;
+  };
+  const timedOut = (waitingFor: string) => {
+    const cause = `timed out after ${formatDuration(timeout)} waiting for ${waitingFor}`;
     return new Failure(`${describeWorkloadOf(binding)} was not rebalanced: ${cause}`);
   };
-
-  return pollUntil(binding, wait, exceeded, async (current, signal) => {
-    const next = nextTriggerStep(current, wait.client.serverTime());
-    if (next.step === 'pending') {
-      return { binding: current, at: current.spec.rescheduleTriggeredAt ?? '' };
-    }
-    if (next.step === 'impossible') throw neverScheduled(current);
-    if (next.step === 'wait') {
-      waitingFor = next.reason;
-      step.onWait(waitingFor);
-      return undefined;
-    }
-    step.approve(current);
-    try {
-      const annotations = journal?.annotation(wait.client.clock.now());
-      const written = await route.write(current, {
-        triggeredAt: next.triggeredAt,
-        annotations,
-        dryRun,
-        signal,
-      });
-      journal?.note(written);
-      return { binding: current, at: next.triggeredAt };
-    } catch (error) {
-      if (!isConflict(error)) throw error;
-      waitingFor = 'others to stop changing its binding';
-      return undefined;
-    }
-  });
+  // A second trigger could move the workload again.
+  await runToCompletion(binding, { poll, nextStep, send, isRepeatable: false, onWait, timedOut });
+  return triggered;
 }
 
 function neverScheduled(binding: Binding): Failure {
@@ -78,20 +77,21 @@ function neverScheduled(binding: Binding): Failure {
 /** Waits for the scheduler, and gives the binding as it left it. */
 export function awaitScheduling(
   triggered: Triggered,
-  wait: PollOptions,
-  step: TriggerCallbacks,
+  poll: PollOptions,
+  onWait: (reason: string) => void,
 ): Promise<Binding> {
   const workload = describeWorkloadOf(triggered.binding);
-  const exceeded = (latest: Binding) => {
+  let latest = triggered.binding;
+  const failure = (problem: string) => {
     const reason = schedulerSays(latest) ?? 'the scheduler has not answered';
-    const message = `${workload} was not scheduled within ${formatDuration(wait.timeout)}: ${reason}`;
-    return new Failure(message, { hint: STILL_ARMED });
+    return new Failure(`${workload} ${problem}: ${reason}`, { hint: STILL_ARMED });
   };
-  step.onWait('the scheduler');
-  return pollUntil(triggered.binding, wait, exceeded, (latest) => {
-    const outcome = outcomeOf(triggered, latest);
-    if (outcome !== 'failed') return outcome && latest;
-    const message = `${workload} could not be scheduled: ${schedulerSays(latest)}`;
-    throw new Failure(message, { hint: STILL_ARMED });
-  });
+  const nextStep = (current: Binding): Step<never> => {
+    latest = current;
+    const outcome = outcomeOf(triggered, current);
+    if (outcome === 'failed') return { kind: 'refuse', failure: failure('could not be scheduled') };
+    return outcome ? DONE : { kind: 'wait', reason: 'the scheduler' };
+  };
+  const timedOut = () => failure(`was not scheduled within ${formatDuration(poll.timeout)}`);
+  return runToCompletion(triggered.binding, { poll, nextStep, onWait, timedOut });
 }

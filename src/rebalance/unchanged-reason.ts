@@ -1,3 +1,4 @@
+// Says why a fresh scheduling would leave a workload where it is.
 import type { Attempt } from '../scheduler/pass.ts';
 import type { Prediction } from '../scheduler/predict.ts';
 import { describeExclusion } from '../scheduler/explain/messages.ts';

@@ -38,8 +38,9 @@ function matchesSomeZonesOnly({ request, candidates }: Attempt): boolean {
 }
 
 function modelledGrades({ request, candidates }: Attempt) {
-  if (!request.resourceRequest || request.replicas === 0 || !usesAvailableReplicas(request))
+  if (!request.resourceRequest || request.replicas === 0 || !usesAvailableReplicas(request)) {
     return [];
+  }
   return candidates.flatMap(({ member }) => member.capacity?.grades ?? []);
 }
 

@@ -1,3 +1,4 @@
+// The health of a workload in each of its clusters, as its binding reports it.
 import { fieldAt } from '../base/json.ts';
 import { isObserved, type Binding, type Target } from '../karmada/api/binding.ts';
 

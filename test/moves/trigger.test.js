@@ -11,10 +11,10 @@ const failing = (message) => ({
 });
 
 test("the trigger is the second after the last scheduling, by the server's clock", () => {
-  assert.equal(nextTriggerStep(binding('web'), LAST).step, 'wait');
+  assert.equal(nextTriggerStep(binding('web'), LAST).kind, 'wait');
   for (const now of [LAST + 1000, LAST + 1e9]) {
     assert.deepEqual(nextTriggerStep(binding('web'), now), {
-      step: 'write',
+      kind: 'write',
       triggeredAt: NEXT_SECOND,
     });
   }
@@ -22,7 +22,7 @@ test("the trigger is the second after the last scheduling, by the server's clock
 
 test('an unobserved binding is waited for, unless it is failing or already triggered', () => {
   const stepOf = (options) =>
-    nextTriggerStep(binding('web', { ...unobserved, ...options }), LAST + 1e9).step;
+    nextTriggerStep(binding('web', { ...unobserved, ...options }), LAST + 1e9).kind;
   assert.equal(stepOf({}), 'wait');
   assert.equal(stepOf({ status: failing('no room') }), 'write');
   assert.equal(stepOf({ spec: { rescheduleTriggeredAt: NEXT_SECOND } }), 'pending');

@@ -4,9 +4,9 @@ import { itemsOf } from './fleet.js';
 import { deployment } from './objects.js';
 
 /** The item of `fhpa explain`. `on` is the replicas by member; `objects` is what members report. */
-export async function explained({ on, objects, spec, algorithm = 'karmada', ...options }) {
+export async function explained({ on, objects, spec, algorithm = 'karmada', clock, ...options }) {
   const fleet = [autoscaler(spec), ...workload(on, options), ...objects];
-  const [item] = await itemsOf(`fhpa explain web --algorithm ${algorithm}`, fleet);
+  const [item] = await itemsOf(`fhpa explain web --algorithm ${algorithm}`, fleet, { clock });
   return item;
 }
 

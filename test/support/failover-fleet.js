@@ -56,7 +56,11 @@ export class FailoverFleet {
 
   observe() {
     const [binding, ...dependencies] = this.objects;
-    return { binding, dependencies, works: new Map(this.works), now: this.now };
+    const works = Array.from(this.works, ([member, { isTerminating }]) => [
+      member,
+      { metadata: { deletionTimestamp: isTerminating ? LONG_AGO : undefined } },
+    ]);
+    return { binding, dependencies, works: new Map(works), now: this.now };
   }
 
   /** False on a conflict. Objects are replaced and never changed, so observations stay as they were. */
@@ -135,7 +139,7 @@ export class FailoverFleet {
       return;
     }
     for (const { name } of this.binding.spec.clusters) {
-      if (!this.works.has(name)) this.works.set(name, { isTerminating: false, labels: {} });
+      if (!this.works.has(name)) this.works.set(name, { isTerminating: false });
     }
   }
 

@@ -121,15 +121,17 @@ function propose(
 
   // Pods that say nothing are taken to argue against the change.
   const cautious = new Map(usage);
-  if (isRising)
+  if (isRising) {
     for (const pod of [...podsByState.missing, ...podsByState.unready]) cautious.set(pod, 0n);
+  }
   if (first.ratio < 1) for (const pod of podsByState.missing) cautious.set(pod, gauge.assumed(pod));
   const adjustedRatio = gauge.measure(cautious).ratio;
   const replicas = roundUp((adjustedRatio * cautious.size) / calibration, calculatorInput);
   const direction = adjustedRatio - 1;
   const turnsRound =
     direction * (first.ratio - 1) < 0 || direction * (replicas - input.current) < 0;
-  if (turnsRound || isTolerated(adjustedRatio, calculatorInput))
+  if (turnsRound || isTolerated(adjustedRatio, calculatorInput)) {
     return { ...holding, adjustedRatio };
+  }
   return { ...first, adjustedRatio, pods: cautious.size, replicas };
 }

@@ -1,6 +1,7 @@
-// Applies the decisions of decide.ts.
+// The failover controller: watches bindings, and carries out what decide.ts says of each.
 import type { Runtime } from '../../controller/runtime.ts';
 import { resourceOf, type Binding } from '../../karmada/api/binding.ts';
+import { malformedPin } from '../../karmada/api/pins.ts';
 import type { KarmadaVersion } from '../../karmada/api/version.ts';
 import { BindingCache } from '../../karmada/fleet/binding-cache.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
@@ -13,7 +14,8 @@ import { withAnnotations } from '../protocol/edits.ts';
 import { evictionsOf } from '../protocol/eviction.ts';
 import { pinnedClusters, unpinNeedless } from '../protocol/pinning.ts';
 import { timerChanges, TIMERS } from '../protocol/timers.ts';
-import { decide, type Decision } from './decide.ts';
+import { decide } from './decide.ts';
+import type { Decision } from './decision.ts';
 import { isWatched } from './eligibility.ts';
 import { RateLimit } from './rate-limit.ts';
 
@@ -54,9 +56,9 @@ export class FailoverController {
     runtime.gauge('failover_oldest_quarantine_seconds', 'The age of the oldest of them.', () => {
       const oldest = this.evictions().reduce(
         (first, { startedAt }) => Math.min(first, startedAt),
-        this.fleet.clock.now(),
+        this.fleet.client.serverTime(),
       );
-      return Math.floor((this.fleet.clock.now() - oldest) / 1000);
+      return Math.floor((this.fleet.client.serverTime() - oldest) / 1000);
     });
   }
 
@@ -96,7 +98,10 @@ export class FailoverController {
     if (decision.warning) {
       await this.runtime.recorder.recordOnce(binding, { type: 'Warning', ...decision.warning });
     }
-    return decision.until;
+    // The decision is in the server's time, and the queue in ours.
+    return (
+      decision.until && this.fleet.clock.now() + decision.until - this.fleet.client.serverTime()
+    );
   }
 
   /** The write comes back through the watch, and brings the next step with it. */
@@ -110,11 +115,11 @@ export class FailoverController {
       await recorder.recordOnce(subject, {
         type: 'Normal',
         reason: 'DryRun',
-        message: `would ${summary}`,
+        message: `would be ${summary}`,
       });
       return;
     }
-    const giveBack = startsEviction ? this.limit.take(this.fleet.clock.now()) : undefined;
+    const giveBack = startsEviction ? this.limit.take(this.fleet.client.serverTime()) : undefined;
     try {
       await this.fleet.client.patch(resourceOf(target), target, changes, this.runtime.leading());
     } catch (error) {
@@ -128,6 +133,7 @@ export class FailoverController {
   }
 
   private async dropOrphanedPins(owner: string, dependencies: Binding[]): Promise<void> {
+    if (dependencies.some(malformedPin)) return;
     const unpinning = { binding: undefined, owner, setBefore: Infinity };
     const clusters = pinnedClusters(dependencies, owner);
     const unpin = clusters
@@ -142,7 +148,7 @@ export class FailoverController {
     const changes = timerChanges(
       withAnnotations(stored, earlier ?? {}),
       isWatched(stored),
-      this.fleet.clock.now(),
+      this.fleet.client.serverTime(),
     );
     const timers = { ...earlier, ...changes };
     if (changes) this.unwrittenTimers.set(key, timers);

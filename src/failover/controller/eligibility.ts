@@ -1,13 +1,15 @@
 // Whether the controller would act on a workload that turned unhealthy, and if not, why.
 import { textAt } from '../../base/json.ts';
-import type { Binding } from '../../karmada/api/binding.ts';
-import { holdsData } from '../../propagation/dependencies.ts';
-import { healthIn } from '../../status/health.ts';
+import { isWorkload, type Binding } from '../../karmada/api/binding.ts';
 import { OUR_PREFIX } from '../../karmada/api/resources.ts';
 import { groupOf, type KubeObject } from '../../kube/objects.ts';
-import { skipReasonOf } from '../../scheduler/reasons.ts';
+import { holdsData } from '../../moves/data.ts';
+import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { SKIP_REASONS } from '../../scheduler/explain/messages.ts';
-import { evictionsOf } from '../protocol/eviction.ts';
+import { skipReasonOf } from '../../scheduler/reasons.ts';
+import { healthIn } from '../../status/health.ts';
+import { hasFallback } from '../plan/relocation.ts';
+import { evictionsOf, tasksOf } from '../protocol/eviction.ts';
 
 /** Set to "true" on a binding, it keeps the controller from evicting that workload. */
 const PAUSE = `${OUR_PREFIX}/pause-failover`;
@@ -81,4 +83,24 @@ export function reasonToLeaveAlone(binding: Binding): string | undefined {
     return `its replacement for ${last.cluster} never became healthy`;
   }
   return undefined;
+}
+
+/** All that a workload lacks to be armed. */
+export function missingForFailover(
+  binding: Binding,
+  clusterState: ClusterState,
+  customizations: readonly KubeObject[],
+): string[] {
+  const missing = [
+    ...missingSettings(binding),
+    !hasHealthRule(binding, customizations) && `a health rule for ${binding.spec.resource.kind}`,
+    !hasFallback(binding, clusterState) && 'anywhere to go',
+    holdsData(binding.spec.resource) && 'a kind that can move without losing data',
+  ];
+  return missing.filter((each) => each !== false);
+}
+
+/** In bulk, a ConfigMap with nothing to report would only be noise. */
+export function isWorthShowing(binding: Binding): boolean {
+  return isWorkload(binding) || tasksOf(binding).length > 0 || binding.spec.failover !== undefined;
 }

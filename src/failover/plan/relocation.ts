@@ -1,30 +1,18 @@
-// Asks the scheduler model what an eviction, or its undoing, would lead to.
+// Asks the scheduler model what an eviction would lead to.
 import { Failure } from '../../base/errors.ts';
-import { describeWorkloadOf, type Binding } from '../../karmada/api/binding.ts';
+import type { Binding } from '../../karmada/api/binding.ts';
 import { predictOrAssume } from '../../moves/move.ts';
 import { vacatedClusters } from '../../moves/risks.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { predict, type Prediction } from '../../scheduler/predict.ts';
-import {
-  withClusters,
-  withEviction,
-  withoutCluster,
-  withoutEviction,
-  withTrigger,
-  type EvictionSpec,
-} from '../protocol/edits.ts';
-import {
-  DEFAULT_GRACE_SECONDS,
-  evictionFrom,
-  purgeModeNamed,
-  taskFor,
-} from '../protocol/eviction.ts';
+import { withEviction, type EvictionSpec } from '../protocol/edits.ts';
+import { DEFAULT_GRACE_SECONDS, purgeModeNamed } from '../protocol/eviction.ts';
 import type { EvictionOverrides, Relocation } from '../protocol/next-step.ts';
 import { preservedState } from '../protocol/state-preservation.ts';
 
 export type PredictedRelocation = Relocation & { prediction: Prediction };
 
-/** The policy's terms, where the user has not overridden them. */
+/** The policy's settings, where the user has not overridden them. */
 export function evictionSpecFor(
   binding: Binding,
   cluster: string,
@@ -57,7 +45,7 @@ export function predictRelocation(
   return { next, prediction, vacated: vacatedClusters({ before, after }) };
 }
 
-/** For questions of "what if", where the terms make no difference. */
+/** For questions of "what if", where the settings make no difference. */
 export function asIfEvicted(binding: Binding, clusters: readonly string[]): Binding {
   const evictionSpec = {
     reason: 'ManualEviction',
@@ -90,33 +78,4 @@ export function asScheduled(binding: Binding, { after, passes }: Prediction): Bi
     rescheduleTriggeredAt: undefined,
   };
   return { ...binding, spec, status };
-}
-
-/** Fails if the scheduler would take the old copy away again. */
-export function predictUndo(
-  binding: Binding,
-  cluster: string,
-  clusterState: ClusterState | undefined,
-): PredictedRelocation | Failure {
-  const eviction = evictionFrom(binding, cluster);
-  const adopted = [
-    ...withoutCluster(binding.spec.clusters, cluster),
-    { name: cluster, replicas: eviction?.task.replicas },
-  ];
-  const lifted = withoutEviction(binding, cluster);
-  const restored = withClusters(
-    lifted,
-    (eviction?.progress.before ?? adopted).filter(({ name }) => !taskFor(lifted, name)),
-  );
-  // Only a fresh scheduling goes back to an earlier affinity group.
-  const found = [restored, withTrigger(restored)]
-    .map((next) => predictRelocation(binding, next, clusterState))
-    .find(({ prediction }) => prediction.after.some(({ name }) => name === cluster));
-  const workload = describeWorkloadOf(binding);
-  return (
-    found ??
-    new Failure(`${workload} cannot go back to ${cluster}: the scheduler would take it off again`, {
-      hint: '`why` shows what keeps that cluster out',
-    })
-  );
 }

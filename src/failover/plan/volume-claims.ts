@@ -7,9 +7,10 @@ import {
   type Binding,
 } from '../../karmada/api/binding.ts';
 import { isRequiredOn, pinsOn } from '../../karmada/api/pins.ts';
-import type { Risk } from '../../moves/move.ts';
-import type { Observation } from '../../moves/step.ts';
-import { declaredDependencies, holdsData } from '../../propagation/dependencies.ts';
+import { holdsData } from '../../moves/data.ts';
+import type { Risk } from '../../moves/risks.ts';
+import { declaredDependencies } from '../../propagation/dependencies.ts';
+import type { Observation } from '../protocol/observation.ts';
 import { isData } from '../protocol/pinning.ts';
 
 /** Whether something other than the owner puts or keeps the claim on the cluster. */

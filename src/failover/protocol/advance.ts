@@ -1,33 +1,27 @@
 // The protocol's steps for an eviction that has been written, and for what is left after one.
-import { isPlacedOn, schedulerSays, type Binding } from '../../karmada/api/binding.ts';
-import { unreadyClusters } from '../../status/health.ts';
-import { pinOf } from '../../karmada/api/pins.ts';
-import { formatTimestamp } from '../../kube/time.ts';
 import { listed } from '../../base/text.ts';
+import { isPlacedOn, schedulerSays, type Binding } from '../../karmada/api/binding.ts';
+import { pinOf } from '../../karmada/api/pins.ts';
+import { isTerminating, manifestLabels } from '../../karmada/api/work.ts';
+import { formatTimestamp } from '../../kube/time.ts';
 import {
-  withProgress,
-  withAnnotations,
-  patchBetween,
-  withClusters,
-  withoutCluster,
-} from './edits.ts';
+  DONE,
+  normalEvent,
+  warningEvent,
+  writeFrom,
+  type Step,
+  type Write,
+} from '../../moves/step.ts';
+import { unreadyClusters } from '../../status/health.ts';
+import { withAnnotations, withClusters, withoutCluster, withProgress } from './edits.ts';
 import { graceEnd, hasHealthyReplacement, phaseOf, PROGRESS, type Eviction } from './eviction.ts';
+import type { Observation } from './observation.ts';
 import { ABANDONED_AFTER, pinBeforeLeaving, unpinNeedless } from './pinning.ts';
-import { DONE, type Observation, type Step, type Write } from '../../moves/step.ts';
 
 // While a Directly task's Work exists, Karmada updates no other Work of the binding.
 const LONGEST_FREEZE = 5000;
 const QUICK_POLL = 500;
 const SLOW_POLL = 15_000;
-
-export function write(
-  { binding }: Observation,
-  next: Binding,
-  summary: string,
-  event?: Write['event'],
-): Write {
-  return { kind: 'write', target: binding, changes: patchBetween(binding, next), summary, event };
-}
 
 export function advanceEviction(observation: Observation, eviction: Eviction): Step {
   const { binding, now } = observation;
@@ -35,15 +29,17 @@ export function advanceEviction(observation: Observation, eviction: Eviction): S
   // The scheduler writes without a lock, so one that was in flight can put the cluster back.
   if (isPlacedOn(binding, cluster)) {
     const next = withClusters(binding, withoutCluster(binding.spec.clusters, cluster));
-    return write(observation, next, `take it off ${cluster} again`, {
-      type: 'Normal',
-      reason: 'EvictionRepaired',
-    });
+    return writeFrom(
+      binding,
+      next,
+      `removing ${cluster} from its placement again`,
+      normalEvent('EvictionRepaired'),
+    );
   }
   // Only an adopted eviction can still lack its pins.
   const step =
     (progress.purged ? undefined : pinBeforeLeaving(observation, cluster)) ??
-    noteReplacement(observation, eviction);
+    recordReplacement(observation, eviction);
   if (step) return step;
 
   switch (phaseOf(binding, eviction, now)) {
@@ -62,10 +58,7 @@ export function advanceEviction(observation: Observation, eviction: Eviction): S
         { purgeStartedAt: formatTimestamp(now) },
         { purgeMode: 'Directly' },
       );
-      return write(observation, next, `purge the old copy on ${cluster}`, {
-        type: 'Normal',
-        reason: 'Purging',
-      });
+      return writeFrom(binding, next, `purging the old copy on ${cluster}`, normalEvent('Purging'));
     }
     case 'Purging':
       return finishPurge(observation, eviction);
@@ -79,7 +72,7 @@ function awaitedHealth(binding: Binding): string {
 }
 
 /** Checks that preserved state arrived, and drops it once the replacement has been healthy. */
-function noteReplacement(
+function recordReplacement(
   observation: Observation,
   { cluster, task, progress }: Eviction,
 ): Write | undefined {
@@ -91,23 +84,24 @@ function noteReplacement(
   const isHealthy = hasHealthyReplacement(binding);
   if (state.length > 0 && !progress.stateChecked && (newWorks.length > 0 || isHealthy)) {
     const next = withProgress(binding, cluster, { stateChecked: true });
-    const arrived = newWorks.some(({ labels }) =>
-      state.every(([label, value]) => labels[label] === value),
+    const arrived = newWorks.some((work) =>
+      state.every(([label, value]) => manifestLabels(work)[label] === value),
     );
-    if (arrived)
-      return write(observation, next, 'note that the replacement has the preserved state');
+    if (arrived) {
+      return writeFrom(binding, next, 'noting that the replacement has the preserved state');
+    }
     const summary =
-      'go on without the preserved state, which Karmada did not inject: that needs the ' +
+      'going on without the preserved state, which Karmada did not inject: that needs the ' +
       'StatefulFailoverInjection gate, purgeMode Directly and a single new cluster';
-    return write(observation, next, summary, { type: 'Warning', reason: 'StateNotInjected' });
+    return writeFrom(binding, next, summary, warningEvent('StateNotInjected'));
   }
   if (progress.replaced || !isHealthy) return undefined;
   const cleared =
     state.length > 0 ? { preservedLabelState: undefined, clustersBeforeFailover: undefined } : {};
-  return write(
-    observation,
+  return writeFrom(
+    binding,
     withProgress(binding, cluster, { replaced: true }, cleared),
-    'note that the replacement is healthy',
+    'noting that the replacement is healthy',
   );
 }
 
@@ -116,14 +110,11 @@ function finishPurge(observation: Observation, { cluster, task, progress }: Evic
   const work = works.get(cluster);
   if (!work) {
     const next = withProgress(binding, cluster, { purged: true }, { purgeMode: 'Directly' });
-    return write(
-      observation,
+    return writeFrom(
+      binding,
       next,
-      `keep ${cluster} in quarantine, now that the old copy is gone`,
-      {
-        type: 'Normal',
-        reason: 'Quarantined',
-      },
+      `keeping ${cluster} in quarantine, now that the old copy is gone`,
+      normalEvent('Quarantined'),
     );
   }
   const isSlow = now - Date.parse(progress.purgeStartedAt ?? '') > LONGEST_FREEZE;
@@ -133,14 +124,16 @@ function finishPurge(observation: Observation, { cluster, task, progress }: Evic
     return { kind: 'wait', reason: `${reason}; the replacement is not sent until then`, until };
   }
   if (task.purgeMode !== 'Directly') return { kind: 'wait', reason, until, isLingering: true };
-  if (!isSlow || !work.isTerminating) {
+  if (!isSlow || !isTerminating(work)) {
     return { kind: 'wait', reason, until: Math.min(until, now + LONGEST_FREEZE) };
   }
   const next = withProgress(binding, cluster, {}, { purgeMode: 'Gracefully' });
-  return write(observation, next, `let it be updated while ${cluster} does not answer`, {
-    type: 'Warning',
-    reason: 'PurgeDelayed',
-  });
+  return writeFrom(
+    binding,
+    next,
+    `switching to Gracefully while ${cluster} does not answer, so that Karmada goes on updating the other clusters`,
+    warningEvent('PurgeDelayed'),
+  );
 }
 
 function afterPurge(
@@ -157,22 +150,22 @@ function afterPurge(
   return { kind: 'wait', reason: `${awaitedHealth(binding)}, to drop the preserved state` };
 }
 
-/** Without an eviction. `isAwaited` says that the caller has just ended it, so no pin is new. */
+/** Without an eviction. `hasJustEnded` says that the caller ended one, so no pin can belong to a new one. */
 export function cleanUp(
   observation: Observation,
   cluster: string,
-  options: { deletesData?: boolean; isAwaited?: boolean },
+  options: { deletesData?: boolean; hasJustEnded?: boolean },
 ): Step {
   const { binding, dependencies, now } = observation;
   if (PROGRESS.clusters(binding).includes(cluster)) {
-    return write(
-      observation,
+    return writeFrom(
+      binding,
       withAnnotations(binding, PROGRESS.write(cluster, undefined)),
-      `forget its eviction from ${cluster}`,
+      `removing the record of its eviction from ${cluster}`,
     );
   }
   const owner = binding.metadata.name;
-  const setBefore = options.isAwaited ? Infinity : now - ABANDONED_AFTER;
+  const setBefore = options.hasJustEnded ? Infinity : now - ABANDONED_AFTER;
   const unpin = unpinNeedless(dependencies, { ...options, binding, owner, cluster, setBefore });
   if (unpin) return unpin;
   const isPending =

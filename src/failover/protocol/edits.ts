@@ -1,9 +1,7 @@
 // The changes to a binding that the protocol is made of, as pure functions from binding to binding.
-import { isDeepStrictEqual } from 'node:util';
 import type { EvictionTask } from '../../karmada/api/binding-schema.ts';
-import { earliestTrigger, type Binding, type Target } from '../../karmada/api/binding.ts';
+import type { Binding, Target } from '../../karmada/api/binding.ts';
 import { OUR_NAME } from '../../karmada/api/resources.ts';
-import type { Changes } from '../../kube/api/client.ts';
 import { formatTimestamp } from '../../kube/time.ts';
 import { evictionFrom, PROGRESS, tasksOf, type Progress, type PurgeMode } from './eviction.ts';
 import { TIMERS } from './timers.ts';
@@ -63,7 +61,7 @@ export function withEviction(
     }),
   };
   const purgeStartedAt = purge === 'Directly' ? task.creationTimestamp : undefined;
-  const notes = {
+  const annotations = {
     ...PROGRESS.write(cluster, {
       purge,
       before,
@@ -74,7 +72,7 @@ export function withEviction(
   };
   return withAnnotations(
     withTasks(withClusters(binding, withoutCluster(before, cluster)), [...tasksOf(binding), task]),
-    notes,
+    annotations,
   );
 }
 
@@ -99,23 +97,4 @@ export function withoutEviction(binding: Binding, cluster: string): Binding {
   const own = evictionFrom(binding, cluster)?.task;
   const tasks = tasksOf(binding).filter((task) => task !== own);
   return withAnnotations(withTasks(binding, tasks), PROGRESS.write(cluster, undefined));
-}
-
-export function withTrigger(binding: Binding): Binding {
-  const at = earliestTrigger(binding);
-  if (at === undefined) return binding;
-  return { ...binding, spec: { ...binding.spec, rescheduleTriggeredAt: formatTimestamp(at) } };
-}
-
-/** The smallest merge patch from one binding to the other. */
-export function patchBetween(before: Binding, after: Binding): Changes {
-  const differences = (old: Record<string, unknown> = {}, now: Record<string, unknown> = {}) => {
-    const keys = [...new Set([...Object.keys(old), ...Object.keys(now)])];
-    const changed = keys.filter((key) => !isDeepStrictEqual(old[key], now[key]));
-    return changed.length > 0
-      ? Object.fromEntries(changed.map((key) => [key, now[key] ?? null]))
-      : undefined;
-  };
-  const annotations = differences(before.metadata.annotations, after.metadata.annotations);
-  return { metadata: { annotations }, spec: differences(before.spec, after.spec) };
 }

@@ -1,19 +1,21 @@
-// The eviction protocol: one pure function from what is observed, and what is wished for one
-// cluster, to the next step. Each step is safe to stop after, and to work out again from scratch.
+// The eviction protocol: one pure function from what is observed, and the intent for one cluster,
+// to the next step. Each step is safe to stop after, and to work out again from scratch.
 import { Failure } from '../../base/errors.ts';
 import { describeWorkloadOf, isPlacedOn, type Binding } from '../../karmada/api/binding.ts';
-import type { Observation, Step, Write } from '../../moves/step.ts';
-import { advanceEviction, cleanUp, write } from './advance.ts';
+import { isTerminating } from '../../karmada/api/work.ts';
+import { normalEvent, writeFrom, type Step, type StepEvent } from '../../moves/step.ts';
+import { waitForTrigger } from '../../moves/trigger.ts';
+import { advanceEviction, cleanUp } from './advance.ts';
 import { withoutEviction, withProgress } from './edits.ts';
 import {
   evictionFrom,
   hasHealthyReplacement,
   phaseOf,
   taskFor,
-  tasksOf,
   type Eviction,
   type PurgeMode,
 } from './eviction.ts';
+import { malformedRecord, type Observation } from './observation.ts';
 import { isData, pinBeforeLeaving } from './pinning.ts';
 
 /** A change of placement, worked out by whoever can predict the scheduler. */
@@ -39,14 +41,17 @@ export type Intent =
 export const CONTINUE = { kind: 'continue' } as const;
 
 export function nextStep(observation: Observation, cluster: string, intent: Intent): Step {
+  const failure = malformedRecord(observation);
+  if (failure) return { kind: 'refuse', failure };
   const eviction = evictionFrom(observation.binding, cluster);
   switch (intent.kind) {
     case 'evict':
-      if (eviction)
+      if (eviction) {
         return (
           applyOverrides(observation, eviction, intent.overrides) ??
           advanceEviction(observation, eviction)
         );
+      }
       if (isPlacedOn(observation.binding, cluster)) {
         return evict(observation, cluster, intent.relocate(observation.binding));
       }
@@ -54,25 +59,14 @@ export function nextStep(observation: Observation, cluster: string, intent: Inte
     case 'undo':
       return eviction
         ? undo(observation, eviction, intent.relocate)
-        : cleanUp(observation, cluster, { isAwaited: true });
+        : cleanUp(observation, cluster, { hasJustEnded: true });
     case 'release':
       return eviction
         ? release(observation, eviction, intent.force)
-        : cleanUp(observation, cluster, { isAwaited: true });
+        : cleanUp(observation, cluster, { hasJustEnded: true });
     case 'continue':
       return eviction ? advanceEviction(observation, eviction) : cleanUp(observation, cluster, {});
   }
-}
-
-/** The clusters whose Works the next step may depend on. */
-export function worksNeeded(binding: Binding): string[] {
-  return tasksOf(binding).flatMap(({ fromCluster }) => {
-    const eviction = evictionFrom(binding, fromCluster);
-    if (!eviction) return [];
-    const hasState = eviction.task.preservedLabelState && !eviction.progress.stateChecked;
-    const replacements = hasState ? (binding.spec.clusters ?? []).map(({ name }) => name) : [];
-    return eviction.progress.purged ? replacements : [fromCluster, ...replacements];
-  });
 }
 
 function refuse(binding: Binding, problem: string, hint?: string): Step {
@@ -80,8 +74,19 @@ function refuse(binding: Binding, problem: string, hint?: string): Step {
   return { kind: 'refuse', failure: new Failure(`${workload} ${problem}`, { hint }) };
 }
 
-function pinData(observation: Observation, { vacated }: Relocation): Write | undefined {
-  return vacated.map((cluster) => pinBeforeLeaving(observation, cluster, isData)).find(Boolean);
+/** Pins the data on each cluster that it leaves, and then writes the placement. */
+function relocate(
+  observation: Observation,
+  { next, vacated }: Relocation,
+  summary: string,
+  event: StepEvent,
+): Step {
+  const { binding, now } = observation;
+  const pin = vacated
+    .map((cluster) => pinBeforeLeaving(observation, cluster, isData))
+    .find(Boolean);
+  const write = { ...writeFrom(binding, next, summary, event), relocates: true };
+  return pin ?? waitForTrigger(binding, next, now) ?? write;
 }
 
 function evict(observation: Observation, cluster: string, relocation: Relocation): Step {
@@ -92,15 +97,14 @@ function evict(observation: Observation, cluster: string, relocation: Relocation
       `is already being evicted from ${cluster} by ${foreign.producer}`,
     );
   }
-  const event = { type: 'Normal', reason: 'Evicted' } as const;
+  const event = normalEvent('Evicted');
   return (
     pinBeforeLeaving(observation, cluster) ??
-    pinData(observation, relocation) ??
-    write(observation, relocation.next, `evict it from ${cluster}`, event)
+    relocate(observation, relocation, `evicting from ${cluster}`, event)
   );
 }
 
-/** A second `evict` can change the terms. This is how a user asks for a Never copy to go. */
+/** A second `evict` can change the settings. This is how a user asks for a Never copy to go. */
 function applyOverrides(
   observation: Observation,
   { cluster, task, progress }: Eviction,
@@ -124,17 +128,21 @@ function applyOverrides(
     { purge, deleteData },
     { gracePeriodSeconds },
   );
-  return write(observation, next, `change the terms of its eviction from ${cluster}`);
+  return writeFrom(
+    observation.binding,
+    next,
+    `changing the settings of its eviction from ${cluster}`,
+  );
 }
 
 /** Dropping the task alone would delete the old copy, so the placement goes back in the same patch. */
 function undo(
   observation: Observation,
   { cluster, progress }: Eviction,
-  relocate: (binding: Binding) => Relocation,
+  relocationOf: (binding: Binding) => Relocation,
 ): Step {
   const work = observation.works.get(cluster);
-  if (progress.purgeStartedAt || !work || work.isTerminating) {
+  if (progress.purgeStartedAt || !work || isTerminating(work)) {
     const hint = '`failover release` and then `rebalance` send it back, as a new copy';
     return refuse(
       observation.binding,
@@ -142,12 +150,9 @@ function undo(
       hint,
     );
   }
-  const relocation = relocate(observation.binding);
-  const event = { type: 'Normal', reason: 'EvictionUndone' } as const;
-  return (
-    pinData(observation, relocation) ??
-    write(observation, relocation.next, `put it back on ${cluster}`, event)
-  );
+  const relocation = relocationOf(observation.binding);
+  const event = normalEvent('EvictionUndone');
+  return relocate(observation, relocation, `putting it back on ${cluster}`, event);
 }
 
 function release(observation: Observation, eviction: Eviction, force: boolean): Step {
@@ -160,11 +165,11 @@ function release(observation: Observation, eviction: Eviction, force: boolean): 
       '`failover evict` finishes the eviction, and `failover undo` reverses it; --force deletes that copy';
     return refuse(binding, `still runs on ${cluster}, and a release would delete that copy`, hint);
   }
-  const event = { type: 'Normal', reason: 'Released' } as const;
-  return write(
-    observation,
+  const event = normalEvent('Released');
+  return writeFrom(
+    observation.binding,
     withoutEviction(binding, cluster),
-    `lift the quarantine of ${cluster}`,
+    `lifting the quarantine of ${cluster}`,
     event,
   );
 }

@@ -1,9 +1,10 @@
 // Which dependencies stay on a cluster that their workload leaves, and until when.
 import { describeWorkloadOf, isPlacedOn, type Binding } from '../../karmada/api/binding.ts';
 import { isRequiredOn, pinChanges, pinOf, pinsOn } from '../../karmada/api/pins.ts';
-import type { Observation, Write } from '../../moves/step.ts';
-import { holdsData } from '../../propagation/dependencies.ts';
+import { holdsData } from '../../moves/data.ts';
+import type { Write } from '../../moves/step.ts';
 import { evictionFrom } from './eviction.ts';
+import type { Observation } from './observation.ts';
 
 /** A pin comes before its task. One that is this old without a task was abandoned. */
 export const ABANDONED_AFTER = 5 * 60_000;
@@ -14,7 +15,7 @@ export const isData = ({ spec }: Binding) => holdsData(spec.resource);
 function pinWrite(dependency: Binding, owner: string, cluster: string, now?: number): Write {
   const name = describeWorkloadOf(dependency);
   const summary =
-    now === undefined ? `stop keeping ${name} on ${cluster}` : `keep ${name} on ${cluster}`;
+    now === undefined ? `no longer keeping ${name} on ${cluster}` : `keeping ${name} on ${cluster}`;
   return {
     kind: 'write',
     target: dependency,
@@ -31,7 +32,7 @@ export function pinBeforeLeaving(
 ) {
   const { binding, dependencies, now } = observation;
   const owner = binding.metadata.name;
-  const loose = dependencies.find((dependency) => {
+  const unpinned = dependencies.find((dependency) => {
     const pinnedFor = now - (pinOf(dependency, owner, cluster)?.since ?? -Infinity);
     // One that Karmada has not sent to the cluster yet may be there at any moment.
     const isRequired = dependency.spec.requiredBy?.some(({ name }) => name === owner);
@@ -40,7 +41,7 @@ export function pinBeforeLeaving(
       : isRequiredOn(dependency, owner, cluster);
     return isThere && isWanted(dependency) && pinnedFor > RENEW_AFTER;
   });
-  return loose && pinWrite(loose, owner, cluster, now);
+  return unpinned && pinWrite(unpinned, owner, cluster, now);
 }
 
 export interface Unpinning {

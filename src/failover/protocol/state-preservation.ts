@@ -1,3 +1,4 @@
+// Karmada's statePreservation: values from the old copy's status, as labels for the new copy.
 import { JSONPath } from 'jsonpath-plus';
 import { Failure } from '../../base/errors.ts';
 import type { Binding } from '../../karmada/api/binding.ts';

@@ -1,5 +1,6 @@
 // How long a workload has been unhealthy in each cluster. It is kept on the binding, so that a
-// restart loses nothing, and is written only when health changes.
+// restart loses nothing, and is written only when health changes. A malformed timer starts again,
+// which can only delay an eviction.
 import { number, type InferOutput } from 'valibot';
 import type { Binding } from '../../karmada/api/binding.ts';
 import { healthIn } from '../../status/health.ts';

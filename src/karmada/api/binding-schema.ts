@@ -1,3 +1,4 @@
+// The fields of a binding that we read.
 import { unknown, type InferOutput } from 'valibot';
 import {
   conditions,

@@ -1,3 +1,4 @@
+// What can be read off a ResourceBinding or a ClusterResourceBinding.
 import { describeKey, findCondition, type Condition, type Resource } from '../../kube/objects.ts';
 import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from './resources.ts';
 import type { Binding } from './binding-schema.ts';
@@ -92,9 +93,4 @@ export function schedulerSays(binding: Binding): string | undefined {
 /** Whether an eviction task's producer is Karmada's own application failover. */
 export function isBuiltInFailover(producer = ''): boolean {
   return producer.endsWith('resource-binding-application-failover-controller');
-}
-
-/** The earliest trigger that the scheduler heeds: the second after its last scheduling. */
-export function earliestTrigger({ status }: Binding): number | undefined {
-  return status?.lastScheduledTime ? Date.parse(status.lastScheduledTime) + 1000 : undefined;
 }

@@ -3,7 +3,7 @@
 // and do not wake the scheduler. Fields may be added, and never reinterpreted.
 import { Failure } from '../../base/errors.ts';
 import { parseJson } from '../../base/json.ts';
-import type { KubeObject } from '../../kube/objects.ts';
+import { describeKey, type KubeObject } from '../../kube/objects.ts';
 import { validate, type Schema } from '../../kube/schema.ts';
 import { OUR_PREFIX } from './resources.ts';
 
@@ -23,14 +23,35 @@ export class ClusterAnnotation<T> {
     return keys.map((key) => key.slice(this.prefix.length));
   }
 
-  read({ metadata }: KubeObject, cluster: string): T | undefined {
-    const text = metadata.annotations?.[this.prefix + cluster];
-    const note = text === undefined ? undefined : validate(this.schema, parseJson(text));
-    return note instanceof Failure ? undefined : note;
+  /** Undefined for a malformed value too. Code that would act on that asks `failureOn` first. */
+  read(object: KubeObject, cluster: string): T | undefined {
+    const value = this.parse(object, cluster);
+    return value instanceof Failure ? undefined : value;
   }
 
-  /** Annotations for a merge patch. No note removes the annotation. */
-  write(cluster: string, note: T | undefined): Record<string, string | null> {
-    return { [this.prefix + cluster]: note === undefined ? null : JSON.stringify(note) };
+  /** Names the first of these annotations on the object that is malformed. */
+  failureOn(object: KubeObject): Failure | undefined {
+    const cluster = this.clusters(object).find(
+      (each) => this.parse(object, each) instanceof Failure,
+    );
+    if (cluster === undefined) return undefined;
+    const subject = `${object.kind} ${describeKey(object.metadata)}`;
+    return new Failure(`${subject} has a malformed annotation ${this.prefix}${cluster}`, {
+      hint: 'only this plugin should write it; restore its value, or remove it with `kubectl annotate`',
+    });
+  }
+
+  /** Annotations for a merge patch. No value removes the annotation. */
+  write(cluster: string, value: T | undefined): Record<string, string | null> {
+    return { [this.keyFor(cluster)]: value === undefined ? null : JSON.stringify(value) };
+  }
+
+  keyFor(cluster: string): string {
+    return this.prefix + cluster;
+  }
+
+  private parse({ metadata }: KubeObject, cluster: string): T | Failure | undefined {
+    const text = metadata.annotations?.[this.keyFor(cluster)];
+    return text === undefined ? undefined : validate(this.schema, parseJson(text));
   }
 }

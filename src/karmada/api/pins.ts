@@ -1,9 +1,12 @@
 // Karmada takes a workload's dependencies off a cluster as soon as the workload is evicted from it.
 // A pin keeps one there: a `requiredBy` entry in which the dependency's binding names itself.
+import type { Failure } from '../../base/errors.ts';
 import type { Changes } from '../../kube/api/client.ts';
+import { describeKey } from '../../kube/objects.ts';
 import { mapOf, timestamp } from '../../kube/schema.ts';
 import { formatTimestamp } from '../../kube/time.ts';
 import type { Binding } from './binding-schema.ts';
+import { keyOf } from './binding.ts';
 import { ClusterAnnotation } from './cluster-annotation.ts';
 
 export interface Pin {
@@ -22,6 +25,10 @@ export function pinsOn(dependency: Binding): Pin[] {
       return { cluster, owner, since: Date.parse(since) };
     }),
   );
+}
+
+export function malformedPin(dependency: Binding): Failure | undefined {
+  return HOLDERS.failureOn(dependency);
 }
 
 export function pinOf(dependency: Binding, owner: string, cluster: string): Pin | undefined {
@@ -56,4 +63,13 @@ export function pinChanges(
     metadata: { annotations: HOLDERS.write(cluster, isHeld ? holders : undefined) },
     spec: { requiredBy },
   };
+}
+
+/** The keys of the bindings that need this one, or on whose behalf we hold it on a cluster. */
+export function ownersOf(dependency: Binding): string[] {
+  const { namespace } = dependency.metadata;
+  const holders = pinsOn(dependency).map(({ owner }) => describeKey({ namespace, name: owner }));
+  const owners = new Set([...(dependency.spec.requiredBy ?? []).map(describeKey), ...holders]);
+  owners.delete(keyOf(dependency));
+  return [...owners];
 }

@@ -1,3 +1,4 @@
+// The fields of a policy's placement that we read.
 import type { InferOutput } from 'valibot';
 import {
   fields,
@@ -63,7 +64,6 @@ export type Placement = InferOutput<typeof placementSchema>;
 export type Affinity = InferOutput<typeof affinity>;
 export type AffinityGroup = InferOutput<typeof affinityGroup>;
 export type Toleration = InferOutput<typeof toleration>;
-export type SpreadConstraint = InferOutput<typeof spreadConstraint>;
 
 export type Strategy = 'duplicated' | 'static' | 'dynamic' | 'aggregated' | 'unsupported';
 

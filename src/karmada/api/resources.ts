@@ -1,3 +1,4 @@
+// Karmada's API resources, and the names under which this plugin writes.
 import type { Resource } from '../../kube/objects.ts';
 
 const WORK = { group: 'work.karmada.io', version: 'v1alpha2' };

@@ -1,3 +1,4 @@
+// Arithmetic on a binding's `spec.clusters`.
 import { compareText } from '../../base/text.ts';
 import type { Target } from './binding.ts';
 

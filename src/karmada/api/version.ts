@@ -1,3 +1,4 @@
+// Which release of Karmada a control plane runs.
 import { Failure } from '../../base/errors.ts';
 import { fieldAt, type Json } from '../../base/json.ts';
 

@@ -1,5 +1,5 @@
-import { ownersOf } from '../../propagation/dependencies.ts';
 import { bindingSchema, type Binding } from '../api/binding-schema.ts';
+import { ownersOf } from '../api/pins.ts';
 import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from '../api/resources.ts';
 import type { Cache, Watcher } from './watches.ts';
 

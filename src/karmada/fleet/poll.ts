@@ -40,18 +40,31 @@ async function rereadIfReachable(client: Client, binding: Binding, signal: Abort
 export function pollUntil<T>(
   binding: Binding,
   { client, timeout, signal }: PollOptions,
-  exceeded: (latest: Binding) => Failure,
+  exceeded: () => Failure,
   look: (current: Binding, signal: AbortSignal) => Promise<T | undefined> | T | undefined,
 ): Promise<T> {
-  let latest = binding;
-  const limit = { milliseconds: timeout, signal, exceeded: () => exceeded(latest) };
+  const limit = { milliseconds: timeout, signal, exceeded };
   return client.clock.withTimeLimit(limit, async (limited) => {
     for (let pause = FIRST_PAUSE; ; pause = Math.min(pause * 1.5, LONGEST_PAUSE)) {
       const current = await rereadIfReachable(client, binding, limited);
-      latest = current ?? latest;
       const result = current && (await look(current, limited));
       if (result !== undefined) return result;
       await client.clock.sleep(pause, limited);
     }
   });
+}
+
+/** Those that have been deleted meanwhile are left out. */
+export async function rereadAll(
+  client: Client,
+  bindings: Binding[],
+  signal: AbortSignal,
+): Promise<Binding[]> {
+  const current = bindings.map((binding) =>
+    reread(client, binding, signal).catch((error: unknown) => {
+      if (isNotFound(error)) return [];
+      throw error;
+    }),
+  );
+  return (await Promise.all(current)).flat();
 }

@@ -1,3 +1,4 @@
+// Finds the bindings of the workloads that a command line chooses.
 import { Failure, catchFailure } from '../../base/errors.ts';
 import { matches, type SelectorRequirement } from '../../kube/labels.ts';
 import { describeKey, groupOf, type Resource } from '../../kube/objects.ts';
@@ -77,6 +78,7 @@ async function findBinding(fleet: Fleet, { type, name }: NamedObject): Promise<B
       hint: 'select it in a PropagationPolicy or ClusterPropagationPolicy first',
     });
   }
+  // Scripts look for this very wording, grammar and all.
   throw new Failure(
     `failed to get resource in Karmada. err: the ${type} or ${name} don't exist in Karmada`,
   );

@@ -59,8 +59,9 @@ function selectByCluster(candidates: Candidate[], request: ScheduleRequest, { mi
       `the policy needs ${count(min, 'cluster')}, and only ${candidates.length} can be used`,
     );
   }
-  if (max <= 0)
+  if (max <= 0) {
     return schedulerError('the spread constraint has no maxGroups, which allows no cluster');
+  }
   const chosen = candidates.slice(0, max);
   if (request.strategy === 'duplicated') return { by: 'cluster', chosen } as const;
 

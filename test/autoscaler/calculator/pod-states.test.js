@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { metricValue, objectMetric, pods } from '../../support/autoscalers.js';
 import { explained } from '../../support/autoscaling.js';
+import { manualClock } from '../../support/clock.js';
 import { LONG_AGO } from '../../support/objects.js';
 
 const ready = (count, usage) => pods('member1', count, usage);
@@ -146,10 +147,10 @@ describe('for CPU, a Running pod', () => {
     ['that is older is unready if it never became Ready', history(900, 'False', 871), 'unready'],
     ['that is older counts if it lost its readiness later', history(900, 'False', 870), 'ready'],
   ]) {
-    test(rule, async (t) => {
-      t.mock.method(Date, 'now', () => NOW);
+    test(rule, async () => {
+      const clock = manualClock(NOW);
       const objects = changed(1, '50m', { status });
-      const [member] = (await explained({ on: { member1: 1 }, objects })).clusters;
+      const [member] = (await explained({ on: { member1: 1 }, objects, clock })).clusters;
       assert.equal(member[state], 1);
     });
   }

@@ -183,16 +183,16 @@ function simulate({ placement, policy, moves: script }, tamper = (changes) => ch
 }
 
 test('the guarantees hold, however the actors interleave', () => {
-  const observation = { evicted: 0, purged: 0, twice: 0 };
+  const reached = { evicted: 0, purged: 0, twice: 0 };
   for (const scenario of fc.sample(scenarios, { seed: 4, numRuns: 2000 })) {
     const { barred, works } = simulate(scenario);
-    observation.evicted += Number(barred.size > 0);
-    observation.twice += Number(barred.size > 1);
-    observation.purged += Number([...barred].some((member) => !works.has(member)));
+    reached.evicted += Number(barred.size > 0);
+    reached.twice += Number(barred.size > 1);
+    reached.purged += Number([...barred].some((member) => !works.has(member)));
   }
   assert.ok(
-    observation.evicted > 1000 && observation.purged > 500 && observation.twice > 20,
-    JSON.stringify(observation),
+    reached.evicted > 1000 && reached.purged > 500 && reached.twice > 20,
+    JSON.stringify(reached),
   );
 });
 

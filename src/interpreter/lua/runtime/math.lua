@@ -23,7 +23,7 @@ local OF_ONE_NUMBER = {
   cosh = function(x) return (math.exp(x) + math.exp(-x)) / 2 end,
   sinh = function(x) return (math.exp(x) - math.exp(-x)) / 2 end,
   tanh = function(x) return 1 - 2 / (math.exp(2 * x) + 1) end,
-  -- Go goes through the natural logarithm, so log10(1e15) falls just short of 3.
+  -- Go goes through the natural logarithm, so log10(1e15) falls just short of 15.
   log10 = function(x) return math.log(x) * 0.4342944819032518 end,
   frexp = function(x) return scale(x, -exponent_of(x)), exponent_of(x) end,
   modf = function(x)
