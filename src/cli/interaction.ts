@@ -1,9 +1,10 @@
+// Questions and progress, drawn where there is a terminal.
 import { Failure, Interrupted } from '../base/errors.ts';
 import { count } from '../base/text.ts';
+import type { ChecklistEntry } from '../terminal/ink/checklist.tsx';
 import type { Answer } from '../terminal/ink/confirm.tsx';
 import type { Progress } from '../terminal/ink/progress.tsx';
 import { toPlainText } from '../terminal/lines.ts';
-import type { MoveView } from '../views/move.ts';
 import type { Session } from './session.ts';
 
 /** Whether someone is there to answer. Off a terminal, nothing ever waits for input. */
@@ -24,19 +25,19 @@ async function requireConsent(session: Session, question: string): Promise<void>
   return requireYes(await confirm(question, terminal));
 }
 
-/** The positions of the moves that the user agrees to. */
+/** The positions of the entries that the user agrees to. */
 export async function requireChoice(
   session: Session,
   verb: string,
-  moves: MoveView[],
+  entries: ChecklistEntry[],
 ): Promise<Set<number>> {
   const terminal = session.printer.terminal('stderr');
-  if (!terminal || moves.length === 1) {
-    await requireConsent(session, `${verb} ${count(moves.length, 'workload')}?`);
-    return new Set(moves.keys());
+  if (!terminal || entries.length === 1) {
+    await requireConsent(session, `${verb} ${count(entries.length, 'workload')}?`);
+    return new Set(entries.keys());
   }
   const { choose } = await import('../terminal/ink/checklist.tsx');
-  const { answer, ticked } = await choose(verb, moves, terminal);
+  const { answer, ticked } = await choose(verb, entries, terminal);
   requireYes(answer);
   return ticked;
 }

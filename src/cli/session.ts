@@ -1,8 +1,10 @@
+import { Interrupted } from '../base/errors.ts';
+import { VERSION } from '../base/version.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
 import { SnapshotFleet } from '../karmada/fleet/snapshot/snapshot-fleet.ts';
+import type { Connection } from '../kube/api/connect.ts';
 import type { Host } from '../kube/host.ts';
-import { VERSION } from '../base/version.ts';
 import type { Context } from './context.ts';
 import { connectionOptions, type Globals } from './global-flags.ts';
 import type { Printer } from './printer.ts';
@@ -16,6 +18,7 @@ export class Session {
   readonly printer: Printer;
   readonly globals: Globals;
   readonly host: Host;
+  private readonly lifetime = new AbortController();
   private live: Promise<LiveFleet> | undefined;
 
   constructor(context: Context, printer: Printer, globals: Globals) {
@@ -25,9 +28,14 @@ export class Session {
     this.host = { ...context, warn: printer.warn };
   }
 
+  /** Ends the watches of a watched fleet. */
+  stopWatching(): void {
+    this.lifetime.abort(new Interrupted());
+  }
+
   /** Any Kubernetes server. */
   server(): Promise<LiveFleet> {
-    this.live ??= this.connect();
+    this.live ??= this.connectLive();
     return this.live;
   }
 
@@ -36,9 +44,11 @@ export class Session {
     return (await this.server()).requireKarmada();
   }
 
-  /** The files of `--snapshot`, or else the server. */
-  fleet(snapshot: readonly string[]): Promise<Fleet> {
-    return snapshot.length === 0 ? this.karmada() : this.snapshot(snapshot);
+  /** The files of `--snapshot`, or else the server. A watched one is cheap to read again. */
+  async fleet(snapshot: readonly string[], { isWatched = false } = {}): Promise<Fleet> {
+    if (snapshot.length > 0) return this.snapshot(snapshot);
+    if (isWatched) this.live ??= this.connectWatched();
+    return this.karmada();
   }
 
   snapshot(files: readonly string[]): Promise<SnapshotFleet> {
@@ -47,11 +57,20 @@ export class Session {
 
   /** For what runs for long, where one stalled reply must not stop everything. */
   async lastingKarmada(): Promise<LiveFleet> {
-    this.live ??= this.connect(LASTING_REQUEST_TIMEOUT);
+    this.live ??= this.connectLive(LASTING_REQUEST_TIMEOUT);
     return this.karmada();
   }
 
-  private async connect(defaultRequestTimeout = 0): Promise<LiveFleet> {
+  private async connectLive(defaultRequestTimeout = 0): Promise<LiveFleet> {
+    return new LiveFleet(await this.connect(defaultRequestTimeout), this.printer.warn);
+  }
+
+  private async connectWatched(): Promise<LiveFleet> {
+    const { WatchedFleet } = await import('../karmada/fleet/watched-fleet.ts');
+    return new WatchedFleet(await this.connect(0), this.printer.warn, this.lifetime.signal);
+  }
+
+  private async connect(defaultRequestTimeout: number): Promise<Connection> {
     const { connect } = await import('../kube/api/connect.ts');
     const options = {
       ...connectionOptions(this.globals),
@@ -59,6 +78,6 @@ export class Session {
       userAgent: `kubectl-karmada/${VERSION}`,
       log: this.globals.v >= LOGS_REQUESTS_FROM ? this.printer.note : undefined,
     };
-    return new LiveFleet(await connect(options, this.host), this.printer.warn);
+    return connect(options, this.host);
   }
 }

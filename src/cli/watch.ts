@@ -1,3 +1,4 @@
+// Prints a report once, or keeps it current for `--watch`.
 import { Interrupted } from '../base/errors.ts';
 import { isTransient } from '../kube/api/errors.ts';
 import { line, toned, toPlainText, type Line } from '../terminal/lines.ts';
@@ -15,16 +16,24 @@ export interface Report {
   lines: Line[];
 }
 
-export interface Showing {
+export interface ShowOptions {
   output: StructuredFormat | undefined;
   /** Milliseconds between readings; absent to show it once. */
   every?: number;
 }
 
 /** A terminal is redrawn in place. A pipe gets the report again whenever it has changed. */
-export async function show(
+export async function show(read: () => Promise<Report>, options: ShowOptions, session: Session) {
+  try {
+    await showUntilInterrupted(read, options, session);
+  } finally {
+    session.stopWatching();
+  }
+}
+
+async function showUntilInterrupted(
   read: () => Promise<Report>,
-  { output, every }: Showing,
+  { output, every }: ShowOptions,
   { printer, host }: Session,
 ) {
   const print = ({ items, lines }: Report) =>

@@ -1,18 +1,21 @@
+import { catchFailure, Failure, UsageError } from '../base/errors.ts';
 import { defineCommand, EXIT } from '../cli/command.ts';
 import { exitCodeFlag } from '../cli/common-flags.ts';
 import { flag, type Values } from '../cli/flags.ts';
 import type { Session } from '../cli/session.ts';
-import { Failure, catchFailure, UsageError } from '../base/errors.ts';
-import { keyOf } from '../karmada/api/binding.ts';
 import { isBulk, type Selection } from '../karmada/fleet/selection.ts';
-import { changesPlacement, isRunnable, MOVED_EARLIER } from '../moves/move.ts';
+import { changesPlacement, isRunnable } from '../moves/move.ts';
+import { addOvercommitRisks } from '../moves/overcommit.ts';
 import { splitIntoWaves } from '../moves/waves.ts';
 import { rebalanceAction } from '../rebalance/action.ts';
-import { Journal } from '../rebalance/journal.ts';
-import { addOvercommitRisks } from '../moves/overcommit.ts';
+import { Journal, runIdOf } from '../rebalance/journal.ts';
 import { planRebalance } from '../rebalance/plan.ts';
-import { viaPatch, viaRebalancer } from '../rebalance/routes.ts';
 import { trigger } from '../rebalance/reschedule.ts';
+import { resumeRun } from '../rebalance/resume.ts';
+import { viaPatch, viaRebalancer } from '../rebalance/routes.ts';
+import { confirmMoves, printPlan } from './shared/confirm.ts';
+import { executeMoves } from './shared/execute.ts';
+import { WAVE_FLAGS, waveLimits } from './shared/move-flags.ts';
 import { loadPlanInputs } from './shared/plan-inputs.ts';
 import {
   clusterFilterFlag,
@@ -22,7 +25,6 @@ import {
   selectionFrom,
   WORKLOADS_USAGE,
 } from './shared/selection.ts';
-import { confirmMoves, executeMoves, printPlan, WAVE_FLAGS, waveLimits } from './shared/waves.ts';
 
 const FLAGS = {
   ...SELECTION_FLAGS,
@@ -90,7 +92,6 @@ async function makePlan(selection: Selection, flags: Flags, session: Session) {
   if (clusterState && flags.cluster && selected.objects.length === 0) {
     requireClusters([flags.cluster], clusterState);
   }
-  for (const failure of clusterState?.failures ?? []) session.printer.failure(failure);
 
   const options = {
     isBulk: isBulk(selection),
@@ -110,25 +111,19 @@ async function makePlan(selection: Selection, flags: Flags, session: Session) {
   };
 }
 
-/** Recognises an interrupted run, so that a preview and the real run skip the same workloads. */
 async function prepareRun(plan: Plan, flags: Flags, session: Session) {
   const { client, namespace } = await session.karmada();
   const route =
     flags.via === 'patch' ? viaPatch(client) : viaRebalancer(client, session.printer.warn);
   const needsJournal = flags.wait && (plan.options.isBulk || plan.moves.length > 1);
-  const journal = needsJournal ? new Journal(client, [plan.selection, namespace]) : undefined;
-  const records = journal ? await route.records(plan.known) : [];
-  const { written = [], isFinished = false } =
-    journal?.resume(records, session.host.clock.now()) ?? {};
-  const earlier = written.map(({ binding }) => binding);
-  const moved = new Set(earlier.map(keyOf));
-  const moves = plan.moves.map((move) =>
-    isFinished || moved.has(keyOf(move.binding))
-      ? { ...move, skipped: MOVED_EARLIER, refusal: undefined }
-      : move,
-  );
-  const wait = { client, timeout: flags.timeout, signal: session.host.signal };
-  const options = { ...plan.options, route, wait, journal, waitsForScheduler: flags.wait };
+  const journal = needsJournal
+    ? new Journal(client, runIdOf(plan.selection, namespace))
+    : undefined;
+  const { moves, earlier } = journal
+    ? await resumeRun(plan.moves, plan.known, journal, route)
+    : { moves: plan.moves, earlier: [] };
+  const poll = { client, timeout: flags.timeout, signal: session.host.signal };
+  const options = { ...plan.options, route, poll, journal, waitsForScheduler: flags.wait };
   return { options, earlier, planned: addOvercommitRisks(moves, plan.clusterState) };
 }
 
@@ -154,10 +149,11 @@ async function carryOut(plan: Plan, flags: Flags, session: Session): Promise<num
     });
   }
   const confirmed = await confirmMoves('Rebalance', planned, options.isBulk, flags, session);
+  // Scripts look for this very wording, grammar and all.
   const success = (workload: string) => `successfully rebalance ${workload}`;
   const execution = {
     action: rebalanceAction(options),
-    client: options.wait.client,
+    client: options.poll.client,
     planned,
     confirmed,
     earlier,
@@ -166,9 +162,7 @@ async function carryOut(plan: Plan, flags: Flags, session: Session): Promise<num
   const { isComplete, code } = await executeMoves(execution, flags, session);
 
   if (!isComplete || !options.journal) return code;
-  const failure = await catchFailure(
-    options.journal.finish(session.host.clock.now(), session.host.signal),
-  );
+  const failure = await catchFailure(options.journal.finish(session.host.signal));
   if (failure instanceof Failure) {
     session.printer.warn(
       `for a day, this command will skip what it has just moved: ${failure.message}`,

@@ -1,8 +1,14 @@
+import { Failure, Interrupted } from '../base/errors.ts';
 import { defineCommand, EXIT } from '../cli/command.ts';
 import { allNamespacesFlag } from '../cli/common-flags.ts';
 import { flag } from '../cli/flags.ts';
-import { Failure } from '../base/errors.ts';
-import { MODEL_FLAGS, karmadaVersionOf } from './shared/selection.ts';
+import { PROGRAM } from '../cli/help.ts';
+import { parseCommandLine } from '../cli/parse.ts';
+import { Session } from '../cli/session.ts';
+import { line, toned } from '../terminal/lines.ts';
+import { FAILOVER_COMMANDS } from './failover/index.ts';
+import { rebalance } from './rebalance.ts';
+import { karmadaVersionOf, MODEL_FLAGS } from './shared/selection.ts';
 
 export const ui = defineCommand({
   name: 'ui',
@@ -31,15 +37,43 @@ export const ui = defineCommand({
     }
     const fleet = await session.fleet(flags.snapshot);
     const { browse } = await import('../dashboard/browse.ts');
-    await browse(session, terminal, {
+    const { karmadaVersion } = flags;
+    const versionFlag = karmadaVersion ? [`--karmada-version=1.${karmadaVersion.minor}`] : [];
+    await browse(terminal, {
       fleet,
       karmadaVersion: await karmadaVersionOf(fleet, flags),
       namespace: flags.allNamespaces ? undefined : fleet.namespace,
       isReadOnly: flags.readOnly || flags.snapshot.length > 0,
-      versionFlag: flags.karmadaVersion
-        ? [`--karmada-version=1.${flags.karmadaVersion.minor}`]
-        : [],
+      run: (commandLines) =>
+        runCommands(
+          commandLines.map((words) => [...words, ...versionFlag]),
+          session,
+        ),
     });
     return EXIT.success;
   },
 });
+
+/** The screen acts by running the commands themselves, with their previews and refusals. */
+async function runCommands(
+  commandLines: string[][],
+  { context, printer, globals }: Session,
+): Promise<void> {
+  for (const words of commandLines) {
+    await printer.lines('stderr', [line(toned('strong', `$ ${PROGRAM} ${words.join(' ')}`))]);
+    try {
+      const {
+        command,
+        args,
+        flags,
+        globals: { namespace },
+      } = parseCommandLine(words, [rebalance, ...FAILOVER_COMMANDS]);
+      await command?.run(args, flags, new Session(context, printer, { ...globals, namespace }));
+    } catch (error) {
+      // Ctrl-C at a confirmation only declines it.
+      if (error instanceof Interrupted && !context.signal.aborted) return;
+      if (!(error instanceof Failure)) throw error;
+      printer.failure(error);
+    }
+  }
+}

@@ -1,17 +1,13 @@
 import { defineCommand, EXIT } from '../cli/command.ts';
 import { flag } from '../cli/flags.ts';
-import { describeWorkloadOf, type Binding } from '../karmada/api/binding.ts';
-import { describePlacement } from '../karmada/api/targets.ts';
-import { changesPlacement, itemOf, moveFrom, type Move } from '../moves/move.ts';
-import { readDependencies, type Dependencies } from '../propagation/dependencies.ts';
-import { readClusterState, type ClusterState } from '../scheduler/cluster-state.ts';
-import { predict } from '../scheduler/predict.ts';
-import { fittedTable, toned, type Part } from '../terminal/lines.ts';
+import { readClusterState } from '../scheduler/cluster-state.ts';
+import { fittedTable } from '../terminal/lines.ts';
 import { UNSEEN_NOTE } from '../views/move.ts';
-import { describeWhereabouts, rebalanceOf, whyView } from '../views/why-model.ts';
-import { whyLines } from '../views/why.ts';
+import { summaryRows, whyItems } from '../views/why-summary.ts';
+import { whyLines, whyView } from '../views/why.ts';
 import {
   clusterFilterFlag,
+  dependenciesFor,
   karmadaVersionOf,
   MODEL_FLAGS,
   select,
@@ -53,16 +49,14 @@ export const why = defineCommand({
     const { printer } = session;
     const selection = selectionFrom(args, flags);
     const fleet = await session.fleet(flags.snapshot);
-    const { objects: bindings, failures, listed } = await select(fleet, selection, session);
+    const selected = await select(fleet, selection, session);
+    const { objects: bindings, failures } = selected;
     const clusterState = await readClusterState(fleet, await karmadaVersionOf(fleet, flags));
     for (const failure of clusterState.failures) printer.failure(failure);
-    const dependencies = await readDependencies(fleet, listed);
+    const dependencies = await dependenciesFor(selected, fleet, session);
 
     if (flags.output === 'json' || flags.output === 'yaml') {
-      printer.items(
-        flags.output,
-        bindings.map((binding) => whyItem(binding, clusterState, dependencies, bindings.length)),
-      );
+      printer.items(flags.output, whyItems(bindings, clusterState, dependencies));
     } else if (flags.output === 'wide' || bindings.length === 1) {
       const pages = bindings.flatMap((binding) => [
         ...whyLines(whyView(binding, clusterState, dependencies)),
@@ -78,41 +72,3 @@ export const why = defineCommand({
     return failures.length + clusterState.failures.length > 0 ? EXIT.failure : EXIT.success;
   },
 });
-
-function whyItem(
-  binding: Binding,
-  clusterState: ClusterState,
-  dependencies: Dependencies,
-  among: number,
-) {
-  const item = itemOf(moveFrom(binding, predict(binding, clusterState)));
-  // A verdict for each cluster of each workload would dwarf the rest.
-  return among > 1
-    ? item
-    : { ...item, clusters: whyView(binding, clusterState, dependencies).reasoning?.clusters };
-}
-
-function outcomeCell(move: Move): Part {
-  const uncertainty = move.uncertainties.length > 0 ? ' (not exact)' : '';
-  if (move.unschedulable) return toned('bad', `fails: ${move.unschedulable}${uncertainty}`);
-  return changesPlacement(move)
-    ? toned('warn', describePlacement(move.after) + uncertainty)
-    : `stays${uncertainty}`;
-}
-
-function summaryRows(
-  bindings: Binding[],
-  clusterState: ClusterState,
-  dependencies: Dependencies,
-): Part[][] {
-  const header = ['WORKLOAD', 'NOW', 'NEXT', 'AFTER A REBALANCE'].map((title) =>
-    toned('strong', title),
-  );
-  const rows = bindings.map((binding) => [
-    describeWorkloadOf(binding),
-    describeWhereabouts(binding),
-    outcomeCell(moveFrom(binding, predict(binding, clusterState))),
-    outcomeCell(rebalanceOf(binding, clusterState, dependencies)),
-  ]);
-  return [header, ...rows];
-}

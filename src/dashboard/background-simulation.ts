@@ -19,7 +19,7 @@ export class BackgroundSimulation {
   }
 
   /** Undefined until the first result is there. */
-  fails(
+  ifFails(
     cluster: string,
     bindings: Binding[],
     clusterState: ClusterState,

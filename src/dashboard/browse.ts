@@ -1,12 +1,12 @@
+// Shows the screen, and leaves it for each action, until the user quits.
 import { setMaxListeners } from 'node:events';
 import { Interrupted } from '../base/errors.ts';
-import type { Session } from '../cli/session.ts';
 import { sourceOf } from '../commands/fhpa/shared.ts';
 import type { KarmadaVersion } from '../karmada/api/version.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { FleetWatches } from '../karmada/fleet/watches.ts';
 import type { Terminal } from '../terminal/terminal.ts';
-import { onClusters, onWorkloads, runCommands } from './actions.ts';
+import { onClusters, onWorkloads } from './actions.ts';
 import { alarmOf } from './notices.ts';
 import { Placements } from './placements.ts';
 import { showScreen, waitForKey } from './screen/screen.tsx';
@@ -16,17 +16,16 @@ import { clustersTab } from './tabs/clusters.ts';
 import { rulesTab } from './tabs/rules.ts';
 import { workloadsTab } from './tabs/workloads.ts';
 
-interface Browsing {
+interface BrowseOptions {
   fleet: Fleet;
   karmadaVersion: KarmadaVersion;
   namespace: string | undefined;
   isReadOnly: boolean;
-  /** Passed on to the commands. */
-  versionFlag: string[];
+  run: (commandLines: string[][]) => Promise<void>;
 }
 
 function openDashboard(
-  { fleet, karmadaVersion, isReadOnly }: Browsing,
+  { fleet, karmadaVersion, isReadOnly }: BrowseOptions,
   namespace: string | undefined,
 ) {
   const lifetime = new AbortController();
@@ -49,12 +48,8 @@ function openDashboard(
   };
 }
 
-export async function browse(
-  session: Session,
-  terminal: Terminal,
-  browsing: Browsing,
-): Promise<void> {
-  let dashboard = openDashboard(browsing, browsing.namespace);
+export async function browse(terminal: Terminal, options: BrowseOptions): Promise<void> {
+  let dashboard = openDashboard(options, options.namespace);
   let shown = FIRST_STATE;
   try {
     for (;;) {
@@ -63,24 +58,22 @@ export async function browse(
       if (request.kind === 'interrupt') throw new Interrupted();
       if (request.kind === 'namespace') {
         dashboard.close();
-        dashboard = openDashboard(browsing, request.namespace);
+        dashboard = openDashboard(options, request.namespace);
         continue;
       }
       if (request.kind !== 'act') return;
 
       const { action, keys, cluster } = request;
       const { cache } = dashboard.placements;
-      const commandLines = dashboard.tabs[state.tab]?.suggestCluster
-        ? onWorkloads(
-            action,
-            keys.flatMap((key) => cache.get(key) ?? []),
-            cluster,
-          )
-        : onClusters(action, keys, dashboard.namespace);
-      await runCommands(
-        commandLines.map((words) => [...words, ...browsing.versionFlag]),
-        session,
-      );
+      const commandLines =
+        dashboard.tabs[state.tab]?.actions?.on === 'workloads'
+          ? onWorkloads(
+              action,
+              keys.flatMap((key) => cache.get(key) ?? []),
+              cluster,
+            )
+          : onClusters(action, keys, dashboard.namespace);
+      await options.run(commandLines);
       await waitForKey(terminal);
     }
   } finally {

@@ -19,7 +19,7 @@ export function memoized<T>(inputs: () => unknown[], compute: () => T): () => T 
   };
 }
 
-/** The bindings and clusters that the Workloads and Clusters views share. */
+/** The bindings and clusters that the Workloads and Clusters tabs share. */
 export class Placements {
   readonly watches: FleetWatches;
   readonly bindings: () => Binding[];
@@ -44,6 +44,17 @@ export class Placements {
   /** Undefined until the clusters are known, and for a user who may not list them. */
   clusterState(): ClusterState | undefined {
     return noticeFor(this.watches, CLUSTERS) === undefined ? this.watchedClusterState() : undefined;
+  }
+
+  /** Works something out when it is asked for, and again only after the clusters have changed. */
+  perClusterState<T>(compute: (clusterState: ClusterState) => T): () => T | undefined {
+    return memoized(
+      () => [this.clusterState()],
+      () => {
+        const clusterState = this.clusterState();
+        return clusterState && compute(clusterState);
+      },
+    );
   }
 
   dependenciesOf(key: string): Dependencies {

@@ -1,53 +1,38 @@
-import { formatAge } from '../kube/duration.ts';
+// `failover status` in lines, with the workloads that need a look first.
 import { listed } from '../base/text.ts';
+import {
+  describeWorkload,
+  describeWorkloadOf,
+  keyOf,
+  type Binding,
+} from '../karmada/api/binding.ts';
+import { pinsOn } from '../karmada/api/pins.ts';
+import { formatAge } from '../kube/duration.ts';
+import { describeKey } from '../kube/objects.ts';
+import { holdsData } from '../moves/data.ts';
 import { indent, line, table, toned, type Line, type Part, type Tone } from '../terminal/lines.ts';
-
-interface ClusterStatus {
-  name: string;
-  replicas?: number;
-  ready: number;
-  health: 'Healthy' | 'Unhealthy' | 'Unknown';
-  timer?: { elapsedSeconds: number; tolerationSeconds: number; paused: boolean };
-}
-
-interface Quarantine {
-  cluster: string;
-  reason?: string;
-  ageSeconds: number;
-  phase: string;
-  purgeMode: string;
-  graceLeftSeconds?: number;
-  waitingFor?: string;
-  nextStep?: string;
-}
-
-export interface FailoverView {
-  title: string;
-  workload: { kind: string; name: string; namespace?: string };
-  missing: string[];
-  leftAlone?: string;
-  clusters: ClusterStatus[];
-  quarantines: Quarantine[];
-  otherTasks: { cluster: string; producer?: string; reason?: string }[];
-  keptClaims: { cluster: string; name: string }[];
-}
+import type {
+  ClusterHealthItem,
+  FailoverStatusItem,
+  QuarantineItem,
+} from './failover-status-item.ts';
 
 type EvictLine = (cluster: string, flags: string) => string;
 
-export const HEALTH_TONES: Record<ClusterStatus['health'], Tone> = {
+export const HEALTH_TONES: Record<ClusterHealthItem['health'], Tone> = {
   Healthy: 'good',
   Unhealthy: 'bad',
   Unknown: 'warn',
 };
 
-export const BUILT_IN_NOTE = line(
+const BUILT_IN_NOTE = line(
   toned('warn', '! '),
   "Karmada's own application failover is evicting too. A task that `failover run` adopts in time is held, and " +
     'purged as usual. But it can miss one, dependencies and volume claims may be deleted first, and nothing stops ' +
     'an eviction with nowhere to go. Turn it off with --controllers=*,-applicationFailover.',
 );
 
-function clusterRow({ name, replicas, ready, health, timer }: ClusterStatus): Part[] {
+function clusterRow({ name, replicas, ready, health, timer }: ClusterHealthItem): Part[] {
   const counted = timer && `unhealthy for ${timer.elapsedSeconds}s of ${timer.tolerationSeconds}s`;
   const timing = timer?.paused ? `${counted} (paused)` : counted;
   return [
@@ -58,7 +43,7 @@ function clusterRow({ name, replicas, ready, health, timer }: ClusterStatus): Pa
   ];
 }
 
-function quarantineLines(quarantine: Quarantine, evict: EvictLine): Line[] {
+function quarantineLines(quarantine: QuarantineItem, evict: EvictLine): Line[] {
   const { cluster, reason, ageSeconds, phase, purgeMode, waitingFor, nextStep } = quarantine;
   const { graceLeftSeconds } = quarantine;
   const tone = phase === 'Stuck' ? 'bad' : 'warn';
@@ -79,8 +64,8 @@ function quarantineLines(quarantine: Quarantine, evict: EvictLine): Line[] {
   ];
 }
 
-export function failoverLines(view: FailoverView): Line[] {
-  const { title, missing, leftAlone, clusters, quarantines, otherTasks, keptClaims } = view;
+function workloadLines(view: FailoverStatusItem): Line[] {
+  const { missing, leftAlone, clusters, quarantines, otherTasks, keptClaims } = view;
   const { kind, name, namespace } = view.workload;
   const named = `${kind.toLowerCase()}/${name}${namespace ? ` -n ${namespace}` : ''}`;
   const evict: EvictLine = (cluster, flags) =>
@@ -91,7 +76,7 @@ export function failoverLines(view: FailoverView): Line[] {
       : toned('good', 'armed');
   return [
     line(
-      toned('strong', title),
+      toned('strong', describeWorkload(view.workload)),
       ': ',
       arming,
       leftAlone && toned('warn', `, but left alone: ${leftAlone}`),
@@ -108,4 +93,34 @@ export function failoverLines(view: FailoverView): Line[] {
     ]),
     [],
   ];
+}
+
+/** Lower for what needs a look sooner. */
+function urgencyOf({ quarantines: held, clusters }: FailoverStatusItem): number {
+  if (held.some(({ phase }) => phase !== 'Quarantined')) return 0;
+  if (clusters.some(({ health }) => health === 'Unhealthy')) return 1;
+  return held.length > 0 ? 2 : 3;
+}
+
+export function statusLines(items: FailoverStatusItem[]): Line[] {
+  const pages = items.toSorted((a, b) => urgencyOf(a) - urgencyOf(b)).flatMap(workloadLines);
+  return items.some(({ builtInFailover }) => builtInFailover)
+    ? [...pages, BUILT_IN_NOTE]
+    : pages.slice(0, -1);
+}
+
+/** Claims that are kept for a workload which has since been deleted. */
+export function orphanLines(bindings: Binding[]): Line[] {
+  const present = new Set(bindings.map(keyOf));
+  return bindings
+    .filter(({ spec }) => holdsData(spec.resource))
+    .flatMap((claim) =>
+      pinsOn(claim)
+        .filter(({ owner }) => !present.has(describeKey({ ...claim.metadata, name: owner })))
+        .map(({ cluster }) =>
+          line(
+            `${describeWorkloadOf(claim)} is kept on ${cluster} until you delete it from Karmada`,
+          ),
+        ),
+    );
 }

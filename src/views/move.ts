@@ -1,16 +1,52 @@
+// One move: its item for scripts, and its before and after in lines.
 import { count } from '../base/text.ts';
+import { describeWorkloadOf, workloadOf } from '../karmada/api/binding.ts';
+import { changesBetween, type Change } from '../karmada/api/targets.ts';
+import { changesPlacement, warningsOf, type Move } from '../moves/move.ts';
 import { indent, line, table, toned, type Line, type Part } from '../terminal/lines.ts';
 
-export interface ShareChange {
+export interface WorkloadItem {
+  apiVersion: string;
+  kind: string;
+  namespace?: string;
   name: string;
-  /** Undefined is absent; zero is present without replicas. */
-  before: number | undefined;
-  after: number | undefined;
+}
+
+export interface TargetItem {
+  name: string;
+  replicas?: number;
+}
+
+/** Scripts rely on this. Fields may be added, and never renamed or taken away. */
+export interface MoveItem {
+  workload: WorkloadItem;
+  binding: { namespace?: string; name: string };
+  before: TargetItem[];
+  after: TargetItem[];
+  unschedulable?: string;
+  skipped?: string;
+  exact: boolean;
+  warnings: string[];
+}
+
+export function moveItem(move: Move): MoveItem {
+  const { binding, before, after, unschedulable } = move;
+  const { namespace, name } = binding.metadata;
+  return {
+    workload: workloadOf(binding),
+    binding: { namespace, name },
+    before,
+    after,
+    unschedulable,
+    skipped: move.skipped?.message ?? move.refusal?.message,
+    exact: move.uncertainties.length === 0,
+    warnings: warningsOf(move),
+  };
 }
 
 export interface MoveView {
   workload: string;
-  changes: ShareChange[];
+  changes: Change[];
   moved: number;
   /** In place of a count of replicas: why nothing moves, or what else happens. */
   headline?: string;
@@ -18,10 +54,27 @@ export interface MoveView {
   refusal?: string;
 }
 
+function headlineOf(move: Move): string | undefined {
+  if (move.unchangedReason) return `nothing would move: ${move.unchangedReason}`;
+  if (move.unschedulable) return `scheduling would fail: ${move.unschedulable}`;
+  if (!changesPlacement(move)) return 'no move is predicted';
+  return move.moved === 0 ? 'its copies change' : undefined;
+}
+
+export function moveView(move: Move): MoveView {
+  return {
+    workload: describeWorkloadOf(move.binding),
+    changes: changesBetween(move.before, move.after),
+    moved: move.moved,
+    headline: headlineOf(move),
+    warnings: warningsOf(move),
+  };
+}
+
 const BAR_WIDTH = 20;
 
 /** Solid is what stays, light is what leaves, dark is what arrives. It needs no colour. */
-function changeBar({ before = 0, after = 0 }: ShareChange, largest: number): Line {
+function changeBar({ before = 0, after = 0 }: Change, largest: number): Line {
   const cells = (replicas: number) => Math.ceil(replicas * Math.min(BAR_WIDTH / largest, 1)) || 0;
   const staying = cells(Math.min(before, after));
   const changing = Math.max(cells(Math.max(before, after)) - staying, Number(before !== after));
@@ -30,7 +83,7 @@ function changeBar({ before = 0, after = 0 }: ShareChange, largest: number): Lin
   return line(toned('accent', '█'.repeat(staying)), changing > 0 && change);
 }
 
-function changeRow(change: ShareChange, largest: number, digits: number): Part[] {
+function changeRow(change: Change, largest: number, digits: number): Part[] {
   const { name, before, after } = change;
   if (largest === 0) {
     if (before === undefined) return [name, toned('good', 'gets a copy')];
@@ -43,7 +96,7 @@ function changeRow(change: ShareChange, largest: number, digits: number): Part[]
   return [name, `${pad(before)} → ${pad(after)}`, signed, changeBar(change, largest)];
 }
 
-export function changeLines(changes: ShareChange[]): Line[] {
+export function changeLines(changes: Change[]): Line[] {
   const largest = Math.max(0, ...changes.flatMap(({ before = 0, after = 0 }) => [before, after]));
   return table(
     changes.map((change) => changeRow(change, largest, String(largest).length)),

@@ -1,60 +1,36 @@
+// The preview of a run: each move, what is skipped, and the totals.
 import { groupBy, sumOf } from '../base/collections.ts';
 import { count } from '../base/text.ts';
 import { describeWorkloadOf } from '../karmada/api/binding.ts';
-import { changesBetween } from '../karmada/api/targets.ts';
-import {
-  changesPlacement,
-  isRunnable,
-  MOVED_EARLIER,
-  NOT_A_WORKLOAD,
-  warningsOf,
-  type Move,
-} from '../moves/move.ts';
+import { isRunnable, type Move } from '../moves/move.ts';
 import { splitIntoWaves, type WaveLimits } from '../moves/waves.ts';
 import { indent, line, type Line } from '../terminal/lines.ts';
-import { moveLines, UNSEEN_NOTE, type MoveView } from './move.ts';
+import { moveLines, moveView, UNSEEN_NOTE } from './move.ts';
 
 const MAX_REASONS = 10;
 
-function headlineOf(move: Move): string | undefined {
-  if (move.unchangedReason) return `nothing would move: ${move.unchangedReason}`;
-  if (move.unschedulable) return `scheduling would fail: ${move.unschedulable}`;
-  if (!changesPlacement(move)) return 'no move is foreseen';
-  return move.moved === 0 ? 'its copies change' : undefined;
+/** These move only when they are named, so the preview names them. */
+function isListedByName({ skipped }: Move): boolean {
+  return skipped?.kind === 'NotAWorkload' || skipped?.kind === 'MovedEarlier';
 }
 
-export function moveView(move: Move): MoveView {
-  return {
-    workload: describeWorkloadOf(move.binding),
-    changes: changesBetween(move.before, move.after),
-    moved: move.moved,
-    headline: headlineOf(move),
-    warnings: warningsOf(move),
-  };
-}
-
-/** Counted by reason. Those that move only when named are named. */
+/** Counted by reason, the most frequent first. */
 function skippedLines(moves: readonly Move[]): Line[] {
-  const skipped = groupBy(
-    moves.filter((move) => move.skipped !== undefined),
-    (move) => move.skipped,
+  const skipped = moves.filter((move) => move.skipped);
+  const groups = [...groupBy(skipped, (move) => move.skipped?.message).values()].sort(
+    (a, b) => Number(isListedByName(b[0])) - Number(isListedByName(a[0])) || b.length - a.length,
   );
-  const isNamed = (reason: string | undefined) =>
-    reason === NOT_A_WORKLOAD || reason === MOVED_EARLIER;
-  const groups = [...skipped].sort(
-    ([a, x], [b, y]) => Number(isNamed(b)) - Number(isNamed(a)) || y.length - x.length,
-  );
-  const rest = sumOf(groups.slice(MAX_REASONS), ([, group]) => group.length);
-  const lines = groups.slice(0, MAX_REASONS).flatMap(([reason, group]) => {
-    const names = isNamed(reason) ? group.map(({ binding }) => describeWorkloadOf(binding)) : [];
-    return [
-      line(`Skipped ${group.length}: ${reason}.`),
-      ...indent(names.map((name) => line(name))),
-    ];
-  });
-  return rest > 0
-    ? [...lines, line(`Skipped ${rest} for other reasons, which -o json gives.`)]
-    : lines;
+  const lines = groups
+    .slice(0, MAX_REASONS)
+    .flatMap((group) => [
+      line(`Skipped ${group.length}: ${group[0].skipped?.message}.`),
+      ...indent(
+        group.filter(isListedByName).map(({ binding }) => line(describeWorkloadOf(binding))),
+      ),
+    ]);
+  const rest = sumOf(groups.slice(MAX_REASONS), ({ length }) => length);
+  if (rest === 0) return lines;
+  return [...lines, line(`Skipped ${rest} for other reasons, which -o json gives.`)];
 }
 
 /** `showsRefusals` is for a dry run. A real run reports them as errors. */

@@ -1,48 +1,122 @@
+// `why` for one workload: a page with its facts, and the scheduler's reasoning.
+import { ineffectiveSettings } from '../scheduler/explain/ineffective-settings.ts';
+import { count, listed } from '../base/text.ts';
+import {
+  describeWorkloadOf,
+  policyOf,
+  schedulerSays,
+  type Binding,
+} from '../karmada/api/binding.ts';
+import { ownersOf } from '../karmada/api/pins.ts';
+import { describePlacement } from '../karmada/api/targets.ts';
+import { describeKey } from '../kube/objects.ts';
+import { changesPlacement, moveFrom, warningsOf, type Move } from '../moves/move.ts';
+import type { Dependencies } from '../propagation/dependencies.ts';
+import { previewRebalance } from '../rebalance/plan.ts';
+import type { ClusterState } from '../scheduler/cluster-state.ts';
+import { SCHEDULE_REASONS, SKIP_REASONS } from '../scheduler/explain/messages.ts';
+import {
+  describeStrategy,
+  reasoningOf,
+  type ClusterVerdict,
+  type DivisionSteps,
+  type Reasoning,
+} from '../scheduler/explain/reasoning.ts';
+import { predict, type Prediction } from '../scheduler/predict.ts';
 import { indent, line, table, toned, type Line, type Part } from '../terminal/lines.ts';
-import { changeLines, warningLines, type MoveView } from './move.ts';
-
-interface ClusterRow {
-  name: string;
-  eligible: boolean;
-  selected: boolean;
-  verdict: string;
-  room?: number;
-  limitedBy?: string;
-}
-
-interface DivisionView {
-  summary: string;
-  shares: { name: string; weight: number; exactShare: number; kept: number; replicas: number }[];
-}
+import { changeLines, moveView, warningLines, type MoveView } from './move.ts';
 
 export interface WhyView {
   workload: string;
   facts: [label: string, text: string][];
-  /** Whose eyes the reasoning is through. */
+  /** Which scheduling the reasoning describes. */
   viewpoint: string;
-  reasoning?: {
-    groups: string[];
-    clusters: ClusterRow[];
-    roomMatters: boolean;
-    spread: string[];
-    divisions: DivisionView[];
-  };
+  reasoning?: Reasoning;
   ineffectiveSettings: string[];
   warnings: string[];
   rebalance: MoveView;
+}
+
+function describePolicy(binding: Binding): string {
+  const policy = policyOf(binding);
+  return policy ? `${policy.kind} ${describeKey(policy)}` : 'none';
+}
+
+/** A dependency has no clusters of its own: it is wherever its owners are. */
+export function describeWhereabouts(binding: Binding): string {
+  const { clusters = [], requiredBy = [] } = binding.spec;
+  if (clusters.length > 0 || requiredBy.length === 0) return describePlacement(clusters);
+  const names = new Set(
+    requiredBy.flatMap((owner) => owner.clusters ?? []).map(({ name }) => name),
+  );
+  return `${[...names].join(', ') || 'nowhere'} (follows ${listed(ownersOf(binding))})`;
+}
+
+function describeNext(move: Move, { skipReason, scheduleReason }: Prediction): string {
+  if (skipReason) return `the scheduler leaves it alone, because ${SKIP_REASONS[skipReason]}`;
+  if (!scheduleReason) {
+    return 'it stays: Karmada moves nothing until the policy or the replicas change';
+  }
+  const outcome = changesPlacement(move)
+    ? `it goes to ${describePlacement(move.after)}`
+    : 'it stays';
+  const result = move.unschedulable
+    ? `scheduling fails (${move.unschedulable}), and ${outcome}`
+    : outcome;
+  return `${result}; it is scheduled again because ${SCHEDULE_REASONS[scheduleReason]}`;
+}
+
+function describeSize({ spec }: Binding): string | undefined {
+  const requests = Object.entries(spec.replicaRequirements?.resourceRequest ?? {});
+  const each = requests.map(([resource, amount]) => `${amount} ${resource}`).join(', ');
+  return spec.replicas
+    ? `${count(spec.replicas, 'replica')}${each && `, each asking for ${each}`}`
+    : undefined;
+}
+
+export function whyView(
+  binding: Binding,
+  clusterState: ClusterState,
+  dependencies: Dependencies,
+): WhyView {
+  const prediction = predict(binding, clusterState);
+  const next = moveFrom(binding, prediction);
+  // A binding at rest gives the scheduler nothing to do, so a fresh run shows the reasoning.
+  const [pass] = (
+    prediction.scheduleReason ? prediction : predict(binding, clusterState, { fresh: true })
+  ).passes;
+  const facts = Object.entries({
+    Policy: describePolicy(binding),
+    Size: describeSize(binding),
+    Strategy: describeStrategy(binding),
+    Now: describeWhereabouts(binding),
+    Reported: schedulerSays(binding),
+    Next: describeNext(next, prediction),
+  });
+  return {
+    workload: describeWorkloadOf(binding),
+    facts: facts.filter((fact): fact is [string, string] => fact[1] !== undefined),
+    viewpoint: prediction.scheduleReason
+      ? 'as the scheduler sees them now'
+      : 'as a fresh scheduling would see them',
+    reasoning: pass && reasoningOf(pass),
+    ineffectiveSettings: ineffectiveSettings(binding, clusterState.members),
+    warnings: prediction.skipReason ? [] : warningsOf(next),
+    rebalance: moveView(previewRebalance(binding, clusterState, dependencies)),
+  };
 }
 
 function section(title: string, lines: Line[]): Line[] {
   return lines.length === 0 ? [] : [[], line(toned('strong', title)), ...indent(lines)];
 }
 
-function clusterLine({ name, eligible, selected, verdict, room, limitedBy }: ClusterRow): Line {
+function clusterLine({ name, eligible, selected, verdict, room, limitedBy }: ClusterVerdict): Line {
   const passedOver = eligible ? toned('muted', '· ') : toned('bad', '✗ ');
   const capacity = room !== undefined && `; room for ${room} more (limit: ${limitedBy})`;
   return line(selected ? toned('good', '✓ ') : passedOver, `${name} ${verdict}`, capacity);
 }
 
-function divisionLines({ summary, shares }: DivisionView): Line[] {
+function divisionLines({ summary, shares }: DivisionSteps): Line[] {
   if (shares.length === 0) return [line(summary)];
   const keepsAny = shares.some(({ kept }) => kept > 0);
   const columns = (cells: Part[]) => cells.filter((_, column) => column !== 3 || keepsAny);
@@ -84,7 +158,7 @@ function reasoningLines({ reasoning, viewpoint }: WhyView): Line[] {
 }
 
 export function whyLines(view: WhyView): Line[] {
-  const { workload, facts, ineffectiveSettings, warnings, rebalance } = view;
+  const { workload, facts, warnings, rebalance } = view;
   const outcome = rebalance.headline ?? `moves ${rebalance.moved} of its replicas`;
   return [
     line(toned('strong', workload)),
@@ -98,7 +172,7 @@ export function whyLines(view: WhyView): Line[] {
     ...reasoningLines(view),
     ...section(
       'Settings that have little or no effect',
-      ineffectiveSettings.map((text) => line(text)),
+      view.ineffectiveSettings.map((text) => line(text)),
     ),
     ...section('A rebalance', [
       line(outcome),

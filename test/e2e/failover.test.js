@@ -195,7 +195,7 @@ test('a dry run only logs', async (t) => {
   await startController(t, plane, `failover run -n ${namespace} --dry-run`, {
     user,
     cluster: proxy.cluster,
-  }).sees(/would evict it from member1/);
+  }).sees(/evicting from member1/);
   assert.deepEqual(proxy.writes(), []);
 });
 

@@ -1,17 +1,17 @@
+import { Failure, UsageError } from '../../base/errors.ts';
 import { defineCommand } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
-import { Failure, UsageError } from '../../base/errors.ts';
 import { cordon } from '../../failover/cordon.ts';
-import { evictOperation } from '../../failover/operations.ts';
+import { evictOperation } from '../../failover/operations/evict.ts';
 import { PURGE_MODES, purgeModeNamed, type PurgeMode } from '../../failover/protocol/eviction.ts';
 import { isBulk } from '../../karmada/fleet/selection.ts';
+import { WAVE_FLAGS } from '../shared/move-flags.ts';
 import {
   MODEL_FLAGS,
   SELECTION_FLAGS,
   selectionFrom,
   WORKLOADS_USAGE,
 } from '../shared/selection.ts';
-import { WAVE_FLAGS } from '../shared/waves.ts';
 import { runOperation } from './run-operation.ts';
 
 function toPurgeMode(name: string): PurgeMode {

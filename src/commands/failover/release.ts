@@ -1,13 +1,13 @@
 import { defineCommand } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
-import { releaseOperation } from '../../failover/operations.ts';
+import { releaseOperation } from '../../failover/operations/release.ts';
+import { ALL_AT_ONCE, CHANGE_FLAGS } from '../shared/move-flags.ts';
 import {
   MODEL_FLAGS,
   SELECTION_FLAGS,
   selectionFrom,
   WORKLOADS_USAGE,
 } from '../shared/selection.ts';
-import { ALL_AT_ONCE, CHANGE_FLAGS } from '../shared/waves.ts';
 import { runOperation } from './run-operation.ts';
 
 export const release = defineCommand({

@@ -1,16 +1,11 @@
 import { Failure, UsageError } from '../../base/errors.ts';
-import { count, didYouMean, listed } from '../../base/text.ts';
+import { didYouMean } from '../../base/text.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { exitCodeFlag, outputFlag } from '../../cli/common-flags.ts';
 import { flag } from '../../cli/flags.ts';
-import { Simulator, type SimulatedMove, type Simulation } from '../../failover/plan/simulate.ts';
-import { describeWorkloadOf } from '../../karmada/api/binding.ts';
-import { describePlacement } from '../../karmada/api/targets.ts';
-import { changesPlacement, itemOf } from '../../moves/move.ts';
-import { describeOvercommit } from '../../moves/overcommit.ts';
+import { Simulator } from '../../failover/plan/simulate.ts';
 import { readClusterState, type ClusterState } from '../../scheduler/cluster-state.ts';
-import { fittedTable, line, toned, type Line, type Part } from '../../terminal/lines.ts';
-import { UNSEEN_NOTE, warningLines } from '../../views/move.ts';
+import { simulatedMoveItem, simulationLines } from '../../views/failover-simulation.ts';
 import {
   karmadaVersionOf,
   MODEL_FLAGS,
@@ -88,46 +83,4 @@ function clustersIn(region: string, { members }: ClusterState): string[] {
     all.flatMap(({ fields }) => fields.region ?? []),
   );
   throw new Failure(`no cluster is in region "${region}"`, { hint });
-}
-
-function simulatedMoveItem({ move, isStranded, hasNoFallback }: SimulatedMove) {
-  return { ...itemOf(move), stranded: isStranded, noFallback: hasNoFallback };
-}
-
-function simulatedMoveRow({ move, isStranded, hasNoFallback }: SimulatedMove): Part[] {
-  const uncertainty = move.uncertainties.length > 0 && ' (not exact)';
-  const after = changesPlacement(move) ? describePlacement(move.after) : 'stays';
-  const stranded =
-    isStranded && toned('bad', `stranded: ${move.unschedulable ?? 'it is not being scheduled'}`);
-  const note = stranded || (hasNoFallback && toned('warn', 'no fallback left'));
-  return [
-    describeWorkloadOf(move.binding),
-    describePlacement(move.before),
-    line(after, uncertainty),
-    note,
-  ];
-}
-
-export function simulationLines(
-  failed: string[],
-  { simulatedMoves, overcommits }: Simulation,
-  width: number,
-): Line[] {
-  const stranded = simulatedMoves.filter(({ isStranded }) => isStranded);
-  const exposed = simulatedMoves.filter(({ hasNoFallback }) => hasNoFallback);
-  const header = ['WORKLOAD', 'NOW', 'AFTER', 'NOTE'].map((title) => toned('strong', title));
-  const rows = [...stranded, ...simulatedMoves.filter(({ isStranded }) => !isStranded)].map(
-    simulatedMoveRow,
-  );
-  const summary = `${count(simulatedMoves.length, 'workload')} affected, ${stranded.length} stranded, ${exposed.length} left with no fallback`;
-  return [
-    line(
-      toned('strong', `If ${listed(failed)} ${failed.length === 1 ? 'fails' : 'fail'}`),
-      `: ${summary}.`,
-    ),
-    ...warningLines(overcommits.map(describeOvercommit)),
-    ...(rows.length > 0 ? [[], ...fittedTable([header, ...rows], width)] : []),
-    [],
-    UNSEEN_NOTE,
-  ];
 }

@@ -1,29 +1,19 @@
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { outputFlag } from '../../cli/common-flags.ts';
+import type { Session } from '../../cli/session.ts';
 import { show, watchFlag } from '../../cli/watch.ts';
+import { isWorthShowing } from '../../failover/controller/eligibility.ts';
 import { observe } from '../../failover/observe.ts';
-import {
-  failoverStatus,
-  isWorthShowing,
-  urgencyOf,
-  type FailoverStatus,
-} from '../../failover/status.ts';
-import {
-  describeWorkload,
-  describeWorkloadOf,
-  keyOf,
-  type Binding,
-} from '../../karmada/api/binding.ts';
-import { pinsOn } from '../../karmada/api/pins.ts';
+import { malformedRecord } from '../../failover/protocol/observation.ts';
 import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
-import { listIfPossible } from '../../karmada/fleet/fleet.ts';
-import { isBulk } from '../../karmada/fleet/selection.ts';
-import { describeKey } from '../../kube/objects.ts';
-import { holdsData, readDependencies } from '../../propagation/dependencies.ts';
+import type { KarmadaVersion } from '../../karmada/api/version.ts';
+import { listIfPossible, type Fleet } from '../../karmada/fleet/fleet.ts';
+import { isBulk, type Selection } from '../../karmada/fleet/selection.ts';
 import { readClusterState } from '../../scheduler/cluster-state.ts';
-import { line, type Line } from '../../terminal/lines.ts';
-import { BUILT_IN_NOTE, failoverLines } from '../../views/failover-status.ts';
+import { failoverStatusItem, type FailoverStatusItem } from '../../views/failover-status-item.ts';
+import { orphanLines, statusLines } from '../../views/failover-status.ts';
 import {
+  dependenciesFor,
   karmadaVersionOf,
   MODEL_FLAGS,
   select,
@@ -48,61 +38,46 @@ export const status = defineCommand({
 
   async run(args, flags, session) {
     const selection = selectionFrom(args, flags, { defaultsToAll: true });
-    const fleet = await session.fleet(flags.snapshot);
+    const fleet = await session.fleet(flags.snapshot, { isWatched: flags.watch });
     const karmadaVersion = await karmadaVersionOf(fleet, flags);
     let hasFailures = false;
     const read = async () => {
-      const [selected, clusterState, rules] = await Promise.all([
-        select(fleet, selection, session),
-        readClusterState(fleet, karmadaVersion),
-        listIfPossible(fleet, CUSTOMIZATIONS, undefined, session.printer.warn),
-      ]);
-      hasFailures = selected.failures.length > 0;
-      const dependencies = await readDependencies(fleet, selected.listed);
-      const items: FailoverStatus[] = [];
-      for (const binding of selected.objects.filter(
-        (each) => !isBulk(selection) || isWorthShowing(each),
-      )) {
-        items.push(
-          failoverStatus(
-            await observe(fleet, binding, dependencies.of(binding)),
-            clusterState,
-            rules,
-          ),
-        );
-      }
-      return { items, lines: [...statusLines(items), ...orphanLines(selected.listed ?? [])] };
+      const report = await readStatus(fleet, selection, karmadaVersion, session);
+      hasFailures = report.hasFailures;
+      return report;
     };
-    await show(
-      read,
-      { output: flags.output, every: flags.watch ? WATCH_PERIOD : undefined },
-      session,
-    );
+    const every = flags.watch ? WATCH_PERIOD : undefined;
+    await show(read, { output: flags.output, every }, session);
     return hasFailures ? EXIT.failure : EXIT.success;
   },
 });
 
-function statusLines(items: FailoverStatus[]): Line[] {
-  const pages = items
-    .toSorted((a, b) => urgencyOf(a) - urgencyOf(b))
-    .flatMap((item) => failoverLines({ ...item, title: describeWorkload(item.workload) }));
-  return items.some(({ builtInFailover }) => builtInFailover)
-    ? [...pages, BUILT_IN_NOTE]
-    : pages.slice(0, -1);
-}
-
-/** Claims that are kept for a workload which has since been deleted. */
-function orphanLines(bindings: Binding[]): Line[] {
-  const present = new Set(bindings.map(keyOf));
-  return bindings
-    .filter(({ spec }) => holdsData(spec.resource))
-    .flatMap((claim) =>
-      pinsOn(claim)
-        .filter(({ owner }) => !present.has(describeKey({ ...claim.metadata, name: owner })))
-        .map(({ cluster }) =>
-          line(
-            `${describeWorkloadOf(claim)} is kept on ${cluster} until you delete it from Karmada`,
-          ),
-        ),
-    );
+async function readStatus(
+  fleet: Fleet,
+  selection: Selection,
+  karmadaVersion: KarmadaVersion,
+  session: Session,
+) {
+  const { printer } = session;
+  const [selected, clusterState, rules] = await Promise.all([
+    select(fleet, selection, session),
+    readClusterState(fleet, karmadaVersion),
+    listIfPossible(fleet, CUSTOMIZATIONS, undefined, printer.warn),
+  ]);
+  const dependencies = await dependenciesFor(selected, fleet, session);
+  const shown = isBulk(selection) ? selected.objects.filter(isWorthShowing) : selected.objects;
+  const items: FailoverStatusItem[] = [];
+  const failures = [...clusterState.failures];
+  for (const binding of shown) {
+    const observation = await observe(fleet, binding, dependencies.of(binding));
+    const malformed = malformedRecord(observation);
+    if (malformed) failures.push(malformed);
+    else items.push(failoverStatusItem(observation, clusterState, rules));
+  }
+  for (const failure of failures) printer.failure(failure);
+  return {
+    items,
+    lines: [...statusLines(items), ...orphanLines(selected.listed ?? [])],
+    hasFailures: failures.length + selected.failures.length > 0,
+  };
 }

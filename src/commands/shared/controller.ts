@@ -1,3 +1,4 @@
+// The flags and the set-up that both controllers share.
 import { flag, type Values } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
 import { createLog } from '../../controller/log.ts';

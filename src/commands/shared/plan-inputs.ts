@@ -1,9 +1,8 @@
 import type { Values } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
-import { readDependencies } from '../../propagation/dependencies.ts';
 import type { Selection } from '../../karmada/fleet/selection.ts';
 import { readClusterStateIfAllowed } from '../../scheduler/cluster-state.ts';
-import { karmadaVersionOf, select, type MODEL_FLAGS } from './selection.ts';
+import { dependenciesFor, karmadaVersionOf, select, type MODEL_FLAGS } from './selection.ts';
 
 /** What any move is planned from: the chosen workloads, their dependencies, and the clusters. */
 export async function loadPlanInputs(
@@ -17,8 +16,9 @@ export async function loadPlanInputs(
   const readClusterState = () => readClusterStateIfAllowed(fleet, karmadaVersion);
   const [clusterState, dependencies] = await Promise.all([
     readClusterState(),
-    readDependencies(fleet, selected.listed),
+    dependenciesFor(selected, fleet, session),
   ]);
+  for (const failure of clusterState?.failures ?? []) session.printer.failure(failure);
   const hasFailures = selected.failures.length > 0 || Boolean(clusterState?.failures.length);
   return { fleet, selected, clusterState, readClusterState, dependencies, hasFailures };
 }

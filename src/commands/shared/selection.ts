@@ -1,3 +1,4 @@
+// The flags that choose workloads, and what they choose.
 import { Failure, UsageError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/text.ts';
 import { allNamespacesFlag, snapshotFlag } from '../../cli/common-flags.ts';
@@ -12,6 +13,7 @@ import type { Fleet } from '../../karmada/fleet/fleet.ts';
 import { selectBindings, type Selected, type Selection } from '../../karmada/fleet/selection.ts';
 import { parseSelector } from '../../kube/labels.ts';
 import { parseResourceArguments } from '../../kube/resource-names.ts';
+import { Dependencies, listDependencies } from '../../propagation/dependencies.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
 
 export const WORKLOADS_USAGE = '(TYPE NAME... | TYPE/NAME... | [TYPE] -l SELECTOR | [TYPE] --all)';
@@ -81,6 +83,15 @@ export async function select(
     printer.note(`${['No workloads found', ...scope].filter(Boolean).join(' ')}.`);
   }
   return selected;
+}
+
+/** A bulk choice has listed the bindings already. */
+export async function dependenciesFor(
+  { listed }: Selected,
+  fleet: Fleet,
+  { printer }: Session,
+): Promise<Dependencies> {
+  return listed ? new Dependencies(listed) : listDependencies(fleet, fleet.namespace, printer.warn);
 }
 
 export async function karmadaVersionOf(

@@ -112,7 +112,7 @@ function footerLine(tab: Tab, state: ScreenState, dashboard: Dashboard): Line {
     marked.size > 0 && `${marked.size} marked`,
   ];
   const actions =
-    tab.hasActions && !dashboard.isReadOnly && page?.of !== 'keys'
+    tab.actions && !dashboard.isReadOnly && page?.of !== 'keys'
       ? 'r rebalance  e evict  u release  '
       : '';
   const status = page ? '↑↓ scroll' : facts.filter(Boolean).join('  ');

@@ -1,3 +1,4 @@
+// Puts frames on the terminal, and hands keys to the store.
 import { Box, useInput } from 'ink';
 import { useSyncExternalStore } from 'react';
 import { line, textOf, toned, type Line } from '../../terminal/lines.ts';

@@ -57,7 +57,7 @@ function stepOf({ input, key }: Keystroke, height: number): number {
 
 const clamp = (value: number, most: number) => Math.max(Math.min(value, most), 0);
 
-function type(
+function editPrompt(
   state: ScreenState,
   prompt: NonNullable<ScreenState['prompt']>,
   { input, key }: Keystroke,
@@ -98,10 +98,12 @@ function act(state: ScreenState, action: ActionName, tab: Tab, row: Row | undefi
     state.marked.size > 0 && !state.page ? marked : [row].filter((each) => each !== undefined);
   const keys = chosen.map(({ key }) => key);
   if (keys.length === 0) return { state };
-  if (action !== 'evict' || !tab.suggestCluster) {
+  if (action !== 'evict' || tab.actions?.on !== 'workloads') {
     return { state, request: { kind: 'act', action, keys } };
   }
-  return { state: { ...state, prompt: { of: 'cluster', text: tab.suggestCluster(keys), keys } } };
+  return {
+    state: { ...state, prompt: { of: 'cluster', text: tab.actions.suggestCluster(keys), keys } },
+  };
 }
 
 function navigate(
@@ -143,7 +145,7 @@ export function react(
   if ((key.ctrl && input === 'c') || input === '\x03') {
     return { state, request: { kind: 'interrupt' } };
   }
-  if (state.prompt) return type(state, state.prompt, stroke);
+  if (state.prompt) return editPrompt(state, state.prompt, stroke);
   if (key.ctrl) return { state };
   if (input === 'q') return { state, request: { kind: 'quit' } };
   if (input === '?') return { state: { ...state, page: { of: 'keys', scroll: 0 } } };
@@ -158,7 +160,7 @@ export function react(
   const tab = dashboard.tabs[state.tab];
   const rows = shownRows(tab, state);
   const action = ACTION_KEYS[input];
-  if (!action || !tab?.hasActions || dashboard.isReadOnly || state.page?.of === 'keys') {
+  if (!action || !tab?.actions || dashboard.isReadOnly || state.page?.of === 'keys') {
     return { state: navigate(state, stroke, rows, extent) };
   }
   // If the chosen row has gone, an action must not fall on another.

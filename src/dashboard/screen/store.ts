@@ -1,3 +1,4 @@
+// Holds the screen's state, and draws a frame when that or the data changes.
 import type { Keystroke } from '../../terminal/ink/keys.ts';
 import { sizeOf, type OutputStream } from '../../terminal/terminal.ts';
 import { frameOf } from './frame.ts';

@@ -1,3 +1,4 @@
+// What the screen needs of a tab. The tabs themselves are in ../tabs/.
 import type { Line, Part } from '../../terminal/lines.ts';
 
 export interface Row {
@@ -9,7 +10,25 @@ export interface Row {
   detail(width: number): Line[];
 }
 
+/** One column of a tab whose rows show a `T` each. */
+export interface Column<T> {
+  title: string;
+  cell: (subject: T) => Part;
+}
+
+export const titlesOf = <T>(columns: Column<T>[]) => columns.map(({ title }) => title);
+export const cellsOf = <T>(columns: Column<T>[], subject: T) =>
+  columns.map(({ cell }) => cell(subject));
+
 export type ActionName = 'rebalance' | 'evict' | 'release';
+
+export type TabActions =
+  | { on: 'clusters' }
+  | {
+      on: 'workloads';
+      /** The cluster that an eviction of these rows most likely means. */
+      suggestCluster(keys: string[]): string;
+    };
 
 export interface Tab {
   title: string;
@@ -17,9 +36,8 @@ export interface Tab {
   rows(): readonly Row[];
   /** Stands in for the rows: they are loading, or may not be read. */
   notice(): string | undefined;
-  hasActions: boolean;
-  /** The cluster that an eviction of these rows most likely means. Absent if the rows are clusters. */
-  suggestCluster?(keys: string[]): string;
+  /** What the rows are, if they can be acted on. */
+  actions?: TabActions;
 }
 
 export interface Dashboard {

@@ -95,6 +95,5 @@ export function autoscalersTab(watches: FleetWatches, source: MetricsSource): Ta
     columns: ['NAME', 'REPLICAS', 'BOUNDS', 'HISTORY', 'DECIDED BY'],
     rows,
     notice: () => noticeFor(watches, AUTOSCALERS),
-    hasActions: false,
   };
 }

@@ -1,4 +1,4 @@
-import { simulationLines } from '../../commands/failover/simulate.ts';
+// The Clusters tab: a row a member. Its page simulates the loss of that member.
 import type { Simulation } from '../../failover/plan/simulate.ts';
 import { isPlacedOn, isWorkload } from '../../karmada/api/binding.ts';
 import { CLUSTERS, RESOURCE_BINDINGS } from '../../karmada/api/resources.ts';
@@ -6,10 +6,11 @@ import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { amountOf } from '../../scheduler/estimate/capacity.ts';
 import type { Member } from '../../scheduler/members.ts';
 import { line, toned, type Line, type Part } from '../../terminal/lines.ts';
+import { simulationLines } from '../../views/failover-simulation.ts';
 import { BackgroundSimulation } from '../background-simulation.ts';
 import { noticeFor } from '../notices.ts';
 import { memoized, type Placements } from '../placements.ts';
-import type { Row, Tab } from '../screen/tab.ts';
+import { cellsOf, titlesOf, type Column, type Row, type Tab } from '../screen/tab.ts';
 
 const GAUGE_WIDTH = 8;
 const NEARLY_FULL = 0.9;
@@ -27,6 +28,27 @@ function gauge({ cluster }: Member, resource: string): Part {
   );
 }
 
+interface ClusterRow {
+  member: Member;
+  countWorkloads: () => number;
+}
+
+const readinessOf = ({ isReady }: Member) =>
+  isReady ? toned('good', 'Ready') : toned('bad', 'NotReady');
+const taintsOf = ({ taints }: Member) => taints.map(({ key }) => key).join(',');
+
+const COLUMNS: Column<ClusterRow>[] = [
+  { title: 'NAME', cell: ({ member }) => member.name },
+  { title: 'STATUS', cell: ({ member }) => readinessOf(member) },
+  { title: 'CPU', cell: ({ member }) => gauge(member, 'cpu') },
+  { title: 'MEMORY', cell: ({ member }) => gauge(member, 'memory') },
+  { title: 'WORKLOADS', cell: ({ countWorkloads }) => String(countWorkloads()) },
+  {
+    title: 'TAINTS',
+    cell: ({ member }) => (taintsOf(member) ? toned('warn', taintsOf(member)) : '-'),
+  },
+];
+
 export function clustersTab(placements: Placements): Tab {
   const { watches } = placements;
   const background = new BackgroundSimulation(watches.fleet.clock, watches.signal);
@@ -39,7 +61,7 @@ export function clustersTab(placements: Placements): Tab {
     const notice = noticeFor(watches, RESOURCE_BINDINGS);
     const result =
       notice === undefined
-        ? background.fails(name, placements.bindings(), clusterState)
+        ? background.ifFails(name, placements.bindings(), clusterState)
         : undefined;
     if (!result || result instanceof Error) {
       return [line(notice ?? result?.message ?? 'Simulating…')];
@@ -50,44 +72,30 @@ export function clustersTab(placements: Placements): Tab {
     return drawn.lines;
   };
   const rowOf = (member: Member, clusterState: ClusterState): Row => {
-    const { name, isReady, taints } = member;
-    const readiness = isReady ? toned('good', 'Ready') : toned('bad', 'NotReady');
-    const tainted = taints.map(({ key }) => key).join(',');
-    const workloads = memoized(
+    const { name } = member;
+    const countWorkloads = memoized(
       () => [placements.bindings()],
       () =>
         placements.bindings().filter((each) => isWorkload(each) && isPlacedOn(each, name)).length,
     );
     return {
       key: name,
-      text: `${name} ${readiness.text} ${tainted}`,
-      cells: () => [
-        name,
-        readiness,
-        gauge(member, 'cpu'),
-        gauge(member, 'memory'),
-        String(workloads()),
-        tainted ? toned('warn', tainted) : '-',
-      ],
+      text: `${name} ${readinessOf(member).text} ${taintsOf(member)}`,
+      cells: () => cellsOf(COLUMNS, { member, countWorkloads }),
       detail: (width) => simulation(name, clusterState, width),
     };
   };
   const rank = ({ isReady, taints }: Member) => Number(isReady) * 2 + Number(taints.length === 0);
+  const rows = placements.perClusterState((clusterState) =>
+    [...clusterState.members.values()]
+      .sort((a, b) => rank(a) - rank(b))
+      .map((member) => rowOf(member, clusterState)),
+  );
   return {
     title: 'Clusters',
-    columns: ['NAME', 'STATUS', 'CPU', 'MEMORY', 'WORKLOADS', 'TAINTS'],
-    rows: memoized(
-      () => [placements.clusterState()],
-      () => {
-        const clusterState = placements.clusterState();
-        return clusterState
-          ? [...clusterState.members.values()]
-              .sort((a, b) => rank(a) - rank(b))
-              .map((member) => rowOf(member, clusterState))
-          : [];
-      },
-    ),
+    columns: titlesOf(COLUMNS),
+    rows: () => rows() ?? [],
     notice: () => noticeFor(watches, CLUSTERS),
-    hasActions: true,
+    actions: { on: 'clusters' },
   };
 }

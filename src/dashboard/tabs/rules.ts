@@ -1,3 +1,4 @@
+// The Rules tab: a row for each script of each customization, with the result of its check.
 import { unknown } from 'valibot';
 import { messageOf } from '../../base/errors.ts';
 import {
@@ -5,7 +6,7 @@ import {
   type CustomizationCheck,
   type RuleCheck,
 } from '../../interpreter/check.ts';
-import { readStoredCustomization } from '../../interpreter/customization.ts';
+import { readStoredCustomization, type Customization } from '../../interpreter/customization.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import { Runner } from '../../interpreter/runner.ts';
 import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
@@ -14,7 +15,7 @@ import { fields, typeAndMetadata } from '../../kube/schema.ts';
 import { line, toned, type Line } from '../../terminal/lines.ts';
 import { CHECK_TONES } from '../../views/check.ts';
 import { noticeFor } from '../notices.ts';
-import type { Row, Tab } from '../screen/tab.ts';
+import { cellsOf, titlesOf, type Column, type Row, type Tab } from '../screen/tab.ts';
 
 function scriptLines(text: string, { failure }: RuleCheck): Line[] {
   const rows = text.trimEnd().split('\n');
@@ -31,24 +32,24 @@ function scriptLines(text: string, { failure }: RuleCheck): Line[] {
   ]);
 }
 
-function rowsOf({ customization: { name, target, scripts }, rules }: CustomizationCheck) {
+const COLUMNS: Column<RuleCheck & { customization: Customization }>[] = [
+  { title: 'NAME', cell: ({ customization }) => customization.name },
+  { title: 'KIND', cell: ({ customization }) => customization.target.kind },
+  { title: 'OPERATION', cell: ({ rule }) => rule.operation },
+  { title: 'RESULT', cell: ({ status }) => toned(CHECK_TONES[status], status) },
+  { title: '', cell: ({ failure }) => failure?.message },
+];
+
+function rowsOf({ customization, rules }: CustomizationCheck) {
+  const { name, target, scripts } = customization;
   return rules.flatMap((check) => {
-    const {
-      rule: { operation },
-      status,
-      failure,
-    } = check;
+    const { status, failure } = check;
+    const { operation } = check.rule;
     const script = scripts.get(operation);
     const row = script && {
       key: `${name} ${operation}`,
       text: `${name} ${target.kind} ${operation} ${status}`,
-      cells: () => [
-        name,
-        target.kind,
-        operation,
-        toned(CHECK_TONES[status], status),
-        failure?.message,
-      ],
+      cells: () => cellsOf(COLUMNS, { ...check, customization }),
       detail: () => [
         line(toned('strong', `${name}: ${operation}`)),
         ...scriptLines(script.text, check),
@@ -81,13 +82,12 @@ export function rulesTab(watches: FleetWatches): Tab {
   }
   return {
     title: 'Rules',
-    columns: ['NAME', 'KIND', 'OPERATION', 'RESULT', ''],
+    columns: titlesOf(COLUMNS),
     rows() {
       if (isStale) check().catch((error: unknown) => (problem = messageOf(error)));
       isStale = false;
       return rows;
     },
     notice: () => noticeFor(watches, CUSTOMIZATIONS) ?? problem,
-    hasActions: false,
   };
 }

@@ -1,23 +1,30 @@
+// Asks which of several workloads to go ahead with.
 import { Box, useInput } from 'ink';
 import { useEffect, useReducer } from 'react';
 import { toggled } from '../../base/collections.ts';
-import { line, toned } from '../lines.ts';
-import { moveDetails, moveTitle, type MoveView } from '../../views/move.ts';
+import { line, toned, type Line } from '../lines.ts';
 import { sizeOf, type Terminal } from '../terminal.ts';
 import { answerTo, type Answer } from './confirm.tsx';
 import { keystrokes, type Keystroke } from './keys.ts';
 import { Lines, Spans } from './lines.tsx';
 import { ask } from './mount.tsx';
 
+export interface ChecklistEntry {
+  title: Line;
+  /** Shown while the cursor is on it. */
+  details: Line[];
+  hasWarning: boolean;
+}
+
 export interface Choice {
   answer: Answer;
-  /** The positions of the moves that stay ticked. */
+  /** The positions of the entries that stay ticked. */
   ticked: Set<number>;
 }
 
 interface Props {
   verb: string;
-  moves: MoveView[];
+  entries: ChecklistEntry[];
   rows: number;
   onChoice: (choice: Choice) => void;
 }
@@ -48,12 +55,12 @@ function afterKey(state: State, { input, key }: Keystroke): State {
   return { ...state, answer: answerTo(input, key) };
 }
 
-function Checklist({ verb, moves, rows, onChoice }: Props) {
+function Checklist({ verb, entries, rows, onChoice }: Props) {
   // Keys can arrive together, so each is applied to the state that the one before it left.
   const [{ cursor, ticked, answer }, press] = useReducer(afterKey, {
-    length: moves.length,
+    length: entries.length,
     cursor: 0,
-    ticked: new Set(moves.keys()),
+    ticked: new Set(entries.keys()),
   });
   useInput((input, key) => keystrokes(input, key).forEach(press), {
     isActive: answer === undefined,
@@ -61,31 +68,31 @@ function Checklist({ verb, moves, rows, onChoice }: Props) {
   useEffect(() => answer && onChoice({ answer, ticked }), [answer, ticked, onChoice]);
 
   const question = line(
-    toned('strong', `${verb} ${ticked.size} of ${moves.length} workloads?`),
+    toned('strong', `${verb} ${ticked.size} of ${entries.length} workloads?`),
     toned('muted', ' [y/N] '),
     answer,
   );
   if (answer) return <Lines lines={[question]} />;
 
   const height = Math.max(Math.floor((rows - 6) / 2), 3);
-  const first = windowStart(cursor, moves.length, height);
-  const focused = moves[cursor];
+  const first = windowStart(cursor, entries.length, height);
+  const focused = entries[cursor];
   return (
     <Box flexDirection="column">
-      {moves.slice(first, first + height).map((move, offset) => {
+      {entries.slice(first, first + height).map((entry, offset) => {
         const pointer = toned('accent', first + offset === cursor ? '❯ ' : '  ');
         const box = ticked.has(first + offset) ? '[x] ' : '[ ] ';
-        const flag = move.warnings.length > 0 && toned('warn', ' !');
+        const flag = entry.hasWarning && toned('warn', ' !');
         return (
           <Spans
             key={first + offset}
             wrap="truncate-end"
-            spans={line(pointer, box, moveTitle(move), flag)}
+            spans={line(pointer, box, entry.title, flag)}
           />
         );
       })}
       <Box marginY={1} flexDirection="column">
-        {(focused ? moveDetails(focused) : []).slice(0, height).map((spans, index) => (
+        {(focused?.details ?? []).slice(0, height).map((spans, index) => (
           <Spans key={index} wrap="truncate-end" spans={spans} />
         ))}
       </Box>
@@ -94,10 +101,14 @@ function Checklist({ verb, moves, rows, onChoice }: Props) {
   );
 }
 
-export function choose(verb: string, moves: MoveView[], terminal: Terminal): Promise<Choice> {
+export function choose(
+  verb: string,
+  entries: ChecklistEntry[],
+  terminal: Terminal,
+): Promise<Choice> {
   const { rows } = sizeOf(terminal.output);
   return ask(
-    (answer) => <Checklist verb={verb} moves={moves} rows={rows} onChoice={answer} />,
+    (answer) => <Checklist verb={verb} entries={entries} rows={rows} onChoice={answer} />,
     terminal,
   );
 }

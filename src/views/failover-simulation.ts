@@ -1,0 +1,59 @@
+// What the loss of some clusters would do to each workload.
+import { count, listed } from '../base/text.ts';
+import type { SimulatedMove, Simulation } from '../failover/plan/simulate.ts';
+import { describeWorkloadOf } from '../karmada/api/binding.ts';
+import { describePlacement } from '../karmada/api/targets.ts';
+import { changesPlacement } from '../moves/move.ts';
+import { describeOvercommit } from '../moves/overcommit.ts';
+import { fittedTable, line, toned, type Line, type Part } from '../terminal/lines.ts';
+import { moveItem, UNSEEN_NOTE, warningLines, type MoveItem } from './move.ts';
+
+export interface SimulatedMoveItem extends MoveItem {
+  stranded: boolean;
+  noFallback: boolean;
+}
+
+export function simulatedMoveItem({
+  move,
+  isStranded,
+  hasNoFallback,
+}: SimulatedMove): SimulatedMoveItem {
+  return { ...moveItem(move), stranded: isStranded, noFallback: hasNoFallback };
+}
+
+function simulatedMoveRow({ move, isStranded, hasNoFallback }: SimulatedMove): Part[] {
+  const uncertainty = move.uncertainties.length > 0 && ' (not exact)';
+  const after = changesPlacement(move) ? describePlacement(move.after) : 'stays';
+  const stranded =
+    isStranded && toned('bad', `stranded: ${move.unschedulable ?? 'it is not being scheduled'}`);
+  const note = stranded || (hasNoFallback && toned('warn', 'no fallback left'));
+  return [
+    describeWorkloadOf(move.binding),
+    describePlacement(move.before),
+    line(after, uncertainty),
+    note,
+  ];
+}
+
+export function simulationLines(
+  failed: string[],
+  { simulatedMoves, overcommits }: Simulation,
+  width: number,
+): Line[] {
+  const stranded = simulatedMoves.filter(({ isStranded }) => isStranded);
+  const exposed = simulatedMoves.filter(({ hasNoFallback }) => hasNoFallback);
+  const header = ['WORKLOAD', 'NOW', 'AFTER', 'NOTE'].map((title) => toned('strong', title));
+  const placed = simulatedMoves.filter(({ isStranded }) => !isStranded);
+  const rows = [...stranded, ...placed].map(simulatedMoveRow);
+  const summary = `${count(simulatedMoves.length, 'workload')} affected, ${stranded.length} stranded, ${exposed.length} left with no fallback`;
+  return [
+    line(
+      toned('strong', `If ${listed(failed)} ${failed.length === 1 ? 'fails' : 'fail'}`),
+      `: ${summary}.`,
+    ),
+    ...warningLines(overcommits.map(describeOvercommit)),
+    ...(rows.length > 0 ? [[], ...fittedTable([header, ...rows], width)] : []),
+    [],
+    UNSEEN_NOTE,
+  ];
+}
