@@ -6,8 +6,9 @@ import { LONG_AGO } from './objects.js';
 export function manualClock(start = Date.parse(LONG_AGO)) {
   const timers = new Set();
   let elapsed = 0;
+  let skew = 0;
   const clock = new Clock({
-    now: () => start + elapsed,
+    now: () => start + elapsed + skew,
     monotonic: () => elapsed,
     setTimer(milliseconds, fire) {
       const timer = { at: elapsed + Math.max(milliseconds, 0), fire };
@@ -27,11 +28,26 @@ export function manualClock(start = Date.parse(LONG_AGO)) {
       await nextTurn();
       for (let [timer] = byTime(); timer?.at <= end; [timer] = byTime()) {
         timers.delete(timer);
-        elapsed = timer.at;
+        elapsed = Math.max(elapsed, timer.at);
         timer.fire();
         await nextTurn();
       }
       elapsed = end;
     },
+
+    /** Lets time pass and fires no timer, as in a suspended process. `advance` resumes it. */
+    freezeFor(milliseconds) {
+      elapsed += milliseconds;
+    },
+
+    /** Sets the system's time forward or back. Timers and monotonic time do not notice. */
+    shiftSystemTime(milliseconds) {
+      skew += milliseconds;
+    },
   });
+}
+
+/** Makes every back-off in this test as long as it can be. */
+export function withoutJitter(t) {
+  t.mock.method(Math, 'random', () => 1);
 }
