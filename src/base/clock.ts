@@ -70,14 +70,20 @@ export class Clock implements TimeSource {
   }
 }
 
-// Node fires a longer timer at once.
+// About 25 days. Node fires a longer timer at once, so a longer wait is a chain of timers.
 const LONGEST_TIMER = 2 ** 31 - 1;
 
 export const SYSTEM_CLOCK = new Clock({
   now: () => Date.now(),
   monotonic: () => performance.now(),
   setTimer(milliseconds, fire) {
-    const timer = setTimeout(fire, Math.min(milliseconds, LONGEST_TIMER));
+    let timer: NodeJS.Timeout;
+    const wait = (left: number) => {
+      const isTooLong = left > LONGEST_TIMER;
+      const next = isTooLong ? () => wait(left - LONGEST_TIMER) : fire;
+      timer = setTimeout(next, Math.min(left, LONGEST_TIMER));
+    };
+    wait(milliseconds);
     return () => clearTimeout(timer);
   },
 });
