@@ -24,6 +24,10 @@ const LEASES: Resource = {
   namespaced: true,
 };
 
+const RELEASE_TIME_LIMIT = 2000;
+
+const exceeded = () => new Failure('the server did not answer a request for the lease in time');
+
 /** A Lease's times need six fractional digits. */
 const microTime = (now: number) => new Date(now).toISOString().replace('Z', '000Z');
 
@@ -57,8 +61,10 @@ export class Lease {
   }
 
   async acquire(signal: AbortSignal): Promise<void> {
-    while (!(await this.attempt(this.options.duration, signal))) {
+    await this.attempt(this.options.duration, signal);
+    while (!this.isHeld) {
       await this.clock.sleep(this.retryPeriod, signal);
+      await this.attempt(this.options.duration, signal);
     }
   }
 
@@ -73,16 +79,11 @@ export class Lease {
 
   /** Lets another replica take over at once. */
   async release(): Promise<void> {
-    const signal = AbortSignal.timeout(2000);
+    // The controller's own signal has already aborted.
+    const { signal } = new AbortController();
+    const limit = { milliseconds: RELEASE_TIME_LIMIT, signal, exceeded };
     try {
-      const lease = await this.client.find<LeaseObject>(LEASES, this.options.key, { signal });
-      if (lease?.spec?.holderIdentity !== this.options.identity) return;
-      const spec = {
-        holderIdentity: '',
-        leaseDurationSeconds: 1,
-        renewTime: microTime(this.clock.now()),
-      };
-      await this.client.patch(LEASES, lease, { spec }, { signal });
+      await this.clock.withTimeLimit(limit, (limited) => this.clearHolder(limited));
     } catch (error) {
       this.log(
         'warning',
@@ -91,20 +92,28 @@ export class Lease {
     }
   }
 
-  private async attempt(milliseconds: number, signal: AbortSignal): Promise<boolean> {
+  private async clearHolder(signal: AbortSignal): Promise<void> {
+    const lease = await this.client.find<LeaseObject>(LEASES, this.options.key, { signal });
+    if (lease?.spec?.holderIdentity !== this.options.identity) return;
+    const spec = {
+      holderIdentity: '',
+      leaseDurationSeconds: 1,
+      renewTime: microTime(this.clock.now()),
+    };
+    await this.client.patch(LEASES, lease, { spec }, { signal });
+  }
+
+  private async attempt(milliseconds: number, signal: AbortSignal): Promise<void> {
     const started = this.clock.monotonic();
-    const exceeded = () => new Failure('the server did not answer about the lease');
     try {
       const holds = await this.clock.withTimeLimit({ milliseconds, signal, exceeded }, (limited) =>
         this.claim(limited),
       );
       this.renewedAt = holds ? started : -Infinity;
-      return holds;
     } catch (error) {
       signal.throwIfAborted();
       if (isRefusal(error)) throw error;
       if (!isConflict(error)) this.log('warning', messageOf(error));
-      return false;
     }
   }
 
