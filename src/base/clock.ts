@@ -13,6 +13,7 @@ export interface TimeLimit {
   /** Zero means no limit. */
   milliseconds: number;
   signal: AbortSignal;
+  /** Makes the error that is thrown when the time is up. */
   exceeded: () => Error;
 }
 

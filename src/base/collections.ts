@@ -26,9 +26,9 @@ export function sumOf<T>(items: readonly T[], amountOf: (item: T) => number): nu
   return items.reduce((sum, item) => sum + amountOf(item), 0);
 }
 
-/** A copy without the member if it was there, and otherwise with it. */
-export function toggled<T>(set: ReadonlySet<T>, member: T): Set<T> {
+/** A copy of the set with `item` removed if it was there, and otherwise added. */
+export function toggled<T>(set: ReadonlySet<T>, item: T): Set<T> {
   const next = new Set(set);
-  if (!next.delete(member)) next.add(member);
+  if (!next.delete(item)) next.add(item);
   return next;
 }

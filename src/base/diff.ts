@@ -1,3 +1,4 @@
+// Compares two JSON values field by field.
 import { isDeepStrictEqual } from 'node:util';
 import { describePath, fieldAt, isObject, type Json, type Path } from './json.ts';
 import { compareText } from './text.ts';

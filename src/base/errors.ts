@@ -1,3 +1,4 @@
+// The kinds of error that are expected, and helpers for reading any thrown value.
 /** A line of a user's file. */
 export interface Location {
   file: string;
@@ -14,7 +15,7 @@ export interface FailureDetails {
 
 export type Warn = (message: string) => void;
 
-/** Something that a user can cause or mend. Any other thrown value is a bug. */
+/** Something that a user can cause or fix. Any other thrown value is a bug. */
 export class Failure extends Error {
   readonly hint?: string;
   readonly location?: Location;

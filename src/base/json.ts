@@ -1,3 +1,4 @@
+// Reads and describes JSON whose structure has not been checked.
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 
 export interface JsonObject {

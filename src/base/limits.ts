@@ -1,3 +1,4 @@
+// The largest inputs that are accepted, and what one Lua call may use.
 export const MIB = 1024 * 1024;
 
 export const MAX_MANIFEST_BYTES = 32 * MIB;

@@ -1,3 +1,4 @@
+// Sorts text, and words counts, lists, numbers and suggestions for messages.
 import { distance } from 'fastest-levenshtein';
 
 /** Orders by code unit, which for Kubernetes names is Go's order. `localeCompare` is not. */
@@ -11,17 +12,20 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
   return `${amount} ${amount === 1 ? noun : plural}`;
 }
 
-const lettersOf = (word: string) => word.split('').sort().join('');
+const sortedLetters = (word: string) => word.split('').sort().join('');
+
+/** The Levenshtein distance, except that swapping two letters is one edit. */
+function editsBetween(a: string, b: string): number {
+  const edits = distance(a, b);
+  return edits === 2 && sortedLetters(a) === sortedLetters(b) ? 1 : edits;
+}
 
 /** The candidate that a mistyped word most likely meant, if any is close. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
   let best: string | undefined;
   let bestDistance = word.length > 4 ? 3 : 2;
   for (const candidate of candidates) {
-    const [typed, meant] = [word.toLowerCase(), candidate.toLowerCase()];
-    const apart = distance(typed, meant);
-    const isSwap = apart === 2 && lettersOf(typed) === lettersOf(meant);
-    const edits = isSwap ? 1 : apart;
+    const edits = editsBetween(word.toLowerCase(), candidate.toLowerCase());
     if (edits < bestDistance) {
       best = candidate;
       bestDistance = edits;

@@ -1,3 +1,4 @@
+// Records what a controller does to an object, in its log and as a Kubernetes Event.
 import type { Clock } from '../base/clock.ts';
 import { Interrupted, messageOf } from '../base/errors.ts';
 import type { Client } from '../kube/api/client.ts';
@@ -5,7 +6,7 @@ import { describeKey, type KubeObject, type Resource } from '../kube/objects.ts'
 import { formatTimestamp } from '../kube/time.ts';
 import type { Log } from './log.ts';
 
-export interface Notice {
+export interface EventDetails {
   type: 'Normal' | 'Warning';
   reason: string;
   message: string;
@@ -20,13 +21,13 @@ const EVENTS: Resource = {
 };
 const REPEAT_AFTER = 30 * 60_000;
 
-/** Logs a notice, and records it as an Event on its object. A standing warning is said seldom. */
 export class Recorder {
   private readonly client: Client | undefined;
   private readonly component: string;
   private readonly log: Log;
   private readonly clock: Clock;
-  private readonly saidAt = new Map<string, number>();
+  /** When `recordOnce` recorded each object's message, oldest first. */
+  private readonly recordedAt = new Map<string, number>();
 
   /** Without a client, as in a dry run, it only logs. */
   constructor(client: Client | undefined, component: string, log: Log, clock: Clock) {
@@ -36,22 +37,23 @@ export class Recorder {
     this.clock = clock;
   }
 
-  async recordOnce(object: KubeObject, notice: Notice): Promise<void> {
+  /** For a state that lasts: an object's message is repeated at most every 30 minutes. */
+  async recordOnce(object: KubeObject, details: EventDetails): Promise<void> {
     const now = this.clock.now();
-    for (const [said, at] of this.saidAt) {
+    for (const [oldKey, at] of this.recordedAt) {
       if (now - at < REPEAT_AFTER) break;
-      this.saidAt.delete(said);
+      this.recordedAt.delete(oldKey);
     }
-    const identity = `${object.metadata.uid} ${notice.message}`;
-    if (this.saidAt.has(identity)) return;
-    this.saidAt.set(identity, now);
-    await this.record(object, notice);
+    const key = `${object.metadata.uid} ${details.message}`;
+    if (this.recordedAt.has(key)) return;
+    this.recordedAt.set(key, now);
+    await this.record(object, details);
   }
 
-  async record({ apiVersion, kind, metadata }: KubeObject, notice: Notice): Promise<void> {
+  async record({ apiVersion, kind, metadata }: KubeObject, details: EventDetails): Promise<void> {
     const { namespace, name, uid } = metadata;
-    const level = notice.type === 'Normal' ? 'info' : 'warning';
-    this.log(level, notice.message, { reason: notice.reason, object: describeKey(metadata) });
+    const level = details.type === 'Normal' ? 'info' : 'warning';
+    this.log(level, details.message, { reason: details.reason, object: describeKey(metadata) });
     const now = formatTimestamp(this.clock.now());
     const event = {
       metadata: {
@@ -60,7 +62,7 @@ export class Recorder {
       },
       involvedObject: { apiVersion, kind, namespace, name, uid },
       source: { component: this.component },
-      ...notice,
+      ...details,
       firstTimestamp: now,
       lastTimestamp: now,
       count: 1,

@@ -1,3 +1,4 @@
+// Elects one leader among the replicas of a controller, through a Lease.
 import type { Clock } from '../base/clock.ts';
 import { Failure, messageOf } from '../base/errors.ts';
 import type { Client } from '../kube/api/client.ts';
@@ -31,13 +32,14 @@ const exceeded = () => new Failure('the server did not answer a request for the 
 /** A Lease's times need six fractional digits. */
 const microTime = (now: number) => new Date(now).toISOString().replace('Z', '000Z');
 
-/** Leader election. Expiry is measured on our own clock, from the last change that we saw. */
+/** Expiry is measured locally, from the last change that we saw, since replicas' clocks may differ. */
 export class Lease {
   private readonly client: Client;
   private readonly clock: Clock;
   private readonly options: LeaseOptions;
   private readonly log: Log;
-  private seen = { version: '', at: 0 };
+  /** The Lease's latest resourceVersion, and the monotonic time at which we first saw it. */
+  private observed = { version: '', at: 0 };
   private renewedAt = -Infinity;
 
   constructor(client: Client, options: LeaseOptions, log: Log) {
@@ -56,6 +58,7 @@ export class Lease {
     return this.renewedAt + (this.options.duration * 2) / 3 - this.clock.monotonic();
   }
 
+  /** client-go's proportion: 2 s for a Lease of 15 s. */
   private get retryPeriod(): number {
     return (this.options.duration * 2) / 15;
   }
@@ -107,7 +110,7 @@ export class Lease {
     const started = this.clock.monotonic();
     try {
       const holds = await this.clock.withTimeLimit({ milliseconds, signal, exceeded }, (limited) =>
-        this.claim(limited),
+        this.acquireOrRenew(limited),
       );
       this.renewedAt = holds ? started : -Infinity;
     } catch (error) {
@@ -117,7 +120,8 @@ export class Lease {
     }
   }
 
-  private async claim(signal: AbortSignal): Promise<boolean> {
+  /** Creates, renews or takes over the Lease. False while another replica holds it. */
+  private async acquireOrRenew(signal: AbortSignal): Promise<boolean> {
     const { key, identity, duration } = this.options;
     const now = microTime(this.clock.now());
     const ours = {
@@ -140,8 +144,8 @@ export class Lease {
       leaseTransitions = 0,
     } = lease.spec ?? {};
     const version = lease.metadata.resourceVersion ?? '';
-    if (version !== this.seen.version) this.seen = { version, at: this.clock.monotonic() };
-    const hasExpired = this.clock.monotonic() - this.seen.at > leaseDurationSeconds * 1000;
+    if (version !== this.observed.version) this.observed = { version, at: this.clock.monotonic() };
+    const hasExpired = this.clock.monotonic() - this.observed.at > leaseDurationSeconds * 1000;
     if (holder && holder !== identity && !hasExpired) return false;
 
     const takeover =

@@ -1,3 +1,4 @@
+// A controller's HTTP server, for liveness, readiness and Prometheus.
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { Registry } from 'prom-client';
@@ -17,7 +18,7 @@ export async function serveProbes(
   const answer = async (path: string | undefined): Promise<[status: number, text: string]> => {
     if (path === '/healthz') return [200, 'ok\n'];
     if (path === '/readyz') {
-      return isReady() ? [200, 'ok\n'] : [503, 'the caches are not full yet\n'];
+      return isReady() ? [200, 'ok\n'] : [503, 'the caches have not synced yet\n'];
     }
     return path === '/metrics' ? [200, await registry.metrics()] : [404, 'not found\n'];
   };

@@ -1,6 +1,7 @@
+// A controller's work queue: the keys of the objects to reconcile, with retries and timers.
 import { backoff, type Clock } from '../base/clock.ts';
 
-/** Gives the time at which the key should be looked at again, if at all. */
+/** Gives the time at which the key should be reconciled again, if at all. */
 export type Reconcile = (key: string) => Promise<number | undefined>;
 
 export interface QueueOptions {
@@ -17,7 +18,7 @@ export class WorkQueue {
   private readonly options: QueueOptions;
   private readonly waiting = new Set<string>();
   private readonly active = new Map<string, Promise<void>>();
-  /** For each key, what cancels its next turn. */
+  /** For each key, the function that cancels its requeue timer. */
   private readonly timers = new Map<string, () => void>();
   private readonly failures = new Map<string, number>();
   private reconcile: Reconcile | undefined;
@@ -66,7 +67,7 @@ export class WorkQueue {
     this.timers.delete(key);
     let nextAt: number | undefined;
     try {
-      // Starting later keeps `add` from running anything itself.
+      // Deferred, so that `reconcile` never runs inside a call of `add`.
       nextAt = await Promise.resolve(key).then(reconcile);
       this.failures.delete(key);
     } catch (error) {

@@ -16,7 +16,7 @@ import { serveProbes, type Address } from './probes.ts';
 import { WorkQueue, type Reconcile } from './queue.ts';
 
 export interface RuntimeOptions {
-  /** Signs Events. */
+  /** The `source.component` of its Events. */
   name: string;
   client: Client;
   log: Log;
@@ -106,7 +106,7 @@ export class Runtime {
     return informer;
   }
 
-  /** Runs until it is interrupted. `lead` is called once the caches are full and the Lease is ours. */
+  /** Runs until it is interrupted. `lead` is called once the caches have synced and the Lease is ours. */
   async run(lead: () => Promise<Reconcile> | Reconcile): Promise<void> {
     const { listen, log, signal: interruption } = this.options;
     const { signal, lease } = this;
@@ -118,12 +118,15 @@ export class Runtime {
     const watching = this.informers.map((informer) => informer.run(signal));
     try {
       interruption.throwIfAborted();
-      while (!isSynced()) await this.pauseUnlessHopeless();
-      log('info', lease ? 'the caches are full; waiting for the lease' : 'the caches are full');
+      while (!isSynced()) await this.pauseUnlessRefused();
+      log(
+        'info',
+        lease ? 'the caches have synced; waiting for the lease' : 'the caches have synced',
+      );
       await lease?.acquire(signal);
       const start = async () => {
         this.queue.start(await lead());
-        log('info', lease ? 'leading' : 'dry run: only logging');
+        log('info', lease ? 'leading' : 'dry run: changes are logged, and not made');
       };
       await Promise.all([start(), lease ? lease.keep(signal) : this.clock.sleep(Infinity, signal)]);
     } catch (error) {
@@ -139,11 +142,11 @@ export class Runtime {
     }
   }
 
-  /** Waiting does not mend a missing permission or API. */
-  private async pauseUnlessHopeless(): Promise<void> {
+  /** Throws if a permission or an API is missing, since waiting would not help. */
+  private async pauseUnlessRefused(): Promise<void> {
     const faults = this.informers.flatMap(({ fault }) => fault?.failure ?? []);
-    const hopeless = faults.find(isRefusal);
-    if (hopeless) throw hopeless;
+    const refusal = faults.find(isRefusal);
+    if (refusal) throw refusal;
     await this.clock.sleep(SYNC_POLL, this.signal);
   }
 }

@@ -1,3 +1,4 @@
+// The names of resources that a pod can request, such as cpu and nvidia.com/gpu.
 import { isLabelKey } from './labels.ts';
 
 const STANDARD = /^(cpu|memory|pods|ephemeral-storage)$|^(hugepages|attachable-volumes)-/;

@@ -1,3 +1,4 @@
+// Reads and writes durations in Go's form, as kubectl's flags take them.
 import { Failure } from '../base/errors.ts';
 
 const MILLISECONDS: Record<string, number> = {

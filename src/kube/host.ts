@@ -1,3 +1,4 @@
+// The parts of the process that this folder uses, passed in so that tests can replace them.
 import type { Readable, Writable } from 'node:stream';
 import type { Clock } from '../base/clock.ts';
 import type { Warn } from '../base/errors.ts';

@@ -1,3 +1,4 @@
+// Parses, checks, matches and writes label selectors.
 import { Failure } from '../base/errors.ts';
 
 export interface SelectorRequirement {

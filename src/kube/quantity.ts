@@ -9,7 +9,7 @@ export interface Quantity {
 }
 
 /** A quantity as it was written: `digits` × 10^`scale` × 1024^`binaryPower`. */
-interface Spelling {
+interface WrittenQuantity {
   negative: boolean;
   whole: string;
   digits: string;
@@ -26,7 +26,7 @@ const BINARY_SUFFIXES = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
 const QUANTITY = /^([-+]?)(\d*)(?:\.(\d*))?([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$/;
 const MAX_BINARY_NANOS = (2n ** 63n - 1n) * NANOS_PER_UNIT;
 
-function spell(text: string): Spelling {
+function parseWritten(text: string): WrittenQuantity {
   const match = text === '' ? null : QUANTITY.exec(text);
   if (!match) {
     throw new Failure(`${JSON.stringify(text)} is not a quantity, such as 500m, 2 or 1.5Gi`);
@@ -49,21 +49,21 @@ export function divideUp(amount: bigint, unit: bigint): bigint {
   return amount < 0n ? -divideUp(-amount, unit) : (amount + unit - 1n) / unit;
 }
 
-// A fleet spells the same few quantities many thousands of times.
-const MOST_REMEMBERED = 10_000;
-const remembered = new Map<string, Quantity>();
+// A fleet repeats the same few quantities many thousands of times.
+const MAX_CACHED = 10_000;
+const cache = new Map<string, Quantity>();
 
 export function parseQuantity(text: string): Quantity {
-  const known = remembered.get(text);
+  const known = cache.get(text);
   if (known) return known;
-  if (remembered.size === MOST_REMEMBERED) remembered.clear();
-  const quantity = workOut(text);
-  remembered.set(text, quantity);
+  if (cache.size === MAX_CACHED) cache.clear();
+  const quantity = parseUncached(text);
+  cache.set(text, quantity);
   return quantity;
 }
 
-function workOut(text: string): Quantity {
-  const { negative, digits, scale, binaryPower, format } = spell(text);
+function parseUncached(text: string): Quantity {
+  const { negative, digits, scale, binaryPower, format } = parseWritten(text);
   const mantissa = BigInt(digits) * 1024n ** BigInt(binaryPower);
   const shift = BigInt(scale + 9);
   const size = shift >= 0n ? mantissa * 10n ** shift : divideUp(mantissa, 10n ** -shift);
@@ -98,28 +98,28 @@ function factorOut(amount: bigint, base: bigint, most: number): { rest: bigint; 
   return { rest, times };
 }
 
-/** Kubernetes holds a short quantity as its digits and scale, and any other as nano-units. */
-function isHeldAsWritten({ whole, digits, scale, binaryPower, format }: Spelling): boolean {
+/** Kubernetes stores a short quantity as its digits and scale, and any other as nano-units. */
+function isStoredAsDigits({ whole, digits, scale, binaryPower, format }: WrittenQuantity): boolean {
   if (format !== 'binary') return digits.length <= 18 && scale >= -9;
   return digits === whole && whole.length <= 14 - 3 * binaryPower;
 }
 
 /** The text that Kubernetes writes back after reading `text`. Some spellings survive unchanged. */
 export function canonicalQuantity(text: string): string {
-  const spelling = spell(text);
-  const { digits, scale, format } = spelling;
+  const written = parseWritten(text);
+  const { digits, scale, format } = written;
   const looksCanonical =
     format === 'binary' ? BigInt(digits) % 8n !== 0n : scale % 3 === 0 && !/^0|000$/.test(digits);
-  return looksCanonical && isHeldAsWritten(spelling) ? text : formatQuantity(parseQuantity(text));
+  return looksCanonical && isStoredAsDigits(written) ? text : formatQuantity(parseQuantity(text));
 }
 
 /** The float that Kubernetes computes, rounding errors included: 700m is 0.7000000000000001. */
 export function approximateQuantity(text: string): number {
-  const spelling = spell(text);
+  const written = parseWritten(text);
   const { nanos } = parseQuantity(text);
   if (nanos === MAX_BINARY_NANOS) return Number(nanos / NANOS_PER_UNIT);
-  if (!isHeldAsWritten(spelling)) return Number(nanos) * 1e-9;
-  const { negative, digits, scale, binaryPower } = spelling;
+  if (!isStoredAsDigits(written)) return Number(nanos) * 1e-9;
+  const { negative, digits, scale, binaryPower } = written;
   const size = Number(digits) * 1024 ** binaryPower * Number(`1e${scale}`);
   return negative ? -size : size;
 }

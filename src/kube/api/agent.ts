@@ -1,10 +1,11 @@
+// Makes the HTTP agent for a server, direct or through a proxy.
 import http from 'node:http';
 import https from 'node:https';
 import { HttpProxyAgent, HttpsProxyAgent } from 'hpagent';
 import { SocksProxyAgent } from 'socks-proxy-agent';
 import { Failure } from '../../base/errors.ts';
 
-// More than a controller has in use at once, so that no round has to connect again.
+// More than a controller has in use at once, so that a burst of requests never has to reconnect.
 const MAX_IDLE_CONNECTIONS = 512;
 
 /** One pool of kept-alive connections. The client library would open one for each request. */

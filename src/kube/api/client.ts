@@ -1,3 +1,4 @@
+// The API's verbs: get, list, watch, create, patch and delete.
 import type { Clock } from '../../base/clock.ts';
 import { Failure } from '../../base/errors.ts';
 import { isObject, parseJson } from '../../base/json.ts';
@@ -73,12 +74,12 @@ export class Client {
     this.prefix = prefix;
   }
 
-  /** The API that is served below a path of this one. It cannot be watched. */
+  /** A client for an API that is proxied under a path, such as a member's. It cannot watch. */
   under(prefix: string): Client {
     return new Client(this.transport, prefix);
   }
 
-  /** The server's time, as far as its answers have told it. */
+  /** The server's time, estimated from the Date headers of its answers. */
   serverTime(): number {
     return this.transport.serverClock.now();
   }

@@ -1,3 +1,4 @@
+// Builds a client and its discovery cache from the kubeconfig and the connection flags.
 import path from 'node:path';
 import type { Host } from '../host.ts';
 import { DiscoveryCache } from './discovery-cache.ts';

@@ -1,3 +1,4 @@
+// Turns a kubeconfig's user into the TLS settings and headers of a request.
 import { readFile } from 'node:fs/promises';
 import type { OutgoingHttpHeaders } from 'node:http';
 import type { RequestOptions } from 'node:https';
@@ -63,8 +64,9 @@ export class Credentials {
       const token = (await readFile(user.tokenFile, 'utf8')).trim();
       return { user: { ...user, token }, expiresAt };
     }
-    const hasOwn = user.token || user['client-certificate'] || user['client-certificate-data'];
-    if (!user.exec || hasOwn) return { user, expiresAt };
+    const hasStaticCredentials =
+      user.token || user['client-certificate'] || user['client-certificate-data'];
+    if (!user.exec || hasStaticCredentials) return { user, expiresAt };
 
     const issued = await runCredentialHelper(user.exec, cluster, this.host);
     const base64 = (pem: string | undefined) => pem && Buffer.from(pem).toString('base64');

@@ -1,3 +1,4 @@
+// Asks the server which resources it has, by aggregated discovery or one group at a time.
 import { apiVersionOf, type Resource } from '../objects.ts';
 import type { Client } from './client.ts';
 import { ApiError } from './errors.ts';

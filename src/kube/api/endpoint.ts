@@ -1,3 +1,4 @@
+// Chooses the server, user and namespace from flags, the kubeconfig or a pod's service account.
 import path from 'node:path';
 import { Failure, UsageError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/text.ts';
@@ -47,7 +48,7 @@ export function resolveEndpoint(
 ): Endpoint {
   const contextName = options.context || config.currentContext;
   const context = lookUp(config.contexts, contextName, 'context');
-  const pod = context || options.server ? undefined : podIdentity(env);
+  const pod = context || options.server ? undefined : inClusterConfig(env);
   const namedCluster = options.server
     ? config.clusters.get(context?.cluster ?? '')
     : lookUp(config.clusters, context?.cluster, 'cluster');
@@ -75,7 +76,7 @@ function lookUp<T>(entries: Map<string, T>, name: string | undefined, noun: stri
   });
 }
 
-function podIdentity(env: Environment): { cluster: ClusterEntry; user: UserEntry } | undefined {
+function inClusterConfig(env: Environment): { cluster: ClusterEntry; user: UserEntry } | undefined {
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = env;
   if (!host || !port) return undefined;
   return {

@@ -1,3 +1,4 @@
+// Sends one HTTP request, and words network errors.
 import http from 'node:http';
 import https from 'node:https';
 import { codeOf, messageOf } from '../../base/errors.ts';

@@ -65,7 +65,7 @@ const PATH_FIELDS = ['certificate-authority', 'client-certificate', 'client-key'
 export async function loadKubeconfig(named: string | undefined, host: Host): Promise<Kubeconfig> {
   const merged: Kubeconfig = { clusters: new Map(), users: new Map(), contexts: new Map() };
   for (const file of named ? [named] : defaultFiles(host)) {
-    const source = await readFile(file, host, MAX_MANIFEST_BYTES).then((read) => read.concealed());
+    const source = await readFile(file, host, MAX_MANIFEST_BYTES).then((read) => read.redacted());
     const [document = {}] = readDocuments(source, { warn: host.warn, recordsLines: false });
     if (!isObject(document) || (document.kind ?? 'Config') !== 'Config') {
       throw new Failure('not a kubeconfig', { location: { file } });

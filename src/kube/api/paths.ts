@@ -1,3 +1,4 @@
+// The URL path of a request, and its description for errors.
 import { Failure } from '../../base/errors.ts';
 import { apiVersionOf, qualifiedPlural, type ObjectKey, type Resource } from '../objects.ts';
 

@@ -1,3 +1,4 @@
+// Chooses an HTTP proxy from the environment.
 import { BlockList, isIP } from 'node:net';
 import type { Environment } from '../host.ts';
 

@@ -1,3 +1,4 @@
+// Repeats a read and its write after a conflict or a transient error.
 import { backoff, type Clock } from '../../base/clock.ts';
 import { isConflict, isTransient } from './errors.ts';
 
@@ -5,7 +6,7 @@ const MAX_ATTEMPTS = 5;
 const FIRST_PAUSE = 100;
 const LONGEST_PAUSE = 2000;
 
-/** For work that reads an object afresh before it writes, and so cannot be applied twice. */
+/** `work` must read the object again each time, so that a write whose answer was lost is not repeated. */
 export async function retryOnConflict<T>(
   work: () => Promise<T>,
   clock: Clock,

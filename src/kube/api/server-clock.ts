@@ -1,10 +1,10 @@
 // The API server's time, followed through the Date headers of its answers.
 import type { Clock } from '../../base/clock.ts';
 
-// A header has whole seconds, and may have been on its way for a while.
+// A header has whole seconds, and may have been delayed in the network.
 const LARGEST_LAG = 3000;
 
-/** It may run up to a second behind the server, and is never ahead of a server that keeps time. */
+/** Up to a second behind the server, and never ahead of it unless the server's time is set back. */
 export class ServerClock {
   private readonly clock: Clock;
   /** The server's time less our monotonic time. */
@@ -14,7 +14,7 @@ export class ServerClock {
     this.clock = clock;
   }
 
-  /** Our own time, until the server has told its own. */
+  /** The local time, until the first Date header arrives. */
   now(): number {
     return this.offset === undefined ? this.clock.now() : this.offset + this.clock.monotonic();
   }

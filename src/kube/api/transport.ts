@@ -1,3 +1,4 @@
+// Sends requests to one server, with kubectl's retries, time limit and warnings.
 import type { Agent, IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
 import { gunzipSync } from 'node:zlib';
@@ -19,7 +20,7 @@ export interface ApiRequest {
   query?: Record<string, string | undefined>;
   accept?: string;
   body?: { type: string; value: unknown };
-  /** Another server answers, whose clock is not this one's. */
+  /** The answer comes from a member, so its Date header is not this server's time. */
   isProxied?: boolean;
   signal?: AbortSignal;
 }
@@ -40,7 +41,6 @@ export interface TransportOptions {
 const MAX_RETRIES = 10;
 const PAUSE_AFTER_RESET = 250;
 
-/** Carries requests to one server, with kubectl's retries, time limit and warnings. */
 export class Transport {
   readonly endpoint: Endpoint;
   readonly clock: Clock;
@@ -102,12 +102,12 @@ export class Transport {
     }
   }
 
-  /** The lines of a watch. A refusal comes as the reply itself. */
+  /** The lines of a watch. For any status but 200, the whole reply instead. */
   async stream(
     request: ApiRequest & { signal: AbortSignal },
   ): Promise<AsyncIterable<string> | Reply> {
     const identity = await this.credentials.current();
-    const response = await this.begin(request, identity, request.signal, 'identity').catch(
+    const response = await this.openResponse(request, identity, request.signal, 'identity').catch(
       (error: unknown) => {
         throw this.connectionFailure(error);
       },
@@ -119,10 +119,10 @@ export class Transport {
 
   private async exchange(request: ApiRequest, identity: Identity, signal: AbortSignal) {
     const encoding = this.endpoint.cluster['disable-compression'] ? 'identity' : 'gzip';
-    return readReply(await this.begin(request, identity, signal, encoding));
+    return readReply(await this.openResponse(request, identity, signal, encoding));
   }
 
-  private async begin(
+  private async openResponse(
     request: ApiRequest,
     identity: Identity,
     signal: AbortSignal,
@@ -168,7 +168,7 @@ export class Transport {
   }
 }
 
-/** An open reader passes on the response's errors, which are fatal once nobody listens. */
+/** Closes the reader at the end: left open, it would re-emit a later error with no listener, and crash. */
 async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
   const reader = createInterface({ input: response, crlfDelay: Infinity });
   try {

@@ -1,3 +1,4 @@
+// Reads and unzips files and streams within a size limit.
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { addAbortSignal, PassThrough, pipeline, type Readable } from 'node:stream';
 import { gunzipSync } from 'node:zlib';
@@ -39,7 +40,7 @@ export async function readLimited(
 export async function readBytes(file: string, limit: Limit): Promise<Buffer> {
   const entry = statSync(file);
   if (!entry.isFile()) {
-    // A blocked read cannot be cut short, but a stream that stands after it can.
+    // A blocked read of a pipe cannot be aborted, so we read from a second stream that can.
     const relay = new PassThrough();
     pipeline(createReadStream(file), relay, () => {});
     return readLimited(relay, limit);

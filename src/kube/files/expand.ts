@@ -1,3 +1,4 @@
+// Expands a path, directory or glob into file names.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { Failure, codeOf, messageOf } from '../../base/errors.ts';
@@ -6,7 +7,7 @@ import { compareText } from '../../base/text.ts';
 export interface ExpandOptions {
   cwd: string;
   recursive: boolean;
-  /** Which files of a directory count. A file that is named outright always does. */
+  /** Which files of a directory count. A file that is named directly always does. */
   extensions: readonly string[];
   /** The folders that a search does not enter, by name. */
   skips?: (folder: string) => boolean;
@@ -25,9 +26,9 @@ export function fileFailure(file: string, error: unknown): Failure {
   return new Failure(`the path "${file}" ${problem}`, { cause: error });
 }
 
-function inspect<T>(file: string, look: () => T): T {
+function withFileFailure<T>(file: string, read: () => T): T {
   try {
-    return look();
+    return read();
   } catch (error) {
     throw fileFailure(file, error);
   }
@@ -37,7 +38,7 @@ function inspect<T>(file: string, look: () => T): T {
 export async function expandPath(pattern: string, options: ExpandOptions): Promise<string[]> {
   const files: string[] = [];
   for (const match of await matchesOf(pattern, options.cwd)) {
-    const entry = inspect(match, () => statSync(path.resolve(options.cwd, match)));
+    const entry = withFileFailure(match, () => statSync(path.resolve(options.cwd, match)));
     files.push(...(entry.isDirectory() ? filesIn(match, options) : [match]));
   }
   if (files.length === 0 && !options.mayBeEmpty) {
@@ -64,7 +65,7 @@ async function matchesOf(pattern: string, cwd: string): Promise<string[]> {
 }
 
 function filesIn(directory: string, options: ExpandOptions): string[] {
-  const entries = inspect(directory, () =>
+  const entries = withFileFailure(directory, () =>
     readdirSync(path.resolve(options.cwd, directory), { withFileTypes: true }),
   );
   const files: string[] = [];

@@ -1,3 +1,4 @@
+// Reads the text of what -f and similar flags name: files, URLs and standard input.
 import path from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { codeOf } from '../../base/errors.ts';

@@ -1,3 +1,4 @@
+// Reads inputs as Kubernetes manifests, each with the file that it came from.
 import type { Warn } from '../../base/errors.ts';
 import { isObject, textAt, type Json } from '../../base/json.ts';
 import { MAX_MANIFEST_BYTES } from '../../base/limits.ts';

@@ -1,3 +1,4 @@
+// Listens to js-yaml's parser, to do what it has no option for.
 import type { EventType, State } from 'js-yaml';
 import { describeLocation, Failure, type Warn } from '../../base/errors.ts';
 import { isObject, type JsonObject } from '../../base/json.ts';
@@ -27,8 +28,8 @@ const COLON_AHEAD = /[ \t]*:/y;
 const BLANKS_AND_COMMENTS = /(?:\s|#.*)*/y;
 
 /**
- * Follows js-yaml's parse to do what it has no option for: record lines, warn of duplicate keys,
- * refuse what JSON cannot hold, and let a later `<<` win as it does in Kubernetes.
+ * A listener that records lines, warns of duplicate keys, refuses numbers that JSON cannot hold,
+ * and lets a later `<<` win as it does in Kubernetes.
  */
 export function observeParse(options: ObserverOptions): (event: EventType, state: State) => void {
   const open: Node[] = [];

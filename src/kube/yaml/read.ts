@@ -1,3 +1,4 @@
+// Parses YAML and JSON as Kubernetes does, within limits on nesting and aliases.
 import { loadAll, YAMLException } from 'js-yaml';
 import { Failure, type Warn } from '../../base/errors.ts';
 import { parseJson, type Json } from '../../base/json.ts';
@@ -16,7 +17,7 @@ const TOO_DEEP = `nested more than ${MAX_NESTING} levels deep`;
 
 /** Reads YAML documents, or JSON values one after another, as kubectl does. Empty ones are dropped. */
 export function readDocuments(source: SourceFile, options: ReadOptions): Json[] {
-  // JSON.parse is many times faster, and knows no lines.
+  // JSON.parse is many times faster, but gives no line numbers.
   const json = options.recordsLines ? undefined : parseJson(source.text);
   const pieces = () => splitJsonStream(source.text) ?? [{ start: 0, end: source.text.length }];
   const documents =
@@ -42,10 +43,10 @@ function parse(source: SourceFile, { start, end }: Span, options: ReadOptions): 
     const line = source.lineOf(Math.min(start + error.mark.position, Math.max(lastCharacter, 0)));
     const reason = error.reason.includes('maxDepth') ? TOO_DEEP : error.reason;
     const location = source.atLine(line);
-    const hasOddSpace = [location, source.atLine(line - 1)].some(({ text }) =>
+    const hasNoBreakSpace = [location, source.atLine(line - 1)].some(({ text }) =>
       text?.includes('\u00a0'),
     );
-    const hint = hasOddSpace
+    const hint = hasNoBreakSpace
       ? 'there is a no-break space here, which YAML takes for a letter'
       : undefined;
     throw new Failure(`not valid YAML or JSON: ${reason}`, { location, hint });

@@ -16,6 +16,7 @@ import { fieldAt, isObject, type Json, type JsonObject } from '../../base/json.t
 import { readDocuments } from './read.ts';
 import { SourceFile, type Span } from './source.ts';
 
+/** Text that replaces a span of the file. */
 type Splice = Span & { text: string };
 
 // Kubernetes reads YAML 1.1, in which `yes` needs quotes.
@@ -29,6 +30,7 @@ const STYLE = {
 const isSame = (a: Json | undefined, b: Json | undefined) => differences(a, b).length === 0;
 const read = (source: SourceFile) => readDocuments(source, { warn() {}, recordsLines: false });
 
+/** Works out the splices that turn a node's value from `before` into `after`. */
 class Splicer {
   private readonly text: string;
 
@@ -48,6 +50,7 @@ class Splicer {
     return undefined;
   }
 
+  /** Replaces the whole node with JSON, which is valid wherever a YAML value is. */
   inline(node: ParsedNode, after: Json): Splice {
     return { start: node.range[0], end: this.endOf(node), text: JSON.stringify(after) };
   }
@@ -117,7 +120,7 @@ class Splicer {
   private removal({ start, end }: Span): Splice {
     const lineStart = start - this.columnOf(start);
     const isAlone = this.text.slice(lineStart, start).trim() === '';
-    // The first key of a list's item leaves its dash behind.
+    // The first key of a list item shares its line with the dash, which must stay.
     return {
       start: isAlone ? Math.max(lineStart - 1, 0) : start,
       end: this.lineEnd(end),
@@ -177,10 +180,9 @@ export function rewriteYaml(source: SourceFile, change: (documents: Json[]) => v
     const wanted = after[index] ?? null;
     return splicer.within(root, before[index], wanted) ?? [splicer.inline(root, wanted)];
   });
-  // From the end, so that offsets hold. Of two additions at one place, the inner comes first.
-  for (const { start, end, text: replacement } of splices
-    .reverse()
-    .sort((a, b) => b.start - a.start)) {
+  // Last first, so that offsets stay valid. Of two additions at one place, the inner ends up first.
+  const lastFirst = splices.toReversed().sort((a, b) => b.start - a.start);
+  for (const { start, end, text: replacement } of lastFirst) {
     text = text.slice(0, start) + replacement + text.slice(end);
   }
   if (!readsAs(new SourceFile(source.name, text), after)) {

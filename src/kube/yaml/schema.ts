@@ -1,3 +1,4 @@
+// The js-yaml schema that gives scalars and tags the meaning that they have in Kubernetes.
 import { FAILSAFE_SCHEMA, Type } from 'js-yaml';
 import { resolvePlainScalar } from './scalars.ts';
 

@@ -1,3 +1,4 @@
+// Maps parsed values back to the lines of their file, for errors.
 import type { Location } from '../../base/errors.ts';
 import { countUpTo } from '../../base/collections.ts';
 
@@ -26,8 +27,8 @@ export class SourceFile {
     this.showsText = showsText;
   }
 
-  /** The same file, for one that holds credentials: errors give a line's number but not its text. */
-  concealed(): SourceFile {
+  /** For a file that holds credentials: a copy whose errors give a line's number but not its text. */
+  redacted(): SourceFile {
     return new SourceFile(this.name, this.text, false);
   }
 

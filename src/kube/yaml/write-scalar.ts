@@ -1,7 +1,7 @@
 // Writes a string in the style, and with the line folding, that Kubernetes tools give it.
 import { resolvePlainScalar } from './scalars.ts';
 
-export interface Place {
+export interface ScalarPosition {
   /** The column at which the scalar starts. */
   column: number;
   /** The indentation of its further lines. */
@@ -37,17 +37,17 @@ const ESCAPES: Record<string, string> = {
   '\u2029': 'P',
 };
 
-export function writeString(text: string, place: Place): string {
+export function writeString(text: string, position: ScalarPosition): string {
   // Go leaves this key bare, and it then reads back as a merge.
-  if (place.isKey && text === '<<') return '"<<"';
-  if (UNPRINTABLE.test(text) || readsAsAnotherType(text)) return doubleQuoted(text, place);
+  if (position.isKey && text === '<<') return '"<<"';
+  if (UNPRINTABLE.test(text) || readsAsAnotherType(text)) return doubleQuoted(text, position);
   if (text.includes('\n')) {
-    return / (\n|$)/.test(text) ? doubleQuoted(text, place) : literalBlock(text, place);
+    return / (\n|$)/.test(text) ? doubleQuoted(text, position) : literalBlock(text, position);
   }
   if (READS_AS_SYNTAX.test(text)) {
-    return fold(`'${text.replaceAll("'", "''")}'`, /(?<!^'| ) (?! |'$)/, place);
+    return fold(`'${text.replaceAll("'", "''")}'`, /(?<!^'| ) (?! |'$)/, position);
   }
-  return fold(text, /(?<! ) (?! )/, place);
+  return fold(text, /(?<! ) (?! )/, position);
 }
 
 function readsAsAnotherType(text: string): boolean {
@@ -55,8 +55,8 @@ function readsAsAnotherType(text: string): boolean {
   return BASE_60_NUMBER.test(text) || TIMESTAMP.test(text);
 }
 
-function doubleQuoted(text: string, place: Place): string {
-  return fold(`"${text.replace(NEEDS_ESCAPE, escape)}"`, /(?<!^"| ) (?!"$)/, place);
+function doubleQuoted(text: string, position: ScalarPosition): string {
+  return fold(`"${text.replace(NEEDS_ESCAPE, escape)}"`, /(?<!^"| ) (?!"$)/, position);
 }
 
 function escape(character: string): string {
@@ -68,7 +68,7 @@ function escape(character: string): string {
   return code <= 0xffff ? `\\u${hex.padStart(4, '0')}` : `\\U${hex.padStart(8, '0')}`;
 }
 
-function literalBlock(text: string, { indent }: Place): string {
+function literalBlock(text: string, { indent }: ScalarPosition): string {
   const indentation = /^[ \n]/.test(text) ? '2' : '';
   const keep = /(^|\n)\n$/.test(text) ? '+' : '';
   const chomping = text.endsWith('\n') ? keep : '-';
@@ -78,17 +78,17 @@ function literalBlock(text: string, { indent }: Place): string {
 }
 
 /** Breaks the line at each breakable space that lies past the last column. */
-function fold(text: string, breakableSpace: RegExp, place: Place): string {
-  if (place.isKey || place.column + text.length <= FOLD_AFTER_COLUMN) return text;
+function fold(text: string, breakableSpace: RegExp, position: ScalarPosition): string {
+  if (position.isKey || position.column + text.length <= FOLD_AFTER_COLUMN) return text;
   const [first = '', ...words] = text.split(breakableSpace);
   let folded = first;
-  let column = place.column + first.length;
+  let column = position.column + first.length;
   for (const word of words) {
     if (column > FOLD_AFTER_COLUMN) {
       // A reader would drop a space at the start of the line.
       const kept = word.startsWith(' ') ? `\\${word}` : word;
-      folded += `\n${' '.repeat(place.indent)}${kept}`;
-      column = place.indent + kept.length;
+      folded += `\n${' '.repeat(position.indent)}${kept}`;
+      column = position.indent + kept.length;
     } else {
       folded += ` ${word}`;
       column += 1 + word.length;

@@ -1,6 +1,6 @@
-// Lays YAML out as kubectl and karmadactl do, byte for byte. No stock writer can be set up to.
+// Lays YAML out as kubectl and karmadactl do, byte for byte. No library's options can do that.
 import { goFloat } from '../../base/text.ts';
-import { writeString, type Place } from './write-scalar.ts';
+import { writeString, type ScalarPosition } from './write-scalar.ts';
 
 const MAX_INLINE_KEY_BYTES = 128;
 
@@ -53,8 +53,8 @@ function hasChildren(value: unknown): value is object {
   return Object.values(value).some((child) => child !== undefined);
 }
 
-function writeLeaf(value: unknown, place: Place): string {
-  if (typeof value === 'string') return writeString(value, place);
+function writeLeaf(value: unknown, position: ScalarPosition): string {
+  if (typeof value === 'string') return writeString(value, position);
   if (typeof value === 'number') {
     const fitsInteger = Number.isInteger(value) && value > -(2 ** 63) && value < 2 ** 64;
     return fitsInteger ? String(value) : goFloat(value);
