@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { SYSTEM_CLOCK } from '../../../src/base/clock.ts';
 import { ListBatcher } from '../../../src/kube/api/list-batcher.ts';
 import { describeSelector, matches, parseSelector } from '../../../src/kube/labels.ts';
+import { manualClock } from '../../support/clock.js';
 
 const PODS = {
   api: { app: 'api' },
@@ -13,7 +13,8 @@ const PODS = {
 
 /** The names that each selector gets, and the selectors that reached the server. */
 async function listTogether(selectors, { repeatsLabels = true } = {}) {
-  const batcher = new ListBatcher(SYSTEM_CLOCK);
+  const clock = manualClock();
+  const batcher = new ListBatcher(clock);
   const asked = [];
   const list = async (selector) => {
     asked.push(describeSelector(selector));
@@ -21,9 +22,11 @@ async function listTogether(selectors, { repeatsLabels = true } = {}) {
       .filter(([, labels]) => matches(labels, selector))
       .map(([name, labels]) => ({ metadata: { name, ...(repeatsLabels && { labels }) } }));
   };
-  const lists = await Promise.all(
+  const listing = Promise.all(
     selectors.map((selector) => batcher.list('pods', parseSelector(selector), list)),
   );
+  await clock.advance(1000);
+  const lists = await listing;
   return { asked, names: lists.map((each) => each.map(({ metadata }) => metadata.name).join()) };
 }
 

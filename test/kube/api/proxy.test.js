@@ -15,7 +15,7 @@ for (const [address, exemptions, isProxied] of [
   ['https://example.com', '*', false],
   ['http://example.com', '', false],
 ]) {
-  test(`${address} with NO_PROXY=${exemptions}`, () => {
+  test(`${address} ${isProxied ? 'is' : 'is not'} proxied with NO_PROXY=${exemptions}`, () => {
     const env = { https_proxy: 'proxy.example:3128', NO_PROXY: exemptions };
     const expected = isProxied ? 'http://proxy.example:3128' : undefined;
     assert.equal(proxyFromEnvironment(new URL(address), env), expected);
