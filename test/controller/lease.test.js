@@ -18,7 +18,7 @@ const OTHERS = { holderIdentity: 'other', leaseDurationSeconds: 15, leaseTransit
  * A 15 s Lease, which is tried every 2 s and must be renewed within 10 s. The server stores every
  * write, unless `server.faults` has another answer for the request.
  */
-function setUp(t, spec) {
+function setUp(t, spec, duration = 15_000) {
   const clock = manualClock(START);
   const server = {
     spec,
@@ -41,7 +41,7 @@ function setUp(t, spec) {
   });
   const logged = [];
   const log = (level, message) => logged.push(`${level}: ${message}`);
-  const lease = new Lease(client, { key: KEY, identity: 'me', duration: 15_000 }, log);
+  const lease = new Lease(client, { key: KEY, identity: 'me', duration }, log);
   return { clock, server, requests, logged, lease };
 }
 
@@ -62,6 +62,12 @@ test('a Lease that does not exist is created, and then held', async (t) => {
     acquireTime: atSecond(0),
     renewTime: atSecond(0),
   });
+});
+
+test('the stated duration is rounded up, so that others never wait too short a time', async (t) => {
+  const { server, lease } = setUp(t, undefined, 1400);
+  await lease.acquire(NEVER);
+  assert.equal(server.spec.leaseDurationSeconds, 2);
 });
 
 test('a Lease without a holder is taken at once, guarded by the version that was read', async (t) => {
@@ -152,6 +158,14 @@ for (const [name, fault] of Object.entries({ fails: () => errorReply(500), hangs
     assert.match(keeping.error.message, LOST);
   });
 }
+
+test('the loss is reported at the deadline, even if that falls between two attempts', async (t) => {
+  const { clock, server, keeping } = await setUpLeader(t);
+  // Attempts run from 2 s to 4.5 s, and from 6.5 s to 9 s.
+  server.faults[PATCH] = () => clock.sleep(2500, NEVER).then(() => errorReply(500));
+  await clock.advance(10_000);
+  assert.match(keeping.error.message, LOST);
+});
 
 test('the Lease is lost as soon as another holder is seen', async (t) => {
   const { clock, server, lease, keeping } = await setUpLeader(t);

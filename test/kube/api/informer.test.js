@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { getEventListeners } from 'node:events';
 import { addAbortSignal, PassThrough } from 'node:stream';
 import { test } from 'node:test';
 import { Informer } from '../../../src/kube/api/informer.ts';
@@ -149,6 +150,16 @@ test('a watch is replaced after 90 s without an event or bookmark', async (t) =>
   assert.equal(watch.lines.destroyed, true);
   await clock.advance(FIRST_BACKOFF);
   assert.deepEqual([watchedFrom(), failures], [['5', '9'], []]);
+});
+
+test('a watch that has ended leaves no listener on the signal', async (t) => {
+  const watch = openWatch();
+  const { clock, stop } = await start(t, [list(5), watch.step, openWatch().step]);
+  const listeners = () => getEventListeners(stop.signal, 'abort').length;
+  const before = listeners();
+  watch.lines.end();
+  await clock.advance(FIRST_BACKOFF);
+  assert.equal(listeners(), before);
 });
 
 test('a watch that never opens is replaced after 90 s', async (t) => {

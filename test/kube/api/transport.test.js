@@ -67,6 +67,11 @@ test('a read whose connection is reset is sent again after 250 ms', async (t) =>
   assert.deepEqual([(await send('GET')).status, pauses], [200, [250]]);
 });
 
+test('a read that fails in any other way is not sent again', async (t) => {
+  const { send } = await setUp(t, [(response) => response.socket.end('not HTTP\r\n\r\n')]);
+  await assert.rejects(send('GET'), Unreachable);
+});
+
 test('after ten retries, a reset is an error', async (t) => {
   const { send } = await setUp(t, Array(11).fill(reset));
   await assert.rejects(send('GET'), /cannot reach the server .*: the connection was reset/);
