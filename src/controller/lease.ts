@@ -1,3 +1,4 @@
+// Elects one leader among the replicas of a controller, through a Lease.
 import type { Clock } from '../base/clock.ts';
 import { Failure, messageOf } from '../base/errors.ts';
 import type { Client } from '../kube/api/client.ts';
@@ -24,16 +25,21 @@ const LEASES: Resource = {
   namespaced: true,
 };
 
+const RELEASE_TIME_LIMIT = 2000;
+
+const exceeded = () => new Failure('the server did not answer a request for the lease in time');
+
 /** A Lease's times need six fractional digits. */
 const microTime = (now: number) => new Date(now).toISOString().replace('Z', '000Z');
 
-/** Leader election. Expiry is measured on our own clock, from the last change that we saw. */
+/** Expiry is measured locally, from the last change that we saw, since replicas' clocks may differ. */
 export class Lease {
   private readonly client: Client;
   private readonly clock: Clock;
   private readonly options: LeaseOptions;
   private readonly log: Log;
-  private seen = { version: '', at: 0 };
+  /** The Lease's latest resourceVersion, and the monotonic time at which we first saw it. */
+  private observed = { version: '', at: 0 };
   private renewedAt = -Infinity;
 
   constructor(client: Client, options: LeaseOptions, log: Log) {
@@ -52,13 +58,16 @@ export class Lease {
     return this.renewedAt + (this.options.duration * 2) / 3 - this.clock.monotonic();
   }
 
+  /** client-go's proportion: 2 s for a Lease of 15 s. */
   private get retryPeriod(): number {
     return (this.options.duration * 2) / 15;
   }
 
   async acquire(signal: AbortSignal): Promise<void> {
-    while (!(await this.attempt(this.options.duration, signal))) {
+    await this.attempt(this.options.duration, signal);
+    while (!this.isHeld) {
       await this.clock.sleep(this.retryPeriod, signal);
+      await this.attempt(this.options.duration, signal);
     }
   }
 
@@ -73,16 +82,11 @@ export class Lease {
 
   /** Lets another replica take over at once. */
   async release(): Promise<void> {
-    const signal = AbortSignal.timeout(2000);
+    // The controller's own signal has already aborted.
+    const { signal } = new AbortController();
+    const limit = { milliseconds: RELEASE_TIME_LIMIT, signal, exceeded };
     try {
-      const lease = await this.client.find<LeaseObject>(LEASES, this.options.key, { signal });
-      if (lease?.spec?.holderIdentity !== this.options.identity) return;
-      const spec = {
-        holderIdentity: '',
-        leaseDurationSeconds: 1,
-        renewTime: microTime(this.clock.now()),
-      };
-      await this.client.patch(LEASES, lease, { spec }, { signal });
+      await this.clock.withTimeLimit(limit, (limited) => this.clearHolder(limited));
     } catch (error) {
       this.log(
         'warning',
@@ -91,24 +95,33 @@ export class Lease {
     }
   }
 
-  private async attempt(milliseconds: number, signal: AbortSignal): Promise<boolean> {
+  private async clearHolder(signal: AbortSignal): Promise<void> {
+    const lease = await this.client.find<LeaseObject>(LEASES, this.options.key, { signal });
+    if (lease?.spec?.holderIdentity !== this.options.identity) return;
+    const spec = {
+      holderIdentity: '',
+      leaseDurationSeconds: 1,
+      renewTime: microTime(this.clock.now()),
+    };
+    await this.client.patch(LEASES, lease, { spec }, { signal });
+  }
+
+  private async attempt(milliseconds: number, signal: AbortSignal): Promise<void> {
     const started = this.clock.monotonic();
-    const exceeded = () => new Failure('the server did not answer about the lease');
     try {
       const holds = await this.clock.withTimeLimit({ milliseconds, signal, exceeded }, (limited) =>
-        this.claim(limited),
+        this.acquireOrRenew(limited),
       );
       this.renewedAt = holds ? started : -Infinity;
-      return holds;
     } catch (error) {
       signal.throwIfAborted();
       if (isRefusal(error)) throw error;
       if (!isConflict(error)) this.log('warning', messageOf(error));
-      return false;
     }
   }
 
-  private async claim(signal: AbortSignal): Promise<boolean> {
+  /** Creates, renews or takes over the Lease. False while another replica holds it. */
+  private async acquireOrRenew(signal: AbortSignal): Promise<boolean> {
     const { key, identity, duration } = this.options;
     const now = microTime(this.clock.now());
     const ours = {
@@ -131,8 +144,8 @@ export class Lease {
       leaseTransitions = 0,
     } = lease.spec ?? {};
     const version = lease.metadata.resourceVersion ?? '';
-    if (version !== this.seen.version) this.seen = { version, at: this.clock.monotonic() };
-    const hasExpired = this.clock.monotonic() - this.seen.at > leaseDurationSeconds * 1000;
+    if (version !== this.observed.version) this.observed = { version, at: this.clock.monotonic() };
+    const hasExpired = this.clock.monotonic() - this.observed.at > leaseDurationSeconds * 1000;
     if (holder && holder !== identity && !hasExpired) return false;
 
     const takeover =
