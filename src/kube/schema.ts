@@ -1,7 +1,8 @@
 // Objects from files and servers are checked once, at the edge, against the fields that we read.
 import * as v from 'valibot';
 import { Failure } from '../base/errors.ts';
-import { describePath, describeValue, textAt } from '../base/json.ts';
+import { describePath, describeValue, textAt, type Path } from '../base/json.ts';
+import type { ObjectKey } from './objects.ts';
 import { isQuantity } from './quantity.ts';
 
 export type Schema<T> = v.GenericSchema<unknown, T>;
@@ -76,24 +77,48 @@ export const labelSelector = fields({
   matchExpressions: optional(requirements),
 });
 
-/** The object with only the shape's fields, or a Failure that names it and the field at fault. */
-export function validate<T>(schema: Schema<T>, object: unknown): T | Failure {
+/** An object does not fit its schema. */
+export class ValidationFailure extends Failure {
+  /** The object's, as far as it has them. */
+  readonly key: Partial<ObjectKey>;
+  /** The field at fault. */
+  readonly path: Path;
+  /** What is wrong with that field, as in "is missing". */
+  readonly problem: string;
+
+  constructor(object: unknown, path: Path, problem: string) {
+    const namespace = textAt(object, 'metadata', 'namespace');
+    const name = textAt(object, 'metadata', 'name');
+    const kind = textAt(object, 'kind') ?? 'the object';
+    const subject = `${kind} ${[namespace, name].filter(Boolean).join('/')}`.trim();
+    super(`${subject} is malformed: ${describePath(path)} ${problem}`);
+    this.key = { namespace, name };
+    this.path = path;
+    this.problem = problem;
+  }
+}
+
+/** The object with only the schema's fields, or a failure that names it and the field at fault. */
+export function validate<T>(schema: Schema<T>, object: unknown): T | ValidationFailure {
   const result = v.safeParse(schema, object, { abortEarly: true });
   if (result.success) return result.output;
   const [{ path = [], input, message }] = result.issues;
-  const field = describePath(path.map(({ key }) => key as string | number));
+  const field = path.map(({ key }) => key as string | number);
   const problem =
     input === undefined ? 'is missing' : `must be ${message}, and is ${describeValue(input)}`;
-  const key = ['namespace', 'name'].flatMap((part) => textAt(object, 'metadata', part) ?? []);
-  return new Failure(
-    `${textAt(object, 'kind')} ${key.join('/')} is malformed: ${field} ${problem}`,
-  );
+  return new ValidationFailure(object, field, problem);
 }
 
 export function validateOrThrow<T>(schema: Schema<T>, object: unknown): T {
   const result = validate(schema, object);
   if (result instanceof Failure) throw result;
   return result;
+}
+
+/** Whether the failure is that this object is malformed. */
+export function isFailureOf(failure: Failure, { namespace, name }: ObjectKey): boolean {
+  if (!(failure instanceof ValidationFailure)) return false;
+  return failure.key.namespace === namespace && failure.key.name === name;
 }
 
 export interface Partitioned<T> {

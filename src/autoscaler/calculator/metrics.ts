@@ -1,9 +1,10 @@
 import { Failure } from '../../base/errors.ts';
+import { describePath } from '../../base/json.ts';
 import { OUR_PREFIX } from '../../karmada/api/resources.ts';
 import { requirementsOf, type SelectorRequirement } from '../../kube/labels.ts';
 import { describeKey } from '../../kube/objects.ts';
 import { divideUp, formatQuantity, NANOS_PER_MILLI, parseQuantity } from '../../kube/quantity.ts';
-import { validate, fields, listOf } from '../../kube/schema.ts';
+import { validate, listOf } from '../../kube/schema.ts';
 import { readDocuments } from '../../kube/yaml/read.ts';
 import { SourceFile } from '../../kube/yaml/source.ts';
 import {
@@ -77,11 +78,10 @@ function metricFrom(spec: MetricSpec): Metric {
 function externalMetrics(text: string): Metric[] {
   const options = { warn() {}, recordsLines: false };
   const items = readDocuments(new SourceFile(EXTERNAL_METRICS, text), options).flat();
-  const checked = validate(fields({ items: listOf(metricSpec) }), { items });
-  if (checked instanceof Failure) {
-    throw new Failure(checked.message.replace(/^.*?is malformed: items/, 'item '));
-  }
-  const metrics = checked.items.map(metricFrom);
+  const specs = validate(listOf(metricSpec), items);
+  if (specs instanceof Failure)
+    throw new Failure(`item ${describePath(specs.path)} ${specs.problem}`);
+  const metrics = specs.map(metricFrom);
   // No webhook checks the annotation.
   const unreachable = metrics.find(
     ({ target }) => milli(target.averageValue ?? target.value ?? '1') <= 0n,

@@ -7,7 +7,7 @@ import { keyOf } from '../../karmada/api/binding.ts';
 import { listAs } from '../../karmada/fleet/fleet.ts';
 import { NEWEST_VERSION } from '../../karmada/api/version.ts';
 import { AUTOSCALERS, OUR_PREFIX, RESOURCE_BINDINGS } from '../../karmada/api/resources.ts';
-import { partitionFailures, type Partitioned } from '../../kube/schema.ts';
+import { isFailureOf, partitionFailures, type Partitioned } from '../../kube/schema.ts';
 import { readClusterState } from '../../scheduler/cluster-state.ts';
 import { isSameTarget, readWorkload, type Lookups } from './read.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
@@ -73,7 +73,7 @@ export async function collectInputs(
   const all = listed.objects.filter((each) => !isCanary(each));
   const chosen = all.filter(({ metadata }) => name === undefined || metadata.name === name);
   const failures = listed.failures.filter(
-    ({ message }) => name === undefined || message.includes(`/${name} is`),
+    (failure) => name === undefined || isFailureOf(failure, { namespace, name }),
   );
   if (name !== undefined && chosen.length + failures.length === 0) {
     throw new Failure(`there is no FederatedHPA "${name}" in namespace ${namespace}`);

@@ -34,7 +34,7 @@ export async function listAs<T>(
   labels?: SelectorRequirement[],
 ): Promise<Partitioned<T>> {
   const objects = await fleet.list(resource, namespace, labels);
-  return partitionFailures(objects.map((object) => validate(schema, object)));
+  return partitionFailures<T>(objects.map((object) => validate(schema, object)));
 }
 
 /** The bindings of one namespace, or else all of them, the cluster-scoped ones included. */
@@ -44,7 +44,7 @@ export async function listBindings(
 ): Promise<Partitioned<Binding>> {
   const resources = [RESOURCE_BINDINGS, ...(namespace ? [] : [CLUSTER_RESOURCE_BINDINGS])];
   const lists = await Promise.all(resources.map((resource) => fleet.list(resource, namespace)));
-  return partitionFailures(lists.flat().map((object) => validate(bindingSchema, object)));
+  return partitionFailures<Binding>(lists.flat().map((object) => validate(bindingSchema, object)));
 }
 
 /** For what a preview can do without. */

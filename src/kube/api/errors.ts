@@ -1,13 +1,25 @@
+// The ways in which a request to an API server fails.
 import { Failure } from '../../base/errors.ts';
-import { parseJson, textAt } from '../../base/json.ts';
+import { fieldAt, isObject, parseJson, textAt } from '../../base/json.ts';
+
+/** The fields of the Status object that comes with an error. Other bodies give only a message. */
+export interface StatusBody {
+  message: string;
+  /** Such as `NotFound` or `AlreadyExists`. */
+  reason?: string;
+  /** What the error is about. For Forbidden and NotFound, `kind` holds the resource's plural. */
+  details?: { group: string; kind?: string; name?: string };
+}
 
 /** The server answered with an error status. */
 export class ApiError extends Failure {
   readonly status: number;
+  readonly body: StatusBody;
 
-  constructor(status: number, message: string, hint?: string) {
+  constructor(status: number, message: string, hint?: string, body: StatusBody = { message }) {
     super(message, { hint });
     this.status = status;
+    this.body = body;
   }
 }
 
@@ -31,16 +43,34 @@ export function isTransient(error: unknown): boolean {
   return error instanceof Unreachable;
 }
 
+function readStatusBody(text: string): StatusBody {
+  const body = parseJson(text);
+  const details = fieldAt(body, 'details');
+  return {
+    message: textAt(body, 'message') ?? (text.trim().slice(0, 200) || 'no reason given'),
+    reason: textAt(body, 'reason'),
+    details: isObject(details)
+      ? {
+          group: textAt(details, 'group') ?? '',
+          kind: textAt(details, 'kind'),
+          name: textAt(details, 'name'),
+        }
+      : undefined,
+  };
+}
+
 export function apiError(
   { status, text }: { status: number; text: string },
   action: string,
 ): ApiError {
-  const message =
-    textAt(parseJson(text), 'message') ?? (text.trim().slice(0, 200) || 'no reason given');
+  const body = readStatusBody(text);
   if (status === 401) {
-    const hint = 'log in again, or check the user of this context';
-    return new ApiError(status, `the server did not accept your credentials (${message})`, hint);
+    const message = `the server did not accept your credentials (${body.message})`;
+    return new ApiError(status, message, 'log in again, or check the user of this context', body);
   }
-  if (status === 403) return new ApiError(status, `forbidden to ${action}: ${message}`);
-  return new ApiError(status, `cannot ${action}: ${message} (HTTP ${status})`);
+  const message =
+    status === 403
+      ? `forbidden to ${action}: ${body.message}`
+      : `cannot ${action}: ${body.message} (HTTP ${status})`;
+  return new ApiError(status, message, undefined, body);
 }
