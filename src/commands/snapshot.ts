@@ -1,13 +1,13 @@
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { captureAutoscalers } from '../autoscaler/inputs/capture.ts';
+import { sourceOf } from '../autoscaler/inputs/source-of.ts';
 import { defineCommand, EXIT } from '../cli/command.ts';
 import { allNamespacesFlag } from '../cli/common-flags.ts';
 import { flag } from '../cli/flags.ts';
 import { captureFleet, dropBookkeeping } from '../karmada/fleet/snapshot/capture.ts';
 import { writeYaml } from '../kube/yaml/write.ts';
 import { count } from '../base/text.ts';
-import { openSource } from './fhpa/shared.ts';
 
 export const snapshot = defineCommand({
   name: 'snapshot',
@@ -31,13 +31,11 @@ export const snapshot = defineCommand({
   async run([file = '-'], flags, session) {
     const { printer, globals, host } = session;
     const namespace = flags.allNamespaces ? undefined : globals.namespace;
-    const fleet = await captureFleet(await session.karmada(), namespace, printer.warn);
-    const autoscalers = await captureAutoscalers(
-      await openSource([], session),
-      namespace,
-      printer.warn,
-    );
-    const items = [...fleet, ...autoscalers];
+    const fleet = await session.karmada();
+    const items = [
+      ...(await captureFleet(fleet, namespace, printer.warn)),
+      ...(await captureAutoscalers(sourceOf(fleet, host.signal), namespace, printer.warn)),
+    ];
     items.forEach(dropBookkeeping);
     const list = { apiVersion: 'v1', kind: 'List', items };
     const format = flags.output ?? (/\.json(\.gz)?$/.test(file) ? 'json' : 'yaml');

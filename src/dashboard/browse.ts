@@ -6,7 +6,7 @@ import type { KarmadaVersion } from '../karmada/api/version.ts';
 import { showScreen, waitForKey } from './screen/screen.tsx';
 import { FIRST_STATE } from './screen/state.ts';
 import type { Terminal } from '../terminal/terminal.ts';
-import { sourceOf } from '../commands/fhpa/shared.ts';
+import { sourceOf } from '../autoscaler/inputs/source-of.ts';
 import { onClusters, onWorkloads, runCommands } from './actions.ts';
 import { autoscalersTab } from './tabs/autoscalers.ts';
 import { clustersTab } from './tabs/clusters.ts';

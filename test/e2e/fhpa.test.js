@@ -144,10 +144,12 @@ test('a refusal is traced to its hop', async (t) => {
   web.members.member1.failure = {
     code: 403,
     message: 'pods is forbidden: User "jo" cannot list resource "pods"',
+    details: { kind: 'pods' },
   };
   web.members.member2.failure = {
     code: 403,
     message: 'groups "system:serviceaccounts" is forbidden: cannot impersonate it',
+    details: { kind: 'groups', name: 'system:serviceaccounts' },
   };
   const { stdout } = await web.run('fhpa explain web');
   assert.match(stdout, /member1.*the member refuses: this needs `list` on pods/);

@@ -31,6 +31,7 @@ export interface AutoscalerOptions {
 const HOW_TO_TURN_OFF =
   'to turn it off, start karmada-controller-manager with --controllers=*,-federatedHorizontalPodAutoscaler';
 const PERIODS_BETWEEN_CANARIES = 4;
+const MATCHES_NOTHING = [{ key: 'kubectl-karmada-probe', operator: 'Exists' }];
 
 export class AutoscalerController {
   private readonly runtime: Runtime;
@@ -80,12 +81,13 @@ export class AutoscalerController {
 
   private async checkAccess(): Promise<void> {
     const { log, namespace } = this.runtime.options;
+    const options = { namespace, labels: MATCHES_NOTHING, signal: this.runtime.signal };
     const ready = [...this.clusterState().members.values()].filter(({ isReady }) => isReady);
     const probes = ready.flatMap(({ name: member }) =>
       [PODS, POD_METRICS].map(async (resource) => {
-        const failure = await catchFailure(this.source.probe(member, resource, namespace));
-        if (failure) {
-          log('error', `cannot read ${resource.kind} objects: ${failure.message}`, { member });
+        const result = await catchFailure(this.source.fleet.member(member).list(resource, options));
+        if (result instanceof Failure) {
+          log('error', `cannot read ${resource.kind} objects: ${result.message}`, { member });
         }
       }),
     );

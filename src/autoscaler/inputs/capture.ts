@@ -1,11 +1,10 @@
-// Saves what `explain` and `simulate` read. The shapes have dropped every other field by then.
+// Saves what `explain` and `simulate` read. Validation has dropped every other field by then.
 import { Failure, type Warn } from '../../base/errors.ts';
 import { listIfPossible } from '../../karmada/fleet/fleet.ts';
-import { FROM_CLUSTER } from '../../karmada/fleet/snapshot/format.ts';
+import { FROM_CLUSTER, writeFailure } from '../../karmada/fleet/snapshot/format.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import { apiVersionOf, type KubeObject, type Resource } from '../../kube/objects.ts';
 import { unreadMembers } from '../calculator/autoscaler-input.ts';
-import { failureName, SAVED_FAILURES } from './snapshot-source.ts';
 import {
   CRON_AUTOSCALERS,
   CUSTOM_METRICS,
@@ -30,10 +29,7 @@ function recording(source: MetricsSource, save: (object: object) => void): Metri
       }
       return items;
     } catch (error) {
-      const metadata = { namespace, name: failureName(resource), annotations };
-      if (error instanceof Failure) {
-        save({ apiVersion: 'v1', kind: SAVED_FAILURES.kind, metadata, message: error.message });
-      }
+      if (error instanceof Failure) save(writeFailure(error, resource, { member, namespace }));
       throw error;
     }
   }

@@ -1,6 +1,5 @@
+// An autoscaler's inputs, from the objects in a snapshot.
 import { isDeepStrictEqual } from 'node:util';
-import { Failure } from '../../base/errors.ts';
-import { textAt } from '../../base/json.ts';
 import type { SnapshotFleet } from '../../karmada/fleet/snapshot/snapshot-fleet.ts';
 import {
   describeRequirement,
@@ -26,14 +25,7 @@ import {
   type MetricsSource,
 } from './metrics-source.ts';
 
-/** A read that failed while a snapshot was taken is saved as a Status, named by `failureName`. */
-export const SAVED_FAILURES = { group: '', kind: 'Status' };
-
-export function failureName({ group, kind }: Resource): string {
-  return `${kind}.${group}`;
-}
-
-const spelled = (selector: SelectorRequirement[]) => selector.map(describeRequirement).sort();
+const sortedTerms = (selector: SelectorRequirement[]) => selector.map(describeRequirement).sort();
 
 export class SnapshotSource implements MetricsSource {
   readonly fleet: SnapshotFleet;
@@ -59,24 +51,26 @@ export class SnapshotSource implements MetricsSource {
   }
 
   async list<T>(resource: Resource, schema: Schema<T>, place: Place): Promise<T[]> {
-    return this.saved(resource, place)
-      .filter(
-        ({ metadata }) =>
-          metadata.namespace === place.namespace && matches(metadata.labels ?? {}, place.selector),
-      )
-      .map((object) => validateOrThrow(schema, object));
+    const { member, namespace, selector: labels } = place;
+    const objects = await this.fleet.member(member).list(resource, { namespace, labels });
+    return objects.map((object) => validateOrThrow(schema, object));
   }
 
   async customValues({ object, name, selector }: Metric, place: Place) {
     const pods = object ? [] : await this.list(PODS, podSchema, place);
     const objectName = object?.kind === 'Namespace' ? place.namespace : object?.name;
     const names = new Set([objectName, ...pods.map(({ metadata }) => metadata.name)]);
-    return this.saved(CUSTOM_METRICS, place)
+    return this.fleet
+      .member(place.member)
+      .saved(CUSTOM_METRICS, place.namespace)
       .map((value) => validateOrThrow(metricValueSchema, value))
       .filter(
         ({ metric }) =>
           metric.name === name &&
-          isDeepStrictEqual(spelled(requirementsOf(metric.selector ?? {})), spelled(selector)),
+          isDeepStrictEqual(
+            sortedTerms(requirementsOf(metric.selector ?? {})),
+            sortedTerms(selector),
+          ),
       )
       .filter(({ describedObject: about }) => {
         const isHere = about.kind === 'Namespace' || about.namespace === place.namespace;
@@ -85,23 +79,14 @@ export class SnapshotSource implements MetricsSource {
   }
 
   async externalValues({ name, selector }: Metric, place: Place) {
-    return this.saved(EXTERNAL_VALUES, place)
+    return this.fleet
+      .member(place.member)
+      .saved(EXTERNAL_VALUES, place.namespace)
       .filter(({ metadata }) => (metadata.namespace ?? place.namespace) === place.namespace)
       .map((value) => validateOrThrow(externalValueSchema, value))
       .filter(
         ({ metricName, metricLabels = {} }) =>
           metricName === name && matches(metricLabels, selector),
       );
-  }
-
-  private saved(resource: Resource, { member, namespace }: Place) {
-    const failure = this.fleet
-      .fromMember(member, SAVED_FAILURES)
-      .find(
-        ({ metadata }) =>
-          metadata.name === failureName(resource) && metadata.namespace === namespace,
-      );
-    if (failure) throw new Failure(textAt(failure, 'message') ?? 'it could not be read');
-    return this.fleet.fromMember(member, resource);
   }
 }

@@ -1,11 +1,10 @@
 // Reads the live workloads of one kind: their bindings, templates and members' copies.
-import type { Clock } from '../../base/clock.ts';
 import { catchFailure, Failure } from '../../base/errors.ts';
 import { fieldAt, listAt, textAt, type JsonObject } from '../../base/json.ts';
 import { bindingResource } from '../../karmada/api/binding.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
-import type { Client } from '../../kube/api/client.ts';
-import { describeKey, type RawObject } from '../../kube/objects.ts';
+import type { MemberListOptions } from '../../karmada/fleet/member.ts';
+import { describeKey, type RawObject, type Resource } from '../../kube/objects.ts';
 import type { CustomizationTarget } from '../customization.ts';
 
 export interface Subject {
@@ -16,9 +15,11 @@ export interface Subject {
   copies: { cluster: string; replicas: number | undefined; object: JsonObject | undefined }[];
 }
 
-const MEMBER_TIME_LIMIT = 30_000;
-
 type Objects = Map<string, JsonObject>;
+
+function byKey(objects: RawObject[]): Objects {
+  return new Map(objects.map((each) => [describeKey(each.metadata), each]));
+}
 
 function placementOf(binding: RawObject) {
   return listAt(binding, 'spec', 'clusters').map((each) => ({
@@ -34,21 +35,17 @@ function binds(binding: RawObject, { apiVersion, kind }: CustomizationTarget): b
 
 /** A member that cannot be read is left out, with a failure. */
 async function readMembers(
+  fleet: LiveFleet,
   names: Iterable<string>,
-  list: (member: string, signal: AbortSignal) => Promise<Objects>,
-  clock: Clock,
-  signal: AbortSignal,
+  resource: Resource,
+  options: MemberListOptions,
 ) {
-  const exceeded = () => new Failure('it does not answer');
-  const limit = { milliseconds: MEMBER_TIME_LIMIT, signal, exceeded };
   const members = new Map<string, Objects>();
   const failures: Failure[] = [];
-  const read = async (member: string) => {
-    const objects = await catchFailure(
-      clock.withTimeLimit(limit, (limited) => list(member, limited)),
-    );
-    if (!(objects instanceof Failure)) members.set(member, objects);
-    else failures.push(new Failure(`${member} is left out: ${objects.message}`));
+  const read = async (name: string) => {
+    const objects = await catchFailure(fleet.member(name).list(resource, options));
+    if (!(objects instanceof Failure)) members.set(name, byKey(objects));
+    else failures.push(new Failure(`${name} is left out: ${objects.message}`));
   };
   await Promise.all(Array.from(names, read));
   return { members, failures };
@@ -66,21 +63,13 @@ export async function readSubjects(
     return { subjects: [], failures: [new Failure(message)] };
   }
   const resource = { ...served, version: target.apiVersion.replace(/.*\//, '') };
-  const scope = resource.namespaced ? namespace : undefined;
-  const listIn = async (client: Client, limited: AbortSignal): Promise<Objects> => {
-    const objects = await client.list(resource, { namespace: scope, signal: limited });
-    return new Map(objects.map((each) => [describeKey(each.metadata), each]));
-  };
+  const options = { namespace: resource.namespaced ? namespace : undefined, signal };
 
-  const all = await fleet.client.list(bindingResource(resource.namespaced), { namespace: scope });
+  const all = await fleet.client.list(bindingResource(resource.namespaced), options);
   const bindings = all.filter((binding) => binds(binding, target));
-  const templates = await listIn(fleet.client, signal);
-  const { members, failures } = await readMembers(
-    new Set(bindings.flatMap(placementOf).map(({ cluster }) => cluster)),
-    (member, limited) => listIn(fleet.member(member), limited),
-    fleet.clock,
-    signal,
-  );
+  const templates = byKey(await fleet.client.list(resource, options));
+  const clusters = new Set(bindings.flatMap(placementOf).map(({ cluster }) => cluster));
+  const { members, failures } = await readMembers(fleet, clusters, resource, options);
 
   const subjects = bindings.flatMap((binding): Subject[] => {
     const name = textAt(binding, 'spec', 'resource', 'name') ?? '';

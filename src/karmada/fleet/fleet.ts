@@ -1,3 +1,4 @@
+// The one interface through which commands read a control plane and its members, live or offline.
 import type { Clock } from '../../base/clock.ts';
 import type { Warn } from '../../base/errors.ts';
 import { isForbidden, isNotFound } from '../../kube/api/errors.ts';
@@ -7,8 +8,9 @@ import { partitionFailures, validate, type Partitioned, type Schema } from '../.
 import { bindingSchema, type Binding } from '../api/binding-schema.ts';
 import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from '../api/resources.ts';
 import type { KarmadaVersion } from '../api/version.ts';
+import type { Member } from './member.ts';
 
-/** Reads a control plane, live or from files. Objects come back raw; `conform` checks them. */
+/** Objects come back raw; `validate` checks them. */
 export interface Fleet {
   /** The namespace of names that are given without one. */
   readonly namespace: string;
@@ -21,6 +23,8 @@ export interface Fleet {
     namespace?: string,
     labels?: SelectorRequirement[],
   ): Promise<KubeObject[]>;
+  /** Makes no request, and does not check that there is such a cluster. */
+  member(name: string): Member;
   /** The labels of the bindings' workloads, where they can be had. */
   workloadLabels(bindings: Binding[], namespace?: string): Promise<Map<Binding, Labels>>;
   karmadaVersion(): Promise<KarmadaVersion | undefined>;

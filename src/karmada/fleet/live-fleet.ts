@@ -1,3 +1,4 @@
+// A fleet that is read from a running control plane.
 import type { Clock } from '../../base/clock.ts';
 import { groupBy } from '../../base/collections.ts';
 import { Failure, type Warn } from '../../base/errors.ts';
@@ -5,7 +6,6 @@ import { fieldAt, type JsonObject } from '../../base/json.ts';
 import type { Client } from '../../kube/api/client.ts';
 import type { Connection } from '../../kube/api/connect.ts';
 import { ApiError, isForbidden } from '../../kube/api/errors.ts';
-import { pathOf } from '../../kube/api/paths.ts';
 import { describeSelector, type Labels, type SelectorRequirement } from '../../kube/labels.ts';
 import {
   apiVersionOf,
@@ -17,9 +17,11 @@ import {
 } from '../../kube/objects.ts';
 import { matchResource, unknownType } from '../../kube/resource-names.ts';
 import type { Binding } from '../api/binding.ts';
-import { CLUSTERS, RESOURCE_BINDINGS } from '../api/resources.ts';
+import { RESOURCE_BINDINGS } from '../api/resources.ts';
 import { inferKarmadaVersion, type KarmadaVersion } from '../api/version.ts';
 import type { Fleet } from './fleet.ts';
+import { LiveMember } from './live-member.ts';
+import { MemberGate } from './member-gate.ts';
 
 const BINDING_SCHEMA = 'io.karmada.work.v1alpha2.ResourceBinding';
 
@@ -27,8 +29,9 @@ export class LiveFleet implements Fleet {
   readonly client: Client;
   readonly namespace: string;
   readonly clock: Clock;
-  private readonly connection: Connection;
-  private readonly warn: Warn;
+  readonly connection: Connection;
+  readonly warn: Warn;
+  private readonly memberGate: MemberGate;
 
   constructor(connection: Connection, warn: Warn) {
     this.client = connection.client;
@@ -36,6 +39,7 @@ export class LiveFleet implements Fleet {
     this.clock = connection.client.clock;
     this.connection = connection;
     this.warn = warn;
+    this.memberGate = new MemberGate(this.clock);
   }
 
   async resolveType(spelling: string): Promise<Resource> {
@@ -54,9 +58,8 @@ export class LiveFleet implements Fleet {
     return this.connection.discovery.search((resources) => resources.find(isIt));
   }
 
-  /** A member's API, through Karmada's cluster proxy. */
-  member(name: string): Client {
-    return this.client.under(pathOf(CLUSTERS, { name }, 'proxy'));
+  member(name: string): LiveMember {
+    return new LiveMember(name, this.client.transport, this.memberGate);
   }
 
   find(resource: Resource, key: ObjectKey): Promise<KubeObject | undefined> {

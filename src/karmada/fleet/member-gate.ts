@@ -1,74 +1,71 @@
+// Bounds the requests to members, in number and in time, so that a silent member delays no other.
 import pLimit from 'p-limit';
-import type { Clock } from '../../base/clock.ts';
-import { Failure } from '../../base/errors.ts';
+import type { Clock, TimeLimit } from '../../base/clock.ts';
 import { formatDuration } from '../../kube/duration.ts';
+import { MemberFailure } from './member.ts';
 
-// Each holds a connection. With no bound, a busy round opens thousands, and starves the Lease.
-const READS_AT_ONCE = 256;
-// A member that is back answers within this, so it is worth waiting for.
-const PATIENCE_WITH_TRIAL = 500;
+// Each holds a connection. With no bound, a busy controller opens thousands, and loses its Lease.
+const REQUESTS_AT_ONCE = 256;
+// A member that has recovered answers within this time, so requests wait that long for a probe.
+const WAIT_FOR_PROBE = 500;
+
+type Limit = Pick<TimeLimit, 'milliseconds' | 'signal'>;
+type Send<T> = (signal: AbortSignal) => Promise<T>;
 
 interface Route {
   answeredAt: number;
-  /** A read has run out of time, and none has been answered since it began. */
+  /** A request has run out of time, and none has been answered since it began. */
   isSilent: boolean;
-  /** Set while the silent route is being tried. It resolves when reads should stop waiting. */
-  trial?: Promise<unknown>;
+  /** Set while a silent route is probed. It resolves when requests should stop waiting. */
+  probe?: Promise<unknown>;
 }
 
-/** Bounds the reads of members, in number and in time, so that a silent one delays no other. */
 export class MemberGate {
   private readonly clock: Clock;
-  private readonly signal: AbortSignal;
-  private readonly timeLimit: number;
-  private readonly inTurn = pLimit(READS_AT_ONCE);
+  private readonly inTurn = pLimit(REQUESTS_AT_ONCE);
   private readonly routes = new Map<string, Route>();
 
-  constructor(clock: Clock, signal: AbortSignal, timeLimit: number) {
+  constructor(clock: Clock) {
     this.clock = clock;
-    this.signal = signal;
-    this.timeLimit = timeLimit;
   }
 
   /** `name` tells apart what can fall silent alone, such as one API of one member. */
-  read<T>(name: string, read: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  read<T>(name: string, limit: Limit, send: Send<T>): Promise<T> {
     const route = this.routes.get(name) ?? { answeredAt: 0, isSilent: false };
     this.routes.set(name, route);
     return this.inTurn(async () => {
-      if (route.isSilent) await (route.trial ??= this.trial(route, read));
-      if (route.isSilent) throw this.noAnswer();
-      return this.timed(route, read);
+      if (route.isSilent) await (route.probe ??= this.probe(route, limit, send));
+      if (route.isSilent) throw timeout(limit);
+      return this.timed(route, limit, send);
     });
   }
 
-  /** Goes on in the background, and only finds out whether the route is back. */
-  private trial(route: Route, read: (signal: AbortSignal) => Promise<unknown>): Promise<unknown> {
-    const reading = this.timed(route, read).finally(() => (route.trial = undefined));
-    return Promise.race([reading, this.clock.sleep(PATIENCE_WITH_TRIAL, this.signal)]).catch(
-      () => {},
-    );
+  /** Goes on in the background. Its result is dropped: it only finds out if the route answers. */
+  private probe(route: Route, limit: Limit, send: Send<unknown>): Promise<unknown> {
+    const request = this.timed(route, limit, send).finally(() => (route.probe = undefined));
+    return Promise.race([request, this.clock.sleep(WAIT_FOR_PROBE, limit.signal)]).catch(() => {});
   }
 
-  private async timed<T>(route: Route, read: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  private async timed<T>(route: Route, limit: Limit, send: Send<T>): Promise<T> {
     const started = this.clock.now();
     let isLate = false;
     const exceeded = () => {
       isLate = true;
-      return this.noAnswer();
+      return timeout(limit);
     };
     try {
-      return await this.clock.withTimeLimit(
-        { milliseconds: this.timeLimit, signal: this.signal, exceeded },
-        read,
-      );
+      return await this.clock.withTimeLimit({ ...limit, exceeded }, send);
     } finally {
-      if (!isLate) route.answeredAt = this.clock.now();
-      route.isSilent = isLate && route.answeredAt <= started;
+      // A request that its caller gave up says nothing about the member.
+      if (!limit.signal.aborted) {
+        if (!isLate) route.answeredAt = this.clock.now();
+        route.isSilent = isLate && route.answeredAt <= started;
+      }
     }
   }
+}
 
-  private noAnswer(): Failure {
-    const limit = formatDuration(this.timeLimit);
-    return new Failure(`no answer through Karmada's proxy within ${limit}`);
-  }
+function timeout({ milliseconds }: Limit): MemberFailure {
+  const message = `no answer through Karmada's proxy within ${formatDuration(milliseconds)}`;
+  return new MemberFailure('Timeout', message);
 }

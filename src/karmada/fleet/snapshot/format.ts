@@ -1,6 +1,6 @@
 // What `snapshot` adds to ordinary objects. Every later release must go on reading this.
 import { Failure } from '../../../base/errors.ts';
-import { parseJson } from '../../../base/json.ts';
+import { parseJson, textAt } from '../../../base/json.ts';
 import type { KubeObject, Resource } from '../../../kube/objects.ts';
 import { validateOrThrow, fields, listOf, optional, text, boolean } from '../../../kube/schema.ts';
 import {
@@ -9,12 +9,16 @@ import {
   type KarmadaVersion,
 } from '../../api/version.ts';
 import { OUR_PREFIX } from '../../api/resources.ts';
+import { isMemberFailureReason, MemberFailure } from '../member.ts';
 
 /** On a binding: its workload's labels, as JSON. The workload itself is not saved. */
 export const WORKLOAD_LABELS = `${OUR_PREFIX}/workload-labels`;
 
 /** On an object that was read from a member: that member's name. */
 export const FROM_CLUSTER = 'resource.karmada.io/cached-from-cluster';
+
+/** A read of a member that failed is saved as a Status, named by `failureName`. */
+export const SAVED_FAILURES = { group: '', kind: 'Status' };
 
 const HEADER_NAME = 'kubectl-karmada-snapshot';
 const FORMAT_VERSION = '1';
@@ -63,4 +67,28 @@ export function readHeader(object: KubeObject): Header {
       : undefined,
     resources: validateOrThrow(fields({ resources: listOf(resourceSchema) }), parsed).resources,
   };
+}
+
+export function failureName({ group, kind }: Pick<Resource, 'group' | 'kind'>): string {
+  return `${kind}.${group}`;
+}
+
+export function writeFailure(
+  failure: Failure,
+  type: Pick<Resource, 'group' | 'kind'>,
+  { member, namespace }: { member: string; namespace?: string },
+): KubeObject & { message: string; reason?: string } {
+  return {
+    apiVersion: 'v1',
+    kind: SAVED_FAILURES.kind,
+    metadata: { namespace, name: failureName(type), annotations: { [FROM_CLUSTER]: member } },
+    message: failure.message,
+    reason: failure instanceof MemberFailure ? failure.reason : undefined,
+  };
+}
+
+export function readFailure(status: KubeObject): MemberFailure {
+  const reason = textAt(status, 'reason') ?? '';
+  const message = textAt(status, 'message') ?? 'it could not be read';
+  return new MemberFailure(isMemberFailureReason(reason) ? reason : 'Unknown', message);
 }

@@ -1,3 +1,4 @@
+// A fleet that is read from files.
 import type { Clock } from '../../../base/clock.ts';
 import { Failure } from '../../../base/errors.ts';
 import { fieldAt, isObject, parseJson, textAt, type Json } from '../../../base/json.ts';
@@ -12,6 +13,7 @@ import {
   groupOf,
   type KubeObject,
   type ObjectKey,
+  type RawObject,
   type Resource,
 } from '../../../kube/objects.ts';
 import { matchResource, unknownType } from '../../../kube/resource-names.ts';
@@ -21,19 +23,20 @@ import { CLUSTER_RESOURCE_BINDINGS, CLUSTERS, RESOURCE_BINDINGS } from '../../ap
 import type { Fleet } from '../fleet.ts';
 import { FROM_CLUSTER, isHeader, readHeader, WORKLOAD_LABELS, type Header } from './format.ts';
 import { kindsIn } from './kinds.ts';
+import { SnapshotMember } from './snapshot-member.ts';
 
-type Type = Pick<Resource, 'group' | 'kind'>;
+type GroupKind = Pick<Resource, 'group' | 'kind'>;
 
 const DEFINITIONS = { group: 'apiextensions.k8s.io', kind: 'CustomResourceDefinition' };
 const EXTENSIONS = [...MANIFEST_EXTENSIONS, ...MANIFEST_EXTENSIONS.map((each) => `${each}.gz`)];
 
-/** A fleet read from files. Where files hold the same object, the last one wins. */
+/** Where files hold the same object, the last one wins. */
 export class SnapshotFleet implements Fleet {
   readonly namespace: string;
   readonly clock: Clock;
   private readonly host: Host;
   /** By member ('' for the control plane), group and kind; then by namespace and name. */
-  private readonly collections = new Map<string, Map<string, KubeObject>>();
+  private readonly collections = new Map<string, Map<string, RawObject>>();
   private header: Header = { resources: [] };
 
   constructor(namespace: string, host: Host) {
@@ -62,7 +65,7 @@ export class SnapshotFleet implements Fleet {
     return this;
   }
 
-  private add(object: KubeObject): void {
+  private add(object: RawObject): void {
     if (isHeader(object)) this.header = readHeader(object);
     const member = textAt(object.metadata, 'annotations', FROM_CLUSTER) ?? '';
     const type = { group: groupOf(textAt(object, 'apiVersion') ?? ''), kind: object.kind };
@@ -81,8 +84,8 @@ export class SnapshotFleet implements Fleet {
     );
   }
 
-  private collection(type: Type, member = ''): Map<string, KubeObject> {
-    return this.collections.get(collectionKey(type, member)) ?? new Map<string, KubeObject>();
+  private collection(type: GroupKind, member = ''): Map<string, RawObject> {
+    return this.collections.get(collectionKey(type, member)) ?? new Map<string, RawObject>();
   }
 
   async resolveType(spelling: string): Promise<Resource> {
@@ -98,12 +101,12 @@ export class SnapshotFleet implements Fleet {
     throw unknownType(spelling, known, 'the snapshot');
   }
 
-  fromMember(member: string, type: Type): KubeObject[] {
-    return [...this.collection(type, member).values()];
+  member(name: string): SnapshotMember {
+    return new SnapshotMember(name, (type) => [...this.collection(type, name).values()]);
   }
 
   async find(
-    resource: Type & { namespaced: boolean },
+    resource: GroupKind & { namespaced: boolean },
     key: ObjectKey,
   ): Promise<KubeObject | undefined> {
     return this.collection(resource).get(resource.namespaced ? describeKey(key) : key.name);
@@ -144,12 +147,12 @@ export class SnapshotFleet implements Fleet {
   }
 }
 
-function collectionKey({ group, kind }: Type, member: string): string {
+function collectionKey({ group, kind }: GroupKind, member: string): string {
   return `${member} ${group} ${kind}`;
 }
 
 /** A metric's value has no name, only the member that it came from. */
-function isIdentifiable(value: Json): value is Json & KubeObject {
+function isIdentifiable(value: Json): value is RawObject {
   const identity =
     textAt(value, 'metadata', 'name') ?? textAt(value, 'metadata', 'annotations', FROM_CLUSTER);
   return textAt(value, 'kind') !== undefined && identity !== undefined;

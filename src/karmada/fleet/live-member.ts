@@ -1,0 +1,115 @@
+// Reads a member through Karmada's cluster proxy.
+import { Failure } from '../../base/errors.ts';
+import { Client } from '../../kube/api/client.ts';
+import { isExpired } from '../../kube/api/errors.ts';
+import { pathOf } from '../../kube/api/paths.ts';
+import type { ApiRequest, Transport } from '../../kube/api/transport.ts';
+import { describeSelector } from '../../kube/labels.ts';
+import { apiVersionOf, type ObjectKey, type RawObject, type Resource } from '../../kube/objects.ts';
+import { CLUSTERS } from '../api/resources.ts';
+import type { MemberGate } from './member-gate.ts';
+import { MemberFailure, type Member, type MemberListOptions } from './member.ts';
+import { isAbsent, toMemberFailure, type MemberRequest } from './proxy-errors.ts';
+
+/** For each request, so that a list may have any number of pages. */
+const TIME_LIMIT = 5000;
+/** A list that expires between pages is read again whole, in a single request. */
+const WHOLE_LIST_TIME_LIMIT = 120_000;
+
+type Query = ApiRequest['query'];
+
+/** Makes the requests of one read, each through the gate. */
+class GatedClient extends Client {
+  private readonly gate: MemberGate;
+  private readonly route: string;
+  private readonly signal: AbortSignal;
+  private timeLimit = TIME_LIMIT;
+
+  constructor({ name, transport, gate }: LiveMember, { group }: Resource, signal: AbortSignal) {
+    super(transport, pathOf(CLUSTERS, { name }, 'proxy'));
+    this.gate = gate;
+    // A member's metrics API can fall silent while its API server answers.
+    this.route = `${name} ${group}`;
+    this.signal = signal;
+  }
+
+  override async call<T>(request: ApiRequest, action: string): Promise<T> {
+    const limit = { milliseconds: this.timeLimit, signal: this.signal };
+    try {
+      return await this.gate.read(this.route, limit, (signal) =>
+        super.call<T>({ ...request, signal }, action),
+      );
+    } catch (error) {
+      if (isExpired(error)) this.timeLimit = WHOLE_LIST_TIME_LIMIT;
+      throw error;
+    }
+  }
+}
+
+export class LiveMember implements Member {
+  readonly name: string;
+  readonly transport: Transport;
+  readonly gate: MemberGate;
+
+  constructor(name: string, transport: Transport, gate: MemberGate) {
+    this.name = name;
+    this.transport = transport;
+    this.gate = gate;
+  }
+
+  list(resource: Resource, { namespace, labels, signal }: MemberListOptions): Promise<RawObject[]> {
+    return this.read({ verb: 'list', resource }, signal, (client) =>
+      client.list(resource, { namespace, labelSelector: describeSelector(labels) }),
+    );
+  }
+
+  find(
+    resource: Resource,
+    key: ObjectKey,
+    { subresource, signal }: { subresource?: string; signal: AbortSignal },
+  ): Promise<RawObject | undefined> {
+    const request = { verb: 'get', resource, name: key.name, subresource } as const;
+    return this.readIfPresent(request, signal, (client) =>
+      client.read<RawObject>(resource, key, { subresource }),
+    );
+  }
+
+  /** For the metrics APIs, whose paths name no collection. Empty when there is no such metric. */
+  async itemsAt(
+    api: Resource,
+    { path, query, signal }: { path: string; query: Query; signal: AbortSignal },
+  ): Promise<unknown[]> {
+    const request = { method: 'GET', path: `/apis/${apiVersionOf(api)}/${path}`, query } as const;
+    const list = await this.readIfPresent({ verb: 'list', resource: api }, signal, (client) =>
+      client.call<{ items?: unknown[] }>(request, `read ${path}`),
+    );
+    return list?.items ?? [];
+  }
+
+  private readIfPresent<T>(
+    request: MemberRequest,
+    signal: AbortSignal,
+    send: (client: Client) => Promise<T>,
+  ): Promise<T | undefined> {
+    return this.read(request, signal, (client) =>
+      send(client).catch((error: unknown) => {
+        if (isAbsent(error, request)) return undefined;
+        throw error;
+      }),
+    );
+  }
+
+  private async read<T>(
+    request: MemberRequest,
+    signal: AbortSignal,
+    send: (client: Client) => Promise<T>,
+  ): Promise<T> {
+    try {
+      return await send(new GatedClient(this, request.resource, signal));
+    } catch (error) {
+      signal.throwIfAborted();
+      if (!(error instanceof Failure) || error instanceof MemberFailure) throw error;
+      throw toMemberFailure(error, request);
+    }
+  }
+}
