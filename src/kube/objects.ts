@@ -30,11 +30,6 @@ export interface Condition {
   lastTransitionTime?: string;
 }
 
-/** Whether an autoscaler's condition keeps it from scaling. `ScalingLimited` is well when False. */
-export function blocksScaling({ type, status }: Condition): boolean {
-  return status === 'False' && type !== 'ScalingLimited';
-}
-
 /** A collection on the server. */
 export interface Resource {
   group: string;

@@ -1,18 +1,41 @@
-import { blocksScaling } from '../kube/objects.ts';
+// The report of `fhpa explain`.
+import { blocksScaling } from '../autoscaler/calculator/conditions.ts';
+import type { MetricResult } from '../autoscaler/calculator/decide.ts';
+import { describeMetric, type Metric } from '../autoscaler/calculator/metrics.ts';
+import { describeCurrent, type ClusterUsage } from '../autoscaler/explain/cluster-usage.ts';
+import type { Explanation } from '../autoscaler/explain/explain.ts';
 import { fittedTable, indent, line, toned, type Line, type Part } from '../terminal/lines.ts';
 import { warningLines } from './move.ts';
 
-interface ClusterRow {
+/** One for each FederatedHPA. */
+export interface AutoscalerItem {
+  namespace?: string;
+  name: string;
+  target: string;
+  algorithm: 'karmada' | 'corrected';
+  currentReplicas: number;
+  desiredReplicas: number;
+  fleetReplicas: number;
+  conditions: { type: string; status: string; reason?: string; message?: string }[];
+  calibration?: number;
+  clusters: AutoscalerClusterItem[];
+  metrics: AutoscalerMetricItem[];
+  limits: { replicas: number; reason: string; by: string }[];
+  warnings: string[];
+  notes: string[];
+}
+
+export interface AutoscalerClusterItem {
   name: string;
   replicas: number;
   ready: number;
   unready: number;
   unsampled: number;
-  usage: { metric: string; current?: string }[];
+  usage: { metric: string; current?: string; ratio?: number }[];
   leftOut?: string;
 }
 
-interface MetricRow {
+export interface AutoscalerMetricItem {
   name: string;
   current?: string;
   target: string;
@@ -24,25 +47,76 @@ interface MetricRow {
   problem?: string;
 }
 
-export interface AutoscalerView {
-  namespace?: string;
-  name: string;
-  target: string;
-  algorithm: string;
-  currentReplicas: number;
-  desiredReplicas: number;
-  calibration?: number;
-  conditions: { type: string; status: string; reason?: string; message?: string }[];
-  clusters: ClusterRow[];
-  metrics: MetricRow[];
-  limits: { replicas: number; by: string }[];
-  warnings: string[];
-  notes: string[];
+export function autoscalerItem(explanation: Explanation): AutoscalerItem {
+  const { input, decision } = explanation;
+  const { metadata, spec } = input.autoscaler;
+  return {
+    namespace: metadata.namespace,
+    name: metadata.name,
+    target: `${spec.scaleTargetRef.kind} ${spec.scaleTargetRef.name}`,
+    algorithm: explanation.algorithm,
+    currentReplicas: input.current,
+    desiredReplicas: decision.desired,
+    fleetReplicas: explanation.fleetReplicas,
+    conditions: decision.conditions.map(({ type, status, reason, message }) => {
+      return { type, status, reason, message };
+    }),
+    calibration: decision.calibration,
+    clusters: explanation.clusters.map(clusterItem),
+    metrics: decision.metricResults.map((each) => metricItem(each, each === decision.winner)),
+    limits: decision.limits.map(({ replicas, reason, by }) => ({ replicas, reason, by })),
+    warnings: explanation.warnings,
+    notes: explanation.notes,
+  };
+}
+
+function clusterItem({
+  name,
+  replicas,
+  pods,
+  usage,
+  leftOut,
+}: ClusterUsage): AutoscalerClusterItem {
+  return {
+    name,
+    replicas,
+    ready: pods.ready,
+    unready: pods.unready,
+    unsampled: pods.missing,
+    usage: usage.map(({ metric, current, ratio }) => {
+      return { metric: describeMetric(metric), current, ratio };
+    }),
+    leftOut,
+  };
+}
+
+function metricItem(
+  { metric, proposal, problem }: MetricResult,
+  wins: boolean,
+): AutoscalerMetricItem {
+  return {
+    name: describeMetric(metric),
+    current: proposal && describeCurrent(metric, proposal),
+    target: describeTarget(metric),
+    ratio: proposal?.ratio,
+    adjustedRatio: proposal?.adjustedRatio,
+    pods: proposal?.pods,
+    proposal: proposal?.replicas,
+    wins,
+    problem,
+  };
+}
+
+function describeTarget({ target }: Metric): string {
+  if (target.type === 'Value' && target.value !== undefined) return target.value;
+  return target.averageValue === undefined
+    ? `${target.averageUtilization}%`
+    : `${target.averageValue} a pod`;
 }
 
 const figure = (value: number) => String(Number(value.toFixed(3)));
 
-function clusterLines(clusters: ClusterRow[], width: number): Line[] {
+function clusterLines(clusters: AutoscalerClusterItem[], width: number): Line[] {
   const [first] = clusters;
   if (!first) return [];
   const titles = [
@@ -70,7 +144,7 @@ function clusterLines(clusters: ClusterRow[], width: number): Line[] {
   ];
 }
 
-function metricLines(metric: MetricRow, calibration = 1): Line[] {
+function metricLines(metric: AutoscalerMetricItem, calibration = 1): Line[] {
   const { name, current, target, ratio = 0, adjustedRatio, pods, proposal, wins, problem } = metric;
   if (problem) return [line(toned('bad', '✗ '), `${name} fails: ${problem}`)];
   const divisor = calibration === 1 ? '' : ` / calibration ${figure(calibration)}`;
@@ -91,35 +165,33 @@ function metricLines(metric: MetricRow, calibration = 1): Line[] {
   ];
 }
 
-export function autoscalerLines(view: AutoscalerView, width: number): Line[] {
-  const {
-    namespace,
-    name,
-    target,
-    algorithm,
-    currentReplicas: now,
-    desiredReplicas: wanted,
-  } = view;
-  const change = now === wanted ? `stays at ${now}` : `${now} → ${wanted} replicas`;
-  const isTargetUnread = view.conditions.some(({ reason }) => reason === 'FailedGetScaleTargetRef');
-  const verdict = isTargetUnread ? 'no decision' : change;
-  const blocked = view.conditions.filter(blocksScaling);
+export function autoscalerLines(item: AutoscalerItem, width: number): Line[] {
+  const { namespace, name, target, algorithm, currentReplicas: now, desiredReplicas: next } = item;
+  const change = now === next ? `stays at ${now}` : `${now} → ${next} replicas`;
+  const isTargetUnread = item.conditions.some(({ reason }) => reason === 'FailedGetScaleTargetRef');
+  const outcome = isTargetUnread ? 'no decision' : change;
+  const blocked = item.conditions.filter(blocksScaling);
   return [
     line(
       toned('strong', `FederatedHPA ${namespace}/${name}`),
       ` (${target}): `,
-      toned('accent', verdict),
+      toned('accent', outcome),
       toned('muted', `, by the ${algorithm} algorithm`),
     ),
     ...indent([
-      ...clusterLines(view.clusters, width - 2),
-      ...view.metrics.flatMap((metric) => metricLines(metric, view.calibration)),
-      ...view.limits.map(({ replicas, by }) => line(`that becomes ${replicas}, by ${by}`)),
+      ...clusterLines(item.clusters, width - 2),
+      ...item.metrics.flatMap((metric) => metricLines(metric, item.calibration)),
+      ...item.limits.map(({ replicas, by }) => line(`that becomes ${replicas}, by ${by}`)),
       ...blocked.map(({ reason, message }) =>
         line(toned('bad', `nothing scales (${reason}): `), message),
       ),
-      ...warningLines(view.warnings),
-      ...view.notes.map((note) => line(toned('muted', note))),
+      ...warningLines(item.warnings),
+      ...item.notes.map((note) => line(toned('muted', note))),
     ]),
   ];
+}
+
+/** With an empty line between each two. */
+export function explainLines(items: AutoscalerItem[], width: number): Line[] {
+  return items.flatMap((item) => [[], ...autoscalerLines(item, width)]).slice(1);
 }

@@ -2,19 +2,16 @@
 import { Failure } from '../../base/errors.ts';
 import type { Condition } from '../../kube/objects.ts';
 import { listed } from '../../base/text.ts';
-import {
-  assignedTo,
-  calculatorInputFor,
-  type CalculatorInput,
-  type Proposal,
-} from './calculator-input.ts';
+import { calculatorInputFor, type CalculatorInput, type Proposal } from './calculator-input.ts';
+import { condition } from './conditions.ts';
 import type { Fixes } from './defects.ts';
 import { withChange, withProposal, type History } from './history.ts';
 import { restrict, rulesFor, stabilize, type Limit } from './limits.ts';
 import { describeMetric, type Metric } from './metrics.ts';
 import { proposePerPod } from './pod-metrics.ts';
-import { unreadMembers, type Obstacle, type AutoscalerInput } from './autoscaler-input.ts';
+import { unreadMembers, type AutoscalerInput } from './autoscaler-input.ts';
 import { proposeForExternal, proposeForObject } from './object-metrics.ts';
+import { obstacleTo } from './obstacles.ts';
 
 export interface MetricResult {
   metric: Metric;
@@ -36,15 +33,6 @@ export interface Decision {
   history: History;
 }
 
-export function condition(
-  type: string,
-  holds: boolean,
-  reason: string,
-  message: string,
-): Condition {
-  return { type, status: holds ? 'True' : 'False', reason, message };
-}
-
 const READY = condition('AbleToScale', true, 'ReadyForNewScale', 'nothing holds the count back');
 
 function evaluateMetric(
@@ -63,30 +51,6 @@ function evaluateMetric(
     });
     return { metric, problem: [error.message, ...outages.slice(0, 3)].join('; ') };
   }
-}
-
-function obstacleTo({ input, fixes, visible }: CalculatorInput): Obstacle | undefined {
-  const { obstacle, current, members } = input;
-  if (obstacle?.reason === 'FailedGetScaleTargetRef') return obstacle;
-  if (current === 0 && fixes.has('zeroReplicas')) {
-    return {
-      type: 'ScalingActive',
-      reason: 'ScalingDisabled',
-      message: 'the target has no replicas, which switches scaling off',
-    };
-  }
-  if (obstacle || assignedTo(visible) > 0) return obstacle;
-  return members.some(({ assigned }) => assigned !== undefined)
-    ? {
-        type: 'AbleToScale',
-        reason: 'FailedGetScale',
-        message: 'none of the members that hold it can be read',
-      }
-    : {
-        type: 'AbleToScale',
-        reason: 'FailedGetTargetClusters',
-        message: 'it is not scheduled to any cluster',
-      };
 }
 
 export function decide(

@@ -69,3 +69,8 @@ export function savedHistory({ metadata }: Autoscaler, now: number): History | u
 export function recordedAlgorithm({ metadata }: Autoscaler): Algorithm | undefined {
   return ALGORITHMS.find((algorithm) => algorithm === metadata.annotations?.[ALGORITHM]);
 }
+
+/** The one that the user chose, or else the one that is in charge of this FederatedHPA. */
+export function algorithmFor(autoscaler: Autoscaler, chosen: Algorithm | undefined): Algorithm {
+  return chosen ?? recordedAlgorithm(autoscaler) ?? 'karmada';
+}

@@ -4,9 +4,10 @@ import type { Runtime } from '../../controller/runtime.ts';
 import { Failure, catchFailure } from '../../base/errors.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import { isConflict } from '../../kube/api/errors.ts';
-import { blocksScaling, type Condition } from '../../kube/objects.ts';
+import type { Condition } from '../../kube/objects.ts';
 import { validateOrThrow } from '../../kube/schema.ts';
-import { condition, historyAfter, type Decision } from '../calculator/decide.ts';
+import { blocksScaling, condition } from '../calculator/conditions.ts';
+import { historyAfter, type Decision } from '../calculator/decide.ts';
 import type { Algorithm } from '../calculator/defects.ts';
 import {
   ALGORITHM,

@@ -1,6 +1,7 @@
 import type { Condition } from '../../kube/objects.ts';
 import { formatTimestamp } from '../../kube/time.ts';
-import { condition, type Decision, type MetricResult } from '../calculator/decide.ts';
+import { condition } from '../calculator/conditions.ts';
+import type { Decision, MetricResult } from '../calculator/decide.ts';
 import { formatMilli, sourceField } from '../calculator/metrics.ts';
 import { unreadMembers, type AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import type { Autoscaler } from '../schemas.ts';

@@ -1,5 +1,4 @@
 // Replays a load against a FederatedHPA, with the calculator that the controller uses.
-import { sumOf } from '../../base/collections.ts';
 import { Failure, type Warn } from '../../base/errors.ts';
 import { decide, historyAfter } from '../calculator/decide.ts';
 import type { Fixes } from '../calculator/defects.ts';
@@ -13,7 +12,7 @@ const PERIOD = 15;
 const LONGEST_GAP = 30;
 const LONG_AGO = '1960-01-01T00:00:00Z';
 
-export interface Subject {
+export interface Scenario {
   autoscaler: Autoscaler;
   metrics: Metric[];
   replicas: number;
@@ -31,7 +30,7 @@ export interface Tick extends LoadRow {
 }
 
 function inputFor(
-  { autoscaler, metrics, podSpec }: Subject,
+  { autoscaler, metrics, podSpec }: Scenario,
   replicas: number,
   { totals }: LoadRow,
 ): AutoscalerInput {
@@ -81,18 +80,18 @@ function withGapsFilled(rows: LoadRow[]): (LoadRow & { isRow: boolean })[] {
   });
 }
 
-export function simulate(subject: Subject, rows: LoadRow[], fixes: Fixes, warn: Warn): Tick[] {
-  let { replicas } = subject;
+export function simulate(scenario: Scenario, rows: LoadRow[], fixes: Fixes, warn: Warn): Tick[] {
+  let { replicas } = scenario;
   if (replicas === 0) warn('the workload has no replicas, which switches scaling off');
   let history = firstHistory(replicas, (rows[0]?.seconds ?? 0) * 1000);
   return withGapsFilled(rows).map((row) => {
     const now = row.seconds * 1000;
-    const input = inputFor(subject, replicas, row);
+    const input = inputFor(scenario, replicas, row);
     const decision = decide(input, fixes, history, now);
     const problems = decision.metricResults.flatMap(({ metric, problem }) =>
       problem ? `${metric.name}: ${problem}` : [],
     );
-    if (problems.length === subject.metrics.length) {
+    if (problems.length === scenario.metrics.length) {
       throw new Failure(`no metric can be worked out: ${problems.join('; ')}`);
     }
     problems.forEach((problem) => warn(problem));
@@ -106,23 +105,4 @@ export function simulate(subject: Subject, rows: LoadRow[], fixes: Fixes, warn: 
       ratio: Math.max(0, ...decision.metricResults.map(({ proposal }) => proposal?.ratio ?? 0)),
     };
   });
-}
-
-/** Each decision lasts until the next one. */
-export function summarize(ticks: Tick[]) {
-  const spans = ticks.map((tick, index) => ({
-    ...tick,
-    length: (ticks[index + 1]?.seconds ?? tick.seconds) - tick.seconds,
-  }));
-  const directions = ticks.map(({ change }) => Math.sign(change)).filter(Boolean);
-  const isOver = ({ ratio, replicas, change }: Tick) =>
-    (ratio * (replicas - change)) / replicas > 1;
-  return {
-    seconds: sumOf(spans, ({ length }) => length),
-    scaleEvents: directions.length,
-    reversals: directions.filter((direction, index) => direction === -(directions[index - 1] ?? 0))
-      .length,
-    secondsOverTarget: sumOf(spans.filter(isOver), ({ length }) => length),
-    replicaHours: sumOf(spans, ({ replicas, length }) => replicas * length) / 3600,
-  };
 }

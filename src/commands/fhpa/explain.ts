@@ -1,11 +1,11 @@
-import { explain as explainDecision } from '../../autoscaler/explain.ts';
+import { explain as explainDecision } from '../../autoscaler/explain/explain.ts';
 import { collectInputs } from '../../autoscaler/inputs/collect.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { allNamespacesFlag, outputFlag, snapshotFlag } from '../../cli/common-flags.ts';
 import { flag } from '../../cli/flags.ts';
 import { show, watchFlag } from '../../cli/watch.ts';
 import { Failure, UsageError } from '../../base/errors.ts';
-import { autoscalerLines } from '../../views/fhpa-explain.ts';
+import { autoscalerItem, explainLines } from '../../views/fhpa-explain.ts';
 import { algorithmFlag, openSource } from './shared.ts';
 
 const WATCH_PERIOD = 5000;
@@ -57,13 +57,11 @@ export const explain = defineCommand({
       if (objects.length === 0 && !hasFailures && !flags.watch) {
         printer.note(`No FederatedHPAs found${namespace ? ` in namespace ${namespace}` : ''}.`);
       }
+      const now = flags.now ?? session.host.clock.now();
       const items = objects.map((each) =>
-        explainDecision(each, flags.algorithm, flags.now ?? session.host.clock.now()),
+        autoscalerItem(explainDecision(each, flags.algorithm, now)),
       );
-      return {
-        items,
-        lines: items.flatMap((item) => [[], ...autoscalerLines(item, printer.width)]).slice(1),
-      };
+      return { items, lines: explainLines(items, printer.width) };
     };
     await show(
       read,

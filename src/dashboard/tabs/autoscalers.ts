@@ -1,4 +1,5 @@
-import { explain, type Explanation } from '../../autoscaler/explain.ts';
+import { blocksScaling } from '../../autoscaler/calculator/conditions.ts';
+import { explain } from '../../autoscaler/explain/explain.ts';
 import { collectInputs, isCanary } from '../../autoscaler/inputs/collect.ts';
 import type { MetricsSource } from '../../autoscaler/inputs/metrics-source.ts';
 import { autoscalerSchema } from '../../autoscaler/schemas.ts';
@@ -6,10 +7,10 @@ import { messageOf } from '../../base/errors.ts';
 import { compareText } from '../../base/text.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import type { FleetWatches } from '../../karmada/fleet/watches.ts';
-import { blocksScaling, describeKey } from '../../kube/objects.ts';
+import { describeKey } from '../../kube/objects.ts';
 import { sparkline } from '../../terminal/chart.ts';
 import { line, toned } from '../../terminal/lines.ts';
-import { autoscalerLines } from '../../views/fhpa-explain.ts';
+import { autoscalerItem, autoscalerLines, type AutoscalerItem } from '../../views/fhpa-explain.ts';
 import type { Row, Tab } from '../screen/tab.ts';
 
 const PERIOD = 5000;
@@ -25,7 +26,7 @@ export function autoscalersTab(watches: FleetWatches, source: MetricsSource): Ta
   const { objects } = watches.watch({ resource: AUTOSCALERS, schema: autoscalerSchema });
   const { clock } = watches.fleet;
   const samples = new Map<string, number[]>();
-  let explained = new Map<string, Explanation>();
+  let explained = new Map<string, AutoscalerItem>();
   let problems: string[] = [];
   let shownAt = 0;
 
@@ -47,12 +48,12 @@ export function autoscalersTab(watches: FleetWatches, source: MetricsSource): Ta
         explained = new Map(
           read.objects.map((each) => [
             describeKey(each.input.autoscaler.metadata),
-            explain(each, undefined, clock.now()),
+            autoscalerItem(explain(each, undefined, clock.now())),
           ]),
         );
         problems = read.failures.map(({ message }) => message);
       } catch (error) {
-        [explained, problems] = [new Map<string, Explanation>(), [messageOf(error)]];
+        [explained, problems] = [new Map<string, AutoscalerItem>(), [messageOf(error)]];
       }
       readAt = clock.now();
     }

@@ -1,0 +1,51 @@
+// A decision together with what led to it, for people to read.
+import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
+import { decide, type Decision } from '../calculator/decide.ts';
+import { FIXES, type Algorithm, type Fixes } from '../calculator/defects.ts';
+import { algorithmFor, NO_HISTORY, savedHistory } from '../calculator/history.ts';
+import type { CollectedInput } from '../inputs/collect.ts';
+import { clusterUsage, type ClusterUsage } from './cluster-usage.ts';
+import * as remarks from './remarks.ts';
+
+export interface Explanation {
+  input: AutoscalerInput;
+  algorithm: Algorithm;
+  decision: Decision;
+  /** The desired replicas over all clusters. Each cluster of a Duplicated workload has them all. */
+  fleetReplicas: number;
+  clusters: ClusterUsage[];
+  warnings: string[];
+  notes: string[];
+}
+
+export function explain(
+  { input, warnings }: CollectedInput,
+  chosen: Algorithm | undefined,
+  now: number,
+): Explanation {
+  const algorithm = algorithmFor(input.autoscaler, chosen);
+  const history = savedHistory(input.autoscaler, now);
+  const decideWith = (fixes: Fixes) => decide(input, fixes, history ?? NO_HISTORY, now);
+  const decision = decideWith(FIXES[algorithm]);
+  const bound = input.members.filter(({ assigned }) => assigned !== undefined);
+  const clusters = bound.map((member) => clusterUsage(member, input, now));
+  const copies = input.isDuplicated && bound.length > 0 ? bound.length : undefined;
+  return {
+    input,
+    algorithm,
+    decision,
+    fleetReplicas: decision.desired * (copies ?? 1),
+    clusters,
+    warnings: [
+      ...remarks.algorithmsDisagree((fixes) => decideWith(fixes).desired),
+      ...(algorithm === 'karmada' ? remarks.podNamesCollide(input, now) : []),
+      ...remarks.externalMetricsIgnored(input),
+      ...remarks.hotClusters(clusters, decision),
+      ...warnings,
+    ],
+    notes: [
+      ...(copies ? remarks.duplicatedTotals(input, decision, copies) : []),
+      ...(history ? [] : remarks.historyUnknown(input, decision)),
+    ],
+  };
+}

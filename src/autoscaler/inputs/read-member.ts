@@ -1,0 +1,68 @@
+// Reads a workload's pods in one member, and their samples of each metric.
+import { catchFailure, Failure } from '../../base/errors.ts';
+import { parseDuration } from '../../kube/duration.ts';
+import type { MemberInput, Sample, Samples } from '../calculator/autoscaler-input.ts';
+import { total } from '../calculator/calculator-input.ts';
+import { milli, type Metric } from '../calculator/metrics.ts';
+import { podMetricsSchema, podSchema, type PodMetrics } from '../schemas.ts';
+import { POD_METRICS, PODS, type MetricsSource, type Place } from './metrics-source.ts';
+
+function resourceSamples(all: PodMetrics[], { name, container }: Metric): Samples {
+  const samples: Sample[] = [];
+  for (const { metadata, containers = [], timestamp = '', window = '0' } of all) {
+    const counted = containers.filter((each) => !container || each.name === container);
+    if (container && counted.length === 0) {
+      return { samples, flaw: `pod ${metadata.name} has no container ${container}` };
+    }
+    const usages = counted.flatMap(({ usage }) => usage?.[name] ?? []);
+    if (usages.length === 0 || usages.length < counted.length) continue;
+    samples.push({
+      pod: metadata.name,
+      value: total(usages.map(milli)),
+      since: Date.parse(timestamp) - parseDuration(window),
+    });
+  }
+  return { samples };
+}
+
+/** `assigned` is absent for a member that the binding does not name, whose pods are not read. */
+export async function readMember(
+  source: MetricsSource,
+  place: Place,
+  metrics: Metric[],
+  assigned: number | undefined,
+): Promise<MemberInput> {
+  let podMetrics: Promise<PodMetrics[]> | undefined;
+  const samplesOf = async (metric: Metric): Promise<Samples> => {
+    if (metric.type === 'Resource' || metric.type === 'ContainerResource') {
+      podMetrics ??= source.list(POD_METRICS, podMetricsSchema, place);
+      return resourceSamples(await podMetrics, metric);
+    }
+    if (metric.type !== 'External') {
+      const values = await source.customValues(metric, place);
+      return {
+        samples: values.map(({ describedObject, value }) => ({
+          pod: describedObject.name,
+          value: milli(value),
+        })),
+      };
+    }
+    const isAsked = metric.spec.member
+      ? metric.spec.member === place.member
+      : assigned !== undefined;
+    const values = isAsked ? await source.externalValues(metric, place) : [];
+    return { samples: values.map(({ value }) => ({ value: milli(value) })) };
+  };
+  const [pods, samples] = await Promise.all([
+    assigned === undefined ? [] : catchFailure(source.list(PODS, podSchema, place)),
+    Promise.all(metrics.map((metric) => catchFailure(samplesOf(metric)))),
+  ]);
+  return {
+    name: place.member,
+    assigned,
+    ...(pods instanceof Failure ? { pods: [], outage: pods.message } : { pods }),
+    metrics: samples.map((each) =>
+      each instanceof Failure ? { samples: [], outage: each.message } : each,
+    ),
+  };
+}

@@ -1,0 +1,74 @@
+// Reads the calculator's input for one FederatedHPA.
+import { catchFailure, Failure } from '../../base/errors.ts';
+import { compareText } from '../../base/text.ts';
+import { bindingName, type Binding } from '../../karmada/api/binding.ts';
+import { strategyOf } from '../../karmada/api/placement.ts';
+import { sharesByName } from '../../karmada/api/targets.ts';
+import { describeKey } from '../../kube/objects.ts';
+import type { AutoscalerInput, MemberInput } from '../calculator/autoscaler-input.ts';
+import { metricsOf, type Metric } from '../calculator/metrics.ts';
+import type { Autoscaler } from '../schemas.ts';
+import type { MetricsSource, Place } from './metrics-source.ts';
+import { namesakeClusters } from './namesakes.ts';
+import { checkScalable } from './preconditions.ts';
+import { readMember } from './read-member.ts';
+
+/** What the caller has already read from the control plane. */
+export interface Lookups {
+  /** Whether each member is Ready. */
+  members: ReadonlyMap<string, { isReady: boolean }>;
+  binding: (key: string) => Binding | undefined;
+  /** The other FederatedHPAs of a namespace. */
+  neighbours: (autoscaler: Autoscaler) => Autoscaler[];
+  /** Whether to read what only Karmada's defects need: unbound members, and namesakes. */
+  asKarmadaDoes: boolean;
+}
+
+export async function readWorkload(
+  source: MetricsSource,
+  autoscaler: Autoscaler,
+  lookups: Lookups,
+): Promise<AutoscalerInput> {
+  const { namespace = '' } = autoscaler.metadata;
+  const { kind, name } = autoscaler.spec.scaleTargetRef;
+  const metrics = metricsOf(autoscaler);
+  const binding = lookups.binding(describeKey({ namespace, name: bindingName(kind, name) }));
+  const shares = sharesByName(binding?.spec.clusters ?? []);
+  const target = await catchFailure(source.target(autoscaler, [...shares.keys()]));
+  const replicas = target instanceof Failure ? undefined : target?.replicas;
+  const input = {
+    autoscaler,
+    metrics,
+    current: replicas ?? autoscaler.status?.currentReplicas ?? 0,
+    isDuplicated: strategyOf(binding?.spec.placement ?? {}) === 'duplicated',
+  };
+
+  const checked = checkScalable(autoscaler, target, binding, lookups.neighbours(autoscaler));
+  if ('obstacle' in checked) return { ...input, members: [], obstacle: checked.obstacle };
+
+  const [members, namesakes] = await Promise.all([
+    readMembers(source, { namespace, selector: checked.selector }, metrics, shares, lookups),
+    lookups.asKarmadaDoes ? namesakeClusters(source.fleet, checked.binding) : undefined,
+  ]);
+  return { ...input, members, namesakeClusters: namesakes };
+}
+
+/** All at once, so that a slow member delays no other. */
+function readMembers(
+  source: MetricsSource,
+  pods: Omit<Place, 'member'>,
+  metrics: Metric[],
+  shares: ReadonlyMap<string, number>,
+  { members, asKarmadaDoes }: Lookups,
+): Promise<MemberInput[]> {
+  const ready = [...members].filter(([, { isReady }]) => isReady).map(([name]) => name);
+  const namedByMetrics = metrics.flatMap(({ spec }) => spec.member ?? []);
+  const names = new Set([...shares.keys(), ...namedByMetrics, ...(asKarmadaDoes ? ready : [])]);
+  const read = async (member: string): Promise<MemberInput> => {
+    const assigned = shares.get(member);
+    if (ready.includes(member)) return readMember(source, { ...pods, member }, metrics, assigned);
+    const outage = members.has(member) ? 'it is not Ready' : 'there is no such cluster';
+    return { name: member, assigned, outage, pods: [], metrics: [] };
+  };
+  return Promise.all([...names].sort(compareText).map(read));
+}

@@ -1,0 +1,76 @@
+// Finds the other scalers that act on a FederatedHPA's workload.
+import { groupBy } from '../../base/collections.ts';
+import { catchFailure, Failure } from '../../base/errors.ts';
+import { listAs } from '../../karmada/fleet/fleet.ts';
+import type { Partitioned } from '../../kube/schema.ts';
+import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
+import { scalerSchema, type Autoscaler, type OtherScaler, type Reference } from '../schemas.ts';
+import { CRON_AUTOSCALERS, MEMBER_AUTOSCALERS, type MetricsSource } from './metrics-source.ts';
+
+export function isSameTarget(a: Reference, b: Reference): boolean {
+  return a.kind === b.kind && a.name === b.name;
+}
+
+/** Gives a function from a FederatedHPA to the others in its namespace. */
+export function neighboursAmong(all: Iterable<Autoscaler>): (own: Autoscaler) => Autoscaler[] {
+  const byNamespace = groupBy(all, ({ metadata }) => metadata.namespace);
+  return ({ metadata: own }) =>
+    (byNamespace.get(own.namespace) ?? []).filter(({ metadata }) => metadata.name !== own.name);
+}
+
+/** Warns of CronFederatedHPAs and of members' own autoscalers. Each list is read once. */
+export class RivalFinder {
+  private readonly source: MetricsSource;
+  private readonly crons: Partitioned<OtherScaler> | Failure;
+  private readonly memberLists = new Map<string, Promise<OtherScaler[] | Failure>>();
+
+  static async open(source: MetricsSource, namespace: string | undefined): Promise<RivalFinder> {
+    const crons = listAs(scalerSchema, source.fleet, CRON_AUTOSCALERS, namespace);
+    return new RivalFinder(source, await catchFailure(crons));
+  }
+
+  private constructor(source: MetricsSource, crons: Partitioned<OtherScaler> | Failure) {
+    this.source = source;
+    this.crons = crons;
+  }
+
+  async warningsFor({ autoscaler, members }: AutoscalerInput): Promise<string[]> {
+    const bound = members.filter(({ assigned, outage }) => assigned !== undefined && !outage);
+    const inMembers = await Promise.all(bound.map(({ name }) => this.inMember(name, autoscaler)));
+    return [...inMembers.flat(), ...this.amongCrons(autoscaler)];
+  }
+
+  private async inMember(member: string, { metadata, spec }: Autoscaler): Promise<string[]> {
+    const scalers = await this.listInMember(member, metadata.namespace);
+    if (scalers instanceof Failure) return [];
+    return scalers
+      .filter((each) => isSameTarget(each.spec.scaleTargetRef, spec.scaleTargetRef))
+      .map((each) => each.metadata.name)
+      .map((name) => `HorizontalPodAutoscaler ${name} in ${member} scales the same workload`);
+  }
+
+  private listInMember(member: string, namespace = ''): Promise<OtherScaler[] | Failure> {
+    const key = `${member} ${namespace}`;
+    const place = { member, namespace, selector: [] };
+    const list =
+      this.memberLists.get(key) ??
+      catchFailure(this.source.list(MEMBER_AUTOSCALERS, scalerSchema, place));
+    this.memberLists.set(key, list);
+    return list;
+  }
+
+  private amongCrons({ kind, metadata, spec }: Autoscaler): string[] {
+    const { crons } = this;
+    if (crons instanceof Failure) return [];
+    const warnings = crons.objects
+      .filter((cron) => cron.metadata.namespace === metadata.namespace)
+      .flatMap(({ metadata: { name }, spec: { scaleTargetRef: target } }) => {
+        if (isSameTarget(target, { kind, name: metadata.name })) {
+          return `CronFederatedHPA ${name} changes its bounds on a schedule`;
+        }
+        if (!isSameTarget(target, spec.scaleTargetRef)) return [];
+        return `CronFederatedHPA ${name} changes the same replicas on a schedule`;
+      });
+    return warnings;
+  }
+}
