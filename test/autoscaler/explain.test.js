@@ -10,7 +10,7 @@ import {
   workload,
 } from '../support/autoscalers.js';
 import { itemsOf, onFleet } from '../support/fleet.js';
-import { binding } from '../support/objects.js';
+import { binding, cluster } from '../support/objects.js';
 
 const FAST = { scaleUp: { policies: [{ type: 'Pods', value: 100, periodSeconds: 15 }] } };
 const ONE_POLICY = { labels: { 'clusterpropagationpolicy.karmada.io/permanent-id': 'shared' } };
@@ -189,4 +189,77 @@ test('the algorithm that the controller recorded is followed', async () => {
     ...pods('member1', 4, '50m', { sidecar: true }),
   ]);
   assert.deepEqual([item.algorithm, item.desiredReplicas], ['corrected', 4]);
+});
+
+const CRON = {
+  apiVersion: 'autoscaling.karmada.io/v1alpha1',
+  kind: 'CronFederatedHPA',
+  metadata: { name: 'nightly', namespace: 'default' },
+};
+const annotated = (name, value) =>
+  autoscaler({ metadata: { annotations: { [`kubectl-karmada.io/${name}`]: value } } });
+const cronOn = (kind) => ({ ...CRON, spec: { scaleTargetRef: { kind, name: 'web' } } });
+const malformed = (object) => ({ ...object, spec: { ...object.spec, replicas: 'six' } });
+
+// Each: the objects that are added to a sound fleet, and its one warning.
+const WARNINGS = {
+  'a history that is not JSON': [
+    [annotated('fhpa-history', '{')],
+    /fhpa-history is malformed, so earlier proposals .* not a JSON object/,
+  ],
+  'a history with a bad field': [
+    [annotated('fhpa-history', '{"proposals":[{"at":1}],"added":[],"removed":[]}')],
+    /fhpa-history is malformed.*: proposals\[0\].replicas is missing/,
+  ],
+  'an unknown algorithm': [
+    [annotated('fhpa-algorithm', 'best')],
+    /fhpa-algorithm is ignored: "best" is not karmada or corrected/,
+  ],
+  'a CronFederatedHPA of the workload': [
+    [cronOn('Deployment')],
+    /nightly changes the same replicas/,
+  ],
+  'a CronFederatedHPA of the FederatedHPA': [
+    [cronOn('FederatedHPA')],
+    /nightly changes its bounds/,
+  ],
+  'a malformed CronFederatedHPA': [
+    [CRON, { ...CRON, metadata: { name: 'elsewhere', namespace: 'other' } }],
+    /cannot tell if a CronFederatedHPA .* default\/nightly is malformed: spec is missing/,
+  ],
+  'a malformed namesake': [
+    [malformed(binding('web', { namespace: 'before', metadata: ONE_POLICY }))],
+    /another namespace's binding .* before\/web-deployment is malformed/,
+  ],
+  'a malformed cluster': [
+    [{ ...cluster('odd'), spec: { taints: 'none' } }],
+    /Cluster odd is malformed/,
+  ],
+};
+
+for (const [name, [objects, warning]] of Object.entries(WARNINGS)) {
+  test(`${name} gives a warning, and the decision stands`, async () => {
+    const [item] = await itemsOf('fhpa explain -A', [
+      autoscaler(),
+      ...workload({ member1: 4 }, { metadata: ONE_POLICY }),
+      ...pods('member1', 4, '100m'),
+      ...objects,
+    ]);
+    assert.deepEqual([item.desiredReplicas, item.warnings.length], [8, 1]);
+    assert.match(item.warnings[0], warning);
+  });
+}
+
+test('a malformed binding is not taken for a missing one', async () => {
+  const objects = [autoscaler(), ...workload({ member1: 4 }), malformed(binding('web'))];
+  const [{ reason, message }] = (await explained(objects, 'karmada')).conditions;
+  assert.equal(reason, 'FailedGetBinding');
+  assert.match(message, /web-deployment is malformed: spec.replicas/);
+});
+
+test('a malformed FederatedHPA fails the command only when it is the one that is named', async () => {
+  const other = autoscaler({ metadata: { name: 'other' }, maxReplicas: 'what /web is' });
+  const objects = [autoscaler(), other, ...workload({ member1: 1 })];
+  assert.equal((await explained(objects, 'karmada')).name, 'web');
+  assertFails(await onFleet('fhpa explain other', objects), /default\/other is malformed/);
 });

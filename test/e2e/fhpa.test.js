@@ -19,10 +19,12 @@ const plane = sharedControlPlane({
 const AT_ONCE = { scaleDown: { stabilizationWindowSeconds: 0 } };
 
 /** A Deployment on two members, which a proxy plays. */
-async function scaled(t, spec, intercept = () => false) {
+async function scaled(t, spec, intercept = () => false, bindingMetadata = {}) {
   const namespace = await plane.newNamespace();
   const template = await plane.create(deployment('web', { namespace, replicas: 4 }));
-  await plane.create(binding('web', { namespace, on: { member1: 2, member2: 2 } }));
+  await plane.create(
+    binding('web', { namespace, on: { member1: 2, member2: 2 }, metadata: bindingMetadata }),
+  );
   const created = await plane.create(autoscaler({ namespace, ...spec }));
   const members = {
     member1: { usage: '50m', rps: '10', queue: '30' },
@@ -32,10 +34,11 @@ async function scaled(t, spec, intercept = () => false) {
   const proxy = await startProxy(
     t,
     plane,
-    (...exchange) => asMembers(...exchange) || intercept(...exchange),
+    (...exchange) => intercept(...exchange) || asMembers(...exchange),
   );
   const options = { cluster: proxy.cluster, namespace };
   return {
+    namespace,
     members,
     proxy,
     use: (usage) => Object.values(members).forEach((member) => (member.usage = usage)),
@@ -154,4 +157,88 @@ test('a refusal is traced to its hop', async (t) => {
   const { stdout } = await web.run('fhpa explain web');
   assert.match(stdout, /member1.*the member refuses: this needs `list` on pods/);
   assert.match(stdout, /member2.*does not let karmada-impersonator/);
+});
+
+const forbid = (response, details) =>
+  answer(response, 403, { kind: 'Status', reason: 'Forbidden', message: 'no', details });
+
+/** The item of `web`, live and then from a snapshot. */
+async function explainedBothWays(web) {
+  const live = await web.run('fhpa explain web -o json');
+  const { stdout: fleet } = await web.run(`snapshot -n ${web.namespace}`);
+  const saved = await run('fhpa explain -A -o json --snapshot fleet.yaml', {
+    files: { 'fleet.yaml': fleet },
+  });
+  return [live, saved].map(({ stdout }) => JSON.parse(stdout).items[0]);
+}
+
+test('a member that cannot be asked for the pod selector is named, with the permission', async (t) => {
+  const scale = {
+    apiVersion: 'autoscaling/v1',
+    kind: 'Scale',
+    metadata: { name: 'web' },
+    spec: { replicas: 4 },
+  };
+  const web = await scaled(t, {}, ({ url }, response) => {
+    if (!url.endsWith('/scale')) return false;
+    const isRefused = url.includes('/member1/proxy/');
+    return isRefused
+      ? forbid(response, { group: 'apps', kind: 'deployments' })
+      : answer(response, 200, scale);
+  });
+  const [live, saved] = await explainedBothWays(web);
+  const [{ reason, message }] = live.conditions;
+  assert.equal(reason, 'InvalidSelector');
+  assert.match(
+    message,
+    /member1 cannot be asked for it: .* `get` on deployments.apps\/scale there$/,
+  );
+  assert.deepEqual(saved, live);
+});
+
+test("a member's own autoscalers that may not be listed give a warning", async (t) => {
+  const details = { group: 'autoscaling', kind: 'horizontalpodautoscalers' };
+  const web = await scaled(
+    t,
+    {},
+    ({ url }, response) =>
+      /member2.*horizontalpodautoscalers/.test(url) && forbid(response, details),
+  );
+  const [live, saved] = await explainedBothWays(web);
+  assert.deepEqual(live.warnings, [
+    'cannot tell if a HorizontalPodAutoscaler in member2 scales it too: the member refuses: this needs `list` on horizontalpodautoscalers.autoscaling there',
+  ]);
+  assert.deepEqual(saved, live);
+});
+
+const UNDER_CLUSTER_POLICY = {
+  labels: { 'clusterpropagationpolicy.karmada.io/permanent-id': 'id' },
+};
+
+test('forbidden CronFederatedHPAs and namesakes each give a warning, and the decision stands', async (t) => {
+  const refuse = ({ url }, response) =>
+    /cronfederatedhpas|v1alpha2\/resourcebindings/.test(url) && forbid(response);
+  const web = await scaled(t, {}, refuse, UNDER_CLUSTER_POLICY);
+  web.use('100m');
+  const { code, stdout } = await web.run('fhpa explain web -o json');
+  const [{ desiredReplicas, warnings }] = JSON.parse(stdout).items;
+  assert.deepEqual([code, desiredReplicas, warnings.length], [0, 8, 2]);
+  assert.match(
+    warnings[0],
+    /`list` on cronfederatedhpas.autoscaling.karmada.io in namespace test-/,
+  );
+  assert.match(warnings[1], /`list` on resourcebindings.work.karmada.io in all namespaces/);
+});
+
+test('the controller warns of what it cannot read or delete, and still scales', async (t) => {
+  const refuse = ({ method, url }, response) =>
+    (method === 'DELETE' || url.includes('v1alpha2/resourcebindings')) && forbid(response);
+  const metadata = { annotations: { 'kubectl-karmada.io/fhpa-history': '[]' } };
+  const web = await scaled(t, { metadata }, refuse, UNDER_CLUSTER_POLICY);
+  web.use('100m');
+  const controller = web.control('--algorithm karmada');
+  await controller.sees(/warning the canary FederatedHPA .* may be left behind/);
+  await controller.sees(/warning cannot tell if .* another namespace's binding/);
+  await controller.sees(/warning the annotation .*fhpa-history is malformed/);
+  await eventually(async () => (await web.replicas()) === 8);
 });

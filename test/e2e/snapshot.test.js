@@ -98,3 +98,12 @@ test("the release is inferred from the binding's schema, and saved", async (t) =
     /not exact/,
   );
 });
+
+test('an OpenAPI document that cannot be read gives a warning', async (t) => {
+  const { cluster: proxied } = await startProxy(t, plane, ({ url }, response) => {
+    return url.startsWith('/openapi') && answer(response, 403, { message: 'no' });
+  });
+  const { code, stderr } = await plane.run('snapshot', { cluster: proxied });
+  assert.equal(code, 0);
+  assert.match(stderr, /Karmada's version is unknown, so the newest is assumed: forbidden/);
+});

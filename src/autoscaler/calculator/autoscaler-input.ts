@@ -46,6 +46,8 @@ export interface AutoscalerInput {
   namesakeClusters?: string[];
   /** What keeps any decision from being made. */
   obstacle?: Obstacle;
+  /** What could not be read, and is done without. */
+  warnings?: string[];
 }
 
 /** The members that hold replicas, and cannot be read in full. */

@@ -1,7 +1,7 @@
 // What the windows and policies remember. The controller keeps it in an annotation.
 import { number, type InferOutput } from 'valibot';
 import { Failure } from '../../base/errors.ts';
-import { parseJson } from '../../base/json.ts';
+import { describePath, isObject, parseJson } from '../../base/json.ts';
 import { OUR_PREFIX } from '../../karmada/api/resources.ts';
 import { validate, fields, integer, listOf } from '../../kube/schema.ts';
 import { ALGORITHMS, type Algorithm } from './defects.ts';
@@ -51,19 +51,48 @@ export function withChange(
   };
 }
 
-/** A proposal that is merely repeated is not written again. */
+/** False when only the time of the last proposal differs, which saves a write on most syncs. */
 export function isWorthSaving(saved: History | undefined, history: History): boolean {
   const gist = ({ proposals, added, removed }: History) =>
     JSON.stringify([proposals.at(-1)?.replicas, added, removed]);
   return !saved || gist(saved) !== gist(history);
 }
 
-/** So the last proposal is taken to have stood until now, which can only lengthen a window. */
-export function savedHistory({ metadata }: Autoscaler, now: number): History | undefined {
-  const history = validate(historySchema, parseJson(metadata.annotations?.[HISTORY] ?? ''));
-  const last = history instanceof Failure ? undefined : history.proposals.at(-1);
-  if (history instanceof Failure || !last) return undefined;
-  return { ...history, proposals: history.proposals.with(-1, { ...last, at: now }) };
+function parseHistory({ metadata }: Autoscaler): History | Failure | undefined {
+  const text = metadata.annotations?.[HISTORY];
+  if (text === undefined) return undefined;
+  const value = parseJson(text);
+  if (!isObject(value)) return new Failure('it is not a JSON object');
+  const history = validate(historySchema, value);
+  if (!(history instanceof Failure)) return history;
+  return new Failure(`${describePath(history.path)} ${history.problem}`);
+}
+
+/**
+ * Undefined when the annotation is absent or malformed; `historyWarnings` tells which.
+ *
+ * A repeated proposal is not saved again, so the last one's time may be too early. It is taken to
+ * be now, which can make a stabilization window last longer, but never end early.
+ */
+export function savedHistory(autoscaler: Autoscaler, now: number): History | undefined {
+  const history = parseHistory(autoscaler);
+  if (!history || history instanceof Failure) return undefined;
+  const last = history.proposals.at(-1);
+  return last && { ...history, proposals: history.proposals.with(-1, { ...last, at: now }) };
+}
+
+export function historyWarnings(autoscaler: Autoscaler): string[] {
+  const history = parseHistory(autoscaler);
+  if (!(history instanceof Failure)) return [];
+  return [
+    `the annotation ${HISTORY} is malformed, so earlier proposals and scale events are left out: ${history.message}`,
+  ];
+}
+
+export function algorithmWarnings(autoscaler: Autoscaler): string[] {
+  const text = autoscaler.metadata.annotations?.[ALGORITHM];
+  if (text === undefined || recordedAlgorithm(autoscaler)) return [];
+  return [`the annotation ${ALGORITHM} is ignored: "${text}" is not ${ALGORITHMS.join(' or ')}`];
 }
 
 export function recordedAlgorithm({ metadata }: Autoscaler): Algorithm | undefined {

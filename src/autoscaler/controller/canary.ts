@@ -1,27 +1,30 @@
 // Karmada's own autoscaler has no heartbeat, and its old Events prove nothing. But while it is on,
 // it gives even a FederatedHPA without a target a status, within about a second and a half.
+import { catchFailure, Failure, type Warn } from '../../base/errors.ts';
 import { fieldAt } from '../../base/json.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import type { Client } from '../../kube/api/client.ts';
-import { isConflict } from '../../kube/api/errors.ts';
-import type { ObjectKey } from '../../kube/objects.ts';
+import { isConflict, isNotFound } from '../../kube/api/errors.ts';
+import { describeKey, type ObjectKey } from '../../kube/objects.ts';
 import { CANARY } from '../inputs/collect.ts';
 
 const POLL = 250;
-const PATIENCE = 5000;
+const WAIT_FOR_STATUS = 5000;
+const DELETE_TIME_LIMIT = 2000;
 
 export async function isKarmadasAutoscalerOn(
   client: Client,
   lease: ObjectKey,
   signal: AbortSignal,
+  warn: Warn,
 ): Promise<boolean> {
   const key = { namespace: lease.namespace, name: `${lease.name}-canary` };
   const isNew = await create(client, key, signal);
-  const isAnswered = await isAnsweredInTime(client, key, signal);
+  const isAnswered = await isAnsweredInTime(client, key, signal, warn);
   if (isNew || !isAnswered) return isAnswered;
   // A killed leader left that one, and its status may be old.
   await create(client, key, signal);
-  return isAnsweredInTime(client, key, signal);
+  return isAnsweredInTime(client, key, signal, warn);
 }
 
 /** False if there is one already. */
@@ -42,16 +45,31 @@ async function create(client: Client, key: ObjectKey, signal: AbortSignal): Prom
   }
 }
 
-/** Deletes the canary afterwards, even when the controller is stopping. */
-async function isAnsweredInTime(client: Client, key: ObjectKey, signal: AbortSignal) {
+/** Deletes the canary afterwards. */
+async function isAnsweredInTime(client: Client, key: ObjectKey, signal: AbortSignal, warn: Warn) {
   try {
-    for (let waited = 0; waited < PATIENCE; waited += POLL) {
+    for (let waited = 0; waited < WAIT_FOR_STATUS; waited += POLL) {
       await client.clock.sleep(POLL, signal);
       const value = await client.read(AUTOSCALERS, key, { signal });
       if (fieldAt(value, 'status', 'conditions')) return true;
     }
     return false;
   } finally {
-    await client.delete(AUTOSCALERS, key, { signal: AbortSignal.timeout(2000) }).catch(() => {});
+    await remove(client, key, warn);
+  }
+}
+
+/** Has a signal of its own, so that it goes ahead even when the controller is stopping. */
+async function remove(client: Client, key: ObjectKey, warn: Warn): Promise<void> {
+  const limit = {
+    milliseconds: DELETE_TIME_LIMIT,
+    signal: new AbortController().signal,
+    exceeded: () => new Failure('the server does not answer'),
+  };
+  const failure = await catchFailure(
+    client.clock.withTimeLimit(limit, (signal) => client.delete(AUTOSCALERS, key, { signal })),
+  );
+  if (failure && !isNotFound(failure)) {
+    warn(`the canary FederatedHPA ${describeKey(key)} may be left behind: ${failure.message}`);
   }
 }

@@ -6,13 +6,19 @@ import { BindingCache, type Cache, type Watcher } from '../../karmada/fleet/bind
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import { isForbidden } from '../../kube/api/errors.ts';
 import { matches, type SelectorRequirement } from '../../kube/labels.ts';
+import { describeKey, type ObjectKey } from '../../kube/objects.ts';
 import { watchClusterState } from '../../scheduler/cluster-state.ts';
 import type { ClusterState } from '../../scheduler/predict.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { condition } from '../calculator/conditions.ts';
 import { decide } from '../calculator/decide.ts';
 import { FIXES, type Algorithm } from '../calculator/defects.ts';
-import { firstHistory, savedHistory, type History } from '../calculator/history.ts';
+import {
+  firstHistory,
+  historyWarnings,
+  savedHistory,
+  type History,
+} from '../calculator/history.ts';
 import { isCanary } from '../inputs/collect.ts';
 import { LiveSource } from '../inputs/live-source.ts';
 import { POD_METRICS, PODS } from '../inputs/metrics-source.ts';
@@ -99,7 +105,10 @@ export class AutoscalerController {
   /** A look that fails leaves the last answer standing. */
   private async lookForKarmada(): Promise<void> {
     const { client, lease, log } = this.runtime.options;
-    const isOn = await catchFailure(isKarmadasAutoscalerOn(client, lease, this.runtime.signal));
+    const warn = (message: string) => log('warning', message);
+    const isOn = await catchFailure(
+      isKarmadasAutoscalerOn(client, lease, this.runtime.signal, warn),
+    );
     if (isOn instanceof Failure) {
       if (isForbidden(isOn)) throw isOn;
       const stance = this.standsBack ? 'standing back' : 'going on';
@@ -141,15 +150,20 @@ export class AutoscalerController {
     this.neighbours ??= neighboursAmong(this.autoscalers.objects.values());
     const lookups = {
       members: this.clusterState().members,
-      binding: (key: string) => this.bindings.get(key),
+      binding: (key: ObjectKey) => this.bindings.get(describeKey(key)),
       neighbours: this.neighbours,
       asKarmadaDoes: algorithm === 'karmada',
     };
     const input = await catchFailure(readWorkload(this.source, autoscaler, lookups));
     if (input instanceof Failure) return this.reportInvalid(autoscaler, input);
 
-    const now = this.runtime.clock.now();
     const { uid } = autoscaler.metadata;
+    await this.warn(autoscaler, 'IncompleteInput', input.warnings ?? []);
+    if (!this.histories.has(uid)) {
+      await this.warn(autoscaler, 'InvalidHistory', historyWarnings(autoscaler));
+    }
+
+    const now = this.runtime.clock.now();
     const history =
       this.histories.get(uid) ?? savedHistory(autoscaler, now) ?? firstHistory(input.current, now);
     const decision = decide(input, FIXES[algorithm], history, now);
@@ -159,6 +173,12 @@ export class AutoscalerController {
     return undefined;
   }
 
+  private async warn(autoscaler: Autoscaler, reason: string, messages: string[]): Promise<void> {
+    for (const message of messages) {
+      await this.runtime.recorder.recordOnce(autoscaler, { type: 'Warning', reason, message });
+    }
+  }
+
   private async compare({ autoscaler, current }: AutoscalerInput, desired: number): Promise<void> {
     const theirs = autoscaler.status?.desiredReplicas ?? current;
     if (theirs === desired) return;
@@ -166,16 +186,12 @@ export class AutoscalerController {
       ? `the status says ${theirs}`
       : `there are ${current}, and no other autoscaler has decided`;
     const message = `would want ${desired} replicas, where ${rival}`;
-    await this.runtime.recorder.recordOnce(autoscaler, {
-      type: 'Warning',
-      reason: 'Disagrees',
-      message,
-    });
+    await this.warn(autoscaler, 'Disagrees', [message]);
   }
 
   private async reportInvalid(autoscaler: Autoscaler, { message }: Failure): Promise<void> {
     const reason = 'InvalidMetricSourceType';
-    await this.runtime.recorder.recordOnce(autoscaler, { type: 'Warning', reason, message });
+    await this.warn(autoscaler, reason, [message]);
     if (this.runtime.options.dryRun) return;
     const conditions = mergeConditions(
       autoscaler,

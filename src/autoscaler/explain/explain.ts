@@ -2,7 +2,13 @@
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { decide, type Decision } from '../calculator/decide.ts';
 import { FIXES, type Algorithm, type Fixes } from '../calculator/defects.ts';
-import { algorithmFor, NO_HISTORY, savedHistory } from '../calculator/history.ts';
+import {
+  algorithmFor,
+  algorithmWarnings,
+  historyWarnings,
+  NO_HISTORY,
+  savedHistory,
+} from '../calculator/history.ts';
 import type { CollectedInput } from '../inputs/collect.ts';
 import { clusterUsage, type ClusterUsage } from './cluster-usage.ts';
 import * as remarks from './remarks.ts';
@@ -42,6 +48,8 @@ export function explain(
       ...remarks.externalMetricsIgnored(input),
       ...remarks.hotClusters(clusters, decision),
       ...warnings,
+      ...historyWarnings(input.autoscaler),
+      ...algorithmWarnings(input.autoscaler),
     ],
     notes: [
       ...(copies ? remarks.duplicatedTotals(input, decision, copies) : []),

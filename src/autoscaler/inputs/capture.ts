@@ -13,6 +13,7 @@ import {
   type MetricsSource,
 } from './metrics-source.ts';
 import { collectInputs } from './collect.ts';
+import { workloadOf } from './snapshot-source.ts';
 
 function recording(source: MetricsSource, save: (object: object) => void): MetricsSource {
   async function record<T>(
@@ -50,16 +51,17 @@ function recording(source: MetricsSource, save: (object: object) => void): Metri
     },
     async target(autoscaler, members) {
       const target = await source.target(autoscaler, members);
-      const template = target && (await source.template(autoscaler));
-      const { apiVersion, kind } = autoscaler.spec.scaleTargetRef;
-      const selector = { matchExpressions: target?.selector };
+      if (!target) return undefined;
+      const template = await source.template(autoscaler);
       if (template) {
-        save({
-          apiVersion,
-          kind,
-          ...template,
-          spec: { ...template.spec, replicas: target.replicas, selector },
-        });
+        const { apiVersion, kind } = autoscaler.spec.scaleTargetRef;
+        const selector = { matchExpressions: target.selector };
+        const spec = { ...template.spec, replicas: target.replicas, selector };
+        save({ apiVersion, kind, ...template, spec });
+      }
+      const { type, key } = workloadOf(autoscaler);
+      for (const [member, failure] of target.selector ? [] : target.selectorFailures) {
+        save(writeFailure(failure, type, { member, namespace: key.namespace }));
       }
       return target;
     },

@@ -6,6 +6,7 @@ import { keyOf } from '../../karmada/api/binding.ts';
 import { listAs } from '../../karmada/fleet/fleet.ts';
 import { NEWEST_VERSION } from '../../karmada/api/version.ts';
 import { AUTOSCALERS, OUR_PREFIX, RESOURCE_BINDINGS } from '../../karmada/api/resources.ts';
+import { describeKey, type ObjectKey } from '../../kube/objects.ts';
 import { isFailureOf, partitionFailures, type Partitioned } from '../../kube/schema.ts';
 import { readClusterState } from '../../scheduler/cluster-state.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
@@ -21,7 +22,7 @@ const AT_ONCE = 16;
 
 export interface CollectedInput {
   input: AutoscalerInput;
-  /** Of other scalers that act on the same workload. */
+  /** Of other scalers that act on the same workload, and of what could not be read. */
   warnings: string[];
 }
 
@@ -44,7 +45,7 @@ export async function collectInputs(
   }
   if (chosen.length === 0) return { objects: [], failures };
 
-  const [{ members }, bindings, rivals] = await Promise.all([
+  const [{ members, uncertainties }, bindings, rivals] = await Promise.all([
     readClusterState(fleet, NEWEST_VERSION),
     listAs(bindingSchema, fleet, RESOURCE_BINDINGS, namespace),
     RivalFinder.open(source, namespace),
@@ -52,13 +53,15 @@ export async function collectInputs(
   const byKey = new Map(bindings.objects.map((each) => [keyOf(each), each]));
   const lookups = {
     members,
-    binding: (key: string) => byKey.get(key),
+    binding: (key: ObjectKey) =>
+      byKey.get(describeKey(key)) ?? bindings.failures.find((each) => isFailureOf(each, key)),
     neighbours: neighboursAmong(all),
     asKarmadaDoes: true,
   };
   const read = async (autoscaler: Autoscaler): Promise<CollectedInput> => {
     const input = await readWorkload(source, autoscaler, lookups);
-    return { input, warnings: await rivals.warningsFor(input) };
+    const rivalWarnings = await rivals.warningsFor(input);
+    return { input, warnings: [...rivalWarnings, ...(input.warnings ?? []), ...uncertainties] };
   };
 
   const results = await pLimit(AT_ONCE).map(chosen, (each) => catchFailure(read(each)));

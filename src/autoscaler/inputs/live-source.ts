@@ -57,14 +57,17 @@ export class LiveSource implements MetricsSource {
     const scale = await this.scale(autoscaler);
     if (!scale) return undefined;
     let selector = scale.status?.selector;
+    const selectorFailures = new Map<string, Failure>();
     for (const member of members) {
       if (selector) break;
       const copy = await catchFailure(this.scale(autoscaler, member));
-      if (!(copy instanceof Failure)) selector = copy?.status?.selector;
+      if (copy instanceof Failure) selectorFailures.set(member, copy);
+      else selector = copy?.status?.selector;
     }
     return {
       replicas: scale.spec?.replicas ?? 0,
       selector: selector ? parseSelector(selector) : undefined,
+      selectorFailures,
     };
   }
 

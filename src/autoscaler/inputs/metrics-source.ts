@@ -1,4 +1,5 @@
 import type { InferOutput } from 'valibot';
+import type { Failure } from '../../base/errors.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import type { SelectorRequirement } from '../../kube/labels.ts';
@@ -46,8 +47,10 @@ export interface Place {
 
 export interface ScaleTarget {
   replicas: number;
-  /** Absent when the control plane's copy does not show one. */
+  /** Absent when neither the control plane's copy nor a member's shows one. */
   selector?: SelectorRequirement[];
+  /** The members that could not be asked for the selector. */
+  selectorFailures: Map<string, Failure>;
 }
 
 /** Where an autoscaler's inputs come from: a control plane and its cluster proxy, or files. */

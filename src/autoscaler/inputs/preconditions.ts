@@ -16,7 +16,7 @@ function blocked(type: Obstacle['type'], reason: string, message: string): Check
 export function checkScalable(
   { spec: { scaleTargetRef } }: Autoscaler,
   target: ScaleTarget | Failure | undefined,
-  binding: Binding | undefined,
+  binding: Binding | Failure | undefined,
   neighbours: Autoscaler[],
 ): Checked {
   const workload = `${scaleTargetRef.kind} ${scaleTargetRef.name}`;
@@ -24,8 +24,8 @@ export function checkScalable(
     const message = target?.message ?? `${workload} does not exist, or has no scale subresource`;
     return blocked('AbleToScale', 'FailedGetScaleTargetRef', message);
   }
-  if (!binding) {
-    const message = `${workload} is not propagated by any policy`;
+  if (!binding || binding instanceof Failure) {
+    const message = binding?.message ?? `${workload} is not propagated by any policy`;
     return blocked('AbleToScale', 'FailedGetBinding', message);
   }
   const rival = neighbours.find(({ spec }) => isSameTarget(spec.scaleTargetRef, scaleTargetRef));
@@ -35,7 +35,14 @@ export function checkScalable(
   }
   const { selector = [] } = target;
   if (selector.length === 0 && binding.spec.clusters?.length) {
-    return blocked('ScalingActive', 'InvalidSelector', `${workload} shows no pod selector`);
+    const failures = [...target.selectorFailures].map(
+      ([member, { message }]) => `${member} cannot be asked for it: ${message}`,
+    );
+    const message =
+      failures.length > 0
+        ? `${workload} has no pod selector on the control plane, and ${failures.join('; ')}`
+        : `${workload} shows no pod selector`;
+    return blocked('ScalingActive', 'InvalidSelector', message);
   }
   return { binding, selector };
 }

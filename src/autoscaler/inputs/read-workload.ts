@@ -4,12 +4,12 @@ import { compareText } from '../../base/text.ts';
 import { bindingName, type Binding } from '../../karmada/api/binding.ts';
 import { strategyOf } from '../../karmada/api/placement.ts';
 import { sharesByName } from '../../karmada/api/targets.ts';
-import { describeKey } from '../../kube/objects.ts';
+import type { ObjectKey } from '../../kube/objects.ts';
 import type { AutoscalerInput, MemberInput } from '../calculator/autoscaler-input.ts';
 import { metricsOf, type Metric } from '../calculator/metrics.ts';
 import type { Autoscaler } from '../schemas.ts';
 import type { MetricsSource, Place } from './metrics-source.ts';
-import { namesakeClusters } from './namesakes.ts';
+import { findNamesake } from './namesakes.ts';
 import { checkScalable } from './preconditions.ts';
 import { readMember } from './read-member.ts';
 
@@ -17,7 +17,8 @@ import { readMember } from './read-member.ts';
 export interface Lookups {
   /** Whether each member is Ready. */
   members: ReadonlyMap<string, { isReady: boolean }>;
-  binding: (key: string) => Binding | undefined;
+  /** A failure when the binding is malformed. */
+  binding: (key: ObjectKey) => Binding | Failure | undefined;
   /** The other FederatedHPAs of a namespace. */
   neighbours: (autoscaler: Autoscaler) => Autoscaler[];
   /** Whether to read what only Karmada's defects need: unbound members, and namesakes. */
@@ -32,25 +33,26 @@ export async function readWorkload(
   const { namespace = '' } = autoscaler.metadata;
   const { kind, name } = autoscaler.spec.scaleTargetRef;
   const metrics = metricsOf(autoscaler);
-  const binding = lookups.binding(describeKey({ namespace, name: bindingName(kind, name) }));
-  const shares = sharesByName(binding?.spec.clusters ?? []);
+  const binding = lookups.binding({ namespace, name: bindingName(kind, name) });
+  const { clusters = [], placement = {} } = binding instanceof Failure ? {} : (binding?.spec ?? {});
+  const shares = sharesByName(clusters);
   const target = await catchFailure(source.target(autoscaler, [...shares.keys()]));
   const replicas = target instanceof Failure ? undefined : target?.replicas;
   const input = {
     autoscaler,
     metrics,
     current: replicas ?? autoscaler.status?.currentReplicas ?? 0,
-    isDuplicated: strategyOf(binding?.spec.placement ?? {}) === 'duplicated',
+    isDuplicated: strategyOf(placement) === 'duplicated',
   };
 
   const checked = checkScalable(autoscaler, target, binding, lookups.neighbours(autoscaler));
   if ('obstacle' in checked) return { ...input, members: [], obstacle: checked.obstacle };
 
-  const [members, namesakes] = await Promise.all([
+  const [members, namesake] = await Promise.all([
     readMembers(source, { namespace, selector: checked.selector }, metrics, shares, lookups),
-    lookups.asKarmadaDoes ? namesakeClusters(source.fleet, checked.binding) : undefined,
+    lookups.asKarmadaDoes ? findNamesake(source.fleet, checked.binding) : undefined,
   ]);
-  return { ...input, members, namesakeClusters: namesakes };
+  return { ...input, members, namesakeClusters: namesake?.clusters, warnings: namesake?.warnings };
 }
 
 /** All at once, so that a slow member delays no other. */

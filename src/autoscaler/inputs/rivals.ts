@@ -1,8 +1,10 @@
 // Finds the other scalers that act on a FederatedHPA's workload.
 import { groupBy } from '../../base/collections.ts';
 import { catchFailure, Failure } from '../../base/errors.ts';
-import { listAs } from '../../karmada/fleet/fleet.ts';
-import type { Partitioned } from '../../kube/schema.ts';
+import { describeListFailure, listAs } from '../../karmada/fleet/fleet.ts';
+import { MemberFailure } from '../../karmada/fleet/member.ts';
+import { isNotFound } from '../../kube/api/errors.ts';
+import { ValidationFailure, type Partitioned } from '../../kube/schema.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { scalerSchema, type Autoscaler, type OtherScaler, type Reference } from '../schemas.ts';
 import { CRON_AUTOSCALERS, MEMBER_AUTOSCALERS, type MetricsSource } from './metrics-source.ts';
@@ -21,16 +23,22 @@ export function neighboursAmong(all: Iterable<Autoscaler>): (own: Autoscaler) =>
 /** Warns of CronFederatedHPAs and of members' own autoscalers. Each list is read once. */
 export class RivalFinder {
   private readonly source: MetricsSource;
+  private readonly namespace: string | undefined;
   private readonly crons: Partitioned<OtherScaler> | Failure;
   private readonly memberLists = new Map<string, Promise<OtherScaler[] | Failure>>();
 
   static async open(source: MetricsSource, namespace: string | undefined): Promise<RivalFinder> {
     const crons = listAs(scalerSchema, source.fleet, CRON_AUTOSCALERS, namespace);
-    return new RivalFinder(source, await catchFailure(crons));
+    return new RivalFinder(source, namespace, await catchFailure(crons));
   }
 
-  private constructor(source: MetricsSource, crons: Partitioned<OtherScaler> | Failure) {
+  private constructor(
+    source: MetricsSource,
+    namespace: string | undefined,
+    crons: Partitioned<OtherScaler> | Failure,
+  ) {
     this.source = source;
+    this.namespace = namespace;
     this.crons = crons;
   }
 
@@ -42,7 +50,12 @@ export class RivalFinder {
 
   private async inMember(member: string, { metadata, spec }: Autoscaler): Promise<string[]> {
     const scalers = await this.listInMember(member, metadata.namespace);
-    if (scalers instanceof Failure) return [];
+    if (scalers instanceof MemberFailure && scalers.reason === 'NotServed') return [];
+    if (scalers instanceof Failure) {
+      return [
+        `cannot tell if a HorizontalPodAutoscaler in ${member} scales it too: ${scalers.message}`,
+      ];
+    }
     return scalers
       .filter((each) => isSameTarget(each.spec.scaleTargetRef, spec.scaleTargetRef))
       .map((each) => each.metadata.name)
@@ -61,7 +74,14 @@ export class RivalFinder {
 
   private amongCrons({ kind, metadata, spec }: Autoscaler): string[] {
     const { crons } = this;
-    if (crons instanceof Failure) return [];
+    const unknown = (why: string) => `cannot tell if a CronFederatedHPA scales it too: ${why}`;
+    if (isNotFound(crons)) return [];
+    if (crons instanceof Failure) {
+      return [unknown(describeListFailure(crons, CRON_AUTOSCALERS, this.namespace))];
+    }
+    const malformed = crons.failures.filter(
+      (each) => each instanceof ValidationFailure && each.key.namespace === metadata.namespace,
+    );
     const warnings = crons.objects
       .filter((cron) => cron.metadata.namespace === metadata.namespace)
       .flatMap(({ metadata: { name }, spec: { scaleTargetRef: target } }) => {
@@ -71,6 +91,6 @@ export class RivalFinder {
         if (!isSameTarget(target, spec.scaleTargetRef)) return [];
         return `CronFederatedHPA ${name} changes the same replicas on a schedule`;
       });
-    return warnings;
+    return [...warnings, ...malformed.map(({ message }) => unknown(message))];
   }
 }

@@ -1,5 +1,6 @@
 // An autoscaler's inputs, from the objects in a snapshot.
 import { isDeepStrictEqual } from 'node:util';
+import { catchFailure, Failure } from '../../base/errors.ts';
 import type { SnapshotFleet } from '../../karmada/fleet/snapshot/snapshot-fleet.ts';
 import {
   describeRequirement,
@@ -23,9 +24,17 @@ import {
   PODS,
   type Place,
   type MetricsSource,
+  type ScaleTarget,
 } from './metrics-source.ts';
 
 const sortedTerms = (selector: SelectorRequirement[]) => selector.map(describeRequirement).sort();
+
+export function workloadOf({ metadata, spec: { scaleTargetRef: target } }: Autoscaler) {
+  return {
+    type: { group: groupOf(target.apiVersion ?? ''), kind: target.kind, namespaced: true },
+    key: { namespace: metadata.namespace, name: target.name },
+  };
+}
 
 export class SnapshotSource implements MetricsSource {
   readonly fleet: SnapshotFleet;
@@ -34,20 +43,24 @@ export class SnapshotSource implements MetricsSource {
     this.fleet = fleet;
   }
 
-  async template({ metadata, spec: { scaleTargetRef: target } }: Autoscaler) {
-    const type = { group: groupOf(target.apiVersion ?? ''), kind: target.kind, namespaced: true };
-    const found = await this.fleet.find(type, { namespace: metadata.namespace, name: target.name });
+  async template(autoscaler: Autoscaler) {
+    const { type, key } = workloadOf(autoscaler);
+    const found = await this.fleet.find(type, key);
     return found && validateOrThrow(templateSchema, found);
   }
 
-  async target(autoscaler: Autoscaler) {
+  /** A selector that a member gave was saved in the template, so members only repeat failures. */
+  async target(autoscaler: Autoscaler, members: string[]): Promise<ScaleTarget | undefined> {
     const { spec } = (await this.template(autoscaler)) ?? {};
-    return (
-      spec && {
-        replicas: spec.replicas ?? 1,
-        selector: spec.selector && requirementsOf(spec.selector),
-      }
-    );
+    if (!spec) return undefined;
+    const selector = requirementsOf(spec.selector ?? {});
+    const selectorFailures = new Map<string, Failure>();
+    const { type, key } = workloadOf(autoscaler);
+    for (const member of selector.length === 0 ? members : []) {
+      const copy = await catchFailure(this.fleet.member(member).find(type, key));
+      if (copy instanceof Failure) selectorFailures.set(member, copy);
+    }
+    return { replicas: spec.replicas ?? 1, selector, selectorFailures };
   }
 
   async list<T>(resource: Resource, schema: Schema<T>, place: Place): Promise<T[]> {

@@ -1,5 +1,5 @@
 import { FIXES } from '../../autoscaler/calculator/defects.ts';
-import { algorithmFor } from '../../autoscaler/calculator/history.ts';
+import { algorithmFor, algorithmWarnings } from '../../autoscaler/calculator/history.ts';
 import { readLoad } from '../../autoscaler/simulate/load-file.ts';
 import { readScenario } from '../../autoscaler/simulate/read-scenario.ts';
 import { simulate as replay } from '../../autoscaler/simulate/simulate.ts';
@@ -45,6 +45,7 @@ export const simulate = defineCommand({
     const metricNames = [...new Set(scenario.metrics.map((metric) => metric.name))];
     const rows = readLoad(await readOneInput(flags.load, host), metricNames);
     const algorithm = algorithmFor(scenario.autoscaler, flags.algorithm);
+    for (const warning of algorithmWarnings(scenario.autoscaler)) printer.warn(warning);
     const ticks = replay(scenario, rows, FIXES[algorithm], printer.warn);
 
     const report = { algorithm, metricNames, ticks };

@@ -1,9 +1,14 @@
 // The one interface through which commands read a control plane and its members, live or offline.
 import type { Clock } from '../../base/clock.ts';
-import type { Warn } from '../../base/errors.ts';
+import type { Failure, Warn } from '../../base/errors.ts';
 import { isForbidden, isNotFound } from '../../kube/api/errors.ts';
 import type { Labels, SelectorRequirement } from '../../kube/labels.ts';
-import type { KubeObject, ObjectKey, Resource } from '../../kube/objects.ts';
+import {
+  qualifiedPlural,
+  type KubeObject,
+  type ObjectKey,
+  type Resource,
+} from '../../kube/objects.ts';
 import { partitionFailures, validate, type Partitioned, type Schema } from '../../kube/schema.ts';
 import { bindingSchema, type Binding } from '../api/binding-schema.ts';
 import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from '../api/resources.ts';
@@ -49,6 +54,17 @@ export async function listBindings(
   const resources = [RESOURCE_BINDINGS, ...(namespace ? [] : [CLUSTER_RESOURCE_BINDINGS])];
   const lists = await Promise.all(resources.map((resource) => fleet.list(resource, namespace)));
   return partitionFailures<Binding>(lists.flat().map((object) => validate(bindingSchema, object)));
+}
+
+/** Why a list failed. For a forbidden one, that is the permission that it needs. */
+export function describeListFailure(
+  failure: Failure,
+  resource: Resource,
+  namespace?: string,
+): string {
+  if (!isForbidden(failure)) return failure.message;
+  const scope = namespace ? `in namespace ${namespace}` : 'in all namespaces';
+  return `this needs \`list\` on ${qualifiedPlural(resource)} ${scope}`;
 }
 
 /** For what a preview can do without. */

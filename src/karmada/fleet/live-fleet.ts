@@ -5,7 +5,7 @@ import { Failure, type Warn } from '../../base/errors.ts';
 import { fieldAt, type JsonObject } from '../../base/json.ts';
 import type { Client } from '../../kube/api/client.ts';
 import type { Connection } from '../../kube/api/connect.ts';
-import { ApiError, isForbidden } from '../../kube/api/errors.ts';
+import { ApiError, isForbidden, isNotFound } from '../../kube/api/errors.ts';
 import { describeSelector, type Labels, type SelectorRequirement } from '../../kube/labels.ts';
 import {
   apiVersionOf,
@@ -110,8 +110,11 @@ export class LiveFleet implements Fleet {
       const value = await this.client.call<JsonObject>({ method: 'GET', path }, 'read OpenAPI');
       return inferKarmadaVersion(fieldAt(value, 'components', 'schemas', BINDING_SCHEMA));
     } catch (error) {
-      if (error instanceof ApiError) return undefined;
-      throw error;
+      if (!(error instanceof ApiError)) throw error;
+      if (!isNotFound(error)) {
+        this.warn(`Karmada's version is unknown, so the newest is assumed: ${error.message}`);
+      }
+      return undefined;
     }
   }
 

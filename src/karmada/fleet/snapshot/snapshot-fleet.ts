@@ -138,6 +138,12 @@ export class SnapshotFleet implements Fleet {
         ? (fieldAt(template, 'metadata', 'labels') ?? {})
         : saved && parseJson(saved);
       if (isObject(found)) labels.set(binding, found as Labels);
+      else if (!template && saved) {
+        const owner = `${binding.kind} ${describeKey(binding.metadata)}`;
+        this.host.warn(
+          `${owner} has a malformed ${WORKLOAD_LABELS}, so its workload's labels are unknown`,
+        );
+      }
     }
     return labels;
   }
