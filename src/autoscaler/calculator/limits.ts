@@ -5,11 +5,13 @@ import type { History } from './history.ts';
 import type { Autoscaler, ScalingRules } from '../schemas.ts';
 
 type Spec = Autoscaler['spec'];
+type Policy = NonNullable<ScalingRules['policies']>[number];
 
 export interface Rules {
+  /** The stabilization window, in milliseconds. */
   window: number;
   selectPolicy: string;
-  policies: NonNullable<ScalingRules['policies']>;
+  policies: Policy[];
 }
 
 export interface Limit {
@@ -19,10 +21,13 @@ export interface Limit {
   by: string;
 }
 
-const DOUBLE = { type: 'Percent', value: 100, periodSeconds: 15 };
+const HUNDRED_PERCENT = { type: 'Percent', value: 100, periodSeconds: 15 };
 const DEFAULTS = {
-  scaleUp: { window: 0, policies: [{ type: 'Pods', value: 4, periodSeconds: 15 }, DOUBLE] },
-  scaleDown: { window: 300, policies: [DOUBLE] },
+  scaleUp: {
+    window: 0,
+    policies: [{ type: 'Pods', value: 4, periodSeconds: 15 }, HUNDRED_PERCENT],
+  },
+  scaleDown: { window: 300, policies: [HUNDRED_PERCENT] },
 };
 
 export function rulesFor({ behavior }: Spec, direction: 'scaleUp' | 'scaleDown'): Rules {
@@ -45,7 +50,7 @@ export function stabilize(
 ): Limit | undefined {
   const up = rulesFor(spec, 'scaleUp').window;
   const down = rulesFor(spec, 'scaleDown').window;
-  // Without `behavior`, the window includes its far end.
+  // As in Karmada, a proposal exactly as old as the window counts only without `behavior`.
   const within = (window: number) =>
     history.proposals
       .filter(({ at }) => (spec.behavior ? at > now - window : at >= now - window))
@@ -63,28 +68,46 @@ export function stabilize(
       };
 }
 
-/** How far the policies let the count go. `sign` is 1 going up and -1 going down. */
-function policyLimit(
-  rules: Rules,
-  sign: number,
+/** The count when the policy's period began. */
+function replicasAtPeriodStart(
+  { periodSeconds }: Policy,
   current: number,
   history: History,
   now: number,
 ): number {
-  if (rules.selectPolicy === 'Disabled') return current;
-  const reaches = rules.policies.map(({ type, value, periodSeconds }) => {
-    const inPeriod = (entries: History['added']) =>
-      sumOf(
-        entries.filter(({ at }) => at > now - periodSeconds * 1000),
-        ({ replicas }) => replicas,
-      );
-    const base = current - inPeriod(history.added) + inPeriod(history.removed);
-    if (type === 'Pods') return sign * base + value;
-    const scaled = base * (1 + (sign * value) / 100);
-    return sign > 0 ? Math.ceil(scaled) : -Math.trunc(scaled);
+  const inPeriod = (changes: History['added']) =>
+    sumOf(
+      changes.filter(({ at }) => at > now - periodSeconds * 1000),
+      ({ replicas }) => replicas,
+    );
+  return current - inPeriod(history.added) + inPeriod(history.removed);
+}
+
+/** The most replicas that the scale-up policies allow. */
+function scaleUpLimit(spec: Spec, current: number, history: History, now: number): number {
+  const { selectPolicy, policies } = rulesFor(spec, 'scaleUp');
+  if (selectPolicy === 'Disabled') return current;
+  const limits = policies.map((policy) => {
+    const start = replicasAtPeriodStart(policy, current, history, now);
+    if (policy.type === 'Pods') return start + policy.value;
+    return Math.ceil(start * (1 + policy.value / 100));
   });
-  const reach = rules.selectPolicy === 'Min' ? Math.min(...reaches) : Math.max(...reaches);
-  return sign * Math.max(reach, sign * current) + 0;
+  const selected = selectPolicy === 'Min' ? Math.min(...limits) : Math.max(...limits);
+  return Math.max(selected, current);
+}
+
+/** The fewest replicas that the scale-down policies allow. */
+function scaleDownLimit(spec: Spec, current: number, history: History, now: number): number {
+  const { selectPolicy, policies } = rulesFor(spec, 'scaleDown');
+  if (selectPolicy === 'Disabled') return current;
+  const limits = policies.map((policy) => {
+    const start = replicasAtPeriodStart(policy, current, history, now);
+    if (policy.type === 'Pods') return start - policy.value;
+    return Math.trunc(start * (1 - policy.value / 100));
+  });
+  // `Min` selects the smallest change, which on the way down is the highest count.
+  const selected = selectPolicy === 'Min' ? Math.max(...limits) : Math.min(...limits);
+  return Math.min(selected, current);
 }
 
 /** The limit that the wanted count runs into, if any. A bound wins a tie with a policy. */
@@ -96,25 +119,21 @@ export function restrict(
   now: number,
 ): Limit | undefined {
   const { minReplicas = 1, maxReplicas, behavior } = spec;
-  const fastest = behavior
-    ? policyLimit(rulesFor(spec, 'scaleUp'), 1, current, history, now)
-    : Math.max(2 * current, 4);
+  const most = behavior ? scaleUpLimit(spec, current, history, now) : Math.max(2 * current, 4);
   const ceiling: Limit =
-    fastest < maxReplicas
+    most < maxReplicas
       ? {
-          replicas: fastest,
+          replicas: most,
           reason: 'ScaleUpLimit',
           by: behavior ? 'the scale-up policies' : 'the limit of doubling at a time',
         }
       : { replicas: maxReplicas, reason: 'TooManyReplicas', by: 'maxReplicas' };
   if (wanted > ceiling.replicas) return ceiling;
 
-  const slowest = behavior
-    ? policyLimit(rulesFor(spec, 'scaleDown'), -1, current, history, now)
-    : 0;
+  const fewest = behavior ? scaleDownLimit(spec, current, history, now) : 0;
   const floor: Limit =
-    slowest > minReplicas
-      ? { replicas: slowest, reason: 'ScaleDownLimit', by: 'the scale-down policies' }
+    fewest > minReplicas
+      ? { replicas: fewest, reason: 'ScaleDownLimit', by: 'the scale-down policies' }
       : { replicas: minReplicas, reason: 'TooFewReplicas', by: 'minReplicas' };
   return wanted < floor.replicas ? floor : undefined;
 }
