@@ -1,4 +1,4 @@
-// Only these fields are read, and only these are saved in a snapshot.
+// The fields that the autoscaler reads. A snapshot saves no others of a member's objects.
 import { picklist, unknown, type InferOutput } from 'valibot';
 import {
   conditions,

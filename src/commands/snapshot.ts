@@ -5,7 +5,7 @@ import { sourceOf } from '../autoscaler/inputs/source-of.ts';
 import { defineCommand, EXIT } from '../cli/command.ts';
 import { allNamespacesFlag } from '../cli/common-flags.ts';
 import { flag } from '../cli/flags.ts';
-import { captureFleet, dropBookkeeping } from '../karmada/fleet/snapshot/capture.ts';
+import { captureFleet, dropApplyMetadata } from '../karmada/fleet/snapshot/capture.ts';
 import { writeYaml } from '../kube/yaml/write.ts';
 import { count } from '../base/text.ts';
 
@@ -36,7 +36,7 @@ export const snapshot = defineCommand({
       ...(await captureFleet(fleet, namespace, printer.warn)),
       ...(await captureAutoscalers(sourceOf(fleet, host.signal), namespace, printer.warn)),
     ];
-    items.forEach(dropBookkeeping);
+    items.forEach(dropApplyMetadata);
     const list = { apiVersion: 'v1', kind: 'List', items };
     const format = flags.output ?? (/\.json(\.gz)?$/.test(file) ? 'json' : 'yaml');
     const text = format === 'json' ? `${JSON.stringify(list)}\n` : writeYaml(list);

@@ -1,3 +1,4 @@
+// The types that all Kubernetes objects share, and how their parts are named.
 import type { JsonObject } from '../base/json.ts';
 
 export interface ObjectMeta {

@@ -201,7 +201,7 @@ const annotated = (name, value) =>
 const cronOn = (kind) => ({ ...CRON, spec: { scaleTargetRef: { kind, name: 'web' } } });
 const malformed = (object) => ({ ...object, spec: { ...object.spec, replicas: 'six' } });
 
-// Each: the objects that are added to a sound fleet, and its one warning.
+// Each: the objects that are added to a valid fleet, and its one warning.
 const WARNINGS = {
   'a history that is not JSON': [
     [annotated('fhpa-history', '{')],

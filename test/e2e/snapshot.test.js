@@ -80,7 +80,7 @@ test('a bulk preview makes lists, and no request for one object', async (t) => {
   );
 });
 
-test("the release is inferred from the binding's schema, and saved", async (t) => {
+test("Karmada's version is inferred from the binding's schema, and saved", async (t) => {
   const schema = {
     properties: { spec: { properties: { components: {}, placement: { properties: {} } } } },
   };

@@ -12,10 +12,10 @@ export interface Sample {
 
 export interface Samples {
   samples: Sample[];
-  /** Why there are none: the hop that failed. Karmada leaves such a member out without a word. */
-  outage?: string;
-  /** Why those that came cannot be used, which fails the whole metric. */
-  flaw?: string;
+  /** Why none could be read. Karmada silently leaves such a member out. */
+  readError?: string;
+  /** Why the samples cannot be used, which fails the metric in every member. */
+  invalidReason?: string;
 }
 
 export interface MemberInput {
@@ -23,7 +23,7 @@ export interface MemberInput {
   /** Its share in the binding; absent for a member that the binding does not name. */
   assigned?: number;
   /** Why its pods could not be read. */
-  outage?: string;
+  readError?: string;
   pods: Pod[];
   /** One for each metric, in order. */
   metrics: Samples[];
@@ -52,8 +52,8 @@ export interface AutoscalerInput {
 
 /** The members that hold replicas, and cannot be read in full. */
 export function unreadMembers({ members }: AutoscalerInput): { name: string; problem: string }[] {
-  return members.flatMap(({ name, assigned, outage, metrics }) => {
-    const problem = outage ?? metrics.find((each) => each.outage)?.outage;
+  return members.flatMap(({ name, assigned, readError, metrics }) => {
+    const problem = readError ?? metrics.find((each) => each.readError)?.readError;
     return assigned && problem ? [{ name, problem }] : [];
   });
 }

@@ -11,8 +11,8 @@ export interface CalculatorInput {
   fixes: Fixes;
   now: number;
   /** The bound members whose pods were read. */
-  visible: MemberInput[];
-  /** How many visible pods one replica of the template stands for. */
+  readable: MemberInput[];
+  /** The readable members' replicas for each replica of the template. */
   calibration: number;
 }
 
@@ -21,7 +21,7 @@ export interface Proposal {
   /** Usage over target, and the same once missing and unready pods are allowed for. */
   ratio: number;
   adjustedRatio?: number;
-  /** The pods that the ratio is multiplied by. Absent when the count holds. */
+  /** The pods that the ratio is multiplied by. Absent when it proposes the current count. */
   pods?: number;
   current: { averageUtilization?: number; averageValue?: bigint; value?: bigint };
 }
@@ -35,25 +35,27 @@ export function calculatorInputFor(
   now: number,
 ): CalculatorInput {
   const { members, namesakeClusters, current, isDuplicated } = input;
-  const isLookedAt = (name: string) =>
+  const isInUsedBinding = (name: string) =>
     fixes.has('namesake') || (namesakeClusters?.includes(name) ?? true);
-  const visible = members.filter(
-    ({ name, assigned, outage }) => assigned !== undefined && !outage && isLookedAt(name),
+  const readable = members.filter(
+    ({ name, assigned, readError }) =>
+      assigned !== undefined && !readError && isInUsedBinding(name),
   );
   const scheduled = isDuplicated
     ? Math.max(...members.map(({ assigned = 0 }) => assigned))
     : assignedTo(members);
-  const calibration = assignedTo(visible) / (fixes.has('compounding') ? scheduled : current);
-  return { input, fixes, now, visible, calibration };
+  const calibration = assignedTo(readable) / (fixes.has('compounding') ? scheduled : current);
+  return { input, fixes, now, readable, calibration };
 }
 
-/** In floats, so that 0.9 holds and 1.1 scales. */
+/** In floating point, as in Karmada, where a ratio of 0.9 is within 10% and 1.1 is not. */
 export function isTolerated(ratio: number, { input, fixes }: CalculatorInput): boolean {
   const rules = input.autoscaler.spec.behavior?.[ratio > 1 ? 'scaleUp' : 'scaleDown'];
   const own = fixes.has('tolerance') ? rules?.tolerance : undefined;
   return Math.abs(1 - ratio) <= (own === undefined ? DEFAULT_TOLERANCE : approximateQuantity(own));
 }
 
+/** Karmada converts to int32, where too large a number becomes the most negative one. */
 export function roundUp(replicas: number, { fixes }: CalculatorInput): number {
   const whole = Math.ceil(replicas);
   if (whole < 2 ** 31) return whole;
@@ -61,8 +63,8 @@ export function roundUp(replicas: number, { fixes }: CalculatorInput): number {
 }
 
 /** The members whose metrics count. Karmada's adapter asks every Ready one. */
-export function sampledMembers({ input, fixes, visible }: CalculatorInput): MemberInput[] {
-  return fixes.has('dilution') ? visible : input.members;
+export function sampledMembers({ input, fixes, readable }: CalculatorInput): MemberInput[] {
+  return fixes.has('dilution') ? readable : input.members;
 }
 
 export const total = (amounts: Iterable<bigint>) =>

@@ -1,4 +1,4 @@
-// One decision of the autoscaler: a pure function of a reading, a history and a time.
+// One decision of the autoscaler: a pure function of its input, a history and a time.
 import { Failure } from '../../base/errors.ts';
 import type { Condition } from '../../kube/objects.ts';
 import { listed } from '../../base/text.ts';
@@ -29,27 +29,34 @@ export interface Decision {
   winner?: MetricResult;
   /** What held the winning proposal back, in order. */
   limits: Limit[];
-  /** With this decision's proposal, and without its change. */
+  /** Includes this decision's proposal. `historyAfter` adds its change of replicas. */
   history: History;
 }
 
 const READY = condition('AbleToScale', true, 'ReadyForNewScale', 'nothing holds the count back');
+
+const PROPOSERS = {
+  Resource: proposePerPod,
+  ContainerResource: proposePerPod,
+  Pods: proposePerPod,
+  Object: proposeForObject,
+  External: proposeForExternal,
+};
 
 function evaluateMetric(
   metric: Metric,
   index: number,
   calculatorInput: CalculatorInput,
 ): MetricResult {
-  const special = { Object: proposeForObject, External: proposeForExternal }[metric.type as string];
   try {
-    return { metric, proposal: (special ?? proposePerPod)(metric, index, calculatorInput) };
+    return { metric, proposal: PROPOSERS[metric.type](metric, index, calculatorInput) };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    const outages = calculatorInput.input.members.flatMap(({ name, metrics }) => {
-      const outage = metrics[index]?.outage;
-      return outage ? [`${name}: ${outage}`] : [];
+    const readErrors = calculatorInput.input.members.flatMap(({ name, metrics }) => {
+      const readError = metrics[index]?.readError;
+      return readError ? [`${name}: ${readError}`] : [];
     });
-    return { metric, problem: [error.message, ...outages.slice(0, 3)].join('; ') };
+    return { metric, problem: [error.message, ...readErrors.slice(0, 3)].join('; ') };
   }
 }
 
@@ -77,7 +84,7 @@ export function decide(
     reason: 'OutOfBounds',
     by: bounded < current ? 'maxReplicas' : 'minReplicas',
   };
-  const jump = {
+  const outOfBounds = {
     ...undecided,
     desired: bounded,
     isMade: true,
@@ -85,7 +92,7 @@ export function decide(
     conditions: [READY],
   };
   return blockScaleDownIfUnreadable(
-    bounded === current ? decideByMetrics(calculatorInput, history) : jump,
+    bounded === current ? decideByMetrics(calculatorInput, history) : outOfBounds,
     calculatorInput,
   );
 }
@@ -105,7 +112,7 @@ function decideByMetrics(calculatorInput: CalculatorInput, history: History): De
     replicasOf(each) > replicasOf(best) ? each : best,
   );
   const failed = metricResults.find(({ problem }) => problem);
-  // A metric that failed might have asked for more, so the others may grow the count, and no more.
+  // A metric that failed might have asked for more, so the others may raise the count, but not lower it.
   if (failed && replicasOf(winner) < current) {
     const message = `${describeMetric(failed.metric)}: ${failed.problem}`;
     const conditions = [

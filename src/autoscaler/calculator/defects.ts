@@ -1,4 +1,5 @@
-/** Karmada's known defects. The calculator reproduces each, unless it is told to mend it. */
+// Karmada's known defects, as switches. The calculator reproduces each unless it is in `Fixes`.
+
 export const DEFECTS = {
   doubleCalibration: 'an Object AverageValue is calibrated twice',
   podCollision: 'pods of one name in different clusters are taken for one',

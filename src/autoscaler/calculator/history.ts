@@ -1,4 +1,4 @@
-// What the windows and policies remember. The controller keeps it in an annotation.
+// The recent proposals and scale events that windows and policies need, kept in an annotation.
 import { number, type InferOutput } from 'valibot';
 import { Failure } from '../../base/errors.ts';
 import { describePath, isObject, parseJson } from '../../base/json.ts';
@@ -18,7 +18,7 @@ export type History = InferOutput<typeof historySchema>;
 
 export const NO_HISTORY: History = { proposals: [], added: [], removed: [] };
 
-/** As on a controller's first look: the present count stands as a proposal. */
+/** As on a controller's first sync, where the current count is taken as a proposal. */
 export function firstHistory(current: number, now: number): History {
   return { ...NO_HISTORY, proposals: [{ at: now, replicas: current }] };
 }
@@ -35,7 +35,7 @@ export function withProposal(
   return { ...history, proposals: [...earlier, { at: now, replicas }] };
 }
 
-/** Like Karmada, reuses the last slot that this direction's policies no longer need. */
+/** Like Karmada, overwrites the last event in this direction that is too old for any policy. */
 export function withChange(
   history: History,
   change: number,
@@ -53,9 +53,9 @@ export function withChange(
 
 /** False when only the time of the last proposal differs, which saves a write on most syncs. */
 export function isWorthSaving(saved: History | undefined, history: History): boolean {
-  const gist = ({ proposals, added, removed }: History) =>
+  const withoutProposalTimes = ({ proposals, added, removed }: History) =>
     JSON.stringify([proposals.at(-1)?.replicas, added, removed]);
-  return !saved || gist(saved) !== gist(history);
+  return !saved || withoutProposalTimes(saved) !== withoutProposalTimes(history);
 }
 
 function parseHistory({ metadata }: Autoscaler): History | Failure | undefined {

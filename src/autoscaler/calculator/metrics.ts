@@ -1,3 +1,4 @@
+// A FederatedHPA's metrics, from its spec and its annotation, and their amounts.
 import { Failure } from '../../base/errors.ts';
 import { describePath } from '../../base/json.ts';
 import { OUR_PREFIX } from '../../karmada/api/resources.ts';
@@ -35,6 +36,7 @@ const DEFAULT_METRIC: MetricSpec = {
   resource: { name: 'cpu', target: { type: 'Utilization', averageUtilization: 80 } },
 };
 
+/** In thousandths, rounded up, as the HPA counts everything. */
 export function milli(quantity: string): bigint {
   return divideUp(parseQuantity(quantity).nanos, NANOS_PER_MILLI);
 }
@@ -83,10 +85,10 @@ function externalMetrics(text: string): Metric[] {
     throw new Failure(`item ${describePath(specs.path)} ${specs.problem}`);
   const metrics = specs.map(metricFrom);
   // No webhook checks the annotation.
-  const unreachable = metrics.find(
+  const notPositive = metrics.find(
     ({ target }) => milli(target.averageValue ?? target.value ?? '1') <= 0n,
   );
-  if (unreachable) throw new Failure(`the target of ${unreachable.name} must be above zero`);
+  if (notPositive) throw new Failure(`the target of ${notPositive.name} must be above zero`);
   return metrics;
 }
 

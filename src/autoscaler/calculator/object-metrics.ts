@@ -10,7 +10,7 @@ import {
   type Proposal,
 } from './calculator-input.ts';
 import { milli, type Metric } from './metrics.ts';
-import { isGone, isServing } from './pods.ts';
+import { isGone, isReady } from './pods.ts';
 import type { MemberInput } from './autoscaler-input.ts';
 
 function valuesIn(members: MemberInput[], index: number): bigint[] {
@@ -22,12 +22,12 @@ function valuesIn(members: MemberInput[], index: number): bigint[] {
 }
 
 function byValue(value: bigint, target: string, calculatorInput: CalculatorInput): Proposal {
-  const { input, visible, calibration } = calculatorInput;
+  const { input, readable, calibration } = calculatorInput;
   const measured = { ratio: Number(value) / Number(milli(target)), current: { value } };
   if (isTolerated(measured.ratio, calculatorInput)) return { ...measured, replicas: input.current };
-  const all = visible.flatMap((member) => member.pods);
+  const all = readable.flatMap((member) => member.pods);
   if (all.length === 0) throw new Failure('the workload has no pods');
-  const pods = all.filter(isServing).length;
+  const pods = all.filter(isReady).length;
   return {
     ...measured,
     pods,
@@ -60,15 +60,14 @@ export function proposeForObject(
   index: number,
   calculatorInput: CalculatorInput,
 ): Proposal {
-  const { fixes, visible, input, calibration } = calculatorInput;
+  const { fixes, readable, input, calibration } = calculatorInput;
   const sum = total(valuesIn(sampledMembers(calculatorInput), index));
   if (target.type === 'Value' && target.value !== undefined) {
-    const answering = visible.filter(({ metrics }) => !metrics[index]?.outage);
-    const scale = fixes.has('shrunkenSum')
-      ? [assignedTo(input.members), assignedTo(answering)]
-      : [];
-    const [whole = 1, seen = 1] = scale;
-    return byValue((sum * BigInt(whole)) / BigInt(seen || 1), target.value, calculatorInput);
+    if (!fixes.has('shrunkenSum')) return byValue(sum, target.value, calculatorInput);
+    // The members that did not answer are taken to have as much for each replica as the others.
+    const answering = readable.filter(({ metrics }) => !metrics[index]?.readError);
+    const estimate = (sum * BigInt(assignedTo(input.members))) / BigInt(assignedTo(answering) || 1);
+    return byValue(estimate, target.value, calculatorInput);
   }
   if (target.averageValue === undefined) {
     throw new Failure('its target has neither value nor averageValue');
@@ -76,14 +75,14 @@ export function proposeForObject(
   if (target.type === 'Value' && !fixes.has('valuePanic')) {
     throw new Failure('its target is of type Value and has no value, on which Karmada crashes');
   }
-  const pods = visible.flatMap((member) => member.pods).filter((pod) => !isGone(pod)).length;
+  const pods = readable.flatMap((member) => member.pods).filter((pod) => !isGone(pod)).length;
   const proposal = byAverage(sum, target.averageValue, pods, calibration, calculatorInput);
   if (fixes.has('doubleCalibration')) return proposal;
   const calibratedOnce = proposal.pods === undefined ? pods : proposal.replicas;
   return { ...proposal, replicas: roundUp(calibratedOnce / calibration, calculatorInput) };
 }
 
-/** The value stands for the whole fleet, whichever members can be seen. */
+/** The value stands for the whole fleet, whichever members can be read. */
 export function proposeForExternal(
   { target, spec }: Metric,
   index: number,
@@ -92,7 +91,7 @@ export function proposeForExternal(
   const { members, isDuplicated, current } = calculatorInput.input;
   const bound = members.filter(({ assigned }) => assigned !== undefined);
   const named = members.find(({ name }) => name === spec.member);
-  if (named?.outage) throw new Failure(`${named.name} cannot be asked: ${named.outage}`);
+  if (named?.readError) throw new Failure(`${named.name} cannot be asked: ${named.readError}`);
   const values = valuesIn(named ? [named] : bound, index);
   const value = spec.combine === 'max' ? values.reduce((a, b) => (b > a ? b : a)) : total(values);
   if (target.type === 'Value' && target.value !== undefined) {

@@ -2,7 +2,7 @@
 import type { Obstacle } from './autoscaler-input.ts';
 import { assignedTo, type CalculatorInput } from './calculator-input.ts';
 
-export function obstacleTo({ input, fixes, visible }: CalculatorInput): Obstacle | undefined {
+export function obstacleTo({ input, fixes, readable }: CalculatorInput): Obstacle | undefined {
   const { obstacle, current, members } = input;
   if (obstacle?.reason === 'FailedGetScaleTargetRef') return obstacle;
   if (current === 0 && fixes.has('zeroReplicas')) {
@@ -12,7 +12,7 @@ export function obstacleTo({ input, fixes, visible }: CalculatorInput): Obstacle
       message: 'the target has no replicas, which switches scaling off',
     };
   }
-  if (obstacle || assignedTo(visible) > 0) return obstacle;
+  if (obstacle || assignedTo(readable) > 0) return obstacle;
   return members.some(({ assigned }) => assigned !== undefined)
     ? {
         type: 'AbleToScale',

@@ -12,13 +12,14 @@ import { milli, type Metric } from './metrics.ts';
 import { requestOf, stateOf } from './pods.ts';
 import type { Sample } from './autoscaler-input.ts';
 
-/** Turns usage by pod into a ratio, and says what an pod with missing metrics counts as on the way down. */
-interface Gauge {
+/** Compares the pods' usage with one type of target. */
+interface PodTarget {
   measure(usage: Map<string, bigint>): Pick<Proposal, 'ratio' | 'current'>;
+  /** What a pod without a sample is taken to use, when scaling down. */
   assumed(pod: string): bigint;
 }
 
-function utilizationGauge(target: number, requests: Map<string, bigint>): Gauge {
+function utilizationTarget(target: number, requests: Map<string, bigint>): PodTarget {
   return {
     measure(usage) {
       const known = [...usage].filter(([pod]) => requests.has(pod));
@@ -35,7 +36,7 @@ function utilizationGauge(target: number, requests: Map<string, bigint>): Gauge 
   };
 }
 
-function averageGauge(target: bigint): Gauge {
+function averageValueTarget(target: bigint): PodTarget {
   return {
     measure(usage) {
       const averageValue = total(usage.values()) / BigInt(usage.size);
@@ -50,21 +51,21 @@ export function proposePerPod(
   index: number,
   calculatorInput: CalculatorInput,
 ): Proposal {
-  const { fixes, visible, now } = calculatorInput;
+  const { fixes, readable, now } = calculatorInput;
   const keyOf = (member: string, pod = '') =>
     fixes.has('podCollision') ? `${member}/${pod}` : pod;
-  const pods = visible.flatMap(({ name, pods: own }) =>
+  const pods = readable.flatMap(({ name, pods: own }) =>
     own.map((pod) => ({ key: keyOf(name, pod.metadata.name), pod })),
   );
   if (pods.length === 0) throw new Failure('the workload has no pods');
 
   const samples = new Map<string, Sample>();
   for (const { name, metrics } of sampledMembers(calculatorInput)) {
-    const { samples: own = [], flaw } = metrics[index] ?? {};
-    if (flaw) throw new Failure(flaw);
+    const { samples: own = [], invalidReason } = metrics[index] ?? {};
+    if (invalidReason) throw new Failure(invalidReason);
     for (const sample of own) {
       const key = keyOf(name, sample.pod);
-      // Of two pods with one name, Karmada sums a custom metric and keeps either's resource usage.
+      // Of two pods with one name, Karmada sums a custom metric and keeps one's resource usage.
       const earlier = metric.type === 'Pods' ? (samples.get(key)?.value ?? 0n) : 0n;
       samples.set(key, { ...sample, value: sample.value + earlier });
     }
@@ -82,15 +83,15 @@ export function proposePerPod(
   const { averageValue, averageUtilization } = metric.target;
   const requests = () =>
     new Map(pods.map(({ key, pod }) => [key, requestOf(pod, metric, fixes.has('sidecars'))]));
-  let gauge: Gauge;
-  if (averageValue !== undefined) gauge = averageGauge(milli(averageValue));
+  let podTarget: PodTarget;
+  if (averageValue !== undefined) podTarget = averageValueTarget(milli(averageValue));
   else if (averageUtilization && metric.type !== 'Pods') {
-    gauge = utilizationGauge(averageUtilization, requests());
+    podTarget = utilizationTarget(averageUtilization, requests());
   } else throw new Failure('its target has neither averageValue nor averageUtilization');
   if (usage.size === 0) throw new Failure('no ready pod has a sample');
 
   return propose(
-    gauge,
+    podTarget,
     usage,
     { ready: inState('ready'), unready: inState('unready'), missing: inState('missing') },
     calculatorInput,
@@ -100,17 +101,17 @@ export function proposePerPod(
 type PodsByState = Record<'ready' | 'unready' | 'missing', string[]>;
 
 function propose(
-  gauge: Gauge,
+  podTarget: PodTarget,
   usage: Map<string, bigint>,
   podsByState: PodsByState,
   calculatorInput: CalculatorInput,
 ): Proposal {
   const { calibration, input } = calculatorInput;
-  const first = gauge.measure(usage);
-  const holding = { ...first, replicas: input.current };
+  const first = podTarget.measure(usage);
+  const unchanged = { ...first, replicas: input.current };
   const isRising = first.ratio > 1;
   if (podsByState.missing.length === 0 && !(isRising && podsByState.unready.length > 0)) {
-    if (isTolerated(first.ratio, calculatorInput)) return holding;
+    if (isTolerated(first.ratio, calculatorInput)) return unchanged;
     const pods = podsByState.ready.length;
     return {
       ...first,
@@ -119,17 +120,20 @@ function propose(
     };
   }
 
-  // Pods that say nothing are taken to argue against the change.
-  const cautious = new Map(usage);
-  if (isRising)
-    for (const pod of [...podsByState.missing, ...podsByState.unready]) cautious.set(pod, 0n);
-  if (first.ratio < 1) for (const pod of podsByState.missing) cautious.set(pod, gauge.assumed(pod));
-  const adjustedRatio = gauge.measure(cautious).ratio;
-  const replicas = roundUp((adjustedRatio * cautious.size) / calibration, calculatorInput);
+  // Missing and unready pods are given the usage that most resists the change.
+  const adjusted = new Map(usage);
+  if (isRising) {
+    for (const pod of [...podsByState.missing, ...podsByState.unready]) adjusted.set(pod, 0n);
+  } else if (first.ratio < 1) {
+    for (const pod of podsByState.missing) adjusted.set(pod, podTarget.assumed(pod));
+  }
+  const adjustedRatio = podTarget.measure(adjusted).ratio;
+  const replicas = roundUp((adjustedRatio * adjusted.size) / calibration, calculatorInput);
   const direction = adjustedRatio - 1;
-  const turnsRound =
+  const changesDirection =
     direction * (first.ratio - 1) < 0 || direction * (replicas - input.current) < 0;
-  if (turnsRound || isTolerated(adjustedRatio, calculatorInput))
-    return { ...holding, adjustedRatio };
-  return { ...first, adjustedRatio, pods: cautious.size, replicas };
+  if (changesDirection || isTolerated(adjustedRatio, calculatorInput)) {
+    return { ...unchanged, adjustedRatio };
+  }
+  return { ...first, adjustedRatio, pods: adjusted.size, replicas };
 }

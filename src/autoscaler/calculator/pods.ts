@@ -1,3 +1,4 @@
+// How the HPA classifies a pod, and what it takes the pod to request.
 import { Failure } from '../../base/errors.ts';
 import { findCondition } from '../../kube/objects.ts';
 import { milli, type Metric } from './metrics.ts';
@@ -6,10 +7,11 @@ import type { Pod } from '../schemas.ts';
 
 export type PodState = 'ready' | 'unready' | 'missing' | 'ignored';
 
-const CPU_WARM_UP = 300_000;
-const FIRST_READINESS = 30_000;
+// The defaults of the HPA's cpu-initialization-period and initial-readiness-delay.
+const CPU_INITIALIZATION_PERIOD = 300_000;
+const INITIAL_READINESS_DELAY = 30_000;
 
-export function isServing({ status }: Pod): boolean {
+export function isReady({ status }: Pod): boolean {
   return (
     status?.phase === 'Running' && findCondition(status.conditions, 'Ready')?.status === 'True'
   );
@@ -25,8 +27,9 @@ function isWarmingUp({ status }: Pod, sample: Sample, now: number): boolean {
   if (!ready || !status?.startTime) return true;
   const started = Date.parse(status.startTime);
   const changed = Date.parse(ready.lastTransitionTime ?? '') || 0;
-  if (now - started < CPU_WARM_UP) return ready.status === 'False' || (sample.since ?? 0) < changed;
-  return ready.status === 'False' && changed - started < FIRST_READINESS;
+  if (now - started < CPU_INITIALIZATION_PERIOD)
+    return ready.status === 'False' || (sample.since ?? 0) < changed;
+  return ready.status === 'False' && changed - started < INITIAL_READINESS_DELAY;
 }
 
 export function stateOf(

@@ -1,5 +1,5 @@
-// Karmada's own autoscaler has no heartbeat, and its old Events prove nothing. But while it is on,
-// it gives even a FederatedHPA without a target a status, within about a second and a half.
+// Finds out whether Karmada's own autoscaler is on, by creating a FederatedHPA without a target.
+// That autoscaler has no heartbeat, but it gives such an object a status in about 1.5 s.
 import { catchFailure, Failure, type Warn } from '../../base/errors.ts';
 import { fieldAt } from '../../base/json.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
@@ -22,7 +22,7 @@ export async function isKarmadasAutoscalerOn(
   const isNew = await create(client, key, signal);
   const isAnswered = await isAnsweredInTime(client, key, signal, warn);
   if (isNew || !isAnswered) return isAnswered;
-  // A killed leader left that one, and its status may be old.
+  // That canary was left by a leader that was killed, so its status may be old. Try a new one.
   await create(client, key, signal);
   return isAnsweredInTime(client, key, signal, warn);
 }

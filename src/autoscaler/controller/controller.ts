@@ -1,3 +1,4 @@
+// The FederatedHPA controller: it syncs each one every period, unless Karmada's autoscaler is on.
 import { catchFailure, Failure, messageOf } from '../../base/errors.ts';
 import type { Runtime } from '../../controller/runtime.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
@@ -81,8 +82,8 @@ export class AutoscalerController {
     return this.runtime.run(async () => {
       const { dryRun } = this.runtime.options;
       this.standsBack = !dryRun;
-      await Promise.all([this.checkAccess(), dryRun ? undefined : this.lookForKarmada()]);
-      if (!dryRun) void this.keepLooking();
+      await Promise.all([this.checkAccess(), dryRun ? undefined : this.checkKarmadasAutoscaler()]);
+      if (!dryRun) void this.keepChecking();
       return (key) => this.reconcile(key);
     });
   }
@@ -102,8 +103,8 @@ export class AutoscalerController {
     await Promise.all(probes);
   }
 
-  /** A look that fails leaves the last answer standing. */
-  private async lookForKarmada(): Promise<void> {
+  /** If the check fails, the last result stays in force. */
+  private async checkKarmadasAutoscaler(): Promise<void> {
     const { client, lease, log } = this.runtime.options;
     const warn = (message: string) => log('warning', message);
     const isOn = await catchFailure(
@@ -124,12 +125,12 @@ export class AutoscalerController {
     this.standsBack = isOn;
   }
 
-  private async keepLooking(): Promise<void> {
+  private async keepChecking(): Promise<void> {
     const { signal, options } = this.runtime;
     while (!signal.aborted) {
       await this.runtime.clock
         .sleep(this.options.period * (this.standsBack ? 1 : PERIODS_BETWEEN_CANARIES), signal)
-        .then(() => this.lookForKarmada())
+        .then(() => this.checkKarmadasAutoscaler())
         .catch((error: unknown) => signal.aborted || options.log('error', messageOf(error)));
     }
   }
@@ -152,7 +153,7 @@ export class AutoscalerController {
       members: this.clusterState().members,
       binding: (key: ObjectKey) => this.bindings.get(describeKey(key)),
       neighbours: this.neighbours,
-      asKarmadaDoes: algorithm === 'karmada',
+      readsForDefects: algorithm === 'karmada',
     };
     const input = await catchFailure(readWorkload(this.source, autoscaler, lookups));
     if (input instanceof Failure) return this.reportInvalid(autoscaler, input);
@@ -168,7 +169,7 @@ export class AutoscalerController {
       this.histories.get(uid) ?? savedHistory(autoscaler, now) ?? firstHistory(input.current, now);
     const decision = decide(input, FIXES[algorithm], history, now);
     this.histories.set(uid, decision.history);
-    if (this.runtime.options.dryRun) return this.compare(input, decision.desired);
+    if (this.runtime.options.dryRun) return this.reportDisagreement(input, decision.desired);
     this.histories.set(uid, await this.scaler.apply(input, decision, now));
     return undefined;
   }
@@ -179,7 +180,10 @@ export class AutoscalerController {
     }
   }
 
-  private async compare({ autoscaler, current }: AutoscalerInput, desired: number): Promise<void> {
+  private async reportDisagreement(
+    { autoscaler, current }: AutoscalerInput,
+    desired: number,
+  ): Promise<void> {
     const theirs = autoscaler.status?.desiredReplicas ?? current;
     if (theirs === desired) return;
     const rival = autoscaler.status?.conditions

@@ -36,11 +36,11 @@ export class Scaler {
     this.rescales = runtime.counter('fhpa_rescales_total', 'Changes made to replica counts.');
   }
 
-  /** Gives the history to go on from. */
+  /** Gives the history for the next sync. */
   async apply(input: AutoscalerInput, decision: Decision, now: number): Promise<History> {
     const expected = historyAfter(decision, input, now);
-    // Saved first: a crash can then leave a change remembered and not made, but never the reverse.
-    const autoscaler = await this.remember(input.autoscaler, expected, now);
+    // Saved first: after a crash, the policies may count a change that was not made, but miss none.
+    const autoscaler = await this.saveHistory(input.autoscaler, expected, now);
     const outcome =
       decision.desired === input.current ? undefined : await this.rescale(input, decision);
     await this.setStatus(autoscaler, statusAfter(input, decision, outcome, now));
@@ -63,7 +63,7 @@ export class Scaler {
     await this.source.fleet.client.patch(AUTOSCALERS, autoscaler, { status }, options);
   }
 
-  private async remember(
+  private async saveHistory(
     autoscaler: Autoscaler,
     history: History,
     now: number,
@@ -87,25 +87,24 @@ export class Scaler {
   ): Promise<Condition> {
     const failure = await catchFailure(this.writeScale(autoscaler, current, desired));
     if (isConflict(failure)) throw failure;
+    const { recorder } = this.runtime;
+    if (failure) {
+      const { message } = failure;
+      await recorder.recordOnce(autoscaler, {
+        type: 'Warning',
+        reason: 'FailedUpdateScale',
+        message,
+      });
+      return condition('AbleToScale', false, 'FailedUpdateScale', message);
+    }
     const cause = limits.at(-1)?.by ?? (winner && describeMetric(winner.metric));
-    const notice = failure
-      ? ({ type: 'Warning', reason: 'FailedUpdateScale', message: failure.message } as const)
-      : ({
-          type: 'Normal',
-          reason: 'SuccessfulRescale',
-          message: `scaled from ${current} to ${desired}, by ${cause}`,
-        } as const);
-    await this.runtime.recorder[failure ? 'recordOnce' : 'record'](autoscaler, notice);
-    if (!failure) this.rescales.inc();
-    return condition(
-      'AbleToScale',
-      !failure,
-      failure ? notice.reason : 'SucceededRescale',
-      notice.message,
-    );
+    const message = `scaled from ${current} to ${desired}, by ${cause}`;
+    await recorder.record(autoscaler, { type: 'Normal', reason: 'SuccessfulRescale', message });
+    this.rescales.inc();
+    return condition('AbleToScale', true, 'SucceededRescale', message);
   }
 
-  /** The template's version changes with its status, so the guard is taken just before the write. */
+  /** Reads the scale again, since any update of the template's status changes its resourceVersion. */
   private async writeScale(autoscaler: Autoscaler, from: number, replicas: number): Promise<void> {
     const { source } = this;
     const scale = await source.scale(autoscaler);

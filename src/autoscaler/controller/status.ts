@@ -1,3 +1,4 @@
+// The status that the controller writes to a FederatedHPA.
 import type { Condition } from '../../kube/objects.ts';
 import { formatTimestamp } from '../../kube/time.ts';
 import { condition } from '../calculator/conditions.ts';

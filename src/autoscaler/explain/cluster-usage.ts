@@ -5,7 +5,7 @@ import { decide } from '../calculator/decide.ts';
 import { FIXES } from '../calculator/defects.ts';
 import { NO_HISTORY } from '../calculator/history.ts';
 import { describeAmount, describeMetric, isPerPod, type Metric } from '../calculator/metrics.ts';
-import { isGone, isServing, stateOf, type PodState } from '../calculator/pods.ts';
+import { isGone, isReady, stateOf, type PodState } from '../calculator/pods.ts';
 
 export interface MetricUsage {
   metric: Metric;
@@ -35,7 +35,7 @@ function podStates(member: MemberInput, metrics: Metric[], now: number): PodStat
   const pods = member.pods.filter((pod) => !isGone(pod));
   const index = metrics.findIndex(isPerPod);
   const metric = metrics[index];
-  if (!metric) return pods.map((pod) => (isServing(pod) ? 'ready' : 'unready'));
+  if (!metric) return pods.map((pod) => (isReady(pod) ? 'ready' : 'unready'));
   const samples = new Map(member.metrics[index]?.samples.map((sample) => [sample.pod, sample]));
   return pods.map((pod) => stateOf(pod, samples.get(pod.metadata.name), metric, now));
 }
@@ -68,14 +68,14 @@ export function clusterUsage(
   const states = podStates(member, input.metrics, now);
   const countOf = (state: PodState) => states.filter((each) => each === state).length;
   const [unreadMetric] = input.metrics.flatMap((metric, index) => {
-    const outage = member.metrics[index]?.outage;
-    return outage ? `for ${describeMetric(metric)}, ${outage}` : [];
+    const readError = member.metrics[index]?.readError;
+    return readError ? `for ${describeMetric(metric)}, ${readError}` : [];
   });
   return {
     name: member.name,
     replicas: member.assigned ?? 0,
     pods: { ready: countOf('ready'), unready: countOf('unready'), missing: countOf('missing') },
     usage: usageIn(member, input, now),
-    leftOut: member.outage ?? unreadMetric,
+    leftOut: member.readError ?? unreadMetric,
   };
 }

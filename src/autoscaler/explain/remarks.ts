@@ -27,8 +27,8 @@ export function algorithmsDisagree(desiredWith: (fixes: Fixes) => number): strin
 }
 
 export function podNamesCollide(input: AutoscalerInput, now: number): string[] {
-  const { visible } = calculatorInputFor(input, FIXES.corrected, now);
-  const names = visible.flatMap(({ pods }) => pods.map((pod) => pod.metadata.name));
+  const { readable } = calculatorInputFor(input, FIXES.corrected, now);
+  const names = readable.flatMap(({ pods }) => pods.map((pod) => pod.metadata.name));
   if (new Set(names).size === names.length) return [];
   return [
     "pods in different clusters share names, so Karmada's number varies from one sync to the next",

@@ -9,7 +9,7 @@ import {
   CRON_AUTOSCALERS,
   CUSTOM_METRICS,
   EXTERNAL_VALUES,
-  type Place,
+  type PodScope,
   type MetricsSource,
 } from './metrics-source.ts';
 import { collectInputs } from './collect.ts';
@@ -18,7 +18,7 @@ import { workloadOf } from './snapshot-source.ts';
 function recording(source: MetricsSource, save: (object: object) => void): MetricsSource {
   async function record<T>(
     resource: Resource,
-    { member, namespace }: Place,
+    { member, namespace }: PodScope,
     input: Promise<T[]>,
   ): Promise<T[]> {
     const annotations = { [FROM_CLUSTER]: member };
@@ -37,17 +37,17 @@ function recording(source: MetricsSource, save: (object: object) => void): Metri
   return {
     fleet: source.fleet,
     template: (autoscaler) => source.template(autoscaler),
-    list: (resource, schema, place) =>
-      record(resource, place, source.list(resource, schema, place)),
-    externalValues: (metric, place) =>
-      record(EXTERNAL_VALUES, place, source.externalValues(metric, place)),
-    customValues(metric, place) {
+    list: (resource, schema, scope) =>
+      record(resource, scope, source.list(resource, schema, scope)),
+    externalValues: (metric, scope) =>
+      record(EXTERNAL_VALUES, scope, source.externalValues(metric, scope)),
+    customValues(metric, scope) {
       // An adapter need not echo the selector, by which a saved value is found again.
       const identity = { name: metric.name, selector: { matchExpressions: metric.selector } };
       const values = source
-        .customValues(metric, place)
+        .customValues(metric, scope)
         .then((all) => all.map((each) => ({ ...each, metric: identity })));
-      return record(CUSTOM_METRICS, place, values);
+      return record(CUSTOM_METRICS, scope, values);
     },
     async target(autoscaler, members) {
       const target = await source.target(autoscaler, members);
@@ -81,13 +81,13 @@ export async function captureAutoscalers(
     recording(source, (object) => saved.add(JSON.stringify(object))),
     namespace,
   );
-  const outages = objects
+  const readErrors = objects
     .flatMap(({ input }) => unreadMembers(input))
     .map(
       ({ name }) =>
         `${name} cannot be read in full; \`fhpa explain\` says why, from this snapshot too`,
     );
-  for (const message of new Set([...failures.map((failure) => failure.message), ...outages])) {
+  for (const message of new Set([...failures.map((failure) => failure.message), ...readErrors])) {
     warn(message);
   }
   const inputs = [...saved].sort().map((text) => JSON.parse(text) as KubeObject);

@@ -56,7 +56,7 @@ export async function collectInputs(
     binding: (key: ObjectKey) =>
       byKey.get(describeKey(key)) ?? bindings.failures.find((each) => isFailureOf(each, key)),
     neighbours: neighboursAmong(all),
-    asKarmadaDoes: true,
+    readsForDefects: true,
   };
   const read = async (autoscaler: Autoscaler): Promise<CollectedInput> => {
     const input = await readWorkload(source, autoscaler, lookups);

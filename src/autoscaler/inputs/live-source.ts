@@ -18,7 +18,7 @@ import {
 import {
   CUSTOM_METRICS,
   EXTERNAL_VALUES,
-  type Place,
+  type PodScope,
   type MetricsSource,
   type ScaleTarget,
 } from './metrics-source.ts';
@@ -77,8 +77,8 @@ export class LiveSource implements MetricsSource {
     return found && validateOrThrow(templateSchema, found);
   }
 
-  async list<T>(resource: Resource, schema: Schema<T>, place: Place): Promise<T[]> {
-    const { member, namespace, selector } = place;
+  async list<T>(resource: Resource, schema: Schema<T>, scope: PodScope): Promise<T[]> {
+    const { member, namespace, selector } = scope;
     const listBy = (labels: SelectorRequirement[]) =>
       this.fleet.member(member).list(resource, { namespace, labels, signal: this.signal });
     const collection = `${member} ${qualifiedPlural(resource)} ${namespace}`;
@@ -86,7 +86,7 @@ export class LiveSource implements MetricsSource {
     return objects.map((object) => validateOrThrow(schema, object));
   }
 
-  async customValues(metric: Metric, place: Place) {
+  async customValues(metric: Metric, scope: PodScope) {
     const { object, name, selector } = metric;
     let subject = 'pods/*';
     if (object?.kind === 'Namespace') subject = 'metrics';
@@ -94,7 +94,7 @@ export class LiveSource implements MetricsSource {
       subject = `${qualifiedPlural(await this.resourceOf(object))}/${segment(object.name)}`;
     }
     const query = {
-      labelSelector: object ? undefined : describeSelector(place.selector),
+      labelSelector: object ? undefined : describeSelector(scope.selector),
       metricLabelSelector: describeSelector(selector),
     };
     return this.values(
@@ -102,17 +102,17 @@ export class LiveSource implements MetricsSource {
       metricValueSchema,
       `${subject}/${segment(name)}`,
       query,
-      place,
+      scope,
     );
   }
 
-  externalValues({ name, selector }: Metric, place: Place) {
+  externalValues({ name, selector }: Metric, scope: PodScope) {
     return this.values(
       EXTERNAL_VALUES,
       externalValueSchema,
       segment(name),
       { labelSelector: describeSelector(selector) },
-      place,
+      scope,
     );
   }
 
@@ -121,7 +121,7 @@ export class LiveSource implements MetricsSource {
     schema: Schema<T>,
     subject: string,
     query: Record<string, string | undefined>,
-    { member, namespace }: Place,
+    { member, namespace }: PodScope,
   ): Promise<T[]> {
     const path = `namespaces/${segment(namespace)}/${subject}`;
     const items = await this.fleet

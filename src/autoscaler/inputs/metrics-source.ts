@@ -1,3 +1,4 @@
+// The interface through which an autoscaler's inputs are read, and the resources that hold them.
 import type { InferOutput } from 'valibot';
 import type { Failure } from '../../base/errors.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
@@ -39,7 +40,7 @@ export const EXTERNAL_VALUES = namespaced(
 );
 
 /** A workload's pods in one member. */
-export interface Place {
+export interface PodScope {
   member: string;
   namespace: string;
   selector: SelectorRequirement[];
@@ -61,13 +62,13 @@ export interface MetricsSource {
   template(
     autoscaler: schemas.Autoscaler,
   ): Promise<InferOutput<typeof schemas.templateSchema> | undefined>;
-  list<T>(resource: Resource, schema: Schema<T>, place: Place): Promise<T[]>;
+  list<T>(resource: Resource, schema: Schema<T>, scope: PodScope): Promise<T[]>;
   customValues(
     metric: Metric,
-    place: Place,
+    scope: PodScope,
   ): Promise<InferOutput<typeof schemas.metricValueSchema>[]>;
   externalValues(
     metric: Metric,
-    place: Place,
+    scope: PodScope,
   ): Promise<InferOutput<typeof schemas.externalValueSchema>[]>;
 }

@@ -5,14 +5,14 @@ import type { MemberInput, Sample, Samples } from '../calculator/autoscaler-inpu
 import { total } from '../calculator/calculator-input.ts';
 import { milli, type Metric } from '../calculator/metrics.ts';
 import { podMetricsSchema, podSchema, type PodMetrics } from '../schemas.ts';
-import { POD_METRICS, PODS, type MetricsSource, type Place } from './metrics-source.ts';
+import { POD_METRICS, PODS, type MetricsSource, type PodScope } from './metrics-source.ts';
 
 function resourceSamples(all: PodMetrics[], { name, container }: Metric): Samples {
   const samples: Sample[] = [];
   for (const { metadata, containers = [], timestamp = '', window = '0' } of all) {
     const counted = containers.filter((each) => !container || each.name === container);
     if (container && counted.length === 0) {
-      return { samples, flaw: `pod ${metadata.name} has no container ${container}` };
+      return { samples, invalidReason: `pod ${metadata.name} has no container ${container}` };
     }
     const usages = counted.flatMap(({ usage }) => usage?.[name] ?? []);
     if (usages.length === 0 || usages.length < counted.length) continue;
@@ -28,18 +28,18 @@ function resourceSamples(all: PodMetrics[], { name, container }: Metric): Sample
 /** `assigned` is absent for a member that the binding does not name, whose pods are not read. */
 export async function readMember(
   source: MetricsSource,
-  place: Place,
+  scope: PodScope,
   metrics: Metric[],
   assigned: number | undefined,
 ): Promise<MemberInput> {
   let podMetrics: Promise<PodMetrics[]> | undefined;
   const samplesOf = async (metric: Metric): Promise<Samples> => {
     if (metric.type === 'Resource' || metric.type === 'ContainerResource') {
-      podMetrics ??= source.list(POD_METRICS, podMetricsSchema, place);
+      podMetrics ??= source.list(POD_METRICS, podMetricsSchema, scope);
       return resourceSamples(await podMetrics, metric);
     }
     if (metric.type !== 'External') {
-      const values = await source.customValues(metric, place);
+      const values = await source.customValues(metric, scope);
       return {
         samples: values.map(({ describedObject, value }) => ({
           pod: describedObject.name,
@@ -48,21 +48,21 @@ export async function readMember(
       };
     }
     const isAsked = metric.spec.member
-      ? metric.spec.member === place.member
+      ? metric.spec.member === scope.member
       : assigned !== undefined;
-    const values = isAsked ? await source.externalValues(metric, place) : [];
+    const values = isAsked ? await source.externalValues(metric, scope) : [];
     return { samples: values.map(({ value }) => ({ value: milli(value) })) };
   };
   const [pods, samples] = await Promise.all([
-    assigned === undefined ? [] : catchFailure(source.list(PODS, podSchema, place)),
+    assigned === undefined ? [] : catchFailure(source.list(PODS, podSchema, scope)),
     Promise.all(metrics.map((metric) => catchFailure(samplesOf(metric)))),
   ]);
   return {
-    name: place.member,
+    name: scope.member,
     assigned,
-    ...(pods instanceof Failure ? { pods: [], outage: pods.message } : { pods }),
+    ...(pods instanceof Failure ? { pods: [], readError: pods.message } : { pods }),
     metrics: samples.map((each) =>
-      each instanceof Failure ? { samples: [], outage: each.message } : each,
+      each instanceof Failure ? { samples: [], readError: each.message } : each,
     ),
   };
 }

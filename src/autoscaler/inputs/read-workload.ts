@@ -8,7 +8,7 @@ import type { ObjectKey } from '../../kube/objects.ts';
 import type { AutoscalerInput, MemberInput } from '../calculator/autoscaler-input.ts';
 import { metricsOf, type Metric } from '../calculator/metrics.ts';
 import type { Autoscaler } from '../schemas.ts';
-import type { MetricsSource, Place } from './metrics-source.ts';
+import type { MetricsSource, PodScope } from './metrics-source.ts';
 import { findNamesake } from './namesakes.ts';
 import { checkScalable } from './preconditions.ts';
 import { readMember } from './read-member.ts';
@@ -22,7 +22,7 @@ export interface Lookups {
   /** The other FederatedHPAs of a namespace. */
   neighbours: (autoscaler: Autoscaler) => Autoscaler[];
   /** Whether to read what only Karmada's defects need: unbound members, and namesakes. */
-  asKarmadaDoes: boolean;
+  readsForDefects: boolean;
 }
 
 export async function readWorkload(
@@ -50,7 +50,7 @@ export async function readWorkload(
 
   const [members, namesake] = await Promise.all([
     readMembers(source, { namespace, selector: checked.selector }, metrics, shares, lookups),
-    lookups.asKarmadaDoes ? findNamesake(source.fleet, checked.binding) : undefined,
+    lookups.readsForDefects ? findNamesake(source.fleet, checked.binding) : undefined,
   ]);
   return { ...input, members, namesakeClusters: namesake?.clusters, warnings: namesake?.warnings };
 }
@@ -58,19 +58,19 @@ export async function readWorkload(
 /** All at once, so that a slow member delays no other. */
 function readMembers(
   source: MetricsSource,
-  pods: Omit<Place, 'member'>,
+  pods: Omit<PodScope, 'member'>,
   metrics: Metric[],
   shares: ReadonlyMap<string, number>,
-  { members, asKarmadaDoes }: Lookups,
+  { members, readsForDefects }: Lookups,
 ): Promise<MemberInput[]> {
   const ready = [...members].filter(([, { isReady }]) => isReady).map(([name]) => name);
   const namedByMetrics = metrics.flatMap(({ spec }) => spec.member ?? []);
-  const names = new Set([...shares.keys(), ...namedByMetrics, ...(asKarmadaDoes ? ready : [])]);
+  const names = new Set([...shares.keys(), ...namedByMetrics, ...(readsForDefects ? ready : [])]);
   const read = async (member: string): Promise<MemberInput> => {
     const assigned = shares.get(member);
     if (ready.includes(member)) return readMember(source, { ...pods, member }, metrics, assigned);
-    const outage = members.has(member) ? 'it is not Ready' : 'there is no such cluster';
-    return { name: member, assigned, outage, pods: [], metrics: [] };
+    const readError = members.has(member) ? 'it is not Ready' : 'there is no such cluster';
+    return { name: member, assigned, readError, pods: [], metrics: [] };
   };
   return Promise.all([...names].sort(compareText).map(read));
 }

@@ -43,7 +43,7 @@ export class RivalFinder {
   }
 
   async warningsFor({ autoscaler, members }: AutoscalerInput): Promise<string[]> {
-    const bound = members.filter(({ assigned, outage }) => assigned !== undefined && !outage);
+    const bound = members.filter(({ assigned, readError }) => assigned !== undefined && !readError);
     const inMembers = await Promise.all(bound.map(({ name }) => this.inMember(name, autoscaler)));
     return [...inMembers.flat(), ...this.amongCrons(autoscaler)];
   }
@@ -64,10 +64,10 @@ export class RivalFinder {
 
   private listInMember(member: string, namespace = ''): Promise<OtherScaler[] | Failure> {
     const key = `${member} ${namespace}`;
-    const place = { member, namespace, selector: [] };
+    const scope = { member, namespace, selector: [] };
     const list =
       this.memberLists.get(key) ??
-      catchFailure(this.source.list(MEMBER_AUTOSCALERS, scalerSchema, place));
+      catchFailure(this.source.list(MEMBER_AUTOSCALERS, scalerSchema, scope));
     this.memberLists.set(key, list);
     return list;
   }

@@ -22,7 +22,7 @@ import {
   CUSTOM_METRICS,
   EXTERNAL_VALUES,
   PODS,
-  type Place,
+  type PodScope,
   type MetricsSource,
   type ScaleTarget,
 } from './metrics-source.ts';
@@ -63,19 +63,19 @@ export class SnapshotSource implements MetricsSource {
     return { replicas: spec.replicas ?? 1, selector, selectorFailures };
   }
 
-  async list<T>(resource: Resource, schema: Schema<T>, place: Place): Promise<T[]> {
-    const { member, namespace, selector: labels } = place;
+  async list<T>(resource: Resource, schema: Schema<T>, scope: PodScope): Promise<T[]> {
+    const { member, namespace, selector: labels } = scope;
     const objects = await this.fleet.member(member).list(resource, { namespace, labels });
     return objects.map((object) => validateOrThrow(schema, object));
   }
 
-  async customValues({ object, name, selector }: Metric, place: Place) {
-    const pods = object ? [] : await this.list(PODS, podSchema, place);
-    const objectName = object?.kind === 'Namespace' ? place.namespace : object?.name;
+  async customValues({ object, name, selector }: Metric, scope: PodScope) {
+    const pods = object ? [] : await this.list(PODS, podSchema, scope);
+    const objectName = object?.kind === 'Namespace' ? scope.namespace : object?.name;
     const names = new Set([objectName, ...pods.map(({ metadata }) => metadata.name)]);
     return this.fleet
-      .member(place.member)
-      .saved(CUSTOM_METRICS, place.namespace)
+      .member(scope.member)
+      .saved(CUSTOM_METRICS, scope.namespace)
       .map((value) => validateOrThrow(metricValueSchema, value))
       .filter(
         ({ metric }) =>
@@ -86,16 +86,16 @@ export class SnapshotSource implements MetricsSource {
           ),
       )
       .filter(({ describedObject: about }) => {
-        const isHere = about.kind === 'Namespace' || about.namespace === place.namespace;
+        const isHere = about.kind === 'Namespace' || about.namespace === scope.namespace;
         return isHere && about.kind === (object?.kind ?? 'Pod') && names.has(about.name);
       });
   }
 
-  async externalValues({ name, selector }: Metric, place: Place) {
+  async externalValues({ name, selector }: Metric, scope: PodScope) {
     return this.fleet
-      .member(place.member)
-      .saved(EXTERNAL_VALUES, place.namespace)
-      .filter(({ metadata }) => (metadata.namespace ?? place.namespace) === place.namespace)
+      .member(scope.member)
+      .saved(EXTERNAL_VALUES, scope.namespace)
+      .filter(({ metadata }) => (metadata.namespace ?? scope.namespace) === scope.namespace)
       .map((value) => validateOrThrow(externalValueSchema, value))
       .filter(
         ({ metricName, metricLabels = {} }) =>

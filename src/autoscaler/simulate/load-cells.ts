@@ -27,18 +27,18 @@ export function plainNumber(cell: string, delimiter: string): string {
 }
 
 const CLOCK = String.raw`(\d+):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*([ap]m)?\s*(z|utc|[-+]\d\d:?\d\d)?`;
-const MOMENT = new RegExp(
+const TIMESTAMP = new RegExp(
   String.raw`^(?:(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4}),?[t ]+)?${CLOCK}$`,
   'i',
 );
 
 export type DateOrder = 'day first' | 'month first';
 
-export const isMoment = (cell: string) => MOMENT.test(cell);
+export const isTimestamp = (cell: string) => TIMESTAMP.test(cell);
 
 /** Seconds since 1970, or since midnight without a date. NaN if the date is impossible in that order. */
 export function secondsOf(cell: string, order: DateOrder): number {
-  const [, a, b, c, hours, minutes, seconds = '0', half, zone = ''] = MOMENT.exec(cell) ?? [];
+  const [, a, b, c, hours, minutes, seconds = '0', half, zone = ''] = TIMESTAMP.exec(cell) ?? [];
   const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
   const [, sign, zoneHours = 0, zoneMinutes = 0] = /^([-+])(\d\d):?(\d\d)$/.exec(zone) ?? [];
   const offset = (sign === '-' ? -60 : 60) * (Number(zoneHours) * 60 + Number(zoneMinutes));

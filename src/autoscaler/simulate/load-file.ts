@@ -1,8 +1,9 @@
+// Reads the CSV file of load over time that `fhpa simulate` replays.
 import { parse } from 'csv-parse/sync';
 import { Failure, messageOf } from '../../base/errors.ts';
 import type { SourceFile } from '../../kube/yaml/source.ts';
 import { listed } from '../../base/text.ts';
-import { isMoment, plainNumber, secondsOf } from './load-cells.ts';
+import { isTimestamp, plainNumber, secondsOf } from './load-cells.ts';
 import { milli } from '../calculator/metrics.ts';
 
 export interface LoadRow {
@@ -35,7 +36,7 @@ function rowsOf(text: string, delimiter: string): Row[] {
     line: info.lines,
     cells: record.map((cell) => cell.trim()),
   }));
-  // A spreadsheet's #N/A is no comment.
+  // A comment needs a space after its #, so that a spreadsheet's #N/A is not taken for one.
   const isComment = ([first = '']: string[]) => /^#(\s|$)/.test(first);
   return rows.filter(({ cells }) => cells.some(Boolean) && !isComment(cells));
 }
@@ -62,11 +63,11 @@ function tableIn({ name: file, text }: SourceFile) {
 
 /** Timestamps count from the first row. */
 function timesOf(cells: string[], fail: (row: number, problem: string) => Failure): number[] {
-  const readings = (['day first', 'month first'] as const).map((order) => {
+  const candidates = (['day first', 'month first'] as const).map((order) => {
     const times = cells.map((cell) => secondsOf(cell, order));
     return times.map((time) => time - (times[0] ?? 0));
   });
-  const possible = readings.filter((times) => !times.some(Number.isNaN));
+  const possible = candidates.filter((times) => !times.some(Number.isNaN));
   const [times, other = times] = possible;
   if (!times) {
     const row = cells.findIndex((cell) => Number.isNaN(secondsOf(cell, 'day first')));
@@ -115,7 +116,7 @@ export function readLoad(source: SourceFile, names: string[]): LoadRow[] {
   };
   const timeColumn = header.cells.findIndex((cell) => TIME_COLUMN.test(cell));
   const timeCells = body.map(({ cells }) => cells[timeColumn] ?? '');
-  const times = isMoment(timeCells[0] ?? '')
+  const times = isTimestamp(timeCells[0] ?? '')
     ? timesOf(timeCells, (row, problem) => fail(body[row], timeColumn, problem))
     : body.map((row) =>
         /[a-df-z]$/i.test(row.cells[timeColumn] ?? '')

@@ -18,7 +18,7 @@ export const run = defineCommand({
   flags: {
     algorithm: flag.withDefault('corrected', {
       ...algorithmFlag,
-      describe: "Karmada's arithmetic, or the same with its defects mended.",
+      describe: "Karmada's arithmetic, or the same with its defects fixed.",
     }),
     syncPeriod: flag.withDefault(
       '15s',

@@ -1,3 +1,4 @@
+// What the fhpa commands have in common.
 import { ALGORITHMS } from '../../autoscaler/calculator/defects.ts';
 import { sourceOf } from '../../autoscaler/inputs/source-of.ts';
 import type { MetricsSource } from '../../autoscaler/inputs/metrics-source.ts';
@@ -7,7 +8,7 @@ import type { Session } from '../../cli/session.ts';
 export const algorithmFlag = flag.choice(
   {
     describe:
-      "Karmada's arithmetic, or the same with its defects mended. Default: what `fhpa run` recorded, or karmada.",
+      "Karmada's arithmetic, or the same with its defects fixed. Default: what `fhpa run` recorded, or karmada.",
   },
   ALGORITHMS,
 );

@@ -1,3 +1,4 @@
+// The dashboard's tab of FederatedHPAs.
 import { blocksScaling } from '../../autoscaler/calculator/conditions.ts';
 import { explain } from '../../autoscaler/explain/explain.ts';
 import { collectInputs, isCanary } from '../../autoscaler/inputs/collect.ts';
@@ -30,7 +31,7 @@ export function autoscalersTab(watches: FleetWatches, source: MetricsSource): Ta
   let problems: string[] = [];
   let shownAt = 0;
 
-  // The watch gives the counts for nothing. Members are asked only while the view is open.
+  // The counts come from the watch. Members are read only while this tab is shown.
   async function follow(): Promise<void> {
     for (let readAt = 0, sampledAt = 0; ; await clock.sleep(250, watches.signal)) {
       if (objects.size > 0 && clock.now() - sampledAt >= PERIOD) {

@@ -7,6 +7,7 @@ import type { MemberListOptions } from '../../karmada/fleet/member.ts';
 import { describeKey, type RawObject, type Resource } from '../../kube/objects.ts';
 import type { CustomizationTarget } from '../customization.ts';
 
+/** A workload that the old and the new rules are run on. */
 export interface Subject {
   namespace: string | undefined;
   name: string;

@@ -30,7 +30,7 @@ export interface Fleet {
   ): Promise<KubeObject[]>;
   /** Makes no request, and does not check that there is such a cluster. */
   member(name: string): Member;
-  /** The labels of the bindings' workloads, where they can be had. */
+  /** The labels of the bindings' workloads, for those whose labels can be read. */
   workloadLabels(bindings: Binding[], namespace?: string): Promise<Map<Binding, Labels>>;
   karmadaVersion(): Promise<KarmadaVersion | undefined>;
 }
@@ -67,7 +67,7 @@ export function describeListFailure(
   return `this needs \`list\` on ${qualifiedPlural(resource)} ${scope}`;
 }
 
-/** For what a preview can do without. */
+/** Empty when the kind is not served, or, with a warning, when listing it is forbidden. */
 export async function listIfPossible(
   fleet: Fleet,
   resource: Resource,

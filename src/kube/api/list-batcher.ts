@@ -1,3 +1,4 @@
+// Joins lists that are asked for at about the same time into one, as in `app in (api,web)`.
 import type { Clock } from '../../base/clock.ts';
 import { matches, satisfies, type SelectorRequirement } from '../labels.ts';
 import type { KubeObject } from '../objects.ts';
@@ -6,19 +7,19 @@ type Selector = SelectorRequirement[];
 type List = (selector: Selector) => Promise<KubeObject[]>;
 
 interface Batch {
-  /** What each member of the batch asks of the shared label. */
+  /** For each list in the batch, the values that it selects of the shared label. */
   values: string[][];
-  /** Undefined when each must ask for itself. */
+  /** The joined list's objects. Undefined when each list must make its own request. */
   shared: Promise<KubeObject[] | undefined>;
 }
 
-const GATHERING = 20;
+// Milliseconds for which a batch stays open to more lists.
+const BATCH_WINDOW = 20;
 // Keeps the answer small enough to arrive in time.
 const LARGEST_BATCH = 25;
 // Many workloads share one value of these, so asking for it would fetch the pods of them all.
 const BROAD_LABEL = /\/(component|managed-by|part-of|version)$/;
 
-/** Joins lists that are asked for at about the same time into one, as in `app in (api,web)`. */
 export class ListBatcher {
   private readonly clock: Clock;
   private readonly open = new Map<string, Batch>();
@@ -34,7 +35,7 @@ export class ListBatcher {
     if (!key || !values) return list(selector);
 
     const name = `${collection} ${key}`;
-    const batch = this.open.get(name) ?? this.gather(name, key, list);
+    const batch = this.open.get(name) ?? this.openBatch(name, key, list);
     if (batch.values.push(values) === LARGEST_BATCH) this.open.delete(name);
     const shared = await batch.shared;
     return (
@@ -42,15 +43,15 @@ export class ListBatcher {
     );
   }
 
-  private gather(name: string, key: string, list: List): Batch {
+  private openBatch(name: string, key: string, list: List): Batch {
     const values: Batch['values'] = [];
-    const shared = new Promise<void>((resolve) => this.clock.setTimer(GATHERING, resolve)).then(
+    const shared = new Promise<void>((resolve) => this.clock.setTimer(BATCH_WINDOW, resolve)).then(
       async () => {
         if (this.open.get(name)?.values === values) this.open.delete(name);
         if (values.length === 1) return undefined;
         const union = { key, operator: 'In', values: [...new Set(values.flat())] };
         const objects = await list([union]);
-        // A metrics API need not repeat its pods' labels, and then nobody can tell whose they are.
+        // A metrics API need not repeat its pods' labels, and then the result cannot be split.
         const areLabelled = objects.every(({ metadata }) =>
           satisfies(metadata.labels ?? {}, union),
         );

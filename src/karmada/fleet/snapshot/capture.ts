@@ -1,3 +1,4 @@
+// Reads from a control plane the objects that a snapshot saves.
 import { Failure, type Warn } from '../../../base/errors.ts';
 import { fieldAt, isObject } from '../../../base/json.ts';
 import type { KubeObject } from '../../../kube/objects.ts';
@@ -9,15 +10,21 @@ import * as resources from '../../api/resources.ts';
 import { WORKLOAD_LABELS, writeHeader } from './format.ts';
 
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
-const EXTRAS = [resources.POLICIES, resources.CLUSTER_POLICIES, resources.CUSTOMIZATIONS];
+const OPTIONAL_RESOURCES = [
+  resources.POLICIES,
+  resources.CLUSTER_POLICIES,
+  resources.CUSTOMIZATIONS,
+];
 
 /** The fleet as the items of a List: all of it, or one namespace with the cluster-wide objects. */
 export async function captureFleet(fleet: LiveFleet, namespace: string | undefined, warn: Warn) {
-  const [clusters, namespaced, clusterWide, extras, karmadaVersion] = await Promise.all([
+  const [clusters, namespaced, clusterWide, optional, karmadaVersion] = await Promise.all([
     fleet.list(resources.CLUSTERS),
     fleet.list(resources.RESOURCE_BINDINGS, namespace),
     namespace ? [] : fleet.list(resources.CLUSTER_RESOURCE_BINDINGS),
-    Promise.all(EXTRAS.map((resource) => listIfPossible(fleet, resource, namespace, warn))),
+    Promise.all(
+      OPTIONAL_RESOURCES.map((resource) => listIfPossible(fleet, resource, namespace, warn)),
+    ),
     fleet.karmadaVersion(),
   ]);
   const bindings = [...namespaced, ...clusterWide];
@@ -27,7 +34,7 @@ export async function captureFleet(fleet: LiveFleet, namespace: string | undefin
     writeHeader({ karmadaVersion, resources: kinds }),
     ...clusters,
     ...bindings,
-    ...extras.flat(),
+    ...optional.flat(),
   ];
 }
 
@@ -57,7 +64,8 @@ function dropProxyCredentials(cluster: KubeObject): void {
   delete spec.proxyURL;
 }
 
-export function dropBookkeeping(object: KubeObject): void {
+/** Both are large, and no command reads them from a snapshot. */
+export function dropApplyMetadata(object: KubeObject): void {
   const metadata = fieldAt(object, 'metadata');
   if (isObject(metadata)) delete metadata.managedFields;
   delete object.metadata.annotations?.[LAST_APPLIED];
