@@ -22,10 +22,10 @@ import {
 } from '../calculator/history.ts';
 import { isCanary } from '../inputs/collect.ts';
 import { LiveSource } from '../inputs/live-source.ts';
-import { POD_METRICS, PODS } from '../inputs/metrics-source.ts';
 import { readWorkload, type Lookups } from '../inputs/read-workload.ts';
 import { neighboursAmong } from '../inputs/rivals.ts';
 import { autoscalerSchema, type Autoscaler } from '../schemas.ts';
+import { checkAccess } from './access.ts';
 import { isKarmadasAutoscalerOn } from './canary.ts';
 import { Scaler } from './scaler.ts';
 import { mergeConditions } from './status.ts';
@@ -40,7 +40,6 @@ export interface AutoscalerOptions {
 const HOW_TO_TURN_OFF =
   'to turn it off, start karmada-controller-manager with --controllers=*,-federatedHorizontalPodAutoscaler';
 const PERIODS_BETWEEN_CANARIES = 4;
-const MATCHES_NOTHING = [{ key: 'kubectl-karmada-probe', operator: 'Exists' }];
 
 export class AutoscalerController {
   private readonly runtime: Runtime;
@@ -82,25 +81,14 @@ export class AutoscalerController {
     return this.runtime.run(async () => {
       const { dryRun } = this.runtime.options;
       this.standsBack = !dryRun;
-      await Promise.all([this.checkAccess(), dryRun ? undefined : this.checkKarmadasAutoscaler()]);
+      const ready = [...this.clusterState().members.values()].filter(({ isReady }) => isReady);
+      await Promise.all([
+        ...ready.map(({ name }) => checkAccess(this.source.fleet.member(name), this.runtime)),
+        dryRun ? undefined : this.checkKarmadasAutoscaler(),
+      ]);
       if (!dryRun) void this.keepChecking();
       return (key) => this.reconcile(key);
     });
-  }
-
-  private async checkAccess(): Promise<void> {
-    const { log, namespace } = this.runtime.options;
-    const options = { namespace, labels: MATCHES_NOTHING, signal: this.runtime.signal };
-    const ready = [...this.clusterState().members.values()].filter(({ isReady }) => isReady);
-    const probes = ready.flatMap(({ name: member }) =>
-      [PODS, POD_METRICS].map(async (resource) => {
-        const result = await catchFailure(this.source.fleet.member(member).list(resource, options));
-        if (result instanceof Failure) {
-          log('error', `cannot read ${resource.kind} objects: ${result.message}`, { member });
-        }
-      }),
-    );
-    await Promise.all(probes);
   }
 
   /** If the check fails, the last result stays in force. */
