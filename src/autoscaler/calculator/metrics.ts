@@ -81,8 +81,9 @@ function externalMetrics(text: string): Metric[] {
   const options = { warn() {}, recordsLines: false };
   const items = readDocuments(new SourceFile(EXTERNAL_METRICS, text), options).flat();
   const specs = validate(listOf(metricSpec), items);
-  if (specs instanceof Failure)
+  if (specs instanceof Failure) {
     throw new Failure(`item ${describePath(specs.path)} ${specs.problem}`);
+  }
   const metrics = specs.map(metricFrom);
   // No webhook checks the annotation.
   const notPositive = metrics.find(

@@ -27,8 +27,9 @@ function isWarmingUp({ status }: Pod, sample: Sample, now: number): boolean {
   if (!ready || !status?.startTime) return true;
   const started = Date.parse(status.startTime);
   const changed = Date.parse(ready.lastTransitionTime ?? '') || 0;
-  if (now - started < CPU_INITIALIZATION_PERIOD)
+  if (now - started < CPU_INITIALIZATION_PERIOD) {
     return ready.status === 'False' || (sample.since ?? 0) < changed;
+  }
   return ready.status === 'False' && changed - started < INITIAL_READINESS_DELAY;
 }
 
