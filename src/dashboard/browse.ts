@@ -1,7 +1,7 @@
 // Shows the screen, and leaves it for each action, until the user quits.
 import { setMaxListeners } from 'node:events';
+import { sourceOf } from '../autoscaler/inputs/source-of.ts';
 import { Interrupted } from '../base/errors.ts';
-import { sourceOf } from '../commands/fhpa/shared.ts';
 import type { KarmadaVersion } from '../karmada/api/version.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { FleetWatches } from '../karmada/fleet/watches.ts';

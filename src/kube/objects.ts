@@ -1,3 +1,4 @@
+// The types that all Kubernetes objects share, and how their parts are named.
 import type { JsonObject } from '../base/json.ts';
 
 export interface ObjectMeta {
@@ -28,11 +29,6 @@ export interface Condition {
   reason?: string;
   message?: string;
   lastTransitionTime?: string;
-}
-
-/** Whether an autoscaler's condition keeps it from scaling. `ScalingLimited` is well when False. */
-export function blocksScaling({ type, status }: Condition): boolean {
-  return status === 'False' && type !== 'ScalingLimited';
 }
 
 /** A collection on the server. */

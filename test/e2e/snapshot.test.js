@@ -80,7 +80,7 @@ test('a bulk preview makes lists, and no request for one object', async (t) => {
   );
 });
 
-test("the release is inferred from the binding's schema, and saved", async (t) => {
+test("Karmada's version is inferred from the binding's schema, and saved", async (t) => {
   const schema = {
     properties: { spec: { properties: { components: {}, placement: { properties: {} } } } },
   };
@@ -97,4 +97,13 @@ test("the release is inferred from the binding's schema, and saved", async (t) =
     (await plane.run(`${line} --karmada-version 1.16`, { cluster: proxied })).stdout,
     /not exact/,
   );
+});
+
+test('an OpenAPI document that cannot be read gives a warning', async (t) => {
+  const { cluster: proxied } = await startProxy(t, plane, ({ url }, response) => {
+    return url.startsWith('/openapi') && answer(response, 403, { message: 'no' });
+  });
+  const { code, stderr } = await plane.run('snapshot', { cluster: proxied });
+  assert.equal(code, 0);
+  assert.match(stderr, /Karmada's version is unknown, so the newest is assumed: forbidden/);
 });

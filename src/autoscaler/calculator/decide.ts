@@ -1,20 +1,17 @@
-// One decision of the autoscaler: a pure function of a reading, a history and a time.
+// One decision of the autoscaler: a pure function of its input, a history and a time.
 import { Failure } from '../../base/errors.ts';
 import type { Condition } from '../../kube/objects.ts';
 import { listed } from '../../base/text.ts';
-import {
-  assignedTo,
-  calculatorInputFor,
-  type CalculatorInput,
-  type Proposal,
-} from './calculator-input.ts';
+import { calculatorInputFor, type CalculatorInput, type Proposal } from './calculator-input.ts';
+import { condition } from './conditions.ts';
 import type { Fixes } from './defects.ts';
 import { withChange, withProposal, type History } from './history.ts';
 import { restrict, rulesFor, stabilize, type Limit } from './limits.ts';
 import { describeMetric, type Metric } from './metrics.ts';
 import { proposePerPod } from './pod-metrics.ts';
-import { unreadMembers, type Obstacle, type AutoscalerInput } from './autoscaler-input.ts';
+import { unreadMembers, type AutoscalerInput } from './autoscaler-input.ts';
 import { proposeForExternal, proposeForObject } from './object-metrics.ts';
+import { obstacleTo } from './obstacles.ts';
 
 export interface MetricResult {
   metric: Metric;
@@ -32,61 +29,35 @@ export interface Decision {
   winner?: MetricResult;
   /** What held the winning proposal back, in order. */
   limits: Limit[];
-  /** With this decision's proposal, and without its change. */
+  /** Includes this decision's proposal. `historyAfter` adds its change of replicas. */
   history: History;
 }
 
-export function condition(
-  type: string,
-  holds: boolean,
-  reason: string,
-  message: string,
-): Condition {
-  return { type, status: holds ? 'True' : 'False', reason, message };
-}
-
 const READY = condition('AbleToScale', true, 'ReadyForNewScale', 'nothing holds the count back');
+
+const PROPOSERS = {
+  Resource: proposePerPod,
+  ContainerResource: proposePerPod,
+  Pods: proposePerPod,
+  Object: proposeForObject,
+  External: proposeForExternal,
+};
 
 function evaluateMetric(
   metric: Metric,
   index: number,
   calculatorInput: CalculatorInput,
 ): MetricResult {
-  const special = { Object: proposeForObject, External: proposeForExternal }[metric.type as string];
   try {
-    return { metric, proposal: (special ?? proposePerPod)(metric, index, calculatorInput) };
+    return { metric, proposal: PROPOSERS[metric.type](metric, index, calculatorInput) };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    const outages = calculatorInput.input.members.flatMap(({ name, metrics }) => {
-      const outage = metrics[index]?.outage;
-      return outage ? [`${name}: ${outage}`] : [];
+    const readErrors = calculatorInput.input.members.flatMap(({ name, metrics }) => {
+      const readError = metrics[index]?.readError;
+      return readError ? [`${name}: ${readError}`] : [];
     });
-    return { metric, problem: [error.message, ...outages.slice(0, 3)].join('; ') };
+    return { metric, problem: [error.message, ...readErrors.slice(0, 3)].join('; ') };
   }
-}
-
-function obstacleTo({ input, fixes, visible }: CalculatorInput): Obstacle | undefined {
-  const { obstacle, current, members } = input;
-  if (obstacle?.reason === 'FailedGetScaleTargetRef') return obstacle;
-  if (current === 0 && fixes.has('zeroReplicas')) {
-    return {
-      type: 'ScalingActive',
-      reason: 'ScalingDisabled',
-      message: 'the target has no replicas, which switches scaling off',
-    };
-  }
-  if (obstacle || assignedTo(visible) > 0) return obstacle;
-  return members.some(({ assigned }) => assigned !== undefined)
-    ? {
-        type: 'AbleToScale',
-        reason: 'FailedGetScale',
-        message: 'none of the members that hold it can be read',
-      }
-    : {
-        type: 'AbleToScale',
-        reason: 'FailedGetTargetClusters',
-        message: 'it is not scheduled to any cluster',
-      };
 }
 
 export function decide(
@@ -113,7 +84,7 @@ export function decide(
     reason: 'OutOfBounds',
     by: bounded < current ? 'maxReplicas' : 'minReplicas',
   };
-  const jump = {
+  const outOfBounds = {
     ...undecided,
     desired: bounded,
     isMade: true,
@@ -121,7 +92,7 @@ export function decide(
     conditions: [READY],
   };
   return blockScaleDownIfUnreadable(
-    bounded === current ? decideByMetrics(calculatorInput, history) : jump,
+    bounded === current ? decideByMetrics(calculatorInput, history) : outOfBounds,
     calculatorInput,
   );
 }
@@ -141,7 +112,7 @@ function decideByMetrics(calculatorInput: CalculatorInput, history: History): De
     replicasOf(each) > replicasOf(best) ? each : best,
   );
   const failed = metricResults.find(({ problem }) => problem);
-  // A metric that failed might have asked for more, so the others may grow the count, and no more.
+  // A metric that failed might have asked for more, so the others may raise the count, but not lower it.
   if (failed && replicasOf(winner) < current) {
     const message = `${describeMetric(failed.metric)}: ${failed.problem}`;
     const conditions = [

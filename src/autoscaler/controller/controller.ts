@@ -1,3 +1,4 @@
+// The FederatedHPA controller: it syncs each one every period, unless Karmada's autoscaler is on.
 import { catchFailure, Failure, messageOf } from '../../base/errors.ts';
 import type { Runtime } from '../../controller/runtime.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
@@ -7,16 +8,24 @@ import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import type { Cache, Watcher } from '../../karmada/fleet/watches.ts';
 import { isForbidden } from '../../kube/api/errors.ts';
 import { matches, type SelectorRequirement } from '../../kube/labels.ts';
+import { describeKey, type ObjectKey } from '../../kube/objects.ts';
 import { watchClusterState, type ClusterState } from '../../scheduler/cluster-state.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
-import { condition, decide } from '../calculator/decide.ts';
+import { condition } from '../calculator/conditions.ts';
+import { decide } from '../calculator/decide.ts';
 import { FIXES, type Algorithm } from '../calculator/defects.ts';
-import { firstHistory, savedHistory, type History } from '../calculator/history.ts';
-import { isCanary, neighboursAmong } from '../inputs/collect.ts';
+import {
+  firstHistory,
+  historyWarnings,
+  savedHistory,
+  type History,
+} from '../calculator/history.ts';
+import { isCanary } from '../inputs/collect.ts';
 import { LiveSource } from '../inputs/live-source.ts';
-import { POD_METRICS, PODS } from '../inputs/metrics-source.ts';
-import { readWorkload, type Lookups } from '../inputs/read.ts';
+import { readWorkload, type Lookups } from '../inputs/read-workload.ts';
+import { neighboursAmong } from '../inputs/rivals.ts';
 import { autoscalerSchema, type Autoscaler } from '../schemas.ts';
+import { checkAccess } from './access.ts';
 import { isKarmadasAutoscalerOn } from './canary.ts';
 import { Scaler } from './scaler.ts';
 import { mergeConditions } from './status.ts';
@@ -72,30 +81,23 @@ export class AutoscalerController {
     return this.runtime.run(async () => {
       const { dryRun } = this.runtime.options;
       this.standsBack = !dryRun;
-      await Promise.all([this.checkAccess(), dryRun ? undefined : this.lookForKarmada()]);
-      if (!dryRun) void this.keepLooking();
+      const ready = [...this.clusterState().members.values()].filter(({ isReady }) => isReady);
+      await Promise.all([
+        ...ready.map(({ name }) => checkAccess(this.source.fleet.member(name), this.runtime)),
+        dryRun ? undefined : this.checkKarmadasAutoscaler(),
+      ]);
+      if (!dryRun) void this.keepChecking();
       return (key) => this.reconcile(key);
     });
   }
 
-  private async checkAccess(): Promise<void> {
-    const { log, namespace } = this.runtime.options;
-    const ready = [...this.clusterState().members.values()].filter(({ isReady }) => isReady);
-    const probes = ready.flatMap(({ name: member }) =>
-      [PODS, POD_METRICS].map(async (resource) => {
-        const failure = await catchFailure(this.source.probe(member, resource, namespace));
-        if (failure) {
-          log('error', `cannot read ${resource.kind} objects: ${failure.message}`, { member });
-        }
-      }),
-    );
-    await Promise.all(probes);
-  }
-
-  /** A look that fails leaves the last answer standing. */
-  private async lookForKarmada(): Promise<void> {
+  /** If the check fails, the last result stays in force. */
+  private async checkKarmadasAutoscaler(): Promise<void> {
     const { client, lease, log } = this.runtime.options;
-    const isOn = await catchFailure(isKarmadasAutoscalerOn(client, lease, this.runtime.signal));
+    const warn = (message: string) => log('warning', message);
+    const isOn = await catchFailure(
+      isKarmadasAutoscalerOn(client, lease, this.runtime.signal, warn),
+    );
     if (isOn instanceof Failure) {
       if (isForbidden(isOn)) throw isOn;
       const stance = this.standsBack ? 'standing back' : 'going on';
@@ -111,12 +113,12 @@ export class AutoscalerController {
     this.standsBack = isOn;
   }
 
-  private async keepLooking(): Promise<void> {
+  private async keepChecking(): Promise<void> {
     const { signal, options } = this.runtime;
     while (!signal.aborted) {
       await this.runtime.clock
         .sleep(this.options.period * (this.standsBack ? 1 : PERIODS_BETWEEN_CANARIES), signal)
-        .then(() => this.lookForKarmada())
+        .then(() => this.checkKarmadasAutoscaler())
         .catch((error: unknown) => signal.aborted || options.log('error', messageOf(error)));
     }
   }
@@ -137,41 +139,51 @@ export class AutoscalerController {
     this.neighbours ??= neighboursAmong(this.autoscalers.objects.values());
     const lookups = {
       members: this.clusterState().members,
-      binding: (key: string) => this.bindings.get(key),
+      binding: (key: ObjectKey) => this.bindings.get(describeKey(key)),
       neighbours: this.neighbours,
-      asKarmadaDoes: algorithm === 'karmada',
+      readsForDefects: algorithm === 'karmada',
     };
     const input = await catchFailure(readWorkload(this.source, autoscaler, lookups));
     if (input instanceof Failure) return this.reportInvalid(autoscaler, input);
 
-    const now = this.runtime.clock.now();
     const { uid } = autoscaler.metadata;
+    await this.warn(autoscaler, 'IncompleteInput', input.warnings ?? []);
+    if (!this.histories.has(uid)) {
+      await this.warn(autoscaler, 'InvalidHistory', historyWarnings(autoscaler));
+    }
+
+    const now = this.runtime.clock.now();
     const history =
       this.histories.get(uid) ?? savedHistory(autoscaler, now) ?? firstHistory(input.current, now);
     const decision = decide(input, FIXES[algorithm], history, now);
     this.histories.set(uid, decision.history);
-    if (this.runtime.options.dryRun) return this.compare(input, decision.desired);
+    if (this.runtime.options.dryRun) return this.reportDisagreement(input, decision.desired);
     this.histories.set(uid, await this.scaler.apply(input, decision, now));
     return undefined;
   }
 
-  private async compare({ autoscaler, current }: AutoscalerInput, desired: number): Promise<void> {
+  private async warn(autoscaler: Autoscaler, reason: string, messages: string[]): Promise<void> {
+    for (const message of messages) {
+      await this.runtime.recorder.recordOnce(autoscaler, { type: 'Warning', reason, message });
+    }
+  }
+
+  private async reportDisagreement(
+    { autoscaler, current }: AutoscalerInput,
+    desired: number,
+  ): Promise<void> {
     const theirs = autoscaler.status?.desiredReplicas ?? current;
     if (theirs === desired) return;
     const rival = autoscaler.status?.conditions
       ? `the status says ${theirs}`
       : `there are ${current}, and no other autoscaler has decided`;
     const message = `would want ${desired} replicas, where ${rival}`;
-    await this.runtime.recorder.recordOnce(autoscaler, {
-      type: 'Warning',
-      reason: 'Disagrees',
-      message,
-    });
+    await this.warn(autoscaler, 'Disagrees', [message]);
   }
 
   private async reportInvalid(autoscaler: Autoscaler, { message }: Failure): Promise<void> {
     const reason = 'InvalidMetricSourceType';
-    await this.runtime.recorder.recordOnce(autoscaler, { type: 'Warning', reason, message });
+    await this.warn(autoscaler, reason, [message]);
     if (this.runtime.options.dryRun) return;
     const conditions = mergeConditions(
       autoscaler,

@@ -1,24 +1,24 @@
-// Saves what `explain` and `simulate` read. The shapes have dropped every other field by then.
+// Saves what `explain` and `simulate` read. Validation has dropped every other field by then.
 import { Failure, type Warn } from '../../base/errors.ts';
 import { listIfPossible } from '../../karmada/fleet/fleet.ts';
-import { FROM_CLUSTER } from '../../karmada/fleet/snapshot/format.ts';
+import { FROM_CLUSTER, writeFailure } from '../../karmada/fleet/snapshot/format.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import { apiVersionOf, type KubeObject, type Resource } from '../../kube/objects.ts';
 import { unreadMembers } from '../calculator/autoscaler-input.ts';
-import { failureName, SAVED_FAILURES } from './snapshot-source.ts';
 import {
   CRON_AUTOSCALERS,
   CUSTOM_METRICS,
   EXTERNAL_VALUES,
-  type Place,
+  type PodScope,
   type MetricsSource,
 } from './metrics-source.ts';
 import { collectInputs } from './collect.ts';
+import { workloadOf } from './snapshot-source.ts';
 
 function recording(source: MetricsSource, save: (object: object) => void): MetricsSource {
   async function record<T>(
     resource: Resource,
-    { member, namespace }: Place,
+    { member, namespace }: PodScope,
     input: Promise<T[]>,
   ): Promise<T[]> {
     const annotations = { [FROM_CLUSTER]: member };
@@ -30,40 +30,38 @@ function recording(source: MetricsSource, save: (object: object) => void): Metri
       }
       return items;
     } catch (error) {
-      const metadata = { namespace, name: failureName(resource), annotations };
-      if (error instanceof Failure) {
-        save({ apiVersion: 'v1', kind: SAVED_FAILURES.kind, metadata, message: error.message });
-      }
+      if (error instanceof Failure) save(writeFailure(error, resource, { member, namespace }));
       throw error;
     }
   }
   return {
     fleet: source.fleet,
     template: (autoscaler) => source.template(autoscaler),
-    list: (resource, schema, place) =>
-      record(resource, place, source.list(resource, schema, place)),
-    externalValues: (metric, place) =>
-      record(EXTERNAL_VALUES, place, source.externalValues(metric, place)),
-    customValues(metric, place) {
+    list: (resource, schema, scope) =>
+      record(resource, scope, source.list(resource, schema, scope)),
+    externalValues: (metric, scope) =>
+      record(EXTERNAL_VALUES, scope, source.externalValues(metric, scope)),
+    customValues(metric, scope) {
       // An adapter need not echo the selector, by which a saved value is found again.
       const identity = { name: metric.name, selector: { matchExpressions: metric.selector } };
       const values = source
-        .customValues(metric, place)
+        .customValues(metric, scope)
         .then((all) => all.map((each) => ({ ...each, metric: identity })));
-      return record(CUSTOM_METRICS, place, values);
+      return record(CUSTOM_METRICS, scope, values);
     },
     async target(autoscaler, members) {
       const target = await source.target(autoscaler, members);
-      const template = target && (await source.template(autoscaler));
-      const { apiVersion, kind } = autoscaler.spec.scaleTargetRef;
-      const selector = { matchExpressions: target?.selector };
+      if (!target) return undefined;
+      const template = await source.template(autoscaler);
       if (template) {
-        save({
-          apiVersion,
-          kind,
-          ...template,
-          spec: { ...template.spec, replicas: target.replicas, selector },
-        });
+        const { apiVersion, kind } = autoscaler.spec.scaleTargetRef;
+        const selector = { matchExpressions: target.selector };
+        const spec = { ...template.spec, replicas: target.replicas, selector };
+        save({ apiVersion, kind, ...template, spec });
+      }
+      const { type, key } = workloadOf(autoscaler);
+      for (const [member, failure] of target.selector ? [] : target.selectorFailures) {
+        save(writeFailure(failure, type, { member, namespace: key.namespace }));
       }
       return target;
     },
@@ -83,13 +81,13 @@ export async function captureAutoscalers(
     recording(source, (object) => saved.add(JSON.stringify(object))),
     namespace,
   );
-  const outages = objects
+  const readErrors = objects
     .flatMap(({ input }) => unreadMembers(input))
     .map(
       ({ name }) =>
         `${name} cannot be read in full; \`fhpa explain\` says why, from this snapshot too`,
     );
-  for (const message of new Set([...failures.map((failure) => failure.message), ...outages])) {
+  for (const message of new Set([...failures.map((failure) => failure.message), ...readErrors])) {
     warn(message);
   }
   const inputs = [...saved].sort().map((text) => JSON.parse(text) as KubeObject);

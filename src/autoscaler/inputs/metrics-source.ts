@@ -1,4 +1,6 @@
+// The interface through which an autoscaler's inputs are read, and the resources that hold them.
 import type { InferOutput } from 'valibot';
+import type { Failure } from '../../base/errors.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import type { SelectorRequirement } from '../../kube/labels.ts';
@@ -38,7 +40,7 @@ export const EXTERNAL_VALUES = namespaced(
 );
 
 /** A workload's pods in one member. */
-export interface Place {
+export interface PodScope {
   member: string;
   namespace: string;
   selector: SelectorRequirement[];
@@ -46,8 +48,10 @@ export interface Place {
 
 export interface ScaleTarget {
   replicas: number;
-  /** Absent when the control plane's copy does not show one. */
+  /** Absent when neither the control plane's copy nor a member's shows one. */
   selector?: SelectorRequirement[];
+  /** The members that could not be asked for the selector. */
+  selectorFailures: Map<string, Failure>;
 }
 
 /** Where an autoscaler's inputs come from: a control plane and its cluster proxy, or files. */
@@ -58,13 +62,13 @@ export interface MetricsSource {
   template(
     autoscaler: schemas.Autoscaler,
   ): Promise<InferOutput<typeof schemas.templateSchema> | undefined>;
-  list<T>(resource: Resource, schema: Schema<T>, place: Place): Promise<T[]>;
+  list<T>(resource: Resource, schema: Schema<T>, scope: PodScope): Promise<T[]>;
   customValues(
     metric: Metric,
-    place: Place,
+    scope: PodScope,
   ): Promise<InferOutput<typeof schemas.metricValueSchema>[]>;
   externalValues(
     metric: Metric,
-    place: Place,
+    scope: PodScope,
   ): Promise<InferOutput<typeof schemas.externalValueSchema>[]>;
 }

@@ -1,6 +1,6 @@
+// An autoscaler's inputs, from the objects in a snapshot.
 import { isDeepStrictEqual } from 'node:util';
-import { Failure } from '../../base/errors.ts';
-import { textAt } from '../../base/json.ts';
+import { catchFailure, Failure } from '../../base/errors.ts';
 import type { SnapshotFleet } from '../../karmada/fleet/snapshot/snapshot-fleet.ts';
 import {
   describeRequirement,
@@ -22,18 +22,19 @@ import {
   CUSTOM_METRICS,
   EXTERNAL_VALUES,
   PODS,
-  type Place,
+  type PodScope,
   type MetricsSource,
+  type ScaleTarget,
 } from './metrics-source.ts';
 
-/** A read that failed while a snapshot was taken is saved as a Status, named by `failureName`. */
-export const SAVED_FAILURES = { group: '', kind: 'Status' };
+const sortedTerms = (selector: SelectorRequirement[]) => selector.map(describeRequirement).sort();
 
-export function failureName({ group, kind }: Resource): string {
-  return `${kind}.${group}`;
+export function workloadOf({ metadata, spec: { scaleTargetRef: target } }: Autoscaler) {
+  return {
+    type: { group: groupOf(target.apiVersion ?? ''), kind: target.kind, namespaced: true },
+    key: { namespace: metadata.namespace, name: target.name },
+  };
 }
-
-const spelled = (selector: SelectorRequirement[]) => selector.map(describeRequirement).sort();
 
 export class SnapshotSource implements MetricsSource {
   readonly fleet: SnapshotFleet;
@@ -42,66 +43,63 @@ export class SnapshotSource implements MetricsSource {
     this.fleet = fleet;
   }
 
-  async template({ metadata, spec: { scaleTargetRef: target } }: Autoscaler) {
-    const type = { group: groupOf(target.apiVersion ?? ''), kind: target.kind, namespaced: true };
-    const found = await this.fleet.find(type, { namespace: metadata.namespace, name: target.name });
+  async template(autoscaler: Autoscaler) {
+    const { type, key } = workloadOf(autoscaler);
+    const found = await this.fleet.find(type, key);
     return found && validateOrThrow(templateSchema, found);
   }
 
-  async target(autoscaler: Autoscaler) {
+  /** A selector that a member gave was saved in the template, so members only repeat failures. */
+  async target(autoscaler: Autoscaler, members: string[]): Promise<ScaleTarget | undefined> {
     const { spec } = (await this.template(autoscaler)) ?? {};
-    return (
-      spec && {
-        replicas: spec.replicas ?? 1,
-        selector: spec.selector && requirementsOf(spec.selector),
-      }
-    );
+    if (!spec) return undefined;
+    const selector = requirementsOf(spec.selector ?? {});
+    const selectorFailures = new Map<string, Failure>();
+    const { type, key } = workloadOf(autoscaler);
+    for (const member of selector.length === 0 ? members : []) {
+      const copy = await catchFailure(this.fleet.member(member).find(type, key));
+      if (copy instanceof Failure) selectorFailures.set(member, copy);
+    }
+    return { replicas: spec.replicas ?? 1, selector, selectorFailures };
   }
 
-  async list<T>(resource: Resource, schema: Schema<T>, place: Place): Promise<T[]> {
-    return this.saved(resource, place)
-      .filter(
-        ({ metadata }) =>
-          metadata.namespace === place.namespace && matches(metadata.labels ?? {}, place.selector),
-      )
-      .map((object) => validateOrThrow(schema, object));
+  async list<T>(resource: Resource, schema: Schema<T>, scope: PodScope): Promise<T[]> {
+    const { member, namespace, selector: labels } = scope;
+    const objects = await this.fleet.member(member).list(resource, { namespace, labels });
+    return objects.map((object) => validateOrThrow(schema, object));
   }
 
-  async customValues({ object, name, selector }: Metric, place: Place) {
-    const pods = object ? [] : await this.list(PODS, podSchema, place);
-    const objectName = object?.kind === 'Namespace' ? place.namespace : object?.name;
+  async customValues({ object, name, selector }: Metric, scope: PodScope) {
+    const pods = object ? [] : await this.list(PODS, podSchema, scope);
+    const objectName = object?.kind === 'Namespace' ? scope.namespace : object?.name;
     const names = new Set([objectName, ...pods.map(({ metadata }) => metadata.name)]);
-    return this.saved(CUSTOM_METRICS, place)
+    return this.fleet
+      .member(scope.member)
+      .saved(CUSTOM_METRICS, scope.namespace)
       .map((value) => validateOrThrow(metricValueSchema, value))
       .filter(
         ({ metric }) =>
           metric.name === name &&
-          isDeepStrictEqual(spelled(requirementsOf(metric.selector ?? {})), spelled(selector)),
+          isDeepStrictEqual(
+            sortedTerms(requirementsOf(metric.selector ?? {})),
+            sortedTerms(selector),
+          ),
       )
       .filter(({ describedObject: about }) => {
-        const isHere = about.kind === 'Namespace' || about.namespace === place.namespace;
+        const isHere = about.kind === 'Namespace' || about.namespace === scope.namespace;
         return isHere && about.kind === (object?.kind ?? 'Pod') && names.has(about.name);
       });
   }
 
-  async externalValues({ name, selector }: Metric, place: Place) {
-    return this.saved(EXTERNAL_VALUES, place)
-      .filter(({ metadata }) => (metadata.namespace ?? place.namespace) === place.namespace)
+  async externalValues({ name, selector }: Metric, scope: PodScope) {
+    return this.fleet
+      .member(scope.member)
+      .saved(EXTERNAL_VALUES, scope.namespace)
+      .filter(({ metadata }) => (metadata.namespace ?? scope.namespace) === scope.namespace)
       .map((value) => validateOrThrow(externalValueSchema, value))
       .filter(
         ({ metricName, metricLabels = {} }) =>
           metricName === name && matches(metricLabels, selector),
       );
-  }
-
-  private saved(resource: Resource, { member, namespace }: Place) {
-    const failure = this.fleet
-      .fromMember(member, SAVED_FAILURES)
-      .find(
-        ({ metadata }) =>
-          metadata.name === failureName(resource) && metadata.namespace === namespace,
-      );
-    if (failure) throw new Failure(textAt(failure, 'message') ?? 'it could not be read');
-    return this.fleet.fromMember(member, resource);
   }
 }

@@ -1,4 +1,6 @@
-import { explain, type Explanation } from '../../autoscaler/explain.ts';
+// The dashboard's tab of FederatedHPAs.
+import { blocksScaling } from '../../autoscaler/calculator/conditions.ts';
+import { explain } from '../../autoscaler/explain/explain.ts';
 import { collectInputs, isCanary } from '../../autoscaler/inputs/collect.ts';
 import type { MetricsSource } from '../../autoscaler/inputs/metrics-source.ts';
 import { autoscalerSchema } from '../../autoscaler/schemas.ts';
@@ -6,10 +8,10 @@ import { messageOf } from '../../base/errors.ts';
 import { compareText } from '../../base/text.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import type { FleetWatches } from '../../karmada/fleet/watches.ts';
-import { blocksScaling, describeKey } from '../../kube/objects.ts';
+import { describeKey } from '../../kube/objects.ts';
 import { sparkline } from '../../terminal/chart.ts';
 import { line, toned } from '../../terminal/lines.ts';
-import { autoscalerLines } from '../../views/fhpa-explain.ts';
+import { autoscalerItem, autoscalerLines, type AutoscalerItem } from '../../views/fhpa-explain.ts';
 import { noticeFor } from '../notices.ts';
 import type { Row, Tab } from '../screen/tab.ts';
 
@@ -26,11 +28,11 @@ export function autoscalersTab(watches: FleetWatches, source: MetricsSource): Ta
   const { objects } = watches.watch({ resource: AUTOSCALERS, schema: autoscalerSchema });
   const { clock } = watches.fleet;
   const samples = new Map<string, number[]>();
-  let explained = new Map<string, Explanation>();
+  let explained = new Map<string, AutoscalerItem>();
   let problems: string[] = [];
   let shownAt = 0;
 
-  // The watch gives the counts for nothing. Members are asked only while the view is open.
+  // The counts come from the watch. Members are read only while this tab is shown.
   async function follow(): Promise<void> {
     for (let readAt = 0, sampledAt = 0; ; await clock.sleep(250, watches.signal)) {
       if (objects.size > 0 && clock.now() - sampledAt >= PERIOD) {
@@ -48,12 +50,12 @@ export function autoscalersTab(watches: FleetWatches, source: MetricsSource): Ta
         explained = new Map(
           read.objects.map((each) => [
             describeKey(each.input.autoscaler.metadata),
-            explain(each, undefined, clock.now()),
+            autoscalerItem(explain(each, undefined, clock.now())),
           ]),
         );
         problems = read.failures.map(({ message }) => message);
       } catch (error) {
-        [explained, problems] = [new Map<string, Explanation>(), [messageOf(error)]];
+        [explained, problems] = [new Map<string, AutoscalerItem>(), [messageOf(error)]];
       }
       readAt = clock.now();
     }

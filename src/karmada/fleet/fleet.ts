@@ -1,14 +1,21 @@
+// The one interface through which commands read a control plane and its members, live or offline.
 import type { Clock } from '../../base/clock.ts';
-import type { Warn } from '../../base/errors.ts';
+import type { Failure, Warn } from '../../base/errors.ts';
 import { isForbidden, isNotFound } from '../../kube/api/errors.ts';
 import type { Labels, SelectorRequirement } from '../../kube/labels.ts';
-import type { KubeObject, ObjectKey, Resource } from '../../kube/objects.ts';
+import {
+  qualifiedPlural,
+  type KubeObject,
+  type ObjectKey,
+  type Resource,
+} from '../../kube/objects.ts';
 import { partitionFailures, validate, type Partitioned, type Schema } from '../../kube/schema.ts';
 import { bindingSchema, type Binding } from '../api/binding-schema.ts';
 import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from '../api/resources.ts';
 import type { KarmadaVersion } from '../api/version.ts';
+import type { Member } from './member.ts';
 
-/** Reads a control plane, live or from files. Objects come back raw; `conform` checks them. */
+/** Objects come back raw; `validate` checks them. */
 export interface Fleet {
   /** The namespace of names that are given without one. */
   readonly namespace: string;
@@ -21,7 +28,9 @@ export interface Fleet {
     namespace?: string,
     labels?: SelectorRequirement[],
   ): Promise<KubeObject[]>;
-  /** The labels of the bindings' workloads, where they can be had. */
+  /** Makes no request, and does not check that there is such a cluster. */
+  member(name: string): Member;
+  /** The labels of the bindings' workloads, for those whose labels can be read. */
   workloadLabels(bindings: Binding[], namespace?: string): Promise<Map<Binding, Labels>>;
   karmadaVersion(): Promise<KarmadaVersion | undefined>;
 }
@@ -34,7 +43,7 @@ export async function listAs<T>(
   labels?: SelectorRequirement[],
 ): Promise<Partitioned<T>> {
   const objects = await fleet.list(resource, namespace, labels);
-  return partitionFailures(objects.map((object) => validate(schema, object)));
+  return partitionFailures<T>(objects.map((object) => validate(schema, object)));
 }
 
 /** The bindings of one namespace, or else all of them, the cluster-scoped ones included. */
@@ -44,10 +53,21 @@ export async function listBindings(
 ): Promise<Partitioned<Binding>> {
   const resources = [RESOURCE_BINDINGS, ...(namespace ? [] : [CLUSTER_RESOURCE_BINDINGS])];
   const lists = await Promise.all(resources.map((resource) => fleet.list(resource, namespace)));
-  return partitionFailures(lists.flat().map((object) => validate(bindingSchema, object)));
+  return partitionFailures<Binding>(lists.flat().map((object) => validate(bindingSchema, object)));
 }
 
-/** For what a preview can do without. */
+/** Why a list failed. For a forbidden one, that is the permission that it needs. */
+export function describeListFailure(
+  failure: Failure,
+  resource: Resource,
+  namespace?: string,
+): string {
+  if (!isForbidden(failure)) return failure.message;
+  const scope = namespace ? `in namespace ${namespace}` : 'in all namespaces';
+  return `this needs \`list\` on ${qualifiedPlural(resource)} ${scope}`;
+}
+
+/** Empty when the kind is not served, or, with a warning, when listing it is forbidden. */
 export async function listIfPossible(
   fleet: Fleet,
   resource: Resource,

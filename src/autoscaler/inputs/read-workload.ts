@@ -1,0 +1,76 @@
+// Reads the calculator's input for one FederatedHPA.
+import { catchFailure, Failure } from '../../base/errors.ts';
+import { compareText } from '../../base/text.ts';
+import { bindingName, type Binding } from '../../karmada/api/binding.ts';
+import { strategyOf } from '../../karmada/api/placement.ts';
+import { sharesByName } from '../../karmada/api/targets.ts';
+import type { ObjectKey } from '../../kube/objects.ts';
+import type { AutoscalerInput, MemberInput } from '../calculator/autoscaler-input.ts';
+import { metricsOf, type Metric } from '../calculator/metrics.ts';
+import type { Autoscaler } from '../schemas.ts';
+import type { MetricsSource, PodScope } from './metrics-source.ts';
+import { findNamesake } from './namesakes.ts';
+import { checkScalable } from './preconditions.ts';
+import { readMember } from './read-member.ts';
+
+/** What the caller has already read from the control plane. */
+export interface Lookups {
+  /** Whether each member is Ready. */
+  members: ReadonlyMap<string, { isReady: boolean }>;
+  /** A failure when the binding is malformed. */
+  binding: (key: ObjectKey) => Binding | Failure | undefined;
+  /** The other FederatedHPAs of a namespace. */
+  neighbours: (autoscaler: Autoscaler) => Autoscaler[];
+  /** Whether to read what only Karmada's defects need: unbound members, and namesakes. */
+  readsForDefects: boolean;
+}
+
+export async function readWorkload(
+  source: MetricsSource,
+  autoscaler: Autoscaler,
+  lookups: Lookups,
+): Promise<AutoscalerInput> {
+  const { namespace = '' } = autoscaler.metadata;
+  const { kind, name } = autoscaler.spec.scaleTargetRef;
+  const metrics = metricsOf(autoscaler);
+  const binding = lookups.binding({ namespace, name: bindingName(kind, name) });
+  const { clusters = [], placement = {} } = binding instanceof Failure ? {} : (binding?.spec ?? {});
+  const shares = sharesByName(clusters);
+  const target = await catchFailure(source.target(autoscaler, [...shares.keys()]));
+  const replicas = target instanceof Failure ? undefined : target?.replicas;
+  const input = {
+    autoscaler,
+    metrics,
+    current: replicas ?? autoscaler.status?.currentReplicas ?? 0,
+    isDuplicated: strategyOf(placement) === 'duplicated',
+  };
+
+  const checked = checkScalable(autoscaler, target, binding, lookups.neighbours(autoscaler));
+  if ('obstacle' in checked) return { ...input, members: [], obstacle: checked.obstacle };
+
+  const [members, namesake] = await Promise.all([
+    readMembers(source, { namespace, selector: checked.selector }, metrics, shares, lookups),
+    lookups.readsForDefects ? findNamesake(source.fleet, checked.binding) : undefined,
+  ]);
+  return { ...input, members, namesakeClusters: namesake?.clusters, warnings: namesake?.warnings };
+}
+
+/** All at once, so that a slow member delays no other. */
+function readMembers(
+  source: MetricsSource,
+  pods: Omit<PodScope, 'member'>,
+  metrics: Metric[],
+  shares: ReadonlyMap<string, number>,
+  { members, readsForDefects }: Lookups,
+): Promise<MemberInput[]> {
+  const ready = [...members].filter(([, { isReady }]) => isReady).map(([name]) => name);
+  const namedByMetrics = metrics.flatMap(({ spec }) => spec.member ?? []);
+  const names = new Set([...shares.keys(), ...namedByMetrics, ...(readsForDefects ? ready : [])]);
+  const read = async (member: string): Promise<MemberInput> => {
+    const assigned = shares.get(member);
+    if (ready.includes(member)) return readMember(source, { ...pods, member }, metrics, assigned);
+    const readError = members.has(member) ? 'it is not Ready' : 'there is no such cluster';
+    return { name: member, assigned, readError, pods: [], metrics: [] };
+  };
+  return Promise.all([...names].sort(compareText).map(read));
+}
