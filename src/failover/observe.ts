@@ -1,7 +1,6 @@
 // Reads what the eviction protocol needs to know.
 import type { Binding } from '../karmada/api/binding.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
-import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
 import { readWorks } from '../karmada/fleet/works.ts';
 import { worksNeeded, type Observation } from './protocol/observation.ts';
 
@@ -12,6 +11,5 @@ export async function observe(
   dependencies: Binding[],
 ): Promise<Observation> {
   const works = await readWorks(fleet, binding, new Set(worksNeeded(binding)));
-  const now = fleet instanceof LiveFleet ? fleet.client.serverTime() : fleet.clock.now();
-  return { binding, dependencies, works, now };
+  return { binding, dependencies, works, now: fleet.serverTime() };
 }

@@ -24,6 +24,10 @@ export function buildClusterState(
   return { members: prepareMembers(objects), karmadaVersion, failures };
 }
 
+export function leftOutClusters({ failures }: ClusterState): string[] {
+  return failures.map(({ message }) => `a cluster is left out, because ${message}`);
+}
+
 export async function readClusterState(
   fleet: Fleet,
   karmadaVersion: KarmadaVersion,

@@ -1,6 +1,6 @@
 // What keeps a prediction from being exact.
 import type { Binding } from '../karmada/api/binding.ts';
-import type { ClusterState } from './cluster-state.ts';
+import { leftOutClusters, type ClusterState } from './cluster-state.ts';
 import { olderReleaseUncertainties } from './older-releases.ts';
 import type { Attempt, Pass } from './pass.ts';
 
@@ -38,14 +38,14 @@ function attemptUncertainties({ selection, divisions }: Attempt): (string | fals
 export function uncertaintiesOf(
   binding: Binding,
   passes: Pass[],
-  { karmadaVersion, failures }: ClusterState,
+  clusterState: ClusterState,
 ): string[] {
   const attempts = passes.flatMap((pass) => pass.attempts);
   const uncertainties = [
-    ...failures.map(({ message }) => `a cluster is left out, because ${message}`),
+    ...leftOutClusters(clusterState),
     ...bindingUncertainties(binding),
     ...attempts.flatMap(attemptUncertainties),
-    ...olderReleaseUncertainties(attempts, karmadaVersion),
+    ...olderReleaseUncertainties(attempts, clusterState.karmadaVersion),
   ];
   return [...new Set(uncertainties.filter((uncertainty) => uncertainty !== false))];
 }

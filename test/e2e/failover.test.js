@@ -188,6 +188,21 @@ test("it adopts Karmada's failover tasks through a broken watch, and leaves othe
   );
 });
 
+test('a binding that turns malformed is not taken for deleted', async (t) => {
+  const { namespace, web, settings, karmada, run, clustersOf } = await running(t);
+  assert.equal((await run(`${EVICT} --purge-mode Never`)).code, 0);
+  karmada.schedules = false;
+  await plane.patch(web, { spec: { replicas: -1 } });
+  const controller = startController(t, plane, `failover run -n ${namespace}`, { user });
+  await controller.sees(/web-deployment is malformed[^]*leading/);
+  // Keys are taken in order, so by this workload's eviction the first has had its turn.
+  karmada.schedules = true;
+  karmada.unhealthy.add('api@member1');
+  await plane.create(binding('api', { namespace, spec: armed() }));
+  await controller.sees(/Evicted/);
+  assert.match(await clustersOf(settings), /member1/);
+});
+
 test('a dry run only logs', async (t) => {
   const { namespace, karmada } = await running(t, armed());
   const proxy = await startProxy(t, plane);

@@ -4,6 +4,7 @@ import { answer } from './proxy.js';
 const NO_METRIC = {
   code: 404,
   reason: 'NotFound',
+  details: {},
   message: 'the server could not find the requested resource',
 };
 

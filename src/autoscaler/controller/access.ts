@@ -1,12 +1,15 @@
 // Logs at start what the controller may not read in a member, before any workload needs it.
 import { catchFailure, Failure } from '../../base/errors.ts';
 import type { Runtime } from '../../controller/runtime.ts';
-import type { Member } from '../../karmada/fleet/member.ts';
+import type { MemberReader } from '../../karmada/fleet/member.ts';
 import { POD_METRICS, PODS } from '../inputs/metrics-source.ts';
 
 const MATCHES_NOTHING = [{ key: 'kubectl-karmada-probe', operator: 'Exists' }];
 
-export async function checkAccess(member: Member, { options, signal }: Runtime): Promise<void> {
+export async function checkAccess(
+  member: MemberReader,
+  { options, signal }: Runtime,
+): Promise<void> {
   const { log, namespace } = options;
   const checks = [PODS, POD_METRICS].map(async (resource) => {
     const result = await catchFailure(

@@ -139,7 +139,8 @@ export class AutoscalerController {
     this.neighbours ??= neighboursAmong(this.autoscalers.objects.values());
     const lookups = {
       members: this.clusterState().members,
-      binding: (key: ObjectKey) => this.bindings.get(describeKey(key)),
+      binding: (key: ObjectKey) =>
+        this.bindings.get(describeKey(key)) ?? this.bindings.failureOf(describeKey(key)),
       neighbours: this.neighbours,
       readsForDefects: algorithm === 'karmada',
     };

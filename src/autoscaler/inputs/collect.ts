@@ -1,14 +1,14 @@
 // Reads what a one-off command needs to know about some FederatedHPAs.
 import pLimit from 'p-limit';
-import { Failure, catchFailure } from '../../base/errors.ts';
+import { catchFailure, Failure } from '../../base/errors.ts';
 import { bindingSchema } from '../../karmada/api/binding-schema.ts';
 import { keyOf } from '../../karmada/api/binding.ts';
-import { listAs } from '../../karmada/fleet/fleet.ts';
-import { NEWEST_VERSION } from '../../karmada/api/version.ts';
 import { AUTOSCALERS, OUR_PREFIX, RESOURCE_BINDINGS } from '../../karmada/api/resources.ts';
+import { NEWEST_VERSION } from '../../karmada/api/version.ts';
+import { listAs } from '../../karmada/fleet/fleet.ts';
 import { describeKey, type ObjectKey } from '../../kube/objects.ts';
 import { isFailureOf, partitionFailures, type Partitioned } from '../../kube/schema.ts';
-import { readClusterState } from '../../scheduler/cluster-state.ts';
+import { leftOutClusters, readClusterState } from '../../scheduler/cluster-state.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { autoscalerSchema, type Autoscaler } from '../schemas.ts';
 import type { MetricsSource } from './metrics-source.ts';
@@ -45,14 +45,14 @@ export async function collectInputs(
   }
   if (chosen.length === 0) return { objects: [], failures };
 
-  const [{ members, uncertainties }, bindings, rivals] = await Promise.all([
+  const [clusterState, bindings, rivals] = await Promise.all([
     readClusterState(fleet, NEWEST_VERSION),
     listAs(bindingSchema, fleet, RESOURCE_BINDINGS, namespace),
     RivalFinder.open(source, namespace),
   ]);
   const byKey = new Map(bindings.objects.map((each) => [keyOf(each), each]));
   const lookups = {
-    members,
+    members: clusterState.members,
     binding: (key: ObjectKey) =>
       byKey.get(describeKey(key)) ?? bindings.failures.find((each) => isFailureOf(each, key)),
     neighbours: neighboursAmong(all),
@@ -61,7 +61,10 @@ export async function collectInputs(
   const read = async (autoscaler: Autoscaler): Promise<CollectedInput> => {
     const input = await readWorkload(source, autoscaler, lookups);
     const rivalWarnings = await rivals.warningsFor(input);
-    return { input, warnings: [...rivalWarnings, ...(input.warnings ?? []), ...uncertainties] };
+    return {
+      input,
+      warnings: [...rivalWarnings, ...(input.warnings ?? []), ...leftOutClusters(clusterState)],
+    };
   };
 
   const results = await pLimit(AT_ONCE).map(chosen, (each) => catchFailure(read(each)));

@@ -1,12 +1,13 @@
 import { explain as explainDecision } from '../../autoscaler/explain/explain.ts';
 import { collectInputs } from '../../autoscaler/inputs/collect.ts';
+import { sourceOf } from '../../autoscaler/inputs/source-of.ts';
+import { Failure, UsageError } from '../../base/errors.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { allNamespacesFlag, outputFlag, snapshotFlag } from '../../cli/common-flags.ts';
 import { flag } from '../../cli/flags.ts';
 import { show, watchFlag } from '../../cli/watch.ts';
-import { Failure, UsageError } from '../../base/errors.ts';
 import { autoscalerItem, explainLines } from '../../views/fhpa-explain.ts';
-import { algorithmFlag, openSource } from './shared.ts';
+import { algorithmFlag } from './shared.ts';
 
 const WATCH_PERIOD = 5000;
 
@@ -47,8 +48,9 @@ export const explain = defineCommand({
   async run([name], flags, session) {
     const { printer } = session;
     if (name !== undefined && flags.allNamespaces) throw new UsageError('a name cannot go with -A');
-    const source = await openSource(flags.snapshot, session);
-    const namespace = flags.allNamespaces ? undefined : source.fleet.namespace;
+    const fleet = await session.fleet(flags.snapshot, { isWatched: flags.watch });
+    const source = sourceOf(fleet, session.host.signal);
+    const namespace = flags.allNamespaces ? undefined : fleet.namespace;
     let hasFailures = false;
     const read = async () => {
       const { objects, failures } = await collectInputs(source, namespace, name);

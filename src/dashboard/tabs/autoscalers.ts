@@ -3,17 +3,17 @@ import { blocksScaling } from '../../autoscaler/calculator/conditions.ts';
 import { explain } from '../../autoscaler/explain/explain.ts';
 import { collectInputs, isCanary } from '../../autoscaler/inputs/collect.ts';
 import type { MetricsSource } from '../../autoscaler/inputs/metrics-source.ts';
-import { autoscalerSchema } from '../../autoscaler/schemas.ts';
+import { autoscalerSchema, type Autoscaler } from '../../autoscaler/schemas.ts';
 import { messageOf } from '../../base/errors.ts';
 import { compareText } from '../../base/text.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import type { FleetWatches } from '../../karmada/fleet/watches.ts';
 import { describeKey } from '../../kube/objects.ts';
 import { sparkline } from '../../terminal/chart.ts';
-import { line, toned } from '../../terminal/lines.ts';
+import { line, toned, type Part } from '../../terminal/lines.ts';
 import { autoscalerItem, autoscalerLines, type AutoscalerItem } from '../../views/fhpa-explain.ts';
 import { noticeFor } from '../notices.ts';
-import type { Row, Tab } from '../screen/tab.ts';
+import { cellsOf, titlesOf, type Column, type Row, type Tab } from '../screen/tab.ts';
 
 const PERIOD = 5000;
 const SPARK_WIDTH = 16;
@@ -23,6 +23,40 @@ function thinned(samples: number[]): number[] {
   const stride = Math.ceil(samples.length / SPARK_WIDTH);
   return samples.filter((_, index) => (samples.length - 1 - index) % stride === 0);
 }
+
+interface AutoscalerRow {
+  key: string;
+  autoscaler: Autoscaler;
+  /** Absent until its members have been read. */
+  item: AutoscalerItem | undefined;
+  replicaHistory: number[];
+}
+
+function replicasCell({ autoscaler, item }: AutoscalerRow): Part {
+  if (item) return `${item.currentReplicas} → ${item.desiredReplicas}`;
+  return String(autoscaler.status?.currentReplicas ?? '?');
+}
+
+function decidedByCell({ item }: AutoscalerRow): Part {
+  const blocked = item?.conditions.find(blocksScaling);
+  if (blocked) return toned('bad', blocked.reason ?? '');
+  const winner = item?.metrics.find(({ wins }) => wins);
+  return winner && `${winner.name} ${winner.current} of ${winner.target}`;
+}
+
+const COLUMNS: Column<AutoscalerRow>[] = [
+  { title: 'NAME', cell: ({ key }) => key },
+  { title: 'REPLICAS', cell: replicasCell },
+  {
+    title: 'BOUNDS',
+    cell: ({ autoscaler: { spec } }) => `${spec.minReplicas ?? 1}-${spec.maxReplicas}`,
+  },
+  {
+    title: 'HISTORY',
+    cell: ({ replicaHistory }) => toned('accent', sparkline(thinned(replicaHistory))),
+  },
+  { title: 'DECIDED BY', cell: decidedByCell },
+];
 
 export function autoscalersTab(watches: FleetWatches, source: MetricsSource): Tab {
   const { objects } = watches.watch({ resource: AUTOSCALERS, schema: autoscalerSchema });
@@ -67,24 +101,13 @@ export function autoscalersTab(watches: FleetWatches, source: MetricsSource): Ta
     const listed = [...objects]
       .filter(([, each]) => !isCanary(each))
       .sort(([a], [b]) => compareText(a, b));
-    return listed.map(([key, { spec, status }]) => {
+    return listed.map(([key, autoscaler]) => {
       const item = explained.get(key);
-      const blocked = item?.conditions.find(blocksScaling);
-      const winner = item?.metrics.find(({ wins }) => wins);
+      const replicaHistory = samples.get(key) ?? [];
       return {
         key,
         text: key,
-        cells: () => [
-          key,
-          item
-            ? `${item.currentReplicas} → ${item.desiredReplicas}`
-            : String(status?.currentReplicas ?? '?'),
-          `${spec.minReplicas ?? 1}-${spec.maxReplicas}`,
-          toned('accent', sparkline(thinned(samples.get(key) ?? []))),
-          blocked
-            ? toned('bad', blocked.reason ?? '')
-            : winner && `${winner.name} ${winner.current} of ${winner.target}`,
-        ],
+        cells: () => cellsOf(COLUMNS, { key, autoscaler, item, replicaHistory }),
         detail: (width) =>
           item
             ? autoscalerLines(item, width)
@@ -94,7 +117,7 @@ export function autoscalersTab(watches: FleetWatches, source: MetricsSource): Ta
   }
   return {
     title: 'Autoscalers',
-    columns: ['NAME', 'REPLICAS', 'BOUNDS', 'HISTORY', 'DECIDED BY'],
+    columns: titlesOf(COLUMNS),
     rows,
     notice: () => noticeFor(watches, AUTOSCALERS),
   };

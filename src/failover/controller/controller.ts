@@ -56,9 +56,9 @@ export class FailoverController {
     runtime.gauge('failover_oldest_quarantine_seconds', 'The age of the oldest of them.', () => {
       const oldest = this.evictions().reduce(
         (first, { startedAt }) => Math.min(first, startedAt),
-        this.fleet.client.serverTime(),
+        this.fleet.serverTime(),
       );
-      return Math.floor((this.fleet.client.serverTime() - oldest) / 1000);
+      return Math.floor((this.fleet.serverTime() - oldest) / 1000);
     });
   }
 
@@ -81,6 +81,8 @@ export class FailoverController {
   private async reconcile(key: string): Promise<number | undefined> {
     const stored = this.bindings.get(key);
     const dependencies = this.bindings.dependenciesOf(key);
+    // A malformed binding is not a deleted one, so its pins stay.
+    if (this.bindings.failureOf(key)) return undefined;
     if (!stored) {
       this.unwrittenTimers.delete(key);
       await this.dropOrphanedPins(key.replace(/.*\//, ''), dependencies);
@@ -99,9 +101,7 @@ export class FailoverController {
       await this.runtime.recorder.recordOnce(binding, { type: 'Warning', ...decision.warning });
     }
     // The decision is in the server's time, and the queue in ours.
-    return (
-      decision.until && this.fleet.clock.now() + decision.until - this.fleet.client.serverTime()
-    );
+    return decision.until && this.fleet.clock.now() + decision.until - this.fleet.serverTime();
   }
 
   /** The write comes back through the watch, and brings the next step with it. */
@@ -119,7 +119,7 @@ export class FailoverController {
       });
       return;
     }
-    const giveBack = startsEviction ? this.limit.take(this.fleet.client.serverTime()) : undefined;
+    const giveBack = startsEviction ? this.limit.take(this.fleet.serverTime()) : undefined;
     try {
       await this.fleet.client.patch(resourceOf(target), target, changes, this.runtime.leading());
     } catch (error) {
@@ -148,7 +148,7 @@ export class FailoverController {
     const changes = timerChanges(
       withAnnotations(stored, earlier ?? {}),
       isWatched(stored),
-      this.fleet.client.serverTime(),
+      this.fleet.serverTime(),
     );
     const timers = { ...earlier, ...changes };
     if (changes) this.unwrittenTimers.set(key, timers);

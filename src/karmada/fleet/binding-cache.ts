@@ -1,3 +1,4 @@
+import type { Failure } from '../../base/errors.ts';
 import { bindingSchema, type Binding } from '../api/binding-schema.ts';
 import { ownersOf } from '../api/pins.ts';
 import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from '../api/resources.ts';
@@ -31,7 +32,12 @@ export class BindingCache {
   }
 
   get(key: string): Binding | undefined {
-    return this.informers[key.includes('/') ? 0 : 1]?.objects.get(key);
+    return this.cacheFor(key)?.objects.get(key);
+  }
+
+  /** Why a binding that exists is left out. */
+  failureOf(key: string): Failure | undefined {
+    return this.cacheFor(key)?.malformed.get(key);
   }
 
   all(): Binding[] {
@@ -40,6 +46,10 @@ export class BindingCache {
 
   dependenciesOf(key: string): Binding[] {
     return [...(this.dependencyKeys.get(key) ?? [])].flatMap((each) => this.get(each) ?? []);
+  }
+
+  private cacheFor(key: string): Cache<Binding> | undefined {
+    return this.informers[key.includes('/') ? 0 : 1];
   }
 
   private unlink(owner: string, key: string): void {

@@ -13,13 +13,15 @@ import { partitionFailures, validate, type Partitioned, type Schema } from '../.
 import { bindingSchema, type Binding } from '../api/binding-schema.ts';
 import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from '../api/resources.ts';
 import type { KarmadaVersion } from '../api/version.ts';
-import type { Member } from './member.ts';
+import type { MemberReader } from './member.ts';
 
 /** Objects come back raw; `validate` checks them. */
 export interface Fleet {
   /** The namespace of names that are given without one. */
   readonly namespace: string;
   readonly clock: Clock;
+  /** The API server's time. A snapshot has only ours. */
+  serverTime(): number;
   resolveType(spelling: string): Promise<Resource>;
   find(resource: Resource, key: ObjectKey): Promise<KubeObject | undefined>;
   /** Of every namespace, unless one is given. */
@@ -29,7 +31,7 @@ export interface Fleet {
     labels?: SelectorRequirement[],
   ): Promise<KubeObject[]>;
   /** Makes no request, and does not check that there is such a cluster. */
-  member(name: string): Member;
+  member(name: string): MemberReader;
   /** The labels of the bindings' workloads, for those whose labels can be read. */
   workloadLabels(bindings: Binding[], namespace?: string): Promise<Map<Binding, Labels>>;
   karmadaVersion(): Promise<KarmadaVersion | undefined>;

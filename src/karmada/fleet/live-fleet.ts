@@ -42,6 +42,10 @@ export class LiveFleet implements Fleet {
     this.memberGate = new MemberGate(this.clock);
   }
 
+  serverTime(): number {
+    return this.client.serverTime();
+  }
+
   async resolveType(spelling: string): Promise<Resource> {
     const { discovery } = this.connection;
     const found = await discovery.search((resources) =>

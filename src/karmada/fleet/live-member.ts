@@ -8,7 +8,7 @@ import { describeSelector } from '../../kube/labels.ts';
 import { apiVersionOf, type ObjectKey, type RawObject, type Resource } from '../../kube/objects.ts';
 import { CLUSTERS } from '../api/resources.ts';
 import type { MemberGate } from './member-gate.ts';
-import { MemberFailure, type Member, type MemberListOptions } from './member.ts';
+import { MemberFailure, type MemberReader, type MemberListOptions } from './member.ts';
 import { isAbsent, toMemberFailure, type MemberRequest } from './proxy-errors.ts';
 
 /** For each request, so that a list may have any number of pages. */
@@ -46,7 +46,7 @@ class GatedClient extends Client {
   }
 }
 
-export class LiveMember implements Member {
+export class LiveMember implements MemberReader {
   readonly name: string;
   readonly transport: Transport;
   readonly gate: MemberGate;

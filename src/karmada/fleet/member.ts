@@ -11,7 +11,7 @@ export interface MemberListOptions {
 }
 
 /** A member's API, live or from a snapshot. A read that fails throws a MemberFailure. */
-export interface Member {
+export interface MemberReader {
   readonly name: string;
   /** Every page of the list. A snapshot gives the objects that it holds, which may be none. */
   list(resource: Resource, options: MemberListOptions): Promise<RawObject[]>;

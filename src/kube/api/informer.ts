@@ -4,7 +4,7 @@ import { Failure, messageOf } from '../../base/errors.ts';
 import { describeKey, type KubeObject, type Resource } from '../objects.ts';
 import { validate, type Schema } from '../schema.ts';
 import type { Client, ListOptions } from './client.ts';
-import { isExpired } from './errors.ts';
+import { isExpired, Unreachable } from './errors.ts';
 
 export interface InformerOptions<T> extends Pick<ListOptions, 'namespace' | 'labelSelector'> {
   resource: Resource;
@@ -91,7 +91,11 @@ export class Informer<T extends KubeObject> {
     const hangUp = () => connection.abort();
     const { clock } = this.client;
     let cancelHangUp = clock.setTimer(LONGEST_SILENCE, hangUp);
-    const onOpen = () => (this.fault = undefined);
+    let isOpen = false;
+    const onOpen = () => {
+      isOpen = true;
+      this.fault = undefined;
+    };
     signal.addEventListener('abort', hangUp);
     try {
       signal.throwIfAborted();
@@ -114,6 +118,9 @@ export class Informer<T extends KubeObject> {
       }
     } catch (error) {
       if (!connection.signal.aborted) throw error;
+      if (!isOpen) {
+        throw new Unreachable(`the server does not answer a watch of ${resource.plural}`);
+      }
     } finally {
       cancelHangUp();
       signal.removeEventListener('abort', hangUp);

@@ -162,10 +162,15 @@ test('a watch that has ended leaves no listener on the signal', async (t) => {
   assert.equal(listeners(), before);
 });
 
-test('a watch that never opens is replaced after 90 s', async (t) => {
-  const { clock, watchedFrom } = await start(t, [list(5), [WATCH, noAnswer], openWatch().step]);
+test('a watch that never opens is a fault, and is replaced after 90 s', async (t) => {
+  const { clock, failures, watchedFrom } = await start(t, [
+    list(5),
+    [WATCH, noAnswer],
+    openWatch().step,
+  ]);
   await clock.advance(90_000 + FIRST_BACKOFF);
   assert.deepEqual(watchedFrom(), ['5', '5']);
+  assert.deepEqual(failures, ['the server does not answer a watch of boxes']);
 });
 
 test('a malformed object is reported and left out until it is corrected, and is no fault', async (t) => {

@@ -88,6 +88,10 @@ export class SnapshotFleet implements Fleet {
     return this.collections.get(collectionKey(type, member)) ?? new Map<string, RawObject>();
   }
 
+  serverTime(): number {
+    return this.clock.now();
+  }
+
   async resolveType(spelling: string): Promise<Resource> {
     const bindings = [RESOURCE_BINDINGS, CLUSTER_RESOURCE_BINDINGS].flatMap((type) => [
       ...this.collection(type).values(),

@@ -1,13 +1,13 @@
 // A member as a snapshot holds it: the objects that were read from it, and the reads that failed.
 import { matches } from '../../../kube/labels.ts';
 import type { ObjectKey, RawObject, Resource } from '../../../kube/objects.ts';
-import type { Member, MemberListOptions } from '../member.ts';
+import type { MemberReader, MemberListOptions } from '../member.ts';
 import { failureName, readFailure, SAVED_FAILURES } from './format.ts';
 
 type GroupKind = Pick<Resource, 'group' | 'kind'>;
 type ScopedKind = GroupKind & Pick<Resource, 'namespaced'>;
 
-export class SnapshotMember implements Member {
+export class SnapshotMember implements MemberReader {
   readonly name: string;
   private readonly objectsOf: (type: GroupKind) => RawObject[];
 
