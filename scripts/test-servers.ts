@@ -1,4 +1,4 @@
-// Finds etcd and kube-apiserver for the API tests, or installs them once.
+// Finds Kubernetes's programs for the API tests and the lab, or installs the servers once.
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
@@ -12,26 +12,39 @@ function findIn(directories: string[], program: string): string | undefined {
   return directories.map((directory) => path.join(directory, program)).find(existsSync);
 }
 
-function findAll(directories: string[]): string[] | undefined {
-  const found = SERVERS.flatMap((program) => findIn(directories, program) ?? []);
-  return found.length === SERVERS.length ? found : undefined;
+function findAll(directories: string[], programs: string[]): string[] | undefined {
+  const found = programs.flatMap((program) => findIn(directories, program) ?? []);
+  return found.length === programs.length ? found : undefined;
 }
 
-/** The paths of etcd and kube-apiserver, in that order. */
-export function findTestServers(env: NodeJS.ProcessEnv): string[] | undefined {
-  const onPath = (env.PATH ?? '').split(path.delimiter);
-  const cacheHome = env.XDG_CACHE_HOME || path.join(homedir(), '.cache');
-  const prefix = path.join(cacheHome, 'kubectl-karmada', 'test-servers');
-  const cache = path.join(prefix, 'bin');
-  const assets = env.KUBEBUILDER_ASSETS ? [env.KUBEBUILDER_ASSETS] : [];
-  const present = findAll([...assets, ...onPath, cache]);
+export function cacheDirectory(env: NodeJS.ProcessEnv): string {
+  return path.join(env.XDG_CACHE_HOME || path.join(homedir(), '.cache'), 'kubectl-karmada');
+}
+
+const installPrefix = (env: NodeJS.ProcessEnv) => path.join(cacheDirectory(env), 'test-servers');
+const onPath = (env: NodeJS.ProcessEnv) => (env.PATH ?? '').split(path.delimiter);
+
+function searchPath(env: NodeJS.ProcessEnv): string[] {
+  const named = [env.KUBE_BIN, env.KUBEBUILDER_ASSETS].flatMap((directory) => directory || []);
+  return [...named, ...onPath(env), path.join(installPrefix(env), 'bin')];
+}
+
+/** Looks where the servers are looked for, and installs nothing. */
+export function findKubeProgram(env: NodeJS.ProcessEnv, program: string): string | undefined {
+  return findIn(searchPath(env), program);
+}
+
+/** The paths of the servers, in the order of their names: by default, etcd and kube-apiserver. */
+export function findTestServers(env: NodeJS.ProcessEnv, servers = SERVERS): string[] | undefined {
+  const present = findAll(searchPath(env), servers);
   if (present) return present;
 
-  const installer = INSTALLERS.map((program) => findIn(onPath, program)).find(Boolean);
+  const installer = INSTALLERS.map((program) => findIn(onPath(env), program)).find(Boolean);
   if (!installer) return undefined;
+  const prefix = installPrefix(env);
   console.log(`Installing ${PACKAGES.join(' and ')} from conda-forge into ${prefix}`);
   const channel = ['--override-channels', '--channel', 'conda-forge'];
   const args = ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, ...PACKAGES];
   spawnSync(installer, args, { stdio: 'inherit' });
-  return findAll([cache]);
+  return findAll([path.join(prefix, 'bin')], servers);
 }
