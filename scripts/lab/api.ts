@@ -77,14 +77,17 @@ export class Api {
 
   /** Resolves when a successful answer begins. */
   async open(method: string, path: string, body?: unknown, signal?: AbortSignal) {
+    const payload = body === undefined ? '' : JSON.stringify(body);
     const headers = {
+      // Node adds no length to a DELETE, whose body the server would then ignore.
+      'content-length': Buffer.byteLength(payload),
       authorization: `Bearer ${this.endpoint.token}`,
       'content-type': method === 'PATCH' ? 'application/merge-patch+json' : 'application/json',
     };
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       request(this.endpoint.url + path, { method, headers, signal, agent: this.agent }, resolve)
         .on('error', reject)
-        .end(body === undefined ? undefined : JSON.stringify(body));
+        .end(payload);
     });
     const status = response.statusCode ?? 0;
     if (status < 400) return response;
