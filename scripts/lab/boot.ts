@@ -1,7 +1,7 @@
 // Starts a lab's components in order, and creates the objects that each one needs.
 import { collectionOf, hasCondition, type Api, type Conditioned, type Stored } from './api.ts';
 import type { Stages } from './components.ts';
-import { LabError } from './errors.ts';
+import { LabError, messageOf } from './errors.ts';
 import { METRICS } from './kubelet/metrics.ts';
 import { STORAGE_CLASS } from './kubelet/volumes.ts';
 import type { Lab } from './lab.ts';
@@ -68,7 +68,9 @@ export async function boot(
 
   launch(stages.servers);
   await waitFor('the API servers', () => getFromAll([karmada, ...members], '/readyz'));
-  await install(lab, crdFiles);
+  await install(lab, crdFiles).catch((error: unknown) => {
+    throw new LabError(`cannot install Karmada's APIs: ${messageOf(error)}`);
+  });
 
   launch(stages.extensions);
   await waitFor('the Cluster API', () => karmada.get(manifests.CLUSTERS));

@@ -1,5 +1,13 @@
 // A lab's state folder, through which later commands and the kubelet find the lab.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { LabError } from './errors.ts';
 
@@ -31,9 +39,14 @@ export function readSettings(directory: string): Settings {
   return JSON.parse(readFileSync(path.join(directory, SETTINGS), 'utf8')) as Settings;
 }
 
+function isVacant(directory: string): boolean {
+  if (!existsSync(directory)) return true;
+  return statSync(directory).isDirectory() && readdirSync(directory).length === 0;
+}
+
 /** Replaces an earlier lab's state, and deletes nothing else. */
 export function resetState(directory: string, settings: Settings): void {
-  if (existsSync(directory) && !holdsLab(directory) && readdirSync(directory).length > 0) {
+  if (!isVacant(directory) && !holdsLab(directory)) {
     throw new LabError(`${directory} is neither empty nor a lab's state folder`);
   }
   mkdirSync(directory, { recursive: true, mode: 0o700 });

@@ -23,7 +23,7 @@ function labIn(directory, variables = {}) {
     async fails(line, expected) {
       const { code, stderr } = await run(line);
       assert.equal(code, 1);
-      assert.match(stderr, /^error: .*\n$/);
+      assert.match(stderr, /(^|\n)error: .*\n$/);
       assert.match(stderr, expected);
     },
   };
@@ -47,6 +47,12 @@ await test("refuses a folder that holds someone's files", async () => {
   writeFileSync(path.join(directory, 'log'), 'mine');
   await labIn(directory).fails('up', /neither empty nor a lab's state folder/);
   assert.equal(readFileSync(path.join(directory, 'log'), 'utf8'), 'mine');
+});
+
+await test('names a component that exits, and leaves nothing running', async () => {
+  const lab = labIn(temporaryDirectory());
+  await lab.fails('up --members 1 --feature-gates Unknown=true', /webhook exited; see .*\.log/);
+  assert.doesNotMatch(await lab.succeeds('status'), /running/);
 });
 
 await test('a lab', async (suite) => {

@@ -9,7 +9,7 @@ export function object(apiVersion, kind, name, fields, labels) {
 }
 
 export function podTemplate(app, spec = {}) {
-  const container = { name: 'app', image: 'app:1', resources: { requests: { cpu: '10m' } } };
+  const container = { name: 'app', image: 'app:1', resources: { requests: { cpu: '20m' } } };
   return { metadata: { labels: { app } }, spec: { containers: [container], ...spec } };
 }
 
