@@ -21,6 +21,6 @@ await runScript(() => {
   findKubectl(process.env);
 
   if (node(['scripts/binary.ts']) !== 0) throw new LabError('the binary could not be built');
-  // Each file has a lab of its own, which takes up to 3 GiB.
+  // Each file has a lab of its own, which takes 2 GiB or more.
   process.exitCode = node(['--test', '--test-reporter=spec', '--test-concurrency=2', ...files]);
 });
