@@ -1,4 +1,4 @@
-import type { Flags, Values } from './flags.ts';
+import type { Completion, Flags, Values } from './flags.ts';
 import type { Session } from './session.ts';
 
 export const EXIT = { success: 0, failure: 1, finding: 2, interrupted: 130 } as const;
@@ -21,6 +21,8 @@ export interface Command<F extends Flags = Flags> {
   flags: F;
   /** The most arguments that it takes. */
   maxArgs: number;
+  /** What a shell offers for its arguments. */
+  completes?: Completion;
   run(args: string[], flags: Values<F>, session: Session): Promise<number>;
 }
 

@@ -40,6 +40,7 @@ export const dryRunFlag = flag.withDefault(
 
 export const snapshotFlag = flag.repeated({
   placeholder: 'FILE|DIR',
+  completes: 'files',
   describe: 'Read the fleet from files, and neither reach nor change a server. Repeatable.',
 });
 

@@ -1,6 +1,17 @@
 import { Failure } from '../base/errors.ts';
 import { parseDuration } from '../kube/duration.ts';
 
+/** What a shell offers for a flag's value or a command's argument. */
+export type Completion =
+  | 'files'
+  | 'contexts'
+  | 'namespaces'
+  | 'clusters'
+  | 'workloads'
+  | 'autoscalers'
+  | 'customizations'
+  | readonly string[];
+
 export interface FlagText {
   describe: string;
   short?: string;
@@ -8,6 +19,8 @@ export interface FlagText {
   aliases?: string[];
   /** Stands for the value in help, as in `--timeout DURATION`. */
   placeholder?: string;
+  /** Without it, a shell offers the flag's choices, if it has any. */
+  completes?: Completion;
   /** Accepted, but left out of help. */
   hidden?: boolean;
   /** Help lists it under "Options for GROUP". */

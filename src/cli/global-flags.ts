@@ -6,6 +6,9 @@ import { flag, type Flag, type FlagText, type Values } from './flags.ts';
 const setting = (placeholder: string, describe: string, more: Partial<FlagText> = {}) =>
   flag.custom({ placeholder, describe, ...more }, (value) => value || undefined);
 
+const pathSetting = (placeholder: string, describe: string) =>
+  setting(placeholder, describe, { completes: 'files' });
+
 const asUserExtra: Flag<Record<string, string[]> | undefined> = {
   placeholder: 'KEY=VALUE',
   describe: 'Extra field to impersonate. Repeatable.',
@@ -21,19 +24,26 @@ const asUserExtra: Flag<Record<string, string[]> | undefined> = {
 };
 
 export const GLOBAL_FLAGS = {
-  kubeconfig: setting('FILE', 'The kubeconfig to use, in place of KUBECONFIG or ~/.kube/config.'),
+  kubeconfig: pathSetting(
+    'FILE',
+    'The kubeconfig to use, in place of KUBECONFIG or ~/.kube/config.',
+  ),
   context: setting('NAME', "The kubeconfig context of Karmada's API server.", {
     aliases: ['karmada-context'],
+    completes: 'contexts',
   }),
-  namespace: setting('NAME', "The namespace, in place of the context's.", { short: 'n' }),
+  namespace: setting('NAME', "The namespace, in place of the context's.", {
+    short: 'n',
+    completes: 'namespaces',
+  }),
   user: setting('NAME', "The kubeconfig user, in place of the context's."),
   server: setting('URL', 'The address of the API server.', { short: 's' }),
   tlsServerName: setting('NAME', "The name to check the server's certificate against."),
-  certificateAuthority: setting('FILE', 'The certificate authority to trust.'),
+  certificateAuthority: pathSetting('FILE', 'The certificate authority to trust.'),
   insecureSkipTlsVerify: flag.boolean({ describe: "Do not check the server's certificate." }),
   token: setting('TOKEN', 'A bearer token.'),
-  clientCertificate: setting('FILE', 'A client certificate.'),
-  clientKey: setting('FILE', "The client certificate's key."),
+  clientCertificate: pathSetting('FILE', 'A client certificate.'),
+  clientKey: pathSetting('FILE', "The client certificate's key."),
   username: setting('NAME', 'A user name for basic authentication.'),
   password: setting('PASSWORD', 'A password for basic authentication.'),
   as: setting('USER', 'User or service account to impersonate.'),
@@ -45,7 +55,7 @@ export const GLOBAL_FLAGS = {
     flag.duration({ describe: 'How long to wait for one request; 0 means no limit.' }),
   ),
   disableCompression: flag.boolean({ describe: 'Ask the server not to compress its answers.' }),
-  cacheDir: setting('DIR', 'Where discovery is cached, in place of ~/.kube/cache.'),
+  cacheDir: pathSetting('DIR', 'Where discovery is cached, in place of ~/.kube/cache.'),
   warningsAsErrors: flag.boolean({ describe: 'Exit 1 if there was any warning.' }),
   v: flag.withDefault('0', flag.integer({ short: 'v', describe: 'From 6, log each request.' })),
   help: flag.boolean({ short: 'h', describe: 'Show help.', hidden: true }),

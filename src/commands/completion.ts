@@ -13,6 +13,7 @@ export const completion = defineCommand({
   examples: [{ about: 'For ~/.bashrc, inside source <(...)', line: 'completion bash' }],
   flags: {},
   maxArgs: 1,
+  completes: Object.keys(SHELL_SCRIPTS),
 
   async run([shell], _flags, { printer }) {
     const script = Object.entries(SHELL_SCRIPTS).find(([name]) => name === shell)?.[1];

@@ -69,6 +69,7 @@ export const rebalance = defineCommand({
   ],
   flags: FLAGS,
   maxArgs: Infinity,
+  completes: 'workloads',
 
   async run(args, flags, session) {
     const selection = selectionFrom(args, flags);

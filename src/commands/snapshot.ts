@@ -27,6 +27,7 @@ export const snapshot = defineCommand({
     allNamespaces: { ...allNamespacesFlag, hidden: true },
   },
   maxArgs: 1,
+  completes: 'files',
 
   async run([file = '-'], flags, session) {
     const { printer, globals, host } = session;

@@ -48,6 +48,7 @@ export const why = defineCommand({
   ],
   flags: FLAGS,
   maxArgs: Infinity,
+  completes: 'workloads',
 
   async run(args, flags, session) {
     const { printer } = session;

@@ -9,7 +9,7 @@ import { findCommand, parseCommandLine } from '../parse.ts';
 import { Printer } from '../printer.ts';
 import { Session } from '../session.ts';
 import { spellings } from '../spell-out.ts';
-import { argumentNames, namesFor } from './names.ts';
+import { namesFor } from './names.ts';
 
 const FILES = ':0';
 const NO_FILES = ':4';
@@ -82,25 +82,21 @@ async function candidates(
   );
   const open = () =>
     typed.snapshots.length > 0 ? session.snapshot(typed.snapshots) : session.server();
+  const args = typed.positionals.slice(command?.name.split(' ').length);
+  const request = { args, partial, session, open };
 
   const joined = !typed.open && partial.includes('=') ? flagNamed(partial, flags) : undefined;
-  const [key, flag] = typed.open ?? joined ?? [];
-  if (key && flag) {
-    if (/FILE|DIR|PATH/.test(flag.placeholder ?? '')) return undefined;
-    const values = flag.choices ?? (await namesFor(key, session, open));
-    return values.map((value) => (joined ? partial.replace(/=.*/, '=') : '') + value);
+  const [, flag] = typed.open ?? joined ?? [];
+  if (flag) {
+    const values = await namesFor(flag.completes ?? flag.choices ?? [], request);
+    return values?.map((value) => (joined ? partial.replace(/=.*/, '=') : '') + value);
   }
   if (partial.startsWith('-')) {
     const shown = Object.entries(flags).filter(([, { hidden }]) => !hidden);
     return shown.map(([name, { describe }]) => `--${dashed(name)}\t${describe}`);
   }
   if (!command) return commandWords(typed.positionals, commands);
-  return argumentNames(
-    command,
-    typed.positionals.slice(command.name.split(' ').length),
-    partial,
-    open,
-  );
+  return namesFor(command.completes ?? [], request);
 }
 
 export async function complete(

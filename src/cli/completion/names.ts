@@ -2,7 +2,7 @@
 import { AUTOSCALERS, CLUSTERS, CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
 import { listBindings, type Fleet } from '../../karmada/fleet/fleet.ts';
 import type { Resource } from '../../kube/objects.ts';
-import type { Command } from '../command.ts';
+import type { Completion } from '../flags.ts';
 import type { Session } from '../session.ts';
 
 const NAMESPACES: Resource = {
@@ -21,7 +21,7 @@ async function namesOf(resource: Resource, open: OpenFleet): Promise<string[]> {
   return objects.map(({ metadata }) => metadata.name);
 }
 
-/** A snapshot holds no Namespaces, so its bindings tell. */
+/** A snapshot holds no Namespaces, so they are taken from its bindings. */
 async function namespaces(open: OpenFleet): Promise<string[]> {
   const listed = await namesOf(NAMESPACES, open);
   if (listed.length > 0) return listed;
@@ -30,16 +30,9 @@ async function namespaces(open: OpenFleet): Promise<string[]> {
   );
 }
 
-export async function namesFor(
-  flagKey: string,
-  session: Session,
-  open: OpenFleet,
-): Promise<string[]> {
-  if (flagKey === 'namespace') return namespaces(open);
-  if (flagKey === 'cluster') return namesOf(CLUSTERS, open);
-  if (flagKey !== 'context') return [];
+async function contexts({ globals, host }: Session): Promise<string[]> {
   const { loadKubeconfig } = await import('../../kube/api/kubeconfig.ts');
-  return [...(await loadKubeconfig(session.globals.kubeconfig, session.host)).contexts.keys()];
+  return [...(await loadKubeconfig(globals.kubeconfig, host)).contexts.keys()];
 }
 
 /** A type, then its names; or TYPE/NAME. Only what is propagated is offered. */
@@ -62,15 +55,35 @@ async function workloadWords(
     .map(({ name }) => (slashed ? `${slashed}/${name}` : name));
 }
 
-/** Read off the command's usage. Undefined where a file name is wanted. */
-export async function argumentNames(
-  { name, usage: [usage = ''] }: Command,
-  given: string[],
-  partial: string,
-  open: OpenFleet,
-) {
-  if (usage.includes('TYPE NAME')) return workloadWords(given, partial, open);
-  if (name === 'interpret') return namesOf(CUSTOMIZATIONS, open);
-  if (/^\[?NAME/.test(usage)) return namesOf(AUTOSCALERS, open);
-  return /FILE|PATH/.test(usage) ? undefined : (/^\w+(\|\w+)+/.exec(usage)?.[0].split('|') ?? []);
+export interface CompletionRequest {
+  /** The command's arguments so far. */
+  args: string[];
+  /** The word under the cursor. */
+  partial: string;
+  session: Session;
+  open: OpenFleet;
+}
+
+/** Undefined where a file name is wanted. */
+export async function namesFor(
+  completion: Completion,
+  { args, partial, session, open }: CompletionRequest,
+): Promise<readonly string[] | undefined> {
+  if (typeof completion !== 'string') return completion;
+  switch (completion) {
+    case 'files':
+      return undefined;
+    case 'contexts':
+      return contexts(session);
+    case 'namespaces':
+      return namespaces(open);
+    case 'clusters':
+      return namesOf(CLUSTERS, open);
+    case 'workloads':
+      return workloadWords(args, partial, open);
+    case 'autoscalers':
+      return namesOf(AUTOSCALERS, open);
+    case 'customizations':
+      return namesOf(CUSTOMIZATIONS, open);
+  }
 }

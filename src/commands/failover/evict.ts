@@ -21,7 +21,11 @@ function toPurgeMode(name: string): PurgeMode {
 }
 
 const EVICT_FLAGS = {
-  cluster: flag.string({ placeholder: 'NAME', describe: 'The member to leave. Required.' }),
+  cluster: flag.string({
+    placeholder: 'NAME',
+    completes: 'clusters',
+    describe: 'The member to leave. Required.',
+  }),
   ...SELECTION_FLAGS,
   cordon: flag.boolean({ describe: 'First taint the member, so that nothing new is sent to it.' }),
   purgeMode: flag.custom(
@@ -72,6 +76,7 @@ export const evict = defineCommand({
   ],
   flags: EVICT_FLAGS,
   maxArgs: Infinity,
+  completes: 'workloads',
 
   run(args, flags, session) {
     const { cluster, purgeMode: purge, gracePeriod, deleteData, force } = flags;

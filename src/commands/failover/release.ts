@@ -21,7 +21,11 @@ export const release = defineCommand({
   ],
   flags: {
     ...SELECTION_FLAGS,
-    cluster: flag.string({ placeholder: 'NAME', describe: 'Only the quarantines of this member.' }),
+    cluster: flag.string({
+      placeholder: 'NAME',
+      completes: 'clusters',
+      describe: 'Only the quarantines of this member.',
+    }),
     force: flag.boolean({
       describe: 'Release even an unfinished eviction, which deletes its old copy.',
     }),
@@ -29,6 +33,7 @@ export const release = defineCommand({
     ...MODEL_FLAGS,
   },
   maxArgs: Infinity,
+  completes: 'workloads',
 
   run(args, flags, session) {
     const selection = selectionFrom(args, { ...flags, cluster: undefined });

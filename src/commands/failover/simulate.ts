@@ -35,7 +35,11 @@ export const simulate = defineCommand({
     },
   ],
   flags: {
-    cluster: flag.list({ placeholder: 'NAME', describe: 'A member that fails. Repeatable.' }),
+    cluster: flag.list({
+      placeholder: 'NAME',
+      completes: 'clusters',
+      describe: 'A member that fails. Repeatable.',
+    }),
     region: flag.list({
       placeholder: 'REGION',
       describe: 'A region whose members all fail. Repeatable.',

@@ -45,6 +45,7 @@ export const status = defineCommand({
   ],
   flags: { ...SELECTION_FLAGS, watch: watchFlag, output: outputFlag, ...MODEL_FLAGS },
   maxArgs: Infinity,
+  completes: 'workloads',
 
   async run(args, flags, session) {
     const selection = selectionFrom(args, flags, { defaultsToAll: true });

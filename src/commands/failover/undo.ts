@@ -21,12 +21,14 @@ export const undo = defineCommand({
     ...SELECTION_FLAGS,
     cluster: flag.string({
       placeholder: 'NAME',
+      completes: 'clusters',
       describe: 'The member to go back to. Default: the one left last.',
     }),
     ...CHANGE_FLAGS,
     karmadaVersion: MODEL_FLAGS.karmadaVersion,
   },
   maxArgs: Infinity,
+  completes: 'workloads',
 
   run(args, flags, session) {
     const selection = selectionFrom(args, { ...flags, cluster: undefined });

@@ -43,6 +43,7 @@ export const explain = defineCommand({
     snapshot: snapshotFlag,
   },
   maxArgs: 1,
+  completes: 'autoscalers',
 
   async run([name], flags, session) {
     const { printer } = session;

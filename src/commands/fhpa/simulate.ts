@@ -41,6 +41,7 @@ export const simulate = defineCommand({
   flags: {
     load: flag.string({
       placeholder: 'FILE',
+      completes: 'files',
       describe: 'The load, as a CSV file, URL or -. Required.',
     }),
     algorithm: algorithmFlag,
@@ -48,6 +49,7 @@ export const simulate = defineCommand({
     snapshot: snapshotFlag,
   },
   maxArgs: 1,
+  completes: 'autoscalers',
 
   async run([name], flags, session) {
     const { printer, host } = session;

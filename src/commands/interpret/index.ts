@@ -31,6 +31,7 @@ export const interpret = defineCommand({
   ],
   flags: FLAGS,
   maxArgs: Infinity,
+  completes: 'customizations',
 
   async run(names, flags, session) {
     validateMode(flags);

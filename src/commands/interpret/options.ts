@@ -5,7 +5,7 @@ import { ruleNamed, RULES, type Rule } from '../../interpreter/rules.ts';
 import { STDIN } from '../../kube/files/inputs.ts';
 import { parseTypeAndName, type NamedObject } from '../../kube/resource-names.ts';
 
-const FILE = { placeholder: 'FILE' };
+const FILE = { placeholder: 'FILE', completes: 'files' } as const;
 const OBJECT = { placeholder: 'TYPE/NAME' };
 function toObjectName(word: string): NamedObject {
   if (!/\.(ya?ml|json)$/.test(word)) return parseTypeAndName(word);

@@ -37,6 +37,7 @@ export const diff = defineCommand({
     output: outputFlag,
   },
   maxArgs: 0,
+  completes: 'files',
 
   async run(_args, flags, session) {
     const { printer } = session;

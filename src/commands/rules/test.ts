@@ -25,6 +25,7 @@ function toPercent(text: string): number {
 const FLAGS = {
   cases: flag.repeated({
     placeholder: 'PATH',
+    completes: 'files',
     describe: 'The cases, if they are not in testdata/. Repeatable.',
   }),
   run: flag.custom(
@@ -36,6 +37,7 @@ const FLAGS = {
   coverage: flag.boolean({ describe: 'Show the lines of each rule that no case runs.' }),
   coverageFile: flag.string({
     placeholder: 'FILE',
+    completes: 'files',
     describe: 'Write the coverage there, as lcov.',
   }),
   minCoverage: flag.custom(
@@ -87,6 +89,7 @@ export const test = defineCommand({
   ],
   flags: FLAGS,
   maxArgs: Infinity,
+  completes: 'files',
 
   async run(paths, flags, session) {
     if (flags.watch && flags.update) throw new UsageError('--update cannot go with --watch');

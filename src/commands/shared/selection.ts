@@ -31,6 +31,7 @@ export const SELECTION_FLAGS = {
 
 export const clusterFilterFlag = flag.string({
   placeholder: 'NAME',
+  completes: 'clusters',
   describe: 'Only workloads placed on this member.',
 });
 
