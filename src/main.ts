@@ -1,13 +1,14 @@
+// Runs one command line, and turns whatever goes wrong into a message and an exit code.
+import { Failure, Interrupted, messageOf, UsageError } from './base/errors.ts';
 import { EXIT, type Command } from './cli/command.ts';
 import type { Context } from './cli/context.ts';
+import { commandsUnder, dispatch } from './cli/dispatch.ts';
 import { handOver, KARMADACTL_COMMANDS } from './cli/hand-over.ts';
 import { commandHelp, overviewHelp, PROGRAM } from './cli/help.ts';
-import { commandWord, findCommand, parseCommandLine } from './cli/parse.ts';
+import { parseCommandLine } from './cli/parse.ts';
 import { Printer } from './cli/printer.ts';
 import { Session } from './cli/session.ts';
 import { COMMANDS } from './commands/index.ts';
-import { Failure, Interrupted, messageOf, UsageError } from './base/errors.ts';
-import { didYouMean } from './base/text.ts';
 
 export async function main(argv: readonly string[], context: Context): Promise<number> {
   const printer = new Printer(context);
@@ -18,7 +19,7 @@ export async function main(argv: readonly string[], context: Context): Promise<n
       printer.note(error.message ? `interrupted; ${error.message}` : 'interrupted');
       return EXIT.interrupted;
     }
-    printer.failure(explain(error, findCommand(argv, COMMANDS)));
+    printer.failure(asFailure(error, dispatch(argv, COMMANDS).command));
     if (context.env.KUBECTL_KARMADA_DEBUG && error instanceof Error) {
       printer.text('stderr', `${error.stack}\n`);
     }
@@ -32,38 +33,22 @@ async function run(argv: readonly string[], context: Context, printer: Printer):
     printer.text('stdout', await complete(argv.slice(1), COMMANDS, context));
     return EXIT.success;
   }
-  const word = commandWord(argv);
-  const foreign = KARMADACTL_COMMANDS.find((name) => name === word);
-  if (foreign) return handOver(foreign, argv, context);
-
   const words = argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv;
-  const { command, args, flags, globals } = parseCommandLine(words, COMMANDS);
-  if (!command) return describeCommands(args, printer);
-  if (globals.help) {
-    printer.text('stdout', commandHelp(command));
+  const route = dispatch(words, COMMANDS);
+  const name = [...route.path, ...route.rest].find((word) => word !== 'help');
+  if (name && KARMADACTL_COMMANDS.includes(name)) return handOver(name, argv, context);
+
+  const { command, args, flags, globals } = parseCommandLine(words, COMMANDS, route);
+  if (!command || globals.help) {
+    const help = command ? commandHelp(command) : overviewHelp(commandsUnder(route.path, COMMANDS));
+    printer.text('stdout', help);
     return EXIT.success;
   }
   const code = await command.run(args, flags, new Session(context, printer, globals));
   return globals.warningsAsErrors && printer.hasWarned ? EXIT.failure : code;
 }
 
-/** For words that name no command: nothing at all, a group, or a mistake. */
-function describeCommands([first, second]: string[], printer: Printer): number {
-  const group = COMMANDS.filter(({ name }) => name.startsWith(`${first} `));
-  const [unknown, parent] = group.length > 0 ? [second, `${PROGRAM} ${first}`] : [first, PROGRAM];
-  const candidates = group.length > 0 ? group : COMMANDS;
-  if (unknown !== undefined) {
-    const names = candidates.flatMap(({ name }) => name.split(' ')[group.length > 0 ? 1 : 0] ?? []);
-    const hint =
-      didYouMean(unknown, group.length > 0 ? names : [...names, ...KARMADACTL_COMMANDS]) ??
-      `see "${parent} --help"`;
-    throw new UsageError(`unknown command "${unknown}" for "${parent}"`, { hint });
-  }
-  printer.text('stdout', overviewHelp(candidates));
-  return EXIT.success;
-}
-
-function explain(error: unknown, command: Command | undefined): Failure {
+function asFailure(error: unknown, command: Command | undefined): Failure {
   if (error instanceof UsageError && error.hint === undefined) {
     const help = [PROGRAM, command?.name, '--help'].filter(Boolean).join(' ');
     return new Failure(error.message, { hint: `see "${help}"` });

@@ -46,6 +46,24 @@ export function dashed(key: string): string {
   return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
 
+export interface NamedFlag {
+  key: string;
+  /** The key, dashed. */
+  name: string;
+  flag: Flag<unknown>;
+}
+
+/** Every way to write a flag, dashes included. */
+export function spellings(flags: Flags): Map<string, NamedFlag> {
+  const found = new Map<string, NamedFlag>();
+  for (const [key, declared] of Object.entries(flags)) {
+    const named = { key, name: dashed(key), flag: declared };
+    for (const long of [named.name, ...(declared.aliases ?? [])]) found.set(`--${long}`, named);
+    if (declared.short) found.set(`-${declared.short}`, named);
+  }
+  return found;
+}
+
 export function grouped<F extends Flags>(group: string, flags: F): F {
   return Object.fromEntries(
     Object.entries(flags).map(([key, each]) => [key, { ...each, group }]),

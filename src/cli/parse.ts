@@ -1,96 +1,82 @@
-import yargs from 'yargs';
+// Parses a command line strictly, and words what is wrong with it as kubectl does.
+import type { Arguments } from 'yargs';
 import { Failure, UsageError } from '../base/errors.ts';
 import { didYouMean } from '../base/text.ts';
 import type { Command } from './command.ts';
-import { dashed, type Flags, type Values } from './flags.ts';
+import { dispatch, namesAfter, type Route } from './dispatch.ts';
+import { dashed, spellings, type Flags, type Values } from './flags.ts';
 import { GLOBAL_FLAGS, type Globals } from './global-flags.ts';
-import { spellings, spellOut, VALUE_MARK } from './spell-out.ts';
+import { KARMADACTL_COMMANDS } from './hand-over.ts';
+import { PROGRAM } from './help.ts';
+import { rewriteForYargs, undeclaredFlag } from './kubectl-syntax.ts';
+import { asList, createParser } from './yargs-setup.ts';
 
 export interface CommandLine {
-  /** Absent when the words name no command. */
+  /** Absent when the words name only a group, or nothing. */
   command?: Command;
   args: string[];
   flags: Values<Flags>;
   globals: Globals;
 }
 
-interface Words {
-  positionals: string[];
-  unknownFlags: string[];
-  valuesOf: (name: string) => string[];
-}
-
-function split(argv: readonly string[], flags: Flags): Words {
-  const asList = { type: 'string', array: true } as const;
-  const parsed = yargs()
-    .locale('en')
-    .help(false)
-    .version(false)
-    .exitProcess(false)
-    .parserConfiguration({
-      'boolean-negation': false,
-      'camel-case-expansion': false,
-      'dot-notation': false,
-      'greedy-arrays': false,
-      'parse-numbers': false,
-      'parse-positional-numbers': false,
-      'populate--': true,
-      'unknown-options-as-args': true,
-    })
-    .options(Object.fromEntries(Object.keys(flags).map((key) => [dashed(key), asList])))
-    .parseSync(spellOut(argv, flags));
-  const texts = (value: unknown) => (Array.isArray(value) ? value.map(String) : []);
-  const isFlag = (word: string) => /^-./.test(word);
-  return {
-    positionals: [...texts(parsed._).filter((word) => !isFlag(word)), ...texts(parsed['--'])],
-    unknownFlags: texts(parsed._).filter(isFlag),
-    valuesOf: (name) => texts(parsed[name]).map((value) => value.slice(VALUE_MARK.length)),
-  };
-}
-
-function convert<F extends Flags>(flags: F, words: Words): Values<F> {
+function convert<F extends Flags>(flags: F, parsed: Arguments): Values<F> {
   const entries = Object.entries(flags).map(([key, flag]) => {
+    const name = dashed(key);
     try {
-      return [key, flag.parse(words.valuesOf(dashed(key)))];
+      return [key, flag.parse(asList(parsed[name]))];
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      throw new UsageError(`invalid --${dashed(key)}: ${error.message}`, { hint: error.hint });
+      throw new UsageError(`invalid --${name}: ${error.message}`, { hint: error.hint });
     }
   });
   return Object.fromEntries(entries) as Values<F>;
 }
 
-/** The first word that is neither a global flag nor its value, apart from `help`. */
-export function commandWord(argv: readonly string[]): string | undefined {
-  const [first] = argv;
-  if (first !== 'help' && !first?.startsWith('-')) return first;
-  return split(argv, GLOBAL_FLAGS).positionals.find((word) => word !== 'help');
+function unknownCommand(word: string, { path }: Route, commands: readonly Command[]): UsageError {
+  const parent = [PROGRAM, ...path].join(' ');
+  const names = [...namesAfter(path, commands), ...(path.length > 0 ? [] : KARMADACTL_COMMANDS)];
+  const hint = didYouMean(word, names) ?? `see "${parent} --help"`;
+  return new UsageError(`unknown command "${word}" for "${parent}"`, { hint });
 }
 
-export function findCommand(words: readonly string[], commands: readonly Command[]) {
-  return commands.find(({ name }) => name.split(' ').every((word, index) => words[index] === word));
+function unknownFlag(spelling: string, flags: Flags): UsageError {
+  const longNames = [...spellings(flags).keys()].filter((name) => name.length > 3);
+  return new UsageError(`unknown flag: ${spelling}`, { hint: didYouMean(spelling, longNames) });
 }
 
+/** A caller that has already dispatched the words passes their route. */
 export function parseCommandLine(
-  argv: readonly string[],
+  typed: readonly string[],
   commands: readonly Command[],
+  route = dispatch(typed, commands),
 ): CommandLine {
-  // Only global flags can come before the command's name.
-  const command =
-    findCommand(argv, commands) ?? findCommand(split(argv, GLOBAL_FLAGS).positionals, commands);
+  const { path, command } = route;
   const flags = { ...GLOBAL_FLAGS, ...command?.flags };
-  const words = split(argv, flags);
-  const args = words.positionals.slice(command?.name.split(' ').length);
-  const globals = convert(GLOBAL_FLAGS, words);
-  if (globals.help || (!command && args.length > 0)) return { command, args, flags: {}, globals };
+  const maxArgs = command?.maxArgs ?? 0;
+  const { words, used } = rewriteForYargs(typed, flags);
+  let isRefused = false;
+  const parsed = createParser(used)
+    .strictOptions()
+    .demandCommand(0, path.length + maxArgs)
+    .fail((_message, syntaxError) => {
+      // The only error of syntax is a value that is missing, which can happen only at the end.
+      if (syntaxError) throw new UsageError(`flag needs an argument: ${words.at(-1)}`);
+      isRefused = true;
+    })
+    .parseSync(words);
+  const args = asList(parsed._).slice(path.length);
+  const globals = convert(GLOBAL_FLAGS, parsed);
 
-  const [unknown] = words.unknownFlags.map((word) => word.replace(/=[^]*/, ''));
-  if (unknown !== undefined) {
-    const longNames = [...spellings(flags).keys()].filter((name) => name.length > 3);
-    throw new UsageError(`unknown flag: ${unknown}`, { hint: didYouMean(unknown, longNames) });
+  // yargs says why only in prose, so the cause is looked up in what it parsed.
+  if (isRefused) {
+    const surplus = args[maxArgs];
+    if (!command && surplus !== undefined) throw unknownCommand(surplus, route, commands);
+    if (!globals.help) {
+      const [unknown] = Object.keys(parsed).flatMap((key) => undeclaredFlag(key) ?? []);
+      if (unknown !== undefined) throw unknownFlag(unknown, flags);
+      throw new UsageError(`unexpected argument "${surplus}"`);
+    }
   }
-  if (command && args.length > command.maxArgs) {
-    throw new UsageError(`unexpected argument "${args[command.maxArgs]}"`);
-  }
-  return { command, args, flags: convert(command?.flags ?? {}, words), globals };
+  const own = command && !globals.help ? convert(command.flags, parsed) : {};
+  return { command, args, flags: own, globals };
 }

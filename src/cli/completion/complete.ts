@@ -2,19 +2,19 @@
 import { Interrupted } from '../../base/errors.ts';
 import type { Command } from '../command.ts';
 import type { Context } from '../context.ts';
-import { dashed, type Flag, type Flags } from '../flags.ts';
+import { dispatch } from '../dispatch.ts';
+import { dashed, spellings, type Flag, type Flags } from '../flags.ts';
 import { GLOBAL_FLAGS } from '../global-flags.ts';
 import { KARMADACTL_COMMANDS } from '../hand-over.ts';
-import { findCommand, parseCommandLine } from '../parse.ts';
+import { parseCommandLine } from '../parse.ts';
 import { Printer } from '../printer.ts';
 import { Session } from '../session.ts';
-import { spellings } from '../spell-out.ts';
 import { namesFor } from './names.ts';
 
 const FILES = ':0';
 const NO_FILES = ':4';
 // With start-up, that stays under two seconds.
-const PATIENCE = 1500;
+const TIME_LIMIT = 1500;
 
 interface Typed {
   positionals: string[];
@@ -72,7 +72,7 @@ async function candidates(
   commands: readonly Command[],
   context: Context,
 ) {
-  const command = findCommand(readTyped(words, GLOBAL_FLAGS).positionals, commands);
+  const { command, path } = dispatch(words, commands);
   const flags = { ...GLOBAL_FLAGS, ...command?.flags };
   const typed = readTyped(words, flags);
   const session = new Session(
@@ -82,7 +82,7 @@ async function candidates(
   );
   const open = () =>
     typed.snapshots.length > 0 ? session.snapshot(typed.snapshots) : session.server();
-  const args = typed.positionals.slice(command?.name.split(' ').length);
+  const args = typed.positionals.slice(path.length);
   const request = { args, partial, session, open };
 
   const joined = !typed.open && partial.includes('=') ? flagNamed(partial, flags) : undefined;
@@ -106,7 +106,9 @@ export async function complete(
 ): Promise<string> {
   const partial = argv.at(-1) ?? '';
   const deadline = new AbortController();
-  const cancelDeadline = context.clock.setTimer(PATIENCE, () => deadline.abort(new Interrupted()));
+  const cancelDeadline = context.clock.setTimer(TIME_LIMIT, () =>
+    deadline.abort(new Interrupted()),
+  );
   const late = new Promise<string[]>((resolve) =>
     deadline.signal.addEventListener('abort', () => resolve([])),
   );
