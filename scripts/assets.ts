@@ -14,6 +14,8 @@ const LIBRARIES: Record<string, string[]> = {
     'socks-proxy-agent',
     'write-file-atomic',
   ],
+  // Ink's asset has its own copy, so that help and tables need not load Ink.
+  layout: ['string-width', 'wrap-ansi'],
   metrics: ['prom-client'],
   yaml: ['yaml'],
   glob: ['tinyglobby'],

@@ -1,6 +1,6 @@
 import { groupBy } from '../base/collections.ts';
-
 import { indent, table, toPlainText } from '../terminal/lines.ts';
+import { wrapText } from '../terminal/text-width.ts';
 import type { Command } from './command.ts';
 import { dashed, type Flag, type Flags } from './flags.ts';
 
@@ -11,16 +11,12 @@ const FOOTER = `Use "${PROGRAM} options" for a list of global command-line optio
 
 /** Refills each paragraph. */
 function wrap(text: string, margin = ''): string {
-  const fittingLine = new RegExp(`\\S.{0,${WIDTH - margin.length - 1}}(?= |$)|\\S+`, 'g');
-  const fill = (paragraph: string) => paragraph.replace(/\s+/g, ' ').match(fittingLine) ?? [];
+  const fill = (paragraph: string) =>
+    wrapText(paragraph.replace(/\s+/g, ' '), WIDTH - margin.length)
+      .map((row) => `${margin}${row}\n`)
+      .join('');
   const paragraphs = text.trim().split(/\n\s*\n/);
-  return paragraphs
-    .map((each) =>
-      fill(each)
-        .map((row) => `${margin}${row}\n`)
-        .join(''),
-    )
-    .join('\n');
+  return paragraphs.map(fill).join('\n');
 }
 
 function flagSynopsis(key: string, flag: Flag<unknown>): string {

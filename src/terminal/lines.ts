@@ -1,5 +1,6 @@
 // Views are lines of toned text, which a pipe gets plain and Ink draws in colour.
 import { escapeLine } from './escape.ts';
+import { widthOf } from './text-width.ts';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'muted' | 'strong' | 'accent';
 
@@ -29,6 +30,10 @@ export function textOf(spans: Line): string {
   return spans.map(({ text }) => text).join('');
 }
 
+export function widthOfLine(spans: Line): number {
+  return spans.reduce((sum, { text }) => sum + widthOf(text), 0);
+}
+
 export function indent(lines: Line[], spaces = 2): Line[] {
   return lines.map((spans) =>
     spans.length > 0 ? [{ text: ' '.repeat(spaces) }, ...spans] : spans,
@@ -38,16 +43,15 @@ export function indent(lines: Line[], spaces = 2): Line[] {
 /** Aligns cells in columns, as kubectl does. */
 export function table(rows: Part[][], gap = COLUMN_GAP): Line[] {
   const cells = rows.map((row) => row.map((cell) => line(cell)));
+  const cellWidths = cells.map((row) => row.map(widthOfLine));
   const widths: number[] = [];
-  for (const row of cells) {
-    row.forEach((cell, column) => {
-      widths[column] = Math.max(widths[column] ?? 0, textOf(cell).length);
-    });
+  for (const row of cellWidths) {
+    row.forEach((width, column) => (widths[column] = Math.max(widths[column] ?? 0, width)));
   }
-  return cells.map((row) => {
+  return cells.map((row, index) => {
     const last = row.findLastIndex((cell) => cell.length > 0);
     return row.slice(0, last + 1).flatMap((cell, column) => {
-      const padding = (widths[column] ?? 0) - textOf(cell).length + gap;
+      const padding = (widths[column] ?? 0) - (cellWidths[index]?.[column] ?? 0) + gap;
       return column === last ? cell : [...cell, { text: ' '.repeat(padding) }];
     });
   });
@@ -56,7 +60,7 @@ export function table(rows: Part[][], gap = COLUMN_GAP): Line[] {
 /** A table with a header; where that is too wide, a short block for each row. */
 export function fittedTable(rows: Part[][], width: number): Line[] {
   const aligned = table(rows);
-  if (aligned.every((spans) => textOf(spans).length <= width)) return aligned;
+  if (width === Infinity || aligned.every((spans) => widthOfLine(spans) <= width)) return aligned;
   const [[, ...titles] = [], ...body] = rows;
   return body.flatMap(([name, ...cells]) => {
     const labelled = cells.flatMap((cell, column) =>

@@ -1,4 +1,5 @@
-// One frame of the screen, as lines.
+// Lays out one frame of the dashboard as lines.
+import { truncateLine, wrapLine } from '../../terminal/fit.ts';
 import { line, table, textOf, toned, type Line } from '../../terminal/lines.ts';
 import { positionIn, shownRows, type Extent, type ScreenState } from './state.ts';
 import type { Dashboard, Tab } from './tab.ts';
@@ -8,8 +9,8 @@ export interface Size {
   rows: number;
 }
 
-// The tabs, the column titles, the alarm, the hints, and one row that keeps the terminal from scrolling.
-const CHROME = 5;
+// The tabs, the column titles, the alarm, the footer, and a spare row so that nothing scrolls.
+const RESERVED_ROWS = 5;
 
 const KEYS = [
   ['↑ ↓ j k', 'Move; also PgUp, PgDn, g and G'],
@@ -35,24 +36,6 @@ const PROMPTS = {
   cluster: 'Evict from cluster: ',
 };
 
-function slice(spans: Line, start: number, end: number): Line {
-  let offset = 0;
-  return spans.map(({ text, tone }) => {
-    const part = text.slice(Math.max(start - offset, 0), Math.max(end - offset, 0));
-    offset += text.length;
-    return { text: part, tone };
-  });
-}
-
-/** At spaces where there are any, so that a page's rows can be counted and scrolled. */
-function wrap(spans: Line, width: number): Line[] {
-  if (textOf(spans).length <= width) return [spans];
-  const pieces = [...textOf(spans).matchAll(new RegExp(`.{1,${width}}(?: |$)|.{${width}}`, 'g'))];
-  return pieces.length > 1
-    ? pieces.map(({ index, 0: text }) => slice(spans, index, index + text.trimEnd().length))
-    : [spans];
-}
-
 function pageLines(state: ScreenState, dashboard: Dashboard, width: number): Line[] {
   if (state.page?.of === 'keys') {
     return table(
@@ -63,7 +46,7 @@ function pageLines(state: ScreenState, dashboard: Dashboard, width: number): Lin
     );
   }
   const row = dashboard.tabs[state.tab]?.rows().find(({ key }) => key === state.cursor);
-  return (row?.detail(width) ?? [line('It is gone.')]).flatMap((spans) => wrap(spans, width));
+  return (row?.detail(width) ?? [line('It is gone.')]).flatMap((spans) => wrapLine(spans, width));
 }
 
 function listLines(tab: Tab, state: ScreenState, height: number): Line[] {
@@ -129,7 +112,7 @@ export function frameOf(
   { columns, rows }: Size,
 ): { lines: Line[]; extent: Extent } {
   const tab = dashboard.tabs[state.tab];
-  const height = Math.max(rows - CHROME, 1);
+  const height = Math.max(rows - RESERVED_ROWS, 1);
   const page = state.page ? pageLines(state, dashboard, columns) : [];
   const extent = { height, pageLength: page.length };
   if (!tab) return { lines: [], extent };
@@ -137,7 +120,7 @@ export function frameOf(
   const body = state.page
     ? [[], ...page.slice(scroll, scroll + height)]
     : listLines(tab, state, height).flatMap((spans) =>
-        tab.notice() ? wrap(spans, columns) : [spans],
+        tab.notice() ? wrapLine(spans, columns) : [spans],
       );
   const padded = Array.from({ length: height + 1 }, (_, index) => body[index] ?? []);
   const lines = [
@@ -146,7 +129,5 @@ export function frameOf(
     line(toned('bad', dashboard.alarm() ?? '')),
     footerLine(tab, state, dashboard),
   ];
-  const fit = (spans: Line) =>
-    textOf(spans).length > columns ? [...slice(spans, 0, columns - 1), { text: '…' }] : spans;
-  return { lines: lines.map(fit), extent };
+  return { lines: lines.map((spans) => truncateLine(spans, columns)), extent };
 }
