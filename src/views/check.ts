@@ -1,6 +1,10 @@
+// What `interpret --check` says of each customization, as JSON and as karmadactl's text.
 import type { Failure } from '../base/errors.ts';
+import { hasPassed, type CustomizationCheck, type RuleCheck } from '../interpreter/check.ts';
+import type { LintWarning } from '../interpreter/lint/index.ts';
 import { escapeLine } from '../terminal/escape.ts';
 import { describeFailure } from '../terminal/failure.ts';
+import { lintWarningItem, type LintWarningItem } from './lint.ts';
 
 export interface RuleRow {
   operation: string;
@@ -17,9 +21,65 @@ export interface CheckView {
   rules: RuleRow[];
 }
 
+export interface RuleCheckItem {
+  operation: string;
+  field: string;
+  status: 'PASS' | 'ERROR' | 'UNSET';
+  error?: string;
+  line?: number;
+  hint?: string;
+}
+
+export interface CheckItem {
+  name: string;
+  file: string;
+  target: { apiVersion: string; kind: string };
+  passed: boolean;
+  error?: string;
+  rules: RuleCheckItem[];
+  warnings: LintWarningItem[];
+}
+
 export const CHECK_TONES = { PASS: 'good', ERROR: 'bad', UNSET: 'muted' } as const;
 
 const GAP = 3;
+
+export function checkView({ customization, missing, rules }: CustomizationCheck): CheckView {
+  return {
+    source: customization.name || customization.location.file,
+    target: customization.target,
+    missing,
+    rules: rules.map(({ rule, status, failure }) => ({ ...rule, status, failure })),
+  };
+}
+
+function ruleCheckItem({ rule, status, failure }: RuleCheck): RuleCheckItem {
+  return {
+    operation: rule.operation,
+    field: rule.field,
+    status,
+    error: failure?.message,
+    line: failure?.location?.line,
+    hint: failure?.hint,
+  };
+}
+
+export function checkItem(
+  check: CustomizationCheck,
+  warnings: LintWarning[],
+  isStrict: boolean,
+): CheckItem {
+  const { name, location, target } = check.customization;
+  return {
+    name,
+    file: location.file,
+    target: { apiVersion: target.apiVersion, kind: target.kind },
+    passed: hasPassed(check) && !(isStrict && warnings.length > 0),
+    error: check.missing && `spec.target.${check.missing} is not set`,
+    rules: check.rules.map(ruleCheckItem),
+    warnings: warnings.map(lintWarningItem),
+  };
+}
 
 /** karmadactl's table, misspellings included, because scripts read it. */
 export function checkAsText(checks: CheckView[]): string {

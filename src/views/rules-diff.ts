@@ -1,21 +1,40 @@
 // What `rules diff` says of one kind.
-import type { Printer } from '../cli/printer.ts';
 import { groupBy } from '../base/collections.ts';
-import type { CustomizationTarget } from '../interpreter/customization.ts';
-import {
-  headlineOf,
-  LEAVES_NO_RECORD,
-  type Effect,
-  type RuleChange,
-} from '../interpreter/impact/impact.ts';
-import { describeKey } from '../kube/objects.ts';
 import { count } from '../base/text.ts';
-import { diffLines } from './diff.ts';
+import { LEAVES_NO_RECORD, type Effect, type RuleChange } from '../interpreter/impact/impact.ts';
+import type { KindImpact } from '../interpreter/impact/measure.ts';
+import { describeKey } from '../kube/objects.ts';
 import { indent, line, toned, type Line } from '../terminal/lines.ts';
+import { differenceItem, diffLines, type DifferenceItem } from './diff.ts';
 
-export interface Item {
-  workload: CustomizationTarget & { namespace?: string; name: string };
-  changes: Effect[];
+export interface EffectItem {
+  operation: string;
+  cluster?: string;
+  differences: DifferenceItem[];
+  error?: string;
+}
+
+export interface ImpactItem {
+  workload: { apiVersion: string; kind: string; namespace?: string; name: string };
+  changes: EffectItem[];
+}
+
+function effectItem({ operation, cluster, differences, error }: Effect): EffectItem {
+  return { operation, cluster, differences: differences.map(differenceItem), error };
+}
+
+export function impactItems({ target: { apiVersion, kind }, workloads }: KindImpact): ImpactItem[] {
+  return workloads.map(({ namespace, name, effects }) => ({
+    workload: { apiVersion, kind, namespace, name },
+    changes: effects.map(effectItem),
+  }));
+}
+
+/** Completes "3 of 212 …". */
+function headlineOf({ operation, differences, error }: Effect): string {
+  if (error !== undefined) return `fail in ${operation}`;
+  if (operation !== 'InterpretHealth') return `change in ${operation}`;
+  return differences.some(({ after }) => after === true) ? 'turn Healthy' : 'turn Unhealthy';
 }
 
 function effectLines({ name, cluster, differences, error }: Effect & { name: string }): Line[] {
@@ -23,47 +42,57 @@ function effectLines({ name, cluster, differences, error }: Effect & { name: str
   return [line(name, cluster && ` on ${cluster}`), ...indent(details)];
 }
 
-export function impactLines(
-  target: CustomizationTarget,
-  changes: RuleChange[],
-  items: Item[],
-): Line[] {
-  const effects = items.flatMap(({ workload, changes: own }) =>
-    own.map((effect) => ({ ...effect, name: describeKey(workload) })),
+export function impactLines({ target, changes, workloads }: KindImpact): Line[] {
+  const effects = workloads.flatMap((workload) =>
+    workload.effects.map((effect) => ({ ...effect, name: describeKey(workload) })),
   );
   const sections = [...groupBy(effects, headlineOf)].flatMap(([headline, group]) => {
-    const workloads = new Set(group.map(({ name }) => name)).size;
-    const title = line(toned('warn', `${workloads} of ${items.length} ${headline}`));
+    const affected = new Set(group.map(({ name }) => name)).size;
+    const title = line(toned('warn', `${affected} of ${workloads.length} ${headline}`));
     return [title, ...indent(group.flatMap(effectLines))];
   });
-  const calm =
+  const unchanged =
     changes.length === 0
       ? 'The scripts are those on the server.'
-      : `No change is found in ${count(items.length, 'workload')}.`;
+      : `No change is found in ${count(workloads.length, 'workload')}.`;
   return [
     line(toned('strong', `${target.apiVersion} ${target.kind}`)),
-    ...indent(sections.length > 0 ? sections : [line(calm)]),
+    ...indent(sections.length > 0 ? sections : [line(unchanged)]),
   ];
 }
 
-/** Says what the new rule is compared with, where that is not simply its older self. */
-export function explainBaseline(
-  { kind }: CustomizationTarget,
-  change: RuleChange,
-  { warn, note }: Printer,
-) {
+export interface BaselineNotice {
+  level: 'warn' | 'note';
+  message: string;
+}
+
+const warning = (message: string): BaselineNotice => ({ level: 'warn', message });
+
+function baselineNotice(kind: string, change: RuleChange): BaselineNotice | undefined {
   const { rule, before, after } = change;
   const { operation } = rule;
-  const rival = before.find(({ name }) => !after.some((each) => each.name === name));
-  const lacking = `${kind} has no ${operation} rule`;
   if (after.length === 0) {
-    warn(`${kind} loses its ${operation} rule; what Karmada does without it is not predicted`);
-  } else if (rival && operation !== 'InterpretDependency') {
-    const obstacle = `${rival.name} scripts ${operation} for ${kind}`;
-    warn(`Karmada refuses these rules while ${obstacle}; they are compared as its replacement`);
-  } else if (before.length === 0 && LEAVES_NO_RECORD.includes(operation)) {
-    warn(`${lacking} to compare with, so only its errors are shown`);
-  } else if (before.length === 0) {
-    note(`${lacking} on the server, so it is compared with what Karmada has recorded.`);
+    return warning(
+      `${kind} loses its ${operation} rule; what Karmada does without it is not predicted`,
+    );
   }
+  const conflicting = before.find(({ name }) => !after.some((each) => each.name === name));
+  if (conflicting && operation !== 'InterpretDependency') {
+    const conflict = `${conflicting.name} scripts ${operation} for ${kind}`;
+    return warning(
+      `Karmada refuses these rules while ${conflict}; they are compared as its replacement`,
+    );
+  }
+  if (before.length > 0) return undefined;
+  const lacking = `${kind} has no ${operation} rule`;
+  if (LEAVES_NO_RECORD.includes(operation)) {
+    return warning(`${lacking} to compare with, so only its errors are shown`);
+  }
+  const message = `${lacking} on the server, so it is compared with what Karmada has recorded.`;
+  return { level: 'note', message };
+}
+
+/** Says what each new rule is compared with, where that is not its own earlier version. */
+export function baselineNotices({ target, changes }: KindImpact): BaselineNotice[] {
+  return changes.flatMap((change) => baselineNotice(target.kind, change) ?? []);
 }

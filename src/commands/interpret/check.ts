@@ -1,43 +1,35 @@
+// `interpret --check`: loads and lints each rule, and runs none.
+import { Failure } from '../../base/errors.ts';
 import { EXIT } from '../../cli/command.ts';
 import type { Session } from '../../cli/session.ts';
-import { Failure } from '../../base/errors.ts';
 import {
   checkCustomizations,
   failuresOf,
   hasPassed,
   type CustomizationCheck,
 } from '../../interpreter/check.ts';
-import type { LintWarning } from '../../interpreter/lint/index.ts';
+import { lintCustomizations, requireSchemas } from '../../interpreter/lint/customizations.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import { Runner } from '../../interpreter/runner.ts';
-import { checkAsText, type CheckView } from '../../views/check.ts';
+import { readManifests } from '../../kube/files/manifests.ts';
+import { checkAsText, checkItem, checkView } from '../../views/check.ts';
+import { describeLintWarning, lintLines } from '../../views/lint.ts';
 import { loadCustomizations } from './inputs.ts';
-import { lintAll, printWarnings } from './lint.ts';
 import type { InterpretFlags } from './options.ts';
 
-function checkView({ customization, missing, rules }: CustomizationCheck): CheckView {
-  return {
-    source: customization.name || customization.location.file,
-    target: customization.target,
-    missing,
-    rules: rules.map(({ rule, status, failure }) => ({ ...rule, status, failure })),
-  };
-}
-
-function checkItem(check: CustomizationCheck, found: LintWarning[], isStrict: boolean) {
-  const { name, location, target } = check.customization;
-  const rules = check.rules.map(({ rule, status, failure }) => ({
-    operation: rule.operation,
-    field: rule.field,
-    status,
-    error: failure?.message,
-    line: failure?.location?.line,
-    hint: failure?.hint,
-  }));
-  const error = check.missing && `spec.target.${check.missing} is not set`;
-  const warnings = found.map(({ location: { line }, ...warning }) => ({ ...warning, line }));
-  const passed = hasPassed(check) && !(isStrict && warnings.length > 0);
-  return { name, file: location.file, target, passed, error, rules, warnings };
+async function lintAndWarn(
+  runner: Runner,
+  checks: CustomizationCheck[],
+  flags: InterpretFlags,
+  { host, printer }: Session,
+) {
+  const crds = (await readManifests(flags.crd, host)).map(({ value }) => value);
+  if (flags.crd.length > 0) requireSchemas(checks, crds, printer.warn);
+  const warnings = await lintCustomizations(runner, checks, crds);
+  const all = warnings.flat();
+  if (printer.terminal('stderr')) await printer.lines('stderr', lintLines(all, flags.strict));
+  else all.map(describeLintWarning).forEach(printer.warn);
+  return warnings;
 }
 
 export async function checkRules(names: string[], flags: InterpretFlags, session: Session) {
@@ -46,12 +38,11 @@ export async function checkRules(names: string[], flags: InterpretFlags, session
   const rules = flags.operation ? [flags.operation] : RULES;
   const runner = new Runner(flags.lua, { warn: printer.warn });
   const checks = await checkCustomizations(runner, customizations, rules);
-  const warnings = await lintAll(runner, checks, flags, session);
-  await printWarnings(warnings.flat(), flags.strict, session);
-  const items = checks.map((check, index) => checkItem(check, warnings[index] ?? [], flags.strict));
+  const warnings = flags.lua === 'karmada' ? await lintAndWarn(runner, checks, flags, session) : [];
 
   const terminal = printer.terminal('stdout');
   if (flags.output) {
+    const items = checks.map((check, at) => checkItem(check, warnings[at] ?? [], flags.strict));
     printer.items(flags.output, items);
   } else if (terminal) {
     const { printCheckTables } = await import('../../views/check-table.tsx');

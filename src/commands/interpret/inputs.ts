@@ -1,15 +1,14 @@
+import type { JsonObject } from '../../base/json.ts';
 import type { Session } from '../../cli/session.ts';
-import { Failure } from '../../base/errors.ts';
 import {
   findCustomizations,
   readStoredCustomization,
   type Customization,
 } from '../../interpreter/customization.ts';
+import { readLiveObject, readObjectFile } from '../../interpreter/input-object.ts';
 import { CASES_FOLDER } from '../../interpreter/testing/suites.ts';
-import { isObject, textAt, type JsonObject } from '../../base/json.ts';
 import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
 import { readManifests } from '../../kube/files/manifests.ts';
-import { count } from '../../base/text.ts';
 import type { ObjectSource } from './options.ts';
 
 export async function loadCustomizations(
@@ -34,25 +33,6 @@ export async function loadCustomizations(
 }
 
 export async function loadObject(from: ObjectSource, session: Session): Promise<JsonObject> {
-  if ('file' in from) return readOneObject(from.file, session);
-  const fleet = await session.server();
-  const resource = await fleet.resolveType(from.type);
-  const key = { namespace: fleet.namespace, name: from.name };
-  const value = await fleet.client.read<JsonObject>(resource, key);
-  // kubectl hides them too, and they would drown the result.
-  if (isObject(value.metadata)) delete value.metadata.managedFields;
-  return value;
-}
-
-async function readOneObject(file: string, { host }: Session): Promise<JsonObject> {
-  const manifests = await readManifests([file], host);
-  const [manifest] = manifests;
-  if (!manifest || manifests.length > 1) {
-    const message = `holds ${count(manifests.length, 'object')}, and the rule takes exactly one`;
-    throw new Failure(message, { location: { file } });
-  }
-  const { value, source } = manifest;
-  const missing = ['kind', 'apiVersion'].find((field) => !textAt(value, field));
-  if (isObject(value) && missing === undefined) return value;
-  throw new Failure(`the object has no ${missing}`, { location: source.locate(value) });
+  if ('file' in from) return readObjectFile(from.file, session.host);
+  return readLiveObject(from, await session.server());
 }

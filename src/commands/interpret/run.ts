@@ -1,22 +1,14 @@
+import { differences } from '../../base/diff.ts';
 import { EXIT } from '../../cli/command.ts';
 import type { Session } from '../../cli/session.ts';
-import { differences } from '../../base/diff.ts';
-import { execute, type RuleResults } from '../../interpreter/execute.ts';
+import { execute } from '../../interpreter/execute.ts';
 import { Runner } from '../../interpreter/runner.ts';
 import { readStatusItems } from '../../interpreter/status-items.ts';
 import { readManifests } from '../../kube/files/manifests.ts';
-import { writeYaml } from '../../kube/yaml/write.ts';
 import { diffLines } from '../../views/diff.ts';
+import { ruleResultsAsText, ruleResultsItem } from '../../views/rule-results.ts';
 import { loadCustomizations, loadObject } from './inputs.ts';
 import { runOptions, type InterpretFlags } from './options.ts';
-
-function resultsAsText(results: RuleResults): string {
-  const documents = Object.entries(results).map(
-    ([name, value], index, all) =>
-      `---\n# [${index + 1}/${all.length}] ${name}:\n${writeYaml(value)}`,
-  );
-  return documents.join('');
-}
 
 export async function runRule(names: string[], flags: InterpretFlags, session: Session) {
   const { printer, host } = session;
@@ -44,9 +36,9 @@ export async function runRule(names: string[], flags: InterpretFlags, session: S
     inputs,
   );
   const changes = flags.diff ? differences(inputs.object, Object.values(results)[0]) : undefined;
-  if (flags.output) {
-    printer.items(flags.output, [{ operation: rule.operation, ...results, differences: changes }]);
-  } else if (!changes) printer.text('stdout', resultsAsText(results));
+  if (flags.output)
+    printer.items(flags.output, [ruleResultsItem(rule.operation, results, changes)]);
+  else if (!changes) printer.text('stdout', ruleResultsAsText(results));
   else if (changes.length > 0) await printer.lines('stdout', diffLines(changes));
   else printer.note('The object is unchanged.');
   return EXIT.success;

@@ -1,20 +1,16 @@
-import { yieldToEventLoop } from '../../base/clock.ts';
-import { groupBy } from '../../base/collections.ts';
 import { UsageError } from '../../base/errors.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { exitCodeFlag, outputFlag } from '../../cli/common-flags.ts';
-import type { Session } from '../../cli/session.ts';
 import { checkCustomizations, failuresOf } from '../../interpreter/check.ts';
 import {
-  readStoredCustomization,
-  type CustomizationTarget,
-} from '../../interpreter/customization.ts';
-import { effectsOn, ruleChanges, type RuleChange } from '../../interpreter/impact/impact.ts';
-import { readSubjects } from '../../interpreter/impact/subjects.ts';
+  changesAnything,
+  isUnreadable,
+  measureImpact,
+  type KindImpact,
+} from '../../interpreter/impact/measure.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import { Runner } from '../../interpreter/runner.ts';
-import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
-import { explainBaseline, impactLines, type Item } from '../../views/rules-diff.ts';
+import { baselineNotices, impactItems, impactLines } from '../../views/rules-diff.ts';
 import { loadCustomizations } from '../interpret/inputs.ts';
 import { FLAGS } from '../interpret/options.ts';
 
@@ -40,7 +36,7 @@ export const diff = defineCommand({
   completes: 'files',
 
   async run(_args, flags, session) {
-    const { printer } = session;
+    const { printer, globals, host } = session;
     if (flags.filename.length === 0) throw new UsageError('give the new rules with -f FILE');
     const runner = new Runner('karmada', { warn: printer.warn });
     const proposed = await loadCustomizations([], flags, session);
@@ -48,46 +44,18 @@ export const diff = defineCommand({
     if (broken) throw broken;
 
     const fleet = await session.karmada();
-    const present = (await fleet.list(CUSTOMIZATIONS)).map((object) =>
-      readStoredCustomization(object.metadata.name, object, printer.warn),
-    );
-    const all: Item[] = [];
-    let hasFailures = false;
-    let losesRule = false;
-    for (const [{ target }] of groupBy(proposed, (each) => JSON.stringify(each.target)).values()) {
-      const changes = ruleChanges(target, present, proposed);
-      const { items, failures } = await measureImpact(runner, target, changes, session);
-      const isUnread = failures.length > 0 && items.length === 0;
-      for (const change of isUnread ? [] : changes) explainBaseline(target, change, printer);
-      for (const failure of failures) printer.failure(failure);
-      if (!flags.output && !isUnread) {
-        await printer.lines('stdout', impactLines(target, changes, items));
-      }
-      for (const item of items) all.push(item);
-      hasFailures ||= failures.length > 0;
-      losesRule ||= changes.some(({ after }) => after.length === 0);
+    const options = { runner, fleet, namespace: globals.namespace, host };
+    const impacts: KindImpact[] = [];
+    for await (const impact of measureImpact(proposed, options)) {
+      impacts.push(impact);
+      const isShown = !isUnreadable(impact);
+      if (isShown)
+        for (const { level, message } of baselineNotices(impact)) printer[level](message);
+      for (const failure of impact.failures) printer.failure(failure);
+      if (isShown && !flags.output) await printer.lines('stdout', impactLines(impact));
     }
-    if (flags.output) printer.items(flags.output, all);
-    if (hasFailures) return EXIT.failure;
-    const differs = losesRule || all.some(({ changes }) => changes.length > 0);
-    return flags.exitCode && differs ? EXIT.finding : EXIT.success;
+    if (flags.output) printer.items(flags.output, impacts.flatMap(impactItems));
+    if (impacts.some(({ failures }) => failures.length > 0)) return EXIT.failure;
+    return flags.exitCode && impacts.some(changesAnything) ? EXIT.finding : EXIT.success;
   },
 });
-
-async function measureImpact(
-  runner: Runner,
-  target: CustomizationTarget,
-  changes: RuleChange[],
-  session: Session,
-) {
-  const { globals, host } = session;
-  const fleet = await session.karmada();
-  const { subjects, failures } = await readSubjects(fleet, target, globals.namespace, host.signal);
-  const items: Item[] = [];
-  for (const subject of subjects) {
-    await yieldToEventLoop(host.signal);
-    const workload = { ...target, namespace: subject.namespace, name: subject.name };
-    items.push({ workload, changes: await effectsOn(runner, subject, changes) });
-  }
-  return { items, failures };
-}

@@ -1,64 +1,59 @@
-// One run of `rules test`.
+// One run of `rules test`: runs the cases, then prints and writes what the flags ask for.
 import path from 'node:path';
-import { yieldToEventLoop } from '../../base/clock.ts';
-import { describeLocation, Failure } from '../../base/errors.ts';
 import { count } from '../../base/text.ts';
 import { EXIT } from '../../cli/command.ts';
 import { openProgress } from '../../cli/interaction.ts';
+import type { Printer } from '../../cli/printer.ts';
 import type { Session } from '../../cli/session.ts';
-import { Runner } from '../../interpreter/runner.ts';
-import { asLcov, Coverage, percentCovered } from '../../interpreter/testing/coverage.ts';
-import { runCase, type CaseResult } from '../../interpreter/testing/run-case.ts';
-import { readSuites, type Suite, type SuiteFiles } from '../../interpreter/testing/suites.ts';
-import { line } from '../../terminal/lines.ts';
 import {
-  asJunit,
-  caseItem,
-  coverageItem,
-  coverageLines,
-  resultLines,
-} from '../../views/rules-test.ts';
-import type { TestFlags } from './test.ts';
+  asLcov,
+  Coverage,
+  requireCoverage,
+  type RuleCoverage,
+} from '../../interpreter/testing/coverage.ts';
+import type { CaseResult } from '../../interpreter/testing/run-case.ts';
+import { runCases, selectCases, type SelectedCase } from '../../interpreter/testing/run-suites.ts';
+import { readSuites, type SuiteFiles } from '../../interpreter/testing/suites.ts';
+import { coverageItem, coverageLines } from '../../views/rules-coverage.ts';
+import { asJunit } from '../../views/rules-junit.ts';
+import { caseItem, noOutputWarnings, progressLine, resultLines } from '../../views/rules-test.ts';
+import type { TestFlags } from './test-flags.ts';
 
 const CASES_BETWEEN_FRAMES = 25;
 
-async function runCases(
-  suites: Suite[],
-  pattern: RegExp | undefined,
+async function runWithProgress(
+  selected: SelectedCase[],
   coverage: Coverage | undefined,
   session: Session,
-) {
-  const chosen = suites.flatMap(({ customizations, cases }) =>
-    cases
-      .filter(({ name }) => pattern?.test(name) ?? true)
-      .map((testCase) => ({ customizations, testCase })),
-  );
-  if (chosen.length === 0) throw new Failure(`no case has a name that matches ${pattern}`);
-  // Held back, so that nothing is written into the progress line.
-  const remarks: string[] = [];
-  const warnings: string[] = [];
-  const warn = (message: string) => void warnings.push(message);
-  const runner = new Runner('karmada', {
-    warn,
-    print: (text) => remarks.push(text),
-    reached: coverage?.record,
-  });
+): Promise<CaseResult[]> {
+  const { printer, host } = session;
   const progress = await openProgress(session);
-  const results: CaseResult[] = [];
-  try {
-    for (const { customizations, testCase } of chosen) {
-      if (results.length % CASES_BETWEEN_FRAMES === 0) {
-        progress.waiting([line(`${results.length} of ${chosen.length}: ${testCase.name}`)]);
-      }
-      await yieldToEventLoop(session.host.signal);
-      results.push(await runCase(runner, customizations, testCase, warn));
-    }
-  } finally {
-    await progress.close();
-  }
-  session.printer.text('stderr', remarks.join(''));
-  for (const warning of warnings) session.printer.warn(warning);
+  const { results, printed, warnings } = await runCases(selected, {
+    coverage,
+    signal: host.signal,
+    onStart(testCase, index) {
+      if (index % CASES_BETWEEN_FRAMES !== 0) return;
+      progress.waiting([progressLine(testCase, index, selected.length)]);
+    },
+  }).finally(() => progress.close());
+  printer.text('stderr', printed);
+  warnings.forEach(printer.warn);
   return results;
+}
+
+async function printResults(
+  results: CaseResult[],
+  covered: RuleCoverage[] | undefined,
+  output: TestFlags['output'],
+  printer: Printer,
+): Promise<void> {
+  noOutputWarnings(results).forEach(printer.warn);
+  if (output === 'json' || output === 'yaml') {
+    return printer.items(output, results.map(caseItem), { coverage: covered?.map(coverageItem) });
+  }
+  if (output === 'junit') printer.text('stdout', asJunit(results));
+  const summary = [...(covered ? coverageLines(covered) : []), ...resultLines(results)];
+  await printer.lines(output ? 'stderr' : 'stdout', summary);
 }
 
 export async function testOnce(
@@ -67,44 +62,23 @@ export async function testOnce(
   session: Session,
 ): Promise<number> {
   const { printer, host } = session;
-  const { coverageFile, minCoverage, output } = flags;
-  const coverage =
-    flags.coverage || coverageFile || minCoverage !== undefined ? new Coverage() : undefined;
+  const { coverageFile, minCoverage } = flags;
+  const needsCoverage = flags.coverage || coverageFile !== undefined || minCoverage !== undefined;
+  const coverage = needsCoverage ? new Coverage() : undefined;
   const suites = readSuites(files, printer.warn);
-  let results = await runCases(suites, flags.run, coverage, session);
+  let results = await runWithProgress(selectCases(suites, flags.run), coverage, session);
   if (flags.update) {
-    const { updateCases } = await import('../../interpreter/testing/update.ts');
+    const { afterUpdate, updateCases } = await import('../../interpreter/testing/update.ts');
     printer.note(`Updated ${count(await updateCases(results, host), 'case')}.`);
-    results = results.map((result) =>
-      result.mended ? { testCase: result.testCase, passed: true } : result,
-    );
-  }
-  for (const { testCase } of results.filter(({ comparesNothing }) => comparesNothing)) {
-    printer.warn(
-      `${describeLocation(testCase.location)}: "${testCase.name}" has no output to compare; --update writes one`,
-    );
+    results = results.map(afterUpdate);
   }
 
-  const covered =
-    coverage &&
-    suites.flatMap(({ customizations }) => customizations.flatMap((each) => coverage.of(each)));
-  if (output === 'junit') printer.text('stdout', asJunit(results));
-  else if (output) {
-    printer.items(output, results.map(caseItem), { coverage: covered?.map(coverageItem) });
-  }
-  const summary = [...(covered ? coverageLines(covered) : []), ...resultLines(results)];
-  if (output === undefined || output === 'junit') {
-    await printer.lines(output ? 'stderr' : 'stdout', summary);
-  }
-
+  const covered = coverage?.of(suites.flatMap(({ customizations }) => customizations));
+  await printResults(results, covered, flags.output, printer);
   if (covered && coverageFile) {
     const { replaceFile } = await import('../../kube/files/write.ts');
     await replaceFile(path.resolve(host.cwd, coverageFile), asLcov(covered));
   }
-  if (covered && percentCovered(covered) < (minCoverage ?? 0)) {
-    throw new Failure(
-      `coverage is ${percentCovered(covered)}%, below the minimum of ${minCoverage}%`,
-    );
-  }
+  if (covered && minCoverage !== undefined) requireCoverage(covered, minCoverage);
   return results.every(({ passed }) => passed) ? EXIT.success : EXIT.failure;
 }

@@ -154,10 +154,3 @@ export async function effectsOn(
   }
   return effects.filter((effect) => effect.error !== undefined || effect.differences.length > 0);
 }
-
-/** Completes "3 of 212 …". */
-export function headlineOf({ operation, differences: found, error }: Effect): string {
-  if (error !== undefined) return `fail in ${operation}`;
-  if (operation !== 'InterpretHealth') return `change in ${operation}`;
-  return found.some(({ after }) => after === true) ? 'turn Healthy' : 'turn Unhealthy';
-}

@@ -1,4 +1,5 @@
 import { groupBy, sumOf } from '../../base/collections.ts';
+import { Failure } from '../../base/errors.ts';
 import type { Customization } from '../customization.ts';
 import { parseScript } from '../lua/parse.ts';
 import { ScriptError } from '../lua/script-error.ts';
@@ -23,7 +24,11 @@ export class Coverage {
     this.reached.set(script, counts.set(offset, (counts.get(offset) ?? 0) + 1));
   };
 
-  of({ name, scripts }: Customization): RuleCoverage[] {
+  of(customizations: Customization[]): RuleCoverage[] {
+    return customizations.flatMap((each) => this.rulesOf(each));
+  }
+
+  private rulesOf({ name, scripts }: Customization): RuleCoverage[] {
     return [...scripts].map(([operation, script]) => {
       const calls = new Map<number, number>();
       for (const offset of statementsOf(script)) {
@@ -57,6 +62,13 @@ export function percentCovered(rules: RuleCoverage[]): number {
   const lines = sumOf(rules, ({ calls }) => calls.size);
   const covered = lines - sumOf(rules, (rule) => uncoveredLines(rule).length);
   return lines === 0 ? 100 : Math.floor((covered * 1000) / lines) / 10;
+}
+
+export function requireCoverage(rules: RuleCoverage[], minimum: number): void {
+  const percent = percentCovered(rules);
+  if (percent < minimum) {
+    throw new Failure(`coverage is ${percent}%, below the minimum of ${minimum}%`);
+  }
 }
 
 export function asLcov(rules: RuleCoverage[]): string {

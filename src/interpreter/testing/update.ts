@@ -27,3 +27,8 @@ export async function updateCases(results: CaseResult[], host: Host): Promise<nu
   }
   return stale.length;
 }
+
+/** A case whose output has been rewritten passes. */
+export function afterUpdate(result: CaseResult): CaseResult {
+  return result.mended ? { testCase: result.testCase, passed: true } : result;
+}

@@ -1,0 +1,32 @@
+// Reads the object that a rule is run on, from a file or from the server.
+import { Failure } from '../base/errors.ts';
+import { isObject, textAt, type JsonObject } from '../base/json.ts';
+import { count } from '../base/text.ts';
+import type { LiveFleet } from '../karmada/fleet/live-fleet.ts';
+import { readManifests } from '../kube/files/manifests.ts';
+import type { Host } from '../kube/host.ts';
+import type { NamedObject } from '../kube/resource-names.ts';
+
+export async function readObjectFile(file: string, host: Host): Promise<JsonObject> {
+  const manifests = await readManifests([file], host);
+  const [manifest] = manifests;
+  if (!manifest || manifests.length > 1) {
+    const message = `holds ${count(manifests.length, 'object')}, and the rule takes exactly one`;
+    throw new Failure(message, { location: { file } });
+  }
+  const { value, source } = manifest;
+  const missing = ['kind', 'apiVersion'].find((field) => !textAt(value, field));
+  if (isObject(value) && missing === undefined) return value;
+  throw new Failure(`the object has no ${missing}`, { location: source.locate(value) });
+}
+
+export async function readLiveObject(
+  { type, name }: NamedObject,
+  fleet: LiveFleet,
+): Promise<JsonObject> {
+  const resource = await fleet.resolveType(type);
+  const value = await fleet.client.read<JsonObject>(resource, { namespace: fleet.namespace, name });
+  // kubectl hides them too, because they are longer than the rest of the object.
+  if (isObject(value.metadata)) delete value.metadata.managedFields;
+  return value;
+}
