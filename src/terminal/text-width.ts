@@ -2,7 +2,8 @@
 import { stringWidth, wrapAnsi } from './layout-libraries.cjs';
 
 /** ASCII and the symbols of our own views each fill one column, and need no library to say so. */
-const NEEDS_MEASURING = /[^ -~µ·×…←-↓─│└▁-▏░-▓●✓✗❯]/;
+const NARROW = ' -~µ·×…←-↓─│└▁-▏░-▓●✓✗❯';
+const NEEDS_MEASURING = new RegExp(`[^${NARROW}]`);
 
 export function widthOf(text: string): number {
   return NEEDS_MEASURING.test(text) ? stringWidth(text) : text.length;
