@@ -1,3 +1,4 @@
+// Flags that several commands declare.
 import { Failure } from '../base/errors.ts';
 import { flag } from './flags.ts';
 

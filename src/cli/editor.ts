@@ -1,3 +1,4 @@
+// Opens text in the user's editor, through a temporary file.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
@@ -11,7 +12,7 @@ import type { Session } from './session.ts';
 async function runEditor(file: string, { context: { env, cwd } }: Session): Promise<void> {
   const isWindows = platform() === 'win32';
   const editor = env.KUBE_EDITOR || env.EDITOR || (isWindows ? 'notepad' : 'vi');
-  // The variable may hold flags, so a shell reads it. The file's name stays out of the shell's hands.
+  // EDITOR may hold flags, so a shell runs it. The path goes in a variable, unparsed.
   const command = `${editor} "${isWindows ? '%KARMADA_EDITED%' : '$KARMADA_EDITED'}"`;
   const child = spawn(command, {
     shell: true,
@@ -27,7 +28,7 @@ async function runEditor(file: string, { context: { env, cwd } }: Session): Prom
   }
 }
 
-/** Lends `work` an editor. Unless the work succeeds, the file stays, and the user is told where. */
+/** Gives `work` a function that opens an editor. Unless the work succeeds, the file stays, and the user is told where. */
 export async function withEditor<T>(
   name: string,
   session: Session,

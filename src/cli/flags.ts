@@ -1,3 +1,4 @@
+// The kinds of flag, and how each converts and checks its values.
 import { Failure } from '../base/errors.ts';
 import { parseDuration } from '../kube/duration.ts';
 

@@ -1,3 +1,4 @@
+// The flags that every command takes, most of them kubectl's connection flags.
 import { Failure } from '../base/errors.ts';
 import type { ConnectionOptions } from '../kube/api/endpoint.ts';
 import { flag, type Flag, type FlagText, type Values } from './flags.ts';

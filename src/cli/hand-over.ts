@@ -14,8 +14,8 @@ export const KARMADACTL_COMMANDS =
     /\s+/,
   );
 
-/** The programs that this command line has been through, any of which may be a link to us. */
-const TRAIL = 'KUBECTL_KARMADA_HANDED_OVER';
+/** Lists the programs already tried for this command line, since one may be a link to us. */
+const TRIED_VARIABLE = 'KUBECTL_KARMADA_HANDED_OVER';
 const KILLED_BY_SIGNAL = 128;
 
 function isProgram(file: string): boolean {
@@ -34,7 +34,7 @@ export async function handOver(
 ): Promise<number> {
   const { env, cwd } = context;
   const commandLine = JSON.stringify(argv);
-  const tried = listAt(parseJson(env[TRAIL] ?? ''), commandLine);
+  const tried = listAt(parseJson(env[TRIED_VARIABLE] ?? ''), commandLine);
   const program = (env.PATH ?? '')
     .split(path.delimiter)
     .filter((folder) => path.isAbsolute(folder))
@@ -45,8 +45,12 @@ export async function handOver(
       hint: 'install it from https://karmada.io/docs/installation/install-cli-tools',
     });
   }
-  const trail = JSON.stringify({ [commandLine]: [...tried, program] });
-  const child = spawn(program, argv, { stdio: 'inherit', cwd, env: { ...env, [TRAIL]: trail } });
+  const triedSoFar = JSON.stringify({ [commandLine]: [...tried, program] });
+  const child = spawn(program, argv, {
+    stdio: 'inherit',
+    cwd,
+    env: { ...env, [TRIED_VARIABLE]: triedSoFar },
+  });
   context.redirectSignals?.((signal) => {
     // A terminal has sent its Ctrl-C to the child already.
     if (signal !== 'SIGINT' || !context.stdin.isTTY) child.kill(signal);

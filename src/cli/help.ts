@@ -1,3 +1,4 @@
+// Writes help, in kubectl's layout, from the commands' declarations.
 import { groupBy } from '../base/collections.ts';
 import { indent, table, toPlainText } from '../terminal/lines.ts';
 import { wrapText } from '../terminal/text-width.ts';

@@ -1,3 +1,4 @@
+// Writes to stdout and stderr: through Ink on a terminal, and as plain text in a pipe.
 import type { Failure } from '../base/errors.ts';
 import { writeYaml } from '../kube/yaml/write.ts';
 import { escapeControls } from '../terminal/escape.ts';

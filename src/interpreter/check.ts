@@ -1,3 +1,4 @@
+// Checks that each rule's script loads, and that no two customizations conflict.
 import { describeLocation, Failure, catchFailure } from '../base/errors.ts';
 import { isSameTarget, type Customization } from './customization.ts';
 import type { Rule } from './rules.ts';
@@ -59,14 +60,14 @@ async function checkRule(
 /** Karmada's webhook admits only one of two customizations that script the same operation. */
 function conflict(own: Customization, { operation }: Rule, all: Customization[]) {
   if (operation === 'InterpretDependency') return undefined;
-  const rival = all.find(
+  const other = all.find(
     ({ name, target, scripts }) =>
       name !== own.name && isSameTarget(target, own.target) && scripts.has(operation),
   );
-  const rivalScript = rival?.scripts.get(operation);
-  if (!rival || !rivalScript) return undefined;
-  const where = describeLocation(rivalScript.locate());
-  return new Failure(`"${rival.name}" (${where}) also scripts ${operation} for this target`, {
+  const otherScript = other?.scripts.get(operation);
+  if (!other || !otherScript) return undefined;
+  const where = describeLocation(otherScript.locate());
+  return new Failure(`"${other.name}" (${where}) also scripts ${operation} for this target`, {
     location: own.scripts.get(operation)?.locate(),
     hint: 'Karmada admits only the first of the two; keep the rule in one of them',
   });

@@ -1,3 +1,4 @@
+// Reads a ResourceInterpreterCustomization: its target and its scripts.
 import { groupBy } from '../base/collections.ts';
 import { describeLocation, Failure, type Location, type Warn } from '../base/errors.ts';
 import {

@@ -1,3 +1,4 @@
+// Runs one operation on an object, with the scripts for the object's kind.
 import { Failure } from '../base/errors.ts';
 import { textAt, type Json, type JsonObject } from '../base/json.ts';
 import { compareText } from '../base/text.ts';

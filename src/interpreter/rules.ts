@@ -1,3 +1,4 @@
+// The operations of Karmada's resource interpreter.
 import { UsageError } from '../base/errors.ts';
 import { didYouMean } from '../base/text.ts';
 

@@ -1,3 +1,4 @@
+// Calls a rule's script in the sandbox, and explains its errors.
 import type { Warn } from '../base/errors.ts';
 import type { Json } from '../base/json.ts';
 import { nearest } from '../base/text.ts';
@@ -22,7 +23,7 @@ export class WrongResult extends Error {
 interface Listeners {
   print?: Call['print'];
   warn?: Warn;
-  /** Hears once a call of each statement that runs. */
+  /** Called for each statement that runs, once in each call of the script. */
   reached?: (script: Script, offset: number) => void;
 }
 

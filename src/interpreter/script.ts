@@ -1,3 +1,4 @@
+// Ties a rule's script to the lines of the YAML file that holds it.
 import { Failure, type Location } from '../base/errors.ts';
 import type { SourceFile, Span } from '../kube/yaml/source.ts';
 import { countUpTo } from '../base/collections.ts';
@@ -48,7 +49,7 @@ export class Script implements LuaText {
     return line === undefined ? { file: this.source.name } : this.source.atLine(line);
   }
 
-  /** Restates a fault for the user, at its line of the file. */
+  /** Turns a script's error into a Failure at its line of the user's file. */
   failure({ message, offset, hint }: Pick<ScriptError, 'message' | 'offset' | 'hint'>): Failure {
     const location = this.locate(offset);
     return new Failure(message, { location, hint: this.foldingProblem() ?? hint });

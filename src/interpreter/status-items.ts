@@ -1,3 +1,4 @@
+// Reads the members' statuses that AggregateStatus is given.
 import { describeLocation, Failure, type Warn } from '../base/errors.ts';
 import { fieldAt, textAt, type Json } from '../base/json.ts';
 import type { Manifest } from '../kube/files/manifests.ts';

@@ -1,3 +1,4 @@
+// Draws numbers over time with block characters.
 import { line, toned, type Line, type Tone } from './lines.ts';
 
 const EIGHTHS = ' ▁▂▃▄▅▆▇█';

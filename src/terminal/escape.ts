@@ -1,3 +1,5 @@
+// Escapes the characters with which untrusted text could control a terminal.
+
 // Controls other than tab and newline, and the marks that reorder text on screen.
 const UNSAFE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 

@@ -1,3 +1,4 @@
+// Formats an error: its message, the line of the file, and the hint.
 import { describeLocation, type Failure, type Location } from '../base/errors.ts';
 import { line, toned, type Line } from './lines.ts';
 

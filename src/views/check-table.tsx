@@ -1,3 +1,4 @@
+// What `interpret --check` draws on a terminal.
 import { Box } from 'ink';
 import { count } from '../base/text.ts';
 import { CHECK_TONES, type CheckView, type RuleRow } from './check.ts';

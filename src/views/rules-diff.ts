@@ -1,7 +1,11 @@
 // What `rules diff` says of one kind.
 import { groupBy } from '../base/collections.ts';
 import { count } from '../base/text.ts';
-import { LEAVES_NO_RECORD, type Effect, type RuleChange } from '../interpreter/impact/impact.ts';
+import {
+  UNRECORDED_OPERATIONS,
+  type Effect,
+  type RuleChange,
+} from '../interpreter/impact/impact.ts';
 import type { KindImpact } from '../interpreter/impact/measure.ts';
 import { describeKey } from '../kube/objects.ts';
 import { indent, line, toned, type Line } from '../terminal/lines.ts';
@@ -85,7 +89,7 @@ function baselineNotice(kind: string, change: RuleChange): BaselineNotice | unde
   }
   if (before.length > 0) return undefined;
   const lacking = `${kind} has no ${operation} rule`;
-  if (LEAVES_NO_RECORD.includes(operation)) {
+  if (UNRECORDED_OPERATIONS.includes(operation)) {
     return warning(`${lacking} to compare with, so only its errors are shown`);
   }
   const message = `${lacking} on the server, so it is compared with what Karmada has recorded.`;

@@ -1,3 +1,4 @@
+// `interpret --edit`: edits a customization's scripts in a file or on the server.
 import { EXIT } from '../../cli/command.ts';
 import { withEditor } from '../../cli/editor.ts';
 import type { Session } from '../../cli/session.ts';

@@ -1,3 +1,4 @@
+// Loads customizations and objects from where the flags say: files, or the server.
 import type { JsonObject } from '../../base/json.ts';
 import type { Session } from '../../cli/session.ts';
 import {

@@ -1,3 +1,4 @@
+// The flags of `interpret`, and which of them go together.
 import { outputFlag } from '../../cli/common-flags.ts';
 import { dashed, flag, grouped, type Values } from '../../cli/flags.ts';
 import { UsageError } from '../../base/errors.ts';

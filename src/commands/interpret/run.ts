@@ -1,3 +1,4 @@
+// `interpret --operation`: runs one rule on one object.
 import { differences } from '../../base/diff.ts';
 import { EXIT } from '../../cli/command.ts';
 import type { Session } from '../../cli/session.ts';

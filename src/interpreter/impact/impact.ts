@@ -32,7 +32,8 @@ interface Probe {
   recorded?: JsonObject;
 }
 
-export const LEAVES_NO_RECORD: readonly Operation[] = ['Retain', 'ReviseReplica'];
+/** Karmada stores nothing from which these operations' results could be read back. */
+export const UNRECORDED_OPERATIONS: readonly Operation[] = ['Retain', 'ReviseReplica'];
 
 /** The rules whose scripts would change if the proposed customizations were applied. */
 export function ruleChanges(
@@ -52,7 +53,7 @@ export function ruleChanges(
         .map(({ scripts }) => scripts.get(rule.operation)?.text.trim() ?? '')
         .sort()
         .join('\0');
-    // A rival under another name must go before the webhook admits the proposal.
+    // The webhook admits the proposal only once any other script for this rule is deleted.
     const replaces = rule.operation !== 'InterpretDependency' && scripted(proposed).length > 0;
     const [before, after] = [scripted(present), scripted(replaces ? proposed : applied)];
     return textOf(before) === textOf(after) ? [] : [{ rule, before, after }];

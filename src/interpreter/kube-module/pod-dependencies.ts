@@ -1,3 +1,4 @@
+// Finds the objects that a pod template refers to, such as ConfigMaps and Secrets.
 import { fieldAt, type Json } from '../../base/json.ts';
 
 const inContainers = (...paths: string[]) =>

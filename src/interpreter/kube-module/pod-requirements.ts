@@ -1,3 +1,4 @@
+// Works out a pod's resource request and node claim, as Karmada does.
 import { fieldAt, type Json, type JsonObject } from '../../base/json.ts';
 import { isCountedResource } from '../../kube/compute-resources.ts';
 import {

@@ -1,3 +1,4 @@
+// Finds likely mistakes in a customization's scripts, without running them.
 import type { Location } from '../../base/errors.ts';
 import type { Json } from '../../base/json.ts';
 import { SourceFile } from '../../kube/yaml/source.ts';

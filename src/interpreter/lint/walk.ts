@@ -1,3 +1,4 @@
+// Walks a script's syntax tree, for the lint checks.
 import type * as Lua from 'luaparse';
 import { childrenOf } from '../lua/parse.ts';
 

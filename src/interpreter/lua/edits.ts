@@ -1,3 +1,4 @@
+// Collects changes to a script's tokens, and writes the changed script.
 import type { Token } from 'luaparse';
 import { countUpTo } from '../../base/collections.ts';
 import type { Lines } from './lines.ts';

@@ -1,3 +1,4 @@
+// Maps the line numbers of a translated script back to the original.
 import { countUpTo } from '../../base/collections.ts';
 
 /**

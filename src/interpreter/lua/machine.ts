@@ -1,3 +1,4 @@
+// Runs Lua in WebAssembly, under a time limit and a memory limit.
 import { createContext, Script } from 'node:vm';
 import { Failure, codeOf } from '../../base/errors.ts';
 import type { Json } from '../../base/json.ts';
@@ -31,7 +32,7 @@ const MAX_FRAMES_SEARCHED = 1000;
 // The size of a lua_Debug record, and where its fields are.
 const FRAME = { size: 128, source: 16, sourceLength: 20, currentLine: 24 };
 
-/** One instance of the Lua module, which runs each script in a pristine state, under both limits. */
+/** One instance of the Lua module, which runs each script in a fresh state, under both limits. */
 export class Machine {
   private readonly wasm: Wasm;
   private readonly dialect: Dialect;

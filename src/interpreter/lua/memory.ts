@@ -1,3 +1,4 @@
+// Reads, writes and restores the memory of the WebAssembly module.
 import type { Pointer, Wasm } from './wasm.ts';
 
 // A valid UTF-8 character, or else any one byte.

@@ -1,3 +1,4 @@
+// Parses a script with luaparse, adjusted to Karmada's grammar.
 import luaparse, { type Chunk, type Node, type Token } from 'luaparse';
 import { newerSyntax } from './hints.ts';
 import { ScriptError } from './script-error.ts';

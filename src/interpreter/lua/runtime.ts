@@ -12,7 +12,7 @@ export const RUNTIME = {
   numbers: readFileSync(new URL('./runtime/numbers.lua', import.meta.url), 'utf8'),
   os: readFileSync(new URL('./runtime/os.lua', import.meta.url), 'utf8'),
   plain: readFileSync(new URL('./runtime/plain.lua', import.meta.url), 'utf8'),
-  shapes: readFileSync(new URL('./runtime/shapes.lua', import.meta.url), 'utf8'),
+  key_order: readFileSync(new URL('./runtime/key-order.lua', import.meta.url), 'utf8'),
   string: readFileSync(new URL('./runtime/string.lua', import.meta.url), 'utf8'),
   table: readFileSync(new URL('./runtime/table.lua', import.meta.url), 'utf8'),
 };

@@ -1,3 +1,4 @@
+// Loads a script in isolation, calls its entry function, and reads the results.
 import { Failure } from '../../base/errors.ts';
 import type { Json } from '../../base/json.ts';
 import { MAX_LUA_BYTES, MAX_MANIFEST_BYTES, MIB } from '../../base/limits.ts';

@@ -1,3 +1,4 @@
+// Passes JSON values into and out of Lua.
 import { Failure } from '../../base/errors.ts';
 import { describePath, type Json } from '../../base/json.ts';
 import { MAX_MANIFEST_BYTES, MAX_NESTING, MIB } from '../../base/limits.ts';
@@ -7,7 +8,7 @@ import { TYPE_NAMES, type Pointer, type Wasm } from './wasm.ts';
 /** A Lua value that JSON cannot hold. The message names it, as in "a function at spec.hook". */
 export class Unconvertible extends Failure {}
 
-interface AutoscalerInput {
+interface Traversal {
   path: (string | number)[];
   visited: Map<Pointer, string>;
   bytesLeft: number;
@@ -77,53 +78,57 @@ export class Stack {
     return this.readValue(index, { path: [], visited: new Map(), bytesLeft: MAX_MANIFEST_BYTES });
   }
 
-  private readValue(index: number, reading: AutoscalerInput): Json {
+  private readValue(index: number, traversal: Traversal): Json {
     const { wasm, state } = this;
     const type = TYPE_NAMES[wasm._lua_type(state, index)] ?? 'nil';
     const length = type === 'string' ? Number(wasm._lua_rawlen(state, index)) : 0;
-    reading.bytesLeft -= BYTES_PER_VALUE + length;
-    if (reading.bytesLeft < 0) {
+    traversal.bytesLeft -= BYTES_PER_VALUE + length;
+    if (traversal.bytesLeft < 0) {
       throw new Unconvertible(`over ${MAX_MANIFEST_BYTES / MIB} MiB of data`);
     }
 
     if (type === 'nil') return null;
     if (type === 'boolean') return wasm._lua_toboolean(state, index) !== 0;
     if (type === 'string') return this.memory.read(wasm._lua_tolstring(state, index, 0), length);
-    if (type === 'table') return this.readTable(index, reading);
-    if (type !== 'number') throw refusal(`a ${type}`, reading, 'only data can leave a script');
+    if (type === 'table') return this.readTable(index, traversal);
+    if (type !== 'number') throw refusal(`a ${type}`, traversal, 'only data can leave a script');
     const number = wasm._lua_tonumberx(state, index, 0);
     if (Number.isFinite(number)) return number;
-    throw refusal(String(number), reading, 'JSON has no such number; look for a division by zero');
+    throw refusal(
+      String(number),
+      traversal,
+      'JSON has no such number; look for a division by zero',
+    );
   }
 
-  private readTable(index: number, reading: AutoscalerInput): Json {
+  private readTable(index: number, traversal: Traversal): Json {
     const { wasm, state } = this;
-    if (reading.path.length >= MAX_NESTING) {
+    if (traversal.path.length >= MAX_NESTING) {
       throw new Unconvertible(`tables nested more than ${MAX_NESTING} levels deep`);
     }
     const identity = wasm._lua_topointer(state, index);
-    const earlier = reading.visited.get(identity);
+    const earlier = traversal.visited.get(identity);
     if (earlier !== undefined) {
       const hint = 'Karmada refuses any table that it reaches twice; make a copy for one place';
-      throw refusal(`the same table at ${earlier || 'the top'} and`, reading, hint);
+      throw refusal(`the same table at ${earlier || 'the top'} and`, traversal, hint);
     }
-    reading.visited.set(identity, describePath(reading.path));
+    traversal.visited.set(identity, describePath(traversal.path));
 
     const entries: [string | number, Json][] = [];
     this.reserve();
     wasm._lua_pushnil(state);
     const keyIndex = this.size;
     while (wasm._lua_next(state, index) !== 0) {
-      const key = this.readValue(keyIndex, reading);
+      const key = this.readValue(keyIndex, traversal);
       if (typeof key !== 'string' && typeof key !== 'number') {
-        throw refusal('a table with a key that is neither a string nor a number', reading);
+        throw refusal('a table with a key that is neither a string nor a number', traversal);
       }
-      reading.path.push(key);
-      entries.push([key, this.readValue(keyIndex + 1, reading)]);
-      reading.path.pop();
+      traversal.path.push(key);
+      entries.push([key, this.readValue(keyIndex + 1, traversal)]);
+      traversal.path.pop();
       wasm._lua_settop(state, keyIndex);
     }
-    return listOrMap(entries, reading);
+    return listOrMap(entries, traversal);
   }
 
   private reserve(): void {
@@ -131,20 +136,20 @@ export class Stack {
   }
 }
 
-function listOrMap(entries: [string | number, Json][], reading: AutoscalerInput): Json {
+function listOrMap(entries: [string | number, Json][], traversal: Traversal): Json {
   const indexes = entries.map(([key]) => key).filter((key) => typeof key === 'number');
   if (indexes.length === 0 && entries.length > 0) return Object.fromEntries(entries);
   if (indexes.length < entries.length) {
     const hint = 'Karmada needs either a list or a map with string keys';
-    throw refusal('a table with both list items and named fields', reading, hint);
+    throw refusal('a table with both list items and named fields', traversal, hint);
   }
   if (!indexes.every((key) => Number.isInteger(key) && key >= 1 && key <= indexes.length)) {
     const hint = 'Karmada needs the indexes 1, 2, 3 and so on; table.remove closes the gap';
-    throw refusal('a list with gaps', reading, hint);
+    throw refusal('a list with gaps', traversal, hint);
   }
   return entries.sort(([a], [b]) => Number(a) - Number(b)).map(([, item]) => item);
 }
 
-function refusal(what: string, { path }: AutoscalerInput, hint?: string): Unconvertible {
+function refusal(what: string, { path }: Traversal, hint?: string): Unconvertible {
   return new Unconvertible(path.length > 0 ? `${what} at ${describePath(path)}` : what, { hint });
 }

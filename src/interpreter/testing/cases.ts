@@ -25,7 +25,7 @@ export interface TestCase {
   document: Json;
 }
 
-export interface Trial {
+export interface ParsedCase {
   rule: Rule;
   inputs: RuleInputs;
   output: JsonObject;
@@ -60,7 +60,7 @@ export function readCases(source: SourceFile, warn: Warn): TestCase[] {
   });
 }
 
-export function trialOf({ document, source }: TestCase, warn: Warn): Trial {
+export function parseCase({ document, source }: TestCase, warn: Warn): ParsedCase {
   const malformed = (key: string, message: string) =>
     new Failure(message, { location: source.locate(document, key) });
   if (!isObject(document)) {

@@ -16,7 +16,7 @@ const TYPES: Record<string, string> = {
   dependencies: '[]Dependency',
 };
 
-/** Whether an expected field stands, whatever the actual one is. */
+/** Whether an expected field is accepted, whatever the actual one is. */
 type Leniency = (expected: Json, actual: Json | undefined, parentKey: string) => boolean;
 
 const isExcluded: Leniency = (expected) => expected === EXCLUDE;
@@ -27,7 +27,7 @@ const isSameQuantity: Leniency = (expected, actual, parentKey) => {
   return parentKey === 'resourceRequest' && nanosOf(expected) === nanosOf(actual);
 };
 
-/** The actual value, with the expected spelling wherever that stands. */
+/** The actual value, with the expected one in place of each field that is accepted. */
 function respelled(actual: Json, expected: Json | undefined, stands: Leniency, key = ''): Json {
   if (Array.isArray(actual) && Array.isArray(expected)) {
     return actual.map((item, index) => respelled(item, expected[index], stands));
@@ -66,19 +66,22 @@ function comparable(name: string, expected: Json, actual: Json): [Json, Json] {
 export interface Comparison {
   differences: Difference[];
   /** The `output` that would pass. */
-  mended: JsonObject;
+  updatedOutput: JsonObject;
 }
 
 export function compare(output: JsonObject, results: RuleResults): Comparison {
   const found: Difference[] = [];
-  const mended: JsonObject = {};
+  const updatedOutput: JsonObject = {};
   for (const [name, expected] of Object.entries(output)) {
     const actual = fieldAt(results, name);
     const [wanted, got] =
       actual === undefined ? [expected, undefined] : comparable(name, expected, actual);
     const own = differences(wanted, got, [name]);
     found.push(...own);
-    if (got !== undefined) mended[name] = own.length > 0 ? got : expected;
+    if (got !== undefined) updatedOutput[name] = own.length > 0 ? got : expected;
   }
-  return { differences: found, mended: Object.keys(mended).length > 0 ? mended : results };
+  return {
+    differences: found,
+    updatedOutput: Object.keys(updatedOutput).length > 0 ? updatedOutput : results,
+  };
 }

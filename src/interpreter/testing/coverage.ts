@@ -1,3 +1,4 @@
+// Measures which lines of each rule the cases run.
 import { groupBy, sumOf } from '../../base/collections.ts';
 import { Failure } from '../../base/errors.ts';
 import type { Customization } from '../customization.ts';

@@ -1,3 +1,4 @@
+// Runs one test case, and compares the result with what it expects.
 import type { Difference } from '../../base/diff.ts';
 import { Failure, catchFailure, type Warn } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
@@ -5,30 +6,30 @@ import type { Customization } from '../customization.ts';
 import { Mismatch } from '../decode.ts';
 import { execute, scriptsFor, targetOf } from '../execute.ts';
 import type { Runner } from '../runner.ts';
-import { trialOf, type TestCase } from './cases.ts';
+import { parseCase, type TestCase } from './cases.ts';
 import { compare } from './compare.ts';
 
-interface Verdict {
+interface CaseOutcome {
   /** From the expected to the actual. */
   differences?: Difference[];
   failure?: Failure;
   comparesNothing?: boolean;
   /** What `--update` would write as its output. */
-  mended?: JsonObject;
+  updatedOutput?: JsonObject;
 }
 
-export interface CaseResult extends Verdict {
+export interface CaseResult extends CaseOutcome {
   testCase: TestCase;
   passed: boolean;
 }
 
-async function judge(
+async function evaluateCase(
   runner: Runner,
   customizations: Customization[],
   testCase: TestCase,
   warn: Warn,
-): Promise<Verdict> {
-  const { rule, inputs, output, error } = trialOf(testCase, warn);
+): Promise<CaseOutcome> {
+  const { rule, inputs, output, error } = parseCase(testCase, warn);
   // A missing script must not pass for the error that a case expects.
   scriptsFor(targetOf(inputs.object), rule, customizations);
   const results = await catchFailure(execute(runner, customizations, rule, inputs));
@@ -42,12 +43,12 @@ async function judge(
     return { failure: new Failure('the case expects an error, and the script succeeded') };
   }
 
-  const { differences, mended } = compare(output, results);
+  const { differences, updatedOutput } = compare(output, results);
   const comparesNothing = Object.keys(output).length === 0;
   return {
     differences,
     comparesNothing,
-    mended: comparesNothing || differences.length > 0 ? mended : undefined,
+    updatedOutput: comparesNothing || differences.length > 0 ? updatedOutput : undefined,
   };
 }
 
@@ -57,8 +58,8 @@ export async function runCase(
   testCase: TestCase,
   warn: Warn,
 ): Promise<CaseResult> {
-  let verdict = await catchFailure(judge(runner, customizations, testCase, warn));
-  if (verdict instanceof Mismatch) verdict = new Failure(`its output has ${verdict.message}`);
-  if (verdict instanceof Failure) return { testCase, passed: false, failure: verdict };
-  return { testCase, passed: !verdict.failure && !verdict.differences?.length, ...verdict };
+  let outcome = await catchFailure(evaluateCase(runner, customizations, testCase, warn));
+  if (outcome instanceof Mismatch) outcome = new Failure(`its output has ${outcome.message}`);
+  if (outcome instanceof Failure) return { testCase, passed: false, failure: outcome };
+  return { testCase, passed: !outcome.failure && !outcome.differences?.length, ...outcome };
 }

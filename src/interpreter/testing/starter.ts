@@ -1,4 +1,4 @@
-// The files that `rules init` writes: rules for a kind shaped like a Deployment, and their cases.
+// The files that `rules init` writes: rules for a kind that is like a Deployment, and their cases.
 import type { CustomizationTarget } from '../customization.ts';
 
 const SCRIPTS = `    retention:

@@ -1,3 +1,4 @@
+// Rewrites the expected output in case files, for `--update`.
 import path from 'node:path';
 import { groupBy } from '../../base/collections.ts';
 import { Failure } from '../../base/errors.ts';
@@ -11,12 +12,12 @@ import type { CaseResult } from './run-case.ts';
 
 /** Makes the cases expect what their rules gave, and says how many changed. */
 export async function updateCases(results: CaseResult[], host: Host): Promise<number> {
-  const stale = results.filter(({ mended }) => mended !== undefined);
+  const stale = results.filter(({ updatedOutput }) => updatedOutput !== undefined);
   for (const [source, own] of groupBy(stale, ({ testCase }) => testCase.source)) {
     const text = rewriteYaml(source, (documents) => {
-      for (const { testCase, mended = {} } of own) {
+      for (const { testCase, updatedOutput = {} } of own) {
         const document = documents[testCase.index];
-        if (isObject(document)) document.output = mended;
+        if (isObject(document)) document.output = updatedOutput;
       }
     });
     const present = await readFile(source.name, host, MAX_MANIFEST_BYTES);
@@ -30,5 +31,5 @@ export async function updateCases(results: CaseResult[], host: Host): Promise<nu
 
 /** A case whose output has been rewritten passes. */
 export function afterUpdate(result: CaseResult): CaseResult {
-  return result.mended ? { testCase: result.testCase, passed: true } : result;
+  return result.updatedOutput ? { testCase: result.testCase, passed: true } : result;
 }

@@ -1,3 +1,4 @@
+// Asks a yes-or-no question.
 import { useInput, type Key } from 'ink';
 import { useEffect, useState } from 'react';
 import { line, toned } from '../lines.ts';

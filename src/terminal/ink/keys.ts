@@ -1,3 +1,4 @@
+// Splits Ink's input into single keystrokes.
 import type { Key } from 'ink';
 
 export interface Keystroke {

@@ -1,3 +1,4 @@
+// Draws lines of toned text with Ink.
 import { Box, Text, type TextProps } from 'ink';
 import { createContext, useContext, type ReactNode } from 'react';
 import { textOf, type Line, type Tone } from '../lines.ts';

@@ -1,3 +1,4 @@
+// Keeps a report current on a terminal, for `--watch`.
 import { heightOf } from '../fit.ts';
 import { line, toned, type Line } from '../lines.ts';
 import { sizeOf, type Terminal } from '../terminal.ts';

@@ -1,3 +1,4 @@
+// Starts and stops Ink on a terminal.
 import type { ReactNode } from 'react';
 import { sizeOf, type Terminal } from '../terminal.ts';
 import { HasColor } from './lines.tsx';

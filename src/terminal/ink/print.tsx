@@ -1,3 +1,4 @@
+// Prints lines once, in colour and wrapped to the terminal.
 import type { Line } from '../lines.ts';
 import type { Terminal } from '../terminal.ts';
 import { Lines } from './lines.tsx';

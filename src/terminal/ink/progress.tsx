@@ -1,3 +1,4 @@
+// Shows a log that stays, above spinners for what is still under way.
 import { Box, Static } from 'ink';
 import { useEffect, useState } from 'react';
 import type { Line } from '../lines.ts';

@@ -95,7 +95,7 @@ test('a swallowed line is a warning even when the script still runs', async () =
   assert.equal(code, 0);
 });
 
-test('a status file of another shape gets a warning', async () => {
+test('a status file with other fields gets a warning', async () => {
   const script = 'function AggregateStatus(obj) return obj end';
   for (const [text, warning] of [
     ['readyReplicas: 3', /s.yaml:1: .*no clusterName/],

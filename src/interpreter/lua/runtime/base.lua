@@ -1,7 +1,7 @@
 -- The global functions of Karmada's dialect.
 local check = import("check")
 local numbers = import("numbers")
-local shapes = import("shapes")
+local key_order = import("key_order")
 
 local base = { _VERSION = "Lua 5.1", _GOPHER_LUA_VERSION = "GopherLua 0.1", pcall = pcall }
 
@@ -36,11 +36,11 @@ function base.ipairs(list)
 end
 
 function base.pairs(t)
-  return shapes.next, check.typed("table", t, 1, "pairs"), nil
+  return key_order.next, check.typed("table", t, 1, "pairs"), nil
 end
 
 function base.next(t, key)
-  return shapes.next(check.typed("table", t, 1, "next"), key)
+  return key_order.next(check.typed("table", t, 1, "next"), key)
 end
 
 function base.select(which, ...)
@@ -67,7 +67,7 @@ end
 function base.unpack(list, first, last)
   check.typed("table", list, 1, "unpack")
   first = check.integer(first, 2, "unpack", 1)
-  last = check.integer(last, 3, "unpack", shapes.length(list))
+  last = check.integer(last, 3, "unpack", key_order.length(list))
   if last - first >= STACK_SLOTS then check.fail("too many values for Karmada's unpack") end
   return table.unpack(list, first, last)
 end

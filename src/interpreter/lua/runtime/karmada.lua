@@ -2,7 +2,7 @@
 local check = import("check")
 local modules = import("modules")
 local numbers = import("numbers")
-local shapes = import("shapes")
+local key_order = import("key_order")
 
 local MAX_CALL_DEPTH = 256
 -- The frames of boot.lua, of the helper that counts, and of getinfo itself.
@@ -15,7 +15,7 @@ globals.os = import("os")
 globals.string = import("string")
 globals.table = import("table")
 globals.print = modules.printer(globals.tostring)
-modules.install(globals, shapes.adopt)
+modules.install(globals, key_order.adopt)
 
 local function disable(library, prefix, names)
   for name in string.gmatch(names, "%S+") do
@@ -33,8 +33,8 @@ local string_behaviour = getmetatable("")
 string_behaviour.__index = globals.string
 numbers.add_string_arithmetic(string_behaviour)
 
-local dialect = { globals = globals, adopt = shapes.adopt }
-local helpers = { record = shapes.record, map = shapes.map }
+local dialect = { globals = globals, adopt = key_order.adopt }
+local helpers = { record = key_order.record, map = key_order.map }
 local getinfo = debug.getinfo
 
 local function describe(value, name)
@@ -52,7 +52,7 @@ function helpers.text(value, name)
 end
 
 function helpers.length(value, name)
-  if type(value) == "table" then return shapes.length(value) + 0.0 end
+  if type(value) == "table" then return key_order.length(value) + 0.0 end
   if type(value) == "string" then return #value + 0.0 end
   check.fail("attempt to get the length of " .. describe(value, name))
 end
@@ -68,7 +68,7 @@ function helpers.step(value, name)
 end
 
 function helpers.varargs(...)
-  local values = shapes.list({ ... })
+  local values = key_order.list({ ... })
   values.n = select("#", ...) + 0.0
   return values
 end

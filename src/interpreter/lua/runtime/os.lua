@@ -1,6 +1,6 @@
 -- The os library of Karmada's dialect, in UTC as the control plane's containers are.
 local check = import("check")
-local shapes = import("shapes")
+local key_order = import("key_order")
 
 local library = {}
 
@@ -12,7 +12,7 @@ local DIRECTIVES = {
 }
 
 local function as_table(time)
-  local parts, date = os.date("!*t", time), shapes.list({})
+  local parts, date = os.date("!*t", time), key_order.list({})
   for _, name in ipairs({ "year", "month", "day", "hour", "min", "sec", "wday" }) do
     date[name] = parts[name] + 0.0
   end

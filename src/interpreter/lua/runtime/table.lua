@@ -1,6 +1,6 @@
 -- The table library of Karmada's dialect.
 local check = import("check")
-local shapes = import("shapes")
+local key_order = import("key_order")
 
 local library = {}
 
@@ -9,7 +9,7 @@ local MAX_CONCATENATED = 2560
 local INSERTION_SORT_UP_TO = 12
 
 local function length(list, name)
-  return shapes.length(check.typed("table", list, 1, name))
+  return key_order.length(check.typed("table", list, 1, name))
 end
 
 function library.getn(list) return length(list, "getn") + 0.0 end

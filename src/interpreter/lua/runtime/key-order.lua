@@ -1,16 +1,16 @@
 -- In Karmada, `pairs` follows insertion order and `#` is the highest filled index. Each table
--- therefore carries its shape in a metatable, which scripts have no way to see:
+-- therefore records its keys in a metatable, which scripts have no way to see:
 --   size   no list index above this is filled
 --   keys   the other keys, in the order in which they were first set
 --   slots  the position of each of those in `keys`
-local shapes = {}
+local key_order = {}
 
 local getmetatable, setmetatable, rawset = getmetatable, setmetatable, rawset
 local next, type, tointeger = next, type, math.tointeger
 
 local MAX_LIST_INDEX = 67108863
 
--- Worn by a table until its shape is first needed. `written` lists a constructor's field names.
+-- A table's metatable until its order is first needed. `written` lists a constructor's field names.
 local UNMEASURED = { written = "" }
 
 local function list_index(key)
@@ -18,48 +18,48 @@ local function list_index(key)
   return index and index >= 1 and index <= MAX_LIST_INDEX and index
 end
 
-local function note(shape, key)
+local function add_key(order, key)
   local index = list_index(key)
   if index then
-    if index > shape.size then shape.size = index end
-  elseif not shape.slots[key] then
-    shape.keys[#shape.keys + 1] = key
-    shape.slots[key] = #shape.keys
+    if index > order.size then order.size = index end
+  elseif not order.slots[key] then
+    order.keys[#order.keys + 1] = key
+    order.slots[key] = #order.keys
   end
 end
 
-local function shape_of(t)
+local function order_of(t)
   local worn = getmetatable(t) or UNMEASURED
   if worn.size then return worn end
 
-  local shape = { size = 0, keys = {}, slots = {}, __newindex = UNMEASURED.__newindex }
+  local order = { size = 0, keys = {}, slots = {}, __newindex = UNMEASURED.__newindex }
   for name in string.gmatch(worn.written, "%S+") do
-    if t[name] ~= nil then note(shape, name) end
+    if t[name] ~= nil then add_key(order, name) end
   end
   -- Karmada walks an input's fields in random order; sorted is one such order, and repeatable.
   local names = {}
   for key in next, t do
-    if type(key) == "string" then names[#names + 1] = key else note(shape, key) end
+    if type(key) == "string" then names[#names + 1] = key else add_key(order, key) end
   end
   table.sort(names)
-  for _, name in ipairs(names) do note(shape, name) end
-  setmetatable(t, shape)
-  return shape
+  for _, name in ipairs(names) do add_key(order, name) end
+  setmetatable(t, order)
+  return order
 end
 
 function UNMEASURED.__newindex(t, key, value)
-  local shape = shape_of(t)
+  local order = order_of(t)
   rawset(t, key, value)
-  if value ~= nil then note(shape, key) end
+  if value ~= nil then add_key(order, key) end
 end
 
-function shapes.list(items)
+function key_order.list(items)
   return setmetatable(items, UNMEASURED)
 end
 
 local unmeasured_records = {}
 
-function shapes.record(fields, written)
+function key_order.record(fields, written)
   local worn = unmeasured_records[written]
   if not worn then
     worn = { written = written, __newindex = UNMEASURED.__newindex }
@@ -69,8 +69,8 @@ function shapes.record(fields, written)
 end
 
 -- With a computed key, `{[k] = 1, 5}` comes as `{[-1] = k, [-2] = 1, 5}`, to keep the order.
-function shapes.map(fields, count)
-  local map = shapes.list({})
+function key_order.map(fields, count)
+  local map = key_order.list({})
   for field = 1, count do map[fields[1 - 2 * field]] = fields[-2 * field] end
   for index, item in next, fields do
     if index > 0 then map[index] = item end
@@ -80,35 +80,35 @@ end
 
 local function adopt(value)
   if type(value) ~= "table" then return end
-  for _, child in next, shapes.list(value) do adopt(child) end
+  for _, child in next, key_order.list(value) do adopt(child) end
 end
 
 -- Starts tracking tables that came from outside.
-function shapes.adopt(...)
+function key_order.adopt(...)
   for index = 1, select("#", ...) do adopt((select(index, ...))) end
   return ...
 end
 
-function shapes.length(t)
-  local shape = shape_of(t)
-  while shape.size > 0 and t[shape.size] == nil do shape.size = shape.size - 1 end
-  return shape.size
+function key_order.length(t)
+  local order = order_of(t)
+  while order.size > 0 and t[order.size] == nil do order.size = order.size - 1 end
+  return order.size
 end
 
-function shapes.next(t, previous)
-  local shape = shape_of(t)
+function key_order.next(t, previous)
+  local order = order_of(t)
   local after_index = previous == nil and 0 or list_index(previous)
   if after_index then
-    for index = after_index + 1, shape.size do
+    for index = after_index + 1, order.size do
       if t[index] ~= nil then return index + 0.0, t[index] end
     end
   end
-  local keys = shape.keys
-  for slot = (after_index and 0 or shape.slots[previous] or 0) + 1, #keys do
+  local keys = order.keys
+  for slot = (after_index and 0 or order.slots[previous] or 0) + 1, #keys do
     local key = keys[slot]
     if t[key] ~= nil then return key, t[key] end
   end
   return nil
 end
 
-return shapes
+return key_order
