@@ -22,6 +22,9 @@ for (const [words, answer] of [
   [['--kubeconfig', 'config', 'why', '--context', 'k'], /^karmada\n:4\n$/],
   [['why', '--snapshot', `${ROOT}/examples/fleet.yaml`, '-n', ''], /^shop\n/],
   [['why', `--snapshot=${ROOT}/examples/fleet.yaml`, '-n', 'shop', 'deploy', 'w'], /^web\n:4/],
+  [['rules', 'test', ''], /^:0\n$/],
+  [['--cache-dir', ''], /^:0\n$/],
+  [['why', '--snapshot', `${ROOT}/examples/fleet.yaml`, '--cluster=m'], /^--cluster=member1\n/],
   [['completion', 'z'], /^zsh\n:4\n$/],
   [['why', '--cluster', ''], /^:4\n$/],
 ]) {
