@@ -33,7 +33,7 @@ async function run(argv: readonly string[], context: Context, printer: Printer):
     printer.text('stdout', await complete(argv.slice(1), COMMANDS, context));
     return EXIT.success;
   }
-  const words = argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv;
+  const words = argv[0] === 'help' ? ['--help', ...argv.slice(1)] : argv;
   const route = dispatch(words, COMMANDS);
   const name = [...route.path, ...route.rest].find((word) => word !== 'help');
   if (name && KARMADACTL_COMMANDS.includes(name)) return handOver(name, argv, context);

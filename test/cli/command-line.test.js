@@ -79,6 +79,7 @@ for (const [line, message] of [
   ['version -1', /unknown flag: -1\n/],
   ['version ---', /unknown flag: ---\n/],
   ['version -- --help', /unexpected argument "--help"/],
+  ['help rebalance -l', /flag needs an argument: -l\n/],
   ['version -hn', /flag needs an argument: -n\n/],
   ['-n shop version now', /hint: see "kubectl karmada version --help"/],
   ['version --context a --karmada-context b', /invalid --context: it is given twice/],
