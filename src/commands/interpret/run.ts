@@ -37,8 +37,8 @@ export async function runRule(names: string[], flags: InterpretFlags, session: S
     inputs,
   );
   const changes = flags.diff ? differences(inputs.object, Object.values(results)[0]) : undefined;
-  if (flags.output)
-    printer.items(flags.output, [ruleResultsItem(rule.operation, results, changes)]);
+  const item = ruleResultsItem(rule.operation, results, changes);
+  if (flags.output) printer.items(flags.output, [item]);
   else if (!changes) printer.text('stdout', ruleResultsAsText(results));
   else if (changes.length > 0) await printer.lines('stdout', diffLines(changes));
   else printer.note('The object is unchanged.');

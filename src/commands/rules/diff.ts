@@ -49,8 +49,8 @@ export const diff = defineCommand({
     for await (const impact of measureImpact(proposed, options)) {
       impacts.push(impact);
       const isShown = !isUnreadable(impact);
-      if (isShown)
-        for (const { level, message } of baselineNotices(impact)) printer[level](message);
+      const notices = isShown ? baselineNotices(impact) : [];
+      for (const { level, message } of notices) printer[level](message);
       for (const failure of impact.failures) printer.failure(failure);
       if (isShown && !flags.output) await printer.lines('stdout', impactLines(impact));
     }
