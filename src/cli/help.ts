@@ -13,7 +13,7 @@ const FOOTER = `Use "${PROGRAM} options" for a list of global command-line optio
 /** Refills each paragraph. */
 function wrap(text: string, margin = ''): string {
   const fill = (paragraph: string) =>
-    wrapText(paragraph.replace(/\s+/g, ' '), WIDTH - margin.length)
+    wrapText(paragraph.trim().replace(/\s+/g, ' '), WIDTH - margin.length)
       .map((row) => `${margin}${row}\n`)
       .join('');
   const paragraphs = text.trim().split(/\n\s*\n/);
