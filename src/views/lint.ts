@@ -40,8 +40,8 @@ export function lintLines(warnings: LintWarning[], showsAll: boolean): Line[] {
     const shown = showsAll ? own : own.slice(0, SHOWN_OF_EACH);
     const details = shown.map((each) => line(describeLintWarning(each)));
     const hidden = own.length - shown.length;
-    if (hidden > 0)
-      details.push(line(toned('muted', `… and ${hidden} more, which --strict lists`)));
+    const more = line(toned('muted', `… and ${hidden} more, which --strict lists`));
+    if (hidden > 0) details.push(more);
     return [line(toned('warn', `Warning: ${count(own.length, NOUNS[check])}`)), ...indent(details)];
   });
 }
