@@ -1,3 +1,4 @@
+// Flags that several commands declare.
 import { Failure } from '../base/errors.ts';
 import { flag } from './flags.ts';
 
@@ -40,6 +41,7 @@ export const dryRunFlag = flag.withDefault(
 
 export const snapshotFlag = flag.repeated({
   placeholder: 'FILE|DIR',
+  completes: 'files',
   describe: 'Read the fleet from files, and neither reach nor change a server. Repeatable.',
 });
 

@@ -1,5 +1,17 @@
+// The kinds of flag, and how each converts and checks its values.
 import { Failure } from '../base/errors.ts';
 import { parseDuration } from '../kube/duration.ts';
+
+/** What a shell offers for a flag's value or a command's argument. */
+export type Completion =
+  | 'files'
+  | 'contexts'
+  | 'namespaces'
+  | 'clusters'
+  | 'workloads'
+  | 'autoscalers'
+  | 'customizations'
+  | readonly string[];
 
 export interface FlagText {
   describe: string;
@@ -8,6 +20,8 @@ export interface FlagText {
   aliases?: string[];
   /** Stands for the value in help, as in `--timeout DURATION`. */
   placeholder?: string;
+  /** Without it, a shell offers the flag's choices, if it has any. */
+  completes?: Completion;
   /** Accepted, but left out of help. */
   hidden?: boolean;
   /** Help lists it under "Options for GROUP". */
@@ -31,6 +45,24 @@ export type Values<F extends Flags> = { readonly [K in keyof F]: ReturnType<F[K]
 
 export function dashed(key: string): string {
   return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}
+
+export interface NamedFlag {
+  key: string;
+  /** The key, dashed. */
+  name: string;
+  flag: Flag<unknown>;
+}
+
+/** Every way to write a flag, dashes included. */
+export function spellings(flags: Flags): Map<string, NamedFlag> {
+  const found = new Map<string, NamedFlag>();
+  for (const [key, declared] of Object.entries(flags)) {
+    const named = { key, name: dashed(key), flag: declared };
+    for (const long of [named.name, ...(declared.aliases ?? [])]) found.set(`--${long}`, named);
+    if (declared.short) found.set(`-${declared.short}`, named);
+  }
+  return found;
 }
 
 export function grouped<F extends Flags>(group: string, flags: F): F {

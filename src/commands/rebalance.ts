@@ -71,6 +71,7 @@ export const rebalance = defineCommand({
   ],
   flags: FLAGS,
   maxArgs: Infinity,
+  completes: 'workloads',
 
   async run(args, flags, session) {
     const selection = selectionFrom(args, flags);

@@ -1,3 +1,4 @@
+// The flags of `interpret`, and which of them go together.
 import { outputFlag } from '../../cli/common-flags.ts';
 import { dashed, flag, grouped, type Values } from '../../cli/flags.ts';
 import { UsageError } from '../../base/errors.ts';
@@ -5,7 +6,7 @@ import { ruleNamed, RULES, type Rule } from '../../interpreter/rules.ts';
 import { STDIN } from '../../kube/files/inputs.ts';
 import { parseTypeAndName, type NamedObject } from '../../kube/resource-names.ts';
 
-const FILE = { placeholder: 'FILE' };
+const FILE = { placeholder: 'FILE', completes: 'files' } as const;
 const OBJECT = { placeholder: 'TYPE/NAME' };
 function toObjectName(word: string): NamedObject {
   if (!/\.(ya?ml|json)$/.test(word)) return parseTypeAndName(word);
