@@ -1,7 +1,7 @@
 // Runs the test files and folders that are named, or all of them.
 // With --binary, the recorded answers are checked on the built binary.
 import { spawnSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { globSync } from 'tinyglobby';
 import { NATIVE_BUILD } from './executable.ts';
@@ -15,6 +15,10 @@ const { values: flags, positionals } = parseArgs({
 });
 
 function testsIn(place: string): string[] {
+  if (!existsSync(place)) {
+    console.error(`error: there is no file or folder ${place}`);
+    process.exit(1);
+  }
   if (!statSync(place).isDirectory()) return [place];
   return globSync('**/*.test.js', { cwd: place, absolute: true }).sort();
 }

@@ -1,5 +1,4 @@
-// Every reason for which a move is refused before it starts. A new one is a RefusalReason, and a
-// check in the list of each kind of move that it applies to.
+// The reasons for which a command refuses a move as unsafe.
 import { Failure } from '../base/errors.ts';
 import { describeWorkloadOf, type Binding } from '../karmada/api/binding.ts';
 import { ownersOf } from '../karmada/api/pins.ts';

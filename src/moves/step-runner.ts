@@ -16,8 +16,8 @@ export interface StepRun<W> {
   timedOut: (waitingFor: string) => Failure;
 }
 
-/** Gives the binding once there is nothing left to do. */
-export function runToCompletion<W extends { kind: 'write' } = never>(
+/** Gives the binding as it was last read, once nothing is left to do or the last write is made. */
+export function runToCompletion<W extends { kind: 'write'; isLast?: boolean } = never>(
   binding: Binding,
   { poll, nextStep, send, isRepeatable = true, onWait, timedOut }: StepRun<W>,
 ): Promise<Binding> {
@@ -36,6 +36,7 @@ export function runToCompletion<W extends { kind: 'write' } = never>(
     isSending = true;
     await send?.(step, signal);
     isSending = false;
+    if (step.isLast) return current;
     return advance(await reread(poll.client, current, signal), signal);
   };
 

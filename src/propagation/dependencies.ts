@@ -2,12 +2,10 @@
 import { groupBy } from '../base/collections.ts';
 import type { Warn } from '../base/errors.ts';
 import { listAt, parseJson, textAt } from '../base/json.ts';
-import { keyOf, type Binding, type Workload } from '../karmada/api/binding.ts';
+import { DECLARED, keyOf, type Binding, type Workload } from '../karmada/api/binding.ts';
 import { ownersOf } from '../karmada/api/pins.ts';
 import { listBindings, type Fleet } from '../karmada/fleet/fleet.ts';
 import { isForbidden } from '../kube/api/errors.ts';
-
-export const DECLARED = 'resourcebinding.karmada.io/dependencies';
 
 /** Finds the bindings of the ConfigMaps, volume claims and so on that follow a workload. */
 export class Dependencies {

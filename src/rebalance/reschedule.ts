@@ -33,28 +33,24 @@ export async function trigger(
 ): Promise<Triggered> {
   const { client, timeout } = poll;
   let triggered: Triggered = { binding, at: '' };
-  let isSent = false;
 
-  const nextStep = (current: Binding): Step<{ kind: 'write' }> => {
-    if (isSent) return DONE;
+  const nextStep = (current: Binding): Step<{ kind: 'write'; isLast: true }> => {
     const step = nextTriggerStep(current, client.serverTime());
     if (step.kind === 'impossible') return { kind: 'refuse', failure: neverScheduled(current) };
     if (step.kind === 'pending') {
       triggered = { binding: current, at: current.spec.rescheduleTriggeredAt ?? '' };
       return DONE;
     }
-    if (step.kind === 'write') {
-      approve(current);
-      triggered = { binding: current, at: step.triggeredAt };
-    }
-    return step;
+    if (step.kind === 'wait') return step;
+    approve(current);
+    triggered = { binding: current, at: step.triggeredAt };
+    return { kind: 'write', isLast: true };
   };
   const send = async (_write: unknown, signal: AbortSignal) => {
     const annotations = journal?.annotation();
     const write = { triggeredAt: triggered.at, annotations, dryRun, signal };
     const written = await route.write(triggered.binding, write);
     journal?.note(written);
-    isSent = true;
   };
   const timedOut = (waitingFor: string) => {
     const cause = `timed out after ${formatDuration(timeout)} waiting for ${waitingFor}`;

@@ -1,5 +1,6 @@
 // `failover status` in lines, with the workloads that need a look first.
 import { listed } from '../base/text.ts';
+import { NO_FALLBACK } from '../failover/controller/eligibility.ts';
 import {
   describeWorkload,
   describeWorkloadOf,
@@ -51,7 +52,7 @@ function quarantineLines(quarantine: QuarantineItem, evict: EvictLine): Line[] {
     waitingFor && `waiting for ${waitingFor}`,
     graceLeftSeconds !== undefined &&
       `the grace period ends in ${formatAge(graceLeftSeconds * 1000)}`,
-    nextStep && `next, for the controller or \`failover evict\`: ${nextStep}`,
+    nextStep && `the next step of the controller or \`failover evict\` is ${nextStep}`,
     phase === 'Held' && `the old copy runs until ${evict(cluster, '--purge-mode Gracefully')}`,
   ];
   return [
@@ -64,6 +65,9 @@ function quarantineLines(quarantine: QuarantineItem, evict: EvictLine): Line[] {
   ];
 }
 
+const describeMissing = (what: string) =>
+  what === NO_FALLBACK ? 'another cluster that could take it' : what;
+
 function workloadLines(view: FailoverStatusItem): Line[] {
   const { missing, leftAlone, clusters, quarantines, otherTasks, keptClaims } = view;
   const { kind, name, namespace } = view.workload;
@@ -72,7 +76,7 @@ function workloadLines(view: FailoverStatusItem): Line[] {
     `\`failover evict ${named} --cluster ${cluster} ${flags}\``;
   const arming =
     missing.length > 0
-      ? toned('warn', `not armed: it lacks ${listed(missing)}`)
+      ? toned('warn', `not armed: it lacks ${listed(missing.map(describeMissing))}`)
       : toned('good', 'armed');
   return [
     line(

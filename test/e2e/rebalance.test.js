@@ -181,3 +181,20 @@ test('a refusal names the verb and the resource', async () => {
   const result = await plane.run('rebalance deploy web', { namespace, user: { token: 'viewer' } });
   assertFails(result, /forbidden to patch resourcebindings.work.karmada.io "web-deployment"/);
 });
+
+test('a trigger that was written counts, whatever happens to the server next', async (t) => {
+  const namespace = await plane.newNamespace();
+  await plane.create(binding('web', { namespace }));
+  let isWritten = false;
+  const proxy = await startProxy(t, plane, ({ method }, response) => {
+    if (isWritten) return answer(response, 503);
+    isWritten = method === 'PATCH';
+    return false;
+  });
+  const options = { namespace, cluster: proxy.cluster };
+  const { code, stderr } = await plane.run(
+    'rebalance deploy web --wait=false --timeout 30s',
+    options,
+  );
+  assert.equal(code, 0, stderr);
+});

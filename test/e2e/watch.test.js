@@ -9,11 +9,14 @@ const plane = sharedControlPlane({ members: ['member1', 'member2'] });
 
 const isList = ({ url }) => /resourcebindings\?limit/.test(url);
 
-async function watching(t, intercept) {
+async function watching(t, intercept, flags = '') {
   const namespace = await plane.newNamespace();
   const web = await plane.create(binding('web', { namespace, status: healthy({ member1: 6 }) }));
   const proxy = await startProxy(t, plane, intercept);
-  const status = plane.start('failover status --watch', { namespace, cluster: proxy.cluster });
+  const status = plane.start(`failover status --watch ${flags}`, {
+    namespace,
+    cluster: proxy.cluster,
+  });
   await status.sees(/member1 +Healthy/);
   return { web, proxy, status };
 }
@@ -64,4 +67,13 @@ test('dependencies that may not be listed are said to be left out', async (t) =>
   const { code, stderr } = await plane.run('why deploy web', { namespace, cluster: proxy.cluster });
   assert.match(stderr, /dependencies are left out; that needs permission to list resourcebindings/);
   assert.equal(code, 0);
+});
+
+test('--watch says so when the server falls silent', async (t) => {
+  let isSilent = false;
+  const { status } = await watching(t, () => isSilent, '--request-timeout 2s');
+  isSilent = true;
+  await status.sees(/Warning: cannot reach the server/);
+  status.interrupt();
+  await status.done;
 });

@@ -73,7 +73,7 @@ async function readStatus(
     const observation = await observe(fleet, binding, dependencies.of(binding));
     const malformed = malformedRecord(observation);
     if (malformed) failures.push(malformed);
-    else items.push(failoverStatusItem(observation, clusterState, rules));
+    items.push(failoverStatusItem(observation, clusterState, rules));
   }
   for (const failure of failures) printer.failure(failure);
   return {

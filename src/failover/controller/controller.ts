@@ -1,7 +1,6 @@
 // The failover controller: watches bindings, and carries out what decide.ts says of each.
 import type { Runtime } from '../../controller/runtime.ts';
 import { resourceOf, type Binding } from '../../karmada/api/binding.ts';
-import { malformedPin } from '../../karmada/api/pins.ts';
 import type { KarmadaVersion } from '../../karmada/api/version.ts';
 import { BindingCache } from '../../karmada/fleet/binding-cache.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
@@ -133,7 +132,6 @@ export class FailoverController {
   }
 
   private async dropOrphanedPins(owner: string, dependencies: Binding[]): Promise<void> {
-    if (dependencies.some(malformedPin)) return;
     const unpinning = { binding: undefined, owner, setBefore: Infinity };
     const clusters = pinnedClusters(dependencies, owner);
     const unpin = clusters

@@ -36,8 +36,6 @@ function updateTimers({ binding, now }: Observation): Decision {
 /** The first write wins, since the next look sees its effect. */
 export function decide(observation: Observation, options: DecideOptions): Decision {
   if (observation.binding.metadata.deletionTimestamp) return {};
-  const malformed = malformedRecord(observation);
-  if (malformed) return { warning: { reason: 'MalformedAnnotation', message: malformed.message } };
   const adoption = adopt(observation);
   if (adoption) return { write: adoption };
 
@@ -48,5 +46,7 @@ export function decide(observation: Observation, options: DecideOptions): Decisi
   }
   const until = Math.min(...decisions.map((decision) => decision.until ?? Infinity));
   const chosen = decisions.find((each) => each.write) ?? decisions.find((each) => each.warning);
-  return { ...chosen, until: until === Infinity ? undefined : until };
+  const malformed = malformedRecord(observation);
+  const warning = malformed && { reason: 'MalformedAnnotation', message: malformed.message };
+  return { warning, ...chosen, until: until === Infinity ? undefined : until };
 }

@@ -85,6 +85,9 @@ export function reasonToLeaveAlone(binding: Binding): string | undefined {
   return undefined;
 }
 
+/** Scripts see this among what is missing. */
+export const NO_FALLBACK = 'anywhere to go';
+
 /** All that a workload lacks to be armed. */
 export function missingForFailover(
   binding: Binding,
@@ -94,7 +97,7 @@ export function missingForFailover(
   const missing = [
     ...missingSettings(binding),
     !hasHealthRule(binding, customizations) && `a health rule for ${binding.spec.resource.kind}`,
-    !hasFallback(binding, clusterState) && 'anywhere to go',
+    !hasFallback(binding, clusterState) && NO_FALLBACK,
     holdsData(binding.spec.resource) && 'a kind that can move without losing data',
   ];
   return missing.filter((each) => each !== false);

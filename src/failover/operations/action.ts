@@ -6,6 +6,7 @@ import { rereadAll, type PollOptions } from '../../karmada/fleet/poll.ts';
 import { formatDuration } from '../../kube/duration.ts';
 import type { MoveAction, MoveRun } from '../../moves/action.ts';
 import type { Move } from '../../moves/move.ts';
+import { riskIf } from '../../moves/risks.ts';
 import { runToCompletion } from '../../moves/step-runner.ts';
 import type { Step, Write } from '../../moves/step.ts';
 import { isSchedulerBusy, PATIENCE_WITH_SCHEDULER, SCHEDULER_BUSY } from '../../moves/trigger.ts';
@@ -22,7 +23,8 @@ export function planOperation(
   clusterState: ClusterState | undefined,
 ): Move {
   const move = operation.plan(observation, clusterState);
-  return { ...move, refusal: malformedRecord(observation) ?? move.refusal };
+  const malformed = riskIf('malformed', malformedRecord(observation)?.message);
+  return { ...move, risks: [...move.risks, ...malformed] };
 }
 
 export interface OperationSetup {

@@ -66,11 +66,19 @@ export function progressOf(task: EvictionTask): Progress {
   return { purge, purgeStartedAt: purge === 'Directly' ? task.creationTimestamp : undefined };
 }
 
+/** In place of a record that cannot be read. It may have said Never, so the old copy is held. */
+function cautiousProgress(task: EvictionTask): Progress {
+  const progress = progressOf(task);
+  return progress.purge === 'Directly' ? progress : { purge: 'Never' };
+}
+
 /** Ours, oldest first: the tasks that we wrote, and those of Karmada's failover that we adopted. */
 export function evictionsOf(binding: Binding): Eviction[] {
   return tasksOf(binding).flatMap((task) => {
     const cluster = task.fromCluster;
-    const recorded = PROGRESS.read(binding, cluster);
+    const recorded = PROGRESS.isMalformed(binding, cluster)
+      ? cautiousProgress(task)
+      : PROGRESS.read(binding, cluster);
     const isAdopted =
       isBuiltInFailover(task.producer) && task.suppressDeletion === true && recorded;
     if (task.producer !== OUR_NAME && !isAdopted) return [];

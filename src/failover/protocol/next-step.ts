@@ -15,7 +15,7 @@ import {
   type Eviction,
   type PurgeMode,
 } from './eviction.ts';
-import { malformedRecord, type Observation } from './observation.ts';
+import type { Observation } from './observation.ts';
 import { isData, pinBeforeLeaving } from './pinning.ts';
 
 /** A change of placement, worked out by whoever can predict the scheduler. */
@@ -41,8 +41,6 @@ export type Intent =
 export const CONTINUE = { kind: 'continue' } as const;
 
 export function nextStep(observation: Observation, cluster: string, intent: Intent): Step {
-  const failure = malformedRecord(observation);
-  if (failure) return { kind: 'refuse', failure };
   const eviction = evictionFrom(observation.binding, cluster);
   switch (intent.kind) {
     case 'evict':

@@ -25,7 +25,7 @@ export function worksNeeded(binding: Binding): string[] {
   });
 }
 
-/** Taken as absent, a malformed record could purge a held copy or drop a pin. */
+/** For telling the user. The protocol keeps whatever such a record may have been about. */
 export function malformedRecord({ binding, dependencies }: Observation): Failure | undefined {
   return PROGRESS.failureOn(binding) ?? dependencies.map(malformedPin).find(Boolean);
 }

@@ -1,6 +1,12 @@
 // Which dependencies stay on a cluster that their workload leaves, and until when.
 import { describeWorkloadOf, isPlacedOn, type Binding } from '../../karmada/api/binding.ts';
-import { isRequiredOn, pinChanges, pinOf, pinsOn } from '../../karmada/api/pins.ts';
+import {
+  hasUnreadablePin,
+  isRequiredOn,
+  pinChanges,
+  pinOf,
+  pinsOn,
+} from '../../karmada/api/pins.ts';
 import { holdsData } from '../../moves/data.ts';
 import type { Write } from '../../moves/step.ts';
 import { evictionFrom } from './eviction.ts';
@@ -33,6 +39,7 @@ export function pinBeforeLeaving(
   const { binding, dependencies, now } = observation;
   const owner = binding.metadata.name;
   const unpinned = dependencies.find((dependency) => {
+    if (hasUnreadablePin(dependency, cluster)) return false;
     const pinnedFor = now - (pinOf(dependency, owner, cluster)?.since ?? -Infinity);
     // One that Karmada has not sent to the cluster yet may be there at any moment.
     const isRequired = dependency.spec.requiredBy?.some(({ name }) => name === owner);

@@ -1,8 +1,8 @@
 // What a change of rules does to one live workload.
 import { differences, type Difference } from '../../base/diff.ts';
-import { Failure, catchFailure } from '../../base/errors.ts';
+import { catchFailure, Failure } from '../../base/errors.ts';
 import { fieldAt, listAt, parseJson, textAt, type JsonObject } from '../../base/json.ts';
-import { DECLARED } from '../../propagation/dependencies.ts';
+import { DECLARED } from '../../karmada/api/binding.ts';
 import { isSameTarget, type Customization, type CustomizationTarget } from '../customization.ts';
 import { execute, type RuleInputs } from '../execute.ts';
 import { RULES, type Operation, type Rule } from '../rules.ts';

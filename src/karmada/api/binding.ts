@@ -5,6 +5,9 @@ import type { Binding } from './binding-schema.ts';
 
 export type { Binding };
 
+/** The annotation in which Karmada lists what a workload depends on. */
+export const DECLARED = 'resourcebinding.karmada.io/dependencies';
+
 export interface Workload {
   apiVersion: string;
   kind: string;

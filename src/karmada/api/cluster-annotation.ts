@@ -23,21 +23,23 @@ export class ClusterAnnotation<T> {
     return keys.map((key) => key.slice(this.prefix.length));
   }
 
-  /** Undefined for a malformed value too. Code that would act on that asks `failureOn` first. */
+  /** Undefined for a malformed value too. Code that would act on that asks `isMalformed`. */
   read(object: KubeObject, cluster: string): T | undefined {
     const value = this.parse(object, cluster);
     return value instanceof Failure ? undefined : value;
   }
 
+  isMalformed(object: KubeObject, cluster: string): boolean {
+    return this.parse(object, cluster) instanceof Failure;
+  }
+
   /** Names the first of these annotations on the object that is malformed. */
   failureOn(object: KubeObject): Failure | undefined {
-    const cluster = this.clusters(object).find(
-      (each) => this.parse(object, each) instanceof Failure,
-    );
+    const cluster = this.clusters(object).find((each) => this.isMalformed(object, each));
     if (cluster === undefined) return undefined;
     const subject = `${object.kind} ${describeKey(object.metadata)}`;
     return new Failure(`${subject} has a malformed annotation ${this.prefix}${cluster}`, {
-      hint: 'only this plugin should write it; restore its value, or remove it with `kubectl annotate`',
+      hint: 'the old copy or dependency that it was about is kept; restore its value, or remove it',
     });
   }
 

@@ -31,6 +31,12 @@ export function malformedPin(dependency: Binding): Failure | undefined {
   return HOLDERS.failureOn(dependency);
 }
 
+/** A pin whose holders cannot be read is left as it is, and so stays. */
+export function hasUnreadablePin(dependency: Binding, cluster: string): boolean {
+  const isPinned = isRequiredOn(dependency, dependency.metadata.name, cluster);
+  return isPinned && HOLDERS.isMalformed(dependency, cluster);
+}
+
 export function pinOf(dependency: Binding, owner: string, cluster: string): Pin | undefined {
   return pinsOn(dependency).find((pin) => pin.owner === owner && pin.cluster === cluster);
 }

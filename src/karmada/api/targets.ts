@@ -35,7 +35,7 @@ export function isSamePlacement(a: readonly Target[], b: readonly Target[]): boo
   });
 }
 
-/** Both placements must be in name order, as `tidy` leaves them. */
+/** Both placements must be in name order, as `sortedTargets` leaves them. */
 export function changesBetween(before: readonly Target[], after: readonly Target[]): Change[] {
   const changes: Change[] = [];
   let [left, right] = [0, 0];

@@ -1,4 +1,4 @@
-// For `--watch`: a live fleet whose lists come from watches, so that reading it again costs nothing.
+// For `--watch`: a live fleet whose whole lists come from watches. Single objects are still asked for.
 import { custom } from 'valibot';
 import type { Warn } from '../../base/errors.ts';
 import { isObject } from '../../base/json.ts';
@@ -13,6 +13,7 @@ const ANY_OBJECT = custom<KubeObject>(isObject);
 export class WatchedFleet extends LiveFleet {
   private readonly signal: AbortSignal;
   private readonly informers = new Map<string, Informer<KubeObject>>();
+  private probe: Promise<unknown> | undefined;
 
   /** The watches last until the signal aborts. */
   constructor(connection: Connection, warn: Warn, signal: AbortSignal) {
@@ -24,7 +25,17 @@ export class WatchedFleet extends LiveFleet {
   override async list(resource: Resource, namespace?: string, labels?: SelectorRequirement[]) {
     const informer = labels ? undefined : this.informerFor(resource, namespace);
     const isCurrent = informer?.hasSynced && !informer.fault;
-    return isCurrent ? [...informer.objects.values()] : super.list(resource, namespace, labels);
+    if (!isCurrent) return super.list(resource, namespace, labels);
+    await this.requireAnswer();
+    return [...informer.objects.values()];
+  }
+
+  /** A silent watch looks just like a quiet one, so one small request shows that the server is there. */
+  private requireAnswer(): Promise<unknown> {
+    this.probe ??= this.client
+      .call({ method: 'GET', path: '/version' }, "read the server's version")
+      .finally(() => (this.probe = undefined));
+    return this.probe;
   }
 
   private informerFor(resource: Resource, namespace: string | undefined): Informer<KubeObject> {
