@@ -99,3 +99,23 @@ export async function yieldToEventLoop(signal: AbortSignal): Promise<void> {
   await new Promise((resolve) => setImmediate(resolve));
   signal.throwIfAborted();
 }
+
+/** Gives the same answer to all who ask while it is being read, or is younger than `lifetime`. */
+export function reusedFor<T>(
+  lifetime: number,
+  clock: Clock,
+  read: () => Promise<T>,
+): () => Promise<T> {
+  let answer: Promise<T> | undefined;
+  let expiresAt = Infinity;
+  return () => {
+    if (answer && clock.monotonic() < expiresAt) return answer;
+    expiresAt = Infinity;
+    answer = read();
+    answer.then(
+      () => (expiresAt = clock.monotonic() + lifetime),
+      () => (expiresAt = 0),
+    );
+    return answer;
+  };
+}

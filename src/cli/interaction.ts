@@ -1,8 +1,8 @@
 // Questions and progress, drawn where there is a terminal.
 import { Failure, Interrupted } from '../base/errors.ts';
 import { count } from '../base/text.ts';
-import type { ChecklistEntry } from '../terminal/ink/checklist.tsx';
-import type { Answer } from '../terminal/ink/confirm.tsx';
+import type { ChecklistEntry, Choice } from '../terminal/ink/checklist.tsx';
+import type { Answer, Option } from '../terminal/ink/confirm.tsx';
 import type { Progress } from '../terminal/ink/progress.tsx';
 import { toPlainText } from '../terminal/lines.ts';
 import type { Session } from './session.ts';
@@ -17,29 +17,49 @@ function requireYes(answer: Answer): void {
   if (answer === 'no') throw new Failure('cancelled; nothing was changed');
 }
 
-/** Returns only if the user agrees. */
-async function requireConsent(session: Session, question: string): Promise<void> {
-  const terminal = session.printer.terminal('stderr');
-  if (!terminal) return requireYes(await askWithoutDrawing(session, question));
-  const { confirm } = await import('../terminal/ink/confirm.tsx');
-  return requireYes(await confirm(question, terminal));
-}
-
-/** The positions of the entries that the user agrees to. */
+/** Returns only if the user agrees. Where nothing can be drawn, the option stays on. */
 export async function requireChoice(
   session: Session,
   verb: string,
   entries: ChecklistEntry[],
-): Promise<Set<number>> {
+  option?: Option,
+): Promise<Choice> {
+  const choice = await askForChoice(session, verb, entries, option);
+  requireYes(choice.answer);
+  return choice;
+}
+
+async function askForChoice(
+  session: Session,
+  verb: string,
+  entries: ChecklistEntry[],
+  option?: Option,
+): Promise<Choice> {
   const terminal = session.printer.terminal('stderr');
-  if (!terminal || entries.length === 1) {
-    await requireConsent(session, `${verb} ${count(entries.length, 'workload')}?`);
-    return new Set(entries.keys());
+  if (terminal && entries.length > 1) {
+    const { choose } = await import('../terminal/ink/checklist.tsx');
+    return choose(verb, entries, option, terminal);
   }
-  const { choose } = await import('../terminal/ink/checklist.tsx');
-  const { answer, ticked } = await choose(verb, entries, terminal);
-  requireYes(answer);
-  return ticked;
+  // A single workload is asked about on its own, so yes to it is as good as a tick.
+  const isTicked = (position: number) => entries.length === 1 || !entries[position]?.startsUnticked;
+  const ticked = new Set([...entries.keys()].filter(isTicked));
+  const question = `${verb} ${count(ticked.size, 'workload')}?`;
+  if (terminal) {
+    const { confirm } = await import('../terminal/ink/confirm.tsx');
+    return { ...(await confirm(question, option, terminal)), ticked };
+  }
+  const leftOut = entries.length - ticked.size;
+  if (leftOut > 0) {
+    session.printer.note(
+      `${count(leftOut, 'workload')} with data or running work must be named to move.`,
+    );
+  }
+  if (option) session.printer.note(`This will ${option.label}.`);
+  return {
+    answer: await askWithoutDrawing(session, question),
+    ticked,
+    isOptionOn: option !== undefined,
+  };
 }
 
 async function askWithoutDrawing({ context }: Session, question: string): Promise<'yes' | 'no'> {

@@ -4,18 +4,21 @@ import { exitCodeFlag } from '../cli/common-flags.ts';
 import { flag, type Values } from '../cli/flags.ts';
 import type { Session } from '../cli/session.ts';
 import { isBulk, type Selection } from '../karmada/fleet/selection.ts';
+import { runOf } from '../moves/check/check.ts';
 import { changesPlacement, isRunnable } from '../moves/move.ts';
 import { addOvercommitRisks } from '../moves/overcommit.ts';
+import type { Consent, Plan } from '../moves/plan.ts';
+import { planAll } from '../moves/planner.ts';
 import { splitIntoWaves } from '../moves/waves.ts';
-import { rebalanceAction } from '../rebalance/action.ts';
+import { rebalanceAction, rebalanceOperation } from '../rebalance/action.ts';
 import { Journal, runIdOf } from '../rebalance/journal.ts';
-import { planRebalance } from '../rebalance/plan.ts';
+import { asSurge } from '../rebalance/plan.ts';
 import { trigger } from '../rebalance/reschedule.ts';
 import { resumeRun } from '../rebalance/resume.ts';
 import { viaPatch, viaRebalancer } from '../rebalance/routes.ts';
 import { confirmMoves, printPlan } from './shared/confirm.ts';
 import { executeMoves } from './shared/execute.ts';
-import { WAVE_FLAGS, waveLimits } from './shared/move-flags.ts';
+import { consentFrom, statelessOnlyFlag, WAVE_FLAGS, waveLimits } from './shared/move-flags.ts';
 import { loadPlanInputs } from './shared/plan-inputs.ts';
 import {
   clusterFilterFlag,
@@ -31,9 +34,15 @@ const FLAGS = {
   cluster: clusterFilterFlag,
   ...WAVE_FLAGS,
   wait: flag.boolean({ describe: 'Wait for the scheduler, and report what it did.' }, true),
-  force: flag.boolean({ describe: 'Go ahead even with no preview, or with nowhere left to run.' }),
+  surge: flag.boolean({
+    describe: 'Start the new replicas first, and go back if they do not serve within --timeout.',
+  }),
+  statelessOnly: statelessOnlyFlag,
+  force: flag.boolean({
+    describe: 'Go ahead even with no preview, nowhere that can serve, or work that has finished.',
+  }),
   deleteData: flag.boolean({
-    describe: 'Go ahead even if a volume claim leaves a cluster. Needs names.',
+    describe: 'Go ahead even if a member would delete data. Needs names.',
   }),
   via: flag.withDefault(
     'patch',
@@ -47,7 +56,7 @@ const FLAGS = {
 };
 
 type Flags = Values<typeof FLAGS>;
-type Plan = Awaited<ReturnType<typeof makePlan>>;
+type Run = Awaited<ReturnType<typeof planRun>>;
 
 export const rebalance = defineCommand({
   name: 'rebalance',
@@ -64,6 +73,7 @@ export const rebalance = defineCommand({
       line: 'rebalance --all -A --dry-run --snapshot examples/fleet.yaml',
     },
     { about: 'Rebalance one Deployment', line: 'rebalance deployment web -n shop' },
+    { about: 'The same, with no dip', line: 'rebalance deployment web -n shop --surge' },
     {
       about: 'Rebalance a tier, 20 replicas at a time',
       line: 'rebalance -l tier=front -A --max-moves 20',
@@ -76,64 +86,55 @@ export const rebalance = defineCommand({
   async run(args, flags, session) {
     const selection = selectionFrom(args, flags);
     const isPreview = flags.dryRun !== 'none' || flags.snapshot.length > 0;
-    if (flags.deleteData && isBulk(selection)) {
-      throw new UsageError('--delete-data goes only with names');
-    }
+    const consent = consentFrom(flags, selection);
     if (flags.exitCode && !isPreview) throw new UsageError('--exit-code goes only with --dry-run');
+    if (flags.surge && !canSurge(flags)) {
+      throw new UsageError('--surge goes with neither --via rebalancer nor --wait=false');
+    }
 
-    const plan = await makePlan(selection, flags, session);
-    const code = await (isPreview ? preview(plan, flags, session) : carryOut(plan, flags, session));
-    return plan.hasFailures ? EXIT.failure : code;
+    const run = await planRun(selection, consent, flags, session);
+    const code = await (isPreview ? preview(run, flags, session) : carryOut(run, flags, session));
+    return run.hasFailures ? EXIT.failure : code;
   },
 });
 
-async function makePlan(selection: Selection, flags: Flags, session: Session) {
+/** The holds go in the trigger's own patch, and somebody has to stay and lift them. */
+const canSurge = ({ via, wait }: Flags) => via === 'patch' && wait;
+
+async function planRun(selection: Selection, consent: Consent, flags: Flags, session: Session) {
   const inputs = await loadPlanInputs(selection, flags, session);
-  const { selected, clusterState, readClusterState, dependencies, hasFailures } = inputs;
-  if (clusterState && flags.cluster && selected.objects.length === 0) {
+  const { observations, clusterState, observer } = inputs;
+  if (clusterState && flags.cluster && observations.length === 0) {
     requireClusters([flags.cluster], clusterState);
   }
-
-  const options = {
-    isBulk: isBulk(selection),
-    force: flags.force,
-    deleteData: flags.deleteData,
-    dependencies,
-  };
-  const moves = selected.objects.map((binding) => planRebalance(binding, clusterState, options));
-  const known = selected.listed ?? selected.objects;
-  return {
-    selection,
-    clusterState,
-    moves,
-    known,
-    options: { ...options, readClusterState },
-    hasFailures,
-  };
+  const settings = { consent, isSurge: flags.surge, timeout: flags.timeout };
+  const requests = observations.map((observation) => ({ observation }));
+  const plans = await planAll(rebalanceOperation(settings), requests, observer);
+  return { ...inputs, selection, settings, plans };
 }
 
-async function prepareRun(plan: Plan, flags: Flags, session: Session) {
-  const { client, namespace } = await session.karmada();
+async function prepareRun(run: Run, flags: Flags, session: Session) {
+  const { selection, selected, plans } = run;
+  const fleet = await session.karmada();
+  const { client, namespace } = fleet;
   const route =
     flags.via === 'patch' ? viaPatch(client) : viaRebalancer(client, session.printer.warn);
-  const needsJournal = flags.wait && (plan.options.isBulk || plan.moves.length > 1);
-  const journal = needsJournal
-    ? new Journal(client, runIdOf(plan.selection, namespace))
-    : undefined;
+  const needsJournal = flags.wait && (isBulk(selection) || plans.length > 1);
+  const journal = needsJournal ? new Journal(client, runIdOf(selection, namespace)) : undefined;
   const { moves, earlier } = journal
-    ? await resumeRun(plan.moves, plan.known, journal, route)
-    : { moves: plan.moves, earlier: [] };
+    ? await resumeRun(plans, selected.listed ?? selected.objects, journal, route)
+    : { moves: plans, earlier: [] };
   const poll = { client, timeout: flags.timeout, signal: session.host.signal };
-  const options = { ...plan.options, route, poll, journal, waitsForScheduler: flags.wait };
-  return { options, earlier, planned: addOvercommitRisks(moves, plan.clusterState) };
+  const options = { fleet, route, poll, journal, waitsForScheduler: flags.wait };
+  return { options, earlier, planned: addOvercommitRisks(moves, run.clusterState) };
 }
 
-async function preview(plan: Plan, flags: Flags, session: Session): Promise<number> {
-  const run = flags.snapshot.length === 0 ? await prepareRun(plan, flags, session) : undefined;
-  const moves = run?.planned ?? addOvercommitRisks(plan.moves, plan.clusterState);
+async function preview(run: Run, flags: Flags, session: Session): Promise<number> {
+  const live = flags.snapshot.length === 0 ? await prepareRun(run, flags, session) : undefined;
+  const moves = live?.planned ?? addOvercommitRisks(run.plans, run.clusterState);
   await printPlan(moves, flags, session);
-  if (run && flags.dryRun === 'server') {
-    const options = { ...run.options, journal: undefined, dryRun: true };
+  if (live && flags.dryRun === 'server') {
+    const options = { ...live.options, journal: undefined, dryRun: true };
     for (const { binding } of moves.filter(isRunnable)) {
       await trigger(binding, options, { approve() {}, onWait() {} });
     }
@@ -142,18 +143,31 @@ async function preview(plan: Plan, flags: Flags, session: Session): Promise<numb
   return flags.exitCode && wouldMove ? EXIT.finding : EXIT.success;
 }
 
-async function carryOut(plan: Plan, flags: Flags, session: Session): Promise<number> {
-  const { options, earlier, planned } = await prepareRun(plan, flags, session);
+async function carryOut(run: Run, flags: Flags, session: Session): Promise<number> {
+  const { settings, readClusterState, observer } = run;
+  const { options, earlier, planned } = await prepareRun(run, flags, session);
   if (!flags.wait && splitIntoWaves(planned.filter(isRunnable), waveLimits(flags)).length > 1) {
     throw new UsageError('--wait=false needs a single wave, and this takes several', {
       hint: 'drop --wait=false, or raise --batch to trigger them all at once',
     });
   }
-  const confirmed = await confirmMoves('Rebalance', planned, options.isBulk, flags, session);
+  const checkedRun = runOf(planned, settings.consent);
+  const question = {
+    verb: 'Rebalance',
+    isBulk: settings.consent.isBulk,
+    asSurge: canSurge(flags) ? (plan: Plan) => asSurge(plan, checkedRun) : undefined,
+  };
+  const confirmed = await confirmMoves(question, planned, flags, session);
+  const operation = rebalanceOperation({ ...settings, journal: options.journal });
   // Scripts look for this very wording, grammar and all.
   const success = (workload: string) => `successfully rebalance ${workload}`;
   const execution = {
-    action: rebalanceAction(options),
+    action: rebalanceAction(operation, {
+      ...options,
+      confirmed,
+      readClusterState,
+      warn: observer.warn,
+    }),
     client: options.poll.client,
     planned,
     confirmed,

@@ -1,5 +1,9 @@
 import { defineCommand, EXIT } from '../cli/command.ts';
 import { flag } from '../cli/flags.ts';
+import { observationsOf } from '../moves/observer.ts';
+import { NO_CONSENT } from '../moves/plan.ts';
+import { planAll } from '../moves/planner.ts';
+import { rebalanceOperation } from '../rebalance/action.ts';
 import { readClusterState } from '../scheduler/cluster-state.ts';
 import { fittedTable } from '../terminal/lines.ts';
 import { UNSEEN_NOTE } from '../views/move.ts';
@@ -7,9 +11,9 @@ import { summaryRows, whyItems } from '../views/why-summary.ts';
 import { whyLines, whyView } from '../views/why.ts';
 import {
   clusterFilterFlag,
-  dependenciesFor,
   karmadaVersionOf,
   MODEL_FLAGS,
+  observerFor,
   select,
   SELECTION_FLAGS,
   selectionFrom,
@@ -54,20 +58,28 @@ export const why = defineCommand({
     const { objects: bindings, failures } = selected;
     const clusterState = await readClusterState(fleet, await karmadaVersionOf(fleet, flags));
     for (const failure of clusterState.failures) printer.failure(failure);
-    const dependencies = await dependenciesFor(selected, fleet, session);
+    const observer = await observerFor(selected, fleet, session);
+    const observations = observationsOf(bindings, observer, clusterState);
 
     if (flags.output === 'json' || flags.output === 'yaml') {
-      printer.items(flags.output, whyItems(bindings, clusterState, dependencies));
+      printer.items(flags.output, whyItems(observations, clusterState));
     } else if (flags.output === 'wide' || bindings.length === 1) {
-      const pages = bindings.flatMap((binding) => [
-        ...whyLines(whyView(binding, clusterState, dependencies)),
+      // The page shows what a rebalance would do to the workload's data.
+      const rebalance = rebalanceOperation({ consent: NO_CONSENT, isSurge: false, timeout: 0 });
+      const plans = await planAll(
+        rebalance,
+        observations.map((observation) => ({ observation })),
+        observer,
+      );
+      const pages = plans.flatMap(({ observation }) => [
+        ...whyLines(whyView(observation, clusterState)),
         [],
       ]);
       await printer.lines('stdout', bindings.length > 0 ? [...pages, UNSEEN_NOTE] : []);
     } else if (bindings.length > 0) {
       await printer.lines(
         'stdout',
-        fittedTable(summaryRows(bindings, clusterState, dependencies), printer.width),
+        fittedTable(summaryRows(observations, clusterState), printer.width),
       );
     }
     return failures.length + clusterState.failures.length > 0 ? EXIT.failure : EXIT.success;

@@ -17,7 +17,7 @@ export interface LeaseOptions {
   duration: number;
 }
 
-const LEASES: Resource = {
+export const LEASES: Resource = {
   group: 'coordination.k8s.io',
   version: 'v1',
   kind: 'Lease',
@@ -101,7 +101,7 @@ export class Lease {
     const spec = {
       holderIdentity: '',
       leaseDurationSeconds: 1,
-      renewTime: microTime(this.clock.now()),
+      renewTime: microTime(this.client.serverTime()),
     };
     await this.client.patch(LEASES, lease, { spec }, { signal });
   }
@@ -123,7 +123,7 @@ export class Lease {
   /** Creates, renews or takes over the Lease. False while another replica holds it. */
   private async acquireOrRenew(signal: AbortSignal): Promise<boolean> {
     const { key, identity, duration } = this.options;
-    const now = microTime(this.clock.now());
+    const now = microTime(this.client.serverTime());
     const ours = {
       holderIdentity: identity,
       leaseDurationSeconds: Math.ceil(duration / 1000),

@@ -1,6 +1,7 @@
 import { yieldToEventLoop, type Clock } from '../base/clock.ts';
 import { Simulator, type Simulation } from '../failover/plan/simulate.ts';
 import type { Binding } from '../karmada/api/binding.ts';
+import type { Observation } from '../moves/observation.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
 
 const BINDINGS_AT_A_TIME = 10;
@@ -22,6 +23,7 @@ export class BackgroundSimulation {
   ifFails(
     cluster: string,
     bindings: Binding[],
+    observe: (binding: Binding) => Observation,
     clusterState: ClusterState,
   ): Simulation | Error | undefined {
     const known = this.current?.cluster === cluster ? this.current : undefined;
@@ -33,7 +35,7 @@ export class BackgroundSimulation {
       for (let first = 0; first < bindings.length; first += BINDINGS_AT_A_TIME) {
         await yieldToEventLoop(this.signal);
         if (this.current !== job) return undefined;
-        simulator.add(bindings.slice(first, first + BINDINGS_AT_A_TIME));
+        simulator.add(bindings.slice(first, first + BINDINGS_AT_A_TIME).map(observe));
       }
       return simulator.result();
     };

@@ -3,7 +3,7 @@ import { CLUSTERS } from '../karmada/api/resources.ts';
 import type { KarmadaVersion } from '../karmada/api/version.ts';
 import { BindingCache } from '../karmada/fleet/binding-cache.ts';
 import type { FleetWatches } from '../karmada/fleet/watches.ts';
-import { Dependencies } from '../propagation/dependencies.ts';
+import { observationOf, type Observation } from '../moves/observation.ts';
 import { watchClusterState, type ClusterState } from '../scheduler/cluster-state.ts';
 import { noticeFor } from './notices.ts';
 
@@ -57,7 +57,8 @@ export class Placements {
     );
   }
 
-  dependenciesOf(key: string): Dependencies {
-    return new Dependencies(this.cache.dependenciesOf(key));
+  /** From the watches alone, so it has no Works and no details. */
+  observe(binding: Binding): Observation {
+    return observationOf(binding, this.cache, this.clusterState(), this.watches.fleet.serverTime());
   }
 }

@@ -1,13 +1,13 @@
 // What must be true before the next wave starts.
 import { Failure } from '../base/errors.ts';
-import { listed } from '../base/text.ts';
 import { describeWorkloadOf, schedulerSays, type Binding } from '../karmada/api/binding.ts';
 import { changesBetween, growthOf } from '../karmada/api/targets.ts';
 import type { PollOptions } from '../karmada/fleet/poll.ts';
 import { formatDuration } from '../kube/duration.ts';
+import type { ClusterState } from '../scheduler/cluster-state.ts';
 import type { Members } from '../scheduler/members.ts';
-import { isSettledAndHealthy, unreadyClusters } from '../status/health.ts';
 import type { Move } from './move.ts';
+import { isPlacementSettled, replacementOf, waitFor } from './replacement.ts';
 import { runToCompletion } from './step-runner.ts';
 import { DONE, type Step } from './step.ts';
 
@@ -15,25 +15,27 @@ import { DONE, type Step } from './step.ts';
 const SUMMARY_PERIOD = 12_000;
 const PAUSE = 1000;
 
-function healthStep(binding: Binding): Step<never> {
-  if (isSettledAndHealthy(binding)) return DONE;
-  const unready = unreadyClusters(binding);
-  if (unready.length > 0) return { kind: 'wait', reason: `ready replicas on ${listed(unready)}` };
-  return { kind: 'wait', reason: schedulerSays(binding) ?? 'the scheduler' };
-}
-
-export function awaitHealthy(
-  binding: Binding,
+/** Waits until what has been gained since `before` serves. */
+export function awaitServing(
+  { binding, before }: Pick<Move, 'binding' | 'before'>,
   poll: PollOptions,
+  readClusters: () => Promise<ClusterState | undefined>,
   onWait: (reason: string) => void,
 ): Promise<Binding> {
+  const nextStep = async (current: Binding): Promise<Step<never>> => {
+    if (!isPlacementSettled(current)) {
+      return { kind: 'wait', reason: schedulerSays(current) ?? 'the scheduler' };
+    }
+    const replacement = replacementOf(current, before, (await readClusters())?.members);
+    return replacement.serves ? DONE : waitFor(replacement);
+  };
   const timedOut = (waitingFor: string) => {
     const problem = `is not healthy after ${formatDuration(poll.timeout)}`;
     return new Failure(
       `${describeWorkloadOf(binding)} ${problem}: still waiting for ${waitingFor}`,
     );
   };
-  return runToCompletion(binding, { poll, nextStep: healthStep, onWait, timedOut });
+  return runToCompletion(binding, { poll, nextStep, onWait, timedOut });
 }
 
 /** Whether each cluster's free pod slots have changed by at least what the wave moved. */

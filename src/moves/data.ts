@@ -1,51 +1,106 @@
-// The data that a member would lose by a move.
-import {
-  describeWorkload,
-  isPlacedOn,
-  keyOf,
-  type Binding,
-  type Workload,
-} from '../karmada/api/binding.ts';
-import { describeKey, groupOf } from '../kube/objects.ts';
-import { declaredDependencies, type Dependencies } from '../propagation/dependencies.ts';
+// What a move does to a workload's data: what a member would delete, and what would be left behind.
+import { isPlacedOn, keyOf, type Binding } from '../karmada/api/binding.ts';
+import { isRequiredOn, usersOn } from '../karmada/api/pins.ts';
+import { growthOf, type Change } from '../karmada/api/targets.ts';
+import { describeKey } from '../kube/objects.ts';
+import { isUnjoined } from '../scheduler/cluster-state.ts';
+import type { Observation } from './observation.ts';
+import { isAssumed, volumesOf, type Volume } from './volumes.ts';
 
-const DATA_KINDS = new Set([
-  '/Namespace',
-  '/PersistentVolume',
-  '/PersistentVolumeClaim',
-  'apiextensions.k8s.io/CustomResourceDefinition',
-]);
-
-/** Whether taking it off a member deletes what it holds there. */
-export function holdsData({ apiVersion, kind }: Pick<Workload, 'apiVersion' | 'kind'>): boolean {
-  return DATA_KINDS.has(`${groupOf(apiVersion)}/${kind}`);
+export interface DataEffect {
+  volume: Volume;
+  cluster: string;
+  /** `kept` is by our pin, `shared` for something else's sake, and `left` in the member's own care. */
+  fate: 'deleted' | 'kept' | 'shared' | 'left';
 }
 
-/** Whether a dependency stays on a cluster for a reason other than this owner. */
-function staysAnyway(dependency: Binding, owner: Binding, cluster: string): boolean {
-  const others = (dependency.spec.requiredBy ?? []).filter(
-    (each) => describeKey(each) !== keyOf(owner),
-  );
-  const isRequired = others.some(({ clusters = [] }) =>
-    clusters.some(({ name }) => name === cluster),
-  );
-  return isRequired || isPlacedOn(dependency, cluster);
+export interface DataOptions {
+  /** Whether claims that Karmada propagates are pinned on the clusters that the workload leaves. */
+  pinsClaims: boolean;
+  /** Whether another workload of the same run may leave a cluster too. */
+  isLeaving?: (bindingKey: string, cluster: string) => boolean;
 }
 
-/** What would be deleted, with all that it holds, if the binding left a cluster. */
-export function dataLeaving(
+/** A user that leaves in the same run does not keep a claim there. */
+function staysForOthers(
+  claim: Binding,
+  owner: Binding,
+  cluster: string,
+  { isLeaving }: DataOptions,
+): boolean {
+  const stays = (name: string) =>
+    !isRequiredOn(claim, name, cluster) ||
+    !isLeaving?.(describeKey({ ...claim.metadata, name }), cluster);
+  const others = usersOn(claim, cluster).filter((name) => name !== owner.metadata.name);
+  const isPlaced = isPlacedOn(claim, cluster) && !isLeaving?.(keyOf(claim), cluster);
+  return isPlaced || others.some(stays);
+}
+
+function fateOnLeaving(
+  volume: Volume,
   binding: Binding,
   cluster: string,
-  dependencies: Dependencies,
-): string[] {
-  const bound = dependencies.of(binding);
-  const known = new Set(bound.map(({ spec }) => describeWorkload(spec.resource)));
-  const leaving = [
-    binding.spec.resource,
-    ...bound
-      .filter((each) => !staysAnyway(each, binding, cluster))
-      .map(({ spec }) => spec.resource),
-    ...declaredDependencies(binding).filter((each) => !known.has(describeWorkload(each))),
-  ];
-  return leaving.filter(holdsData).map(describeWorkload);
+  options: DataOptions,
+): DataEffect['fate'] {
+  const isPreserved = binding.spec.preserveResourcesOnDeletion === true;
+  switch (volume.source) {
+    case 'self':
+      return 'deleted';
+    case 'dependency':
+      if (!volume.binding) return 'deleted';
+      if (options.pinsClaims) return 'kept';
+      return staysForOthers(volume.binding, binding, cluster, options) ? 'shared' : 'deleted';
+    case 'independent':
+      return 'left';
+    case 'template':
+      return volume.storage.whenDeleted === 'Delete' && !isPreserved ? 'deleted' : 'left';
+    case 'owned':
+      return isPreserved ? 'left' : 'deleted';
+  }
+}
+
+/** For a cluster that the workload leaves altogether. */
+export function effectsOfLeaving(
+  observation: Observation,
+  cluster: string,
+  options: DataOptions,
+): DataEffect[] {
+  if (isUnjoined(observation.clusterState, cluster)) return [];
+  return volumesOf(observation, cluster).map((volume) => {
+    const fate = fateOnLeaving(volume, observation.binding, cluster, options);
+    return { volume, cluster, fate };
+  });
+}
+
+/** Only the claims of the replicas that stop are affected. */
+function effectsOfShrinking(observation: Observation, cluster: string): DataEffect[] {
+  return volumesOf(observation, cluster).flatMap((volume) => {
+    if (volume.source !== 'template') return [];
+    return { volume, cluster, fate: volume.storage.whenScaled === 'Delete' ? 'deleted' : 'left' };
+  });
+}
+
+export function effectsOf(
+  observation: Observation,
+  changes: readonly Change[],
+  options: DataOptions,
+): DataEffect[] {
+  return changes.flatMap((change) => {
+    if (change.after === undefined) return effectsOfLeaving(observation, change.name, options);
+    return growthOf(change) < 0 ? effectsOfShrinking(observation, change.name) : [];
+  });
+}
+
+export const isLoss = ({ fate }: DataEffect) => fate === 'deleted';
+
+/** What goes with the old copy itself, where no pin can keep it. */
+export function lostWithCopy(observation: Observation, cluster: string): DataEffect[] {
+  return effectsOfLeaving(observation, cluster, { pinsClaims: true }).filter(
+    (effect) => isLoss(effect) && effect.volume.source !== 'dependency',
+  );
+}
+
+export function describeLoss({ volume, cluster }: DataEffect, verb = 'would be'): string {
+  const assumption = isAssumed(volume) ? ' (assumed, since its manifest is not known here)' : '';
+  return `${volume.name} ${verb} deleted from ${cluster}, with its data${assumption}`;
 }

@@ -16,7 +16,14 @@ import type { Risk } from './risks.ts';
 
 /** Why a run passes over a binding without complaint. */
 export interface Skip {
-  kind: 'NotAWorkload' | 'MovedEarlier' | 'NotScheduled' | 'NothingToDo';
+  kind:
+    | 'NotAWorkload'
+    | 'MovedEarlier'
+    | 'NotScheduled'
+    | 'NothingToDo'
+    | 'Finished'
+    | 'Stateful'
+    | 'CannotSurge';
   message: string;
 }
 
@@ -105,7 +112,8 @@ export function warningsOf({ risks, uncertainties }: Move): string[] {
 
 /** How a move that was planned again is worse than the one that the user agreed to, if it is. */
 export function worseThanConfirmed(confirmed: Move, now: Move): string | undefined {
-  if (now.refusal) return now.refusal.message;
+  const obstacle = now.refusal ?? now.skipped;
+  if (obstacle) return obstacle.message;
   if (now.unschedulable && !confirmed.unschedulable) return now.unschedulable;
   const accepted = new Set(confirmed.risks.map(({ key }) => key));
   const risk = now.risks.find(({ key }) => !accepted.has(key));

@@ -10,6 +10,7 @@ import {
 } from '../scheduler/estimate/shortage.ts';
 import type { Members } from '../scheduler/members.ts';
 import { isRunnable, type Move } from './move.ts';
+import type { Risk } from './risks.ts';
 
 export interface Overcommit extends Shortage {
   cluster: string;
@@ -43,11 +44,13 @@ export function describeOvercommit({ cluster, resource, added, free }: Overcommi
   return `${cluster} is overfilled: the batch adds ${added} ${resource}, and ${free} is free`;
 }
 
+export const isOvercommitRisk = ({ key }: Risk) => key.startsWith('overcommit ');
+
 /** Warns each move that adds to a cluster which the moves overcommit together. */
-export function addOvercommitRisks(
-  moves: readonly Move[],
+export function addOvercommitRisks<M extends Move>(
+  moves: readonly M[],
   clusterState: ClusterState | undefined,
-): Move[] {
+): M[] {
   const overcommits = clusterState
     ? overcommitsOf(moves.filter(isRunnable), clusterState.members)
     : [];

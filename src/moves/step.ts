@@ -1,7 +1,8 @@
 // What a move does next. Steps are worked out by pure functions, and carried out elsewhere.
 import { isDeepStrictEqual } from 'node:util';
 import type { Failure } from '../base/errors.ts';
-import type { Binding } from '../karmada/api/binding.ts';
+import { isObject } from '../base/json.ts';
+import { observedGroup, type Binding } from '../karmada/api/binding.ts';
 import type { Changes, JsonPatch } from '../kube/api/client.ts';
 
 export interface Write {
@@ -15,6 +16,9 @@ export interface Write {
   event?: StepEvent;
   /** Set if it writes a placement, which a scheduling in flight could overwrite. */
   relocates?: boolean;
+  subresource?: 'status';
+  /** Members to ask why it is not ready there, before this write takes their copies away. */
+  stuckOn?: string[];
 }
 
 export interface StepEvent {
@@ -30,21 +34,35 @@ export interface WaitStep {
   until?: number;
   /** Set when only an unreachable member's old Work remains, and nothing else waits for it. */
   isLingering?: boolean;
+  /** Members that can say why, if the wait runs out. */
+  stuckOn?: string[];
 }
 
-export type Step<W = Write> =
-  W | WaitStep | { kind: 'refuse'; failure: Failure } | { kind: 'done' };
+export interface RefuseStep {
+  kind: 'refuse';
+  failure: Failure;
+  stuckOn?: string[];
+}
+
+export type Step<W = Write> = W | WaitStep | RefuseStep | { kind: 'done' };
 
 export const DONE = { kind: 'done' } as const;
 
 export const normalEvent = (reason: string): StepEvent => ({ type: 'Normal', reason });
 export const warningEvent = (reason: string): StepEvent => ({ type: 'Warning', reason });
 
-function changedFields(before: Record<string, unknown> = {}, after: Record<string, unknown> = {}) {
+type Fields = Record<string, unknown>;
+
+/** A merge patch replaces a list whole, and merges a map, so a key that has gone is set to null. */
+function changedFields(before: Fields = {}, after: Fields = {}): Fields | undefined {
   const keys = [...new Set([...Object.keys(before), ...Object.keys(after)])];
   const changed = keys.filter((key) => !isDeepStrictEqual(before[key], after[key]));
   if (changed.length === 0) return undefined;
-  return Object.fromEntries(changed.map((key) => [key, after[key] ?? null]));
+  const changeOf = (key: string) => {
+    const [old, now] = [before[key], after[key]];
+    return isObject(old) && isObject(now) ? changedFields(old, now) : (now ?? null);
+  };
+  return Object.fromEntries(changed.map((key) => [key, changeOf(key)]));
 }
 
 /** The smallest merge patch that turns one binding into the other. */
@@ -57,4 +75,22 @@ export function writeFrom(
   const annotations = changedFields(before.metadata.annotations, after.metadata.annotations);
   const changes = { metadata: { annotations }, spec: changedFields(before.spec, after.spec) };
   return { kind: 'write', target: before, changes, summary, event };
+}
+
+/** The group at which the scheduler resumes is in the status, which takes a write of its own. */
+export function writeGroup(binding: Binding, group: string | undefined): Write | undefined {
+  if (group === undefined || group === observedGroup(binding)) return undefined;
+  return {
+    kind: 'write',
+    target: binding,
+    changes: { status: { schedulerObservingAffinityName: group } },
+    subresource: 'status',
+    summary: `going back to the affinity group "${group}"`,
+  };
+}
+
+/** The first write or refusal, or else the first wait. */
+export function firstOf(steps: readonly Step[]): Step {
+  const urgent = steps.find(({ kind }) => kind === 'write' || kind === 'refuse');
+  return urgent ?? steps.find(({ kind }) => kind === 'wait') ?? DONE;
 }

@@ -1,17 +1,20 @@
 // Carries confirmed moves out in waves, and plans each again when its turn comes.
+import pLimit from 'p-limit';
+import { reusedFor } from '../base/clock.ts';
 import { catchFailure, Failure } from '../base/errors.ts';
 import { describeWorkloadOf, type Binding, type Target } from '../karmada/api/binding.ts';
 import { sortedTargets } from '../karmada/api/targets.ts';
 import { reread, type PollOptions } from '../karmada/fleet/poll.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
-import type { MoveAction } from './action.ts';
-import { awaitHealthy, awaitSummaries, summariesShowWave } from './between-waves.ts';
-import { worseThanConfirmed, type Move } from './move.ts';
-import { fitsWave, inRunOrder, type WaveLimits } from './waves.ts';
+import type { MoveAction, WaveCandidate } from './action.ts';
+import { awaitServing, awaitSummaries, summariesShowWave } from './between-waves.ts';
+import { worseThanConfirmed } from './move.ts';
+import type { Plan } from './plan.ts';
+import { fitsWave, inRunOrder, splitIntoWaves, type WaveLimits } from './waves.ts';
 
 export interface Outcome {
   /** The latest plan. */
-  move: Move;
+  move: Plan;
   result: 'done' | 'failed' | 'left out' | 'skipped' | 'not started';
   actual?: Target[];
   failure?: Failure;
@@ -31,15 +34,17 @@ export interface RunOptions {
   onFailure: (failure: Failure) => void;
 }
 
+const READS_AT_ONCE = 16;
+
 class LeftOut extends Failure {}
 
 export class WaveRun {
   private readonly action: MoveAction;
   private readonly options: RunOptions;
-  private readonly queue: Move[];
+  private readonly queue: Plan[];
   private hasFailed = false;
 
-  constructor(confirmed: readonly Move[], action: MoveAction, options: RunOptions) {
+  constructor(confirmed: readonly Plan[], action: MoveAction, options: RunOptions) {
     this.queue = inRunOrder(confirmed);
     this.action = action;
     this.options = options;
@@ -53,7 +58,9 @@ export class WaveRun {
   async run(): Promise<boolean> {
     const { earlier, onOutcome, onWave } = this.options;
     // Their triggers may still be pending, so they are waited for even if nothing follows.
-    const wereEarlierHealthy = await this.awaitHealth(earlier);
+    const wereEarlierHealthy = await this.awaitHealth(
+      earlier.map((binding) => ({ binding, before: [] })),
+    );
     if (earlier.length > 0) await this.waitForSummaries(() => Promise.resolve(false));
     while (this.goesOn) {
       const clusterState = await this.action.readClusterState();
@@ -61,7 +68,7 @@ export class WaveRun {
       if (wave.length === 0) continue;
       onWave(wave.length, this.queue.length);
       const outcomes = await Promise.all(
-        wave.map((each) => this.carryOut(each.move, each.confirmed, clusterState)),
+        wave.map((each) => this.carryOut(each.move, each.confirmed)),
       );
       const done = outcomes.filter(({ result }) => result === 'done');
       const changes = done.map(({ move, actual }) => ({
@@ -69,7 +76,7 @@ export class WaveRun {
         after: actual ?? move.after,
       }));
       if (!this.goesOn || done.length === 0) continue;
-      await this.awaitHealth(done.map(({ move }) => move.binding));
+      await this.awaitHealth(done.map(({ move }) => move));
       await this.waitForSummaries(async () => {
         const now = await this.action.readClusterState();
         return (
@@ -81,18 +88,31 @@ export class WaveRun {
     return this.queue.length === 0 && (wereEarlierHealthy || this.options.keepGoing);
   }
 
-  /** Plans the front of the queue again from fresh state, until the wave is full. */
-  private async nextWave(clusterState: ClusterState | undefined) {
+  /** The front of the queue, as far as it fits one wave by its confirmed plans. */
+  private async rereadFront(): Promise<WaveCandidate[]> {
     const { poll, limits } = this.options;
-    const wave: { confirmed: Move; move: Move }[] = [];
-    for (let confirmed = this.queue[0]; confirmed && this.goesOn; confirmed = this.queue[0]) {
-      const current = await catchFailure(reread(poll.client, confirmed.binding, poll.signal));
-      const move =
-        current instanceof Failure ? confirmed : await this.action.plan(current, clusterState);
+    const [front = []] = splitIntoWaves(this.queue, limits);
+    const candidates = await pLimit(READS_AT_ONCE).map(front, async (confirmed) => {
+      const binding = await catchFailure(reread(poll.client, confirmed.binding, poll.signal));
+      if (!(binding instanceof Failure)) return { confirmed, binding };
+      this.queue.splice(this.queue.indexOf(confirmed), 1);
+      this.fail(confirmed, binding);
+      return [];
+    });
+    return candidates.flat();
+  }
+
+  /** Plans and checks the front of the queue again from fresh state. */
+  private async nextWave(clusterState: ClusterState | undefined) {
+    const candidates = await this.rereadFront();
+    const wave: { confirmed: Plan; move: Plan }[] = [];
+    const plans = this.goesOn ? await this.action.plan(candidates, clusterState) : [];
+    for (const [index, move] of plans.entries()) {
+      const confirmed = candidates[index]?.confirmed ?? move;
       const taken = wave.map((each) => each.move);
-      if (!fitsWave(taken, move, limits)) break;
-      this.queue.shift();
-      const failure = current instanceof Failure ? current : leftOutFailure(confirmed, move);
+      if (!fitsWave(taken, move, this.options.limits)) break;
+      this.queue.splice(this.queue.indexOf(confirmed), 1);
+      const failure = leftOutFailure(confirmed, move);
       if (move.skipped !== undefined) this.report({ move, result: 'skipped' });
       else if (failure) this.fail(move, failure);
       else wave.push({ confirmed, move });
@@ -100,21 +120,15 @@ export class WaveRun {
     return wave;
   }
 
-  private async carryOut(
-    planned: Move,
-    confirmed: Move,
-    clusterState: ClusterState | undefined,
-  ): Promise<Outcome> {
+  private async carryOut(planned: Plan, confirmed: Plan): Promise<Outcome> {
     const { onWait, onNote } = this.options;
     let move = planned;
-    const approve = (current: Move) => {
+    const objection = (current: Plan) => {
       move = current;
-      const failure = leftOutFailure(confirmed, move);
-      if (failure) throw failure;
+      return leftOutFailure(confirmed, current);
     };
     const moveRun = {
-      clusterState,
-      approve,
+      objection,
       onWait: (reason: string) => onWait(planned.binding, reason),
       onNote: (note: string) => onNote(planned.binding, note),
     };
@@ -129,11 +143,13 @@ export class WaveRun {
   }
 
   /** Says whether all of them became healthy. */
-  private async awaitHealth(bindings: Binding[]): Promise<boolean> {
+  private async awaitHealth(moves: Pick<Plan, 'binding' | 'before'>[]): Promise<boolean> {
     const { poll, onWait, onFailure } = this.options;
-    const results = bindings.map(async (binding) => {
+    const readClusters = reusedFor(1000, poll.client.clock, this.action.readClusterState);
+    const results = moves.map(async (move) => {
+      const { binding } = move;
       const result = await catchFailure(
-        awaitHealthy(binding, poll, (reason) => onWait(binding, reason)),
+        awaitServing(move, poll, readClusters, (reason) => onWait(binding, reason)),
       );
       onWait(binding, undefined);
       if (result instanceof Failure) onFailure(result);
@@ -152,7 +168,7 @@ export class WaveRun {
     onWait(undefined, undefined);
   }
 
-  private fail(move: Move, failure: Failure): Outcome {
+  private fail(move: Plan, failure: Failure): Outcome {
     if (failure instanceof LeftOut) return this.report({ move, result: 'left out', failure });
     this.hasFailed = true;
     return this.report({ move, result: 'failed', failure });
@@ -164,7 +180,7 @@ export class WaveRun {
   }
 }
 
-function leftOutFailure(confirmed: Move, now: Move): Failure | undefined {
+function leftOutFailure(confirmed: Plan, now: Plan): Failure | undefined {
   const reason = worseThanConfirmed(confirmed, now);
   if (reason === undefined) return undefined;
   const workload = describeWorkloadOf(now.binding);

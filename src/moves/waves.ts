@@ -1,6 +1,6 @@
 // Which moves may share a wave.
 import { sumOf } from '../base/collections.ts';
-import type { Move } from './move.ts';
+import type { Plan } from './plan.ts';
 
 export interface WaveLimits {
   /** Workloads a wave. */
@@ -13,8 +13,12 @@ export interface WaveLimits {
 
 export const DEFAULT_BATCH = 10;
 
-export function fitsWave(wave: readonly Move[], move: Move, limits: WaveLimits): boolean {
+export function fitsWave(wave: readonly Plan[], move: Plan, limits: WaveLimits): boolean {
   if (wave.length === 0) return true;
+  // What an earlier run left open must serve before anything more is moved.
+  if (limits.batch < Infinity && Boolean(move.isResumed) !== Boolean(wave[0]?.isResumed)) {
+    return false;
+  }
   if (limits.isolatesByRoom && [move, ...wave].some(({ dependsOnRoom }) => dependsOnRoom)) {
     return false;
   }
@@ -23,14 +27,15 @@ export function fitsWave(wave: readonly Move[], move: Move, limits: WaveLimits):
   );
 }
 
-/** Those that can share a wave go first, so that the others do not break their waves up. */
-export function inRunOrder(moves: readonly Move[]): Move[] {
-  return moves.toSorted((a, b) => Number(a.dependsOnRoom) - Number(b.dependsOnRoom));
+/** Resumed moves go first. Then come those that can share a wave, so that no other breaks theirs up. */
+export function inRunOrder(moves: readonly Plan[]): Plan[] {
+  const rank = ({ isResumed, dependsOnRoom }: Plan) => (isResumed ? 0 : 1 + Number(dependsOnRoom));
+  return moves.toSorted((a, b) => rank(a) - rank(b));
 }
 
 /** The waves as they stand now. Each is planned again when its turn comes. */
-export function splitIntoWaves(moves: readonly Move[], limits: WaveLimits): Move[][] {
-  const waves: Move[][] = [];
+export function splitIntoWaves(moves: readonly Plan[], limits: WaveLimits): Plan[][] {
+  const waves: Plan[][] = [];
   for (const move of inRunOrder(moves)) {
     const last = waves.at(-1);
     if (last && fitsWave(last, move, limits)) last.push(move);

@@ -2,24 +2,44 @@
 import { groupBy } from '../base/collections.ts';
 import type { Warn } from '../base/errors.ts';
 import { listAt, parseJson, textAt } from '../base/json.ts';
+import { bindingSchema } from '../karmada/api/binding-schema.ts';
 import { DECLARED, keyOf, type Binding, type Workload } from '../karmada/api/binding.ts';
 import { ownersOf } from '../karmada/api/pins.ts';
-import { listBindings, type Fleet } from '../karmada/fleet/fleet.ts';
+import { RESOURCE_BINDINGS } from '../karmada/api/resources.ts';
+import { listAs, type Fleet } from '../karmada/fleet/fleet.ts';
 import { isForbidden } from '../kube/api/errors.ts';
 
 /** Finds the bindings of the ConfigMaps, volume claims and so on that follow a workload. */
-export class Dependencies {
-  private readonly byOwner: Map<string, { dependency: Binding }[]>;
+export interface BindingIndex {
+  /** False if some bindings could not be read, so that one that is not found may still exist. */
+  readonly isComplete: boolean;
+  get(key: string): Binding | undefined;
+  dependenciesOf(key: string): Binding[];
+}
 
-  constructor(bindings: readonly Binding[]) {
+/** An index of the bindings that one list gave. */
+export class Dependencies implements BindingIndex {
+  readonly isComplete: boolean;
+  private readonly bindings: readonly Binding[];
+  private readonly byOwner: Map<string, { dependency: Binding }[]>;
+  private byKey: Map<string, Binding> | undefined;
+
+  constructor(bindings: readonly Binding[], isComplete = true) {
     const links = bindings.flatMap((dependency) =>
       ownersOf(dependency).map((owner) => ({ owner, dependency })),
     );
+    this.isComplete = isComplete;
+    this.bindings = bindings;
     this.byOwner = groupBy(links, ({ owner }) => owner);
   }
 
-  of(owner: Binding): Binding[] {
-    return (this.byOwner.get(keyOf(owner)) ?? []).map(({ dependency }) => dependency);
+  get(key: string): Binding | undefined {
+    this.byKey ??= new Map(this.bindings.map((binding) => [keyOf(binding), binding]));
+    return this.byKey.get(key);
+  }
+
+  dependenciesOf(key: string): Binding[] {
+    return (this.byOwner.get(key) ?? []).map(({ dependency }) => dependency);
   }
 }
 
@@ -34,21 +54,25 @@ export function declaredDependencies({ metadata }: Binding): Workload[] {
   }));
 }
 
-/** The dependencies in one namespace. What cannot be read is left out, with a warning. */
+/** In these namespaces, or in all. What cannot be read is left out, with a warning. */
 export async function listDependencies(
   fleet: Fleet,
-  namespace: string,
+  namespaces: readonly (string | undefined)[],
   warn: Warn,
 ): Promise<Dependencies> {
   try {
-    const { objects, failures } = await listBindings(fleet, namespace);
+    const lists = await Promise.all(
+      namespaces.map((each) => listAs(bindingSchema, fleet, RESOURCE_BINDINGS, each)),
+    );
+    const failures = lists.flatMap((list) => list.failures);
     for (const { message } of failures) warn(`a possible dependency is left out: ${message}`);
-    return new Dependencies(objects);
+    return new Dependencies(
+      lists.flatMap((list) => list.objects),
+      failures.length === 0,
+    );
   } catch (error) {
     if (!isForbidden(error)) throw error;
-    warn(
-      `dependencies are left out; that needs permission to list resourcebindings in ${namespace}`,
-    );
-    return new Dependencies([]);
+    warn('dependencies are left out; that needs permission to list resourcebindings');
+    return new Dependencies([], false);
   }
 }

@@ -1,27 +1,97 @@
 // A rebalance, as an action that waves can carry out.
-import type { Binding } from '../karmada/api/binding.ts';
-import type { MoveAction } from '../moves/action.ts';
-import { planRebalance, type PlanOptions } from './plan.ts';
+import { withAnnotations } from '../karmada/api/binding-edits.ts';
+import { describeWorkloadOf, resourceOf, type Binding } from '../karmada/api/binding.ts';
+import {
+  recheck,
+  toMoveAction,
+  type ActionSetup,
+  type MoveAction,
+  type MoveRun,
+} from '../moves/action.ts';
+import type { Observation } from '../moves/observation.ts';
+import type { Consent, Plan } from '../moves/plan.ts';
+import { Refusal } from '../moves/refusals.ts';
+import { normalEvent } from '../moves/step.ts';
+import { surgeOf } from '../moves/surge/record.ts';
+import { surgeSteps } from '../moves/surge/run.ts';
+import type { SurgeStart } from '../moves/surge/start.ts';
+import { withTrigger } from '../moves/trigger.ts';
+import { NO_MARK, type Journal } from './journal.ts';
+import { planRebalance } from './plan.ts';
 import { awaitScheduling, trigger, type TriggerOptions } from './reschedule.ts';
+import type { Operation } from '../moves/operation.ts';
 
-export interface RebalanceOptions extends TriggerOptions, PlanOptions {
-  readClusterState: MoveAction['readClusterState'];
+export interface RebalanceSettings {
+  consent: Consent;
+  isSurge: boolean;
+  /** Milliseconds; zero means no limit. */
+  timeout: number;
+  journal?: Journal;
+}
+
+function surgeStart(
+  { binding }: Observation,
+  { consent, timeout, journal }: RebalanceSettings,
+): SurgeStart {
+  const mark = journal?.annotation() ?? {};
+  const clusters = (binding.spec.clusters ?? []).map(({ name }) => name);
+  const record = {
+    // A move that has gone back is tried again when the run is repeated.
+    onGoingBack: journal && { annotations: NO_MARK },
+    ...(consent.deleteData && { deleteData: true, dropsClaimsOn: clusters }),
+  };
+  const next = withAnnotations(withTrigger(binding), mark);
+  return {
+    next,
+    timeout,
+    record,
+    summary: 'starting the new replicas first',
+    event: normalEvent('Surging'),
+  };
+}
+
+/** Its steps are those of a surge. A plain rebalance is a single trigger. */
+export function rebalanceOperation(settings: RebalanceSettings): Operation {
+  const { consent } = settings;
+  return {
+    consent,
+    plan: (observation, confirmed) =>
+      planRebalance(observation, {
+        isBulk: consent.isBulk,
+        isSurge: confirmed?.isSurge ?? settings.isSurge,
+      }),
+    steps: (_plan, context) =>
+      surgeSteps({ start: (observation) => surgeStart(observation, settings) }, context),
+  };
+}
+
+export interface RebalanceSetup extends ActionSetup, TriggerOptions {
   waitsForScheduler: boolean;
 }
 
-export function rebalanceAction(options: RebalanceOptions): MoveAction {
+export function rebalanceAction(operation: Operation, setup: RebalanceSetup): MoveAction {
+  const action = toMoveAction(operation, setup);
+  const triggerPlainly = async (plan: Plan, { objection, onWait }: MoveRun) => {
+    const planAgain = recheck(operation, plan, setup);
+    const approve = (binding: Binding) => {
+      if (surgeOf(binding)) {
+        throw new Refusal(
+          'MoveOpen',
+          `${describeWorkloadOf(binding)} is being moved by another run`,
+        );
+      }
+      const failure = objection(planAgain({ ...plan.observation, binding }));
+      if (failure) throw failure;
+    };
+    const triggered = await trigger(plan.binding, setup, { onWait, approve });
+    return setup.waitsForScheduler ? awaitScheduling(triggered, setup.poll, onWait) : undefined;
+  };
   return {
-    readClusterState: options.readClusterState,
-    plan: (binding, clusterState) => planRebalance(binding, clusterState, options),
-    async carryOut({ binding }, { clusterState, approve, onWait }) {
-      const callbacks = {
-        onWait,
-        approve: (current: Binding) => approve(planRebalance(current, clusterState, options)),
-      };
-      const triggered = await trigger(binding, options, callbacks);
-      return options.waitsForScheduler
-        ? awaitScheduling(triggered, options.poll, onWait)
-        : undefined;
+    ...action,
+    carryOut(plan, run) {
+      if (!plan.isSurge) return triggerPlainly(plan, run);
+      setup.journal?.note({ resource: resourceOf(plan.binding), object: plan.binding });
+      return action.carryOut(plan, run);
     },
   };
 }

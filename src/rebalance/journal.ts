@@ -10,6 +10,7 @@ import { formatTimestamp } from '../kube/time.ts';
 
 /** Its value is `RUN TIME`, or `RUN TIME finished` while a completed run's marks are removed. */
 const MARK = `${OUR_PREFIX}/rebalance-run`;
+export const NO_MARK = { [MARK]: null };
 const FINISHED = 'finished';
 const FORGET_AFTER = 24 * 3_600_000;
 
@@ -74,7 +75,7 @@ export class Journal {
     if (!closing && others.length > 0) {
       await this.annotate(anchor, this.annotation(FINISHED), signal);
     }
-    for (const each of [...others, anchor]) await this.annotate(each, { [MARK]: null }, signal);
+    for (const each of [...others, anchor]) await this.annotate(each, NO_MARK, signal);
   }
 
   private annotate({ resource, object }: Marked, annotations: object, signal: AbortSignal) {

@@ -1,80 +1,75 @@
-// The preview of a rebalance.
-import { listed } from '../base/text.ts';
-import { isWorkload, type Binding } from '../karmada/api/binding.ts';
-import { dataLeaving } from '../moves/data.ts';
+// The plan of a rebalance.
+import { isWorkload } from '../karmada/api/binding.ts';
+import { checkAlone, checkPlan } from '../moves/check/check.ts';
+import type { CheckedRun } from '../moves/check/finding.ts';
+import { DIP } from '../moves/check/no-dip.ts';
 import {
   changesPlacement,
-  moveFrom,
+  isRunnable,
   NOT_A_WORKLOAD,
   predictOrAssume,
-  type Move,
+  type Skip,
 } from '../moves/move.ts';
-import { rebalanceRefusal, refusalIfNotScheduled, type Consent } from '../moves/refusals.ts';
-import {
-  emptiedClusterRisks,
-  readinessDip,
-  unreadyTargetRisks,
-  vacatedClusters,
-  type Risk,
-} from '../moves/risks.ts';
-import type { Dependencies } from '../propagation/dependencies.ts';
-import type { ClusterState } from '../scheduler/cluster-state.ts';
-import { SKIP_REASONS } from '../scheduler/explain/messages.ts';
+import type { Observation } from '../moves/observation.ts';
+import { isOvercommitRisk } from '../moves/overcommit.ts';
+import { planOf, unscheduledPlan, type Plan } from '../moves/plan.ts';
+import { cannotSurge, obstacleToSurge, surgeOf } from '../moves/surge/record.ts';
+import { planOpenSurge } from '../moves/surge/run.ts';
 import { unchangedReasonOf } from './unchanged-reason.ts';
 
-export interface PlanOptions extends Consent {
+export interface PlanOptions {
   isBulk: boolean;
-  dependencies: Dependencies;
+  isSurge: boolean;
 }
 
-function dataRisks(move: Move, dependencies: Dependencies): Risk[] {
-  return vacatedClusters(move).flatMap((cluster) => {
-    const lost = dataLeaving(move.binding, cluster, dependencies);
-    const message = `${listed(lost)} would be deleted from ${cluster}, with its data`;
-    return lost.length > 0 ? [{ key: `data ${cluster}`, message }] : [];
-  });
+function skipInBulk(plan: Plan): Skip | undefined {
+  const { binding, unchangedReason } = plan;
+  if (!isWorkload(binding)) return NOT_A_WORKLOAD;
+  if (!binding.status?.lastScheduledTime) {
+    return {
+      kind: 'NotScheduled',
+      message: 'it has never been scheduled, so Karmada would ignore a trigger',
+    };
+  }
+  return unchangedReason
+    ? { kind: 'NothingToDo', message: `it would not move: ${unchangedReason}` }
+    : undefined;
 }
 
 /** What a fresh scheduling would do to one binding. */
-export function planRebalance(
-  binding: Binding,
-  clusterState: ClusterState | undefined,
-  options: PlanOptions,
-): Move {
+export function planRebalance(observation: Observation, { isBulk, isSurge }: PlanOptions): Plan {
+  const { binding, clusterState } = observation;
+  const resumed = planOpenSurge('rebalance', observation);
+  if (resumed) return resumed;
   const prediction = predictOrAssume(binding, clusterState, { fresh: true });
-  const move = moveFrom(binding, prediction);
-  if (prediction.skipReason) {
-    return options.isBulk
-      ? { ...move, skipped: { kind: 'NotScheduled', message: SKIP_REASONS[prediction.skipReason] } }
-      : { ...move, refusal: refusalIfNotScheduled(binding) };
-  }
+  const plan = planOf('rebalance', observation, prediction);
+  if (prediction.skipReason) return unscheduledPlan(plan, prediction.skipReason, isBulk);
+  if (clusterState && !changesPlacement(plan)) plan.unchangedReason = unchangedReasonOf(prediction);
 
-  const losses = dataRisks(move, options.dependencies);
-  if (clusterState && changesPlacement(move)) {
-    const unready = unreadyTargetRisks(move, clusterState.members);
-    move.risks.push(...emptiedClusterRisks(move), ...readinessDip(move), ...unready, ...losses);
-  } else if (clusterState) {
-    move.unchangedReason = unchangedReasonOf(prediction);
-  }
-  if (options.isBulk && !isWorkload(binding)) return { ...move, skipped: NOT_A_WORKLOAD };
-  if (options.isBulk && !binding.status?.lastScheduledTime) {
-    const message = 'it has never been scheduled, so Karmada would ignore a trigger';
-    return { ...move, skipped: { kind: 'NotScheduled', message } };
-  }
-  if (options.isBulk && move.unchangedReason) {
-    const message = `it would not move: ${move.unchangedReason}`;
-    return { ...move, skipped: { kind: 'NothingToDo', message } };
-  }
-  const facts = { move, losses, hasPreview: clusterState !== undefined };
-  return { ...move, refusal: rebalanceRefusal(facts, options) };
+  const skipped = isBulk ? skipInBulk(plan) : undefined;
+  if (skipped) return { ...plan, skipped };
+  const obstacle = obstacleToSurge(binding);
+  if (isSurge && obstacle) return { ...plan, skipped: cannotSurge(obstacle) };
+  // A surge that was cut short while it prepared is begun again, however it was chosen.
+  const wasPrepared = surgeOf(binding) !== undefined && !obstacle;
+  return {
+    ...plan,
+    isSurge: (isSurge || wasPrepared) && binding.status?.lastScheduledTime !== undefined,
+  };
 }
 
-/** The plan of a named workload, with no flag given. */
-export function previewRebalance(
-  binding: Binding,
-  clusterState: ClusterState,
-  dependencies: Dependencies,
-): Move {
-  const options = { isBulk: false, force: false, deleteData: false, dependencies };
-  return planRebalance(binding, clusterState, options);
+/** The checked plan of a named workload, with no flag given. */
+export function previewRebalance(observation: Observation): Plan {
+  return checkAlone(planRebalance(observation, { isBulk: false, isSurge: false }));
+}
+
+/** The same move as a surge, for one that would dip and need not. */
+export function asSurge(plan: Plan, run: CheckedRun): Plan | undefined {
+  if (!plan.risks.some(({ key }) => key === DIP) || obstacleToSurge(plan.binding)) return undefined;
+  const surge = checkPlan(
+    planRebalance(plan.observation, { isBulk: run.consent.isBulk, isSurge: true }),
+    run,
+  );
+  const risks = [...surge.risks, ...plan.risks.filter(isOvercommitRisk)];
+  return isRunnable(surge) ? { ...surge, risks } : undefined;
 }

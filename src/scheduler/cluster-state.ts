@@ -49,14 +49,22 @@ export async function readClusterStateIfAllowed(fleet: Fleet, karmadaVersion: Ka
 export function watchClusterState(
   watch: Watcher,
   karmadaVersion: KarmadaVersion,
+  onChange?: (now: Cluster | undefined, before: Cluster | undefined) => void,
 ): () => ClusterState {
   let state: ClusterState | undefined;
-  const forget = () => (state = undefined);
   const { objects, malformed } = watch({
     resource: CLUSTERS,
     schema: clusterSchema,
-    onChange: forget,
+    onChange(_name, now, before) {
+      state = undefined;
+      onChange?.(now, before);
+    },
   });
   const clusters = () => ({ objects: [...objects.values()], failures: [...malformed.values()] });
   return () => (state ??= buildClusterState(clusters(), karmadaVersion));
+}
+
+/** Whether a cluster has certainly been unjoined. A malformed one is left out, and is still there. */
+export function isUnjoined(clusterState: ClusterState | undefined, cluster: string): boolean {
+  return clusterState?.failures.length === 0 && !clusterState.members.has(cluster);
 }

@@ -3,8 +3,8 @@ import { count, listed } from '../base/text.ts';
 import type { SimulatedMove, Simulation } from '../failover/plan/simulate.ts';
 import { describeWorkloadOf } from '../karmada/api/binding.ts';
 import { describePlacement } from '../karmada/api/targets.ts';
-import { changesPlacement } from '../moves/move.ts';
-import { describeOvercommit } from '../moves/overcommit.ts';
+import { changesPlacement, type Move } from '../moves/move.ts';
+import { describeOvercommit, isOvercommitRisk } from '../moves/overcommit.ts';
 import { fittedTable, line, toned, type Line, type Part } from '../terminal/lines.ts';
 import { moveItem, UNSEEN_NOTE, warningLines, type MoveItem } from './move.ts';
 
@@ -35,6 +35,12 @@ function simulatedMoveRow({ move, isStranded, hasNoFallback }: SimulatedMove): P
   ];
 }
 
+/** An overfilled cluster is reported once, for all of them. */
+function moveWarnings({ binding, risks }: Move): string[] {
+  const own = risks.filter((risk) => !isOvercommitRisk(risk));
+  return own.map(({ message }) => `${describeWorkloadOf(binding)}: ${message}`);
+}
+
 export function simulationLines(
   failed: string[],
   { simulatedMoves, overcommits }: Simulation,
@@ -45,6 +51,7 @@ export function simulationLines(
   const header = ['WORKLOAD', 'NOW', 'AFTER', 'NOTE'].map((title) => toned('strong', title));
   const placed = simulatedMoves.filter(({ isStranded }) => !isStranded);
   const rows = [...stranded, ...placed].map(simulatedMoveRow);
+  const warnings = simulatedMoves.flatMap(({ move }) => moveWarnings(move));
   const summary = `${count(simulatedMoves.length, 'workload')} affected, ${stranded.length} stranded, ${exposed.length} left with no fallback`;
   return [
     line(
@@ -53,6 +60,7 @@ export function simulationLines(
     ),
     ...warningLines(overcommits.map(describeOvercommit)),
     ...(rows.length > 0 ? [[], ...fittedTable([header, ...rows], width)] : []),
+    ...(warnings.length > 0 ? [[], ...warningLines(warnings)] : []),
     [],
     UNSEEN_NOTE,
   ];

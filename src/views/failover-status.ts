@@ -1,22 +1,22 @@
 // `failover status` in lines, with the workloads that need a look first.
 import { listed } from '../base/text.ts';
 import { NO_FALLBACK } from '../failover/controller/eligibility.ts';
-import {
-  describeWorkload,
-  describeWorkloadOf,
-  keyOf,
-  type Binding,
-} from '../karmada/api/binding.ts';
-import { pinsOn } from '../karmada/api/pins.ts';
+import type { Presence } from '../failover/controller/presence.ts';
+import { workloadOf, describeWorkload, describeWorkloadOf } from '../karmada/api/binding.ts';
+import { describePlacement } from '../karmada/api/targets.ts';
 import { formatAge } from '../kube/duration.ts';
-import { describeKey } from '../kube/objects.ts';
-import { holdsData } from '../moves/data.ts';
+import type { Observation } from '../moves/observation.ts';
+import { orphanedPins } from '../moves/pinning.ts';
+import { isData } from '../moves/volumes.ts';
+import { asArguments, describeStaleReport } from '../status/down.ts';
 import { indent, line, table, toned, type Line, type Part, type Tone } from '../terminal/lines.ts';
 import type {
   ClusterHealthItem,
   FailoverStatusItem,
   QuarantineItem,
+  SurgeItem,
 } from './failover-status-item.ts';
+import { warningLines } from './move.ts';
 
 type EvictLine = (cluster: string, flags: string) => string;
 
@@ -33,27 +33,37 @@ const BUILT_IN_NOTE = line(
     'an eviction with nowhere to go. Turn it off with --controllers=*,-applicationFailover.',
 );
 
-function clusterRow({ name, replicas, ready, health, timer }: ClusterHealthItem): Part[] {
+function clusterRow(cluster: ClusterHealthItem): Part[] {
+  const { name, replicas, ready, health, timer, lastReport } = cluster;
+  if (cluster.stale) {
+    return [
+      name,
+      toned('bad', 'Down'),
+      '',
+      `it is not Ready, and ${describeStaleReport({ replicas, staleReport: lastReport })}`,
+    ];
+  }
   const counted = timer && `unhealthy for ${timer.elapsedSeconds}s of ${timer.tolerationSeconds}s`;
   const timing = timer?.paused ? `${counted} (paused)` : counted;
   return [
     name,
     toned(HEALTH_TONES[health], health),
     replicas ? `${ready}/${replicas} ready` : '',
-    timing,
+    timing ?? (health === 'Unknown' && cluster.problem),
   ];
 }
 
 function quarantineLines(quarantine: QuarantineItem, evict: EvictLine): Line[] {
   const { cluster, reason, ageSeconds, phase, purgeMode, waitingFor, nextStep } = quarantine;
-  const { graceLeftSeconds } = quarantine;
+  const { graceLeftSeconds, heldForData } = quarantine;
   const tone = phase === 'Stuck' ? 'bad' : 'warn';
   const details = [
     waitingFor && `waiting for ${waitingFor}`,
-    graceLeftSeconds !== undefined &&
-      `the grace period ends in ${formatAge(graceLeftSeconds * 1000)}`,
+    graceLeftSeconds === 0 && 'the grace period has ended, and the old copy stays',
+    graceLeftSeconds && `the grace period ends in ${formatAge(graceLeftSeconds * 1000)}`,
     nextStep && `the next step of the controller or \`failover evict\` is ${nextStep}`,
-    phase === 'Held' && `the old copy runs until ${evict(cluster, '--purge-mode Gracefully')}`,
+    phase === 'Held' &&
+      `the old copy runs until ${evict(cluster, heldForData ? '--delete-data' : '--purge-mode Gracefully')}`,
   ];
   return [
     line(
@@ -65,13 +75,36 @@ function quarantineLines(quarantine: QuarantineItem, evict: EvictLine): Line[] {
   ];
 }
 
+function surgeLines({
+  before,
+  held,
+  deadline,
+  overdue,
+  restores,
+  waitingFor,
+  warning,
+}: SurgeItem): Line[] {
+  const move = restores ? `a restore to ${restores}` : 'a surge';
+  const details = [
+    held.length > 0 && `it holds ${describePlacement(held)}`,
+    waitingFor && `waiting for ${waitingFor}`,
+    warning,
+    overdue
+      ? 'its deadline has passed, so `failover run` or `failover release --all` settles it'
+      : `the command that began it finishes it${deadline ? `; its deadline is ${deadline}` : ''}`,
+  ];
+  return [
+    line(toned('warn', 'Open move'), `: ${move}, from ${describePlacement(before)}`),
+    ...indent(details.flatMap((detail) => (detail ? [line(detail)] : []))),
+  ];
+}
+
 const describeMissing = (what: string) =>
   what === NO_FALLBACK ? 'another cluster that could take it' : what;
 
 function workloadLines(view: FailoverStatusItem): Line[] {
   const { missing, leftAlone, clusters, quarantines, otherTasks, keptClaims } = view;
-  const { kind, name, namespace } = view.workload;
-  const named = `${kind.toLowerCase()}/${name}${namespace ? ` -n ${namespace}` : ''}`;
+  const named = asArguments(view.workload);
   const evict: EvictLine = (cluster, flags) =>
     `\`failover evict ${named} --cluster ${cluster} ${flags}\``;
   const arming =
@@ -87,6 +120,8 @@ function workloadLines(view: FailoverStatusItem): Line[] {
     ),
     ...indent([
       ...table(clusters.map(clusterRow), 2),
+      ...warningLines(clusters.flatMap(({ staysBecause }) => staysBecause ?? [])),
+      ...(view.surge ? surgeLines(view.surge) : []),
       ...quarantines.flatMap((each) => quarantineLines(each, evict)),
       ...otherTasks.map(({ cluster, producer, reason }) =>
         line(`${cluster} has a task of ${producer}: ${reason}`),
@@ -94,37 +129,40 @@ function workloadLines(view: FailoverStatusItem): Line[] {
       ...keptClaims.map(({ name: claim, cluster }) =>
         line(`${claim} is kept on ${cluster}, until ${evict(cluster, '--delete-data')}`),
       ),
+      ...view.leftClaims.map(({ name: claim, cluster }) => line(`${claim} is left on ${cluster}`)),
     ]),
     [],
   ];
 }
 
 /** Lower for what needs a look sooner. */
-function urgencyOf({ quarantines: held, clusters }: FailoverStatusItem): number {
-  if (held.some(({ phase }) => phase !== 'Quarantined')) return 0;
-  if (clusters.some(({ health }) => health === 'Unhealthy')) return 1;
+function urgencyOf({ quarantines: held, clusters, surge }: FailoverStatusItem): number {
+  if (surge || held.some(({ phase }) => phase !== 'Quarantined')) return 0;
+  if (clusters.some(({ health, stale }) => stale || health === 'Unhealthy')) return 1;
   return held.length > 0 ? 2 : 3;
 }
 
-export function statusLines(items: FailoverStatusItem[]): Line[] {
+export function statusLines(items: FailoverStatusItem[], controller: Presence): Line[] {
   const pages = items.toSorted((a, b) => urgencyOf(a) - urgencyOf(b)).flatMap(workloadLines);
-  return items.some(({ builtInFailover }) => builtInFailover)
-    ? [...pages, BUILT_IN_NOTE]
-    : pages.slice(0, -1);
+  const notes = items.some(({ builtInFailover }) => builtInFailover) ? [BUILT_IN_NOTE] : [];
+  if (controller.state === 'Unknown' && items.some(({ armed }) => armed)) {
+    notes.push(
+      ...warningLines([
+        `"armed" assumes that \`failover run\` is running, which cannot be told: ${controller.reason}`,
+      ]),
+    );
+  }
+  return notes.length > 0 ? [...pages, ...notes] : pages.slice(0, -1);
 }
 
-/** Claims that are kept for a workload which has since been deleted. */
-export function orphanLines(bindings: Binding[]): Line[] {
-  const present = new Set(bindings.map(keyOf));
-  return bindings
-    .filter(({ spec }) => holdsData(spec.resource))
-    .flatMap((claim) =>
-      pinsOn(claim)
-        .filter(({ owner }) => !present.has(describeKey({ ...claim.metadata, name: owner })))
-        .map(({ cluster }) =>
-          line(
-            `${describeWorkloadOf(claim)} is kept on ${cluster} until you delete it from Karmada`,
-          ),
-        ),
-    );
+/** What is still pinned for a workload that has since been deleted. */
+export function orphanLines(observation: Observation): Line[] {
+  const { binding } = observation;
+  const release = `failover release ${asArguments(workloadOf(binding))}${isData(binding) ? ' --delete-data' : ''}`;
+  const clusters = new Set(orphanedPins(observation).map(({ cluster }) => cluster));
+  return [...clusters].map((cluster) =>
+    line(
+      `${describeWorkloadOf(binding)} is kept on ${cluster} for a deleted workload, until \`${release}\``,
+    ),
+  );
 }

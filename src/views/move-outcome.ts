@@ -4,9 +4,9 @@ import { describePlacement, isSamePlacement } from '../karmada/api/targets.ts';
 import type { Outcome } from '../moves/wave-run.ts';
 import { failureLines } from '../terminal/failure.ts';
 import { line, toned, type Line } from '../terminal/lines.ts';
-import { moveItem, type MoveItem, type TargetItem } from './move.ts';
+import { planItem, type PlanItem, type TargetItem } from './move.ts';
 
-export interface MoveOutcomeItem extends MoveItem {
+export interface MoveOutcomeItem extends PlanItem {
   result: 'done' | 'failed' | 'left out' | 'skipped' | 'not started';
   /** Where Karmada put it; absent unless that was waited for. */
   actual?: TargetItem[];
@@ -14,7 +14,7 @@ export interface MoveOutcomeItem extends MoveItem {
 }
 
 export function outcomeItem({ move, result, actual, failure }: Outcome): MoveOutcomeItem {
-  return { ...moveItem(move), result, actual, error: failure?.message };
+  return { ...planItem(move), result, actual, error: failure?.message };
 }
 
 export function outcomeLines({ move, result, actual, failure }: Outcome): Line[] {

@@ -1,8 +1,11 @@
 // One move: its item for scripts, and its before and after in lines.
-import { count } from '../base/text.ts';
-import { describeWorkloadOf, workloadOf } from '../karmada/api/binding.ts';
-import { changesBetween, type Change } from '../karmada/api/targets.ts';
+import { count, listed } from '../base/text.ts';
+import { describeWorkloadOf, isDivided, workloadOf } from '../karmada/api/binding.ts';
+import { changesBetween, totalReplicas, type Change } from '../karmada/api/targets.ts';
 import { changesPlacement, warningsOf, type Move } from '../moves/move.ts';
+import type { Plan } from '../moves/plan.ts';
+import { Refusal } from '../moves/refusals.ts';
+import { roomForSurge, type SurgeRoom } from '../moves/surge/room.ts';
 import { indent, line, table, toned, type Line, type Part } from '../terminal/lines.ts';
 
 export interface WorkloadItem {
@@ -44,12 +47,36 @@ export function moveItem(move: Move): MoveItem {
   };
 }
 
+export interface PlanItem extends MoveItem {
+  /** Why it is refused or skipped, as one word. */
+  reason?: string;
+  surge?: SurgeRoom;
+}
+
+const surgeRoomOf = (plan: Plan) =>
+  plan.isSurge && changesPlacement(plan) ? roomForSurge(plan) : undefined;
+
+export function planItem(plan: Plan): PlanItem {
+  const { skipped, refusal } = plan;
+  const reason = skipped?.kind ?? (refusal instanceof Refusal ? refusal.reason : undefined);
+  return { ...moveItem(plan), reason, surge: surgeRoomOf(plan) };
+}
+
+export function describeSurge({ peakReplicas, gains }: SurgeRoom): string {
+  const needs = gains.map(
+    ({ cluster, replicas, room }) =>
+      `${replicas} on ${cluster}${room === undefined ? '' : ` (${room} fit)`}`,
+  );
+  return `it peaks at ${count(peakReplicas, 'replica')}${needs.length > 0 ? `, and needs room for ${listed(needs)}` : ''}`;
+}
+
 export interface MoveView {
   workload: string;
   changes: Change[];
   moved: number;
   /** In place of a count of replicas: why nothing moves, or what else happens. */
   headline?: string;
+  surge?: string;
   warnings: string[];
   refusal?: string;
 }
@@ -58,7 +85,12 @@ function headlineOf(move: Move): string | undefined {
   if (move.unchangedReason) return `nothing would move: ${move.unchangedReason}`;
   if (move.unschedulable) return `scheduling would fail: ${move.unschedulable}`;
   if (!changesPlacement(move)) return 'no move is predicted';
-  return move.moved === 0 ? 'its copies change' : undefined;
+  if (move.moved === 0) return 'its copies change';
+  const growth = totalReplicas(move.after) - totalReplicas(move.before);
+  if (growth === 0 || isDivided(move.binding)) return undefined;
+  const changed = Math.abs(growth);
+  const fate = `${count(changed, 'replica')} ${changed === 1 ? 'is' : 'are'} ${growth < 0 ? 'lost' : 'added'}`;
+  return changed === move.moved ? fate : `${fate}, and ${move.moved - changed} more move`;
 }
 
 export function moveView(move: Move): MoveView {
@@ -69,6 +101,11 @@ export function moveView(move: Move): MoveView {
     headline: headlineOf(move),
     warnings: warningsOf(move),
   };
+}
+
+export function planView(plan: Plan): MoveView {
+  const room = surgeRoomOf(plan);
+  return { ...moveView(plan), surge: room && describeSurge(room) };
 }
 
 const BAR_WIDTH = 20;
@@ -113,9 +150,18 @@ export function warningLines(warnings: string[]): Line[] {
   return warnings.map((warning) => line(toned('warn', '! '), warning));
 }
 
-export function moveDetails({ changes, warnings, refusal }: MoveView): Line[] {
-  const refused = refusal === undefined ? [] : [line(toned('bad', '✗ refused: '), refusal)];
-  return indent([...changeLines(changes), ...warningLines(warnings), ...refused]);
+export function refusalLines(refusal: string | undefined): Line[] {
+  return refusal === undefined ? [] : [line(toned('bad', '✗ refused: '), refusal)];
+}
+
+export function moveDetails({ changes, surge, warnings, refusal }: MoveView): Line[] {
+  const surging = surge === undefined ? [] : [line(`by surge: ${surge}`)];
+  return indent([
+    ...changeLines(changes),
+    ...surging,
+    ...warningLines(warnings),
+    ...refusalLines(refusal),
+  ]);
 }
 
 export function moveLines(view: MoveView): Line[] {

@@ -3,19 +3,20 @@ import { groupBy, sumOf } from '../base/collections.ts';
 import { count } from '../base/text.ts';
 import { describeWorkloadOf } from '../karmada/api/binding.ts';
 import { isRunnable, type Move } from '../moves/move.ts';
+import type { Plan } from '../moves/plan.ts';
 import { splitIntoWaves, type WaveLimits } from '../moves/waves.ts';
 import { indent, line, type Line } from '../terminal/lines.ts';
-import { moveLines, moveView, UNSEEN_NOTE } from './move.ts';
+import { moveLines, planView, UNSEEN_NOTE } from './move.ts';
 
 const MAX_REASONS = 10;
 
-/** These move only when they are named, so the preview names them. */
+/** These would have moved, so the preview names them. */
 function isListedByName({ skipped }: Move): boolean {
-  return skipped?.kind === 'NotAWorkload' || skipped?.kind === 'MovedEarlier';
+  return skipped?.kind !== 'NotScheduled' && skipped?.kind !== 'NothingToDo';
 }
 
 /** Counted by reason, the most frequent first. */
-function skippedLines(moves: readonly Move[]): Line[] {
+function skippedLines(moves: readonly Plan[]): Line[] {
   const skipped = moves.filter((move) => move.skipped);
   const groups = [...groupBy(skipped, (move) => move.skipped?.message).values()].sort(
     (a, b) => Number(isListedByName(b[0])) - Number(isListedByName(a[0])) || b.length - a.length,
@@ -35,7 +36,7 @@ function skippedLines(moves: readonly Move[]): Line[] {
 
 /** `showsRefusals` is for a dry run. A real run reports them as errors. */
 export function previewLines(
-  moves: readonly Move[],
+  moves: readonly Plan[],
   limits: WaveLimits,
   { showsRefusals = false } = {},
 ): Line[] {
@@ -44,7 +45,7 @@ export function previewLines(
     const refusal = showsRefusals
       ? [move.refusal?.message, move.refusal?.hint].filter(Boolean).join('; ')
       : '';
-    return moveLines({ ...moveView(move), refusal: refusal || undefined });
+    return moveLines({ ...planView(move), refusal: refusal || undefined });
   });
   const runnable = moves.filter(isRunnable);
   const replicas = count(

@@ -1,5 +1,4 @@
 // `why` for one workload: a page with its facts, and the scheduler's reasoning.
-import { ineffectiveSettings } from '../scheduler/explain/ineffective-settings.ts';
 import { count, listed } from '../base/text.ts';
 import {
   describeWorkloadOf,
@@ -11,9 +10,10 @@ import { ownersOf } from '../karmada/api/pins.ts';
 import { describePlacement } from '../karmada/api/targets.ts';
 import { describeKey } from '../kube/objects.ts';
 import { changesPlacement, moveFrom, warningsOf, type Move } from '../moves/move.ts';
-import type { Dependencies } from '../propagation/dependencies.ts';
+import type { Observation } from '../moves/observation.ts';
 import { previewRebalance } from '../rebalance/plan.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
+import { ineffectiveSettings } from '../scheduler/explain/ineffective-settings.ts';
 import { SCHEDULE_REASONS, SKIP_REASONS } from '../scheduler/explain/messages.ts';
 import {
   describeStrategy,
@@ -23,8 +23,10 @@ import {
   type Reasoning,
 } from '../scheduler/explain/reasoning.ts';
 import { predict, type Prediction } from '../scheduler/predict.ts';
+import { copiesOf, describeCopy, isDown } from '../status/copy.ts';
+import { describeStaleReport, whyItStays } from '../status/down.ts';
 import { indent, line, table, toned, type Line, type Part } from '../terminal/lines.ts';
-import { changeLines, moveView, warningLines, type MoveView } from './move.ts';
+import { changeLines, moveView, refusalLines, warningLines, type MoveView } from './move.ts';
 
 export interface WhyView {
   workload: string;
@@ -74,11 +76,19 @@ function describeSize({ spec }: Binding): string | undefined {
     : undefined;
 }
 
-export function whyView(
-  binding: Binding,
-  clusterState: ClusterState,
-  dependencies: Dependencies,
-): WhyView {
+function downWarnings(binding: Binding, { members }: ClusterState): string[] {
+  return copiesOf(binding, members)
+    .filter(isDown)
+    .flatMap((copy) => [
+      `${copy.cluster} is down, and ${describeStaleReport(copy)}`,
+      whyItStays(binding, copy.cluster, members.get(copy.cluster)),
+    ]);
+}
+
+export function whyView(observation: Observation, clusterState: ClusterState): WhyView {
+  const { binding } = observation;
+  const copies = copiesOf(binding, clusterState.members);
+  const rebalance = previewRebalance(observation);
   const prediction = predict(binding, clusterState);
   const next = moveFrom(binding, prediction);
   // A binding at rest gives the scheduler nothing to do, so a fresh run shows the reasoning.
@@ -90,6 +100,7 @@ export function whyView(
     Size: describeSize(binding),
     Strategy: describeStrategy(binding),
     Now: describeWhereabouts(binding),
+    Members: copies.map(describeCopy).join('; ') || undefined,
     Reported: schedulerSays(binding),
     Next: describeNext(next, prediction),
   });
@@ -101,8 +112,14 @@ export function whyView(
       : 'as a fresh scheduling would see them',
     reasoning: pass && reasoningOf(pass),
     ineffectiveSettings: ineffectiveSettings(binding, clusterState.members),
-    warnings: prediction.skipReason ? [] : warningsOf(next),
-    rebalance: moveView(previewRebalance(binding, clusterState, dependencies)),
+    warnings: [
+      ...downWarnings(binding, clusterState),
+      ...(prediction.skipReason ? [] : warningsOf(next)),
+    ],
+    rebalance: {
+      ...moveView(rebalance),
+      refusal: prediction.skipReason ? undefined : rebalance.refusal?.message,
+    },
   };
 }
 
@@ -178,6 +195,7 @@ export function whyLines(view: WhyView): Line[] {
       line(outcome),
       ...changeLines(rebalance.changes),
       ...warningLines(rebalance.warnings),
+      ...refusalLines(rebalance.refusal),
     ]),
   ];
 }

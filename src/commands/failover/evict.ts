@@ -1,18 +1,22 @@
-import { Failure, UsageError } from '../../base/errors.ts';
+import { catchFailure, Failure, UsageError } from '../../base/errors.ts';
+import { listed } from '../../base/text.ts';
 import { defineCommand } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
-import { cordon } from '../../failover/cordon.ts';
+import { isCordoned, setCordon } from '../../failover/cordon.ts';
 import { evictOperation } from '../../failover/operations/evict.ts';
 import { PURGE_MODES, purgeModeNamed, type PurgeMode } from '../../failover/protocol/eviction.ts';
-import { isBulk } from '../../karmada/fleet/selection.ts';
-import { WAVE_FLAGS } from '../shared/move-flags.ts';
+import { listBindings } from '../../karmada/fleet/fleet.ts';
+import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
+import type { ClusterState } from '../../scheduler/cluster-state.ts';
+import { remainsLines } from '../../views/drain.ts';
+import { consentFrom, statelessOnlyFlag, WAVE_FLAGS } from '../shared/move-flags.ts';
 import {
   MODEL_FLAGS,
   SELECTION_FLAGS,
   selectionFrom,
   WORKLOADS_USAGE,
 } from '../shared/selection.ts';
-import { runOperation } from './run-operation.ts';
+import { runOperation, type OperationCommand } from './run-operation.ts';
 
 function toPurgeMode(name: string): PurgeMode {
   const mode = purgeModeNamed(name);
@@ -21,10 +25,10 @@ function toPurgeMode(name: string): PurgeMode {
 }
 
 const EVICT_FLAGS = {
-  cluster: flag.string({
+  cluster: flag.list({
     placeholder: 'NAME',
     completes: 'clusters',
-    describe: 'The member to leave. Required.',
+    describe: 'The member to leave. Required, and repeatable.',
   }),
   ...SELECTION_FLAGS,
   cordon: flag.boolean({ describe: 'First taint the member, so that nothing new is sent to it.' }),
@@ -39,8 +43,9 @@ const EVICT_FLAGS = {
   gracePeriod: flag.duration({
     describe: "How long Gracefully waits for health. Default: the policy's period, or 10m.",
   }),
+  statelessOnly: statelessOnlyFlag,
   force: flag.boolean({
-    describe: 'Evict even if scheduling would fail, is suspended, or cannot be previewed.',
+    describe: 'Evict even with nowhere that can serve, and purge once the grace period ends.',
   }),
   deleteData: flag.boolean({
     describe: "Also delete the workload's volume claims from the member. Needs names.",
@@ -59,7 +64,7 @@ export const evict = defineCommand({
   summary: 'Move workloads off a cluster, and keep them off',
   description: `Move workloads off a member, and keep them off until they are released.
 
-    The old copy keeps running, with its dependencies, until its replacement is healthy. Its volume
+    The old copy keeps running, with its dependencies, until its replacement serves. Its volume
     claims stay until --delete-data is given. It needs no controller, and when it is run again it
     finishes what an interrupted run began.`,
   usage: [`${WORKLOADS_USAGE} --cluster NAME [options]`],
@@ -79,27 +84,60 @@ export const evict = defineCommand({
   completes: 'workloads',
 
   run(args, flags, session) {
-    const { cluster, purgeMode: purge, gracePeriod, deleteData, force } = flags;
+    const { printer, host } = session;
+    const { purgeMode: purge, gracePeriod, deleteData } = flags;
+    const clusters = [...new Set(flags.cluster)];
     const selection = selectionFrom(args, { ...flags, cluster: undefined });
-    if (cluster === undefined) throw new UsageError('give the --cluster to leave');
-    if (deleteData && isBulk(selection)) throw new UsageError('--delete-data goes only with names');
+    if (clusters.length === 0) throw new UsageError('give the --cluster to leave');
+    const consent = consentFrom(flags, selection);
 
     const overrides = {
       purge,
       deleteData,
       gracePeriodSeconds: gracePeriod && Math.ceil(gracePeriod / 1000),
     };
-    const prepare = async () => {
-      await cordon((await session.karmada()).client, cluster, session.host.signal);
-      session.printer.note(`${cluster} is cordoned, until \`karmadactl uncordon ${cluster}\`.`);
+    const cordon = async () => {
+      const { client } = await session.karmada();
+      for (const cluster of clusters) {
+        await setCordon(client, cluster, true, host.signal);
+        printer.note(
+          `${cluster} is cordoned, until \`failover restore --cluster ${cluster} --uncordon\`.`,
+        );
+      }
     };
-    const command = {
-      operation: evictOperation({ cluster, overrides, force, isBulk: isBulk(selection) }),
+    const reportRemains = async (fleet: LiveFleet) => {
+      const namespace = selection.allNamespaces ? undefined : fleet.namespace;
+      const bindings = await catchFailure(listBindings(fleet, namespace));
+      if (bindings instanceof Failure) {
+        return printer.warn(`what remains is unknown: ${bindings.message}`);
+      }
+      await printer.lines(
+        'stderr',
+        clusters.flatMap((cluster) => remainsLines(bindings.objects, cluster, namespace)),
+      );
+    };
+    const command: OperationCommand = {
+      operation: evictOperation({ clusters, overrides, consent }),
       verb: 'Evict',
-      success: (workload: string) => `${workload} evicted from ${cluster}`,
-      cluster,
-      prepare: flags.cordon ? prepare : undefined,
+      success: (workload) => `${workload} evicted from ${listed(clusters)}`,
+      clusters,
+      prepare: flags.cordon ? cordon : undefined,
+      ...(consent.isBulk && {
+        notes: (clusterState) =>
+          clusters.flatMap((each) => cordonNote(each, clusterState, flags.cordon)),
+        report: reportRemains,
+      }),
     };
     return runOperation(command, selection, flags, session);
   },
 });
+
+function cordonNote(
+  cluster: string,
+  clusterState: ClusterState | undefined,
+  cordons: boolean,
+): string[] {
+  if (isCordoned(clusterState, cluster)) return [];
+  if (cordons) return [`--cordon taints ${cluster} first, so that nothing new is sent to it`];
+  return [`new workloads can still be sent to ${cluster}; --cordon prevents that`];
+}

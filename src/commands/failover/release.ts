@@ -1,7 +1,7 @@
 import { defineCommand } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
 import { releaseOperation } from '../../failover/operations/release.ts';
-import { ALL_AT_ONCE, CHANGE_FLAGS } from '../shared/move-flags.ts';
+import { ALL_AT_ONCE, CHANGE_FLAGS, consentFrom } from '../shared/move-flags.ts';
 import {
   MODEL_FLAGS,
   SELECTION_FLAGS,
@@ -14,7 +14,8 @@ export const release = defineCommand({
   name: 'failover release',
   summary: 'Lift quarantines',
   description: `Lift our quarantines, after showing what returns at once and what needs a rebalance.
-    It never deletes a volume claim. With --all -A it is also the step that uninstalls failover.`,
+    It also settles a move that is past its deadline, and deletes no data without --delete-data.
+    With --all -A it is the step that uninstalls failover.`,
   usage: [`${WORKLOADS_USAGE} [options]`],
   examples: [
     { about: 'A member has been mended', line: 'failover release --all -A --cluster member1' },
@@ -27,7 +28,11 @@ export const release = defineCommand({
       describe: 'Only the quarantines of this member.',
     }),
     force: flag.boolean({
-      describe: 'Release even an unfinished eviction, which deletes its old copy.',
+      describe:
+        'Release even an unfinished eviction, deleting its old copy, and settle open moves now.',
+    }),
+    deleteData: flag.boolean({
+      describe: 'Also delete the volume claims that are kept. Needs names.',
     }),
     ...CHANGE_FLAGS,
     ...MODEL_FLAGS,
@@ -39,10 +44,10 @@ export const release = defineCommand({
     const selection = selectionFrom(args, { ...flags, cluster: undefined });
     const success = (workload: string) => `${workload} released`;
     const command = {
-      operation: releaseOperation(flags.cluster, flags.force),
+      operation: releaseOperation(flags.cluster, consentFrom(flags, selection)),
       verb: 'Release',
       success,
-      cluster: flags.cluster,
+      clusters: flags.cluster === undefined ? [] : [flags.cluster],
     };
     return runOperation(command, selection, { ...flags, ...ALL_AT_ONCE }, session);
   },

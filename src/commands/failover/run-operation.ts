@@ -1,31 +1,72 @@
-// What evict, undo and release have in common: choose, preview, confirm, and run in waves.
+// What evict, undo, release and restore have in common: choose, preview, confirm, and run in waves.
 import { EXIT } from '../../cli/command.ts';
 import type { Values } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
-import { observe } from '../../failover/observe.ts';
-import { planOperation, toMoveAction } from '../../failover/operations/action.ts';
-import type { FailoverOperation } from '../../failover/operations/operation.ts';
-import { isBulk, type Selection } from '../../karmada/fleet/selection.ts';
-import type { Move } from '../../moves/move.ts';
+import { clustersWithRecords } from '../../failover/protocol/advance.ts';
+import { isPlacedOn } from '../../karmada/api/binding.ts';
+import { pinsOn } from '../../karmada/api/pins.ts';
+import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
+import type { Selection } from '../../karmada/fleet/selection.ts';
+import { toMoveAction } from '../../moves/action.ts';
+import type { Observation } from '../../moves/observation.ts';
 import { addOvercommitRisks } from '../../moves/overcommit.ts';
+import { planAll } from '../../moves/planner.ts';
+import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { confirmMoves, printPlan } from '../shared/confirm.ts';
 import { executeMoves } from '../shared/execute.ts';
 import type { WaveFlags } from '../shared/move-flags.ts';
-import { loadPlanInputs } from '../shared/plan-inputs.ts';
+import { loadPlanInputs, type PlanInputs } from '../shared/plan-inputs.ts';
 import { requireClusters, type MODEL_FLAGS } from '../shared/selection.ts';
+import type { Operation } from '../../moves/operation.ts';
 
 export interface OperationCommand {
-  operation: FailoverOperation;
+  operation: Operation;
   /** As in "Evict 3 workloads?". */
   verb: string;
   success: (workload: string) => string;
-  /** A member that must exist. */
-  cluster?: string;
+  /** Members that must exist, unless a binding still names them. */
+  clusters?: string[];
+  /** What the preview says of the run as a whole. */
+  notes?: (clusterState: ClusterState | undefined) => string[];
   /** Runs after the confirmation, before any workload is touched. */
   prepare?: () => Promise<void>;
+  /** Runs once the results have been printed. */
+  report?: (fleet: LiveFleet) => Promise<void>;
 }
 
 type Flags = WaveFlags & Values<typeof MODEL_FLAGS>;
+
+function isMentioned(cluster: string, observation: Observation): boolean {
+  const { binding } = observation;
+  const pinned = pinsOn(binding).map((pin) => pin.cluster);
+  return (
+    isPlacedOn(binding, cluster) ||
+    [...clustersWithRecords(observation), ...pinned].includes(cluster)
+  );
+}
+
+async function planOperation(
+  { operation, verb, clusters = [] }: OperationCommand,
+  inputs: PlanInputs,
+  session: Session,
+) {
+  const { observations, clusterState, observer } = inputs;
+  const { consent, concerns = () => true } = operation;
+  const chosen = consent.isBulk ? observations.filter(concerns) : observations;
+  const unmentioned = clusters.filter(
+    (cluster) => !chosen.some((each) => isMentioned(cluster, each)),
+  );
+  if (clusterState) requireClusters(unmentioned, clusterState);
+  if (chosen.length === 0 && observations.length > 0) {
+    session.printer.note(`There is nothing to ${verb.toLowerCase()}.`);
+  }
+  const plans = await planAll(
+    operation,
+    chosen.map((observation) => ({ observation })),
+    observer,
+  );
+  return addOvercommitRisks(plans, clusterState);
+}
 
 export async function runOperation(
   command: OperationCommand,
@@ -33,47 +74,34 @@ export async function runOperation(
   flags: Flags,
   session: Session,
 ) {
-  const { operation, verb, success, cluster } = command;
+  const { operation, verb, success } = command;
   const inputs = await loadPlanInputs(selection, flags, session);
-  const { fleet, selected, clusterState, readClusterState, dependencies, hasFailures } = inputs;
-
-  const bindings = selected.objects.filter(
-    (each) => !isBulk(selection) || operation.concerns(each, dependencies.of(each)),
-  );
-  const isMentioned = bindings.some((each) => operation.concerns(each, []));
-  if (clusterState && cluster !== undefined && !isMentioned) {
-    requireClusters([cluster], clusterState);
-  }
-  if (bindings.length === 0 && selected.objects.length > 0) {
-    session.printer.note(`There is nothing to ${verb.toLowerCase()}.`);
-  }
-  const moves: Move[] = [];
-  for (const binding of bindings) {
-    const observation = await observe(fleet, binding, dependencies.of(binding));
-    moves.push(planOperation(operation, observation, clusterState));
-  }
-  const planned = addOvercommitRisks(moves, clusterState);
+  const { clusterState, readClusterState, observer, hasFailures } = inputs;
+  const planned = await planOperation(command, inputs, session);
+  const notes = planned.length > 0 ? command.notes?.(clusterState) : undefined;
 
   if (flags.dryRun !== 'none' || flags.snapshot.length > 0) {
-    await printPlan(planned, flags, session);
+    await printPlan(planned, flags, session, notes);
     return hasFailures ? EXIT.failure : EXIT.success;
   }
-  const confirmed = await confirmMoves(verb, planned, isBulk(selection), flags, session);
-  if (confirmed.length > 0 || isBulk(selection)) await command.prepare?.();
-  const live = await session.karmada();
-  const poll = { client: live.client, timeout: flags.timeout, signal: session.host.signal };
-  const { warn } = session.printer;
+  const { isBulk } = operation.consent;
+  const confirmed = await confirmMoves({ verb, isBulk, notes }, planned, flags, session);
+  if (confirmed.length > 0 || isBulk) await command.prepare?.();
+  const fleet = await session.karmada();
+  const { client } = fleet;
+  const poll = { client, timeout: flags.timeout, signal: session.host.signal };
   const action = toMoveAction(operation, {
-    fleet: live,
+    fleet,
     poll,
-    dependencies,
+    confirmed,
     readClusterState,
-    warn,
+    warn: observer.warn,
   });
   const { code } = await executeMoves(
-    { action, client: live.client, planned, confirmed, success },
+    { action, client, planned, confirmed, success },
     flags,
     session,
   );
+  await command.report?.(fleet);
   return hasFailures ? EXIT.failure : code;
 }

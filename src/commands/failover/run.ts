@@ -1,8 +1,9 @@
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
 import { FailoverController } from '../../failover/controller/controller.ts';
+import { CONTROLLER_NAME } from '../../failover/controller/presence.ts';
 import { CONTROLLER_FLAGS, createRuntime } from '../shared/controller.ts';
-import { MODEL_FLAGS, karmadaVersionOf } from '../shared/selection.ts';
+import { karmadaVersionOf, MODEL_FLAGS } from '../shared/selection.ts';
 
 export const run = defineCommand({
   name: 'failover run',
@@ -16,11 +17,18 @@ export const run = defineCommand({
   flags: {
     maxEvictions: flag.withDefault(
       '10',
-      flag.integer({ describe: 'The most evictions in a minute.' }, 1),
+      flag.integer({ describe: 'The most evictions and restores in a minute.' }, 1),
     ),
     releaseAfter: flag.duration({
       describe: 'Lift a quarantine at this age. By default it lasts until it is released.',
     }),
+    restoreAfter: flag.duration({
+      describe: 'Restore workloads without data to a member that has been Ready this long.',
+    }),
+    restoreTimeout: flag.withDefault(
+      '5m',
+      flag.duration({ describe: 'A restore goes back unless it serves within this time.' }),
+    ),
     ...CONTROLLER_FLAGS,
     karmadaVersion: MODEL_FLAGS.karmadaVersion,
   },
@@ -28,7 +36,7 @@ export const run = defineCommand({
 
   async run(_args, flags, session) {
     const { runtime, fleet } = await createRuntime(
-      { name: 'kubectl-karmada-failover', workers: 16 },
+      { name: CONTROLLER_NAME, workers: 16 },
       flags,
       session,
     );
@@ -38,6 +46,9 @@ export const run = defineCommand({
       karmadaVersion,
       maxEvictions: flags.maxEvictions,
       releaseAfter,
+      restore: flags.restoreAfter
+        ? { after: flags.restoreAfter, timeout: flags.restoreTimeout }
+        : undefined,
     }).run();
     return EXIT.success;
   },

@@ -4,11 +4,15 @@ import { defineCommand, EXIT } from '../../cli/command.ts';
 import { exitCodeFlag, outputFlag } from '../../cli/common-flags.ts';
 import { flag } from '../../cli/flags.ts';
 import { Simulator } from '../../failover/plan/simulate.ts';
+import { isPlacedOn } from '../../karmada/api/binding.ts';
+import type { Observation } from '../../moves/observation.ts';
+import { observationsOf, withDetails } from '../../moves/observer.ts';
 import { readClusterState, type ClusterState } from '../../scheduler/cluster-state.ts';
 import { simulatedMoveItem, simulationLines } from '../../views/failover-simulation.ts';
 import {
   karmadaVersionOf,
   MODEL_FLAGS,
+  observerFor,
   requireClusters,
   select,
   SELECTION_FLAGS,
@@ -18,8 +22,8 @@ import {
 export const simulate = defineCommand({
   name: 'failover simulate',
   summary: 'Ask what would happen if clusters failed',
-  description: `Show where each workload would go if these members failed and it were evicted: which
-    have nowhere, which are left with no fallback, and which survivors are overfilled once every
+  description: `Show where everything on these members would go if they failed and it were evicted: what
+    has nowhere, what is left with no fallback, and which survivors are overfilled once every
     move is added up. It covers every namespace unless -n is given, and only reads.`,
   usage: ['(--cluster NAME... | --region REGION) [options]'],
   examples: [
@@ -68,7 +72,14 @@ export const simulate = defineCommand({
     const failed = [
       ...new Set([...named, ...flags.region.flatMap((region) => clustersIn(region, clusterState))]),
     ];
-    const simulation = new Simulator(failed, clusterState).add(selected.objects).result();
+    const observer = await observerFor(selected, fleet, session);
+    const isOnFailed = ({ binding }: Observation) =>
+      failed.some((cluster) => isPlacedOn(binding, cluster));
+    const known = observationsOf(selected.objects, observer, clusterState);
+    const observations = await withDetails(known, observer, (each) =>
+      isOnFailed(each) ? [...clusterState.members.keys()] : undefined,
+    );
+    const simulation = new Simulator(failed, clusterState).add(observations).result();
     if (flags.output) printer.items(flags.output, simulation.simulatedMoves.map(simulatedMoveItem));
     else await printer.lines('stdout', simulationLines(failed, simulation, printer.width));
     if (selected.failures.length + clusterState.failures.length > 0) return EXIT.failure;

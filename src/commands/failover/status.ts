@@ -3,19 +3,23 @@ import { outputFlag } from '../../cli/common-flags.ts';
 import type { Session } from '../../cli/session.ts';
 import { show, watchFlag } from '../../cli/watch.ts';
 import { isWorthShowing } from '../../failover/controller/eligibility.ts';
-import { observe } from '../../failover/observe.ts';
-import { malformedRecord } from '../../failover/protocol/observation.ts';
+import { CONTROLLER_NAME, readPresence } from '../../failover/controller/presence.ts';
+import { malformedRecord, worksNeeded } from '../../failover/protocol/eviction.ts';
 import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
 import type { KarmadaVersion } from '../../karmada/api/version.ts';
 import { listIfPossible, type Fleet } from '../../karmada/fleet/fleet.ts';
 import { isBulk, type Selection } from '../../karmada/fleet/selection.ts';
+import type { ObjectKey } from '../../kube/objects.ts';
+import { withMemberClaims } from '../../moves/left-claims.ts';
+import { observationsOf, withWorks } from '../../moves/observer.ts';
 import { readClusterState } from '../../scheduler/cluster-state.ts';
-import { failoverStatusItem, type FailoverStatusItem } from '../../views/failover-status-item.ts';
+import { failoverStatusItem } from '../../views/failover-status-item.ts';
 import { orphanLines, statusLines } from '../../views/failover-status.ts';
+import { LEASE_FLAGS } from '../shared/controller.ts';
 import {
-  dependenciesFor,
   karmadaVersionOf,
   MODEL_FLAGS,
+  observerFor,
   select,
   SELECTION_FLAGS,
   selectionFrom,
@@ -26,14 +30,24 @@ const WATCH_PERIOD = 2000;
 export const status = defineCommand({
   name: 'failover status',
   summary: 'Show health, timers, quarantines, and whether failover is armed',
-  description: `Show each workload's health by cluster, its running timers, its quarantines and kept
-    volume claims, and whether failover is armed. If it is not, say what is missing.`,
+  description: `Show each workload's health by cluster, its running timers, its quarantines, open moves
+    and old volume claims, and whether failover is armed. If it is not, say what is missing.`,
   usage: ['[TYPE NAME... | TYPE/NAME... | -l SELECTOR] [options]'],
   examples: [
     { about: 'A saved fleet', line: 'failover status -A --snapshot examples/fleet.yaml' },
     { about: 'Follow one workload', line: 'failover status deployment web -n shop --watch' },
   ],
-  flags: { ...SELECTION_FLAGS, watch: watchFlag, output: outputFlag, ...MODEL_FLAGS },
+  flags: {
+    ...SELECTION_FLAGS,
+    watch: watchFlag,
+    output: outputFlag,
+    leaseNamespace: LEASE_FLAGS.leaseNamespace,
+    leaseName: {
+      ...LEASE_FLAGS.leaseName,
+      describe: "The controller's --lease-name, if it has one.",
+    },
+    ...MODEL_FLAGS,
+  },
   maxArgs: Infinity,
   completes: 'workloads',
 
@@ -41,9 +55,10 @@ export const status = defineCommand({
     const selection = selectionFrom(args, flags, { defaultsToAll: true });
     const fleet = await session.fleet(flags.snapshot, { isWatched: flags.watch });
     const karmadaVersion = await karmadaVersionOf(fleet, flags);
+    const lease = { namespace: flags.leaseNamespace, name: flags.leaseName ?? CONTROLLER_NAME };
     let hasFailures = false;
     const read = async () => {
-      const report = await readStatus(fleet, selection, karmadaVersion, session);
+      const report = await readStatus(fleet, { selection, karmadaVersion, lease }, session);
       hasFailures = report.hasFailures;
       return report;
     };
@@ -53,32 +68,39 @@ export const status = defineCommand({
   },
 });
 
+interface StatusRequest {
+  selection: Selection;
+  karmadaVersion: KarmadaVersion;
+  lease: ObjectKey;
+}
+
 async function readStatus(
   fleet: Fleet,
-  selection: Selection,
-  karmadaVersion: KarmadaVersion,
+  { selection, karmadaVersion, lease }: StatusRequest,
   session: Session,
 ) {
   const { printer } = session;
-  const [selected, clusterState, rules] = await Promise.all([
+  const [selected, clusterState, customizations, controller] = await Promise.all([
     select(fleet, selection, session),
     readClusterState(fleet, karmadaVersion),
     listIfPossible(fleet, CUSTOMIZATIONS, undefined, printer.warn),
+    readPresence(fleet, lease),
   ]);
-  const dependencies = await dependenciesFor(selected, fleet, session);
-  const shown = isBulk(selection) ? selected.objects.filter(isWorthShowing) : selected.objects;
-  const items: FailoverStatusItem[] = [];
-  const failures = [...clusterState.failures];
-  for (const binding of shown) {
-    const observation = await observe(fleet, binding, dependencies.of(binding));
-    const malformed = malformedRecord(observation);
-    if (malformed) failures.push(malformed);
-    items.push(failoverStatusItem(observation, clusterState, rules));
-  }
+  const observer = await observerFor(selected, fleet, session);
+  const all = observationsOf(selected.objects, observer, clusterState);
+  const shown = all.filter(({ binding }) => !isBulk(selection) || isWorthShowing(binding));
+  const observations = await withMemberClaims(await withWorks(fleet, shown, worksNeeded), observer);
+  const items = observations.map((each) =>
+    failoverStatusItem(each, { clusterState, customizations, controller }),
+  );
+  const failures = [
+    ...clusterState.failures,
+    ...observations.flatMap((each) => malformedRecord(each) ?? []),
+  ];
   for (const failure of failures) printer.failure(failure);
   return {
     items,
-    lines: [...statusLines(items), ...orphanLines(selected.listed ?? [])],
+    lines: [...statusLines(items, controller), ...all.flatMap(orphanLines)],
     hasFailures: failures.length + selected.failures.length > 0,
   };
 }

@@ -1,7 +1,7 @@
 import { defineCommand } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
 import { undoOperation } from '../../failover/operations/undo.ts';
-import { ALL_AT_ONCE, CHANGE_FLAGS } from '../shared/move-flags.ts';
+import { ALL_AT_ONCE, CHANGE_FLAGS, consentFrom } from '../shared/move-flags.ts';
 import {
   MODEL_FLAGS,
   SELECTION_FLAGS,
@@ -24,6 +24,10 @@ export const undo = defineCommand({
       completes: 'clusters',
       describe: 'The member to go back to. Default: the one left last.',
     }),
+    force: flag.boolean({ describe: 'Go back even to a copy that does not serve.' }),
+    deleteData: flag.boolean({
+      describe: "Also delete the replacement's volume claims. Needs names.",
+    }),
     ...CHANGE_FLAGS,
     karmadaVersion: MODEL_FLAGS.karmadaVersion,
   },
@@ -33,7 +37,11 @@ export const undo = defineCommand({
   run(args, flags, session) {
     const selection = selectionFrom(args, { ...flags, cluster: undefined });
     const success = (workload: string) => `${workload} put back`;
-    const command = { operation: undoOperation(flags.cluster), verb: 'Put back', success };
+    const command = {
+      operation: undoOperation(flags.cluster, consentFrom(flags, selection)),
+      verb: 'Put back',
+      success,
+    };
     return runOperation(command, selection, { ...flags, ...ALL_AT_ONCE, snapshot: [] }, session);
   },
 });

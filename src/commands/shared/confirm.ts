@@ -1,49 +1,94 @@
 // Shows what a command would move, and asks before it does.
 import { Failure } from '../../base/errors.ts';
+import { count } from '../../base/text.ts';
 import { canAsk, requireChoice } from '../../cli/interaction.ts';
 import type { Session } from '../../cli/session.ts';
-import { isRunnable, type Move } from '../../moves/move.ts';
+import { isRunnable } from '../../moves/move.ts';
+import type { Plan } from '../../moves/plan.ts';
+import { roomForSurge } from '../../moves/surge/room.ts';
 import type { ChecklistEntry } from '../../terminal/ink/checklist.tsx';
-import { moveDetails, moveItem, moveTitle, moveView, type MoveView } from '../../views/move.ts';
+import {
+  describeSurge,
+  moveDetails,
+  moveTitle,
+  planItem,
+  planView,
+  warningLines,
+} from '../../views/move.ts';
 import { previewLines } from '../../views/preview.ts';
 import { waveLimits, type WaveFlags } from './move-flags.ts';
 
 export async function printPlan(
-  moves: Move[],
+  plans: Plan[],
   flags: WaveFlags,
   { printer }: Session,
+  notes: string[] = [],
 ): Promise<void> {
-  if (flags.output) printer.items(flags.output, moves.map(moveItem));
-  else {
-    await printer.lines('stdout', previewLines(moves, waveLimits(flags), { showsRefusals: true }));
-  }
+  if (flags.output) return printer.items(flags.output, plans.map(planItem));
+  const preview = previewLines(plans, waveLimits(flags), { showsRefusals: true });
+  await printer.lines('stdout', [...preview, ...warningLines(notes)]);
+}
+
+export interface Question {
+  /** As in "Evict 3 workloads?". */
+  verb: string;
+  isBulk: boolean;
+  /** About the run as a whole. */
+  notes?: string[];
+  /** The same move without its dip, if there is such a thing. */
+  asSurge?: (plan: Plan) => Plan | undefined;
 }
 
 /** Shows the preview and the refusals, and gives the moves that the user agrees to. */
 export async function confirmMoves(
-  verb: string,
-  moves: Move[],
-  isBulk: boolean,
+  question: Question,
+  plans: Plan[],
   flags: WaveFlags,
   session: Session,
-) {
+): Promise<Plan[]> {
   const { printer } = session;
-  await printer.lines('stderr', previewLines(moves, waveLimits(flags)));
-  for (const { refusal } of moves) if (refusal) printer.failure(refusal);
-  const runnable = moves.filter(isRunnable);
+  await printer.lines('stderr', [
+    ...previewLines(plans, waveLimits(flags)),
+    ...warningLines(question.notes ?? []),
+  ]);
+  for (const { refusal } of plans) if (refusal) printer.failure(refusal);
+  const runnable = plans.filter(isRunnable);
   if (flags.yes || runnable.length === 0) return runnable;
-  if (canAsk(session)) {
-    const ticked = await requireChoice(session, verb, runnable.map(moveView).map(checklistEntry));
-    return runnable.filter((_, position) => ticked.has(position));
+  if (canAsk(session)) return choose(question, runnable, session);
+  if (question.isBulk) {
+    throw new Failure('off a terminal, -l and --all need --yes; nothing was changed');
   }
-  if (isBulk) throw new Failure('off a terminal, -l and --all need --yes; nothing was changed');
   return runnable;
 }
 
-function checklistEntry(view: MoveView): ChecklistEntry {
+async function choose(
+  { verb, asSurge }: Question,
+  plans: Plan[],
+  session: Session,
+): Promise<Plan[]> {
+  const surges = plans.map((plan) => asSurge?.(plan));
+  const peaks = surges.flatMap((surge) => (surge ? describeSurge(roomForSurge(surge)) : []));
+  const detail =
+    peaks.length === 1 ? peaks[0] : `for ${count(peaks.length, 'workload')} that would dip`;
+  const option =
+    peaks.length > 0 ? { key: 's', label: `surge, so that nothing dips: ${detail}` } : undefined;
+  const { ticked, isOptionOn } = await requireChoice(
+    session,
+    verb,
+    plans.map(checklistEntry),
+    option,
+  );
+  return plans
+    .map((plan, position) => (isOptionOn ? (surges[position] ?? plan) : plan))
+    .filter((_, position) => ticked.has(position));
+}
+
+function checklistEntry(plan: Plan): ChecklistEntry {
+  const view = planView(plan);
   return {
     title: moveTitle(view),
     details: moveDetails(view),
     hasWarning: view.warnings.length > 0,
+    startsUnticked: plan.isStateful,
   };
 }

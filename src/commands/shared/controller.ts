@@ -16,6 +16,17 @@ function parseAddress(text: string): Address {
   return { host: host || undefined, port: Number(port) };
 }
 
+export const LEASE_FLAGS = {
+  leaseNamespace: flag.withDefault(
+    'karmada-system',
+    flag.string({ placeholder: 'NAME', describe: "The Lease's namespace." }),
+  ),
+  leaseName: flag.string({
+    placeholder: 'NAME',
+    describe: 'Replicas that share this name elect one leader.',
+  }),
+};
+
 export const CONTROLLER_FLAGS = {
   dryRun: { ...dryRunFlag, describe: 'Only log what would be done. It takes no Lease.' },
   listen: flag.custom(
@@ -26,14 +37,7 @@ export const CONTROLLER_FLAGS = {
     'text',
     flag.choice({ describe: 'How logs are written, on stderr.' }, ['text', 'json']),
   ),
-  leaseNamespace: flag.withDefault(
-    'karmada-system',
-    flag.string({ placeholder: 'NAME', describe: "The Lease's namespace." }),
-  ),
-  leaseName: flag.string({
-    placeholder: 'NAME',
-    describe: 'Replicas that share this name elect one leader.',
-  }),
+  ...LEASE_FLAGS,
   leaseDuration: flag.withDefault(
     '15s',
     flag.duration({ describe: "How long a dead leader's Lease lasts." }),
@@ -62,6 +66,7 @@ export async function createRuntime(
     namespace: globals.namespace,
     dryRun: flags.dryRun !== 'none',
     lease: { namespace: flags.leaseNamespace, name: flags.leaseName ?? name },
+    ...LEASE_FLAGS,
     leaseDuration: flags.leaseDuration,
     listen: flags.listen,
     signal: host.signal,

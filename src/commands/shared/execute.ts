@@ -7,7 +7,7 @@ import type { Session } from '../../cli/session.ts';
 import { describeWorkloadOf, keyOf, type Binding } from '../../karmada/api/binding.ts';
 import type { Client } from '../../kube/api/client.ts';
 import type { MoveAction } from '../../moves/action.ts';
-import type { Move } from '../../moves/move.ts';
+import type { Plan } from '../../moves/plan.ts';
 import { WaveRun, type Outcome } from '../../moves/wave-run.ts';
 import { failureLines } from '../../terminal/failure.ts';
 import { line, toned, type Line } from '../../terminal/lines.ts';
@@ -18,8 +18,8 @@ export interface Execution {
   action: MoveAction;
   client: Client;
   /** Every move that was planned, and those of them that the user agreed to. */
-  planned: Move[];
-  confirmed: Move[];
+  planned: Plan[];
+  confirmed: Plan[];
   earlier?: Binding[];
   /** The line on stdout for a move that is done. */
   success: (workload: string) => string;

@@ -1,6 +1,9 @@
 // The flags of every command that moves workloads.
+import { UsageError } from '../../base/errors.ts';
 import { dryRunFlag, outputFlag, yesFlag } from '../../cli/common-flags.ts';
 import { flag, type Values } from '../../cli/flags.ts';
+import { isBulk, type Selection } from '../../karmada/fleet/selection.ts';
+import type { Consent } from '../../moves/plan.ts';
 import { DEFAULT_BATCH, type WaveLimits } from '../../moves/waves.ts';
 
 export const CHANGE_FLAGS = {
@@ -34,4 +37,22 @@ export type WaveFlags = Values<typeof WAVE_FLAGS>;
 
 export function waveLimits({ batch, maxMoves = Infinity }: WaveFlags): WaveLimits {
   return { batch: batch ?? DEFAULT_BATCH, maxMoves, isolatesByRoom: batch === undefined };
+}
+
+export const statelessOnlyFlag = flag.boolean({
+  describe: 'Leave out, and list, workloads with data and running Jobs.',
+});
+
+interface ConsentFlags {
+  force: boolean;
+  deleteData: boolean;
+  statelessOnly?: boolean;
+}
+
+export function consentFrom(
+  { force, deleteData, statelessOnly }: ConsentFlags,
+  selection: Selection,
+): Consent {
+  if (deleteData && isBulk(selection)) throw new UsageError('--delete-data goes only with names');
+  return { force, deleteData, statelessOnly, isBulk: isBulk(selection) };
 }

@@ -1,10 +1,11 @@
+// What any move is planned from: the chosen workloads, their dependencies, and the clusters.
 import type { Values } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
 import type { Selection } from '../../karmada/fleet/selection.ts';
+import { observationsOf } from '../../moves/observer.ts';
 import { readClusterStateIfAllowed } from '../../scheduler/cluster-state.ts';
-import { dependenciesFor, karmadaVersionOf, select, type MODEL_FLAGS } from './selection.ts';
+import { karmadaVersionOf, observerFor, select, type MODEL_FLAGS } from './selection.ts';
 
-/** What any move is planned from: the chosen workloads, their dependencies, and the clusters. */
 export async function loadPlanInputs(
   selection: Selection,
   flags: Values<typeof MODEL_FLAGS>,
@@ -14,11 +15,14 @@ export async function loadPlanInputs(
   const selected = await select(fleet, selection, session);
   const karmadaVersion = await karmadaVersionOf(fleet, flags);
   const readClusterState = () => readClusterStateIfAllowed(fleet, karmadaVersion);
-  const [clusterState, dependencies] = await Promise.all([
+  const [clusterState, observer] = await Promise.all([
     readClusterState(),
-    dependenciesFor(selected, fleet, session),
+    observerFor(selected, fleet, session),
   ]);
   for (const failure of clusterState?.failures ?? []) session.printer.failure(failure);
   const hasFailures = selected.failures.length > 0 || Boolean(clusterState?.failures.length);
-  return { fleet, selected, clusterState, readClusterState, dependencies, hasFailures };
+  const observations = observationsOf(selected.objects, observer, clusterState);
+  return { selected, observations, observer, clusterState, readClusterState, hasFailures };
 }
+
+export type PlanInputs = Awaited<ReturnType<typeof loadPlanInputs>>;

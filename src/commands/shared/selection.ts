@@ -15,6 +15,7 @@ import { parseSelector } from '../../kube/labels.ts';
 import { parseResourceArguments } from '../../kube/resource-names.ts';
 import { Dependencies, listDependencies } from '../../propagation/dependencies.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
+import type { ObserverOptions } from '../../moves/observer.ts';
 
 export const WORKLOADS_USAGE = '(TYPE NAME... | TYPE/NAME... | [TYPE] -l SELECTOR | [TYPE] --all)';
 
@@ -86,13 +87,21 @@ export async function select(
   return selected;
 }
 
-/** A bulk choice has listed the bindings already. */
-export async function dependenciesFor(
-  { listed }: Selected,
+/** A bulk choice has listed the bindings already. Each wave looks again, so a warning is given once. */
+export async function observerFor(
+  { listed, failures }: Selected,
   fleet: Fleet,
-  { printer }: Session,
-): Promise<Dependencies> {
-  return listed ? new Dependencies(listed) : listDependencies(fleet, fleet.namespace, printer.warn);
+  { printer, host }: Session,
+): Promise<ObserverOptions> {
+  const given = new Set<string>();
+  const warn = (message: string) => {
+    if (!given.has(message)) printer.warn(message);
+    given.add(message);
+  };
+  const index = listed
+    ? new Dependencies(listed, failures.length === 0)
+    : await listDependencies(fleet, [fleet.namespace], warn);
+  return { fleet, index, warn, signal: host.signal };
 }
 
 export async function karmadaVersionOf(

@@ -61,7 +61,12 @@ export function clustersTab(placements: Placements): Tab {
     const notice = noticeFor(watches, RESOURCE_BINDINGS);
     const result =
       notice === undefined
-        ? background.ifFails(name, placements.bindings(), clusterState)
+        ? background.ifFails(
+            name,
+            placements.bindings(),
+            (each) => placements.observe(each),
+            clusterState,
+          )
         : undefined;
     if (!result || result instanceof Error) {
       return [line(notice ?? result?.message ?? 'Simulating…')];

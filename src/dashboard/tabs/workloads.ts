@@ -5,11 +5,10 @@ import { isWorthShowing } from '../../failover/controller/eligibility.ts';
 import { evictionsOf } from '../../failover/protocol/eviction.ts';
 import { failedScheduledCondition, keyOf, type Binding } from '../../karmada/api/binding.ts';
 import { CLUSTERS, RESOURCE_BINDINGS } from '../../karmada/api/resources.ts';
-import { sortedTargets } from '../../karmada/api/targets.ts';
 import { describeKey } from '../../kube/objects.ts';
 import { changesPlacement, type Move } from '../../moves/move.ts';
 import { previewRebalance } from '../../rebalance/plan.ts';
-import { healthIn } from '../../status/health.ts';
+import { copiesOf, isBroken, isDown, type Copy, type Readiness } from '../../status/copy.ts';
 import { line, toned, type Line, type Part } from '../../terminal/lines.ts';
 import { HEALTH_TONES } from '../../views/failover-status.ts';
 import { whyLines, whyView } from '../../views/why.ts';
@@ -21,25 +20,23 @@ const BAR_WIDTH = 12;
 const LONGEST_NAME = 30;
 /** Neighbouring clusters differ in texture too, so that the bar needs no colour. */
 const TEXTURES = '█▒▓░';
-const STATES = ['Unschedulable', 'Unhealthy', 'Unknown', 'Starting', 'Healthy'] as const;
-const STATE_TONES = { Unschedulable: 'bad', Starting: 'warn', ...HEALTH_TONES } as const;
+const STATES = ['Unschedulable', 'Down', 'Unhealthy', 'Unknown', 'Starting', 'Healthy'] as const;
+const STATE_TONES = {
+  Unschedulable: 'bad',
+  Down: 'bad',
+  Starting: 'warn',
+  ...HEALTH_TONES,
+} as const;
 
-const sharesOf = (binding: Binding) =>
-  sortedTargets(binding.spec.clusters).map((target) => ({
-    ...target,
-    ...healthIn(binding, target),
-  }));
-
-type Share = ReturnType<typeof sharesOf>[number];
-
-function stateOf(binding: Binding, shares: Share[]): (typeof STATES)[number] {
+function stateOf(binding: Binding, shares: Copy[]): (typeof STATES)[number] {
   if (failedScheduledCondition(binding)) return 'Unschedulable';
+  if (shares.some(isDown)) return 'Down';
   if (shares.some(({ health }) => health === 'Unhealthy')) return 'Unhealthy';
   if (shares.length === 0 || shares.some(({ health }) => health === 'Unknown')) return 'Unknown';
   return shares.some(({ ready, replicas = 0 }) => ready < replicas) ? 'Starting' : 'Healthy';
 }
 
-function placementBar(shares: Share[]): Line {
+function placementBar(shares: Copy[]): Line {
   const total = sumOf(shares, ({ replicas }) => replicas || 1);
   let counted = 0;
   const edge = () => Math.round((counted / total) * BAR_WIDTH);
@@ -57,7 +54,7 @@ function placementBar(shares: Share[]): Line {
 interface Workload {
   name: string;
   kind: string;
-  shares: Share[];
+  shares: Copy[];
   state: (typeof STATES)[number];
   quarantines: string[];
   /** Undefined until the clusters are known. */
@@ -76,6 +73,7 @@ function rebalanceCell({ rebalance }: Workload): Part {
   const move = rebalance();
   if (!move) return '?';
   if (move.unschedulable) return toned('bad', 'fails');
+  if (move.refusal && changesPlacement(move)) return toned('bad', 'refused');
   return changesPlacement(move) ? toned('warn', 'moves') : toned('muted', 'stays');
 }
 
@@ -96,18 +94,16 @@ const COLUMNS: Column<Workload>[] = [
 function rowOf(binding: Binding, placements: Placements): Row & { rank: number } {
   const key = keyOf(binding);
   const { resource } = binding.spec;
-  const shares = sharesOf(binding);
+  const shares = copiesOf(binding, placements.clusterState()?.members);
   const state = stateOf(binding, shares);
   const quarantines = evictionsOf(binding).map(({ cluster }) => cluster);
   const name = placements.watches.namespace === undefined ? describeKey(resource) : resource.name;
-  const rebalance = placements.perClusterState((clusterState) =>
-    previewRebalance(binding, clusterState, placements.dependenciesOf(key)),
-  );
+  const rebalance = placements.perClusterState(() => previewRebalance(placements.observe(binding)));
   const page = placements.perClusterState((clusterState) =>
-    whyLines(whyView(binding, clusterState, placements.dependenciesOf(key))),
+    whyLines(whyView(placements.observe(binding), clusterState)),
   );
   const workload = { name, kind: resource.kind, shares, state, quarantines, rebalance };
-  const words = [resource.kind, name, state, ...shares.map((share) => share.name)];
+  const words = [resource.kind, name, state, ...shares.map((share) => share.cluster)];
   return {
     key,
     text: [...words, quarantines.length > 0 ? 'quarantined' : ''].join(' '),
@@ -117,18 +113,26 @@ function rowOf(binding: Binding, placements: Placements): Row & { rank: number }
   };
 }
 
-/** The only unhealthy cluster of these bindings, or else their only cluster, or else nothing. */
-function likelyCluster(bindings: Binding[]): string {
-  const shares = bindings.flatMap(sharesOf);
-  const unhealthy = shares.filter(({ health }) => health === 'Unhealthy');
-  const candidates = unhealthy.length > 0 ? unhealthy : shares;
-  const [only = '', other] = new Set(candidates.map(({ name }) => name));
+/** The only broken cluster of these bindings, or else their only cluster, or else nothing. */
+function likelyCluster(bindings: Binding[], readiness: Readiness): string {
+  const shares = bindings.flatMap((binding) => copiesOf(binding, readiness));
+  const broken = shares.filter(isBroken);
+  const candidates = broken.length > 0 ? broken : shares;
+  const [only = '', other] = new Set(candidates.map(({ cluster }) => cluster));
   return other === undefined ? only : '';
 }
 
 export function workloadsTab(placements: Placements): Tab {
-  const known = new WeakMap<Binding, ReturnType<typeof rowOf>>();
-  const rowFor = (binding: Binding) => {
+  // A row holds until its binding changes, or a member dies or recovers.
+  const readiness = () =>
+    [...(placements.clusterState()?.members.values() ?? [])]
+      .map(({ name, isReady }) => `${name}=${isReady}`)
+      .join();
+  const rowsByBinding = memoized(
+    () => [readiness()],
+    () => new WeakMap<Binding, ReturnType<typeof rowOf>>(),
+  );
+  const rowFor = (binding: Binding, known: ReturnType<typeof rowsByBinding>) => {
     const row = known.get(binding) ?? rowOf(binding, placements);
     known.set(binding, row);
     return row;
@@ -137,19 +141,24 @@ export function workloadsTab(placements: Placements): Tab {
     title: 'Workloads',
     columns: titlesOf(COLUMNS),
     rows: memoized(
-      () => [placements.bindings()],
-      () =>
-        placements
+      () => [placements.bindings(), rowsByBinding()],
+      () => {
+        const known = rowsByBinding();
+        const rows = placements
           .bindings()
           .filter(isWorthShowing)
-          .map(rowFor)
-          .sort((a, b) => a.rank - b.rank || compareText(a.key, b.key)),
+          .map((binding) => rowFor(binding, known));
+        return rows.sort((a, b) => a.rank - b.rank || compareText(a.key, b.key));
+      },
     ),
     notice: () => noticeFor(placements.watches, RESOURCE_BINDINGS),
     actions: {
       on: 'workloads',
       suggestCluster: (keys) =>
-        likelyCluster(keys.flatMap((key) => placements.cache.get(key) ?? [])),
+        likelyCluster(
+          keys.flatMap((key) => placements.cache.get(key) ?? []),
+          placements.clusterState()?.members,
+        ),
     },
   };
 }

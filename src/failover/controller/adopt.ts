@@ -1,10 +1,10 @@
 // Takes over the evictions that Karmada's own application failover begins.
 import type { EvictionTask } from '../../karmada/api/binding-schema.ts';
-import { isBuiltInFailover, type Binding } from '../../karmada/api/binding.ts';
+import { isBuiltInFailover, tasksOf, type Binding } from '../../karmada/api/binding.ts';
 import { formatTimestamp } from '../../kube/time.ts';
+import type { Observation } from '../../moves/observation.ts';
 import { warningEvent, type Write } from '../../moves/step.ts';
-import { evictionFrom, PROGRESS, progressOf, tasksOf } from '../protocol/eviction.ts';
-import type { Observation } from '../protocol/observation.ts';
+import { evictionFrom, PROGRESS, progressOf } from '../protocol/eviction.ts';
 
 function isAdoptable(binding: Binding, task: EvictionTask): boolean {
   const isGivenUp = task.suppressDeletion === false;

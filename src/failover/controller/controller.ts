@@ -1,27 +1,28 @@
 // The failover controller: watches bindings, and carries out what decide.ts says of each.
 import type { Runtime } from '../../controller/runtime.ts';
-import { resourceOf, type Binding } from '../../karmada/api/binding.ts';
+import { withAnnotations } from '../../karmada/api/binding-edits.ts';
+import { isPlacedOn, keyOf, resourceOf, taskFor, type Binding } from '../../karmada/api/binding.ts';
+import { isReady, type Cluster } from '../../karmada/api/cluster.ts';
+import { ownersOf, pinsOn } from '../../karmada/api/pins.ts';
 import type { KarmadaVersion } from '../../karmada/api/version.ts';
 import { BindingCache } from '../../karmada/fleet/binding-cache.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import type { Watcher } from '../../karmada/fleet/watches.ts';
 import { ApiError } from '../../kube/api/errors.ts';
+import { observationOf, type Observation } from '../../moves/observation.ts';
+import { withDetails, withWorks } from '../../moves/observer.ts';
 import type { Write } from '../../moves/step.ts';
 import { watchClusterState, type ClusterState } from '../../scheduler/cluster-state.ts';
-import { observe } from '../observe.ts';
-import { withAnnotations } from '../protocol/edits.ts';
-import { evictionsOf } from '../protocol/eviction.ts';
-import { pinnedClusters, unpinNeedless } from '../protocol/pinning.ts';
-import { timerChanges, TIMERS } from '../protocol/timers.ts';
+import { evictionsOf, worksNeeded } from '../protocol/eviction.ts';
+import { timerChanges } from '../protocol/timers.ts';
 import { decide } from './decide.ts';
-import type { Decision } from './decision.ts';
+import type { DecideOptions, Decision } from './decision.ts';
 import { isWatched } from './eligibility.ts';
 import { RateLimit } from './rate-limit.ts';
 
-export interface FailoverOptions {
+export interface FailoverOptions extends Pick<DecideOptions, 'releaseAfter' | 'restore'> {
   karmadaVersion: KarmadaVersion;
   maxEvictions: number;
-  releaseAfter?: number;
 }
 
 export class FailoverController {
@@ -43,7 +44,9 @@ export class FailoverController {
     this.bindings = new BindingCache(watch, !runtime.options.namespace, (key) =>
       runtime.queue.add(key),
     );
-    this.clusterState = watchClusterState(watch, options.karmadaVersion);
+    this.clusterState = watchClusterState(watch, options.karmadaVersion, (now, before) =>
+      this.onClusterChange(now, before),
+    );
     this.steps = runtime.counter('failover_steps_total', 'Steps of the protocol, by reason.', [
       'reason',
     ]);
@@ -77,24 +80,47 @@ export class FailoverController {
     return this.bindings.all().flatMap(evictionsOf);
   }
 
+  /** No binding changes when a member dies, recovers or is unjoined. */
+  private onClusterChange(now: Cluster | undefined, before: Cluster | undefined): void {
+    if (!before || (now && isReady(now) === isReady(before))) return;
+    const { name } = before.metadata;
+    for (const binding of this.bindings.all()) {
+      const pins = pinsOn(binding).filter(({ cluster }) => cluster === name);
+      const isConcerned = isPlacedOn(binding, name) || taskFor(binding, name) || pins.length > 0;
+      if (!isConcerned) continue;
+      for (const key of [keyOf(binding), ...ownersOf(binding)]) this.runtime.queue.add(key);
+    }
+  }
+
+  /** Manifests and members are read only for a workload that is about to move. */
+  private async decideOn(key: string, stored: Binding): Promise<Decision> {
+    const { fleet, bindings: index, runtime } = this;
+    const known = observationOf(stored, index, this.clusterState(), fleet.serverTime());
+    const timed = runtime.options.dryRun ? this.withUnwrittenTimers(key, known) : known;
+    const [observation = timed] = await withWorks(fleet, [timed], worksNeeded);
+    const options = () => ({ ...this.options, mayEvictAt: this.limit.nextAllowedAt });
+    const decision = decide(observation, options());
+    if (!decision.considers) return decision;
+
+    const warn = (message: string) => runtime.options.log('warning', `${key}: ${message}`);
+    const observer = { fleet, index, warn, signal: runtime.options.signal };
+    const [detailed = observation] = await withDetails(
+      [observation],
+      observer,
+      () => decision.considers,
+    );
+    return decide({ ...detailed, clusterState: this.clusterState() }, options());
+  }
+
   private async reconcile(key: string): Promise<number | undefined> {
-    const stored = this.bindings.get(key);
-    const dependencies = this.bindings.dependenciesOf(key);
-    // A malformed binding is not a deleted one, so its pins stay.
-    if (this.bindings.failureOf(key)) return undefined;
-    if (!stored) {
+    const binding = this.bindings.get(key);
+    if (!binding) {
       this.unwrittenTimers.delete(key);
-      await this.dropOrphanedPins(key.replace(/.*\//, ''), dependencies);
+      // What was pinned for it is no longer needed.
+      for (const each of this.bindings.dependenciesOf(key)) this.runtime.queue.add(keyOf(each));
       return undefined;
     }
-    const binding = this.runtime.options.dryRun ? this.withUnwrittenTimers(key, stored) : stored;
-    const observation = await observe(this.fleet, binding, dependencies);
-    const { releaseAfter } = this.options;
-    const decision = decide(observation, {
-      clusterState: this.clusterState,
-      mayEvictAt: this.limit.nextAllowedAt,
-      releaseAfter,
-    });
+    const decision = await this.decideOn(key, binding);
     if (decision.write) await this.apply(binding, decision.write, decision);
     if (decision.warning) {
       await this.runtime.recorder.recordOnce(binding, { type: 'Warning', ...decision.warning });
@@ -106,8 +132,8 @@ export class FailoverController {
   /** The write comes back through the watch, and brings the next step with it. */
   private async apply(
     subject: Binding,
-    { target, changes, summary, event }: Write,
-    { startsEviction }: Decision = {},
+    { target, changes, summary, event, subresource }: Write,
+    { startsEviction }: Decision,
   ) {
     const { recorder, options } = this.runtime;
     if (options.dryRun) {
@@ -120,7 +146,10 @@ export class FailoverController {
     }
     const giveBack = startsEviction ? this.limit.take(this.fleet.serverTime()) : undefined;
     try {
-      await this.fleet.client.patch(resourceOf(target), target, changes, this.runtime.leading());
+      await this.fleet.client.patch(resourceOf(target), target, changes, {
+        ...this.runtime.leading(),
+        subresource,
+      });
     } catch (error) {
       // Without an answer, the eviction may have happened.
       if (error instanceof ApiError) giveBack?.();
@@ -131,25 +160,12 @@ export class FailoverController {
     await recorder.record(subject, { ...event, message: summary });
   }
 
-  private async dropOrphanedPins(owner: string, dependencies: Binding[]): Promise<void> {
-    const unpinning = { binding: undefined, owner, setBefore: Infinity };
-    const clusters = pinnedClusters(dependencies, owner);
-    const unpin = clusters
-      .map((cluster) => unpinNeedless(dependencies, { ...unpinning, cluster }))
-      .find(Boolean);
-    if (unpin) await this.apply(unpin.target, unpin);
-  }
-
-  private withUnwrittenTimers(key: string, stored: Binding): Binding {
+  private withUnwrittenTimers(key: string, observation: Observation): Observation {
+    const { binding: stored } = observation;
     const earlier = this.unwrittenTimers.get(key);
-    if (!earlier && !isWatched(stored) && TIMERS.clusters(stored).length === 0) return stored;
-    const changes = timerChanges(
-      withAnnotations(stored, earlier ?? {}),
-      isWatched(stored),
-      this.fleet.serverTime(),
-    );
-    const timers = { ...earlier, ...changes };
-    if (changes) this.unwrittenTimers.set(key, timers);
-    return withAnnotations(stored, timers);
+    const binding = withAnnotations(stored, earlier ?? {});
+    const changes = timerChanges({ ...observation, binding }, isWatched(stored));
+    if (changes) this.unwrittenTimers.set(key, { ...earlier, ...changes });
+    return { ...observation, binding: withAnnotations(binding, changes ?? {}) };
   }
 }

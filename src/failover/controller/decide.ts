@@ -1,37 +1,47 @@
 // What the controller does next about one binding. Pure, like the protocol that it calls.
+import { withAnnotations } from '../../karmada/api/binding-edits.ts';
+import type { Observation } from '../../moves/observation.ts';
+import { orphanedPins, releaseOrphanedPin } from '../../moves/pinning.ts';
 import { writeFrom } from '../../moves/step.ts';
-import { withAnnotations } from '../protocol/edits.ts';
-import { evictionsOf, PROGRESS } from '../protocol/eviction.ts';
-import { CONTINUE, nextStep } from '../protocol/next-step.ts';
-import { malformedRecord, type Observation } from '../protocol/observation.ts';
-import { pinnedClusters } from '../protocol/pinning.ts';
+import { clustersWithRecords, continueOn } from '../protocol/advance.ts';
+import { malformedRecord } from '../protocol/eviction.ts';
+import { PURGING } from '../protocol/purge.ts';
 import { timerChanges } from '../protocol/timers.ts';
 import { adopt } from './adopt.ts';
-import type { DecideOptions, Decision } from './decision.ts';
+import { decisionOf, type DecideOptions, type Decision } from './decision.ts';
 import { isWatched } from './eligibility.ts';
 import { evictIfDue } from './evict.ts';
 import { expireQuarantines, retryScheduling } from './quarantines.ts';
+import { restoreIfDue, settleSurge } from './restore.ts';
 
 /** The next step of each eviction, and of each pin or record that one has left behind. */
 function continueEvictions(observation: Observation): Decision[] {
-  const { binding, dependencies } = observation;
-  const clusters = new Set([
-    ...evictionsOf(binding).map(({ cluster }) => cluster),
-    ...PROGRESS.clusters(binding),
-    ...pinnedClusters(dependencies, binding.metadata.name),
-  ]);
-  return [...clusters].map((cluster) => {
-    const step = nextStep(observation, cluster, CONTINUE);
-    if (step.kind === 'write') return { write: step };
-    return step.kind === 'wait' ? { until: step.until } : {};
+  return clustersWithRecords(observation).map((cluster) => {
+    const decision = decisionOf(continueOn(observation, cluster), observation.now);
+    return decision.write?.event === PURGING ? { ...decision, considers: [cluster] } : decision;
   });
 }
 
-function updateTimers({ binding, now }: Observation): Decision {
-  const changes = timerChanges(binding, isWatched(binding), now);
+function dropOrphanedPins(observation: Observation): Decision {
+  return { write: releaseOrphanedPin(observation, orphanedPins(observation), false) };
+}
+
+function updateTimers(observation: Observation): Decision {
+  const { binding } = observation;
+  const changes = timerChanges(observation, isWatched(binding));
   if (!changes) return {};
   return { write: writeFrom(binding, withAnnotations(binding, changes), 'updating its timers') };
 }
+
+const DUTIES = [
+  dropOrphanedPins,
+  settleSurge,
+  updateTimers,
+  restoreIfDue,
+  expireQuarantines,
+  retryScheduling,
+  evictIfDue,
+];
 
 /** The first write wins, since the next look sees its effect. */
 export function decide(observation: Observation, options: DecideOptions): Decision {
@@ -40,13 +50,18 @@ export function decide(observation: Observation, options: DecideOptions): Decisi
   if (adoption) return { write: adoption };
 
   const decisions = continueEvictions(observation);
-  for (const consider of [updateTimers, expireQuarantines, retryScheduling, evictIfDue]) {
+  for (const consider of DUTIES) {
     if (decisions.some((decision) => decision.write)) break;
     decisions.push(consider(observation, options));
   }
   const until = Math.min(...decisions.map((decision) => decision.until ?? Infinity));
+  const considered = new Set(decisions.flatMap((decision) => decision.considers ?? []));
   const chosen = decisions.find((each) => each.write) ?? decisions.find((each) => each.warning);
   const malformed = malformedRecord(observation);
-  const warning = malformed && { reason: 'MalformedAnnotation', message: malformed.message };
-  return { warning, ...chosen, until: until === Infinity ? undefined : until };
+  return {
+    warning: malformed && { reason: 'MalformedAnnotation', message: malformed.message },
+    ...chosen,
+    until: until === Infinity ? undefined : until,
+    considers: considered.size > 0 ? [...considered] : undefined,
+  };
 }

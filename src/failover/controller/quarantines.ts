@@ -2,16 +2,20 @@
 import { listed } from '../../base/text.ts';
 import { failedScheduledCondition, isObserved, type Binding } from '../../karmada/api/binding.ts';
 import { formatTimestamp } from '../../kube/time.ts';
+import type { Observation } from '../../moves/observation.ts';
+import { NO_CONSENT, planOf } from '../../moves/plan.ts';
 import { warningEvent, writeFrom } from '../../moves/step.ts';
-import { waitForTrigger, withTrigger } from '../../moves/trigger.ts';
+import { surgeOf } from '../../moves/surge/record.ts';
+import { withTrigger } from '../../moves/trigger.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { predict } from '../../scheduler/predict.ts';
 import { skipReasonOf } from '../../scheduler/reasons.ts';
+import { planRelease, releaseWrite } from '../plan/release.ts';
+import { predictRelocation } from '../plan/relocation.ts';
 import { withoutEviction, withProgress } from '../protocol/edits.ts';
 import { evictionsOf } from '../protocol/eviction.ts';
-import { nextStep } from '../protocol/next-step.ts';
-import type { Observation } from '../protocol/observation.ts';
-import { RECHECK, type DecideOptions, type Decision } from './decision.ts';
+import { relocate } from '../protocol/relocate.ts';
+import { decisionOf, ifAllowed, RECHECK, type DecideOptions, type Decision } from './decision.ts';
 import { isPaused } from './eligibility.ts';
 
 export function expireQuarantines(
@@ -19,19 +23,20 @@ export function expireQuarantines(
   { releaseAfter }: DecideOptions,
 ): Decision {
   const oldest = evictionsOf(observation.binding).find(({ progress }) => progress.purged);
-  if (!oldest || releaseAfter === undefined) return {};
+  if (!oldest || releaseAfter === undefined || surgeOf(observation.binding)) return {};
   const until = oldest.startedAt + releaseAfter;
-  const step =
-    observation.now >= until &&
-    nextStep(observation, oldest.cluster, { kind: 'release', force: false });
-  return step && step.kind === 'write' ? { write: step } : { until };
+  if (observation.now < until) return { until };
+  return ifAllowed(planRelease(observation, [oldest], NO_CONSENT), 'NotReleased', (plan) => ({
+    write: releaseWrite(plan, [oldest.cluster], NO_CONSENT),
+  }));
 }
 
 /** Lifts as few quarantines as make the binding schedulable: of Ready clusters, oldest first. */
 export function quarantinesToLift(
   binding: Binding,
-  clusterState: ClusterState,
+  clusterState: ClusterState | undefined,
 ): { next: Binding; lifted: string[] } | undefined {
+  if (!clusterState) return undefined;
   const liftable = evictionsOf(binding)
     .filter(
       ({ cluster, progress }) => progress.purged && clusterState.members.get(cluster)?.isReady,
@@ -58,27 +63,30 @@ export const describeLifting = (lifted: string[]) =>
   `lifting the quarantine of ${listed(lifted)}, as it has nowhere else to run`;
 
 /** For a binding that the scheduler is failing on. */
-export function retryScheduling(observation: Observation, options: DecideOptions): Decision {
-  const { binding, now } = observation;
+export function retryScheduling(observation: Observation): Decision {
+  const { binding, clusterState, now } = observation;
   const latest = evictionsOf(binding).at(-1);
   if (
     !latest ||
+    !clusterState ||
+    surgeOf(binding) ||
     isObserved(binding) ||
     !failedScheduledCondition(binding) ||
     skipReasonOf(binding)
   ) {
     return {};
   }
-  const clusterState = options.clusterState();
   const until = now + RECHECK;
   if (predict(binding, clusterState).failure) {
     const lifting = isPaused(binding) ? undefined : quarantinesToLift(binding, clusterState);
     if (!lifting) return { until };
-    const wait = waitForTrigger(binding, lifting.next, now);
-    if (wait) return { until: wait.until };
-    return {
-      write: writeFrom(binding, lifting.next, describeLifting(lifting.lifted), QUARANTINE_LIFTED),
-    };
+    const predicted = predictRelocation(observation, lifting.next);
+    return ifAllowed(planOf('release', observation, predicted.prediction), 'NotReleased', () =>
+      decisionOf(
+        relocate(observation, predicted, describeLifting(lifting.lifted), QUARANTINE_LIFTED),
+        now,
+      ),
+    );
   }
   // The scheduler would take minutes to notice new room, but looks at once at an edited task.
   const { nudgedAt } = latest.progress;

@@ -1,169 +1,155 @@
-// The preview of an eviction.
-import { Failure } from '../../base/errors.ts';
+// The plan of a new eviction, for the command and the controller alike.
+import { listed } from '../../base/text.ts';
+import { isPlacedOn, type Target } from '../../karmada/api/binding.ts';
+import { changesBetween, sharesByName, sortedTargets } from '../../karmada/api/targets.ts';
+import { withHolds } from '../../moves/holds.ts';
+import { copyIn, type Observation } from '../../moves/observation.ts';
+import { planOf, type Plan } from '../../moves/plan.ts';
+import { gains } from '../../moves/replacement.ts';
+import { riskIf, type Risk } from '../../moves/risks.ts';
+import { normalEvent, type WaitStep, type Write } from '../../moves/step.ts';
+import { runsToCompletion } from '../../status/completion.ts';
+import { describeCopy, isBroken, reportFrom } from '../../status/copy.ts';
+import { withEvictions, type EvictionSpec } from '../protocol/edits.ts';
+import { relocate } from '../protocol/relocate.ts';
 import {
-  describeWorkloadOf,
-  isPlacedOn,
-  isWorkload,
-  type Binding,
-} from '../../karmada/api/binding.ts';
-import { changesBetween, isSamePlacement } from '../../karmada/api/targets.ts';
-import { moveFrom, NOT_A_WORKLOAD, predictOrAssume, type Move } from '../../moves/move.ts';
-import { evictionRefusal, refusalIfNotScheduled } from '../../moves/refusals.ts';
-import {
-  emptiedClusterRisks,
-  readinessDip,
-  riskIf,
-  unreadyTargetRisks,
-  type Risk,
-} from '../../moves/risks.ts';
-import type { ClusterState } from '../../scheduler/cluster-state.ts';
-import { withEviction, type EvictionSpec } from '../protocol/edits.ts';
-import { evictionFrom, taskFor } from '../protocol/eviction.ts';
-import { nextStep, type EvictionOverrides } from '../protocol/next-step.ts';
-import type { Observation } from '../protocol/observation.ts';
-import { keptData } from '../protocol/pinning.ts';
-import { preservedState } from '../protocol/state-preservation.ts';
+  evictionSpecFor,
+  purgeModeFor,
+  stateProblem,
+  type EvictionRequest,
+} from './eviction-spec.ts';
 import {
   asScheduled,
-  evictionSpecFor,
   hasFallback,
   predictRelocation,
   type PredictedRelocation,
 } from './relocation.ts';
-import { claimRisks, volumeRisks } from './volume-claims.ts';
 
-export interface EvictOptions {
-  cluster: string;
-  overrides: EvictionOverrides;
-  isBulk: boolean;
-  force: boolean;
+export interface PredictedEviction extends PredictedRelocation {
+  request: EvictionRequest;
+  /** For the clusters that were asked for, and for the broken ones that go with them. */
+  evictionSpecs: EvictionSpec[];
 }
 
+function predictLeaving(
+  observation: Observation,
+  request: EvictionRequest,
+  clusters: string[],
+): PredictedEviction {
+  const evictionSpecs = clusters.map((cluster) => evictionSpecFor(observation, cluster, request));
+  const next = withEvictions(observation.binding, evictionSpecs, observation.now);
+  return { ...predictRelocation(observation, next), request, evictionSpecs };
+}
+
+function brokenGainers(observation: Observation, { prediction }: PredictedEviction): string[] {
+  const changes = changesBetween(
+    sortedTargets(observation.binding.spec.clusters),
+    prediction.after,
+  );
+  return changes
+    .filter((change) => gains(change) && isBroken(copyIn(observation, { name: change.name })))
+    .map(({ name }) => name);
+}
+
+/**
+ * The scheduler does not ask whether a cluster works. So in an incident the eviction takes in every
+ * broken cluster that would gain, as long as the workload can still be scheduled.
+ */
 export function predictEviction(
-  { binding, now }: Observation,
-  clusterState: ClusterState | undefined,
-  options: EvictOptions,
-): PredictedRelocation {
-  const { cluster, overrides } = options;
-  const evictionSpec = evictionSpecFor(binding, cluster, 'ManualEviction', overrides);
-  return predictRelocation(
-    binding,
-    withEviction(binding, cluster, evictionSpec, now),
-    clusterState,
+  observation: Observation,
+  request: EvictionRequest,
+): PredictedEviction {
+  const { binding } = observation;
+  const isKnownBroken = (name: string) =>
+    reportFrom(binding, name) !== undefined && isBroken(copyIn(observation, { name }));
+  let predicted = predictLeaving(observation, request, request.clusters);
+  if (!request.clusters.every(isKnownBroken)) return predicted;
+  for (;;) {
+    const more = brokenGainers(observation, predicted);
+    if (more.length === 0) return predicted;
+    // Preserved state is read from the last task.
+    const wider = predictLeaving(observation, request, [...more, ...evictedClusters(predicted)]);
+    if (wider.prediction.failure) return predicted;
+    predicted = wider;
+  }
+}
+
+export const evictedClusters = ({ evictionSpecs }: PredictedEviction) =>
+  evictionSpecs.map(({ cluster }) => cluster);
+
+/** The scheduler may divide everything afresh, which takes replicas from clusters that are not evicted. */
+function copiesToHold(
+  observation: Observation,
+  { next, prediction, evictionSpecs }: PredictedEviction,
+): Target[] {
+  const { binding } = observation;
+  const isDirect = evictionSpecs.some(({ purge }) => purge === 'Directly');
+  if (isDirect || runsToCompletion(binding)) return [];
+  const shares = sharesByName(prediction.after);
+  const mayShrink = ({ name, replicas = 0 }: Target) =>
+    prediction.uncertainties.length > 0 || (shares.get(name) ?? -1) < replicas;
+  return (next.spec.clusters ?? []).filter(
+    (target) => mayShrink(target) && copyIn(observation, target).ready > 0,
   );
 }
 
-export function stateProblem(
-  binding: Binding,
-  cluster: string,
-  { purge }: EvictionSpec,
-): string | undefined {
-  const state = preservedState(binding, cluster);
-  if (state instanceof Failure) return state.message;
-  return state && purge !== 'Directly'
-    ? 'Karmada injects preserved state only under purgeMode Directly'
-    : undefined;
+export function startEviction(
+  observation: Observation,
+  predicted: PredictedEviction,
+): Write | WaitStep {
+  const clusters = evictedClusters(predicted);
+  const held = copiesToHold(observation, predicted);
+  const heldAndLeft = held
+    .map(({ name }) => name)
+    .filter((name) => predicted.keepsDataOn.includes(name));
+  const placed = clusters.filter((cluster) => isPlacedOn(observation.binding, cluster));
+  const relocation = {
+    ...predicted,
+    next: withHolds(predicted.next, held, observation.now),
+    keepsCopiesOn: [...placed, ...heldAndLeft],
+  };
+  return relocate(
+    observation,
+    relocation,
+    `evicting from ${listed(clusters.toSorted())}`,
+    normalEvent('Evicted'),
+  );
 }
 
-function evictionRisks(
+function risksOn(
   observation: Observation,
-  move: Move,
-  { cluster, overrides }: EvictOptions,
+  evictionSpec: EvictionSpec,
+  request: EvictionRequest,
 ): Risk[] {
   const { binding } = observation;
-  const evictionSpec = evictionSpecFor(binding, cluster, 'ManualEviction', overrides);
-  const gained = changesBetween(move.before, move.after)
-    .filter(({ before }) => before === undefined)
-    .map(({ name }) => name);
+  const { cluster, purge } = evictionSpec;
+  const copy = copyIn(observation, { name: cluster });
+  const alsoEvicted = `${cluster} is quarantined too, or it would gain replicas, though ${describeCopy(copy)}`;
+  const preserved = `the old copy goes on running on ${cluster}, because of preserveResourcesOnDeletion`;
+  const blocked = `${describeCopy(copy)}, and under Directly the replacement is not sent until it answers`;
+  if (!request.clusters.includes(cluster)) return riskIf(`evicted ${cluster}`, alsoEvicted);
   return [
-    ...emptiedClusterRisks(move).filter(({ key }) => key !== `vacated ${cluster}`),
-    ...(evictionSpec.purge === 'Directly' ? readinessDip(move) : []),
-    ...claimRisks(observation, cluster, overrides.deleteData),
-    ...volumeRisks(observation, gained),
-    ...riskIf(
-      'preserve',
-      binding.spec.preserveResourcesOnDeletion &&
-        `the old copy goes on running on ${cluster}, because of preserveResourcesOnDeletion`,
-    ),
-    ...riskIf('state', stateProblem(binding, cluster, evictionSpec)),
+    ...riskIf('preserve', binding.spec.preserveResourcesOnDeletion && preserved),
+    ...riskIf('blocked', purge === 'Directly' && copy.problem === 'ClusterNotReady' && blocked),
+    ...riskIf('state', stateProblem(binding, evictionSpec)),
   ];
 }
 
-/** For a workload that is not on the cluster: its eviction is under way, is over, or never was. */
-function planResume(
-  observation: Observation,
-  clusterState: ClusterState | undefined,
-  options: EvictOptions,
-): Move {
-  const { binding, dependencies } = observation;
-  const { cluster, overrides, isBulk } = options;
-  const move = moveFrom(binding, predictOrAssume(binding, clusterState));
-  const eviction = evictionFrom(binding, cluster);
-  const kept = keptData(dependencies, binding.metadata.name).filter(
-    (claim) => claim.cluster === cluster,
-  );
-  const losses = overrides.deleteData ? kept.map(({ name }) => name) : [];
-  move.risks.push(...claimRisks(observation, cluster, true, losses));
-  if (!eviction && losses.length === 0) {
-    const foreign = taskFor(binding, cluster);
-    const problem = foreign
-      ? `is being evicted from ${cluster} by ${foreign.producer}`
-      : `does not run on ${cluster}`;
-    if (isBulk) return { ...move, skipped: { kind: 'NothingToDo', message: `it ${problem}` } };
-    return {
-      ...move,
-      refusal:
-        refusalIfNotScheduled(binding) ?? new Failure(`${describeWorkloadOf(binding)} ${problem}`),
-    };
-  }
-  const step = nextStep(observation, cluster, {
-    kind: 'evict',
-    overrides,
-    relocate: () => ({ next: binding, vacated: [] }),
-  });
-  if (step.kind === 'done' && isBulk) {
-    const message = `it has been evicted from ${cluster} already`;
-    return { ...move, skipped: { kind: 'NothingToDo', message } };
-  }
-  const unchangedReason = `its eviction from ${cluster} ${step.kind === 'done' ? 'is complete' : 'will be finished'}`;
-  return {
-    ...move,
-    dependsOnRoom: false,
-    unchangedReason: isSamePlacement(move.before, move.after) ? unchangedReason : undefined,
-  };
-}
-
-export function planEviction(
-  observation: Observation,
-  clusterState: ClusterState | undefined,
-  options: EvictOptions,
-): Move {
-  const { binding } = observation;
-  if (!isPlacedOn(binding, options.cluster)) return planResume(observation, clusterState, options);
-  const { next, prediction } = predictEviction(observation, clusterState, options);
-  const move = moveFrom(binding, prediction);
-  if (options.isBulk && !isWorkload(binding)) return { ...move, skipped: NOT_A_WORKLOAD };
-
-  move.risks.push(...evictionRisks(observation, move, options));
-  if (clusterState && !prediction.failure && !prediction.skipReason) {
-    const isLast = !hasFallback(asScheduled(next, prediction), clusterState);
-    move.risks.push(
-      ...unreadyTargetRisks(move, clusterState.members),
-      ...riskIf(
-        'fallback',
-        isLast && 'this takes its last fallback: after one more failure it has nowhere to go',
-      ),
-    );
-  }
-  const { cluster, overrides, force } = options;
-  const { purge } = evictionSpecFor(binding, cluster, 'ManualEviction', overrides);
-  const facts = {
-    ...observation,
-    cluster,
-    prediction,
-    clusterState,
-    purgesDirectly: purge === 'Directly',
-  };
-  const consent = { force, deleteData: overrides.deleteData ?? false };
-  return { ...move, refusal: evictionRefusal(facts, consent) };
+export function planEviction(observation: Observation, predicted: PredictedEviction): Plan {
+  const { binding, clusterState } = observation;
+  const { next, prediction, evictionSpecs, request } = predicted;
+  const plan = planOf('evict', observation, prediction);
+  const isScheduled = !prediction.failure && !prediction.skipReason;
+  const isLast =
+    clusterState && isScheduled && !hasFallback(asScheduled(next, prediction), clusterState);
+  const risks = [
+    ...plan.risks,
+    ...evictionSpecs.flatMap((each) => risksOn(observation, each, request)),
+    ...riskIf(
+      'fallback',
+      isLast && 'this takes its last fallback: after one more failure it has nowhere to go',
+    ),
+  ];
+  const isDirect = purgeModeFor(binding, request.overrides) === 'Directly';
+  return { ...plan, risks, eviction: { clusters: evictedClusters(predicted), isDirect } };
 }

@@ -1,43 +1,87 @@
-// The preview of a release.
+// The plan of a release.
 import { listed } from '../../base/text.ts';
-import { describePlacement, isSamePlacement } from '../../karmada/api/targets.ts';
-import { moveFrom, predictOrAssume, type Move } from '../../moves/move.ts';
-import { riskIf } from '../../moves/risks.ts';
-import type { ClusterState } from '../../scheduler/cluster-state.ts';
+import { describeWorkloadOf, type Binding } from '../../karmada/api/binding.ts';
+import { describePlacement } from '../../karmada/api/targets.ts';
+import { holdsOn, withoutHolds } from '../../moves/holds.ts';
+import { changesPlacement, predictOrAssume } from '../../moves/move.ts';
+import type { Observation } from '../../moves/observation.ts';
+import { pinAll } from '../../moves/pinning.ts';
+import { planOf, type Consent, type Plan } from '../../moves/plan.ts';
+import { Refusal } from '../../moves/refusals.ts';
+import { vacatedClusters } from '../../moves/risks.ts';
+import { normalEvent, writeFrom, type Write } from '../../moves/step.ts';
+import { isData } from '../../moves/volumes.ts';
+import { isUnjoined } from '../../scheduler/cluster-state.ts';
 import { predict } from '../../scheduler/predict.ts';
 import { withoutEviction } from '../protocol/edits.ts';
-import { nextStep } from '../protocol/next-step.ts';
-import type { Observation } from '../protocol/observation.ts';
-import { keptData } from '../protocol/pinning.ts';
+import { evictionsOf, type Eviction } from '../protocol/eviction.ts';
+import { isReplaced } from '../protocol/phase.ts';
+import { keptClaimRisks } from './kept-claims.ts';
+
+/** The holds of the latest eviction go with it. */
+function withoutEvictions(binding: Binding, clusters: readonly string[]): Binding {
+  const next = clusters.reduce(withoutEviction, binding);
+  return clusters.includes(evictionsOf(binding).at(-1)?.cluster ?? '') ? withoutHolds(next) : next;
+}
+
+/** The clusters on which a release would stop replicas that have not been replaced. */
+function stillRunningOn(observation: Observation, eviction: Eviction): string[] {
+  const { binding, clusterState } = observation;
+  const { cluster, progress } = eviction;
+  const isReplacedNow = isReplaced(observation, eviction);
+  const isSpare = progress.purge !== 'Never' && isReplacedNow;
+  const isGone = progress.purgeStartedAt !== undefined || isUnjoined(clusterState, cluster);
+  const ownsHolds = evictionsOf(binding).at(-1)?.cluster === cluster && !isReplacedNow;
+  return [
+    ...(isGone || isSpare ? [] : [cluster]),
+    ...(ownsHolds ? holdsOn(binding).map(({ name }) => name) : []),
+  ];
+}
+
+function describeStaying({ clusterState }: Observation, next: Binding, clusters: string[]): string {
+  const staying = `it does not return to ${listed(clusters)} by itself`;
+  if (!clusterState) return staying;
+  const fresh = predict(next, clusterState, { fresh: true }).after;
+  const returns = fresh.some(({ name }) => clusters.includes(name));
+  return `${staying}; ${returns ? `a rebalance would give ${describePlacement(fresh)}` : 'nor would a rebalance send it back'}`;
+}
 
 export function planRelease(
   observation: Observation,
-  clusters: string[],
-  clusterState: ClusterState | undefined,
-  force: boolean,
-): Move {
-  const { binding, dependencies } = observation;
-  const next = clusters.reduce(withoutEviction, binding);
-  const move = moveFrom(binding, predictOrAssume(next, clusterState));
-  const steps = clusters.map((cluster) =>
-    nextStep(observation, cluster, { kind: 'release', force }),
+  evictions: Eviction[],
+  { force, deleteData }: Consent,
+): Plan {
+  const { binding, clusterState } = observation;
+  const clusters = evictions.map(({ cluster }) => cluster);
+  const next = withoutEvictions(binding, clusters);
+  const plan = planOf('release', observation, predictOrAssume(next, clusterState));
+  const unpurged = evictions
+    .filter(({ progress }) => !progress.purgeStartedAt)
+    .map(({ cluster }) => cluster);
+  const staysAway = (cluster: string) => !plan.after.some(({ name }) => name === cluster);
+  const running = evictions.flatMap((eviction) => stillRunningOn(observation, eviction));
+  const refusal = new Refusal(
+    'ReplacementNotServing',
+    `${describeWorkloadOf(binding)} still runs on ${listed(running)}, and a release would delete that copy`,
+    '`failover evict` finishes the eviction, and `failover undo` reverses it; --force deletes that copy',
   );
-  const kept = keptData(dependencies, binding.metadata.name).filter(({ cluster }) =>
-    clusters.includes(cluster),
+  return {
+    ...plan,
+    risks: [...plan.risks, ...keptClaimRisks(observation, clusters.filter(staysAway), deleteData)],
+    dependsOnRoom: false,
+    dropsCopiesOn: unpurged,
+    unchangedReason: changesPlacement(plan)
+      ? undefined
+      : describeStaying(observation, next, clusters),
+    refusal: running.length > 0 && !force ? refusal : undefined,
+  };
+}
+
+export function releaseWrite(plan: Plan, clusters: string[], { deleteData }: Consent): Write {
+  const { observation, binding } = plan;
+  const summary = `lifting the quarantine of ${listed(clusters)}`;
+  return (
+    pinAll(observation, deleteData ? [] : vacatedClusters(plan), isData) ??
+    writeFrom(binding, withoutEvictions(binding, clusters), summary, normalEvent('Released'))
   );
-  move.risks.push(
-    ...kept.flatMap(({ name, cluster }) =>
-      riskIf(`kept ${cluster}`, `${name} stays on ${cluster}`),
-    ),
-  );
-  if (isSamePlacement(move.before, move.after)) {
-    const fresh = clusterState && predict(next, clusterState, { fresh: true }).after;
-    const returns = fresh?.some(({ name }) => clusters.includes(name));
-    const rebalanced = returns
-      ? `a rebalance would give ${describePlacement(fresh)}`
-      : 'nor would a rebalance send it back';
-    move.unchangedReason = `it does not return to ${listed(clusters)} by itself${clusterState ? `; ${rebalanced}` : ''}`;
-  }
-  const refusal = steps.find((step) => step.kind === 'refuse')?.failure;
-  return { ...move, dependsOnRoom: false, refusal };
 }

@@ -1,60 +1,48 @@
-// Asks the scheduler model what an eviction would lead to.
-import { Failure } from '../../base/errors.ts';
+// Asks the scheduler model what a change to a binding would lead to.
+import { withObservedGroup } from '../../karmada/api/binding-edits.ts';
 import type { Binding } from '../../karmada/api/binding.ts';
 import { predictOrAssume } from '../../moves/move.ts';
+import type { Observation } from '../../moves/observation.ts';
 import { vacatedClusters } from '../../moves/risks.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { predict, type Prediction } from '../../scheduler/predict.ts';
-import { withEviction, type EvictionSpec } from '../protocol/edits.ts';
-import { DEFAULT_GRACE_SECONDS, purgeModeNamed } from '../protocol/eviction.ts';
-import type { EvictionOverrides, Relocation } from '../protocol/next-step.ts';
-import { preservedState } from '../protocol/state-preservation.ts';
+import { withEvictions } from '../protocol/edits.ts';
+import type { Relocation } from '../protocol/relocate.ts';
 
 export type PredictedRelocation = Relocation & { prediction: Prediction };
 
-/** The policy's settings, where the user has not overridden them. */
-export function evictionSpecFor(
-  binding: Binding,
-  cluster: string,
-  reason: EvictionSpec['reason'],
-  overrides: EvictionOverrides = {},
-): EvictionSpec {
-  const policy = binding.spec.failover?.application;
-  const purge = overrides.purge ?? purgeModeNamed(policy?.purgeMode) ?? 'Gracefully';
-  // Karmada would inject state into a running replacement at a graceful purge, long after it is due.
-  const state = purge === 'Directly' ? preservedState(binding, cluster) : undefined;
-  return {
-    reason,
-    purge,
-    gracePeriodSeconds:
-      overrides.gracePeriodSeconds ?? policy?.gracePeriodSeconds ?? DEFAULT_GRACE_SECONDS,
-    deleteData: overrides.deleteData,
-    state: state instanceof Failure ? undefined : state,
-  };
-}
-
 export function predictRelocation(
-  binding: Binding,
+  { binding, clusterState }: Observation,
   next: Binding,
-  clusterState: ClusterState | undefined,
+  group?: string,
 ): PredictedRelocation {
-  const prediction = predictOrAssume(next, clusterState);
+  const prediction = predictOrAssume(
+    group === undefined ? next : withObservedGroup(next, group),
+    clusterState,
+  );
   const before = binding.spec.clusters ?? [];
   // With no preview, or no certain one, it might leave any of them.
   const after = prediction.uncertainties.length > 0 ? [] : prediction.after;
-  return { next, prediction, vacated: vacatedClusters({ before, after }) };
+  return {
+    next,
+    group,
+    prediction,
+    keepsCopiesOn: [],
+    keepsDataOn: vacatedClusters({ before, after }),
+  };
 }
 
 /** For questions of "what if", where the settings make no difference. */
 export function asIfEvicted(binding: Binding, clusters: readonly string[]): Binding {
-  const evictionSpec = {
+  const settings = {
     reason: 'ManualEviction',
     purge: 'Gracefully',
     gracePeriodSeconds: 0,
   } as const;
-  return clusters.reduce(
-    (current, cluster) => withEviction(current, cluster, evictionSpec, 0),
+  return withEvictions(
     binding,
+    clusters.map((cluster) => ({ cluster, ...settings })),
+    0,
   );
 }
 

@@ -1,9 +1,18 @@
-// What would happen if some clusters failed, and every workload on them were evicted.
-import { isPlacedOn, isWorkload, type Binding } from '../../karmada/api/binding.ts';
-import { moveFrom, type Move } from '../../moves/move.ts';
+// What would happen if some clusters failed, and everything on them were evicted.
+import { describeWorkloadOf, isPlacedOn, isWorkload } from '../../karmada/api/binding.ts';
+import { checkAlone } from '../../moves/check/check.ts';
+import { holdsOn } from '../../moves/holds.ts';
+import type { Move } from '../../moves/move.ts';
+import { copyIn, type Observation } from '../../moves/observation.ts';
 import { addOvercommitRisks, overcommitsOf, type Overcommit } from '../../moves/overcommit.ts';
+import { keptData } from '../../moves/pinning.ts';
+import { planOf, type Plan } from '../../moves/plan.ts';
+import type { Risk } from '../../moves/risks.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { predict } from '../../scheduler/predict.ts';
+import { describeCopy, isBroken } from '../../status/copy.ts';
+import { evictionsOf } from '../protocol/eviction.ts';
+import { purgeModeFor } from './eviction-spec.ts';
 import { asIfEvicted, asScheduled, hasFallback } from './relocation.ts';
 
 export interface SimulatedMove {
@@ -15,46 +24,91 @@ export interface SimulatedMove {
 }
 
 export interface Simulation {
-  /** The workloads that must move, and those that stay but lose their last fallback. */
+  /** What must move, and what stays but loses an old copy, a kept claim or its last fallback. */
   simulatedMoves: SimulatedMove[];
   overcommits: Overcommit[];
+}
+
+/** The clusters are still there, and no longer Ready. */
+function asIfDown(clusterState: ClusterState, failed: readonly string[]): ClusterState {
+  const members = [...clusterState.members].map(
+    ([name, member]) =>
+      [name, failed.includes(name) ? { ...member, isReady: false } : member] as const,
+  );
+  return { ...clusterState, members: new Map(members) };
+}
+
+/** What the failure takes with it, though it is not placed there. */
+function lostRemains(observation: Observation, failed: readonly string[]): Risk[] {
+  const evictions = evictionsOf(observation.binding).filter(({ cluster }) =>
+    failed.includes(cluster),
+  );
+  const claims = keptData(observation).filter(({ cluster }) => failed.includes(cluster));
+  const held = holdsOn(observation.binding).filter(({ name }) => failed.includes(name));
+  const messages = [
+    ...evictions
+      .filter(({ progress }) => !progress.purgeStartedAt)
+      .map(({ cluster }) => `its old copy on ${cluster} is lost`),
+    ...held.map(({ name }) => `the old replicas that are held on ${name} are lost`),
+    ...evictions.flatMap(({ cluster, progress }) =>
+      (progress.leftClaims ?? []).map((claim) => `${claim}, which is left on ${cluster}, is lost`),
+    ),
+    ...claims.map(
+      ({ claim, cluster }) => `${describeWorkloadOf(claim)}, which is kept on ${cluster}, is lost`,
+    ),
+  ];
+  return messages.map((message) => ({ key: 'lost', message }));
+}
+
+function unhealthySurvivors({ observation, before, after }: Plan): Risk[] {
+  const kept = after.filter(({ name }) => before.some((target) => target.name === name));
+  const broken = kept.map((target) => copyIn(observation, target)).filter(isBroken);
+  return broken.map((copy) => ({ key: `obstacle ${copy.cluster}`, message: describeCopy(copy) }));
 }
 
 /** Takes workloads a few at a time, so that a screen can stay responsive meanwhile. */
 export class Simulator {
   private readonly failed: readonly string[];
   private readonly clusterState: ClusterState;
+  private readonly withFailure: ClusterState;
   private readonly survivors: ClusterState;
   private readonly simulatedMoves: SimulatedMove[] = [];
 
   constructor(failed: readonly string[], clusterState: ClusterState) {
     this.failed = failed;
     this.clusterState = clusterState;
+    this.withFailure = asIfDown(clusterState, failed);
     this.survivors = {
       ...clusterState,
       members: new Map([...clusterState.members].filter(([name]) => !failed.includes(name))),
     };
   }
 
-  add(bindings: readonly Binding[]): this {
-    const { failed, clusterState, survivors } = this;
-    for (const binding of bindings.filter(isWorkload)) {
-      const lost = failed.filter((cluster) => isPlacedOn(binding, cluster));
-      const next = asIfEvicted(binding, lost);
-      const prediction = predict(next, survivors);
-      const isStranded =
-        lost.length > 0 && (prediction.failure !== undefined || prediction.after.length === 0);
-      const hasNoFallback = !isStranded && !hasFallback(asScheduled(next, prediction), survivors);
-      const isAffected = lost.length > 0 || (hasNoFallback && hasFallback(binding, clusterState));
-      if (isAffected) {
-        this.simulatedMoves.push({
-          move: moveFrom(binding, prediction),
-          isStranded,
-          hasNoFallback,
-        });
-      }
-    }
+  add(observations: readonly Observation[]): this {
+    this.simulatedMoves.push(...observations.flatMap((each) => this.simulate(each) ?? []));
     return this;
+  }
+
+  private simulate(observation: Observation): SimulatedMove | undefined {
+    const { failed, clusterState, survivors } = this;
+    const { binding } = observation;
+    const lost = failed.filter((cluster) => isPlacedOn(binding, cluster));
+    const remains = lostRemains(observation, failed);
+    const isTouched = lost.length > 0 || remains.length > 0;
+    if (!isTouched && !isWorkload(binding)) return undefined;
+
+    const next = asIfEvicted(binding, lost);
+    const prediction = predict(next, survivors);
+    const isStranded =
+      lost.length > 0 && (prediction.failure !== undefined || prediction.after.length === 0);
+    const hasNoFallback = !isStranded && !hasFallback(asScheduled(next, prediction), survivors);
+    if (!isTouched && !(hasNoFallback && hasFallback(binding, clusterState))) return undefined;
+
+    const plan = planOf('evict', { ...observation, clusterState: this.withFailure }, prediction);
+    const risks = [...plan.risks, ...remains, ...(isTouched ? unhealthySurvivors(plan) : [])];
+    const eviction = { clusters: lost, isDirect: purgeModeFor(binding, {}) === 'Directly' };
+    const checked = lost.length > 0 ? checkAlone({ ...plan, risks, eviction }) : { risks };
+    return { move: { ...plan, risks: checked.risks }, isStranded, hasNoFallback };
   }
 
   result(): Simulation {

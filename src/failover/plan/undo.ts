@@ -1,62 +1,68 @@
-// The preview of an undo.
+// The plan of an undo.
 import { Failure } from '../../base/errors.ts';
-import { describeWorkloadOf, type Binding } from '../../karmada/api/binding.ts';
-import { moveFrom, predictOrAssume, type Move } from '../../moves/move.ts';
-import { emptiedClusterRisks } from '../../moves/risks.ts';
+import { withClusters, withoutCluster } from '../../karmada/api/binding-edits.ts';
+import { describeWorkloadOf, taskFor, type Binding } from '../../karmada/api/binding.ts';
+import { isTerminating } from '../../karmada/api/work.ts';
+import { withoutHolds } from '../../moves/holds.ts';
+import type { Observation } from '../../moves/observation.ts';
+import { planAsItStands, planOf, type Plan } from '../../moves/plan.ts';
+import { Refusal } from '../../moves/refusals.ts';
 import { withTrigger } from '../../moves/trigger.ts';
-import type { ClusterState } from '../../scheduler/cluster-state.ts';
-import { withClusters, withoutCluster, withoutEviction } from '../protocol/edits.ts';
-import { evictionFrom, taskFor } from '../protocol/eviction.ts';
-import { nextStep } from '../protocol/next-step.ts';
-import type { Observation } from '../protocol/observation.ts';
+import { withoutEviction } from '../protocol/edits.ts';
+import type { Eviction } from '../protocol/eviction.ts';
 import { predictRelocation, type PredictedRelocation } from './relocation.ts';
 
-export function planUndo(
-  observation: Observation,
-  cluster: string,
-  clusterState: ClusterState | undefined,
-): Move {
-  const { binding } = observation;
-  const predicted = predictUndo(binding, cluster, clusterState);
-  const unchanged = moveFrom(binding, predictOrAssume(binding, clusterState));
-  const relocate = () =>
-    predicted instanceof Failure ? { next: binding, vacated: [] } : predicted;
-  const step = nextStep(observation, cluster, { kind: 'undo', relocate });
-  if (step.kind === 'refuse') return { ...unchanged, refusal: step.failure };
-  if (predicted instanceof Failure) return { ...unchanged, refusal: predicted };
-  const move = moveFrom(binding, predicted.prediction);
-  return {
-    ...move,
-    risks: [...move.risks, ...emptiedClusterRisks(move)],
-    dependsOnRoom: false,
-  };
+export function oldCopyRuns({ works }: Observation, { cluster, progress }: Eviction): boolean {
+  const work = works.get(cluster);
+  return !progress.purgeStartedAt && work !== undefined && !isTerminating(work);
 }
 
-/** Fails if the scheduler would take the old copy away again. */
+/**
+ * Dropping the task alone would delete the old copy, so the placement goes back in the same patch.
+ * Undefined if the scheduler would take the old copy away again.
+ */
 export function predictUndo(
-  binding: Binding,
-  cluster: string,
-  clusterState: ClusterState | undefined,
-): PredictedRelocation | Failure {
-  const eviction = evictionFrom(binding, cluster);
+  observation: Observation,
+  eviction: Eviction,
+  mayWriteStatus = true,
+): PredictedRelocation | undefined {
+  const { binding } = observation;
+  const { cluster, task, progress } = eviction;
   const adopted = [
     ...withoutCluster(binding.spec.clusters, cluster),
-    { name: cluster, replicas: eviction?.task.replicas },
+    { name: cluster, replicas: task.replicas },
   ];
   const lifted = withoutEviction(binding, cluster);
-  const restored = withClusters(
-    lifted,
-    (eviction?.progress.before ?? adopted).filter(({ name }) => !taskFor(lifted, name)),
+  const placement = (progress.before ?? adopted).filter(({ name }) => !taskFor(lifted, name));
+  const restored = withoutHolds(
+    withClusters(lifted, placement),
+    placement.map(({ name }) => name),
   );
-  // Only a fresh scheduling goes back to an earlier affinity group.
-  const found = [restored, withTrigger(restored)]
-    .map((next) => predictRelocation(binding, next, clusterState))
+  const group = mayWriteStatus ? progress.group : undefined;
+  // Without its group on record, only a fresh scheduling goes back to an earlier one.
+  return [restored, withTrigger(restored)]
+    .map((next) => predictRelocation(observation, next, group))
     .find(({ prediction }) => prediction.after.some(({ name }) => name === cluster));
-  const workload = describeWorkloadOf(binding);
-  return (
-    found ??
-    new Failure(`${workload} cannot go back to ${cluster}: the scheduler would take it off again`, {
-      hint: '`why` shows what keeps that cluster out',
-    })
+}
+
+export function cannotGoBack(binding: Binding, cluster: string): Refusal {
+  return new Refusal(
+    'NowhereToRun',
+    `${describeWorkloadOf(binding)} cannot go back to ${cluster}: the scheduler would take it off again`,
+    '`why` shows what keeps that cluster out',
   );
+}
+
+export function planUndo(observation: Observation, eviction: Eviction): Plan {
+  const { binding } = observation;
+  const { cluster } = eviction;
+  const refused = (refusal: Failure) => ({ ...planAsItStands('undo', observation), refusal });
+  if (!oldCopyRuns(observation, eviction)) {
+    const problem = `no longer runs on ${cluster}, so there is nothing to put back`;
+    const hint = '`failover restore` sends it back, as a new copy';
+    return refused(new Failure(`${describeWorkloadOf(binding)} ${problem}`, { hint }));
+  }
+  const predicted = predictUndo(observation, eviction);
+  if (!predicted) return refused(cannotGoBack(binding, cluster));
+  return { ...planOf('undo', observation, predicted.prediction), dependsOnRoom: false };
 }

@@ -1,9 +1,18 @@
 // The protocol's steps for an eviction that has been written, and for what is left after one.
-import { listed } from '../../base/text.ts';
-import { isPlacedOn, schedulerSays, type Binding } from '../../karmada/api/binding.ts';
-import { pinOf } from '../../karmada/api/pins.ts';
-import { isTerminating, manifestLabels } from '../../karmada/api/work.ts';
-import { formatTimestamp } from '../../kube/time.ts';
+import { textAt } from '../../base/json.ts';
+import { withAnnotations, withClusters, withoutCluster } from '../../karmada/api/binding-edits.ts';
+import { describeWorkloadOf, isPlacedOn, schedulerSays } from '../../karmada/api/binding.ts';
+import { manifestOf } from '../../karmada/api/work.ts';
+import { holdsOn, liftNeedlessHolds, withoutHolds } from '../../moves/holds.ts';
+import type { Observation } from '../../moves/observation.ts';
+import {
+  pinBeforeLeaving,
+  pinnedClusters,
+  releasePins,
+  type UnpinOptions,
+} from '../../moves/pinning.ts';
+import { Refusal } from '../../moves/refusals.ts';
+import { describeStuck, membersToAsk, waitFor } from '../../moves/replacement.ts';
 import {
   DONE,
   normalEvent,
@@ -12,80 +21,86 @@ import {
   type Step,
   type Write,
 } from '../../moves/step.ts';
-import { unreadyClusters } from '../../status/health.ts';
-import { withAnnotations, withClusters, withoutCluster, withProgress } from './edits.ts';
-import { graceEnd, hasHealthyReplacement, phaseOf, PROGRESS, type Eviction } from './eviction.ts';
-import type { Observation } from './observation.ts';
-import { ABANDONED_AFTER, pinBeforeLeaving, unpinNeedless } from './pinning.ts';
+import { surgeOf } from '../../moves/surge/record.ts';
+import { withProgress } from './edits.ts';
+import { evictionFrom, evictionsOf, graceEnd, PROGRESS, type Eviction } from './eviction.ts';
+import { isReplaced, isReplacementPlaced, phaseOf, replacementFor } from './phase.ts';
+import { awaitUsers, finishPurge, startPurge } from './purge.ts';
 
-// While a Directly task's Work exists, Karmada updates no other Work of the binding.
-const LONGEST_FREEZE = 5000;
-const QUICK_POLL = 500;
-const SLOW_POLL = 15_000;
-
-export function advanceEviction(observation: Observation, eviction: Eviction): Step {
-  const { binding, now } = observation;
+/** `force` purges at the end of the grace period, whatever the replacement's state. */
+export function advanceEviction(observation: Observation, eviction: Eviction, force = false): Step {
+  const { binding } = observation;
   const { cluster, progress } = eviction;
   // The scheduler writes without a lock, so one that was in flight can put the cluster back.
   if (isPlacedOn(binding, cluster)) {
     const next = withClusters(binding, withoutCluster(binding.spec.clusters, cluster));
-    return writeFrom(
-      binding,
-      next,
-      `removing ${cluster} from its placement again`,
-      normalEvent('EvictionRepaired'),
-    );
+    const summary = `removing ${cluster} from its placement again`;
+    return writeFrom(binding, next, summary, normalEvent('EvictionRepaired'));
   }
   // Only an adopted eviction can still lack its pins.
   const step =
     (progress.purged ? undefined : pinBeforeLeaving(observation, cluster)) ??
-    recordReplacement(observation, eviction);
+    recordReplacement(observation, eviction) ??
+    liftHolds(observation);
   if (step) return step;
 
-  switch (phaseOf(binding, eviction, now)) {
+  switch (phaseOf(observation, eviction)) {
     case 'Scheduling':
       return { kind: 'wait', reason: 'the scheduler to place it elsewhere' };
     case 'Stuck':
       return { kind: 'wait', reason: `somewhere to run (${schedulerSays(binding)})` };
     case 'WaitingForHealth':
-      return { kind: 'wait', reason: awaitedHealth(binding), until: graceEnd(eviction) };
+      return awaitReplacement(observation, eviction, force);
     case 'Held':
       return DONE;
-    case 'ReadyToPurge': {
-      const next = withProgress(
-        binding,
-        cluster,
-        { purgeStartedAt: formatTimestamp(now) },
-        { purgeMode: 'Directly' },
-      );
-      return writeFrom(binding, next, `purging the old copy on ${cluster}`, normalEvent('Purging'));
-    }
+    case 'ReadyToPurge':
+      return awaitUsers(observation, eviction) ?? startPurge(observation, eviction);
     case 'Purging':
-      return finishPurge(observation, eviction);
+      return awaitUsers(observation, eviction) ?? finishPurge(observation, eviction);
     case 'Quarantined':
-      return afterPurge(observation, eviction);
+      return awaitUsers(observation, eviction) ?? afterPurge(observation, eviction);
   }
 }
 
-function awaitedHealth(binding: Binding): string {
-  return `ready replicas on ${listed(unreadyClusters(binding)) || 'its new clusters'}`;
+function awaitReplacement(observation: Observation, eviction: Eviction, force: boolean): Step {
+  const { binding, now } = observation;
+  const replacement = replacementFor(observation, eviction);
+  if (now < graceEnd(eviction)) return waitFor(replacement, graceEnd(eviction));
+  if (force) return awaitUsers(observation, eviction) ?? startPurge(observation, eviction);
+  const problem = `the grace period has ended, and its replacement does not serve: ${describeStuck(replacement)}`;
+  const failure = new Refusal(
+    'ReplacementNotServing',
+    `${describeWorkloadOf(binding)} keeps its old copy on ${eviction.cluster}: ${problem}`,
+    'mend that and repeat the command, or use `failover undo`; --force purges the old copy',
+  );
+  return { kind: 'refuse', failure, stuckOn: membersToAsk(replacement) };
 }
 
-/** Checks that preserved state arrived, and drops it once the replacement has been healthy. */
-function recordReplacement(
-  observation: Observation,
-  { cluster, task, progress }: Eviction,
-): Write | undefined {
+/** An eviction holds the other clusters that it makes shrink, until its replacement has served. */
+function liftHolds({ binding }: Observation): Write | undefined {
+  if (holdsOn(binding).length === 0 || surgeOf(binding)) return undefined;
+  const latest = evictionsOf(binding).at(-1);
+  if (latest && !latest.progress.replaced) {
+    return isReplacementPlaced(binding, latest) ? liftNeedlessHolds(binding) : undefined;
+  }
+  return writeFrom(binding, withoutHolds(binding), 'letting the other old replicas go');
+}
+
+/** Checks that preserved state arrived, and drops it once the replacement has served. */
+function recordReplacement(observation: Observation, eviction: Eviction): Write | undefined {
   const { binding, works } = observation;
+  const { cluster, task, progress } = eviction;
   const state = Object.entries(task.preservedLabelState ?? {});
   const newWorks = (binding.spec.clusters ?? [])
     .filter(({ name }) => !task.clustersBeforeFailover?.includes(name))
     .flatMap(({ name }) => works.get(name) ?? []);
-  const isHealthy = hasHealthyReplacement(binding);
-  if (state.length > 0 && !progress.stateChecked && (newWorks.length > 0 || isHealthy)) {
+  const isServing = isReplaced(observation, eviction);
+  if (state.length > 0 && !progress.stateChecked && (newWorks.length > 0 || isServing)) {
     const next = withProgress(binding, cluster, { stateChecked: true });
     const arrived = newWorks.some((work) =>
-      state.every(([label, value]) => manifestLabels(work)[label] === value),
+      state.every(
+        ([label, value]) => textAt(manifestOf(work), 'metadata', 'labels', label) === value,
+      ),
     );
     if (arrived) {
       return writeFrom(binding, next, 'noting that the replacement has the preserved state');
@@ -95,7 +110,7 @@ function recordReplacement(
       'StatefulFailoverInjection gate, purgeMode Directly and a single new cluster';
     return writeFrom(binding, next, summary, warningEvent('StateNotInjected'));
   }
-  if (progress.replaced || !isHealthy) return undefined;
+  if (progress.replaced || !isServing) return undefined;
   const cleared =
     state.length > 0 ? { preservedLabelState: undefined, clustersBeforeFailover: undefined } : {};
   return writeFrom(
@@ -105,75 +120,44 @@ function recordReplacement(
   );
 }
 
-function finishPurge(observation: Observation, { cluster, task, progress }: Eviction): Step {
-  const { binding, works, now } = observation;
-  const work = works.get(cluster);
-  if (!work) {
-    const next = withProgress(binding, cluster, { purged: true }, { purgeMode: 'Directly' });
-    return writeFrom(
-      binding,
-      next,
-      `keeping ${cluster} in quarantine, now that the old copy is gone`,
-      normalEvent('Quarantined'),
-    );
-  }
-  const isSlow = now - Date.parse(progress.purgeStartedAt ?? '') > LONGEST_FREEZE;
-  const until = now + (isSlow ? SLOW_POLL : QUICK_POLL);
-  const reason = `the old Work on ${cluster} to go`;
-  if (progress.purge === 'Directly') {
-    return { kind: 'wait', reason: `${reason}; the replacement is not sent until then`, until };
-  }
-  if (task.purgeMode !== 'Directly') return { kind: 'wait', reason, until, isLingering: true };
-  if (!isSlow || !isTerminating(work)) {
-    return { kind: 'wait', reason, until: Math.min(until, now + LONGEST_FREEZE) };
-  }
-  const next = withProgress(binding, cluster, {}, { purgeMode: 'Gracefully' });
-  return writeFrom(
-    binding,
-    next,
-    `switching to Gracefully while ${cluster} does not answer, so that Karmada goes on updating the other clusters`,
-    warningEvent('PurgeDelayed'),
-  );
+function afterPurge(observation: Observation, eviction: Eviction): Step {
+  const { cluster, task, progress } = eviction;
+  const unpin = releasePins(observation, cluster, { deletesData: progress.deleteData });
+  if (unpin.kind === 'write' || !task.preservedLabelState) return unpin;
+  const waiting = waitFor(replacementFor(observation, eviction));
+  return { ...waiting, reason: `${waiting.reason}, to drop the preserved state` };
 }
 
-function afterPurge(
-  { binding, dependencies, now }: Observation,
-  { cluster, task }: Eviction,
-): Step {
-  const unpin = unpinNeedless(dependencies, {
-    binding,
-    owner: binding.metadata.name,
-    cluster,
-    setBefore: now,
-  });
-  if (unpin || !task.preservedLabelState) return unpin ?? DONE;
-  return { kind: 'wait', reason: `${awaitedHealth(binding)}, to drop the preserved state` };
-}
-
-/** Without an eviction. `hasJustEnded` says that the caller ended one, so no pin can belong to a new one. */
-export function cleanUp(
-  observation: Observation,
-  cluster: string,
-  options: { deletesData?: boolean; hasJustEnded?: boolean },
-): Step {
-  const { binding, dependencies, now } = observation;
+/** For a cluster that has no eviction. */
+export function cleanUp(observation: Observation, cluster: string, options: UnpinOptions): Step {
+  const { binding } = observation;
   if (PROGRESS.clusters(binding).includes(cluster)) {
-    return writeFrom(
-      binding,
-      withAnnotations(binding, PROGRESS.write(cluster, undefined)),
-      `removing the record of its eviction from ${cluster}`,
-    );
+    const next = withAnnotations(binding, PROGRESS.write(cluster, undefined));
+    return writeFrom(binding, next, `removing the record of its eviction from ${cluster}`);
   }
-  const owner = binding.metadata.name;
-  const setBefore = options.hasJustEnded ? Infinity : now - ABANDONED_AFTER;
-  const unpin = unpinNeedless(dependencies, { ...options, binding, owner, cluster, setBefore });
-  if (unpin) return unpin;
-  const isPending =
-    isPlacedOn(binding, cluster) && dependencies.some((each) => pinOf(each, owner, cluster));
-  if (!isPending) return DONE;
-  return {
-    kind: 'wait',
-    reason: `its dependencies to follow it back to ${cluster}`,
-    until: now + ABANDONED_AFTER,
-  };
+  // A surge releases the pins itself, and a held copy still needs its dependencies.
+  if (surgeOf(binding)) return DONE;
+  const isHeld = holdsOn(binding).some(({ name }) => name === cluster);
+  return isHeld ? (liftHolds(observation) ?? DONE) : releasePins(observation, cluster, options);
+}
+
+/** The clusters on which it has an eviction, or something that one has left behind. */
+export function clustersWithRecords(observation: Observation): string[] {
+  const { binding } = observation;
+  const evictedFrom = evictionsOf(binding).map(({ cluster }) => cluster);
+  const held = holdsOn(binding).map(({ name }) => name);
+  return [
+    ...new Set([
+      ...evictedFrom,
+      ...PROGRESS.clusters(binding),
+      ...held,
+      ...pinnedClusters(observation),
+    ]),
+  ];
+}
+
+/** The next step on one cluster, with nothing asked for. Each step is safe to stop after. */
+export function continueOn(observation: Observation, cluster: string): Step {
+  const eviction = evictionFrom(observation.binding, cluster);
+  return eviction ? advanceEviction(observation, eviction) : cleanUp(observation, cluster, {});
 }

@@ -1,13 +1,21 @@
 // The changes to a binding that the protocol is made of, as pure functions from binding to binding.
+import {
+  withAnnotations,
+  withClusters,
+  withoutCluster,
+  withTasks,
+} from '../../karmada/api/binding-edits.ts';
 import type { EvictionTask } from '../../karmada/api/binding-schema.ts';
-import type { Binding, Target } from '../../karmada/api/binding.ts';
+import { observedGroup, tasksOf, type Binding, type Target } from '../../karmada/api/binding.ts';
 import { OUR_NAME } from '../../karmada/api/resources.ts';
 import { formatTimestamp } from '../../kube/time.ts';
-import { evictionFrom, PROGRESS, tasksOf, type Progress, type PurgeMode } from './eviction.ts';
+import { withoutHolds } from '../../moves/holds.ts';
+import { evictionFrom, PROGRESS, type Progress, type PurgeMode } from './eviction.ts';
 import { TIMERS } from './timers.ts';
 
-/** How to evict. */
-export interface EvictionSpec {
+/** How to evict from one cluster. */
+export interface EvictionSpec extends Pick<Progress, 'heldForData' | 'leftClaims'> {
+  cluster: string;
   reason: 'ApplicationFailure' | 'ManualEviction';
   purge: PurgeMode;
   gracePeriodSeconds: number;
@@ -16,43 +24,20 @@ export interface EvictionSpec {
   state?: Record<string, string>;
 }
 
-export function withAnnotations(binding: Binding, changes: Record<string, string | null>): Binding {
-  const merged = Object.entries({ ...binding.metadata.annotations, ...changes });
-  const annotations = Object.fromEntries(
-    merged.filter((entry): entry is [string, string] => entry[1] !== null),
-  );
-  return { ...binding, metadata: { ...binding.metadata, annotations } };
-}
-
-export function withClusters(binding: Binding, clusters: Binding['spec']['clusters']): Binding {
-  return { ...binding, spec: { ...binding.spec, clusters } };
-}
-
-export function withoutCluster(targets: readonly Target[] = [], cluster: string) {
-  return targets.filter(({ name }) => name !== cluster).map((target) => ({ ...target }));
-}
-
-function withTasks(binding: Binding, gracefulEvictionTasks: EvictionTask[]): Binding {
-  return { ...binding, spec: { ...binding.spec, gracefulEvictionTasks } };
-}
-
-/** The task is held, so that Karmada never drops it. It goes last, where state is read from. */
-export function withEviction(
-  binding: Binding,
-  cluster: string,
-  evictionSpec: EvictionSpec,
+function taskOf(
+  target: Target,
+  { reason, purge, gracePeriodSeconds, state }: EvictionSpec,
+  before: Target[],
   now: number,
-): Binding {
-  const { reason, purge, gracePeriodSeconds, deleteData, state } = evictionSpec;
-  const before = binding.spec.clusters ?? [];
-  const task: EvictionTask = {
-    fromCluster: cluster,
+): EvictionTask {
+  return {
+    fromCluster: target.name,
     producer: OUR_NAME,
     reason,
     message: 'held until `kubectl karmada failover release`',
     purgeMode: purge,
     suppressDeletion: true,
-    replicas: before.find(({ name }) => name === cluster)?.replicas,
+    replicas: target.replicas,
     gracePeriodSeconds,
     creationTimestamp: formatTimestamp(now),
     ...(state && {
@@ -60,20 +45,44 @@ export function withEviction(
       clustersBeforeFailover: before.map(({ name }) => name),
     }),
   };
-  const purgeStartedAt = purge === 'Directly' ? task.creationTimestamp : undefined;
-  const annotations = {
-    ...PROGRESS.write(cluster, {
-      purge,
-      before,
-      deleteData: deleteData || undefined,
-      purgeStartedAt,
-    }),
-    ...TIMERS.write(cluster, undefined),
+}
+
+/** Each task is held, so that Karmada never drops it. They go last, where state is read from. */
+export function withEvictions(
+  binding: Binding,
+  evictionSpecs: readonly EvictionSpec[],
+  now: number,
+): Binding {
+  const before = binding.spec.clusters ?? [];
+  const shared = {
+    before,
+    group: observedGroup(binding),
+    generation: (binding.metadata.generation ?? 0) + 1,
   };
-  return withAnnotations(
-    withTasks(withClusters(binding, withoutCluster(before, cluster)), [...tasksOf(binding), task]),
-    annotations,
-  );
+  const withEviction = (current: Binding, evictionSpec: EvictionSpec) => {
+    const { cluster, purge, deleteData, heldForData, leftClaims } = evictionSpec;
+    const target = before.find(({ name }) => name === cluster) ?? { name: cluster };
+    const task = taskOf(target, evictionSpec, before, now);
+    const purgeStartedAt = purge === 'Directly' ? task.creationTimestamp : undefined;
+    const progress = {
+      purge,
+      ...shared,
+      deleteData: deleteData || undefined,
+      heldForData,
+      leftClaims,
+      purgeStartedAt,
+    };
+    // The task takes over from a hold, which would keep the old copy beyond its purge.
+    const left = withClusters(
+      withoutHolds(current, [cluster]),
+      withoutCluster(current.spec.clusters, cluster),
+    );
+    return withAnnotations(withTasks(left, [...tasksOf(current), task]), {
+      ...PROGRESS.write(cluster, progress),
+      ...TIMERS.write(cluster, undefined),
+    });
+  };
+  return evictionSpecs.reduce(withEviction, binding);
 }
 
 export function withProgress(

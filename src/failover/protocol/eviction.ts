@@ -1,16 +1,21 @@
 // An eviction is a held task in the binding's spec, and a record of its progress beside it.
 import { picklist, type InferOutput } from 'valibot';
+import type { Failure } from '../../base/errors.ts';
 import { targets, type EvictionTask } from '../../karmada/api/binding-schema.ts';
-import {
-  isBuiltInFailover,
-  isObserved,
-  failedScheduledCondition,
-  type Binding,
-} from '../../karmada/api/binding.ts';
-import { unreadyClusters } from '../../status/health.ts';
+import { isBuiltInFailover, tasksOf, type Binding } from '../../karmada/api/binding.ts';
 import { ClusterAnnotation } from '../../karmada/api/cluster-annotation.ts';
+import { malformedPin } from '../../karmada/api/pins.ts';
 import { OUR_NAME } from '../../karmada/api/resources.ts';
-import { fieldsAndMore, optional, timestamp, boolean } from '../../kube/schema.ts';
+import {
+  boolean,
+  fieldsAndMore,
+  integer,
+  listOf,
+  optional,
+  text,
+  timestamp,
+} from '../../kube/schema.ts';
+import type { Observation } from '../../moves/observation.ts';
 
 export const PURGE_MODES = ['Gracefully', 'Directly', 'Never'] as const;
 export type PurgeMode = (typeof PURGE_MODES)[number];
@@ -22,7 +27,17 @@ const progressSchema = fieldsAndMore({
   purge: picklist(PURGE_MODES),
   /** The placement to which an undo goes back. */
   before: optional(targets),
+  /** The affinity group that goes with it. */
+  group: optional(text),
+  /** The binding's generation once the eviction was written. */
+  generation: optional(integer),
   deleteData: optional(boolean),
+  /** What was asked for, while `purge` is Never only because a purge would delete data. */
+  heldForData: optional(picklist(PURGE_MODES)),
+  /** The claims that the member made, and that stay there. */
+  leftClaims: optional(listOf(text)),
+  /** How many restores have gone back. */
+  failedRestores: optional(integer),
   /** Whether the replacement has ever been healthy. */
   replaced: optional(boolean),
   purgeStartedAt: optional(timestamp),
@@ -43,21 +58,10 @@ export interface Eviction {
   startedAt: number;
 }
 
-export type Phase =
-  'Scheduling' | 'Stuck' | 'WaitingForHealth' | 'Held' | 'ReadyToPurge' | 'Purging' | 'Quarantined';
-
 /** Also reads the older names. Undefined for anything else. */
 export function purgeModeNamed(name = ''): PurgeMode | undefined {
   const current = { immediately: 'directly', graciously: 'gracefully' }[name.toLowerCase()];
   return PURGE_MODES.find((mode) => mode.toLowerCase() === (current ?? name.toLowerCase()));
-}
-
-export function tasksOf({ spec }: Binding): EvictionTask[] {
-  return spec.gracefulEvictionTasks ?? [];
-}
-
-export function taskFor(binding: Binding, cluster: string): EvictionTask | undefined {
-  return tasksOf(binding).find(({ fromCluster }) => fromCluster === cluster);
 }
 
 /** The progress that a task shows by itself. */
@@ -95,25 +99,18 @@ export function graceEnd({ task, startedAt }: Eviction): number {
   return startedAt + (task.gracePeriodSeconds ?? DEFAULT_GRACE_SECONDS) * 1000;
 }
 
-/** No field says that the scheduler has handled a task, but only success makes it observe one. */
-export function hasReplacement(binding: Binding): boolean {
-  const { clusters = [], replicas } = binding.spec;
-  const isStillListed = clusters.some(({ name }) => taskFor(binding, name));
-  return isObserved(binding) && !isStillListed && (clusters.length > 0 || !replicas);
+/** The clusters whose Works the next step may depend on. */
+export function worksNeeded(binding: Binding): string[] {
+  return tasksOf(binding).flatMap(({ fromCluster }) => {
+    const eviction = evictionFrom(binding, fromCluster);
+    if (!eviction) return [];
+    const hasState = eviction.task.preservedLabelState && !eviction.progress.stateChecked;
+    const replacements = hasState ? (binding.spec.clusters ?? []).map(({ name }) => name) : [];
+    return eviction.progress.purged ? replacements : [fromCluster, ...replacements];
+  });
 }
 
-export function hasHealthyReplacement(binding: Binding): boolean {
-  return hasReplacement(binding) && unreadyClusters(binding).length === 0;
-}
-
-export function phaseOf(binding: Binding, eviction: Eviction, now: number): Phase {
-  const { purge, purged, purgeStartedAt } = eviction.progress;
-  if (purged) return 'Quarantined';
-  if (purgeStartedAt) return 'Purging';
-  if (!hasReplacement(binding)) {
-    return failedScheduledCondition(binding) && !isObserved(binding) ? 'Stuck' : 'Scheduling';
-  }
-  if (purge === 'Never') return 'Held';
-  const isDue = purge === 'Directly' || hasHealthyReplacement(binding) || now >= graceEnd(eviction);
-  return isDue ? 'ReadyToPurge' : 'WaitingForHealth';
+/** For telling the user. The protocol keeps whatever such a record may have been about. */
+export function malformedRecord({ binding, dependencies }: Observation): Failure | undefined {
+  return PROGRESS.failureOn(binding) ?? dependencies.map(malformedPin).find(Boolean);
 }

@@ -3,9 +3,9 @@
 // which can only delay an eviction.
 import { number, type InferOutput } from 'valibot';
 import type { Binding } from '../../karmada/api/binding.ts';
-import { healthIn } from '../../status/health.ts';
 import { ClusterAnnotation } from '../../karmada/api/cluster-annotation.ts';
 import { fieldsAndMore, optional, timestamp } from '../../kube/schema.ts';
+import { copyIn, type Observation } from '../../moves/observation.ts';
 
 const DEFAULT_TOLERATION_SECONDS = 300;
 
@@ -34,14 +34,10 @@ export function deadlineIn(binding: Binding, cluster: string, now: number): numb
   return timer?.runningSince ? now + toleration(binding) - elapsed(timer, now) : undefined;
 }
 
-function nextTimer(
-  binding: Binding,
-  cluster: string,
-  isArmed: boolean,
-  now: number,
-): Timer | undefined {
+function nextTimer(observation: Observation, cluster: string, isArmed: boolean): Timer | undefined {
+  const { binding, now } = observation;
   const target = binding.spec.clusters?.find(({ name }) => name === cluster);
-  const health = target && isArmed ? healthIn(binding, target).health : 'Healthy';
+  const health = target && isArmed ? copyIn(observation, target).health : 'Healthy';
   const timer = TIMERS.read(binding, cluster);
   if (health === 'Healthy') return undefined;
   if (health === 'Unhealthy') {
@@ -51,11 +47,12 @@ function nextTimer(
 }
 
 /** The annotations that bring the timers up to date; undefined if they are. */
-export function timerChanges(binding: Binding, isArmed: boolean, now: number) {
+export function timerChanges(observation: Observation, isArmed: boolean) {
+  const { binding } = observation;
   const placed = isArmed ? (binding.spec.clusters ?? []).map(({ name }) => name) : [];
   const changes = [...new Set([...placed, ...TIMERS.clusters(binding)])]
     .flatMap((cluster) =>
-      Object.entries(TIMERS.write(cluster, nextTimer(binding, cluster, isArmed, now))),
+      Object.entries(TIMERS.write(cluster, nextTimer(observation, cluster, isArmed))),
     )
     .filter(([key, value]) => value !== (binding.metadata.annotations?.[key] ?? null));
   return changes.length > 0 ? Object.fromEntries(changes) : undefined;

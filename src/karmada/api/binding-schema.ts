@@ -19,7 +19,7 @@ import { placementSchema } from './placement.ts';
 
 export const targets = listOf(fieldsAndMore({ name: text, replicas: optional(replicaCount) }));
 
-const evictionTask = fieldsAndMore({
+export const evictionTask = fieldsAndMore({
   fromCluster: text,
   producer: optional(text),
   reason: optional(text),
@@ -45,6 +45,7 @@ const applicationFailover = fields({
 const memberStatus = fields({
   clusterName: text,
   applied: optional(boolean),
+  appliedMessage: optional(text),
   health: optional(text),
   status: optional(unknown()),
 });
@@ -69,9 +70,20 @@ const spec = fields({
   schedulerName: optional(text),
   propagateDeps: optional(boolean),
   preserveResourcesOnDeletion: optional(boolean),
-  failover: optional(fields({ application: optional(applicationFailover) })),
+  failover: optional(
+    fields({
+      application: optional(applicationFailover),
+      cluster: optional(fields({ purgeMode: optional(text) })),
+    }),
+  ),
   rescheduleTriggeredAt: optional(timestamp),
-  suspension: optional(fields({ scheduling: optional(boolean) })),
+  suspension: optional(
+    fieldsAndMore({
+      scheduling: optional(boolean),
+      dispatching: optional(boolean),
+      dispatchingOnClusters: optional(fields({ clusterNames: optional(listOf(text)) })),
+    }),
+  ),
 });
 
 const status = fields({

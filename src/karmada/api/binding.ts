@@ -1,7 +1,8 @@
 // What can be read off a ResourceBinding or a ClusterResourceBinding.
 import { describeKey, findCondition, type Condition, type Resource } from '../../kube/objects.ts';
+import type { Binding, EvictionTask } from './binding-schema.ts';
+import { strategyOf } from './placement.ts';
 import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from './resources.ts';
-import type { Binding } from './binding-schema.ts';
 
 export type { Binding };
 
@@ -96,4 +97,23 @@ export function schedulerSays(binding: Binding): string | undefined {
 /** Whether an eviction task's producer is Karmada's own application failover. */
 export function isBuiltInFailover(producer = ''): boolean {
   return producer.endsWith('resource-binding-application-failover-controller');
+}
+
+/** Whether its replicas are shared out, and not repeated in each cluster. */
+export function isDivided(binding: Binding): boolean {
+  const { placement } = binding.spec;
+  return placement !== undefined && isWorkload(binding) && strategyOf(placement) !== 'duplicated';
+}
+
+export function tasksOf({ spec }: Binding): EvictionTask[] {
+  return spec.gracefulEvictionTasks ?? [];
+}
+
+export function taskFor(binding: Binding, cluster: string): EvictionTask | undefined {
+  return tasksOf(binding).find(({ fromCluster }) => fromCluster === cluster);
+}
+
+/** The affinity group at which the scheduler resumes. */
+export function observedGroup({ status }: Binding): string | undefined {
+  return status?.schedulerObservingAffinityName;
 }

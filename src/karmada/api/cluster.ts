@@ -65,3 +65,8 @@ export function isReady({ status }: Cluster): boolean {
 export function describeTaint({ key, value, effect }: Taint): string {
   return `${key}${value ? `=${value}` : ''}:${effect}`;
 }
+
+export function readinessChangedAt({ status }: Cluster): number | undefined {
+  const time = findCondition(status?.conditions, 'Ready')?.lastTransitionTime;
+  return Date.parse(time ?? '') || undefined;
+}

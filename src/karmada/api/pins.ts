@@ -1,12 +1,12 @@
 // Karmada takes a workload's dependencies off a cluster as soon as the workload is evicted from it.
 // A pin keeps one there: a `requiredBy` entry in which the dependency's binding names itself.
 import type { Failure } from '../../base/errors.ts';
-import type { Changes } from '../../kube/api/client.ts';
 import { describeKey } from '../../kube/objects.ts';
 import { mapOf, timestamp } from '../../kube/schema.ts';
 import { formatTimestamp } from '../../kube/time.ts';
+import { withAnnotations } from './binding-edits.ts';
 import type { Binding } from './binding-schema.ts';
-import { keyOf } from './binding.ts';
+import { keyOf, type Target } from './binding.ts';
 import { ClusterAnnotation } from './cluster-annotation.ts';
 
 export interface Pin {
@@ -47,28 +47,52 @@ export function isRequiredOn({ spec }: Binding, owner: string, cluster: string):
   return entry?.clusters?.some(({ name }) => name === cluster) ?? false;
 }
 
-/** Sets a pin at the given time, or without a time removes it. */
-export function pinChanges(
+function withHolders(
   dependency: Binding,
-  owner: string,
-  cluster: string,
-  now?: number,
-): Changes {
-  const { [owner]: _earlier, ...holders } = HOLDERS.read(dependency, cluster) ?? {};
-  if (now !== undefined) holders[owner] = formatTimestamp(now);
+  target: Target,
+  holders: Record<string, string>,
+): Binding {
   const isHeld = Object.keys(holders).length > 0;
-
   const { namespace, name } = dependency.metadata;
   const entries = dependency.spec.requiredBy ?? [];
   const own = entries.find((entry) => entry.name === name);
-  const elsewhere = (own?.clusters ?? []).filter((target) => target.name !== cluster);
-  const clusters = isHeld ? [...elsewhere, { name: cluster }] : elsewhere;
+  const here = own?.clusters?.find((each) => each.name === target.name);
+  const elsewhere = (own?.clusters ?? []).filter((each) => each !== here);
+  const clusters = isHeld ? [...elsewhere, { ...here, ...target }] : elsewhere;
   const requiredBy = entries.filter((entry) => entry !== own);
   if (clusters.length > 0) requiredBy.push({ namespace, name, clusters });
-  return {
-    metadata: { annotations: HOLDERS.write(cluster, isHeld ? holders : undefined) },
-    spec: { requiredBy },
-  };
+  const annotated = withAnnotations(
+    dependency,
+    HOLDERS.write(target.name, isHeld ? holders : undefined),
+  );
+  return { ...annotated, spec: { ...dependency.spec, requiredBy } };
+}
+
+/** A workload's pin of itself needs the target's replicas, which Karmada would otherwise set to 0. */
+export function withPin(dependency: Binding, owner: string, target: Target, now: number): Binding {
+  const holders = { ...HOLDERS.read(dependency, target.name), [owner]: formatTimestamp(now) };
+  return withHolders(dependency, target, holders);
+}
+
+export function withoutPin(dependency: Binding, owner: string, cluster: string): Binding {
+  const { [owner]: _removed, ...holders } = HOLDERS.read(dependency, cluster) ?? {};
+  return withHolders(dependency, { name: cluster }, holders);
+}
+
+/** The names of the workloads for whose sake Karmada, or a pin, keeps the binding on a cluster. */
+export function usersOn(dependency: Binding, cluster: string): string[] {
+  const requiring = (dependency.spec.requiredBy ?? [])
+    .map(({ name }) => name)
+    .filter((name) => isRequiredOn(dependency, name, cluster));
+  const pinning = pinsOn(dependency).flatMap((pin) => (pin.cluster === cluster ? pin.owner : []));
+  return [...new Set([...requiring, ...pinning])].filter(
+    (name) => name !== dependency.metadata.name,
+  );
+}
+
+/** Whether it follows the owner now. A pin alone may be left from when it did. */
+export function follows({ spec }: Binding, owner: string): boolean {
+  return spec.requiredBy?.some(({ name }) => name === owner) ?? false;
 }
 
 /** The keys of the bindings that need this one, or on whose behalf we hold it on a cluster. */

@@ -78,3 +78,11 @@ export const AUTOSCALERS: Resource = {
   plural: 'federatedhpas',
   namespaced: true,
 };
+
+export const VOLUME_CLAIMS: Resource = {
+  group: '',
+  version: 'v1',
+  kind: 'PersistentVolumeClaim',
+  plural: 'persistentvolumeclaims',
+  namespaced: true,
+};

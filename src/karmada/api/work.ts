@@ -1,14 +1,14 @@
 // A Work: the manifest that Karmada sends to one member for one binding.
-import { type InferOutput } from 'valibot';
-import type { Labels, SelectorRequirement } from '../../kube/labels.ts';
-import { fields, listOf, mapOf, optional, text, typeAndMetadata } from '../../kube/schema.ts';
+import { unknown, type InferOutput } from 'valibot';
+import { isObject, type JsonObject } from '../../base/json.ts';
+import { fields, listOf, optional, typeAndMetadata } from '../../kube/schema.ts';
 import type { Binding } from './binding.ts';
-
-const manifest = fields({ metadata: optional(fields({ labels: optional(mapOf(text)) })) });
 
 export const workSchema = fields({
   ...typeAndMetadata,
-  spec: optional(fields({ workload: optional(fields({ manifests: optional(listOf(manifest)) })) })),
+  spec: optional(
+    fields({ workload: optional(fields({ manifests: optional(listOf(unknown())) })) }),
+  ),
 });
 
 export type Work = InferOutput<typeof workSchema>;
@@ -16,17 +16,18 @@ export type Work = InferOutput<typeof workSchema>;
 /** Where the Works of a member are. */
 export const executionNamespace = (cluster: string) => `karmada-es-${cluster}`;
 
-/** Selects a binding's Works, which carry its permanent ID. */
-export function workSelectorFor({ kind, metadata }: Binding): SelectorRequirement[] {
+/** The label by which a binding's Works name it. */
+export function permanentIdOf({ kind, metadata }: Binding): { key: string; value: string } {
   const key = `${kind.toLowerCase()}.karmada.io/permanent-id`;
-  return [{ key, operator: 'In', values: [metadata.labels?.[key] ?? ''] }];
+  return { key, value: metadata.labels?.[key] ?? '' };
 }
 
 export function isTerminating({ metadata }: Work): boolean {
   return metadata.deletionTimestamp !== undefined;
 }
 
-/** The labels that the object gets in the member. */
-export function manifestLabels({ spec }: Work): Labels {
-  return spec?.workload?.manifests?.[0]?.metadata?.labels ?? {};
+/** The object as the member gets it, after overrides. */
+export function manifestOf({ spec }: Work): JsonObject | undefined {
+  const [manifest] = spec?.workload?.manifests ?? [];
+  return isObject(manifest) ? manifest : undefined;
 }

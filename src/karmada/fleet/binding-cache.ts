@@ -31,6 +31,10 @@ export class BindingCache {
     );
   }
 
+  get isComplete(): boolean {
+    return this.informers.every(({ malformed }) => malformed.size === 0);
+  }
+
   get(key: string): Binding | undefined {
     return this.cacheFor(key)?.objects.get(key);
   }

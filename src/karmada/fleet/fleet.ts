@@ -11,6 +11,7 @@ import {
 } from '../../kube/objects.ts';
 import { partitionFailures, validate, type Partitioned, type Schema } from '../../kube/schema.ts';
 import { bindingSchema, type Binding } from '../api/binding-schema.ts';
+import type { Workload } from '../api/binding.ts';
 import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from '../api/resources.ts';
 import type { KarmadaVersion } from '../api/version.ts';
 import type { MemberReader } from './member.ts';
@@ -30,6 +31,8 @@ export interface Fleet {
     namespace?: string,
     labels?: SelectorRequirement[],
   ): Promise<KubeObject[]>;
+  /** A workload's own object. Undefined if it, or its kind, is not there. */
+  template(workload: Workload): Promise<KubeObject | undefined>;
   /** Makes no request, and does not check that there is such a cluster. */
   member(name: string): MemberReader;
   /** The labels of the bindings' workloads, for those whose labels can be read. */

@@ -16,7 +16,7 @@ import {
   type Resource,
 } from '../../kube/objects.ts';
 import { matchResource, unknownType } from '../../kube/resource-names.ts';
-import type { Binding } from '../api/binding.ts';
+import type { Binding, Workload } from '../api/binding.ts';
 import { RESOURCE_BINDINGS } from '../api/resources.ts';
 import { inferKarmadaVersion, type KarmadaVersion } from '../api/version.ts';
 import type { Fleet } from './fleet.ts';
@@ -60,6 +60,11 @@ export class LiveFleet implements Fleet {
     const isIt = (resource: Resource) =>
       resource.kind === kind && resource.group === groupOf(apiVersion);
     return this.connection.discovery.search((resources) => resources.find(isIt));
+  }
+
+  async template(workload: Workload): Promise<KubeObject | undefined> {
+    const resource = await this.resourceFor(workload);
+    return resource && this.find(resource, workload);
   }
 
   member(name: string): LiveMember {

@@ -50,7 +50,10 @@ const spreadConstraint: FilterPlugin = ({ placement }) => {
   };
 };
 
-function tolerates({ key, operator, value = '', effect }: Toleration, taint: Taint): boolean {
+export function tolerates(
+  { key, operator, value = '', effect }: Toleration,
+  taint: Taint,
+): boolean {
   if ((effect && effect !== taint.effect) || (key && key !== taint.key)) return false;
   if (operator === 'Exists') return true;
   return (!operator || operator === 'Equal') && value === (taint.value ?? '');

@@ -4,7 +4,7 @@ import { useEffect, useReducer } from 'react';
 import { toggled } from '../../base/collections.ts';
 import { line, toned, type Line } from '../lines.ts';
 import { sizeOf, type Terminal } from '../terminal.ts';
-import { answerTo, type Answer } from './confirm.tsx';
+import { answerTo, optionLines, type Answer, type Option, type Reply } from './confirm.tsx';
 import { keystrokes, type Keystroke } from './keys.ts';
 import { Lines, Spans } from './lines.tsx';
 import { ask } from './mount.tsx';
@@ -14,10 +14,10 @@ export interface ChecklistEntry {
   /** Shown while the cursor is on it. */
   details: Line[];
   hasWarning: boolean;
+  startsUnticked?: boolean;
 }
 
-export interface Choice {
-  answer: Answer;
+export interface Choice extends Reply {
   /** The positions of the entries that stay ticked. */
   ticked: Set<number>;
 }
@@ -25,6 +25,7 @@ export interface Choice {
 interface Props {
   verb: string;
   entries: ChecklistEntry[];
+  option: Option | undefined;
   rows: number;
   onChoice: (choice: Choice) => void;
 }
@@ -40,6 +41,8 @@ interface State {
   length: number;
   cursor: number;
   ticked: Set<number>;
+  optionKey: string | undefined;
+  isOptionOn: boolean;
   answer?: Answer;
 }
 
@@ -49,32 +52,39 @@ function afterKey(state: State, { input, key }: Keystroke): State {
   if (key.upArrow || input === 'k') return { ...state, cursor: Math.max(cursor - 1, 0) };
   if (key.downArrow || input === 'j') return { ...state, cursor: Math.min(cursor + 1, length - 1) };
   if (input === ' ') return { ...state, ticked: toggled(ticked, cursor) };
+  if (input === state.optionKey) return { ...state, isOptionOn: !state.isOptionOn };
   if (input === 'a') {
     return { ...state, ticked: new Set(ticked.size < length ? Array(length).keys() : []) };
   }
   return { ...state, answer: answerTo(input, key) };
 }
 
-function Checklist({ verb, entries, rows, onChoice }: Props) {
+function Checklist({ verb, entries, option, rows, onChoice }: Props) {
   // Keys can arrive together, so each is applied to the state that the one before it left.
-  const [{ cursor, ticked, answer }, press] = useReducer(afterKey, {
+  const [{ cursor, ticked, isOptionOn, answer }, press] = useReducer(afterKey, {
     length: entries.length,
     cursor: 0,
-    ticked: new Set(entries.keys()),
+    ticked: new Set([...entries.keys()].filter((position) => !entries[position]?.startsUnticked)),
+    optionKey: option?.key,
+    isOptionOn: option !== undefined,
   });
   useInput((input, key) => keystrokes(input, key).forEach(press), {
     isActive: answer === undefined,
   });
-  useEffect(() => answer && onChoice({ answer, ticked }), [answer, ticked, onChoice]);
+  useEffect(
+    () => answer && onChoice({ answer, ticked, isOptionOn }),
+    [answer, ticked, isOptionOn, onChoice],
+  );
 
   const question = line(
     toned('strong', `${verb} ${ticked.size} of ${entries.length} workloads?`),
     toned('muted', ' [y/N] '),
     answer,
   );
-  if (answer) return <Lines lines={[question]} />;
+  const offer = optionLines(option, isOptionOn);
+  if (answer) return <Lines lines={[...offer, question]} />;
 
-  const height = Math.max(Math.floor((rows - 6) / 2), 3);
+  const height = Math.max(Math.floor((rows - 6 - offer.length) / 2), 3);
   const first = windowStart(cursor, entries.length, height);
   const focused = entries[cursor];
   return (
@@ -96,7 +106,7 @@ function Checklist({ verb, entries, rows, onChoice }: Props) {
           <Spans key={index} wrap="truncate-end" spans={spans} />
         ))}
       </Box>
-      <Lines lines={[line(toned('muted', KEYS)), question]} />
+      <Lines lines={[...offer, line(toned('muted', KEYS)), question]} />
     </Box>
   );
 }
@@ -104,11 +114,14 @@ function Checklist({ verb, entries, rows, onChoice }: Props) {
 export function choose(
   verb: string,
   entries: ChecklistEntry[],
+  option: Option | undefined,
   terminal: Terminal,
 ): Promise<Choice> {
   const { rows } = sizeOf(terminal.output);
   return ask(
-    (answer) => <Checklist verb={verb} entries={entries} rows={rows} onChoice={answer} />,
+    (answer) => (
+      <Checklist verb={verb} entries={entries} option={option} rows={rows} onChoice={answer} />
+    ),
     terminal,
   );
 }

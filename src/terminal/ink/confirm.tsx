@@ -1,8 +1,9 @@
 // Asks a yes-or-no question.
 import { useInput, type Key } from 'ink';
-import { useEffect, useState } from 'react';
-import { line, toned } from '../lines.ts';
+import { useEffect, useReducer } from 'react';
+import { line, toned, type Line } from '../lines.ts';
 import type { Terminal } from '../terminal.ts';
+import { keystrokes, type Keystroke } from './keys.ts';
 import { Lines } from './lines.tsx';
 import { ask } from './mount.tsx';
 
@@ -14,15 +15,52 @@ export function answerTo(input: string, key: Partial<Key>): Answer | undefined {
   return /^[nq]/i.test(input) || key.return || key.escape ? 'no' : undefined;
 }
 
-function Confirm({ question, onAnswer }: { question: string; onAnswer: (a: Answer) => void }) {
-  const [answer, setAnswer] = useState<Answer>();
-  useInput((input, key) => setAnswer(answerTo(input, key)), { isActive: answer === undefined });
-  useEffect(() => answer && onAnswer(answer), [answer, onAnswer]);
-
-  const shown = answer === 'interrupted' ? '^C' : answer;
-  return <Lines lines={[line(toned('strong', question), toned('muted', ' [y/N] '), shown)]} />;
+/** A way of doing it that is chosen until its key is pressed. */
+export interface Option {
+  key: string;
+  label: string;
 }
 
-export function confirm(question: string, terminal: Terminal): Promise<Answer> {
-  return ask((answer) => <Confirm question={question} onAnswer={answer} />, terminal);
+export interface Reply {
+  answer: Answer;
+  isOptionOn: boolean;
+}
+
+export function optionLines(option: Option | undefined, isOn: boolean): Line[] {
+  return option
+    ? [line(isOn ? '[x] ' : '[ ] ', option.label, toned('muted', `  (${option.key} to change)`))]
+    : [];
+}
+
+interface Props {
+  question: string;
+  option: Option | undefined;
+  onReply: (reply: Reply) => void;
+}
+
+function Confirm({ question, option, onReply }: Props) {
+  const afterKey = (state: { answer?: Answer; isOptionOn: boolean }, { input, key }: Keystroke) => {
+    if (state.answer) return state;
+    if (input === option?.key) return { isOptionOn: !state.isOptionOn };
+    return { ...state, answer: answerTo(input, key) };
+  };
+  const [{ answer, isOptionOn }, press] = useReducer(afterKey, {
+    isOptionOn: option !== undefined,
+  });
+  useInput((input, key) => keystrokes(input, key).forEach(press), {
+    isActive: answer === undefined,
+  });
+  useEffect(() => answer && onReply({ answer, isOptionOn }), [answer, isOptionOn, onReply]);
+
+  const shown = answer === 'interrupted' ? '^C' : answer;
+  const prompt = line(toned('strong', question), toned('muted', ' [y/N] '), shown);
+  return <Lines lines={[...optionLines(option, isOptionOn), prompt]} />;
+}
+
+export function confirm(
+  question: string,
+  option: Option | undefined,
+  terminal: Terminal,
+): Promise<Reply> {
+  return ask((reply) => <Confirm question={question} option={option} onReply={reply} />, terminal);
 }

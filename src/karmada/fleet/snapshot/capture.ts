@@ -6,8 +6,9 @@ import { validate } from '../../../kube/schema.ts';
 import { bindingSchema, type Binding } from '../../api/binding-schema.ts';
 import { listIfPossible } from '../fleet.ts';
 import type { LiveFleet } from '../live-fleet.ts';
-import * as resources from '../../api/resources.ts';
+import { captureWorks } from './capture-works.ts';
 import { WORKLOAD_LABELS, writeHeader } from './format.ts';
+import * as resources from '../../api/resources.ts';
 
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const OPTIONAL_RESOURCES = [
@@ -29,11 +30,13 @@ export async function captureFleet(fleet: LiveFleet, namespace: string | undefin
   ]);
   const bindings = [...namespaced, ...clusterWide];
   const kinds = await recordWorkloads(fleet, bindings, namespace);
+  const works = await captureWorks(fleet, bindings, warn);
   clusters.forEach(dropProxyCredentials);
   return [
     writeHeader({ karmadaVersion, resources: kinds }),
     ...clusters,
     ...bindings,
+    ...works,
     ...optional.flat(),
   ];
 }

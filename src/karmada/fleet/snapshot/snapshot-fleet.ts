@@ -18,7 +18,7 @@ import {
 } from '../../../kube/objects.ts';
 import { matchResource, unknownType } from '../../../kube/resource-names.ts';
 import { readDocuments } from '../../../kube/yaml/read.ts';
-import type { Binding } from '../../api/binding.ts';
+import type { Binding, Workload } from '../../api/binding.ts';
 import { CLUSTER_RESOURCE_BINDINGS, CLUSTERS, RESOURCE_BINDINGS } from '../../api/resources.ts';
 import type { Fleet } from '../fleet.ts';
 import { FROM_CLUSTER, isHeader, readHeader, WORKLOAD_LABELS, type Header } from './format.ts';
@@ -107,6 +107,10 @@ export class SnapshotFleet implements Fleet {
 
   member(name: string): SnapshotMember {
     return new SnapshotMember(name, (type) => [...this.collection(type, name).values()]);
+  }
+
+  template({ apiVersion, kind, ...key }: Workload): Promise<KubeObject | undefined> {
+    return this.find({ group: groupOf(apiVersion), kind, namespaced: true }, key);
   }
 
   async find(

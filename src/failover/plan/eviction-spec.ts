@@ -1,0 +1,62 @@
+// How one copy is to be evicted: by the policy's settings, the user's, and what a purge would delete.
+import { Failure } from '../../base/errors.ts';
+import { isPlacedOn, type Binding } from '../../karmada/api/binding.ts';
+import { effectsOfLeaving, lostWithCopy } from '../../moves/data.ts';
+import type { Observation } from '../../moves/observation.ts';
+import type { EvictionSpec } from '../protocol/edits.ts';
+import { DEFAULT_GRACE_SECONDS, purgeModeNamed, type PurgeMode } from '../protocol/eviction.ts';
+import type { EvictionOverrides } from '../protocol/overrides.ts';
+import { preservedState } from '../protocol/state-preservation.ts';
+
+export interface EvictionRequest {
+  clusters: string[];
+  reason: EvictionSpec['reason'];
+  overrides: EvictionOverrides;
+}
+
+export function purgeModeFor({ spec }: Binding, overrides: EvictionOverrides): PurgeMode {
+  return overrides.purge ?? purgeModeNamed(spec.failover?.application?.purgeMode) ?? 'Gracefully';
+}
+
+export function evictionSpecFor(
+  observation: Observation,
+  cluster: string,
+  { reason, overrides }: EvictionRequest,
+): EvictionSpec {
+  const { binding } = observation;
+  const policy = binding.spec.failover?.application;
+  const asked = purgeModeFor(binding, overrides);
+  const hasCopy = isPlacedOn(binding, cluster);
+  const wouldLoseData =
+    hasCopy && !overrides.deleteData && lostWithCopy(observation, cluster).length > 0;
+  const isHeldForData = wouldLoseData && asked !== 'Never';
+  const purge = isHeldForData ? 'Never' : asked;
+  // Karmada would inject state into a running replacement at a graceful purge, long after it is due.
+  const state = purge === 'Directly' ? preservedState(binding, cluster) : undefined;
+  const effects = hasCopy ? effectsOfLeaving(observation, cluster, { pinsClaims: true }) : [];
+  const left = effects.filter(
+    ({ fate, volume }) => fate === 'left' && volume.source !== 'independent',
+  );
+  return {
+    cluster,
+    reason,
+    purge,
+    heldForData: isHeldForData ? asked : undefined,
+    leftClaims: left.length > 0 ? left.map(({ volume }) => volume.name) : undefined,
+    gracePeriodSeconds:
+      overrides.gracePeriodSeconds ?? policy?.gracePeriodSeconds ?? DEFAULT_GRACE_SECONDS,
+    deleteData: overrides.deleteData,
+    state: state instanceof Failure ? undefined : state,
+  };
+}
+
+export function stateProblem(
+  binding: Binding,
+  { cluster, purge }: EvictionSpec,
+): string | undefined {
+  const state = preservedState(binding, cluster);
+  if (state instanceof Failure) return state.message;
+  return state && purge !== 'Directly'
+    ? 'Karmada injects preserved state only under purgeMode Directly'
+    : undefined;
+}

@@ -1,0 +1,112 @@
+// Takes an operation's steps for one workload, with no controller running.
+import { catchFailure, Failure } from '../base/errors.ts';
+import { describeWorkloadOf, resourceOf, type Binding } from '../karmada/api/binding.ts';
+import type { LiveFleet } from '../karmada/fleet/live-fleet.ts';
+import { rereadAll, type PollOptions } from '../karmada/fleet/poll.ts';
+import { isForbidden } from '../kube/api/errors.ts';
+import { formatDuration } from '../kube/duration.ts';
+import type { ClusterState } from '../scheduler/cluster-state.ts';
+import { askMembers } from '../status/member-words.ts';
+import type { Observation } from './observation.ts';
+import { withWorks } from './observer.ts';
+import type { Operation, StepContext } from './operation.ts';
+import type { Plan } from './plan.ts';
+import { runToCompletion } from './step-runner.ts';
+import type { Step, Write } from './step.ts';
+import { surgeOf } from './surge/record.ts';
+import { isSchedulerBusy, PATIENCE_WITH_SCHEDULER, SCHEDULER_BUSY } from './trigger.ts';
+import { isData } from './volumes.ts';
+
+export interface StepSetup extends Pick<StepContext, 'objection' | 'onNote'> {
+  fleet: LiveFleet;
+  poll: PollOptions;
+  /** Absent if the clusters need not be read again. */
+  readClusters?: () => Promise<ClusterState | undefined>;
+  onWait: (reason: string) => void;
+}
+
+// A surge goes back at its own deadline, and needs time to do so.
+const TIME_TO_GO_BACK = 60_000;
+
+/** Asked only of a move that may have to change the affinity group. Nothing is stored. */
+async function mayWriteStatus(
+  { binding, kind, isSurge }: Plan,
+  { fleet, poll }: StepSetup,
+): Promise<boolean> {
+  const mayChangeGroup = isSurge || kind === 'undo' || kind === 'restore';
+  if (!mayChangeGroup || !binding.spec.placement?.clusterAffinities) return true;
+  const options = { subresource: 'status', dryRun: true, signal: poll.signal };
+  const result = await catchFailure(fleet.client.patch(resourceOf(binding), binding, {}, options));
+  return !isForbidden(result);
+}
+
+function statusForbidden({ binding }: Plan): Failure {
+  const resource = `${resourceOf(binding).plural}/status`;
+  const problem = `its affinity group could not be put back without permission to patch ${resource}`;
+  return new Failure(`${describeWorkloadOf(binding)} is not moved: ${problem}`);
+}
+
+export async function carryOutSteps(
+  operation: Operation,
+  plan: Plan,
+  setup: StepSetup,
+): Promise<Binding> {
+  const { fleet, poll, readClusters, onWait } = setup;
+  const { binding, observation: planned } = plan;
+  const said = new Set<string>();
+  const onNote = (note: string) => {
+    if (!said.has(note)) setup.onNote(note);
+    said.add(note);
+  };
+  const context = { ...setup, onNote, mayWriteStatus: await mayWriteStatus(plan, setup) };
+  const isSurge =
+    plan.isSurge === true || plan.kind === 'restore' || surgeOf(binding) !== undefined;
+  if (!context.mayWriteStatus && plan.isSurge) throw statusForbidden(plan);
+  const stepFor = operation.steps(plan, context);
+  const patienceEnds = fleet.clock.monotonic() + PATIENCE_WITH_SCHEDULER;
+  let stuckOn: string[] = [];
+  let memberWords: string[] = [];
+
+  const observe = async (current: Binding, signal: AbortSignal): Promise<Observation> => {
+    const dependencies = await rereadAll(fleet.client, planned.dependencies, signal);
+    const clusterState = readClusters ? await readClusters() : planned.clusterState;
+    const known = { ...planned, binding: current, dependencies, clusterState };
+    const [observation = known] = await withWorks(
+      fleet,
+      [known],
+      operation.worksNeeded ?? (() => []),
+    );
+    return { ...observation, now: fleet.serverTime() };
+  };
+  const nextStep = async (current: Binding, signal: AbortSignal): Promise<Step> => {
+    const step = stepFor(await observe(current, signal));
+    stuckOn = step.kind === 'done' ? [] : (step.stuckOn ?? []);
+    const couldBeOverwritten = step.kind === 'write' && step.relocates && isSchedulerBusy(current);
+    return couldBeOverwritten && fleet.clock.monotonic() < patienceEnds ? SCHEDULER_BUSY : step;
+  };
+  const askWhy = async () => {
+    if (stuckOn.length > 0) memberWords = await askMembers(fleet, binding, stuckOn, poll.signal);
+  };
+  const send = async (
+    { target, changes, summary, event, subresource }: Write,
+    signal: AbortSignal,
+  ) => {
+    await askWhy();
+    await fleet.client.patch(resourceOf(target), target, changes, { signal, subresource });
+    if (event || isData(target)) onNote(summary);
+  };
+  const timedOut = (waitingFor: string) => {
+    const problem = `timed out after ${formatDuration(poll.timeout)} waiting for ${waitingFor}`;
+    return new Failure(`${describeWorkloadOf(binding)}: ${problem}`, {
+      hint: 'nothing is lost; run the same command again to carry on',
+    });
+  };
+
+  const timeout = isSurge && poll.timeout > 0 ? 2 * poll.timeout + TIME_TO_GO_BACK : poll.timeout;
+  const run = { poll: { ...poll, timeout }, nextStep, send, onWait, timedOut };
+  const result = await catchFailure(runToCompletion(binding, run));
+  if (!(result instanceof Failure)) return result;
+  await askWhy();
+  if (memberWords.length === 0) throw result;
+  throw new Failure([result.message, ...memberWords].join('; '), { hint: result.hint });
+}

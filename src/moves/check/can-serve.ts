@@ -1,0 +1,113 @@
+// Rule 1: replicas go only where they can serve.
+import { fieldAt, textAt } from '../../base/json.ts';
+import { isDivided, taskFor } from '../../karmada/api/binding.ts';
+import { growthOf, type Change } from '../../karmada/api/targets.ts';
+import { isBatchJob } from '../../status/completion.ts';
+import { describeCopy, isBroken, serves, type Copy } from '../../status/copy.ts';
+import { isDispatchingSuspended } from '../holds.ts';
+import { copyIn, manifestFor } from '../observation.ts';
+import { changesOf, type Plan } from '../plan.ts';
+import { gains } from '../replacement.ts';
+import { isPresent, volumesOf } from '../volumes.ts';
+import type { Finding, SafetyRule } from './finding.ts';
+
+type Obstacle = Pick<Finding, 'reason' | 'problem'> & { cluster: string };
+
+const copyAfter = ({ observation }: Plan, { name, after }: Change) =>
+  copyIn(observation, { name, replicas: after });
+
+function brokenCopy(copy: Copy): Obstacle | undefined {
+  if (!isBroken(copy)) return undefined;
+  const { cluster, problem } = copy;
+  const reason = problem === 'ApplyFailed' || problem === 'Unhealthy' ? problem : 'ClusterNotReady';
+  return { cluster, reason, problem: describeCopy(copy) };
+}
+
+function missingClaim({ observation, kind, isSurge }: Plan, cluster: string): Obstacle | undefined {
+  // A graceful move can afford to find out.
+  const mustBeSure = kind === 'rebalance' && !isSurge;
+  for (const volume of volumesOf(observation).filter(({ source }) => source === 'independent')) {
+    const isThere = isPresent(volume, observation, cluster);
+    if (isThere === true || (isThere === undefined && !mustBeSure)) continue;
+    const lacks = isThere === false ? 'lacks' : 'may lack';
+    const problem = `${cluster} ${lacks} ${volume.name}, which it mounts and Karmada does not send along`;
+    return { cluster, reason: 'MissingClaim', problem };
+  }
+  return undefined;
+}
+
+/** Karmada divides a Job's completions by the shares, and only an elastic Indexed Job lets them change. */
+function immutableField({ binding, observation }: Plan, change: Change): Obstacle | undefined {
+  const isResized =
+    change.before !== undefined && change.after !== undefined && growthOf(change) !== 0;
+  if (!isResized || !isBatchJob(binding) || !isDivided(binding)) return undefined;
+  const spec = fieldAt(manifestFor(observation, change.name), 'spec');
+  const completions = fieldAt(spec, 'completions');
+  const isElastic =
+    textAt(spec, 'completionMode') === 'Indexed' && completions === fieldAt(spec, 'parallelism');
+  if (spec !== undefined && (completions === undefined || isElastic)) return undefined;
+  const problem = `${change.name} would refuse its new share, since a Job's spec.completions is immutable`;
+  return { cluster: change.name, reason: 'ImmutableField', problem };
+}
+
+function obstacleTo(plan: Plan, change: Change): Obstacle | undefined {
+  const { name: cluster } = change;
+  const refused = immutableField(plan, change);
+  if (refused || change.after === undefined || !gains(change)) return refused;
+  const copy = copyAfter(plan, change);
+  // An old copy that an eviction has kept running needs nothing more.
+  if (serves(copy) && taskFor(plan.binding, cluster)) return undefined;
+  const suspended: Obstacle | undefined = isDispatchingSuspended(plan.binding, cluster)
+    ? { cluster, reason: 'DispatchingSuspended', problem: `dispatching to ${cluster} is suspended` }
+    : undefined;
+  const claim = change.before === undefined ? missingClaim(plan, cluster) : undefined;
+  return brokenCopy(copy) ?? suspended ?? claim;
+}
+
+/** Whether a cluster keeps a copy that is not broken, or gains one that can serve. */
+function canServe(plan: Plan, change: Change, obstacles: Obstacle[]): boolean {
+  if (change.after === undefined) return false;
+  if (change.before === undefined) return !obstacles.some(({ cluster }) => cluster === change.name);
+  const copy = copyAfter(plan, change);
+  const isNeverSent =
+    copy.problem === 'NotApplied' && isDispatchingSuspended(plan.binding, change.name);
+  return !isBroken(copy) && !isNeverSent;
+}
+
+/** Nothing that serves is taken away, so waiting for a perfect placement would only prolong an outage. */
+function isIncident({ kind, eviction, before, observation }: Plan): boolean {
+  if (kind === 'undo') return before.every((target) => copyIn(observation, target).ready === 0);
+  const evicted = before.filter(({ name }) => eviction?.clusters.includes(name));
+  return evicted.length > 0 && !evicted.some((target) => serves(copyIn(observation, target)));
+}
+
+export const canServeRule: SafetyRule = (plan) => {
+  const changes = changesOf(plan);
+  const obstacles = changes.flatMap((change) => obstacleTo(plan, change) ?? []);
+  const risks = obstacles.map(({ cluster, problem }) => ({
+    key: `obstacle ${cluster}`,
+    message: problem,
+  }));
+  const forcible = {
+    overruledBy: 'force',
+    hint: 'mend that first; --force goes ahead all the same',
+  } as const;
+  const hasServingCluster = changes.some((change) => canServe(plan, change, obstacles));
+  if ((hasServingCluster || plan.kind === 'undo') && isIncident(plan)) {
+    return { findings: [], risks };
+  }
+
+  const findings: Finding[] = obstacles.map(({ reason, problem }) => ({
+    reason,
+    problem,
+    ...forcible,
+  }));
+  const takesAway = changes.some((change) => change.after === undefined || growthOf(change) < 0);
+  if (takesAway && plan.after.length > 0 && !hasServingCluster) {
+    const rest = plan.after.map((target) => describeCopy(copyIn(plan.observation, target)));
+    const problem = `no cluster that can serve would be left: ${rest.join('; ')}`;
+    findings.push({ reason: 'NoServingCluster', problem, ...forcible });
+    if (obstacles.length === 0) risks.push({ key: 'no serving cluster', message: problem });
+  }
+  return { findings, risks };
+};

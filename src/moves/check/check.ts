@@ -1,0 +1,86 @@
+// The one safety check. Every command that moves a workload, `ui` and the controller ask it.
+// A new reason to refuse a move is a RefusalReason, and a finding of one of these rules.
+import { describeWorkloadOf, keyOf } from '../../karmada/api/binding.ts';
+import { runsToCompletion } from '../../status/completion.ts';
+import { changesPlacement, isRunnable, type Skip } from '../move.ts';
+import { NO_CONSENT, type Consent, type Plan } from '../plan.ts';
+import { Refusal } from '../refusals.ts';
+import { volumesOf } from '../volumes.ts';
+import { canServeRule } from './can-serve.ts';
+import type { CheckedRun, Finding, SafetyRule } from './finding.ts';
+import { ENDED, finishedWorkRule } from './finished-work.ts';
+import { keepsDataRule, mayLeave } from './keeps-data.ts';
+import { noDipRule } from './no-dip.ts';
+import { preconditions } from './preconditions.ts';
+
+export const SAFETY_RULES: SafetyRule[] = [
+  preconditions,
+  finishedWorkRule,
+  canServeRule,
+  noDipRule,
+  keepsDataRule,
+];
+
+const NOT_DONE: Record<Plan['kind'], string> = {
+  rebalance: 'is not rebalanced',
+  evict: 'is not evicted',
+  undo: 'is not put back',
+  release: 'is not released',
+  restore: 'is not restored',
+};
+
+/** Whether the check has anything to say, and so needs the workload's details. */
+export function needsCheck(plan: Plan): boolean {
+  if (!isRunnable(plan) || plan.isResumed) return false;
+  const mayChange = changesPlacement(plan) || plan.uncertainties.length > 0;
+  return (
+    mayChange ||
+    plan.kind === 'evict' ||
+    plan.kind === 'restore' ||
+    Boolean(plan.dropsCopiesOn?.length)
+  );
+}
+
+function skipOf(
+  plan: Plan,
+  findings: Finding[],
+  hasData: boolean,
+  consent: Consent,
+): Skip | undefined {
+  if (consent.isBulk && findings.some(({ reason }) => reason === 'Finished')) {
+    return { kind: 'Finished', message: ENDED };
+  }
+  if (!consent.statelessOnly) return undefined;
+  if (hasData) return { kind: 'Stateful', message: 'it has data, and --stateless-only is given' };
+  if (!runsToCompletion(plan.binding)) return undefined;
+  return { kind: 'Stateful', message: 'it would start again, and --stateless-only is given' };
+}
+
+export function checkPlan(plan: Plan, run: CheckedRun, rules = SAFETY_RULES): Plan {
+  if (!needsCheck(plan)) return plan;
+  const results = rules.map((rule) => rule(plan, run));
+  const findings = results.flatMap((result) => result.findings);
+  const found = [...results.flatMap((result) => result.risks), ...plan.risks];
+  const risks = [...new Map(found.map((risk) => [risk.message, risk])).values()];
+  const hasData = volumesOf(plan.observation).length > 0;
+  const checked = { ...plan, risks, isStateful: hasData || runsToCompletion(plan.binding) };
+
+  const skipped = skipOf(plan, findings, hasData, run.consent);
+  if (skipped) return { ...checked, skipped };
+  const finding = findings.find(({ overruledBy }) => !overruledBy || !run.consent[overruledBy]);
+  if (!finding) return checked;
+  const message = `${describeWorkloadOf(plan.binding)} ${NOT_DONE[plan.kind]}: ${finding.problem}`;
+  return { ...checked, refusal: new Refusal(finding.reason, message, finding.hint) };
+}
+
+/** What each plan of a run must be checked against: the others may take a shared claim away with them. */
+export function runOf(plans: readonly Plan[], consent: Consent): CheckedRun {
+  const moving = plans.filter(needsCheck);
+  const leaving = new Map(moving.map((plan) => [keyOf(plan.binding), mayLeave(plan)]));
+  return { consent, isLeaving: (key, cluster) => leaving.get(key)?.includes(cluster) ?? false };
+}
+
+/** For a plan that is alone in its run. */
+export function checkAlone(plan: Plan, consent = NO_CONSENT): Plan {
+  return checkPlan(plan, runOf([], consent));
+}

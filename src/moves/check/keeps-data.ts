@@ -1,0 +1,121 @@
+// Rule 3: data is whatever a member would lose or leave behind, and it is not deleted unasked.
+import { taskFor } from '../../karmada/api/binding.ts';
+import { serves } from '../../status/copy.ts';
+import { describeLoss, effectsOf, effectsOfLeaving, isLoss, type DataEffect } from '../data.ts';
+import { copyIn } from '../observation.ts';
+import { changesOf, type Plan } from '../plan.ts';
+import { gains } from '../replacement.ts';
+import { vacatedClusters, type Risk } from '../risks.ts';
+import { isPresent, volumesOf, type Volume } from '../volumes.ts';
+import type { Finding, RuleResult, SafetyRule } from './finding.ts';
+
+const ACCEPT = 'to accept that, name the workload and add --delete-data';
+
+/** One key for all of it, since a shared claim's fate changes as its other users move. */
+const dataRisk = (message: string): Risk => ({ key: 'data', message });
+
+/** The clusters that a plan may leave. Where its prediction is not exact, that is any of them. */
+export function mayLeave(plan: Plan): string[] {
+  return plan.uncertainties.length > 0
+    ? plan.before.map(({ name }) => name)
+    : vacatedClusters(plan);
+}
+
+function describeEffect(effect: DataEffect): string {
+  const { volume, cluster, fate } = effect;
+  if (fate === 'deleted') return describeLoss(effect);
+  if (fate === 'shared') {
+    return `${volume.name} stays on ${cluster}, where something else still needs it`;
+  }
+  return `${volume.name} stays on ${cluster}${fate === 'left' ? ', unused' : ''}`;
+}
+
+/** What the workload finds in its volumes on the clusters that are new to it. */
+function arrivals(plan: Plan): Risk[] {
+  const { observation, binding } = plan;
+  const entered = changesOf(plan).filter((change) => gains(change) && change.after !== undefined);
+  const messages = entered.flatMap(({ name: cluster, before }) => {
+    if (plan.kind === 'undo' && taskFor(binding, cluster)) return [];
+    return volumesOf(observation).flatMap((volume) => {
+      if (before !== undefined && volume.source !== 'template') return [];
+      return describeArrival(plan, volume, cluster, before === undefined) ?? [];
+    });
+  });
+  return [...new Set(messages)].map(dataRisk);
+}
+
+function describeArrival(plan: Plan, volume: Volume, cluster: string, isNewThere: boolean) {
+  const isThere = isNewThere && isPresent(volume, plan.observation, cluster);
+  if (isThere && plan.kind === 'restore') {
+    return `it meets its old volume on ${cluster} again; what it wrote elsewhere does not follow`;
+  }
+  if (isThere) {
+    return `the replacement uses the volume that is on ${cluster} already, whose data may be stale`;
+  }
+  if (volume.source === 'self') return undefined;
+  if (volume.source !== 'independent') {
+    const mayBeOld =
+      isThere === undefined && volume.source === 'template' && plan.kind === 'restore';
+    return mayBeOld
+      ? `it meets its old volume on ${cluster} again, if that is still there; what it wrote elsewhere does not follow`
+      : `the replacement starts with an empty volume on ${cluster}`;
+  }
+  return isThere === undefined
+    ? `whether ${cluster} has ${volume.name}, which it mounts, is unknown`
+    : undefined;
+}
+
+/** An eviction goes ahead without the purge. */
+function heldCopy(plan: Plan, losses: DataEffect[]): RuleResult {
+  const risks = losses.map((loss) =>
+    dataRisk(`the old copy is Held until --delete-data, since ${describeLoss(loss)}`),
+  );
+  const serving = plan.before.filter(
+    (target) =>
+      losses.some(({ cluster }) => cluster === target.name) &&
+      serves(copyIn(plan.observation, target)),
+  );
+  if (!plan.eviction?.isDirect || serving.length === 0) return { findings: [], risks };
+  const problem =
+    'Directly would delete its data, and holding the old copy would let both copies run';
+  const hint = `--force lets both run; to delete the data, name the workload and add --delete-data`;
+  return { findings: [{ reason: 'CannotPurge', problem, overruledBy: 'force', hint }], risks };
+}
+
+function findingFor(plan: Plan, losses: DataEffect[], verb?: string): Finding[] {
+  if (losses.length === 0) return [];
+  const isUnreadable = ({ volume }: DataEffect) =>
+    volume.source === 'dependency' && !volume.binding;
+  if (plan.kind !== 'rebalance' && losses.some(isUnreadable)) {
+    const problem = 'the binding of its volume claim cannot be found, so the claim cannot be kept';
+    const hint =
+      'finding it needs permission to list resourcebindings; --delete-data lets the claim be deleted';
+    return [{ reason: 'ClaimUnreadable', problem, overruledBy: 'deleteData', hint }];
+  }
+  const problem = losses.map((loss) => describeLoss(loss, verb)).join('; ');
+  return [{ reason: 'DeletesData', problem, overruledBy: 'deleteData', hint: ACCEPT }];
+}
+
+export const keepsDataRule: SafetyRule = (plan, { consent, isLeaving }) => {
+  const { observation, kind, eviction } = plan;
+  const pinsClaims = kind !== 'rebalance' && !consent.deleteData;
+  const options = { pinsClaims, isLeaving };
+  const effects = effectsOf(observation, changesOf(plan), options);
+  const isHeldBack = (effect: DataEffect) =>
+    isLoss(effect) &&
+    !consent.deleteData &&
+    eviction?.clusters.includes(effect.cluster) === true &&
+    (effect.volume.source === 'template' || effect.volume.source === 'owned');
+  const held = heldCopy(plan, effects.filter(isHeldBack));
+  const others = effects.filter((effect) => !isHeldBack(effect));
+
+  // Only a plain rebalance has no second look once the scheduler has chosen.
+  const doubtful = kind === 'rebalance' && !plan.isSurge ? mayLeave(plan) : [];
+  const possible = doubtful.flatMap((cluster) => effectsOfLeaving(observation, cluster, options));
+  const certain = findingFor(plan, others.filter(isLoss));
+  const feared = certain.length > 0 ? [] : findingFor(plan, possible.filter(isLoss), 'could be');
+  return {
+    findings: [...certain, ...feared, ...held.findings],
+    risks: [...others.map(describeEffect).map(dataRisk), ...held.risks, ...arrivals(plan)],
+  };
+};

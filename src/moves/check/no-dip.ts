@@ -1,0 +1,72 @@
+// Rule 2, as far as a plan shows it. The eviction protocol and the surge enforce it step by step.
+import { sumOf } from '../../base/collections.ts';
+import { count } from '../../base/text.ts';
+import { isDivided, isWorkload } from '../../karmada/api/binding.ts';
+import { growthOf, totalReplicas } from '../../karmada/api/targets.ts';
+import { describeCopy, isDown } from '../../status/copy.ts';
+import { changesPlacement } from '../move.ts';
+import { copyIn } from '../observation.ts';
+import { changesOf, type Plan } from '../plan.ts';
+import { riskIf, vacatedClusters, type Risk } from '../risks.ts';
+import { obstacleToSurge } from '../surge/record.ts';
+import type { SafetyRule } from './finding.ts';
+
+/** Karmada stops the old replicas at the same moment as it starts the new ones. */
+function readinessDip(plan: Plan): Risk[] {
+  const changes = changesOf(plan);
+  const copies = changes.flatMap(({ name, before: replicas, after: allowed = 0 }) => {
+    if (!replicas) return [];
+    return {
+      ready: Math.min(copyIn(plan.observation, { name, replicas }).ready, replicas),
+      allowed,
+    };
+  });
+  const now = sumOf(copies, ({ ready }) => ready);
+  const lowest = sumOf(copies, ({ ready, allowed }) => Math.min(ready, allowed));
+  if (lowest === now || !changes.some((change) => growthOf(change) > 0)) return [];
+  const canSurge = plan.kind === 'rebalance' && !obstacleToSurge(plan.binding);
+  const dip = `ready replicas will dip from ${now} to ${lowest} until the new ones start`;
+  return [{ key: DIP, message: canSurge ? `${dip}; --surge starts them first` : dip }];
+}
+
+function emptiedClusters(plan: Plan): Risk[] {
+  const fate = plan.before.some(({ replicas }) => replicas)
+    ? 'drops to zero replicas'
+    : 'loses its copy';
+  return vacatedClusters(plan)
+    .filter((name) => !plan.eviction?.clusters.includes(name))
+    .map((name) => ({ key: `vacated ${name}`, message: `${name} ${fate}` }));
+}
+
+function clustersThatAreDown({ observation, before, after }: Plan): Risk[] {
+  const kept = after.filter(({ name }) => before.some((target) => target.name === name));
+  const down = kept.map((target) => copyIn(observation, target)).filter(isDown);
+  return down.map((copy) => ({ key: `obstacle ${copy.cluster}`, message: describeCopy(copy) }));
+}
+
+/** Under Duplicated, no other cluster takes over the replicas of a copy that goes. */
+function lostReplicas({ binding, before, after }: Plan): Risk[] {
+  const [now, then] = [totalReplicas(before), totalReplicas(after)];
+  const message = `it is Duplicated, so it is left with ${count(then, 'replica')} in all, and not ${now}`;
+  return riskIf('fewer replicas', !isDivided(binding) && then > 0 && then < now && message);
+}
+
+export const DIP = 'dip';
+
+export const noDipRule: SafetyRule = (plan) => {
+  const { binding, observation, eviction, isSurge = false } = plan;
+  if (!changesPlacement(plan)) return { findings: [], risks: [] };
+  const isGraceful = isSurge || eviction?.isDirect === false;
+  const isBlind = isGraceful && isWorkload(binding) && observation.details?.hasHealthRule === false;
+  // An undo goes back to a copy that runs already.
+  const startsAtOnce = !isGraceful && plan.kind !== 'undo';
+  const blindness = `Karmada has no health rule for ${binding.spec.resource.kind}, so Applied is all that is known of the replacement`;
+  const risks = [
+    ...emptiedClusters(plan),
+    ...lostReplicas(plan),
+    ...(startsAtOnce ? readinessDip(plan) : []),
+    ...clustersThatAreDown(plan),
+    ...riskIf('no health rule', isBlind && blindness),
+  ];
+  return { findings: [], risks };
+};

@@ -1,0 +1,73 @@
+// All that is known about one workload when a move is planned, checked or taken a step further.
+import type { JsonObject } from '../base/json.ts';
+import { keyOf, type Binding, type Target } from '../karmada/api/binding.ts';
+import { pinsOn } from '../karmada/api/pins.ts';
+import { manifestOf, type Work } from '../karmada/api/work.ts';
+import { describeKey } from '../kube/objects.ts';
+import type { BindingIndex } from '../propagation/dependencies.ts';
+import type { ClusterState } from '../scheduler/cluster-state.ts';
+import { copyOn, type Copy } from '../status/copy.ts';
+
+export interface MemberClaim {
+  name: string;
+  /** Whether the workload owns it, so that the member deletes it with the workload. */
+  isOwned: boolean;
+}
+
+export interface Observation {
+  binding: Binding;
+  /** The API server's time. */
+  now: number;
+  /** Undefined for a user who may not list Clusters. */
+  clusterState: ClusterState | undefined;
+  /** The bindings that follow it, or that are pinned for it. */
+  dependencies: Binding[];
+  /** By cluster, for the clusters that were asked about. Absent where there is no Work. */
+  works: ReadonlyMap<string, Work>;
+  /** The names of the deleted workloads that still have pins on this binding. */
+  deletedOwners?: string[];
+  /** Read only for a workload that would move. */
+  details?: Details;
+}
+
+export interface Details {
+  /** The workload's own object, where no Work shows a manifest. */
+  template?: JsonObject;
+  /** The bindings of the claims that it mounts. Absent if one may exist that was not seen. */
+  claimBindings?: Binding[];
+  /** The claims in its namespace, for each member that could be read. */
+  memberClaims: ReadonlyMap<string, MemberClaim[]>;
+  hasHealthRule: boolean;
+}
+
+/** The manifest that a cluster has, or else the nearest thing to the one that it would get. */
+export function manifestFor(
+  { works, details }: Observation,
+  cluster?: string,
+): JsonObject | undefined {
+  const own = cluster === undefined ? undefined : works.get(cluster);
+  const candidates = [...(own ? [own] : []), ...works.values()];
+  return candidates.map(manifestOf).find(Boolean) ?? details?.template;
+}
+
+export function copyIn({ binding, clusterState }: Observation, target: Target): Copy {
+  return copyOn(binding, target, clusterState?.members);
+}
+
+/** From the bindings alone, with no request. */
+export function observationOf(
+  binding: Binding,
+  index: BindingIndex,
+  clusterState: ClusterState | undefined,
+  now: number,
+): Observation {
+  const isDeleted = (name: string) =>
+    index.isComplete && !index.get(describeKey({ ...binding.metadata, name }));
+  const deletedOwners = pinsOn(binding)
+    .map(({ owner }) => owner)
+    .filter(isDeleted);
+  const dependencies = index.dependenciesOf(keyOf(binding));
+  return { binding, now, clusterState, dependencies, works: NO_WORKS, deletedOwners };
+}
+
+const NO_WORKS: ReadonlyMap<string, Work> = new Map();

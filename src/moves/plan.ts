@@ -1,0 +1,60 @@
+// A plan: a predicted move, with how it would be carried out and what is known of the workload.
+import { changesBetween, type Change } from '../karmada/api/targets.ts';
+import { SKIP_REASONS } from '../scheduler/explain/messages.ts';
+import type { Prediction } from '../scheduler/predict.ts';
+import type { SkipReason } from '../scheduler/reasons.ts';
+import { moveFrom, predictOrAssume, type Move } from './move.ts';
+import type { Observation } from './observation.ts';
+import { refusalIfNotScheduled } from './refusals.ts';
+
+export interface Plan extends Move {
+  kind: 'rebalance' | 'evict' | 'undo' | 'release' | 'restore';
+  observation: Observation;
+  /** The clusters that get an eviction task, and whether their copies go before the replacement starts. */
+  eviction?: { clusters: string[]; isDirect: boolean };
+  /** Whether the new replicas start before the old ones go. */
+  isSurge?: boolean;
+  /** The clusters whose old copy, which an eviction kept running, is deleted. */
+  dropsCopiesOn?: string[];
+  /** It only finishes what an earlier run began. */
+  isResumed?: boolean;
+  /** Set by the check: it has data, or is a Job that would start again. */
+  isStateful?: boolean;
+}
+
+export function planOf(kind: Plan['kind'], observation: Observation, prediction: Prediction): Plan {
+  return { ...moveFrom(observation.binding, prediction), kind, observation };
+}
+
+/** A plan that leaves the placement to whatever the scheduler is doing already. */
+export function planAsItStands(kind: Plan['kind'], observation: Observation): Plan {
+  const prediction = predictOrAssume(observation.binding, observation.clusterState);
+  return { ...planOf(kind, observation, prediction), dependsOnRoom: false };
+}
+
+/** Each cluster's change, with the old copies that are deleted. */
+export function changesOf({ before, after, dropsCopiesOn = [] }: Plan): Change[] {
+  const dropped = dropsCopiesOn.filter((name) => !after.some((target) => target.name === name));
+  const deleted = dropped.map((name) => ({ name, before: 0, after: undefined }));
+  return [...changesBetween(before, after), ...deleted];
+}
+
+/** The clusters that a plan concerns: where it is, and where it would go. */
+export const clustersOf = (plan: Plan) => changesOf(plan).map(({ name }) => name);
+
+/** What the user has accepted in advance, and how the workloads were chosen. */
+export interface Consent {
+  force: boolean;
+  deleteData: boolean;
+  isBulk: boolean;
+  statelessOnly?: boolean;
+}
+
+/** That of a controller, and of a command without flags. */
+export const NO_CONSENT: Consent = { force: false, deleteData: false, isBulk: false };
+
+/** In bulk, what the scheduler leaves alone is passed over. Named, it is an error. */
+export function unscheduledPlan(plan: Plan, reason: SkipReason, isBulk: boolean): Plan {
+  if (isBulk) return { ...plan, skipped: { kind: 'NotScheduled', message: SKIP_REASONS[reason] } };
+  return { ...plan, refusal: refusalIfNotScheduled(plan.binding) };
+}

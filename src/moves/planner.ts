@@ -1,0 +1,52 @@
+// Plans an operation for some workloads, reads what the check needs, and checks them together.
+import { tasksOf, type Binding } from '../karmada/api/binding.ts';
+import { checkPlan, needsCheck, runOf } from './check/check.ts';
+import { holdsOn } from './holds.ts';
+import { isRunnable } from './move.ts';
+import type { Observation } from './observation.ts';
+import { withDetails, withWorks, type ObserverOptions } from './observer.ts';
+import type { Operation } from './operation.ts';
+import { clustersOf, type Plan } from './plan.ts';
+
+export interface PlanRequest {
+  observation: Observation;
+  confirmed?: Plan;
+}
+
+/** `others` are the rest of the run, earlier waves included. */
+export async function planAll(
+  operation: Operation,
+  requests: readonly PlanRequest[],
+  options: ObserverOptions,
+  others: readonly Plan[] = [],
+): Promise<Plan[]> {
+  const { worksNeeded = () => [] } = operation;
+  const known = requests.map(({ observation }) => observation);
+  const observations = await withWorks(options.fleet, known, worksNeeded);
+  const plans = observations.map((each, index) => operation.plan(each, requests[index]?.confirmed));
+
+  const detailed = await withDetails(
+    plans.map(({ observation }) => observation),
+    options,
+    (_, index) => clustersToRead(plans[index]),
+  );
+  const run = runOf([...others, ...plans], operation.consent);
+  return plans.map((plan, index) =>
+    checkPlan({ ...plan, observation: detailed[index] ?? plan.observation }, run),
+  );
+}
+
+/** Undefined for a plan that needs no details. */
+function clustersToRead(plan: Plan | undefined): string[] | undefined {
+  if (!plan || !(needsCheck(plan) || (isRunnable(plan) && plan.isResumed))) return undefined;
+  return [...new Set([...clustersOf(plan), ...underWay(plan.binding)])];
+}
+
+/** The clusters on which an open move keeps an old copy. */
+function underWay(binding: Binding): string[] {
+  const kept = tasksOf(binding).filter(({ purgeMode }) => purgeMode !== 'Directly');
+  return [
+    ...kept.map(({ fromCluster }) => fromCluster),
+    ...holdsOn(binding).map(({ name }) => name),
+  ];
+}

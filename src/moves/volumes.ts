@@ -1,0 +1,145 @@
+// The data that a workload has in a member, whoever made it.
+import {
+  describeWorkload,
+  describeWorkloadOf,
+  isPlacedOn,
+  type Binding,
+  type Workload,
+} from '../karmada/api/binding.ts';
+import { follows, usersOn } from '../karmada/api/pins.ts';
+import { VOLUME_CLAIMS } from '../karmada/api/resources.ts';
+import { storageOf, type Storage } from '../karmada/api/storage.ts';
+import { groupOf } from '../kube/objects.ts';
+import { declaredDependencies } from '../propagation/dependencies.ts';
+import { manifestFor, type Observation } from './observation.ts';
+
+const DATA_KINDS = new Set([
+  '/Namespace',
+  '/PersistentVolume',
+  '/PersistentVolumeClaim',
+  'apiextensions.k8s.io/CustomResourceDefinition',
+]);
+
+/** Whether taking it off a member deletes what it holds there. */
+export function holdsData({ apiVersion, kind }: Pick<Workload, 'apiVersion' | 'kind'>): boolean {
+  return DATA_KINDS.has(`${groupOf(apiVersion)}/${kind}`);
+}
+
+export const isData = ({ spec }: Binding) => holdsData(spec.resource);
+
+/** `name` is for people. */
+export type Volume = { name: string } &
+  /** The binding's own object holds data, as a Namespace does. */
+  (
+    | { source: 'self' }
+    /** Karmada sends it along with the workload. Its binding is absent if that cannot be read. */
+    | { source: 'dependency'; binding?: Binding }
+    /** A claim that does not follow the workload: it has a policy of its own, or was made in a member. */
+    | { source: 'independent'; claim: string; binding?: Binding }
+    /** The member makes a claim for each replica. */
+    | { source: 'template'; pattern?: RegExp; storage: Pick<Storage, 'whenDeleted' | 'whenScaled'> }
+    /** Something in the member made it, with the workload as its owner. */
+    | { source: 'owned' }
+  );
+
+export const describeClaim = ({ metadata: { namespace } }: Binding, name: string) =>
+  describeWorkload({ kind: VOLUME_CLAIMS.kind, namespace, name });
+
+function declaredClaims(binding: Binding): string[] {
+  const claims = declaredDependencies(binding).filter(({ kind }) => kind === VOLUME_CLAIMS.kind);
+  return claims.map(({ name }) => name);
+}
+
+export function mountedClaims(observation: Observation, cluster?: string): string[] {
+  const manifest = manifestFor(observation, cluster);
+  const mounted = manifest ? storageOf(manifest).claims : [];
+  return [...new Set([...mounted, ...declaredClaims(observation.binding)])];
+}
+
+function claimsWithoutOwner(
+  observation: Observation,
+  cluster: string | undefined,
+  following: Binding[],
+): Volume[] {
+  const { binding, details } = observation;
+  const isNamed = (claim: string) => (each: Binding) => each.spec.resource.name === claim;
+  const others = mountedClaims(observation, cluster).filter(
+    (claim) => !following.some(isNamed(claim)),
+  );
+  return others.map((claim) => {
+    const name = describeClaim(binding, claim);
+    const mayFollowUnseen = !details?.claimBindings && declaredClaims(binding).includes(claim);
+    if (mayFollowUnseen) return { source: 'dependency', name };
+    return {
+      source: 'independent',
+      name,
+      claim,
+      binding: details?.claimBindings?.find(isNamed(claim)),
+    };
+  });
+}
+
+function templateClaims(observation: Observation, cluster: string | undefined): Volume[] {
+  const { binding } = observation;
+  const { kind, name: workload } = binding.spec.resource;
+  const manifest = manifestFor(observation, cluster);
+  if (!manifest && kind === 'StatefulSet') {
+    const storage = { whenDeleted: 'Delete', whenScaled: 'Delete' } as const;
+    return [{ source: 'template', name: 'any volume claim that it has', storage }];
+  }
+  const storage = manifest && storageOf(manifest);
+  if (!storage) return [];
+  return storage.claimTemplates.map((template) => ({
+    source: 'template',
+    name: describeClaim(binding, `${template}-${workload}-*`),
+    pattern: new RegExp(`^${`${template}-${workload}`.replaceAll('.', '\\.')}-[^-]+$`),
+    storage,
+  }));
+}
+
+/** In one cluster, or without one, as far as it is the same everywhere. */
+export function volumesOf(observation: Observation, cluster?: string): Volume[] {
+  const { binding, dependencies, details } = observation;
+  const following = dependencies.filter(
+    (each) => isData(each) && follows(each, binding.metadata.name),
+  );
+  const fromTemplates = templateClaims(observation, cluster);
+  const isFromTemplate = (claim: string) =>
+    fromTemplates.some((each) => each.source === 'template' && each.pattern?.test(claim));
+  const inMember =
+    cluster === undefined
+      ? [...(details?.memberClaims.values() ?? [])].flat()
+      : details?.memberClaims.get(cluster);
+  const owned = (inMember ?? []).filter(({ name, isOwned }) => isOwned && !isFromTemplate(name));
+  return [
+    ...(isData(binding) ? [{ source: 'self', name: describeWorkloadOf(binding) } as const] : []),
+    ...following.map((each): Volume => ({
+      source: 'dependency',
+      name: describeWorkloadOf(each),
+      binding: each,
+    })),
+    ...claimsWithoutOwner(observation, cluster, following),
+    ...fromTemplates,
+    ...owned.map(({ name }): Volume => ({ source: 'owned', name: describeClaim(binding, name) })),
+  ];
+}
+
+/** A StatefulSet whose manifest cannot be read is taken to have claims, and to delete them. */
+export const isAssumed = (volume: Volume) => volume.source === 'template' && !volume.pattern;
+
+/** Whether a cluster has the volume already. Undefined if that cannot be told. */
+export function isPresent(
+  volume: Volume,
+  { details }: Observation,
+  cluster: string,
+): boolean | undefined {
+  const inMember = details?.memberClaims.get(cluster)?.map(({ name }) => name);
+  if (volume.source === 'template') return inMember?.some((name) => volume.pattern?.test(name));
+  if (volume.source !== 'dependency' && volume.source !== 'independent') return false;
+  const { binding } = volume;
+  if (binding && (isPlacedOn(binding, cluster) || usersOn(binding, cluster).length > 0)) {
+    return true;
+  }
+  if (volume.source === 'independent' && inMember) return inMember.includes(volume.claim);
+  return binding ? false : undefined;
+}

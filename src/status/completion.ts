@@ -1,0 +1,54 @@
+// Kinds that run to completion, and whether a copy of one has ended.
+import { listAt, textAt } from '../base/json.ts';
+import type { Binding } from '../karmada/api/binding.ts';
+import { groupOf } from '../kube/objects.ts';
+import { reportFrom } from './copy.ts';
+
+type HasEnded = (status: unknown) => boolean;
+
+function byCondition(...types: string[]): HasEnded {
+  return (status) =>
+    listAt(status, 'conditions').some(
+      (each) => types.includes(textAt(each, 'type') ?? '') && textAt(each, 'status') === 'True',
+    );
+}
+
+function byField(path: string, ...values: string[]): HasEnded {
+  return (status) => values.includes(textAt(status, ...path.split('.')) ?? '');
+}
+
+const TRAINING = byCondition('Succeeded', 'Failed');
+
+/** By group and kind. */
+const JOBS: Record<string, HasEnded> = {
+  'apps.kruise.io/BroadcastJob': byField('phase', 'completed', 'failed'),
+  'argoproj.io/Workflow': byField('phase', 'Succeeded', 'Failed', 'Error'),
+  'batch/Job': byCondition('Complete', 'Failed', 'SuccessCriteriaMet', 'FailureTarget'),
+  'batch.volcano.sh/Job': byField('state.phase', 'Completed', 'Failed', 'Terminated', 'Aborted'),
+  'jobset.x-k8s.io/JobSet': byCondition('Completed', 'Failed'),
+  'kubeflow.org/MPIJob': TRAINING,
+  'kubeflow.org/PyTorchJob': TRAINING,
+  'kubeflow.org/TFJob': TRAINING,
+  'ray.io/RayJob': byField('jobStatus', 'SUCCEEDED', 'FAILED', 'STOPPED'),
+  'sparkoperator.k8s.io/SparkApplication': byField('applicationState.state', 'COMPLETED', 'FAILED'),
+};
+
+/** These usually run for good, and count only once they have ended. */
+const SOMETIMES_ENDING: Record<string, HasEnded> = {
+  '/Pod': byField('phase', 'Succeeded', 'Failed'),
+  'flink.apache.org/FlinkDeployment': byField('jobStatus.state', 'FINISHED'),
+};
+
+const groupKindOf = ({ spec: { resource } }: Binding) =>
+  `${groupOf(resource.apiVersion)}/${resource.kind}`;
+
+export const runsToCompletion = (binding: Binding) => groupKindOf(binding) in JOBS;
+
+export const isBatchJob = (binding: Binding) => groupKindOf(binding) === 'batch/Job';
+
+/** What has ended stays ended, so even the report of a cluster that is down counts. */
+export function hasEndedOn(binding: Binding, cluster: string): boolean {
+  const groupKind = groupKindOf(binding);
+  const hasEnded = JOBS[groupKind] ?? SOMETIMES_ENDING[groupKind];
+  return hasEnded?.(reportFrom(binding, cluster)?.status) ?? false;
+}

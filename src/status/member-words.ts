@@ -1,0 +1,70 @@
+// Asks a member why a workload's copy is not ready there.
+import { catchFailure, Failure } from '../base/errors.ts';
+import { fieldAt, isObject, listAt, textAt, type Json } from '../base/json.ts';
+import { workloadOf, type Binding } from '../karmada/api/binding.ts';
+import type { LiveFleet } from '../karmada/fleet/live-fleet.ts';
+import { requirementsOf, type Labels } from '../kube/labels.ts';
+import type { KubeObject, Resource } from '../kube/objects.ts';
+
+const PODS: Resource = { group: '', version: 'v1', kind: 'Pod', plural: 'pods', namespaced: true };
+
+const MAX_COMPLAINTS = 2;
+
+function sentenceOf(source: Json | undefined): string[] {
+  const parts = [textAt(source, 'reason'), textAt(source, 'message')].filter(Boolean);
+  return parts.length > 0 ? [parts.join(': ')] : [];
+}
+
+function badConditions(object: KubeObject): string[] {
+  const isBad = (condition: Json) => {
+    const isTrue = textAt(condition, 'status') === 'True';
+    return /Fail/.test(textAt(condition, 'type') ?? '') ? isTrue : !isTrue;
+  };
+  return listAt(object, 'status', 'conditions').filter(isBad).flatMap(sentenceOf);
+}
+
+function podComplaints(pod: KubeObject): string[] {
+  const containers = ['initContainerStatuses', 'containerStatuses'].flatMap((field) =>
+    listAt(pod, 'status', field),
+  );
+  const waiting = containers.flatMap((each) => sentenceOf(fieldAt(each, 'state', 'waiting')));
+  return waiting.length > 0 ? waiting : badConditions(pod);
+}
+
+async function complaintsIn(
+  fleet: LiveFleet,
+  binding: Binding,
+  cluster: string,
+  signal: AbortSignal,
+) {
+  const workload = workloadOf(binding);
+  const member = fleet.member(cluster);
+  const resource = await fleet.resourceFor(workload);
+  const object = resource && (await member.find(resource, workload, { signal }));
+  if (!object) return [];
+  const matchLabels = fieldAt(object, 'spec', 'selector', 'matchLabels');
+  const labels = isObject(matchLabels)
+    ? requirementsOf({ matchLabels: matchLabels as Labels })
+    : [];
+  const { namespace } = workload;
+  const pods = labels.length > 0 ? await member.list(PODS, { namespace, labels, signal }) : [];
+  return [...new Set([...pods.flatMap(podComplaints), ...badConditions(object)])];
+}
+
+/** A sentence for each cluster that has something to say, or that cannot be asked. */
+export async function askMembers(
+  fleet: LiveFleet,
+  binding: Binding,
+  clusters: readonly string[],
+  signal: AbortSignal,
+): Promise<string[]> {
+  const answers = clusters.map(async (cluster) => {
+    const complaints = await catchFailure(complaintsIn(fleet, binding, cluster, signal));
+    if (complaints instanceof Failure) {
+      return `${cluster} cannot be asked why: ${complaints.message}`;
+    }
+    const shown = complaints.slice(0, MAX_COMPLAINTS).join('; ');
+    return shown ? `${cluster} says: ${shown}` : [];
+  });
+  return (await Promise.all(answers)).flat();
+}
