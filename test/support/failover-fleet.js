@@ -60,7 +60,8 @@ export class FailoverFleet {
       member,
       { metadata: { deletionTimestamp: isTerminating ? LONG_AGO : undefined } },
     ]);
-    return { binding, dependencies, works: new Map(works), now: this.now };
+    const { now, clusterState } = this;
+    return { binding, dependencies, works: new Map(works), now, clusterState };
   }
 
   /** False on a conflict. Objects are replaced and never changed, so observations stay as they were. */

@@ -94,11 +94,7 @@ function checkState(sim) {
 function actorsOf(sim, policy, tamper) {
   let pending;
   const think = () => {
-    const { clusterState } = sim;
-    pending = {
-      clusterState,
-      ...decide(sim.observe(), { clusterState: () => clusterState, mayEvictAt: 0 }),
-    };
+    pending = { clusterState: sim.clusterState, ...decide(sim.observe(), { mayEvictAt: 0 }) };
   };
   const act = () => {
     const before = sim.binding;
