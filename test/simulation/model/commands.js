@@ -4,7 +4,7 @@ import { releaseOperation } from '../../../src/failover/operations/release.ts';
 import { restoreOperation } from '../../../src/failover/operations/restore.ts';
 import { undoOperation } from '../../../src/failover/operations/undo.ts';
 import { checkPlan, runOf } from '../../../src/moves/check/check.ts';
-import { isRunnable, worseThanConfirmed } from '../../../src/moves/move.ts';
+import { changesPlacement, isRunnable, worseThanConfirmed } from '../../../src/moves/move.ts';
 import { NO_CONSENT } from '../../../src/moves/plan.ts';
 import { Refusal } from '../../../src/moves/refusals.ts';
 import { surgeOf } from '../../../src/moves/surge/record.ts';
@@ -99,7 +99,7 @@ export class Command {
       const binding = world.server.get(plan.binding);
       if (step.kind === 'refuse') return this.end(plan, step.failure);
       if (step.kind === 'done') {
-        const hasMoved = ['evict', 'surge', 'restore'].includes(verb) && client.writes > 0;
+        const hasMoved = ['evict', 'surge', 'restore'].includes(verb) && changesPlacement(plan);
         if (hasMoved && !plan.isResumed) world.witness.succeeded(binding);
         return this.end(plan, { reason: 'done' });
       }

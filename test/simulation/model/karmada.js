@@ -4,7 +4,6 @@ import { NEWEST_VERSION } from '../../../src/karmada/api/version.ts';
 import { formatTimestamp } from '../../../src/kube/time.ts';
 import { prepareMembers } from '../../../src/scheduler/members.ts';
 import { predict } from '../../../src/scheduler/predict.ts';
-import { followOwners, keptOn } from '../../support/karmada.js';
 import { cluster, condition, sharesOf } from '../../support/objects.js';
 import { sizeOf } from './member.js';
 
@@ -14,6 +13,16 @@ const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 export const isSuspended = ({ dispatching, dispatchingOnClusters } = {}, member) =>
   dispatching === true || (dispatchingOnClusters?.clusterNames?.includes(member) ?? false);
+
+/** A cluster's own share comes last, since it counts before any that is only required. */
+const targetsOf = (spec) =>
+  sharesOf([...(spec.requiredBy ?? []), spec].flatMap(({ clusters = [] }) => clusters));
+
+export const isKeptOn = ({ spec }, member) =>
+  member in targetsOf(spec) ||
+  (spec.gracefulEvictionTasks ?? []).some(
+    ({ fromCluster, purgeMode }) => fromCluster === member && purgeMode !== 'Directly',
+  );
 
 function withShare(template, replicas = 0) {
   if (!template.spec) return template;
@@ -29,6 +38,10 @@ export class Karmada {
   inFlight = new Map();
   /** What each member's Cluster says, and since when it has been wrong. */
   readiness = new Map();
+
+  schedulerBackAt = 0;
+  /** By name, the spec for which the Works are up to date. */
+  synced = new Map();
 
   constructor(world) {
     this.world = world;
@@ -68,6 +81,7 @@ export class Karmada {
   }
 
   beginScheduling() {
+    if (this.world.now < this.schedulerBackAt) return;
     for (const read of this.server.all()) {
       const { metadata, spec, status } = read;
       const isNew = spec.placement && status.schedulerObservedGeneration !== metadata.generation;
@@ -112,9 +126,11 @@ export class Karmada {
   }
 
   syncDependencies() {
-    const bindings = this.server.all();
-    for (const each of bindings.filter(({ spec }) => !spec.placement)) {
-      const requiredBy = followOwners(each, bindings);
+    for (const each of this.server.all().filter(({ spec }) => !spec.placement)) {
+      const requiredBy = each.spec.requiredBy.map((entry) => {
+        const owner = this.server.get({ metadata: entry });
+        return owner === each ? entry : { ...entry, clusters: owner.spec.clusters ?? [] };
+      });
       if (!isSame(requiredBy, each.spec.requiredBy)) {
         this.server.patch(each, { spec: { requiredBy } });
       }
@@ -123,17 +139,15 @@ export class Karmada {
 
   syncWorks() {
     for (const binding of this.server.all()) {
-      const { spec } = binding;
+      const { spec, metadata } = binding;
+      if (this.synced.get(metadata.name) === spec) continue;
       const works = this.worksOf(binding);
-      const kept = keptOn(binding);
-      for (const [member, work] of works) work.isTerminating ||= !kept.includes(member);
+      for (const [member, work] of works) work.isTerminating ||= !isKeptOn(binding, member);
       const isFrozen = spec.gracefulEvictionTasks?.some(
         ({ purgeMode, fromCluster }) => purgeMode === 'Directly' && works.has(fromCluster),
       );
       if (isFrozen) continue;
-      // A cluster's own share comes last, since it counts before any that is only required.
-      const targets = [...(spec.requiredBy ?? []), spec].flatMap(({ clusters = [] }) => clusters);
-      for (const [member, replicas] of Object.entries(sharesOf(targets))) {
+      for (const [member, replicas] of Object.entries(targetsOf(spec))) {
         const work = works.get(member) ?? { isTerminating: false, onTheWay: [] };
         if (work.isTerminating) continue;
         const template = this.world.templates.get(spec.resource.name);
@@ -143,6 +157,8 @@ export class Karmada {
         work.isSuspended = isSuspended(spec.suspension, member);
         works.set(member, work);
       }
+      const isDone = ![...works.values()].some(({ isTerminating }) => isTerminating);
+      this.synced.set(metadata.name, isDone ? spec : undefined);
     }
   }
 

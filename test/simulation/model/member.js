@@ -20,6 +20,8 @@ export class Member {
 
   ready(name) {
     const pods = this.isAlive ? (this.copies.get(name)?.pods ?? []) : [];
+    // Without a health rule, Applied is all that anyone knows.
+    if (this.copies.get(name)?.manifest.kind === 'Job') return pods.length;
     return pods.filter(({ readySince }) => readySince !== undefined).length;
   }
 

@@ -41,6 +41,7 @@ export function inject(world, fault, member, name) {
 }
 
 function mendEverything(world) {
+  world.karmada.schedulerBackAt = 0;
   for (const member of world.members.values()) {
     for (const name of namesIn(world)) {
       if (!member.isAlive) inject(world, 'dies', member.name, name);
@@ -137,7 +138,7 @@ function requestFrom(world) {
 
 function tell(world, settings) {
   const { pick, chance, between } = world.random;
-  const fault = () => inject(world, pick(Object.keys(FAULTS)), pick(MEMBERS), pick(namesIn(world)));
+  const fault = () => inject(world, pick(['dies', 'crashes', ...Object.keys(FAULTS)]), pick(MEMBERS), pick(namesIn(world)));
   const edit = () => {
     const name = pick(namesIn(world));
     const scales = world.templates.get(name).kind === 'Deployment' && !mountOf(world, name) && chance(0.5);
@@ -145,7 +146,12 @@ function tell(world, settings) {
     world.log(`${name} is edited ${JSON.stringify(spec)}`);
     world.editTemplate(name, spec);
   };
-  const meanwhile = () => chance(0.02) && pick([fault, fault, edit])();
+  const stall = () => {
+    const seconds = pick([8, 20, 50]);
+    world.log(`the scheduler stalls for ${seconds}s`);
+    world.karmada.schedulerBackAt = world.now + seconds * SECOND;
+  };
+  const meanwhile = () => chance(0.04) && pick([fault, fault, edit, stall])();
   const running = chance(0.3) ? controller(world, settings) : undefined;
   if (running) world.processes.add(running);
   for (let round = 0; round < 4; round += 1) {

@@ -7,9 +7,8 @@
 // - Replicas that stop because the user scales, or edits the template and so clears a hold.
 import { sumOf } from '../../../src/base/collections.ts';
 import { predict } from '../../../src/scheduler/predict.ts';
-import { keptOn } from '../../support/karmada.js';
 import { sharesOf } from '../../support/objects.js';
-import { isSuspended } from './karmada.js';
+import { isKeptOn, isSuspended } from './karmada.js';
 import { mountedBy, SECOND } from './member.js';
 
 /** A report takes up to 3 s, and 2 s to be taken and collected. A write then takes up to 6 s to bite. */
@@ -109,7 +108,7 @@ export class Witness {
     const name = config.replace('-settings', '');
     const binding = this.world.bindingOf(name);
     const isOldCopy = !(member.name in sharesOf(binding.spec.clusters));
-    if (isOldCopy && keptOn(binding).includes(member.name) && member.ready(name) > 0) {
+    if (isOldCopy && isKeptOn(binding, member.name) && member.ready(name) > 0) {
       this.fail('rule 2', `the old copy of ${name} on ${member.name} lost its ConfigMap`);
     }
   }
