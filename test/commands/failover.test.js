@@ -32,7 +32,10 @@ test('the preview warns of an empty volume and of the last fallback', async () =
     dependency('PersistentVolumeClaim', 'data', db),
   ]);
   assert.deepEqual(sharesOf(after), { member2: 6 });
-  assert.match(warnings.join('\n'), /data stays on member1\n.*empty volume\n.*last fallback/);
+  assert.match(
+    warnings.join('\n'),
+    /data stays on member1\n.*empty volume on member2\n.*last fallback/,
+  );
 });
 
 test('the preview says when a claim is shared, or is on the target already', async () => {
@@ -56,7 +59,13 @@ for (const [name, options, flags, refusal, remedy] of [
     /preserveResourcesOnDeletion/,
     '--force',
   ],
-  ['that holds data', CRD, '--force', /deletes all that it holds/, '--delete-data'],
+  [
+    'that holds data',
+    CRD,
+    '--force',
+    /would be deleted from member1, with its data/,
+    '--delete-data',
+  ],
 ]) {
   test(`evicting something ${name} needs ${remedy}`, async () => {
     const line = `failover evict ${options.kind ?? 'deploy'}/x --cluster member1 ${flags}`;

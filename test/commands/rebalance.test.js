@@ -31,9 +31,10 @@ test('the preview shows each cluster before and after, with its dangers', async 
   const expected = `Deployment default/web: 6 replicas move
   member1  6 → 0  -6  ░░░░░░
   member2  0 → 6  +6  ▓▓▓▓▓▓
-  ! member1 drops to zero replicas
-  ! ready replicas will dip from 6 to 0 until the new ones start
   ! member2 is not Ready
+  ! member1 drops to zero replicas
+  ! ready replicas will dip from 6 to 0 until the new ones start; --surge starts them first
+  ✗ refused: Deployment default/web is not rebalanced: member2 is not Ready; mend that first; --force goes ahead all the same
 
 A scheduler estimator or flag, which a client cannot see, could change this.
 `;

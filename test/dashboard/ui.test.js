@@ -31,7 +31,7 @@ function open(t) {
 
 test('workloads come problems first, and can be moved through, filtered and explained', async (t) => {
   const ui = open(t);
-  const first = await ui.shows(/❯ +zebra +█+ +0\/6 +Unhealthy +moves/);
+  const first = await ui.shows(/❯ +zebra +█+ +0\/6 +Unhealthy +refused/);
   assert.ok(first.split('\n').length <= 24 && first.split('\n').every((row) => row.length <= 80));
   assert.doesNotMatch(first, /app69|elsewhere|r rebalance/);
   await ui.press('G', /❯ +app69/);

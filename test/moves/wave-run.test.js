@@ -48,8 +48,10 @@ async function runWaves(names, settings = {}) {
       };
       return { members: prepareMembers([holding('a', 100 - shown), holding('b', shown)]) };
     },
-    plan: (current) =>
-      moveOf(current, { ...planned[nameOf(current)], ...replanned[nameOf(current)] }),
+    plan: async (candidates) =>
+      candidates.map(({ binding: current }) =>
+        moveOf(current, { ...planned[nameOf(current)], ...replanned[nameOf(current)] }),
+      ),
     async carryOut(move) {
       const name = nameOf(move.binding);
       if (failing.includes(name)) throw new Failure('it was refused');
@@ -86,6 +88,11 @@ for (const [rule, settings, sizes] of [
   ['a wave holds --batch workloads', { limits: { batch: 2 } }, '2,1'],
   ['and --max-moves replicas', { limits: { batch: 3, maxMoves: 12 } }, '2,1'],
   ['a workload that moves more goes alone', { limits: { batch: 3, maxMoves: 1 } }, '1,1,1'],
+  [
+    'what an earlier run left open goes first, and apart',
+    { limits: { batch: 3 }, planned: { z: { isResumed: true } } },
+    '1,2',
+  ],
   [
     'one that is placed by free room goes alone, after the others',
     { limits: { batch: 3 }, planned: { x: { dependsOnRoom: true } } },

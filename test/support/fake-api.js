@@ -32,6 +32,7 @@ export function fakeApi(t, clock, answer, address = 'https://karmada.test:5443')
   const client = new Client({
     clock,
     address,
+    serverClock: clock,
     send: (request) => handle(request.method, request),
     stream: (request) => handle('WATCH', request),
   });

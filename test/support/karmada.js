@@ -24,6 +24,16 @@ export function keptOn({ spec }) {
   ];
 }
 
+/** The replicas on each cluster, with old copies that a task or a hold keeps. */
+function runningOn(binding) {
+  const { clusters, gracefulEvictionTasks = [], requiredBy = [] } = binding.spec;
+  const old = gracefulEvictionTasks
+    .filter(({ fromCluster }) => keptOn(binding).includes(fromCluster))
+    .map(({ fromCluster: name, replicas }) => ({ name, replicas }));
+  const held = requiredBy.find(({ name }) => name === binding.metadata.name)?.clusters;
+  return { ...sharesOf(old), ...sharesOf(held), ...sharesOf(clusters) };
+}
+
 /** A dependency's `requiredBy`, with each owner's entry brought up to date. */
 export function followOwners(dependency, bindings) {
   return dependency.spec.requiredBy.map((entry) => {
@@ -49,7 +59,7 @@ export async function playKarmada(test, plane, namespace, settings) {
       karmadaVersion: NEWEST_VERSION,
       failures: [],
     };
-    const { after, failure, scheduleReason, skipReason } = predict(binding, clusterState);
+    const { after, failure, scheduleReason, skipReason, passes } = predict(binding, clusterState);
     if (skipReason) return;
     const { resourceVersion } = binding.metadata;
     const spec = { clusters: karmada.override ?? after };
@@ -63,6 +73,7 @@ export async function playKarmada(test, plane, namespace, settings) {
     if (scheduleReason === 'trigger') karmada.scheduled.push(binding.spec.resource.name);
     await plane.setStatus(binding, {
       schedulerObservedGeneration: metadata.generation,
+      schedulerObservingAffinityName: passes.at(-1)?.decisive.request.group?.affinityName,
       lastScheduledTime: formatTimestamp(Date.now()),
       conditions: [condition('Scheduled', 'True')],
     });
@@ -71,12 +82,10 @@ export async function playKarmada(test, plane, namespace, settings) {
   /** `unhealthy` holds workloads' names, or `name@member`. */
   function reportHealth(binding) {
     const { name } = binding.spec.resource;
-    const aggregatedStatus = Object.entries(sharesOf(binding.spec.clusters)).flatMap(
-      ([member, replicas]) => {
-        const isSick = karmada.unhealthy.has(name) || karmada.unhealthy.has(`${name}@${member}`);
-        return healthy({ [member]: replicas }, isSick ? 'Unhealthy' : 'Healthy').aggregatedStatus;
-      },
-    );
+    const aggregatedStatus = Object.entries(runningOn(binding)).flatMap(([member, replicas]) => {
+      const isSick = karmada.unhealthy.has(name) || karmada.unhealthy.has(`${name}@${member}`);
+      return healthy({ [member]: replicas }, isSick ? 'Unhealthy' : 'Healthy').aggregatedStatus;
+    });
     return plane.setStatus(binding, { aggregatedStatus });
   }
 

@@ -48,12 +48,17 @@ export interface EvictOptions {
 /** For the clusters that it has yet to leave. */
 function predictNew(
   observation: Observation,
-  { clusters, overrides }: EvictOptions,
+  { clusters, overrides, consent }: EvictOptions,
 ): PredictedEviction | undefined {
   const { binding } = observation;
   const toLeave = clusters.filter((each) => isPlacedOn(binding, each) && !taskFor(binding, each));
   if (toLeave.length === 0) return undefined;
-  return predictEviction(observation, { clusters: toLeave, reason: 'ManualEviction', overrides });
+  return predictEviction(observation, {
+    clusters: toLeave,
+    reason: 'ManualEviction',
+    overrides,
+    isDrain: consent.isBulk,
+  });
 }
 
 /** Those of the named clusters, and those that were written in the same patch as one of them. */

@@ -9,7 +9,7 @@ import { gains } from '../../moves/replacement.ts';
 import { riskIf, type Risk } from '../../moves/risks.ts';
 import { normalEvent, type WaitStep, type Write } from '../../moves/step.ts';
 import { runsToCompletion } from '../../status/completion.ts';
-import { describeCopy, isBroken, reportFrom } from '../../status/copy.ts';
+import { describeCopy, isBroken, isDown, reportFrom, type Copy } from '../../status/copy.ts';
 import { withEvictions, type EvictionSpec } from '../protocol/edits.ts';
 import { relocate } from '../protocol/relocate.ts';
 import {
@@ -41,14 +41,21 @@ function predictLeaving(
   return { ...predictRelocation(observation, next), request, evictionSpecs };
 }
 
-function brokenGainers(observation: Observation, { prediction }: PredictedEviction): string[] {
+/** The copies that would gain replicas. */
+function gainers(observation: Observation, { prediction }: PredictedEviction): Copy[] {
   const changes = changesBetween(
     sortedTargets(observation.binding.spec.clusters),
     prediction.after,
   );
-  return changes
-    .filter((change) => gains(change) && isBroken(copyIn(observation, { name: change.name })))
-    .map(({ name }) => name);
+  return changes.filter(gains).map(({ name }) => copyIn(observation, { name }));
+}
+
+function brokenGainers(observation: Observation, predicted: PredictedEviction): string[] {
+  const all = gainers(observation, predicted);
+  const broken = all.filter(isBroken);
+  // Which members to drain is the operator's choice, unless nothing else would gain.
+  const isLeftToOperator = predicted.request.isDrain && broken.length < all.length;
+  return broken.filter((copy) => !(isLeftToOperator && isDown(copy))).map(({ cluster }) => cluster);
 }
 
 /**
@@ -142,8 +149,11 @@ export function planEviction(observation: Observation, predicted: PredictedEvict
   const isScheduled = !prediction.failure && !prediction.skipReason;
   const isLast =
     clusterState && isScheduled && !hasFallback(asScheduled(next, prediction), clusterState);
+  const down = request.isDrain ? gainers(observation, predicted).filter(isDown) : [];
+  const unnamed = listed(down.map(({ cluster }) => cluster));
   const risks = [
     ...plan.risks,
+    ...riskIf('unnamed', unnamed && `to keep its replicas off ${unnamed}, add that to --cluster`),
     ...evictionSpecs.flatMap((each) => risksOn(observation, each, request)),
     ...riskIf(
       'fallback',

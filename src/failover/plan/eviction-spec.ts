@@ -12,6 +12,8 @@ export interface EvictionRequest {
   clusters: string[];
   reason: EvictionSpec['reason'];
   overrides: EvictionOverrides;
+  /** Whether everything on the clusters is evicted. */
+  isDrain?: boolean;
 }
 
 export function purgeModeFor({ spec }: Binding, overrides: EvictionOverrides): PurgeMode {

@@ -44,6 +44,8 @@ function stillRequired({ binding, eviction }: Plan): Finding | undefined {
 function notScheduled({ binding, kind }: Plan): Finding | undefined {
   const skipReason = kind === 'evict' ? skipReasonOf(binding) : undefined;
   if (!skipReason) return undefined;
+  if (skipReason !== 'suspended')
+    return { reason: 'NotScheduled', problem: SKIP_REASONS[skipReason] };
   const hint = '--force evicts it with no replacement';
   return { reason: 'NotScheduled', problem: SKIP_REASONS[skipReason], overruledBy: 'force', hint };
 }

@@ -10,11 +10,10 @@ const only = (...clusterNames) => ({ ...EVENLY, clusterAffinity: { clusterNames 
 function live(sim, seconds, options = {}) {
   const said = [];
   for (let tick = 0; tick < seconds * 4; tick += 1) {
-    const { write, warning } = decide(sim.observe(), {
-      clusterState: () => sim.clusterState,
-      mayEvictAt: 0,
-      ...options,
-    });
+    const { write, warning } = decide(
+      { ...sim.observe(), clusterState: sim.clusterState },
+      { mayEvictAt: 0, ...options },
+    );
     if (write) sim.patch(write.target, write.changes);
     said.push(write?.event?.reason, warning?.message);
     for (const actor of [

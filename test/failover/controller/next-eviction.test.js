@@ -35,8 +35,14 @@ function decision(web, notReady = []) {
     ]),
   );
   const { write, until } = decide(
-    { binding: web, dependencies: [], works: new Map(), now: NOW },
-    { clusterState: () => ({ ...clusterState, members }), mayEvictAt: 0 },
+    {
+      binding: web,
+      dependencies: [],
+      works: new Map(),
+      now: NOW,
+      clusterState: { ...clusterState, members },
+    },
+    { mayEvictAt: 0 },
   );
   if (!write) return { waits: (until - NOW) / 1000 };
   return { tasks: write.changes.spec.gracefulEvictionTasks.map(({ fromCluster }) => fromCluster) };
@@ -50,7 +56,11 @@ describe('an unhealthy workload', () => {
   for (const [rule, web, expected] of [
     ['waits for the rest of its toleration', failing({ a: 6 }, { a: 7 }), { waits: 3 }],
     ['is evicted as the toleration ends', failing({ a: 6 }, { a: 10 }), { tasks: ['a'] }],
-    ['leaves first where it failed first', failing(EVERYWHERE, { a: 20, b: 30 }), { tasks: ['b'] }],
+    [
+      'leaves every cluster that is due',
+      failing(EVERYWHERE, { a: 20, b: 30 }),
+      { tasks: ['a', 'b'] },
+    ],
     ['waits for the earliest deadline', failing(EVERYWHERE, { a: 2, b: 6 }), { waits: 4 }],
     ['gives a busy scheduler 5 s more', failing({ a: 6 }, { a: 11 }, BUSY), { waits: 4 }],
     ['and no longer', failing({ a: 6 }, { a: 15 }, BUSY), { tasks: ['a'] }],

@@ -1,0 +1,94 @@
+// What an eviction does when its replacement, its workload or its cluster lets it down.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { sharedControlPlane } from '../support/control-plane.js';
+import { keptOn, playKarmada } from '../support/karmada.js';
+import { binding, dependency, sharesOf } from '../support/objects.js';
+import { assertFails } from '../support/rules.js';
+import { eventually } from '../support/run.js';
+
+const plane = sharedControlPlane({ members: ['member1', 'member2'] });
+
+const EVICT = 'failover evict deploy web --cluster member1';
+
+async function running(t, ...names) {
+  const namespace = await plane.newNamespace();
+  const bindings = await Promise.all(
+    names.map((name) => plane.create(binding(name, { namespace }))),
+  );
+  const follow = (kind, name) => plane.create(dependency(kind, name, bindings[0]));
+  const [settings, claim] = await Promise.all([
+    follow('ConfigMap', 'settings'),
+    follow('PersistentVolumeClaim', 'data'),
+  ]);
+  const karmada = await playKarmada(t, plane, namespace, { syncsWorks: true });
+  const isKept = async (object) => keptOn(await plane.get(object)).includes('member1');
+  const run = (line, options) => plane.run(line, { namespace, ...options });
+  return { bindings, settings, claim, karmada, isKept, run };
+}
+
+test('the end of the grace period keeps a copy that outweighs its replacement, short of --force', async (t) => {
+  const { bindings, karmada, isKept, run } = await running(t, 'web');
+  karmada.unhealthy.add('web@member2');
+  assertFails(
+    await run(`${EVICT} --grace-period 1s`),
+    /keeps its old copy on member1: the grace period has ended/,
+  );
+  assert.ok(await isKept(bindings[0]));
+  assertFails(
+    await run(`${EVICT} --force`),
+    /has left member1, but its replacement does not serve/,
+  );
+  assert.equal(await isKept(bindings[0]), false);
+});
+
+test('a drain that is repeated after a bad wave stops at that wave again', async (t) => {
+  const { bindings, karmada, run } = await running(t, 'api', 'web');
+  karmada.unhealthy.add('api@member2');
+  const drain = 'failover evict --all --cluster member1 --batch 1 --grace-period 1s --yes';
+  assertFails(await run(drain), /api keeps its old copy/);
+  assertFails(await run(drain), /api keeps its old copy/);
+  assert.deepEqual(sharesOf((await plane.get(bindings[1])).spec.clusters), { member1: 6 });
+});
+
+test("release --all removes a deleted workload's pins, but for its claim's", async (t) => {
+  const { bindings, settings, claim, isKept, run } = await running(t, 'web');
+  await run(`${EVICT} --purge-mode Never`);
+  await eventually(async () => keptOn(await plane.get(claim)).includes('member2'));
+  await plane.delete(bindings[0]);
+  assert.match(
+    (await run('failover status')).stdout,
+    /settings is kept on member1 for a deleted workload/,
+  );
+
+  assert.equal((await run('failover release --all --yes')).code, 0);
+  assert.deepEqual([await isKept(settings), await isKept(claim)], [false, true]);
+  assert.equal((await run('failover release pvc/data --delete-data')).code, 0);
+  assert.equal(await isKept(claim), false);
+});
+
+test('an eviction that format 1 left open is finished, and then restored', async (t) => {
+  const { bindings, isKept, run } = await running(t, 'web');
+  const [web] = bindings;
+  const task = {
+    fromCluster: 'member1',
+    producer: 'kubectl-karmada',
+    reason: 'ManualEviction',
+    purgeMode: 'Gracefully',
+    suppressDeletion: true,
+    replicas: 6,
+    gracePeriodSeconds: 600,
+    creationTimestamp: '2024-01-01T00:00:00Z',
+  };
+  const annotations = { 'eviction.kubectl-karmada.io/member1': '{"purge":"Gracefully"}' };
+  await plane.patch(web, {
+    metadata: { annotations },
+    spec: { clusters: [], gracefulEvictionTasks: [task] },
+  });
+  await eventually(async () => keptOn(await plane.get(web)).includes('member2'));
+  assert.deepEqual([(await run(EVICT)).code, await isKept(web)], [0, false]);
+
+  const { code, stderr } = await run('failover restore deploy web --cluster member1');
+  assert.equal(code, 0, stderr);
+  assert.deepEqual(sharesOf((await plane.get(web)).spec.clusters), { member1: 3, member2: 3 });
+});
