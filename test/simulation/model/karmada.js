@@ -39,7 +39,6 @@ export class Karmada {
   /** What each member's Cluster says, and since when it has been wrong. */
   readiness = new Map();
 
-  schedulerBackAt = 0;
   /** By name, the spec for which the Works are up to date. */
   synced = new Map();
 
@@ -81,7 +80,6 @@ export class Karmada {
   }
 
   beginScheduling() {
-    if (this.world.now < this.schedulerBackAt) return;
     for (const read of this.server.all()) {
       const { metadata, spec, status } = read;
       const isNew = spec.placement && status.schedulerObservedGeneration !== metadata.generation;

@@ -7,6 +7,8 @@ export class Member {
   /** The names of the workloads that it will not apply, and of those whose pods are never ready. */
   refuses = new Set();
   crashes = new Set();
+  /** Those for which it has room for only two ready pods. Any more that are ready stay so. */
+  isFull = new Set();
   /** By name: `{ manifest, pods, endedAt }`. A pod is `{ startedAt, readySince }`. */
   copies = new Map();
   configMaps = new Set();
@@ -76,7 +78,8 @@ export class Member {
         const claims = [...mountedBy(manifest), ...this.makeClaim(manifest, index)];
         const canStart =
           this.configMaps.has(`${name}-settings`) && claims.every((each) => this.claims.has(each));
-        const isStuck = pod.readySince === undefined && !canStart;
+        const hasRoom = !this.isFull.has(name) || index < 2;
+        const isStuck = pod.readySince === undefined && !(canStart && hasRoom);
         if (!this.isAlive || this.crashes.has(name) || isStuck) {
           Object.assign(pod, { startedAt: now, readySince: undefined });
         } else if (now - pod.startedAt >= this.startup) {

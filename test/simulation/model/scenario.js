@@ -23,6 +23,7 @@ const FAULTS = {
     for (const name of namesIn(world)) world.witness.changed(name, member.name);
   },
   crashes: (_world, member, name) => toggle(member.crashes, name),
+  isFull: (_world, member, name) => toggle(member.isFull, name),
   refuses: (_world, member, name) => toggle(member.refuses, name),
   isSuspended(world, member, name) {
     const suspension = world.random.chance(0.5)
@@ -41,11 +42,12 @@ export function inject(world, fault, member, name) {
 }
 
 function mendEverything(world) {
-  world.karmada.schedulerBackAt = 0;
+  world.stalls.clear();
   for (const member of world.members.values()) {
     for (const name of namesIn(world)) {
       if (!member.isAlive) inject(world, 'dies', member.name, name);
       if (member.crashes.has(name)) inject(world, 'crashes', member.name, name);
+      if (member.isFull.has(name)) inject(world, 'isFull', member.name, name);
       if (member.refuses.has(name)) inject(world, 'refuses', member.name, name);
       if (world.suspensions.has(name)) inject(world, 'isSuspended', member.name, name);
     }
@@ -118,7 +120,7 @@ function workloadsFrom({ pick, chance }) {
   const one = (name) => {
     const shape = pick(['stateless', 'stateless', 'sharedClaim', ...Object.keys(SHAPES)]);
     const layouts = shape === 'localClaim' ? ['uneven', 'pair', 'packed'] : Object.keys(LAYOUTS);
-    return { name, shape, layout: pick(layouts), purgeMode: chance(0.8) ? 'Gracefully' : pick(['Directly', 'Never']) };
+    return { name, shape, layout: pick(layouts), purgeMode: chance(0.7) ? 'Gracefully' : pick(['Directly', 'Never', 'Never']) };
   };
   const web = one('web');
   return web.shape === 'sharedClaim' ? [web, { ...one('api'), shape: web.shape }] : [web];
@@ -129,8 +131,8 @@ function requestFrom(world) {
   const binding = pick(world.workloads);
   const evicted = (binding.spec.gracefulEvictionTasks ?? []).map(({ fromCluster }) => fromCluster);
   const placed = (binding.spec.clusters ?? []).map(({ name }) => name);
-  const ways = evicted.length > 0 ? ['restore', 'restore', 'restore', 'undo', 'release'] : [];
-  const verb = pick(['rebalance', 'surge', 'surge', 'evict', 'evict', ...ways]);
+  const ways = evicted.length > 0 ? ['restore', 'restore', 'undo', 'undo', 'release'] : [];
+  const verb = pick(['rebalance', 'surge', 'surge', 'evict', 'evict', 'evict', ...ways]);
   const cluster = verb === 'evict' ? (pick(placed) ?? 'a') : ways.includes(verb) ? pick(evicted) : undefined;
   const workload = chance(0.5) ? binding.spec.resource.name : undefined;
   return { verb, cluster, workload, killAfter: chance(0.5) ? between(1, 7) : undefined };
@@ -138,6 +140,7 @@ function requestFrom(world) {
 
 function tell(world, settings) {
   const { pick, chance, between } = world.random;
+  const trouble = pick([0.05, 0.15, 0.35]);
   const fault = () => inject(world, pick(['dies', 'crashes', ...Object.keys(FAULTS)]), pick(MEMBERS), pick(namesIn(world)));
   const edit = () => {
     const name = pick(namesIn(world));
@@ -148,17 +151,25 @@ function tell(world, settings) {
   };
   const stall = () => {
     const seconds = pick([8, 20, 50]);
-    world.log(`the scheduler stalls for ${seconds}s`);
-    world.karmada.schedulerBackAt = world.now + seconds * SECOND;
+    const pass = pick(['beginScheduling', 'beginScheduling', 'syncDependencies']);
+    world.log(`${pass} stalls for ${seconds}s`);
+    world.stalls.set(pass, world.now + seconds * SECOND);
   };
-  const meanwhile = () => chance(0.04) && pick([fault, fault, edit, stall])();
+  const meanwhile = () => chance(trouble / 8) && pick([fault, fault, edit, stall])();
+  const hasHadTrouble = () =>
+    world.stalls.size > 0 || world.history.some((line) => line.includes('toggled'));
   const running = chance(0.3) ? controller(world, settings) : undefined;
   if (running) world.processes.add(running);
-  for (let round = 0; round < 4; round += 1) {
-    if (chance(0.5)) fault();
-    world.run(pick([0, 2, 14, 25]));
+  for (let round = 0; round < 6; round += 1) {
+    if (chance(2 * trouble)) fault();
+    if (chance(trouble)) pick([edit, stall])();
+    world.run(pick([0, 2, 14, 14, 25]));
     const request = requestFrom(world);
-    if (runCommand(world, request, settings, meanwhile).wasKilled && chance(0.7)) {
+    const { wasKilled, results } = runCommand(world, request, settings, meanwhile);
+    if (!hasHadTrouble() && Object.values(results).includes('timed out')) {
+      world.witness.fail('hang', `${request.verb} timed out, though nothing is wrong`);
+    }
+    if (wasKilled && chance(0.5)) {
       world.run(pick([0, 3, 15]));
       pick(Object.values(RECOVERIES))(world, request, settings);
     }

@@ -26,6 +26,8 @@ export class Witness {
   owed = new Map();
   /** By workload and member, when what decides whether it can serve there last changed. */
   changes = new Map();
+  /** Likewise, when it last had fewer ready replicas than its share. */
+  lastShort = new Map();
   /** The interesting states that were reached. */
   reached = new Set();
 
@@ -62,6 +64,10 @@ export class Witness {
       const isAtRest =
         binding.status.schedulerObservedGeneration === binding.metadata.generation &&
         members.every(hasItsShare);
+      for (const member of members) {
+        const isShort = this.serving(binding, member) < shares[member.name];
+        if (isShort) this.lastShort.set(`${name} ${member.name}`, this.world.now);
+      }
       const before = this.owed.get(name) ?? {};
       const owed = members.map((member) => {
         const limit = isAtRest ? Infinity : (before[member.name] ?? 0);
@@ -107,9 +113,8 @@ export class Witness {
   lostConfig(member, config) {
     const name = config.replace('-settings', '');
     const binding = this.world.bindingOf(name);
-    const isOldCopy = !(member.name in sharesOf(binding.spec.clusters));
-    if (isOldCopy && isKeptOn(binding, member.name) && member.ready(name) > 0) {
-      this.fail('rule 2', `the old copy of ${name} on ${member.name} lost its ConfigMap`);
+    if (isKeptOn(binding, member.name) && member.ready(name) > 0) {
+      this.fail('rule 2', `the copy of ${name} on ${member.name} lost its ConfigMap`);
     }
   }
 
@@ -149,7 +154,9 @@ export class Witness {
     // In an incident, nothing that serves is taken away.
     const leaving = losing.filter((member) => event?.reason !== 'Evicted' || taskOn(after, member));
     const wasServing = (member) =>
-      this.isKnown(name, member) && this.serving(before, members.get(member)) >= from[member];
+      this.isKnown(name, member) &&
+      this.serving(before, members.get(member)) >= from[member] &&
+      !(now - this.lastShort.get(`${name} ${member}`) <= LAG);
     const mayBeIncident = ['Evicted', 'EvictionUndone', 'QuarantineLifted'].includes(event?.reason);
     const isIncident = mayBeIncident && !leaving.some(wasServing);
     if (isIncident) this.reached.add('incident');

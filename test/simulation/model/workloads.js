@@ -11,6 +11,7 @@ const GROUPS = { ...EVENLY, clusterAffinities: [group('main', 'a'), group('backu
 export const LAYOUTS = {
   even: { placement: EVENLY, on: { a: 2, b: 2, c: 2 } },
   uneven: { placement: EVENLY, on: { a: 3, b: 3 } },
+  lopsided: { placement: EVENLY, on: { a: 6 } },
   pair: { placement: { ...EVENLY, ...PAIR }, on: { a: 3, b: 3 } },
   byRoom: { placement: BY_ROOM, on: { a: 4, b: 2 } },
   packed: { placement: PACKED, on: { a: 6 } },

@@ -26,6 +26,8 @@ export class World {
   history = [];
   /** The policy's, by workload. */
   suspensions = new Map();
+  /** By pass, until when it does not run. */
+  stalls = new Map();
   overdue = new Set();
 
   constructor(workloads, random) {
@@ -64,7 +66,8 @@ export class World {
     for (const actor of this.random.shuffled([...PASSES, ...this.processes])) {
       if (typeof actor !== 'string') {
         if (this.processes.has(actor) && actor.next().done) this.processes.delete(actor);
-      } else if (this.overdue.delete(actor) || this.random.chance(0.8)) this.karmada[actor]();
+      } else if (this.now < this.stalls.get(actor)) continue;
+      else if (this.overdue.delete(actor) || this.random.chance(0.8)) this.karmada[actor]();
       else this.overdue.add(actor);
     }
   }
