@@ -1,17 +1,19 @@
 // What a move does to a workload's data: what a member would delete, and what would be left behind.
-import { isPlacedOn, keyOf, type Binding } from '../karmada/api/binding.ts';
+import { isPlacedOn, keyOf, type Binding, type Target } from '../karmada/api/binding.ts';
 import { isRequiredOn, usersOn } from '../karmada/api/pins.ts';
-import { growthOf, type Change } from '../karmada/api/targets.ts';
+import { changesBetween, growthOf, sortedTargets, type Change } from '../karmada/api/targets.ts';
 import { describeKey } from '../kube/objects.ts';
 import { isUnjoined } from '../scheduler/cluster-state.ts';
 import type { Observation } from './observation.ts';
-import { isAssumed, volumesOf, type Volume } from './volumes.ts';
+import { assumptionAbout, volumesOf, type Volume } from './volumes.ts';
 
 export interface DataEffect {
   volume: Volume;
   cluster: string;
   /** `kept` is by our pin, `shared` for something else's sake, and `left` in the member's own care. */
   fate: 'deleted' | 'kept' | 'shared' | 'left';
+  /** Set if it concerns only the replicas that stop. */
+  isPartial?: boolean;
 }
 
 export interface DataOptions {
@@ -76,7 +78,12 @@ export function effectsOfLeaving(
 function effectsOfShrinking(observation: Observation, cluster: string): DataEffect[] {
   return volumesOf(observation, cluster).flatMap((volume) => {
     if (volume.source !== 'template') return [];
-    return { volume, cluster, fate: volume.storage.whenScaled === 'Delete' ? 'deleted' : 'left' };
+    return {
+      volume,
+      cluster,
+      fate: volume.storage.whenScaled === 'Delete' ? 'deleted' : 'left',
+      isPartial: true,
+    };
   });
 }
 
@@ -100,7 +107,24 @@ export function lostWithCopy(observation: Observation, cluster: string): DataEff
   );
 }
 
-export function describeLoss({ volume, cluster }: DataEffect, verb = 'would be'): string {
-  const assumption = isAssumed(volume) ? ' (assumed, since its manifest is not known here)' : '';
-  return `${volume.name} ${verb} deleted from ${cluster}, with its data${assumption}`;
+/** The first thing that no pin can keep, in going from `before` to the present placement. */
+export function lostWithChange(
+  observation: Observation,
+  before: readonly Target[],
+): DataEffect | undefined {
+  const changes = changesBetween(
+    sortedTargets(before),
+    sortedTargets(observation.binding.spec.clusters),
+  );
+  const losses = effectsOf(observation, changes, { pinsClaims: true }).filter(isLoss);
+  return losses.find(({ volume }) => volume.source !== 'dependency');
+}
+
+export function describeLoss(
+  { volume, cluster, isPartial }: DataEffect,
+  verb = 'would be',
+): string {
+  const assumption = assumptionAbout(volume);
+  const part = isPartial ? ', for each replica that stops there' : '';
+  return `${volume.name} ${verb} deleted from ${cluster}, with its data${part}${assumption ? ` (assumed, since ${assumption})` : ''}`;
 }

@@ -10,8 +10,15 @@ import { refusalIfNotScheduled } from './refusals.ts';
 export interface Plan extends Move {
   kind: 'rebalance' | 'evict' | 'undo' | 'release' | 'restore';
   observation: Observation;
-  /** The clusters that get an eviction task, and whether their copies go before the replacement starts. */
-  eviction?: { clusters: string[]; isDirect: boolean };
+  eviction?: {
+    /** Those that get a task, and those of them that were asked for. */
+    clusters: string[];
+    named: string[];
+    /** Whether the old copies are to go before the replacement starts. */
+    isDirect: boolean;
+    /** Set if they are Held all the same, for their data. */
+    isHeld?: boolean;
+  };
   /** Whether the new replicas start before the old ones go. */
   isSurge?: boolean;
   /** The clusters whose old copy, which an eviction kept running, is deleted. */
@@ -57,4 +64,9 @@ export const NO_CONSENT: Consent = { force: false, deleteData: false, isBulk: fa
 export function unscheduledPlan(plan: Plan, reason: SkipReason, isBulk: boolean): Plan {
   if (isBulk) return { ...plan, skipped: { kind: 'NotScheduled', message: SKIP_REASONS[reason] } };
   return { ...plan, refusal: refusalIfNotScheduled(plan.binding) };
+}
+
+/** Whether the old replicas stop as soon as the scheduler has chosen. */
+export function isPlainMove({ kind, isSurge }: Plan): boolean {
+  return (kind === 'rebalance' || kind === 'restore') && !isSurge;
 }

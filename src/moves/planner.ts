@@ -1,10 +1,11 @@
 // Plans an operation for some workloads, reads what the check needs, and checks them together.
 import { tasksOf, type Binding } from '../karmada/api/binding.ts';
 import { checkPlan, needsCheck, runOf } from './check/check.ts';
+import { withDetails } from './details.ts';
 import { holdsOn } from './holds.ts';
 import { isRunnable } from './move.ts';
 import type { Observation } from './observation.ts';
-import { withDetails, withWorks, type ObserverOptions } from './observer.ts';
+import { withWorks, type ObserverOptions } from './observer.ts';
 import type { Operation } from './operation.ts';
 import { clustersOf, type Plan } from './plan.ts';
 

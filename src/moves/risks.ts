@@ -16,3 +16,7 @@ export function vacatedClusters({ before, after }: Pick<Move, 'before' | 'after'
   const stays = (name: string) => after.some((target) => target.name === name);
   return before.map(({ name }) => name).filter((name) => !stays(name));
 }
+
+export function distinctRisks(risks: readonly Risk[]): Risk[] {
+  return [...new Map(risks.map((risk) => [risk.message, risk])).values()];
+}

@@ -27,6 +27,12 @@ export function holdsData({ apiVersion, kind }: Pick<Workload, 'apiVersion' | 'k
 
 export const isData = ({ spec }: Binding) => holdsData(spec.resource);
 
+/** Whether an operator runs it, which may make claims of which the manifest says nothing. */
+export function isCustomKind({ spec }: Binding): boolean {
+  const group = groupOf(spec.resource.apiVersion);
+  return group.includes('.') && !group.endsWith('.k8s.io');
+}
+
 /** `name` is for people. */
 export type Volume = { name: string } &
   /** The binding's own object holds data, as a Namespace does. */
@@ -106,11 +112,11 @@ export function volumesOf(observation: Observation, cluster?: string): Volume[] 
   const fromTemplates = templateClaims(observation, cluster);
   const isFromTemplate = (claim: string) =>
     fromTemplates.some((each) => each.source === 'template' && each.pattern?.test(claim));
+  // What it owns elsewhere, it is taken to own in a member that cannot be read.
+  const anywhere = [...(details?.memberClaims.values() ?? [])].flat();
   const inMember =
-    cluster === undefined
-      ? [...(details?.memberClaims.values() ?? [])].flat()
-      : details?.memberClaims.get(cluster);
-  const owned = (inMember ?? []).filter(({ name, isOwned }) => isOwned && !isFromTemplate(name));
+    (cluster === undefined ? undefined : details?.memberClaims.get(cluster)) ?? anywhere;
+  const owned = inMember.filter(({ name, isOwned }) => isOwned && !isFromTemplate(name));
   return [
     ...(isData(binding) ? [{ source: 'self', name: describeWorkloadOf(binding) } as const] : []),
     ...following.map((each): Volume => ({
@@ -124,8 +130,13 @@ export function volumesOf(observation: Observation, cluster?: string): Volume[] 
   ];
 }
 
-/** A StatefulSet whose manifest cannot be read is taken to have claims, and to delete them. */
-export const isAssumed = (volume: Volume) => volume.source === 'template' && !volume.pattern;
+/** Why a volume is only assumed to be there, and to be deleted, if that is so. */
+export function assumptionAbout(volume: Volume): string | undefined {
+  if (volume.source === 'template' && !volume.pattern) return 'its manifest is not known here';
+  return volume.source === 'dependency' && !volume.binding
+    ? "the claim's binding is not known here"
+    : undefined;
+}
 
 /** Whether a cluster has the volume already. Undefined if that cannot be told. */
 export function isPresent(

@@ -169,9 +169,10 @@ export class WaveRun {
   }
 
   private fail(move: Plan, failure: Failure): Outcome {
-    if (failure instanceof LeftOut) return this.report({ move, result: 'left out', failure });
-    this.hasFailed = true;
-    return this.report({ move, result: 'failed', failure });
+    const isLeftOut = failure instanceof LeftOut;
+    // What an earlier run left open must be finished before anything more is moved.
+    this.hasFailed ||= !isLeftOut || move.isResumed === true;
+    return this.report({ move, result: isLeftOut ? 'left out' : 'failed', failure });
   }
 
   private report(outcome: Outcome): Outcome {

@@ -21,7 +21,7 @@ import type { KubeObject } from '../kube/objects.ts';
 import { describeClearedHolds, holdsOn } from '../moves/holds.ts';
 import { leftClaimsOf } from '../moves/left-claims.ts';
 import type { Observation } from '../moves/observation.ts';
-import { keptData } from '../moves/pinning.ts';
+import { keptData, orphanedPins } from '../moves/pinning.ts';
 import { waitFor } from '../moves/replacement.ts';
 import type { Step } from '../moves/step.ts';
 import { advanceSurge } from '../moves/surge/advance.ts';
@@ -94,6 +94,8 @@ export interface FailoverStatusItem {
   /** Claims that a member made, and that are still on a member which it has left. */
   leftClaims: { cluster: string; name: string }[];
   surge?: SurgeItem;
+  /** Where this object is still kept for a workload that has been deleted. */
+  orphanedPins: { cluster: string; binding: string }[];
   builtInFailover: boolean;
 }
 
@@ -223,6 +225,10 @@ export function failoverStatusItem(
     })),
     leftClaims: leftClaimItems(observation),
     surge: surgeItem(observation),
+    orphanedPins: orphanedPins(observation).map(({ cluster, owner }) => ({
+      cluster,
+      binding: owner,
+    })),
     builtInFailover: tasksOf(binding).some(({ producer }) => isBuiltInFailover(producer)),
   };
 }

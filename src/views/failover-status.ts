@@ -69,7 +69,7 @@ function quarantineLines(quarantine: QuarantineItem, evict: EvictLine): Line[] {
     line(
       `${cluster} `,
       toned(tone, phase),
-      ` for ${formatAge(ageSeconds * 1000)}: ${reason}, purge mode ${purgeMode}`,
+      ` for ${formatAge(ageSeconds * 1000)}: ${reason}, ${heldForData ? 'and a purge would delete data' : `purge mode ${purgeMode}`}`,
     ),
     ...indent(details.flatMap((detail) => (detail ? [line(detail)] : []))),
   ];

@@ -71,8 +71,14 @@ test('a bulk preview makes lists, and no request for one object', async (t) => {
     'apis',
     'clusterresourcebindings',
     'clusters',
+    'deployments',
+    'kiosks',
+    'persistentvolumeclaims',
+    'persistentvolumeclaims',
     'resourcebindings',
+    'resourceinterpretercustomizations',
     'v1alpha2',
+    'works',
   ];
   assert.deepEqual(
     paths.sort(),

@@ -5,8 +5,9 @@ import { exitCodeFlag, outputFlag } from '../../cli/common-flags.ts';
 import { flag } from '../../cli/flags.ts';
 import { Simulator } from '../../failover/plan/simulate.ts';
 import { isPlacedOn } from '../../karmada/api/binding.ts';
+import { withDetails } from '../../moves/details.ts';
 import type { Observation } from '../../moves/observation.ts';
-import { observationsOf, withDetails } from '../../moves/observer.ts';
+import { observationsOf } from '../../moves/observer.ts';
 import { readClusterState, type ClusterState } from '../../scheduler/cluster-state.ts';
 import { simulatedMoveItem, simulationLines } from '../../views/failover-simulation.ts';
 import {

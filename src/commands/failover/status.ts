@@ -11,7 +11,9 @@ import { listIfPossible, type Fleet } from '../../karmada/fleet/fleet.ts';
 import { isBulk, type Selection } from '../../karmada/fleet/selection.ts';
 import type { ObjectKey } from '../../kube/objects.ts';
 import { withMemberClaims } from '../../moves/left-claims.ts';
+import type { Observation } from '../../moves/observation.ts';
 import { observationsOf, withWorks } from '../../moves/observer.ts';
+import { orphanedPins } from '../../moves/pinning.ts';
 import { readClusterState } from '../../scheduler/cluster-state.ts';
 import { failoverStatusItem } from '../../views/failover-status-item.ts';
 import { orphanLines, statusLines } from '../../views/failover-status.ts';
@@ -88,7 +90,8 @@ async function readStatus(
   ]);
   const observer = await observerFor(selected, fleet, session);
   const all = observationsOf(selected.objects, observer, clusterState);
-  const shown = all.filter(({ binding }) => !isBulk(selection) || isWorthShowing(binding));
+  const hasPage = ({ binding }: Observation) => !isBulk(selection) || isWorthShowing(binding);
+  const shown = all.filter((each) => hasPage(each) || orphanedPins(each).length > 0);
   const observations = await withMemberClaims(await withWorks(fleet, shown, worksNeeded), observer);
   const items = observations.map((each) =>
     failoverStatusItem(each, { clusterState, customizations, controller }),
@@ -98,9 +101,10 @@ async function readStatus(
     ...observations.flatMap((each) => malformedRecord(each) ?? []),
   ];
   for (const failure of failures) printer.failure(failure);
+  const paged = observations.flatMap((each, index) => (hasPage(each) && items[index]) || []);
   return {
     items,
-    lines: [...statusLines(items, controller), ...all.flatMap(orphanLines)],
+    lines: [...statusLines(paged, controller), ...shown.flatMap(orphanLines)],
     hasFailures: failures.length + selected.failures.length > 0,
   };
 }

@@ -7,6 +7,7 @@ import { failedScheduledCondition, keyOf, type Binding } from '../../karmada/api
 import { CLUSTERS, RESOURCE_BINDINGS } from '../../karmada/api/resources.ts';
 import { describeKey } from '../../kube/objects.ts';
 import { changesPlacement, type Move } from '../../moves/move.ts';
+import { Refusal } from '../../moves/refusals.ts';
 import { previewRebalance } from '../../rebalance/plan.ts';
 import { copiesOf, isBroken, isDown, type Copy, type Readiness } from '../../status/copy.ts';
 import { line, toned, type Line, type Part } from '../../terminal/lines.ts';
@@ -73,7 +74,10 @@ function rebalanceCell({ rebalance }: Workload): Part {
   const move = rebalance();
   if (!move) return '?';
   if (move.unschedulable) return toned('bad', 'fails');
-  if (move.refusal && changesPlacement(move)) return toned('bad', 'refused');
+  // Whether data would be lost takes manifests to tell, which only the command reads.
+  const reason = move.refusal instanceof Refusal ? move.refusal.reason : undefined;
+  const isRefused = reason !== undefined && reason !== 'DeletesData' && reason !== 'MissingClaim';
+  if (isRefused && changesPlacement(move)) return toned('bad', 'refused');
   return changesPlacement(move) ? toned('warn', 'moves') : toned('muted', 'stays');
 }
 

@@ -1,5 +1,7 @@
 // What the controller does next about one binding. Pure, like the protocol that it calls.
 import { withAnnotations } from '../../karmada/api/binding-edits.ts';
+import { supportsEvictions } from '../../moves/check/preconditions.ts';
+import { holdsOn } from '../../moves/holds.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { orphanedPins, releaseOrphanedPin } from '../../moves/pinning.ts';
 import { writeFrom } from '../../moves/step.ts';
@@ -16,9 +18,14 @@ import { restoreIfDue, settleSurge } from './restore.ts';
 
 /** The next step of each eviction, and of each pin or record that one has left behind. */
 function continueEvictions(observation: Observation): Decision[] {
+  const { binding, now } = observation;
+  const placed = (binding.spec.clusters ?? []).map(({ name }) => name);
+  const held = holdsOn(binding).map(({ name }) => name);
   return clustersWithRecords(observation).map((cluster) => {
-    const decision = decisionOf(continueOn(observation, cluster), observation.now);
-    return decision.write?.event === PURGING ? { ...decision, considers: [cluster] } : decision;
+    const decision = decisionOf(continueOn(observation, cluster), now);
+    const isAboutHolds = held.length > 0 && (decision.write ?? decision.warning) !== undefined;
+    const mayDeleteData = decision.write?.event === PURGING || isAboutHolds;
+    return mayDeleteData ? { ...decision, considers: [cluster, ...held, ...placed] } : decision;
   });
 }
 
@@ -46,7 +53,7 @@ const DUTIES = [
 /** The first write wins, since the next look sees its effect. */
 export function decide(observation: Observation, options: DecideOptions): Decision {
   if (observation.binding.metadata.deletionTimestamp) return {};
-  const adoption = adopt(observation);
+  const adoption = supportsEvictions(observation.clusterState) && adopt(observation);
   if (adoption) return { write: adoption };
 
   const decisions = continueEvictions(observation);

@@ -3,6 +3,7 @@ import { readinessChangedAt } from '../../karmada/api/cluster.ts';
 import { describeClearedHolds } from '../../moves/holds.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { NO_CONSENT, type Consent } from '../../moves/plan.ts';
+import { DONE } from '../../moves/step.ts';
 import { advanceSurge } from '../../moves/surge/advance.ts';
 import { deadlineOf, surgeOf } from '../../moves/surge/record.ts';
 import { startSurge } from '../../moves/surge/start.ts';
@@ -46,7 +47,8 @@ export function restoreIfDue(
 
   const settings = { timeout: restore.timeout, deleteData: false, byController: true };
   const begin = (): Decision => {
-    const step = startSurge(observation, restoreStart(observation, due, settings));
+    const start = restoreStart(observation, due, settings);
+    const step = start ? startSurge(observation, start) : DONE;
     return { ...decisionOf(step, now), startsEviction: step.kind === 'write' && step.relocates };
   };
   return ifAllowed(planRestore(observation, due, true), 'NotRestored', begin, WITHOUT_DATA);

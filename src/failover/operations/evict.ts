@@ -114,6 +114,12 @@ function notThere(plan: Plan, { clusters, consent }: EvictOptions): Plan {
   return { ...plan, refusal };
 }
 
+function describeProgress(step: Step): string {
+  if (step.kind === 'refuse') return `is stuck: ${step.failure.message}`;
+  if (step.kind === 'wait') return `will be finished, after waiting for ${step.reason}`;
+  return step.kind === 'done' ? 'is complete' : 'will be finished';
+}
+
 /** For a workload that has left the clusters: its eviction is under way, is over, or never was. */
 function planResume(observation: Observation, options: EvictOptions): Plan {
   const { clusters, consent } = options;
@@ -122,7 +128,8 @@ function planResume(observation: Observation, options: EvictOptions): Plan {
   const losses = consent.deleteData ? keptClaimRisks(observation, clusters, true) : [];
   if (evictions.length === 0 && losses.length === 0) return notThere(plan, options);
 
-  const isOver = continueEvicting(observation, options).kind === 'done';
+  const step = continueEvicting(observation, options);
+  const isOver = step.kind === 'done';
   const held = evictions
     .filter(({ progress }) => progress.heldForData)
     .map(({ cluster }) => cluster);
@@ -141,7 +148,7 @@ function planResume(observation: Observation, options: EvictOptions): Plan {
           : `the old copy is Held until --delete-data, since ${message}`,
       };
     });
-  const unchangedReason = `its eviction from ${listed(clusters)} ${isOver ? 'is complete' : 'will be finished'}`;
+  const unchangedReason = `its eviction from ${listed(clusters)} ${describeProgress(step)}`;
   return {
     ...plan,
     isResumed: true,

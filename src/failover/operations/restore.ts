@@ -77,6 +77,8 @@ export function restoreOperation(options: RestoreOptions): Operation {
       return withMalformedRisk(planOn({ ...observation, clusterState }, options));
     },
     steps: (plan, context) =>
-      plan.kind === 'undo' ? undoSteps(cluster, consent, context) : returnSteps(options, context),
+      plan.kind === 'undo' && !plan.isSurge
+        ? undoSteps(cluster, consent, context)
+        : returnSteps(options, context),
   };
 }

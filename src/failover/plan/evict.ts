@@ -53,9 +53,15 @@ function gainers(observation: Observation, { prediction }: PredictedEviction): C
 function brokenGainers(observation: Observation, predicted: PredictedEviction): string[] {
   const all = gainers(observation, predicted);
   const broken = all.filter(isBroken);
+  const { binding } = observation;
+  const { isDrain, overrides } = predicted.request;
   // Which members to drain is the operator's choice, unless nothing else would gain.
-  const isLeftToOperator = predicted.request.isDrain && broken.length < all.length;
-  return broken.filter((copy) => !(isLeftToOperator && isDown(copy))).map(({ cluster }) => cluster);
+  const isLeftToOperator = isDrain && broken.length < all.length;
+  // A Work that cannot be deleted would keep a Directly replacement from being sent at all.
+  const wouldFreeze = (cluster: string) =>
+    purgeModeFor(binding, overrides) === 'Directly' && isPlacedOn(binding, cluster);
+  const isSpared = (copy: Copy) => isDown(copy) && (isLeftToOperator || wouldFreeze(copy.cluster));
+  return broken.filter((copy) => !isSpared(copy)).map(({ cluster }) => cluster);
 }
 
 /**
@@ -161,5 +167,12 @@ export function planEviction(observation: Observation, predicted: PredictedEvict
     ),
   ];
   const isDirect = purgeModeFor(binding, request.overrides) === 'Directly';
-  return { ...plan, risks, eviction: { clusters: evictedClusters(predicted), isDirect } };
+  const isHeld = evictionSpecs.every(({ purge }) => purge === 'Never');
+  const eviction = {
+    clusters: evictedClusters(predicted),
+    named: request.clusters,
+    isDirect,
+    isHeld,
+  };
+  return { ...plan, risks, eviction };
 }

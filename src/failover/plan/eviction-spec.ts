@@ -23,14 +23,15 @@ export function purgeModeFor({ spec }: Binding, overrides: EvictionOverrides): P
 export function evictionSpecFor(
   observation: Observation,
   cluster: string,
-  { reason, overrides }: EvictionRequest,
+  { clusters, reason, overrides }: EvictionRequest,
 ): EvictionSpec {
+  // Consent is for the clusters that were named, and not for those that go with them.
+  const deleteData = overrides.deleteData && clusters.includes(cluster);
   const { binding } = observation;
   const policy = binding.spec.failover?.application;
   const asked = purgeModeFor(binding, overrides);
   const hasCopy = isPlacedOn(binding, cluster);
-  const wouldLoseData =
-    hasCopy && !overrides.deleteData && lostWithCopy(observation, cluster).length > 0;
+  const wouldLoseData = hasCopy && !deleteData && lostWithCopy(observation, cluster).length > 0;
   const isHeldForData = wouldLoseData && asked !== 'Never';
   const purge = isHeldForData ? 'Never' : asked;
   // Karmada would inject state into a running replacement at a graceful purge, long after it is due.
@@ -47,7 +48,7 @@ export function evictionSpecFor(
     leftClaims: left.length > 0 ? left.map(({ volume }) => volume.name) : undefined,
     gracePeriodSeconds:
       overrides.gracePeriodSeconds ?? policy?.gracePeriodSeconds ?? DEFAULT_GRACE_SECONDS,
-    deleteData: overrides.deleteData,
+    deleteData,
     state: state instanceof Failure ? undefined : state,
   };
 }

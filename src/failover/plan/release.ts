@@ -8,7 +8,7 @@ import type { Observation } from '../../moves/observation.ts';
 import { pinAll } from '../../moves/pinning.ts';
 import { planOf, type Consent, type Plan } from '../../moves/plan.ts';
 import { Refusal } from '../../moves/refusals.ts';
-import { vacatedClusters } from '../../moves/risks.ts';
+import { riskIf, vacatedClusters } from '../../moves/risks.ts';
 import { normalEvent, writeFrom, type Write } from '../../moves/step.ts';
 import { isData } from '../../moves/volumes.ts';
 import { isUnjoined } from '../../scheduler/cluster-state.ts';
@@ -46,6 +46,17 @@ function describeStaying({ clusterState }: Observation, next: Binding, clusters:
   return `${staying}; ${returns ? `a rebalance would give ${describePlacement(fresh)}` : 'nor would a rebalance send it back'}`;
 }
 
+function stillRuns(binding: Binding, clusters: string[], evictions: Eviction[]): Refusal {
+  const message = `${describeWorkloadOf(binding)} still runs on ${listed(clusters)}, and a release would delete that copy`;
+  if (evictions.some(({ progress }) => progress.heldForData)) {
+    const hint = '`failover evict --delete-data` purges it, and `failover undo` puts it back';
+    return new Refusal('DeletesData', `${message}, with its data`, hint);
+  }
+  const hint =
+    '`failover evict` finishes the eviction, and `failover undo` reverses it; --force deletes that copy';
+  return new Refusal('ReplacementNotServing', message, hint);
+}
+
 export function planRelease(
   observation: Observation,
   evictions: Eviction[],
@@ -60,20 +71,20 @@ export function planRelease(
     .map(({ cluster }) => cluster);
   const staysAway = (cluster: string) => !plan.after.some(({ name }) => name === cluster);
   const running = evictions.flatMap((eviction) => stillRunningOn(observation, eviction));
-  const refusal = new Refusal(
-    'ReplacementNotServing',
-    `${describeWorkloadOf(binding)} still runs on ${listed(running)}, and a release would delete that copy`,
-    '`failover evict` finishes the eviction, and `failover undo` reverses it; --force deletes that copy',
-  );
+  const dropped = `its old copy on ${listed(running)}, which still runs, would be deleted`;
   return {
     ...plan,
-    risks: [...plan.risks, ...keptClaimRisks(observation, clusters.filter(staysAway), deleteData)],
+    risks: [
+      ...plan.risks,
+      ...riskIf('drops copy', running.length > 0 && dropped),
+      ...keptClaimRisks(observation, clusters.filter(staysAway), deleteData),
+    ],
     dependsOnRoom: false,
     dropsCopiesOn: unpurged,
     unchangedReason: changesPlacement(plan)
       ? undefined
       : describeStaying(observation, next, clusters),
-    refusal: running.length > 0 && !force ? refusal : undefined,
+    refusal: running.length > 0 && !force ? stillRuns(binding, running, evictions) : undefined,
   };
 }
 

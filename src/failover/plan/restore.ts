@@ -4,8 +4,9 @@ import { describeWorkloadOf, type Binding } from '../../karmada/api/binding.ts';
 import { describeTaint } from '../../karmada/api/cluster.ts';
 import { isSamePlacement, sharesByName, totalReplicas } from '../../karmada/api/targets.ts';
 import { formatTimestamp } from '../../kube/time.ts';
+import { holdsOn } from '../../moves/holds.ts';
 import { changesPlacement } from '../../moves/move.ts';
-import type { Observation } from '../../moves/observation.ts';
+import { copyIn, type Observation } from '../../moves/observation.ts';
 import { planOf, unscheduledPlan, type Plan } from '../../moves/plan.ts';
 import { Refusal } from '../../moves/refusals.ts';
 import { riskIf } from '../../moves/risks.ts';
@@ -17,11 +18,12 @@ import { tolerates } from '../../scheduler/filter/filters.ts';
 import type { Member, Members } from '../../scheduler/members.ts';
 import { runPass } from '../../scheduler/pass.ts';
 import { maxAvailableReplicas, requestFor } from '../../scheduler/request.ts';
-import { isCordon } from '../cordon.ts';
+import { serves } from '../../status/copy.ts';
+import { asIfUncordoned, isCordon } from '../cordon.ts';
 import { withoutEviction } from '../protocol/edits.ts';
 import { PROGRESS, type Eviction, type Progress } from '../protocol/eviction.ts';
 import { predictRelocation, type PredictedRelocation } from './relocation.ts';
-import { oldCopyRuns, planUndo } from './undo.ts';
+import { oldCopyRuns, planUndo, predictUndo } from './undo.ts';
 
 /** Karmada checks nothing of a written placement, so a pass over just those clusters has to accept it. */
 function isStillAllowed(
@@ -123,11 +125,26 @@ function planReturn(observation: Observation, eviction: Eviction, isBulk: boolea
   };
 }
 
+/** It takes a surge only if something has to start before the replacement can go. */
+function planUndoing(observation: Observation, eviction: Eviction): Plan {
+  const { binding } = observation;
+  const plan = planUndo(observation, eviction);
+  const isServing = plan.after.every((target) => serves(copyIn(observation, target)));
+  const canSurge =
+    !obstacleToSurge(binding) && holdsOn(binding).length === 0 && plan.before.length > 0;
+  return { ...plan, isSurge: !isServing && canSurge };
+}
+
 /** An eviction whose old copy still runs is undone, since lifting its task would delete that copy. */
 export function planRestore(observation: Observation, eviction: Eviction, isBulk: boolean): Plan {
+  // Beside the refusal of a cordon, the preview shows what lifting it would lead to.
+  const uncordoned = {
+    ...observation,
+    clusterState: asIfUncordoned(observation.clusterState, eviction.cluster),
+  };
   const plan = oldCopyRuns(observation, eviction)
-    ? planUndo(observation, eviction)
-    : planReturn(observation, eviction, isBulk);
+    ? planUndoing(uncordoned, eviction)
+    : planReturn(uncordoned, eviction, isBulk);
   const refusal = plan.skipped ? undefined : taintRefusal(observation, eviction.cluster);
   return refusal ? { ...plan, refusal } : plan;
 }
@@ -156,14 +173,22 @@ export function restoreStart(
   observation: Observation,
   eviction: Eviction,
   settings: RestoreSettings,
-): SurgeStart {
+): SurgeStart | undefined {
   const { binding, now } = observation;
   const { cluster, task } = eviction;
   const { timeout, deleteData, byController } = settings;
-  const { next, group, keepsDataOn } = predictRestore(observation, eviction);
+  const isUndo = oldCopyRuns(observation, eviction);
+  const predicted = isUndo
+    ? predictUndo(observation, eviction)
+    : predictRestore(observation, eviction);
+  if (!predicted) return undefined;
+  const { next, group, keepsDataOn } = predicted;
   const onGoingBack = {
-    task: { ...task, purgeMode: 'Directly' },
-    annotations: PROGRESS.write(cluster, renewedProgress(eviction, now)),
+    task: isUndo ? task : { ...task, purgeMode: 'Directly' },
+    annotations: PROGRESS.write(
+      cluster,
+      isUndo ? eviction.progress : renewedProgress(eviction, now),
+    ),
   };
   const record = {
     restores: cluster,

@@ -1,13 +1,15 @@
 // What would happen if some clusters failed, and everything on them were evicted.
 import { describeWorkloadOf, isPlacedOn, isWorkload } from '../../karmada/api/binding.ts';
-import { checkAlone } from '../../moves/check/check.ts';
+import { checkPlan, runOf, SAFETY_RULES } from '../../moves/check/check.ts';
+import { arrivals, keepsDataRule } from '../../moves/check/keeps-data.ts';
 import { holdsOn } from '../../moves/holds.ts';
 import type { Move } from '../../moves/move.ts';
 import { copyIn, type Observation } from '../../moves/observation.ts';
 import { addOvercommitRisks, overcommitsOf, type Overcommit } from '../../moves/overcommit.ts';
 import { keptData } from '../../moves/pinning.ts';
-import { planOf, type Plan } from '../../moves/plan.ts';
-import type { Risk } from '../../moves/risks.ts';
+import { NO_CONSENT, planOf, type Plan } from '../../moves/plan.ts';
+import { distinctRisks, type Risk } from '../../moves/risks.ts';
+import { volumesOf } from '../../moves/volumes.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { predict } from '../../scheduler/predict.ts';
 import { describeCopy, isBroken } from '../../status/copy.ts';
@@ -60,6 +62,16 @@ function lostRemains(observation: Observation, failed: readonly string[]): Risk[
   return messages.map((message) => ({ key: 'lost', message }));
 }
 
+// No pin and no hold can keep the data on a cluster that is lost.
+const RULES = SAFETY_RULES.filter((rule) => rule !== keepsDataRule);
+
+function lostVolumes(observation: Observation, cluster: string): Risk[] {
+  return volumesOf(observation, cluster).map(({ name }) => ({
+    key: 'lost',
+    message: `${name} on ${cluster} is lost`,
+  }));
+}
+
 function unhealthySurvivors({ observation, before, after }: Plan): Risk[] {
   const kept = after.filter(({ name }) => before.some((target) => target.name === name));
   const broken = kept.map((target) => copyIn(observation, target)).filter(isBroken);
@@ -105,10 +117,16 @@ export class Simulator {
     if (!isTouched && !(hasNoFallback && hasFallback(binding, clusterState))) return undefined;
 
     const plan = planOf('evict', { ...observation, clusterState: this.withFailure }, prediction);
-    const risks = [...plan.risks, ...remains, ...(isTouched ? unhealthySurvivors(plan) : [])];
-    const eviction = { clusters: lost, isDirect: purgeModeFor(binding, {}) === 'Directly' };
-    const checked = lost.length > 0 ? checkAlone({ ...plan, risks, eviction }) : { risks };
-    return { move: { ...plan, risks: checked.risks }, isStranded, hasNoFallback };
+    const isDirect = purgeModeFor(binding, {}) === 'Directly';
+    const evicting = { ...plan, eviction: { clusters: lost, named: lost, isDirect } };
+    const risks = [
+      ...(lost.length > 0 ? checkPlan(evicting, runOf([], NO_CONSENT), RULES).risks : plan.risks),
+      ...lost.flatMap((cluster) => lostVolumes(observation, cluster)),
+      ...remains,
+      ...(lost.length > 0 ? arrivals(plan) : []),
+      ...(isTouched ? unhealthySurvivors(plan) : []),
+    ];
+    return { move: { ...plan, risks: distinctRisks(risks) }, isStranded, hasNoFallback };
   }
 
   result(): Simulation {

@@ -2,6 +2,7 @@
 import { Failure } from '../../base/errors.ts';
 import { withClusters, withoutCluster } from '../../karmada/api/binding-edits.ts';
 import { describeWorkloadOf, taskFor, type Binding } from '../../karmada/api/binding.ts';
+import { isSamePlacement } from '../../karmada/api/targets.ts';
 import { isTerminating } from '../../karmada/api/work.ts';
 import { withoutHolds } from '../../moves/holds.ts';
 import type { Observation } from '../../moves/observation.ts';
@@ -40,9 +41,19 @@ export function predictUndo(
   );
   const group = mayWriteStatus ? progress.group : undefined;
   // Without its group on record, only a fresh scheduling goes back to an earlier one.
-  return [restored, withTrigger(restored)]
+  const found = [restored, withTrigger(restored)]
     .map((next) => predictRelocation(observation, next, group))
     .find(({ prediction }) => prediction.after.some(({ name }) => name === cluster));
+  if (!found || found.prediction.failure || isSamePlacement(placement, found.prediction.after)) {
+    return found;
+  }
+  // Karmada deletes what a written placement lacks, before the scheduler can add it again.
+  const completed = withClusters(
+    found.next,
+    found.prediction.after.map((target) => ({ ...target })),
+  );
+  const predicted = predictRelocation(observation, completed, group);
+  return predicted.prediction.after.some(({ name }) => name === cluster) ? predicted : undefined;
 }
 
 export function cannotGoBack(binding: Binding, cluster: string): Refusal {

@@ -3,7 +3,7 @@ import { textAt } from '../../base/json.ts';
 import { withAnnotations, withClusters, withoutCluster } from '../../karmada/api/binding-edits.ts';
 import { describeWorkloadOf, isPlacedOn, schedulerSays } from '../../karmada/api/binding.ts';
 import { manifestOf } from '../../karmada/api/work.ts';
-import { holdsOn, liftNeedlessHolds, withoutHolds } from '../../moves/holds.ts';
+import { holdsOn } from '../../moves/holds.ts';
 import type { Observation } from '../../moves/observation.ts';
 import {
   pinBeforeLeaving,
@@ -24,7 +24,8 @@ import {
 import { surgeOf } from '../../moves/surge/record.ts';
 import { withProgress } from './edits.ts';
 import { evictionFrom, evictionsOf, graceEnd, PROGRESS, type Eviction } from './eviction.ts';
-import { isReplaced, isReplacementPlaced, phaseOf, replacementFor } from './phase.ts';
+import { liftHolds } from './other-copies.ts';
+import { isReplaced, phaseOf, replacementFor } from './phase.ts';
 import { awaitUsers, finishPurge, startPurge } from './purge.ts';
 
 /** `force` purges at the end of the grace period, whatever the replacement's state. */
@@ -74,16 +75,6 @@ function awaitReplacement(observation: Observation, eviction: Eviction, force: b
     'mend that and repeat the command, or use `failover undo`; --force purges the old copy',
   );
   return { kind: 'refuse', failure, stuckOn: membersToAsk(replacement) };
-}
-
-/** An eviction holds the other clusters that it makes shrink, until its replacement has served. */
-function liftHolds({ binding }: Observation): Write | undefined {
-  if (holdsOn(binding).length === 0 || surgeOf(binding)) return undefined;
-  const latest = evictionsOf(binding).at(-1);
-  if (latest && !latest.progress.replaced) {
-    return isReplacementPlaced(binding, latest) ? liftNeedlessHolds(binding) : undefined;
-  }
-  return writeFrom(binding, withoutHolds(binding), 'letting the other old replicas go');
 }
 
 /** Checks that preserved state arrived, and drops it once the replacement has served. */

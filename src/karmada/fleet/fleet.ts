@@ -33,6 +33,8 @@ export interface Fleet {
   ): Promise<KubeObject[]>;
   /** A workload's own object. Undefined if it, or its kind, is not there. */
   template(workload: Workload): Promise<KubeObject | undefined>;
+  /** The objects of a workload's kind, in its namespace. */
+  templatesLike(workload: Workload): Promise<KubeObject[]>;
   /** Makes no request, and does not check that there is such a cluster. */
   member(name: string): MemberReader;
   /** The labels of the bindings' workloads, for those whose labels can be read. */

@@ -67,6 +67,11 @@ export class LiveFleet implements Fleet {
     return resource && this.find(resource, workload);
   }
 
+  async templatesLike(workload: Workload): Promise<KubeObject[]> {
+    const resource = await this.resourceFor(workload);
+    return resource ? this.client.list(resource, { namespace: workload.namespace }) : [];
+  }
+
   member(name: string): LiveMember {
     return new LiveMember(name, this.client.transport, this.memberGate);
   }

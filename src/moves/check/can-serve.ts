@@ -3,15 +3,15 @@ import { fieldAt, textAt } from '../../base/json.ts';
 import { isDivided, taskFor } from '../../karmada/api/binding.ts';
 import { growthOf, type Change } from '../../karmada/api/targets.ts';
 import { isBatchJob } from '../../status/completion.ts';
-import { describeCopy, isBroken, serves, type Copy } from '../../status/copy.ts';
+import { describeCopy, isBroken, reportFrom, serves, type Copy } from '../../status/copy.ts';
 import { isDispatchingSuspended } from '../holds.ts';
 import { copyIn, manifestFor } from '../observation.ts';
-import { changesOf, type Plan } from '../plan.ts';
+import { changesOf, isPlainMove, type Plan } from '../plan.ts';
 import { gains } from '../replacement.ts';
 import { isPresent, volumesOf } from '../volumes.ts';
 import type { Finding, SafetyRule } from './finding.ts';
 
-type Obstacle = Pick<Finding, 'reason' | 'problem'> & { cluster: string };
+type Obstacle = Pick<Finding, 'reason' | 'problem' | 'hint'> & { cluster: string };
 
 const copyAfter = ({ observation }: Plan, { name, after }: Change) =>
   copyIn(observation, { name, replicas: after });
@@ -23,9 +23,10 @@ function brokenCopy(copy: Copy): Obstacle | undefined {
   return { cluster, reason, problem: describeCopy(copy) };
 }
 
-function missingClaim({ observation, kind, isSurge }: Plan, cluster: string): Obstacle | undefined {
+function missingClaim(plan: Plan, cluster: string): Obstacle | undefined {
+  const { observation, eviction } = plan;
   // A graceful move can afford to find out.
-  const mustBeSure = kind === 'rebalance' && !isSurge;
+  const mustBeSure = eviction?.isDirect ?? isPlainMove(plan);
   for (const volume of volumesOf(observation).filter(({ source }) => source === 'independent')) {
     const isThere = isPresent(volume, observation, cluster);
     if (isThere === true || (isThere === undefined && !mustBeSure)) continue;
@@ -47,7 +48,12 @@ function immutableField({ binding, observation }: Plan, change: Change): Obstacl
     textAt(spec, 'completionMode') === 'Indexed' && completions === fieldAt(spec, 'parallelism');
   if (spec !== undefined && (completions === undefined || isElastic)) return undefined;
   const problem = `${change.name} would refuse its new share, since a Job's spec.completions is immutable`;
-  return { cluster: change.name, reason: 'ImmutableField', problem };
+  return {
+    cluster: change.name,
+    reason: 'ImmutableField',
+    problem,
+    hint: 'let it finish first; --force goes ahead all the same',
+  };
 }
 
 function obstacleTo(plan: Plan, change: Change): Obstacle | undefined {
@@ -55,8 +61,13 @@ function obstacleTo(plan: Plan, change: Change): Obstacle | undefined {
   const refused = immutableField(plan, change);
   if (refused || change.after === undefined || !gains(change)) return refused;
   const copy = copyAfter(plan, change);
-  // An old copy that an eviction has kept running needs nothing more.
-  if (serves(copy) && taskFor(plan.binding, cluster)) return undefined;
+  if (plan.kind === 'undo' && taskFor(plan.binding, cluster) && reportFrom(plan.binding, cluster)) {
+    // The old copy is the replacement here, and all that matters is whether it serves.
+    if (serves(copy) || (plan.isSurge && !isBroken(copy))) return undefined;
+    return (
+      brokenCopy(copy) ?? { cluster, reason: 'ReplacementNotServing', problem: describeCopy(copy) }
+    );
+  }
   const suspended: Obstacle | undefined = isDispatchingSuspended(plan.binding, cluster)
     ? { cluster, reason: 'DispatchingSuspended', problem: `dispatching to ${cluster} is suspended` }
     : undefined;
@@ -97,10 +108,11 @@ export const canServeRule: SafetyRule = (plan) => {
     return { findings: [], risks };
   }
 
-  const findings: Finding[] = obstacles.map(({ reason, problem }) => ({
+  const findings: Finding[] = obstacles.map(({ reason, problem, hint = forcible.hint }) => ({
+    ...forcible,
     reason,
     problem,
-    ...forcible,
+    hint,
   }));
   const takesAway = changes.some((change) => change.after === undefined || growthOf(change) < 0);
   if (takesAway && plan.after.length > 0 && !hasServingCluster) {

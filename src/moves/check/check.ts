@@ -5,10 +5,11 @@ import { runsToCompletion } from '../../status/completion.ts';
 import { changesPlacement, isRunnable, type Skip } from '../move.ts';
 import { NO_CONSENT, type Consent, type Plan } from '../plan.ts';
 import { Refusal } from '../refusals.ts';
+import { distinctRisks } from '../risks.ts';
 import { volumesOf } from '../volumes.ts';
 import { canServeRule } from './can-serve.ts';
 import type { CheckedRun, Finding, SafetyRule } from './finding.ts';
-import { ENDED, finishedWorkRule } from './finished-work.ts';
+import { finishedWorkRule } from './finished-work.ts';
 import { keepsDataRule, mayLeave } from './keeps-data.ts';
 import { noDipRule } from './no-dip.ts';
 import { preconditions } from './preconditions.ts';
@@ -47,9 +48,8 @@ function skipOf(
   hasData: boolean,
   consent: Consent,
 ): Skip | undefined {
-  if (consent.isBulk && findings.some(({ reason }) => reason === 'Finished')) {
-    return { kind: 'Finished', message: ENDED };
-  }
+  const finished = findings.find(({ reason }) => reason === 'Finished');
+  if (consent.isBulk && finished) return { kind: 'Finished', message: finished.problem };
   if (!consent.statelessOnly) return undefined;
   if (hasData) return { kind: 'Stateful', message: 'it has data, and --stateless-only is given' };
   if (!runsToCompletion(plan.binding)) return undefined;
@@ -60,8 +60,7 @@ export function checkPlan(plan: Plan, run: CheckedRun, rules = SAFETY_RULES): Pl
   if (!needsCheck(plan)) return plan;
   const results = rules.map((rule) => rule(plan, run));
   const findings = results.flatMap((result) => result.findings);
-  const found = [...results.flatMap((result) => result.risks), ...plan.risks];
-  const risks = [...new Map(found.map((risk) => [risk.message, risk])).values()];
+  const risks = distinctRisks([...results.flatMap((result) => result.risks), ...plan.risks]);
   const hasData = volumesOf(plan.observation).length > 0;
   const checked = { ...plan, risks, isStateful: hasData || runsToCompletion(plan.binding) };
 

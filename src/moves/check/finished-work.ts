@@ -8,29 +8,38 @@ import { gains } from '../replacement.ts';
 import { riskIf } from '../risks.ts';
 import type { Finding, SafetyRule } from './finding.ts';
 
-/** Whether a share that has ended would be started elsewhere, or all of it has ended and more would start. */
-export function repeatsFinishedWork(plan: Plan): boolean {
+/** What it would do to work that has ended, if anything. */
+function problemWithEndedWork(plan: Plan): string | undefined {
   const { binding, before } = plan;
   const changes = changesOf(plan);
   const ended = before.map(({ name }) => name).filter((name) => hasEndedOn(binding, name));
-  const isStarted = (change: Change) =>
-    change.after !== undefined &&
-    gains(change) &&
-    !(plan.kind === 'undo' && taskFor(binding, change.name));
-  const isChanged = (name: string) =>
-    changes.some((change) => change.name === name && change.before !== change.after);
-  if (ended.length === 0) return false;
-  if (ended.length === before.length) return changes.some(isStarted) || ended.some(isChanged);
-  return changes.some(isStarted) && ended.some(isChanged);
+  if (ended.length === 0) return undefined;
+  const isOldCopy = ({ name }: Change) => plan.kind === 'undo' && taskFor(binding, name);
+  const startsAny = changes.some(
+    (change) => change.after !== undefined && gains(change) && !isOldCopy(change),
+  );
+  const changesEnded = changes.some(
+    (change) => ended.includes(change.name) && change.before !== change.after,
+  );
+  const hasAllEnded = ended.length === before.length;
+  if (startsAny && (hasAllEnded || changesEnded)) {
+    return 'it has run to its end, and moving it would run it again';
+  }
+  return hasAllEnded && changesEnded
+    ? 'it has run to its end, and its result would go with its copy'
+    : undefined;
 }
 
-export const ENDED = 'it has run to its end, and moving it would run it again';
-
 export const finishedWorkRule: SafetyRule = (plan) => {
-  if (repeatsFinishedWork(plan)) {
-    const hint = '--force runs it again';
-    const finding: Finding = { reason: 'Finished', problem: ENDED, overruledBy: 'force', hint };
-    return { findings: [finding], risks: [{ key: 'runs again', message: ENDED }] };
+  const problem = problemWithEndedWork(plan);
+  if (problem) {
+    const finding: Finding = {
+      reason: 'Finished',
+      problem,
+      overruledBy: 'force',
+      hint: '--force moves it all the same',
+    };
+    return { findings: [finding], risks: [{ key: 'runs again', message: problem }] };
   }
   const startsAgain =
     runsToCompletion(plan.binding) && changesPlacement(plan) && plan.kind !== 'undo';

@@ -3,10 +3,10 @@ import { taskFor } from '../../karmada/api/binding.ts';
 import { serves } from '../../status/copy.ts';
 import { describeLoss, effectsOf, effectsOfLeaving, isLoss, type DataEffect } from '../data.ts';
 import { copyIn } from '../observation.ts';
-import { changesOf, type Plan } from '../plan.ts';
+import { changesOf, isPlainMove, type Plan } from '../plan.ts';
 import { gains } from '../replacement.ts';
 import { vacatedClusters, type Risk } from '../risks.ts';
-import { isPresent, volumesOf, type Volume } from '../volumes.ts';
+import { isCustomKind, isPresent, volumesOf, type Volume } from '../volumes.ts';
 import type { Finding, RuleResult, SafetyRule } from './finding.ts';
 
 const ACCEPT = 'to accept that, name the workload and add --delete-data';
@@ -27,11 +27,12 @@ function describeEffect(effect: DataEffect): string {
   if (fate === 'shared') {
     return `${volume.name} stays on ${cluster}, where something else still needs it`;
   }
-  return `${volume.name} stays on ${cluster}${fate === 'left' ? ', unused' : ''}`;
+  const unused = effect.isPartial ? ', unused for each replica that stops there' : ', unused';
+  return `${volume.name} stays on ${cluster}${fate === 'left' ? unused : ''}`;
 }
 
 /** What the workload finds in its volumes on the clusters that are new to it. */
-function arrivals(plan: Plan): Risk[] {
+export function arrivals(plan: Plan): Risk[] {
   const { observation, binding } = plan;
   const entered = changesOf(plan).filter((change) => gains(change) && change.after !== undefined);
   const messages = entered.flatMap(({ name: cluster, before }) => {
@@ -96,26 +97,49 @@ function findingFor(plan: Plan, losses: DataEffect[], verb?: string): Finding[] 
   return [{ reason: 'DeletesData', problem, overruledBy: 'deleteData', hint: ACCEPT }];
 }
 
+/** An operator may have made claims that only the member knows of. */
+function unknownClaims(plan: Plan): Risk[] {
+  const { details } = plan.observation;
+  if (!details || !isCustomKind(plan.binding) || !plan.binding.metadata.namespace) return [];
+  const unread = vacatedClusters(plan).filter((cluster) => !details.memberClaims.has(cluster));
+  return unread.map((cluster) =>
+    dataRisk(`whether it owns volume claims on ${cluster} is unknown; any that it does go with it`),
+  );
+}
+
 export const keepsDataRule: SafetyRule = (plan, { consent, isLeaving }) => {
   const { observation, kind, eviction } = plan;
-  const pinsClaims = kind !== 'rebalance' && !consent.deleteData;
-  const options = { pinsClaims, isLeaving };
-  const effects = effectsOf(observation, changesOf(plan), options);
+  const mayDeleteOn = (cluster: string) =>
+    consent.deleteData && (eviction?.named.includes(cluster) ?? true);
+  const optionsOn = (cluster: string) => ({
+    pinsClaims: kind !== 'rebalance' && !mayDeleteOn(cluster),
+    isLeaving,
+  });
+  const effects = changesOf(plan).flatMap((change) =>
+    effectsOf(observation, [change], optionsOn(change.name)),
+  );
   const isHeldBack = (effect: DataEffect) =>
     isLoss(effect) &&
-    !consent.deleteData &&
+    !mayDeleteOn(effect.cluster) &&
     eviction?.clusters.includes(effect.cluster) === true &&
     (effect.volume.source === 'template' || effect.volume.source === 'owned');
   const held = heldCopy(plan, effects.filter(isHeldBack));
   const others = effects.filter((effect) => !isHeldBack(effect));
 
-  // Only a plain rebalance has no second look once the scheduler has chosen.
-  const doubtful = kind === 'rebalance' && !plan.isSurge ? mayLeave(plan) : [];
-  const possible = doubtful.flatMap((cluster) => effectsOfLeaving(observation, cluster, options));
+  // A plain move has no second look once the scheduler has chosen.
+  const doubtful = isPlainMove(plan) ? mayLeave(plan) : [];
+  const possible = doubtful.flatMap((cluster) =>
+    effectsOfLeaving(observation, cluster, optionsOn(cluster)),
+  );
   const certain = findingFor(plan, others.filter(isLoss));
   const feared = certain.length > 0 ? [] : findingFor(plan, possible.filter(isLoss), 'could be');
   return {
     findings: [...certain, ...feared, ...held.findings],
-    risks: [...others.map(describeEffect).map(dataRisk), ...held.risks, ...arrivals(plan)],
+    risks: [
+      ...others.map(describeEffect).map(dataRisk),
+      ...held.risks,
+      ...unknownClaims(plan),
+      ...arrivals(plan),
+    ],
   };
 };

@@ -1,8 +1,8 @@
 // Rule 2, as far as a plan shows it. The eviction protocol and the surge enforce it step by step.
 import { sumOf } from '../../base/collections.ts';
 import { count } from '../../base/text.ts';
-import { isDivided, isWorkload } from '../../karmada/api/binding.ts';
-import { growthOf, totalReplicas } from '../../karmada/api/targets.ts';
+import { isDivided, isWorkload, taskFor } from '../../karmada/api/binding.ts';
+import { growthOf, totalReplicas, type Change } from '../../karmada/api/targets.ts';
 import { describeCopy, isDown } from '../../status/copy.ts';
 import { changesPlacement } from '../move.ts';
 import { copyIn } from '../observation.ts';
@@ -14,16 +14,17 @@ import type { SafetyRule } from './finding.ts';
 /** Karmada stops the old replicas at the same moment as it starts the new ones. */
 function readinessDip(plan: Plan): Risk[] {
   const changes = changesOf(plan);
-  const copies = changes.flatMap(({ name, before: replicas, after: allowed = 0 }) => {
-    if (!replicas) return [];
-    return {
-      ready: Math.min(copyIn(plan.observation, { name, replicas }).ready, replicas),
-      allowed,
-    };
-  });
-  const now = sumOf(copies, ({ ready }) => ready);
-  const lowest = sumOf(copies, ({ ready, allowed }) => Math.min(ready, allowed));
-  if (lowest === now || !changes.some((change) => growthOf(change) > 0)) return [];
+  const readyOn = (name: string, replicas = 0) =>
+    Math.min(copyIn(plan.observation, { name, replicas }).ready, replicas);
+  // An undo goes back to a copy that runs already.
+  const runsAlready = ({ name, before }: Change) =>
+    before !== undefined || (plan.kind === 'undo' && taskFor(plan.binding, name));
+  const now = sumOf(changes, ({ name, before }) => readyOn(name, before));
+  const lowest = sumOf(changes.filter(runsAlready), ({ name, before, after = 0 }) =>
+    readyOn(name, plan.kind === 'undo' ? after : Math.min(before ?? 0, after)),
+  );
+  const wanted = Math.min(now, totalReplicas(plan.after));
+  if (lowest >= wanted || !changes.some((change) => growthOf(change) > 0)) return [];
   const canSurge = plan.kind === 'rebalance' && !obstacleToSurge(plan.binding);
   const dip = `ready replicas will dip from ${now} to ${lowest} until the new ones start`;
   return [{ key: DIP, message: canSurge ? `${dip}; --surge starts them first` : dip }];
@@ -56,15 +57,17 @@ export const DIP = 'dip';
 export const noDipRule: SafetyRule = (plan) => {
   const { binding, observation, eviction, isSurge = false } = plan;
   if (!changesPlacement(plan)) return { findings: [], risks: [] };
-  const isGraceful = isSurge || eviction?.isDirect === false;
-  const isBlind = isGraceful && isWorkload(binding) && observation.details?.hasHealthRule === false;
-  // An undo goes back to a copy that runs already.
-  const startsAtOnce = !isGraceful && plan.kind !== 'undo';
+  const isGraceful = isSurge || eviction?.isDirect === false || eviction?.isHeld === true;
+  const isBlind =
+    isGraceful &&
+    !plan.unschedulable &&
+    isWorkload(binding) &&
+    observation.details?.hasHealthRule === false;
   const blindness = `Karmada has no health rule for ${binding.spec.resource.kind}, so Applied is all that is known of the replacement`;
   const risks = [
     ...emptiedClusters(plan),
     ...lostReplicas(plan),
-    ...(startsAtOnce ? readinessDip(plan) : []),
+    ...(isGraceful ? [] : readinessDip(plan)),
     ...clustersThatAreDown(plan),
     ...riskIf('no health rule', isBlind && blindness),
   ];

@@ -2,6 +2,7 @@
 // Before this, a task could not be Directly or Gracefully.
 import { listed } from '../../base/text.ts';
 import { usersOn } from '../../karmada/api/pins.ts';
+import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { SKIP_REASONS } from '../../scheduler/explain/messages.ts';
 import { skipReasonOf } from '../../scheduler/reasons.ts';
 import { holdsOn } from '../holds.ts';
@@ -22,10 +23,13 @@ function openMove({ binding, kind, isSurge }: Plan): Finding | undefined {
   };
 }
 
+export function supportsEvictions(clusterState: ClusterState | undefined): boolean {
+  return (clusterState?.karmadaVersion.minor ?? Infinity) >= OLDEST_MINOR_VERSION;
+}
+
 function oldKarmada({ kind, observation: { clusterState } }: Plan): Finding | undefined {
   const needsTasks = kind === 'evict' || kind === 'restore';
-  const minor = clusterState?.karmadaVersion.minor ?? Infinity;
-  if (!needsTasks || minor >= OLDEST_MINOR_VERSION) return undefined;
+  if (!needsTasks || supportsEvictions(clusterState)) return undefined;
   const problem = `this needs Karmada v1.${OLDEST_MINOR_VERSION} or later`;
   return { reason: 'KarmadaTooOld', problem, hint: '--karmada-version states the release' };
 }
@@ -44,8 +48,9 @@ function stillRequired({ binding, eviction }: Plan): Finding | undefined {
 function notScheduled({ binding, kind }: Plan): Finding | undefined {
   const skipReason = kind === 'evict' ? skipReasonOf(binding) : undefined;
   if (!skipReason) return undefined;
-  if (skipReason !== 'suspended')
+  if (skipReason !== 'suspended') {
     return { reason: 'NotScheduled', problem: SKIP_REASONS[skipReason] };
+  }
   const hint = '--force evicts it with no replacement';
   return { reason: 'NotScheduled', problem: SKIP_REASONS[skipReason], overruledBy: 'force', hint };
 }

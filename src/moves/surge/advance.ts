@@ -15,16 +15,11 @@ import {
   tasksOf,
   type Binding,
 } from '../../karmada/api/binding.ts';
-import {
-  changesBetween,
-  isSamePlacement,
-  sharesByName,
-  sortedTargets,
-} from '../../karmada/api/targets.ts';
+import { isSamePlacement, sharesByName } from '../../karmada/api/targets.ts';
 import { formatTimestamp } from '../../kube/time.ts';
 import { isTriggered } from '../../scheduler/reasons.ts';
 import { copiesOf, isDown } from '../../status/copy.ts';
-import { describeLoss, effectsOf, isLoss } from '../data.ts';
+import { describeLoss, lostWithChange } from '../data.ts';
 import { holdsOn, liftNeedlessHolds, withoutHolds } from '../holds.ts';
 import { predictOrAssume } from '../move.ts';
 import { copyIn, type Observation } from '../observation.ts';
@@ -112,12 +107,7 @@ export function goBack(observation: Observation, surge: Surge, cause: string, fo
 /** The plan was checked, but the scheduler may have chosen otherwise. */
 function unacceptedLoss(observation: Observation, surge: Surge): string | undefined {
   if (surge.deleteData || surge.isPlain) return undefined;
-  const changes = changesBetween(
-    sortedTargets(surge.before),
-    sortedTargets(observation.binding.spec.clusters),
-  );
-  const losses = effectsOf(observation, changes, { pinsClaims: true }).filter(isLoss);
-  const loss = losses.find(({ volume }) => volume.source !== 'dependency');
+  const loss = lostWithChange(observation, surge.before);
   return loss && describeLoss(loss);
 }
 

@@ -113,6 +113,11 @@ export class SnapshotFleet implements Fleet {
     return this.find({ group: groupOf(apiVersion), kind, namespaced: true }, key);
   }
 
+  async templatesLike({ apiVersion, kind, namespace }: Workload): Promise<KubeObject[]> {
+    const all = [...this.collection({ group: groupOf(apiVersion), kind }).values()];
+    return all.filter(({ metadata }) => metadata.namespace === namespace);
+  }
+
   async find(
     resource: GroupKind & { namespaced: boolean },
     key: ObjectKey,

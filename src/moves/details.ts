@@ -1,0 +1,183 @@
+// Reads what the safety check needs beyond the bindings: manifests, members' claims and health rules.
+import pLimit from 'p-limit';
+import { catchFailure, Failure } from '../base/errors.ts';
+import { listAt, textAt, type Json, type JsonObject } from '../base/json.ts';
+import {
+  bindingName,
+  isPlacedOn,
+  taskFor,
+  workloadOf,
+  type Binding,
+  type Workload,
+} from '../karmada/api/binding.ts';
+import { CUSTOMIZATIONS, VOLUME_CLAIMS } from '../karmada/api/resources.ts';
+import type { Work } from '../karmada/api/work.ts';
+import { listIfPossible } from '../karmada/fleet/fleet.ts';
+import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
+import { readWorks } from '../karmada/fleet/works.ts';
+import { isForbidden, isRefusal } from '../kube/api/errors.ts';
+import { describeKey, type KubeObject, type RawObject } from '../kube/objects.ts';
+import { hasHealthRule } from '../status/health-rules.ts';
+import { manifestFor, type Details, type MemberClaim, type Observation } from './observation.ts';
+import type { ObserverOptions } from './observer.ts';
+import { isCustomKind, mountedClaims, volumesOf } from './volumes.ts';
+
+const REQUESTS_AT_ONCE = 16;
+
+interface DetailsRequest {
+  observation: Observation;
+  /** Where it is, and where it would go. */
+  clusters: readonly string[];
+}
+
+function mayHaveMemberClaims(observation: Observation): boolean {
+  return (
+    isCustomKind(observation.binding) ||
+    volumesOf(observation).some(({ source }) => source !== 'dependency')
+  );
+}
+
+/** What it may not read, it leaves out with a warning. It remembers its reads, so it serves one wave. */
+class DetailsReader {
+  private readonly options: ObserverOptions;
+  private readonly memberLists = new Map<string, Promise<RawObject[] | undefined>>();
+  private readonly templateLists = new Map<string, Promise<KubeObject[]>>();
+  private isOfMany = false;
+  private customizations: Promise<KubeObject[]> | undefined;
+
+  constructor(options: ObserverOptions) {
+    this.options = options;
+  }
+
+  async read(requests: readonly DetailsRequest[]): Promise<Observation[]> {
+    this.isOfMany = requests.length > 1;
+    const works = await this.worksIfAllowed(requests);
+    return pLimit(REQUESTS_AT_ONCE).map(requests, ({ observation, clusters }, index) => {
+      const known = new Map([...(works[index] ?? []), ...observation.works]);
+      return this.detailsOf({ ...observation, works: known }, clusters);
+    });
+  }
+
+  private async worksIfAllowed(requests: readonly DetailsRequest[]): Promise<Map<string, Work>[]> {
+    const wanted = requests.map(({ observation: { binding }, clusters }) => ({
+      binding,
+      clusters: clusters.filter(
+        (cluster) => isPlacedOn(binding, cluster) || taskFor(binding, cluster),
+      ),
+    }));
+    return readWorks(this.options.fleet, wanted).catch((error: unknown) => {
+      if (!isRefusal(error)) throw error;
+      return [];
+    });
+  }
+
+  private async detailsOf(
+    observation: Observation,
+    clusters: readonly string[],
+  ): Promise<Observation> {
+    const { binding } = observation;
+    const template = manifestFor(observation) ? undefined : await this.templateIfAllowed(binding);
+    const memberClaims = new Map<string, MemberClaim[]>();
+    const details: Details = { template, memberClaims, hasHealthRule: await this.hasRule(binding) };
+    const detailed = { ...observation, details };
+    details.claimBindings = this.claimBindings(detailed);
+    if (!binding.metadata.namespace || !mayHaveMemberClaims(detailed)) return detailed;
+
+    const reads = clusters.map(async (cluster) => {
+      const claims = await this.claimsIn(cluster, observation);
+      if (claims) memberClaims.set(cluster, claims);
+    });
+    await Promise.all(reads);
+    return detailed;
+  }
+
+  /** Many workloads take a list for each kind and namespace, and not a request each. */
+  private async templateOf(workload: Workload): Promise<KubeObject | undefined> {
+    const { fleet } = this.options;
+    if (!this.isOfMany) return fleet.template(workload);
+    const key = `${workload.apiVersion} ${workload.kind} ${workload.namespace}`;
+    const listing = this.templateLists.get(key) ?? fleet.templatesLike(workload);
+    this.templateLists.set(key, listing);
+    return (await listing).find(({ metadata }) => metadata.name === workload.name);
+  }
+
+  private async templateIfAllowed(binding: Binding): Promise<JsonObject | undefined> {
+    const { warn } = this.options;
+    try {
+      return (await this.templateOf(workloadOf(binding))) as RawObject | undefined;
+    } catch (error) {
+      if (!isForbidden(error)) throw error;
+      const { kind } = binding.spec.resource;
+      warn(
+        `the volumes of a ${kind} are unknown; that needs permission to list works, or to read that kind`,
+      );
+      return undefined;
+    }
+  }
+
+  private async hasRule(binding: Binding): Promise<boolean> {
+    if (hasHealthRule(binding, [])) return true;
+    this.customizations ??= listIfPossible(this.options.fleet, CUSTOMIZATIONS, undefined, () => {});
+    return hasHealthRule(binding, await this.customizations);
+  }
+
+  /** A file may hold only some of the bindings. */
+  private claimBindings(observation: Observation): Binding[] | undefined {
+    const { fleet, index } = this.options;
+    const { namespace } = observation.binding.metadata;
+    const names = mountedClaims(observation);
+    const found = names.flatMap((name) => {
+      const key = describeKey({ namespace, name: bindingName(VOLUME_CLAIMS.kind, name) });
+      return index.get(key) ?? [];
+    });
+    const isComplete = index.isComplete && fleet instanceof LiveFleet;
+    return isComplete || found.length === names.length ? found : undefined;
+  }
+
+  private async claimsIn(
+    cluster: string,
+    { binding, clusterState }: Observation,
+  ): Promise<MemberClaim[] | undefined> {
+    if (clusterState && !clusterState.members.get(cluster)?.isReady) return undefined;
+    const { namespace, kind, name } = binding.spec.resource;
+    const key = `${cluster} ${namespace}`;
+    const listing = this.memberLists.get(key) ?? this.listClaims(cluster, namespace);
+    this.memberLists.set(key, listing);
+    const isWorkloadItself = (owner: Json) =>
+      textAt(owner, 'kind') === kind && textAt(owner, 'name') === name;
+    return (await listing)?.map((claim) => ({
+      name: claim.metadata.name,
+      isOwned: listAt(claim, 'metadata', 'ownerReferences').some(isWorkloadItself),
+    }));
+  }
+
+  private async listClaims(cluster: string, namespace: string | undefined) {
+    const { fleet, warn, signal } = this.options;
+    const claims = await catchFailure(
+      fleet.member(cluster).list(VOLUME_CLAIMS, { namespace, signal }),
+    );
+    if (claims instanceof Failure) {
+      warn(`the volume claims in ${cluster} are unknown: ${claims.message}`);
+      return undefined;
+    }
+    // A file without a member's claims does not show that there are none.
+    return claims.length > 0 || fleet instanceof LiveFleet ? claims : undefined;
+  }
+}
+
+/** Reads the details of those for which `clustersOf` names the members to look in. */
+export async function withDetails(
+  observations: readonly Observation[],
+  options: ObserverOptions,
+  clustersOf: (observation: Observation, position: number) => readonly string[] | undefined,
+): Promise<Observation[]> {
+  const requests = observations.flatMap((observation, position) => {
+    const clusters = clustersOf(observation, position);
+    return clusters ? { observation, clusters } : [];
+  });
+  const detailed = await new DetailsReader(options).read(requests);
+  const byOriginal = new Map(
+    requests.map(({ observation }, index) => [observation, detailed[index]]),
+  );
+  return observations.map((each) => byOriginal.get(each) ?? each);
+}
