@@ -183,12 +183,11 @@ function tell(world, settings) {
 /** Adds what led to a violation to its message. */
 export function withHistory(world, title, story) {
   try {
-    story();
+    return story();
   } catch (error) {
     if (!(error instanceof Violation)) throw error;
     throw new Violation([error.message, title, ...world.history.slice(-60)].join('\n'));
   }
-  return world;
 }
 
 /** `rules` replaces those of the check, and `tamper` alters our writes. */
@@ -203,5 +202,6 @@ export function simulate(seed, { rules, tamper } = {}) {
     restoreAfter: random.pick([undefined, 30 * SECOND]),
     releaseAfter: random.pick([undefined, undefined, MINUTE]),
   };
-  return withHistory(world, `seed ${seed}: ${JSON.stringify(workloads)}`, () => tell(world, settings));
+  withHistory(world, `seed ${seed}: ${JSON.stringify(workloads)}`, () => tell(world, settings));
+  return world;
 }
