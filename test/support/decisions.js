@@ -49,8 +49,9 @@ export function settled(binding, situation) {
   for (let current = binding, writes = 0; writes < 20; writes += 1) {
     const decision = decideOn(current, situation);
     if (!decision.write) return { ...decision, binding: current, events };
-    if (decision.write.target !== current)
+    if (decision.write.target !== current) {
       throw new Error(`a write elsewhere: ${decision.write.summary}`);
+    }
     if (decision.write.event) events.push(decision.write.event.reason);
     const { changes } = decision.write;
     const generation = current.metadata.generation + (changes.spec ? 1 : 0);

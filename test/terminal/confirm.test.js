@@ -20,8 +20,9 @@ const MIXED = [WEB, planOf('db', STATEFUL, statefulSet('db')), planOf('report', 
 /** Gives what was shown before any key, and how each workload that was agreed to would move. */
 async function answering(keys, plans, flags = {}) {
   // A command that ends at once lends its terminal.
-  const { context, done, press, sees, output } = start('options', { terminal: { columns: 120 } });
-  await done;
+  const screen = start('options', { terminal: { columns: 120 } });
+  const { context } = screen;
+  await screen.done;
   const run = runOf(plans, NO_CONSENT);
   const question = { verb: 'Rebalance', isBulk: false, asSurge: (plan) => asSurge(plan, run) };
   const confirming = confirmMoves(
@@ -30,9 +31,9 @@ async function answering(keys, plans, flags = {}) {
     flags,
     new Session(context, new Printer(context), {}),
   );
-  if (keys) await sees(/\[y\/N\]/);
-  const shown = output();
-  if (keys) await press(keys);
+  if (keys) await screen.sees(/\[y\/N\]/);
+  const shown = screen.output();
+  if (keys) await screen.press(keys);
   const agreed = (await confirming).map(({ binding, isSurge }) => [
     binding.spec.resource.name,
     isSurge ? 'surge' : 'plain',

@@ -129,8 +129,17 @@ describe('the pins of a deleted workload', () => {
     const { stdout } = await onFleet('failover status', fleet);
     const commands = [...stdout.matchAll(/kept on a for a deleted workload, until `(.*)`/g)];
     assert.equal(commands.length, 2);
-    for (const [, line] of commands)
+    for (const [, line] of commands) {
       assert.equal((await itemsOf(line, fleet))[0].skipped, undefined);
+    }
+  });
+
+  test('are there for scripts too', async () => {
+    const items = await itemsOf('failover status', fleet);
+    assert.deepEqual(
+      items.map(({ workload }) => workload.name),
+      ['data', 'settings'],
+    );
   });
 
   test('go with release --all, unless they keep data', async () => {

@@ -102,7 +102,9 @@ describe('from a backup affinity group', () => {
 
 test('a cordon is named as the obstacle, and --uncordon lifts no other taint', async () => {
   const cordoned = [away(), member('a', CORDONED)];
-  assert.match((await previewOf(RESTORE, cordoned)).skipped, /a is cordoned/);
+  const refused = await previewOf(RESTORE, cordoned);
+  assert.match(refused.skipped, /a is cordoned/);
+  assert.doesNotMatch(refused.said, /afresh/);
   const { skipped, after } = await previewOf(`${RESTORE} --uncordon`, cordoned);
   assert.deepEqual([skipped, sharesOf(after)], [undefined, { a: 6 }]);
   const tainted = await previewOf(`${RESTORE} --uncordon`, [
@@ -125,8 +127,8 @@ test('only what was evicted from that cluster is chosen', async () => {
 });
 
 describe('an old copy that still runs', () => {
-  const withOldCopy = (report) => {
-    const web = evicted(onB({ reports: { a: report } }), 'a', { before: { a: 6 } });
+  const withOldCopy = (report, options) => {
+    const web = evicted(onB({ reports: { a: report }, ...options }), 'a', { before: { a: 6 } });
     return previewOf(RESTORE, [web, workOf(web, 'a')]);
   };
 
@@ -139,9 +141,14 @@ describe('an old copy that still runs', () => {
     assert.equal((await withOldCopy(UNHEALTHY)).reason, 'Unhealthy');
   });
 
-  test('nor without a word, if only some of it is ready', async () => {
-    const { skipped, said } = await withOldCopy(ready(1));
-    assert.match(`${skipped} ${said}`, /1 of 6|dip/);
+  test('is waited for by surge, if only some of it is ready', async () => {
+    const { skipped, surge } = await withOldCopy(ready(1));
+    assert.deepEqual([skipped, surge?.peakReplicas], [undefined, 12]);
+  });
+
+  test('is refused then, for what cannot be surged', async () => {
+    const { reason } = await withOldCopy(ready(1), { spec: DIRECTLY });
+    assert.equal(reason, 'ReplacementNotServing');
   });
 });
 

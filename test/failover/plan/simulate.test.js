@@ -84,5 +84,5 @@ test('a workload whose claim is on the lost cluster is warned of its empty volum
     web,
     dependency('PersistentVolumeClaim', 'data', web),
   ]);
-  assert.match(said, /empty volume on b/);
+  assert.match(said, /data on a is lost\n.*empty volume on b/);
 });

@@ -71,7 +71,7 @@ describe('a claim that does not follow the workload', () => {
   ]) {
     test(`${situation}: ${reason ?? 'it moves'}`, async () => {
       for (const line of [REBALANCE, EVICT]) {
-        const item = await previewOf(line, [...alone, ...objects]);
+        const item = await previewOf(line, alone.concat(objects));
         assert.equal(item.reason, reason, line);
         assert.doesNotMatch(item.said, /deleted|empty volume/);
       }
@@ -132,10 +132,11 @@ describe('an incident', () => {
     });
   }
 
-  test('a dead member that is left too is said to hold up a Directly eviction', async () => {
+  test('a Directly eviction spares a dead member, whose Work would hold the replacement up', async () => {
     const objects = [thrice({ a: UNHEALTHY }), member('b', DEAD)];
-    const { said } = await previewOf(`${EVICT} --purge-mode Directly`, objects);
-    assert.match(said, /b is not Ready, and under Directly the replacement is not sent/);
+    const { skipped, after, said } = await previewOf(`${EVICT} --purge-mode Directly`, objects);
+    assert.deepEqual([skipped, sharesOf(after)], [undefined, { b: 3, c: 3 }]);
+    assert.match(said, /b is not Ready/);
   });
 
   test('is not blocked by one gainer that cannot serve, while another can', async () => {

@@ -136,6 +136,15 @@ describe('a claim that an operator made in the member', () => {
     assert.equal((await previewOf('rebalance kiosk/shop', [shop, foreign])).reason, undefined);
   });
 
+  test('is taken to be in a dead member too, if the workload owns one elsewhere', async () => {
+    const elsewhere = claimIn('b', 'till', { kind: 'Kiosk', name: 'shop' });
+    const objects = [shop, elsewhere, member('a', DEAD)];
+    assert.match(
+      (await previewOf('failover evict kiosk/shop --cluster a', objects)).said,
+      /Held until --delete-data/,
+    );
+  });
+
   test('is not passed over in silence when its member cannot be read', async () => {
     const objects = [shop, owned, member('a', DEAD)];
     assert.match(
