@@ -1,6 +1,7 @@
 // Kinds that run to completion, and whether a copy of one has ended.
 import { listAt, textAt } from '../base/json.ts';
 import type { Binding } from '../karmada/api/binding.ts';
+import { collectedStatus, type Work } from '../karmada/api/work.ts';
 import { groupOf } from '../kube/objects.ts';
 import { reportFrom } from './copy.ts';
 
@@ -47,8 +48,10 @@ export const runsToCompletion = (binding: Binding) => groupKindOf(binding) in JO
 export const isBatchJob = (binding: Binding) => groupKindOf(binding) === 'batch/Job';
 
 /** What has ended stays ended, so even the report of a cluster that is down counts. */
-export function hasEndedOn(binding: Binding, cluster: string): boolean {
+export function hasEndedOn(binding: Binding, cluster: string, work: Work | undefined): boolean {
   const groupKind = groupKindOf(binding);
   const hasEnded = JOBS[groupKind] ?? SOMETIMES_ENDING[groupKind];
-  return hasEnded?.(reportFrom(binding, cluster)?.status) ?? false;
+  return (
+    hasEnded?.(reportFrom(binding, cluster)?.status ?? (work && collectedStatus(work))) ?? false
+  );
 }

@@ -53,9 +53,14 @@ export function previewLines(
     'replica',
   );
   const waves = count(splitIntoWaves(runnable, limits).length, 'wave');
+  const refused = shown.length - runnable.length;
   const total =
     moves.length > 1
-      ? [line(`In all: ${count(runnable.length, 'workload')}, ${replicas}, ${waves}.`)]
+      ? [
+          line(
+            `In all: ${count(runnable.length, 'workload')}, ${replicas}, ${waves}${refused > 0 ? `; ${refused} more refused` : ''}.`,
+          ),
+        ]
       : [];
   return [...details, ...skippedLines(moves), ...total, ...(moves.length > 0 ? [UNSEEN_NOTE] : [])];
 }

@@ -14,7 +14,7 @@ export const undo = defineCommand({
   name: 'failover undo',
   summary: 'Put back an eviction whose old copy still runs',
   description: `Put back a workload whose old copy still runs, without restarting that copy. The
-    replacement is removed, but its volume claims are kept.`,
+    replacement is removed once what goes back serves, but its volume claims are kept.`,
   usage: [`${WORKLOADS_USAGE} [options]`],
   examples: [{ about: 'Undo the latest eviction', line: 'failover undo deployment web -n shop' }],
   flags: {
@@ -24,7 +24,7 @@ export const undo = defineCommand({
       completes: 'clusters',
       describe: 'The member to go back to. Default: the one left last.',
     }),
-    force: flag.boolean({ describe: 'Go back even to a copy that does not serve.' }),
+    force: flag.boolean({ describe: 'Go back at once, even to a copy that does not serve.' }),
     deleteData: flag.boolean({
       describe: "Also delete the replacement's volume claims. Needs names.",
     }),
@@ -38,7 +38,7 @@ export const undo = defineCommand({
     const selection = selectionFrom(args, { ...flags, cluster: undefined });
     const success = (workload: string) => `${workload} put back`;
     const command = {
-      operation: undoOperation(flags.cluster, consentFrom(flags, selection)),
+      operation: undoOperation(flags.cluster, consentFrom(flags, selection), flags.timeout),
       verb: 'Put back',
       success,
     };

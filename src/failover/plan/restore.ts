@@ -4,9 +4,8 @@ import { describeWorkloadOf, type Binding } from '../../karmada/api/binding.ts';
 import { describeTaint } from '../../karmada/api/cluster.ts';
 import { isSamePlacement, sharesByName, totalReplicas } from '../../karmada/api/targets.ts';
 import { formatTimestamp } from '../../kube/time.ts';
-import { holdsOn } from '../../moves/holds.ts';
 import { changesPlacement } from '../../moves/move.ts';
-import { copyIn, type Observation } from '../../moves/observation.ts';
+import type { Observation } from '../../moves/observation.ts';
 import { planOf, unscheduledPlan, type Plan } from '../../moves/plan.ts';
 import { Refusal } from '../../moves/refusals.ts';
 import { riskIf } from '../../moves/risks.ts';
@@ -18,7 +17,6 @@ import { tolerates } from '../../scheduler/filter/filters.ts';
 import type { Member, Members } from '../../scheduler/members.ts';
 import { runPass } from '../../scheduler/pass.ts';
 import { maxAvailableReplicas, requestFor } from '../../scheduler/request.ts';
-import { serves } from '../../status/copy.ts';
 import { asIfUncordoned, isCordon } from '../cordon.ts';
 import { withoutEviction } from '../protocol/edits.ts';
 import { PROGRESS, type Eviction, type Progress } from '../protocol/eviction.ts';
@@ -125,16 +123,6 @@ function planReturn(observation: Observation, eviction: Eviction, isBulk: boolea
   };
 }
 
-/** It takes a surge only if something has to start before the replacement can go. */
-function planUndoing(observation: Observation, eviction: Eviction): Plan {
-  const { binding } = observation;
-  const plan = planUndo(observation, eviction);
-  const isServing = plan.after.every((target) => serves(copyIn(observation, target)));
-  const canSurge =
-    !obstacleToSurge(binding) && holdsOn(binding).length === 0 && plan.before.length > 0;
-  return { ...plan, isSurge: !isServing && canSurge };
-}
-
 /** An eviction whose old copy still runs is undone, since lifting its task would delete that copy. */
 export function planRestore(observation: Observation, eviction: Eviction, isBulk: boolean): Plan {
   // Beside the refusal of a cordon, the preview shows what lifting it would lead to.
@@ -143,7 +131,7 @@ export function planRestore(observation: Observation, eviction: Eviction, isBulk
     clusterState: asIfUncordoned(observation.clusterState, eviction.cluster),
   };
   const plan = oldCopyRuns(observation, eviction)
-    ? planUndoing(uncordoned, eviction)
+    ? planUndo(uncordoned, eviction)
     : planReturn(uncordoned, eviction, isBulk);
   const refusal = plan.skipped ? undefined : taintRefusal(observation, eviction.cluster);
   return refusal ? { ...plan, refusal } : plan;

@@ -4,11 +4,13 @@ import { withClusters, withoutCluster } from '../../karmada/api/binding-edits.ts
 import { describeWorkloadOf, taskFor, type Binding } from '../../karmada/api/binding.ts';
 import { isSamePlacement } from '../../karmada/api/targets.ts';
 import { isTerminating } from '../../karmada/api/work.ts';
-import { withoutHolds } from '../../moves/holds.ts';
-import type { Observation } from '../../moves/observation.ts';
+import { holdsOn, withoutHolds } from '../../moves/holds.ts';
+import { copyIn, type Observation } from '../../moves/observation.ts';
 import { planAsItStands, planOf, type Plan } from '../../moves/plan.ts';
 import { Refusal } from '../../moves/refusals.ts';
+import { obstacleToSurge } from '../../moves/surge/record.ts';
 import { withTrigger } from '../../moves/trigger.ts';
+import { serves } from '../../status/copy.ts';
 import { withoutEviction } from '../protocol/edits.ts';
 import type { Eviction } from '../protocol/eviction.ts';
 import { predictRelocation, type PredictedRelocation } from './relocation.ts';
@@ -64,7 +66,15 @@ export function cannotGoBack(binding: Binding, cluster: string): Refusal {
   );
 }
 
-export function planUndo(observation: Observation, eviction: Eviction): Plan {
+/** It takes a surge only if something has to start before a replacement that runs can go. */
+function needsSurge({ observation, binding, before, after }: Plan): boolean {
+  const isAnyReady = before.some((target) => copyIn(observation, target).ready > 0);
+  const isAllServing = after.every((target) => serves(copyIn(observation, target)));
+  return isAnyReady && !isAllServing && !obstacleToSurge(binding) && holdsOn(binding).length === 0;
+}
+
+/** `force` goes back at once. */
+export function planUndo(observation: Observation, eviction: Eviction, force = false): Plan {
   const { binding } = observation;
   const { cluster } = eviction;
   const refused = (refusal: Failure) => ({ ...planAsItStands('undo', observation), refusal });
@@ -75,5 +85,6 @@ export function planUndo(observation: Observation, eviction: Eviction): Plan {
   }
   const predicted = predictUndo(observation, eviction);
   if (!predicted) return refused(cannotGoBack(binding, cluster));
-  return { ...planOf('undo', observation, predicted.prediction), dependsOnRoom: false };
+  const plan = planOf('undo', observation, predicted.prediction);
+  return { ...plan, dependsOnRoom: false, isSurge: !force && needsSurge(plan) };
 }

@@ -1,6 +1,6 @@
 // A Work: the manifest that Karmada sends to one member for one binding.
 import { unknown, type InferOutput } from 'valibot';
-import { isObject, type JsonObject } from '../../base/json.ts';
+import { fieldAt, isObject, listAt, type Json, type JsonObject } from '../../base/json.ts';
 import { fields, listOf, optional, typeAndMetadata } from '../../kube/schema.ts';
 import type { Binding } from './binding.ts';
 
@@ -9,6 +9,7 @@ export const workSchema = fields({
   spec: optional(
     fields({ workload: optional(fields({ manifests: optional(listOf(unknown())) })) }),
   ),
+  status: optional(unknown()),
 });
 
 export type Work = InferOutput<typeof workSchema>;
@@ -30,4 +31,9 @@ export function isTerminating({ metadata }: Work): boolean {
 export function manifestOf({ spec }: Work): JsonObject | undefined {
   const [manifest] = spec?.workload?.manifests ?? [];
   return isObject(manifest) ? manifest : undefined;
+}
+
+/** The status last collected from the member. The binding drops it while the Work fails to apply. */
+export function collectedStatus({ status }: Work): Json | undefined {
+  return fieldAt(listAt(status, 'manifestStatuses')[0], 'status');
 }

@@ -12,7 +12,9 @@ import type { Finding, SafetyRule } from './finding.ts';
 function problemWithEndedWork(plan: Plan): string | undefined {
   const { binding, before } = plan;
   const changes = changesOf(plan);
-  const ended = before.map(({ name }) => name).filter((name) => hasEndedOn(binding, name));
+  const ended = before
+    .map(({ name }) => name)
+    .filter((name) => hasEndedOn(binding, name, plan.observation.works.get(name)));
   if (ended.length === 0) return undefined;
   const isOldCopy = ({ name }: Change) => plan.kind === 'undo' && taskFor(binding, name);
   const startsAny = changes.some(
