@@ -1,14 +1,7 @@
 // The model of `failover status`. Scripts rely on it: fields may be added, and never renamed.
 import { missingForFailover, reasonToLeaveAlone } from '../failover/controller/eligibility.ts';
 import type { Presence } from '../failover/controller/presence.ts';
-import { advanceEviction } from '../failover/protocol/advance.ts';
-import {
-  evictionFrom,
-  evictionsOf,
-  graceEnd,
-  type Eviction,
-} from '../failover/protocol/eviction.ts';
-import { phaseOf, replacementFor } from '../failover/protocol/phase.ts';
+import { evictionFrom, evictionsOf } from '../failover/protocol/eviction.ts';
 import { elapsed, TIMERS, toleration } from '../failover/protocol/timers.ts';
 import {
   describeWorkloadOf,
@@ -16,20 +9,21 @@ import {
   tasksOf,
   workloadOf,
 } from '../karmada/api/binding.ts';
-import { sortedTargets } from '../karmada/api/targets.ts';
 import type { KubeObject } from '../kube/objects.ts';
-import { describeClearedHolds, holdsOn } from '../moves/holds.ts';
 import { leftClaimsOf } from '../moves/left-claims.ts';
 import type { Observation } from '../moves/observation.ts';
 import { keptData, orphanedPins } from '../moves/pinning.ts';
-import { waitFor } from '../moves/replacement.ts';
-import type { Step } from '../moves/step.ts';
-import { advanceSurge } from '../moves/surge/advance.ts';
-import { deadlineOf, surgeOf } from '../moves/surge/record.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
 import { copiesOf, describeCopy, isDown, serves } from '../status/copy.ts';
 import { whyItStays } from '../status/down.ts';
-import type { TargetItem, WorkloadItem } from './move.ts';
+import type { WorkloadItem } from './move.ts';
+import {
+  quarantineItems,
+  seconds,
+  surgeItem,
+  type QuarantineItem,
+  type SurgeItem,
+} from './open-move-items.ts';
 
 export interface ClusterHealthItem {
   name: string;
@@ -45,39 +39,6 @@ export interface ClusterHealthItem {
   /** Why Karmada leaves it on a member that is down, and what would move it. */
   staysBecause?: string;
   timer?: { elapsedSeconds: number; tolerationSeconds: number; paused: boolean };
-}
-
-export interface QuarantineItem {
-  cluster: string;
-  reason?: string;
-  since?: string;
-  ageSeconds: number;
-  phase:
-    | 'Scheduling'
-    | 'Stuck'
-    | 'WaitingForHealth'
-    | 'Held'
-    | 'ReadyToPurge'
-    | 'Purging'
-    | 'Quarantined';
-  graceLeftSeconds?: number;
-  purgeMode: 'Gracefully' | 'Directly' | 'Never';
-  adopted: boolean;
-  /** Set while the old copy is Held only because its purge would delete data. */
-  heldForData?: true;
-  waitingFor?: string;
-  nextStep?: string;
-}
-
-export interface SurgeItem {
-  stage: 'Preparing' | 'Moving' | 'Finished' | 'WentBack';
-  before: TargetItem[];
-  held: TargetItem[];
-  deadline?: string;
-  overdue: boolean;
-  restores?: string;
-  waitingFor?: string;
-  warning?: string;
 }
 
 export interface FailoverStatusItem {
@@ -98,8 +59,6 @@ export interface FailoverStatusItem {
   orphanedPins: { cluster: string; binding: string }[];
   builtInFailover: boolean;
 }
-
-const seconds = (milliseconds: number) => Math.max(Math.floor(milliseconds / 1000), 0);
 
 function clusterItems({ binding, clusterState, now }: Observation): ClusterHealthItem[] {
   return copiesOf(binding, clusterState?.members).map((copy) => {
@@ -124,55 +83,6 @@ function clusterItems({ binding, clusterState, now }: Observation): ClusterHealt
       },
     };
   });
-}
-
-function awaited(observation: Observation, eviction: Eviction, step: Step): string | undefined {
-  if (step.kind === 'refuse') return waitFor(replacementFor(observation, eviction)).reason;
-  return step.kind === 'wait' ? step.reason : undefined;
-}
-
-function quarantineItems(observation: Observation): QuarantineItem[] {
-  const { binding, now } = observation;
-  return evictionsOf(binding).map((eviction) => {
-    const { cluster, task, progress, startedAt } = eviction;
-    const step = advanceEviction(observation, eviction);
-    const phase = phaseOf(observation, eviction);
-    // Once the old copy is gone, a step without an Event is only bookkeeping.
-    const isNews =
-      step.kind === 'write' && (!progress.purged || step.target !== binding || step.event);
-    return {
-      cluster,
-      reason: task.reason,
-      since: task.creationTimestamp,
-      ageSeconds: seconds(now - startedAt),
-      phase,
-      graceLeftSeconds:
-        phase === 'WaitingForHealth' ? seconds(graceEnd(eviction) - now) : undefined,
-      purgeMode: progress.purge,
-      adopted: isBuiltInFailover(task.producer),
-      heldForData: progress.heldForData && true,
-      waitingFor: awaited(observation, eviction, step),
-      nextStep: isNews ? step.summary : undefined,
-    };
-  });
-}
-
-function surgeItem(observation: Observation): SurgeItem | undefined {
-  const { binding, now } = observation;
-  const surge = surgeOf(binding);
-  if (!surge) return undefined;
-  const { stage, before, deadline, restores } = surge;
-  const step = advanceSurge(observation, surge);
-  return {
-    stage,
-    before: sortedTargets(before),
-    held: sortedTargets(holdsOn(binding)),
-    deadline,
-    overdue: now >= deadlineOf(surge),
-    restores,
-    waitingFor: step.kind === 'wait' ? step.reason : undefined,
-    warning: step.kind === 'refuse' ? step.failure.message : describeClearedHolds(binding),
-  };
 }
 
 /** A member's own word counts. Where it cannot be read, the eviction's record stands in. */

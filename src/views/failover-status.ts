@@ -2,7 +2,7 @@
 import { listed } from '../base/text.ts';
 import { NO_FALLBACK } from '../failover/controller/eligibility.ts';
 import type { Presence } from '../failover/controller/presence.ts';
-import { workloadOf, describeWorkload, describeWorkloadOf } from '../karmada/api/binding.ts';
+import { describeWorkload, describeWorkloadOf, workloadOf } from '../karmada/api/binding.ts';
 import { describePlacement } from '../karmada/api/targets.ts';
 import { formatAge } from '../kube/duration.ts';
 import type { Observation } from '../moves/observation.ts';
@@ -10,13 +10,9 @@ import { orphanedPins } from '../moves/pinning.ts';
 import { isData } from '../moves/volumes.ts';
 import { asArguments, describeStaleReport } from '../status/down.ts';
 import { indent, line, table, toned, type Line, type Part, type Tone } from '../terminal/lines.ts';
-import type {
-  ClusterHealthItem,
-  FailoverStatusItem,
-  QuarantineItem,
-  SurgeItem,
-} from './failover-status-item.ts';
+import type { ClusterHealthItem, FailoverStatusItem } from './failover-status-item.ts';
 import { warningLines } from './move.ts';
+import type { QuarantineItem, SurgeItem } from './open-move-items.ts';
 
 type EvictLine = (cluster: string, flags: string) => string;
 

@@ -36,7 +36,7 @@ function notThere(plan: Plan, { clusters, consent }: EvictOptions): Plan {
 }
 
 function describeProgress(step: Step): string {
-  if (step.kind === 'refuse') return `is stuck: ${step.failure.message}`;
+  if (step.kind === 'refuse') return `is stuck (${step.failure.message})`;
   if (step.kind === 'wait') return `will be finished, after waiting for ${step.reason}`;
   return step.kind === 'done' ? 'is complete' : 'will be finished';
 }

@@ -10,7 +10,7 @@ import { volumesOf } from '../volumes.ts';
 import { canServeRule } from './can-serve.ts';
 import type { CheckedRun, Finding, SafetyRule } from './finding.ts';
 import { finishedWorkRule } from './finished-work.ts';
-import { keepsDataRule, mayLeave } from './keeps-data.ts';
+import { keepsDataRule, mayLeave, unknownClaims } from './keeps-data.ts';
 import { noDipRule } from './no-dip.ts';
 import { preconditions } from './preconditions.ts';
 
@@ -51,7 +51,11 @@ function skipOf(
   const finished = findings.find(({ reason }) => reason === 'Finished');
   if (consent.isBulk && finished) return { kind: 'Finished', message: finished.problem };
   if (!consent.statelessOnly) return undefined;
-  if (hasData) return { kind: 'Stateful', message: 'it has data, and --stateless-only is given' };
+  if (hasData)
+    return {
+      kind: 'Stateful',
+      message: 'it has, or may have, data, and --stateless-only is given',
+    };
   if (!runsToCompletion(plan.binding)) return undefined;
   return { kind: 'Stateful', message: 'it would start again, and --stateless-only is given' };
 }
@@ -61,7 +65,7 @@ export function checkPlan(plan: Plan, run: CheckedRun, rules = SAFETY_RULES): Pl
   const results = rules.map((rule) => rule(plan, run));
   const findings = results.flatMap((result) => result.findings);
   const risks = distinctRisks([...results.flatMap((result) => result.risks), ...plan.risks]);
-  const hasData = volumesOf(plan.observation).length > 0;
+  const hasData = volumesOf(plan.observation).length + unknownClaims(plan).length > 0;
   const checked = { ...plan, risks, isStateful: hasData || runsToCompletion(plan.binding) };
 
   const skipped = skipOf(plan, findings, hasData, run.consent);

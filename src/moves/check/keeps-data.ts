@@ -98,7 +98,7 @@ function findingFor(plan: Plan, losses: DataEffect[], verb?: string): Finding[] 
 }
 
 /** An operator may have made claims that only the member knows of. */
-function unknownClaims(plan: Plan): Risk[] {
+export function unknownClaims(plan: Plan): Risk[] {
   const { details } = plan.observation;
   if (!details || !isCustomKind(plan.binding) || !plan.binding.metadata.namespace) return [];
   const unread = vacatedClusters(plan).filter((cluster) => !details.memberClaims.has(cluster));

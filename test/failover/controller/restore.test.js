@@ -130,3 +130,8 @@ describe("a command's surge that was left open", () => {
     });
   }
 });
+
+test('a custom kind is not restored while the claims that it may own cannot be read', () => {
+  const kiosk = away({ apiVersion: 'shop.example.com/v1', kind: 'Kiosk' });
+  assert.deepEqual(settled(kiosk, at(10)).events, []);
+});

@@ -175,7 +175,7 @@ test('--stateless-only leaves out, and lists, what has data and what would start
       web: undefined,
     });
     const { stdout } = await onFleet(line, fleet);
-    assert.match(stdout, /it has data.*\n {2}StatefulSet default\/db\n/);
+    assert.match(stdout, /it has, or may have, data.*\n {2}StatefulSet default\/db\n/);
     assert.match(stdout, /it would start again.*\n {2}Job default\/report\n/);
   }
 });
