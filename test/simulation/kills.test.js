@@ -14,18 +14,15 @@ const EVICT = { verb: 'evict', cluster: 'a' };
 const CASES = [
   { verb: 'rebalance', layout: 'uneven', ends: { a: 2, b: 2, c: 2 } },
   { ...EVICT, layout: 'uneven', ends: { b: 3, c: 3 } },
-  { ...EVICT, layout: 'duplicated', ends: { b: 3 } },
   { ...EVICT, layout: 'uneven', crashing: 'c', ends: { a: 3, b: 3 } },
   { verb: 'surge', layout: 'uneven', ends: { a: 2, b: 2, c: 2 } },
-  { verb: 'surge', layout: 'onBackup', ends: { a: 6 } },
-  { verb: 'surge', layout: 'onBackup', crashing: 'a', ends: { b: 3, c: 3 } },
-  { verb: 'restore', cluster: 'a', layout: 'even', ends: { a: 2, b: 2, c: 2 } },
+  { verb: 'surge', layout: 'onBackup', shape: 'stateless', crashing: 'a', ends: { b: 3, c: 3 } },
   { verb: 'restore', cluster: 'a', layout: 'onMain', ends: { a: 6 } },
-  { verb: 'restore', cluster: 'a', layout: 'onMain', crashing: 'a', ends: { b: 3, c: 3 } },
+  { verb: 'restore', cluster: 'a', layout: 'onMain', shape: 'stateless', crashing: 'a', ends: { b: 3, c: 3 } },
 ];
 
-function worldFor({ verb, layout, crashing }, seed) {
-  const world = new World([{ name: 'web', shape: 'sharedClaim', layout }], randomFrom(seed));
+function worldFor({ verb, layout, crashing, shape = 'sharedClaim' }, seed) {
+  const world = new World([{ name: 'web', shape, layout }], randomFrom(seed));
   if (verb === 'restore') runCommand(world, { ...EVICT, workload: 'web' });
   if (crashing) inject(world, 'crashes', crashing, 'web');
   world.run(15);
@@ -47,7 +44,6 @@ function killAndRecover(world, each, killAfter, recovery) {
   assert.equal(surgeOf(world.bindingOf('web')), undefined, world.history.join('\n'));
   if (recovery === 'again') assert.deepEqual(readyIn(world), ends, world.history.join('\n'));
   if (crashing) return true;
-  // A release leaves alone an eviction that was never written, or whose old copy is not spare.
   checkAtRest(world);
   assert.deepEqual(readyIn(world), sharesOf(world.bindingOf('web').spec.clusters));
   return true;

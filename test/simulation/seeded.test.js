@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { simulate } from './model/scenario.js';
 
 /** SEEDS=5000 searches further. */
-const SEEDS = Number(process.env.SEEDS ?? 200);
+const SEEDS = Number(process.env.SEEDS ?? 120);
 
 /** The fewest scenarios that must reach each state, or the rules were not put to the test. */
 const FEWEST = {

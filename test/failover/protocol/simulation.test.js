@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { decide } from '../../../src/failover/controller/decide.ts';
+import { totalReplicas } from '../../../src/karmada/api/targets.ts';
 import { predict } from '../../../src/scheduler/predict.ts';
 import { FailoverFleet, MEMBERS } from '../../support/failover-fleet.js';
 import { keptOn } from '../../support/karmada.js';
@@ -50,8 +51,12 @@ function checkWrite(sim, before, { summary }, observation, policy) {
       continue;
     }
     assert.notEqual(policy, 'Never', '3: purged unasked');
-    const isScheduled = before.status.schedulerObservedGeneration === before.metadata.generation;
-    assert.ok(isScheduled && placed(before).length > 0, '4: purged without a replacement');
+    // The scheduler observes its own write only on a second pass, which need not be waited for.
+    const { clusters, replicas, placement } = before.spec;
+    const isPlaced = placement.replicaScheduling
+      ? totalReplicas(clusters) === replicas
+      : clusters.length > 0;
+    assert.ok(isPlaced, '4: purged without a replacement');
     const isHealthy = placed(before).every((name) =>
       before.status.aggregatedStatus.some(
         (item) => item.clusterName === name && item.health === 'Healthy',

@@ -91,8 +91,8 @@ export function checkAtRest(world) {
     const { name, kind } = binding.spec.resource;
     const shares = sharesOf(binding.spec.clusters);
     const tasks = binding.spec.gracefulEvictionTasks ?? [];
-    const isLacking = (member) => SHAPES.localClaim.mounts === mountOf(world, name) && member === 'c';
-    if (Object.keys(shares).some(isLacking)) continue;
+    // An incident may send it where its claim is not, and no mending helps there.
+    if (mountOf(world, name) === 'local' && 'c' in shares) continue;
     if (surgeOf(binding)) fail(`${name} has an open surge`);
     if (holdsOn(binding).length > 0) fail(`${name} is still held`);
     if (binding.spec.suspension) fail(`${name} is still suspended`);
