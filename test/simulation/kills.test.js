@@ -18,7 +18,14 @@ const CASES = [
   { verb: 'surge', layout: 'uneven', ends: { a: 2, b: 2, c: 2 } },
   { verb: 'surge', layout: 'onBackup', shape: 'stateless', crashing: 'a', ends: { b: 3, c: 3 } },
   { verb: 'restore', cluster: 'a', layout: 'onMain', ends: { a: 6 } },
-  { verb: 'restore', cluster: 'a', layout: 'onMain', shape: 'stateless', crashing: 'a', ends: { b: 3, c: 3 } },
+  {
+    verb: 'restore',
+    cluster: 'a',
+    layout: 'onMain',
+    shape: 'stateless',
+    crashing: 'a',
+    ends: { b: 3, c: 3 },
+  },
 ];
 
 function worldFor({ verb, layout, crashing, shape = 'sharedClaim' }, seed) {

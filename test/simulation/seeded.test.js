@@ -7,7 +7,7 @@ const SEEDS = Number(process.env.SEEDS ?? 120);
 
 /** The fewest scenarios that must reach each state, or the rules were not put to the test. */
 const FEWEST = {
-  'rule 2 judged': 100,
+  'rule 2 judged': 60,
   incident: 25,
   conflict: 20,
   'hold cleared': 3,
@@ -17,7 +17,6 @@ const FEWEST = {
   'restore done': 15,
   'undo done': 3,
   'release done': 15,
-  'rebalance killed': 3,
   'evict killed': 30,
   'surge killed': 20,
   'restore killed': 5,

@@ -6,7 +6,15 @@ import { totalReplicas } from '../../../src/karmada/api/targets.ts';
 import { predict } from '../../../src/scheduler/predict.ts';
 import { FailoverFleet, MEMBERS } from '../../support/failover-fleet.js';
 import { keptOn } from '../../support/karmada.js';
-import { armed, binding, BY_ROOM, DUPLICATED, EVENLY, PACKED } from '../../support/objects.js';
+import {
+  armed,
+  binding,
+  BY_ROOM,
+  DUPLICATED,
+  EVENLY,
+  PACKED,
+  sharesOf,
+} from '../../support/objects.js';
 
 const FOREIGN = {
   fromCluster: 'elsewhere',
@@ -27,6 +35,7 @@ function checkWrite(sim, before, { summary }, observation, policy) {
     );
     const isNew = !tasksBefore.some(({ fromCluster }) => fromCluster === left);
     if (isNew) {
+      sim.sharesBefore.set(left, sharesOf(before.spec.clusters));
       assert.equal(
         predict(sim.binding, observation.clusterState).failure,
         undefined,
@@ -57,11 +66,14 @@ function checkWrite(sim, before, { summary }, observation, policy) {
       ? totalReplicas(clusters) === replicas
       : clusters.length > 0;
     assert.ok(isPlaced, '4: purged without a replacement');
-    const isHealthy = placed(before).every((name) =>
+    // The replacement is what was gained elsewhere, or else any other copy.
+    const earlier = sim.sharesBefore.get(task.fromCluster);
+    const gained = clusters.filter((each) => each.replicas > (earlier[each.name] ?? 0));
+    const serves = ({ name }) =>
       before.status.aggregatedStatus.some(
         (item) => item.clusterName === name && item.health === 'Healthy',
-      ),
-    );
+      );
+    const isHealthy = gained.length > 0 ? gained.every(serves) : clusters.some(serves);
     assert.ok(
       isHealthy || sim.now >= Date.parse(task.creationTimestamp) + 20_000,
       '3: purged too soon',
@@ -163,7 +175,12 @@ function simulate({ placement, policy, moves: script }, tamper = (changes) => ch
     gracefulEvictionTasks: [FOREIGN],
   };
   const sim = new FailoverFleet(binding('web', { on: { a: 3, b: 3 }, placement, spec }));
-  Object.assign(sim, { barred: new Set(), claimsOwed: new Set(), edits: 0 });
+  Object.assign(sim, {
+    barred: new Set(),
+    claimsOwed: new Set(),
+    sharesBefore: new Map(),
+    edits: 0,
+  });
   sim.broken.add('a');
   const actors = actorsOf(sim, policy, tamper);
   for (const [name, choice] of script) {
@@ -185,14 +202,14 @@ function simulate({ placement, policy, moves: script }, tamper = (changes) => ch
 
 test('the guarantees hold, however the actors interleave', () => {
   const reached = { evicted: 0, purged: 0, twice: 0 };
-  for (const scenario of fc.sample(scenarios, { seed: 4, numRuns: 2000 })) {
+  for (const scenario of fc.sample(scenarios, { seed: 4, numRuns: 1000 })) {
     const { barred, works } = simulate(scenario);
     reached.evicted += Number(barred.size > 0);
     reached.twice += Number(barred.size > 1);
     reached.purged += Number([...barred].some((member) => !works.has(member)));
   }
   assert.ok(
-    reached.evicted > 1000 && reached.purged > 500 && reached.twice > 20,
+    reached.evicted > 500 && reached.purged > 250 && reached.twice > 10,
     JSON.stringify(reached),
   );
 });

@@ -14,7 +14,10 @@ export class Client {
   /** `skew` is how far its own clock is from the server's. `tamper` may alter a write, or drop it. */
   constructor(world, name, { skew = 0, tamper = (write) => write }) {
     Object.assign(this, { world, name, tamper });
-    this.clock = new ServerClock({ now: () => world.now + skew, monotonic: () => world.now + skew });
+    this.clock = new ServerClock({
+      now: () => world.now + skew,
+      monotonic: () => world.now + skew,
+    });
   }
 
   observe(binding, worksNeeded = () => []) {

@@ -11,7 +11,11 @@ export function* controller(world, settings) {
   const options = { mayEvictAt: 0, restore, releaseAfter };
   const client = new Client(world, 'controller', settings);
   const asleep = new Map();
-  const watched = ({ binding, dependencies, clusterState }) => [binding, clusterState, ...dependencies];
+  const watched = ({ binding, dependencies, clusterState }) => [
+    binding,
+    clusterState,
+    ...dependencies,
+  ];
   const sleepsOn = ({ metadata }) => {
     const { until = Infinity, seen: [binding, clusterState, ...rest] = [] } =
       asleep.get(metadata.name) ?? {};

@@ -68,7 +68,8 @@ export function runCommand(world, request, settings = {}, meanwhile = () => {}) 
 
 /** What may follow a kill. */
 export const RECOVERIES = {
-  again: (world, request, settings) => runCommand(world, { ...request, killAfter: undefined }, settings),
+  again: (world, request, settings) =>
+    runCommand(world, { ...request, killAfter: undefined }, settings),
   controller(world, _request, settings) {
     const process = controller(world, settings);
     world.processes.add(process);
@@ -120,7 +121,12 @@ function workloadsFrom({ pick, chance }) {
   const one = (name) => {
     const shape = pick(['stateless', 'stateless', 'sharedClaim', ...Object.keys(SHAPES)]);
     const layouts = shape === 'localClaim' ? ['uneven', 'pair', 'packed'] : Object.keys(LAYOUTS);
-    return { name, shape, layout: pick(layouts), purgeMode: chance(0.7) ? 'Gracefully' : pick(['Directly', 'Never', 'Never']) };
+    return {
+      name,
+      shape,
+      layout: pick(layouts),
+      purgeMode: chance(0.7) ? 'Gracefully' : pick(['Directly', 'Never', 'Never']),
+    };
   };
   const web = one('web');
   return web.shape === 'sharedClaim' ? [web, { ...one('api'), shape: web.shape }] : [web];
@@ -133,7 +139,8 @@ function requestFrom(world) {
   const placed = (binding.spec.clusters ?? []).map(({ name }) => name);
   const ways = evicted.length > 0 ? ['restore', 'restore', 'undo', 'undo', 'release'] : [];
   const verb = pick(['rebalance', 'surge', 'surge', 'evict', 'evict', 'evict', ...ways]);
-  const cluster = verb === 'evict' ? (pick(placed) ?? 'a') : ways.includes(verb) ? pick(evicted) : undefined;
+  const cluster =
+    verb === 'evict' ? (pick(placed) ?? 'a') : ways.includes(verb) ? pick(evicted) : undefined;
   const workload = chance(0.5) ? binding.spec.resource.name : undefined;
   return { verb, cluster, workload, killAfter: chance(0.5) ? between(1, 7) : undefined };
 }
@@ -141,10 +148,17 @@ function requestFrom(world) {
 function tell(world, settings) {
   const { pick, chance, between } = world.random;
   const trouble = pick([0.05, 0.15, 0.35]);
-  const fault = () => inject(world, pick(['dies', 'crashes', ...Object.keys(FAULTS)]), pick(MEMBERS), pick(namesIn(world)));
+  const fault = () =>
+    inject(
+      world,
+      pick(['dies', 'crashes', ...Object.keys(FAULTS)]),
+      pick(MEMBERS),
+      pick(namesIn(world)),
+    );
   const edit = () => {
     const name = pick(namesIn(world));
-    const scales = world.templates.get(name).kind === 'Deployment' && !mountOf(world, name) && chance(0.5);
+    const scales =
+      world.templates.get(name).kind === 'Deployment' && !mountOf(world, name) && chance(0.5);
     const spec = scales ? { replicas: between(4, 8) } : {};
     world.log(`${name} is edited ${JSON.stringify(spec)}`);
     world.editTemplate(name, spec);
@@ -176,7 +190,11 @@ function tell(world, settings) {
   }
   world.processes.delete(running);
   mendEverything(world);
-  RECOVERIES.controller(world, undefined, { ...settings, restoreAfter: undefined, releaseAfter: undefined });
+  RECOVERIES.controller(world, undefined, {
+    ...settings,
+    restoreAfter: undefined,
+    releaseAfter: undefined,
+  });
   checkAtRest(world);
 }
 

@@ -92,7 +92,8 @@ export class Witness {
   checkServing(binding, members, when) {
     const name = nameOf(binding);
     if (![...this.world.members.keys()].every((member) => this.isKnown(name, member))) return;
-    const total = (counts) => (isDuplicated(binding) ? Math.max(0, ...counts) : sumOf(counts, Number));
+    const total = (counts) =>
+      isDuplicated(binding) ? Math.max(0, ...counts) : sumOf(counts, Number);
     const owed = Math.min(total(Object.values(this.owed.get(name) ?? {})), binding.spec.replicas);
     const ready = total(members.map((member) => member.ready(name)));
     this.reached.add('rule 2 judged');
@@ -149,7 +150,8 @@ export class Witness {
     );
     const gaining = Object.keys(to).filter((member) => to[member] > (from[member] ?? 0));
     const losing = Object.keys(from).filter((member) => from[member] > (to[member] ?? 0));
-    if (gaining.length === 0 || ['MoveReverted', 'EvictionRepaired'].includes(event?.reason)) return;
+    if (gaining.length === 0 || ['MoveReverted', 'EvictionRepaired'].includes(event?.reason))
+      return;
 
     // In an incident, nothing that serves is taken away.
     const leaving = losing.filter((member) => event?.reason !== 'Evicted' || taskOn(after, member));
@@ -167,7 +169,9 @@ export class Witness {
 
     const hasEnded = (member) =>
       now - members.get(member).copies.get(name)?.endedAt > LAG && this.isKnown(name, member);
-    const starts = gaining.some((member) => !members.get(member).copies.has(name) || member in from);
+    const starts = gaining.some(
+      (member) => !members.get(member).copies.has(name) || member in from,
+    );
     const ended = losing.find((member) => hasEnded(member) && members.get(member).isAlive);
     if (ended && starts) this.fail('rule 4', `${summary} repeats what ${name} did on ${ended}`);
   }
