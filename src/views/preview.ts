@@ -58,7 +58,7 @@ export function previewLines(
     moves.length > 1
       ? [
           line(
-            `In all: ${count(runnable.length, 'workload')}, ${replicas}, ${waves}${refused > 0 ? `; ${refused} more refused` : ''}.`,
+            `In all: ${count(runnable.length, 'workload')}, ${replicas}, ${waves}${refused > 0 ? `; ${refused} refused` : ''}.`,
           ),
         ]
       : [];

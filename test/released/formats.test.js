@@ -1,11 +1,12 @@
 // What a release has stored must open in every later one. Add files here, and change none.
 // fleet-1 is a snapshot of a real control plane, with the tasks and annotations of both controllers.
+// fleet-2 adds an open surge, an open restore, a copy that is Held for its data, and reduced Works.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { run } from '../support/run.js';
 
-async function itemsOf(line) {
-  const command = `${line} -n shop -o json --snapshot fleet-1.yaml.gz`;
+async function itemsOf(line, source = '-n shop --snapshot fleet-1.yaml.gz') {
+  const command = `${line} -o json ${source}`;
   const { code, stdout, stderr } = await run(command, { cwd: import.meta.dirname });
   assert.deepEqual([code, stderr], [0, '']);
   return JSON.parse(stdout).items;
@@ -41,4 +42,44 @@ test("an autoscaler's algorithm, history and samples of format 1 are understood"
 test("workloads' labels of format 1 are understood", async () => {
   const names = (await itemsOf('why -l tier=front')).map(({ workload }) => workload.name);
   assert.deepEqual(names, ['web']);
+});
+
+const FLEET_2 = '--snapshot fleet-2.yaml.gz';
+
+test('open surges and restores, with their holds, are understood', async () => {
+  const items = await itemsOf('failover status deploy surging restoring', FLEET_2);
+  const old = [{ name: 'member2', replicas: 2 }];
+  assert.deepEqual(
+    items.map(({ surge: { stage, before, held, restores } }) => [stage, before, held, restores]),
+    [
+      ['Moving', old, old, undefined],
+      ['Moving', old, old, 'member1'],
+    ],
+  );
+});
+
+test("a copy that is Held for its data, and a StatefulSet's old claims, are understood", async () => {
+  const [held, left] = await itemsOf('failover status statefulset held left', FLEET_2);
+  assert.deepEqual([held.quarantines[0].phase, held.quarantines[0].heldForData], ['Held', true]);
+  assert.deepEqual(left.leftClaims, [
+    { cluster: 'member1', name: 'PersistentVolumeClaim default/data-left-*' },
+  ]);
+});
+
+test('a restore reads the recorded placement and group, and the saved Works', async () => {
+  const line =
+    'failover restore statefulset/held statefulset/left deploy/retried --cluster member1';
+  const items = await itemsOf(line, FLEET_2);
+  assert.deepEqual(
+    items.map(({ after, reason, warnings }) => [
+      after[0].name,
+      reason,
+      warnings.some((each) => /afresh/.test(each)),
+    ]),
+    [
+      ['member1', 'DeletesData', false],
+      ['member1', undefined, false],
+      ['member1', undefined, false],
+    ],
+  );
 });
