@@ -10,6 +10,7 @@ import {
 } from '../../karmada/api/binding-edits.ts';
 import {
   describeWorkloadOf,
+  isDivided,
   schedulerSays,
   taskFor,
   tasksOf,
@@ -142,10 +143,10 @@ function move(observation: Observation, surge: Surge, force: boolean): Step {
   if (!isOverdue) return liftNeedlessHolds(binding) ?? waitFor(replacement, until);
 
   const cause = `the new replicas did not serve in time: ${describeStuck(replacement)}`;
-  // The old replicas may have failed meanwhile, and going back to them would lose more.
-  const isBetterThanOld =
-    holdsOn(binding).some((held) => isDown(copyIn(observation, held))) &&
-    replacement.ready > readyHeld(observation);
+  // The old replicas may have failed or lost their hold meanwhile, so that going back would lose more.
+  const isComparable =
+    isDivided(binding) || holdsOn(binding).some((held) => isDown(copyIn(observation, held)));
+  const isBetterThanOld = isComparable && replacement.ready > readyHeld(observation);
   return isBetterThanOld ? finish(observation, surge, cause) : giveUp(cause);
 }
 
