@@ -40,7 +40,8 @@ function writeCertificate(commonName: string, certFile: string, keyFile: string)
   const options = {
     keyPair,
     algorithm: 'sha256',
-    notBeforeDate: new Date(Date.now() - 60_000),
+    // A client whose clock is behind must accept it too.
+    notBeforeDate: new Date(Date.now() - 3_600_000),
     extensions: [
       { name: 'basicConstraints', cA: true },
       { name: 'subjectAltName', altNames: ALT_NAMES },

@@ -20,7 +20,9 @@ await runScript(() => {
   findPrograms(process.env);
   findKubectl(process.env);
 
-  if (node(['scripts/binary.ts']) !== 0) throw new LabError('the binary could not be built');
+  if (!process.env.TEST_BINARY && node(['scripts/binary.ts']) !== 0) {
+    throw new LabError('the binary could not be built');
+  }
   // Each file has a lab of its own, which takes 2 GiB or more.
   process.exitCode = node(['--test', '--test-reporter=spec', '--test-concurrency=2', ...files]);
 });
