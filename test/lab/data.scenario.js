@@ -56,9 +56,7 @@ function statefulSets(scenario) {
     await user.succeeds(EVICT_DB, CLAIM);
     await site.untilRuns('db', { member2: 2 });
     await isKept();
-    const { keptClaims } = await user.status('db');
-    const listed = keptClaims.filter(({ cluster }) => cluster === 'member1');
-    assert.match(JSON.stringify(listed), new RegExp(CLAIM));
+    await user.succeeds('failover status', `${CLAIM}-db-0`, `${CLAIM}-db-1`);
   });
 
   scenario('retain-rebalance', 'so does a rebalance', async ({ site, user }) => {

@@ -44,6 +44,9 @@ function badReplacements(scenario) {
     await takeName(site, 'member2');
     await site.startOnPrimary(deployment('web', 2));
     const isUntouched = await site.remember('member1', 'web');
+    await user.fails(`${EVICT} ${IMPATIENT}`);
+    // The grace period may have ended before the member answered.
+    await eventually(() => assert.ok(site.report('member2', 'web').appliedMessage));
     await user.fails(`${EVICT} ${IMPATIENT}`, 'member2', 'already exists');
     await isUntouched();
 
@@ -110,7 +113,7 @@ function badReplacements(scenario) {
 function badWaves(scenario) {
   const drain = 'failover evict --all --cluster member1';
   for (const [name, start, from, to, command] of [
-    ['gracefully', 'startOnPrimary', 'member1', 'member2', `${drain} --grace-period 2s`],
+    ['gracefully', 'startOnPrimary', 'member1', 'member2', drain],
     ['directly', 'startOnPrimary', 'member1', 'member2', `${drain} --purge-mode Directly`],
     ['rebalance', 'startOnBackup', 'member2', 'member1', 'rebalance --all'],
   ]) {
@@ -119,10 +122,11 @@ function badWaves(scenario) {
       await Promise.all(names.map((each) => site[start](deployment(each, 1))));
       for (const each of names) site.break(to, each);
       const line = `${command} --yes --batch 1`;
-      await user.fails(`${line} --timeout 10s`);
+      const impatient = `${line} --timeout 10s${name === 'gracefully' ? ' --grace-period 2s' : ''}`;
+      await user.fails(impatient);
       await site.untilPodsOn(to, 'a');
       const isUntouched = await site.remember(from, 'b');
-      await user.fails(`${line} --timeout 10s`);
+      await user.fails(impatient);
       await isUntouched();
       assert.deepEqual(site.placement('b'), { [from]: 1 });
 
