@@ -8,8 +8,13 @@ import { changesPlacement, isRunnable, worseThanConfirmed } from '../../../src/m
 import { NO_CONSENT } from '../../../src/moves/plan.ts';
 import { Refusal } from '../../../src/moves/refusals.ts';
 import { surgeOf } from '../../../src/moves/surge/record.ts';
-import { isSchedulerBusy, nextTriggerStep, outcomeOf } from '../../../src/moves/trigger.ts';
-import { PATIENCE_WITH_SCHEDULER, SCHEDULER_BUSY } from '../../../src/moves/trigger.ts';
+import {
+  isSchedulerBusy,
+  nextTriggerStep,
+  outcomeOf,
+  PATIENCE_WITH_SCHEDULER,
+  SCHEDULER_BUSY,
+} from '../../../src/moves/trigger.ts';
 import { rebalanceOperation } from '../../../src/rebalance/action.ts';
 import { Client } from './client.js';
 import { SECOND } from './member.js';

@@ -150,8 +150,9 @@ export class Witness {
     );
     const gaining = Object.keys(to).filter((member) => to[member] > (from[member] ?? 0));
     const losing = Object.keys(from).filter((member) => from[member] > (to[member] ?? 0));
-    if (gaining.length === 0 || ['MoveReverted', 'EvictionRepaired'].includes(event?.reason))
+    if (gaining.length === 0 || ['MoveReverted', 'EvictionRepaired'].includes(event?.reason)) {
       return;
+    }
 
     // In an incident, nothing that serves is taken away.
     const leaving = losing.filter((member) => event?.reason !== 'Evicted' || taskOn(after, member));

@@ -1,7 +1,14 @@
 // The templates and bindings that a simulation starts with.
 import { DECLARED } from '../../../src/karmada/api/binding.ts';
-import { armed, binding, BY_ROOM, DUPLICATED, EVENLY, PACKED } from '../../support/objects.js';
-import { dependency } from '../../support/objects.js';
+import {
+  armed,
+  binding,
+  BY_ROOM,
+  dependency,
+  DUPLICATED,
+  EVENLY,
+  PACKED,
+} from '../../support/objects.js';
 
 const group = (affinityName, ...clusterNames) => ({ affinityName, clusterNames });
 const PAIR = { clusterAffinity: { clusterNames: ['a', 'b'] } };
