@@ -8,8 +8,8 @@ import { World } from './model/world.js';
 /** The story gets a function that runs a command, and then lets the members catch up. */
 function play(workload, story) {
   const world = new World([{ name: 'web', ...workload }], randomFrom(1));
-  const run = (verb, cluster, killAfter) => {
-    const { results } = runCommand(world, { verb, cluster, workload: 'web', killAfter });
+  const run = (verb, cluster) => {
+    const { results } = runCommand(world, { verb, cluster, workload: 'web' });
     world.run(20);
     return results.web;
   };
@@ -38,5 +38,16 @@ test('a surge that fails keeps the claims of a new copy that has served', () => 
     inject(world, 'crashes', 'c', 'web');
     assert.notEqual(run('surge'), 'done');
     assert.ok(world.members.get('b').claims.has('disk-web-0'));
+  });
+});
+
+test('a restore that fails does not go back to a member that is dead', () => {
+  play({ shape: 'stateless', layout: 'duplicated' }, (run, world) => {
+    assert.equal(run('evict', 'a'), 'done');
+    inject(world, 'dies', 'b', 'web');
+    inject(world, 'isFull', 'a', 'web');
+    world.run(15);
+    run('restore', 'a');
+    assert.equal(world.members.get('a').ready('web'), 2);
   });
 });

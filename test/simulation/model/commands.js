@@ -28,7 +28,7 @@ const OPERATIONS = {
   evict: (consent, cluster) => evictOperation({ clusters: [cluster], overrides: {}, consent }),
   restore: (consent, cluster) =>
     restoreOperation({ cluster, consent, uncordons: false, timeout: TIMEOUT }),
-  undo: (consent, cluster) => undoOperation(cluster, consent),
+  undo: (consent, cluster) => undoOperation(cluster, consent, TIMEOUT),
   release: (consent, cluster) => releaseOperation(cluster, consent),
 };
 
@@ -105,7 +105,8 @@ export class Command {
       if (step.kind === 'refuse') return this.end(plan, step.failure);
       if (step.kind === 'done') {
         const hasMoved = ['evict', 'surge', 'restore'].includes(verb) && changesPlacement(plan);
-        if (hasMoved && !plan.isResumed && !surgeOf(binding)) world.witness.succeeded(binding);
+        if (hasMoved && !plan.isResumed && !surgeOf(binding))
+          world.witness.succeeded(binding, verb);
         return this.end(plan, { reason: 'done' });
       }
       const isPatient = world.now - began < PATIENCE_WITH_SCHEDULER;

@@ -106,7 +106,10 @@ export class Witness {
     this.checkServing(this.world.bindingOf(name), members, `once ${member.name} stopped some`);
   }
 
-  succeeded(binding) {
+  /** Only an eviction answers for the old copies that evictions still keep. */
+  succeeded(binding, verb) {
+    const tasks = binding.spec.gracefulEvictionTasks ?? [];
+    if (verb !== 'evict' && tasks.some(({ purgeMode }) => purgeMode !== 'Directly')) return;
     const members = binding.spec.clusters.map(({ name }) => this.world.members.get(name));
     this.checkServing(binding, members, 'where it is placed, though the command succeeded');
   }
