@@ -39,11 +39,19 @@ export function planAsItStands(kind: Plan['kind'], observation: Observation): Pl
   return { ...planOf(kind, observation, prediction), dependsOnRoom: false };
 }
 
+// Every rule asks, and a preview may have tens of thousands of plans.
+const knownChanges = new WeakMap<Plan, Change[]>();
+
 /** Each cluster's change, with the old copies that are deleted. */
-export function changesOf({ before, after, dropsCopiesOn = [] }: Plan): Change[] {
+export function changesOf(plan: Plan): readonly Change[] {
+  const known = knownChanges.get(plan);
+  if (known) return known;
+  const { before, after, dropsCopiesOn = [] } = plan;
+  const changes = changesBetween(before, after);
   const dropped = dropsCopiesOn.filter((name) => !after.some((target) => target.name === name));
-  const deleted = dropped.map((name) => ({ name, before: 0, after: undefined }));
-  return [...changesBetween(before, after), ...deleted];
+  changes.push(...dropped.map((name) => ({ name, before: 0, after: undefined })));
+  knownChanges.set(plan, changes);
+  return changes;
 }
 
 /** The clusters that a plan concerns: where it is, and where it would go. */

@@ -1,5 +1,6 @@
 // The data that a workload has in a member, whoever made it.
 import {
+  DECLARED,
   describeWorkload,
   describeWorkloadOf,
   isPlacedOn,
@@ -13,16 +14,17 @@ import { groupOf } from '../kube/objects.ts';
 import { declaredDependencies } from '../propagation/dependencies.ts';
 import { manifestFor, type Observation } from './observation.ts';
 
-const DATA_KINDS = new Set([
-  '/Namespace',
-  '/PersistentVolume',
-  '/PersistentVolumeClaim',
-  'apiextensions.k8s.io/CustomResourceDefinition',
+/** Each kind, with its group. */
+const DATA_KINDS = new Map([
+  ['Namespace', ''],
+  ['PersistentVolume', ''],
+  ['PersistentVolumeClaim', ''],
+  ['CustomResourceDefinition', 'apiextensions.k8s.io'],
 ]);
 
 /** Whether taking it off a member deletes what it holds there. */
 export function holdsData({ apiVersion, kind }: Pick<Workload, 'apiVersion' | 'kind'>): boolean {
-  return DATA_KINDS.has(`${groupOf(apiVersion)}/${kind}`);
+  return DATA_KINDS.has(kind) && DATA_KINDS.get(kind) === groupOf(apiVersion);
 }
 
 export const isData = ({ spec }: Binding) => holdsData(spec.resource);
@@ -103,8 +105,22 @@ function templateClaims(observation: Observation, cluster: string | undefined): 
   }));
 }
 
+/** Most workloads have none, and a preview of a fleet asks about each of their clusters. */
+export function mayHaveVolumes({ binding, dependencies, works, details }: Observation): boolean {
+  const hasSource = dependencies.length + works.size + (details?.memberClaims.size ?? 0) > 0;
+  const isDeclared = binding.metadata.annotations?.[DECLARED] !== undefined;
+  return (
+    hasSource ||
+    isDeclared ||
+    details?.template !== undefined ||
+    binding.spec.resource.kind === 'StatefulSet' ||
+    isData(binding)
+  );
+}
+
 /** In one cluster, or without one, as far as it is the same everywhere. */
 export function volumesOf(observation: Observation, cluster?: string): Volume[] {
+  if (!mayHaveVolumes(observation)) return [];
   const { binding, dependencies, details } = observation;
   const following = dependencies.filter(
     (each) => isData(each) && follows(each, binding.metadata.name),

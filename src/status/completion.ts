@@ -47,11 +47,16 @@ export const runsToCompletion = (binding: Binding) => groupKindOf(binding) in JO
 
 export const isBatchJob = (binding: Binding) => groupKindOf(binding) === 'batch/Job';
 
-/** What has ended stays ended, so even the report of a cluster that is down counts. */
-export function hasEndedOn(binding: Binding, cluster: string, work: Work | undefined): boolean {
+/** The clusters on which it has ended. That stays so, and so even a stale report counts. */
+export function endedOn(binding: Binding, works: ReadonlyMap<string, Work>): string[] {
   const groupKind = groupKindOf(binding);
   const hasEnded = JOBS[groupKind] ?? SOMETIMES_ENDING[groupKind];
-  return (
-    hasEnded?.(reportFrom(binding, cluster)?.status ?? (work && collectedStatus(work))) ?? false
-  );
+  if (!hasEnded) return [];
+  const statusOn = (cluster: string) => {
+    const work = works.get(cluster);
+    return reportFrom(binding, cluster)?.status ?? (work && collectedStatus(work));
+  };
+  return (binding.spec.clusters ?? [])
+    .map(({ name }) => name)
+    .filter((name) => hasEnded(statusOn(name)));
 }

@@ -51,11 +51,12 @@ function skipOf(
   const finished = findings.find(({ reason }) => reason === 'Finished');
   if (consent.isBulk && finished) return { kind: 'Finished', message: finished.problem };
   if (!consent.statelessOnly) return undefined;
-  if (hasData)
+  if (hasData) {
     return {
       kind: 'Stateful',
       message: 'it has, or may have, data, and --stateless-only is given',
     };
+  }
   if (!runsToCompletion(plan.binding)) return undefined;
   return { kind: 'Stateful', message: 'it would start again, and --stateless-only is given' };
 }

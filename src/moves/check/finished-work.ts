@@ -1,7 +1,7 @@
 // Rule 4: finished work is not run again.
 import { taskFor } from '../../karmada/api/binding.ts';
 import type { Change } from '../../karmada/api/targets.ts';
-import { hasEndedOn, runsToCompletion } from '../../status/completion.ts';
+import { endedOn, runsToCompletion } from '../../status/completion.ts';
 import { changesPlacement } from '../move.ts';
 import { changesOf, type Plan } from '../plan.ts';
 import { gains } from '../replacement.ts';
@@ -11,11 +11,9 @@ import type { Finding, SafetyRule } from './finding.ts';
 /** What it would do to work that has ended, if anything. */
 function problemWithEndedWork(plan: Plan): string | undefined {
   const { binding, before } = plan;
-  const changes = changesOf(plan);
-  const ended = before
-    .map(({ name }) => name)
-    .filter((name) => hasEndedOn(binding, name, plan.observation.works.get(name)));
+  const ended = endedOn(binding, plan.observation.works);
   if (ended.length === 0) return undefined;
+  const changes = changesOf(plan);
   const isOldCopy = ({ name }: Change) => plan.kind === 'undo' && taskFor(binding, name);
   const startsAny = changes.some(
     (change) => change.after !== undefined && gains(change) && !isOldCopy(change),

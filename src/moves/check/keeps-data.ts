@@ -6,7 +6,7 @@ import { copyIn } from '../observation.ts';
 import { changesOf, isPlainMove, type Plan } from '../plan.ts';
 import { gains } from '../replacement.ts';
 import { vacatedClusters, type Risk } from '../risks.ts';
-import { isCustomKind, isPresent, volumesOf, type Volume } from '../volumes.ts';
+import { isCustomKind, isPresent, mayHaveVolumes, volumesOf, type Volume } from '../volumes.ts';
 import type { Finding, RuleResult, SafetyRule } from './finding.ts';
 
 const ACCEPT = 'to accept that, name the workload and add --delete-data';
@@ -34,10 +34,12 @@ function describeEffect(effect: DataEffect): string {
 /** What the workload finds in its volumes on the clusters that are new to it. */
 export function arrivals(plan: Plan): Risk[] {
   const { observation, binding } = plan;
+  const volumes = volumesOf(observation);
+  if (volumes.length === 0) return [];
   const entered = changesOf(plan).filter((change) => gains(change) && change.after !== undefined);
   const messages = entered.flatMap(({ name: cluster, before }) => {
     if (plan.kind === 'undo' && taskFor(binding, cluster)) return [];
-    return volumesOf(observation).flatMap((volume) => {
+    return volumes.flatMap((volume) => {
       if (before !== undefined && volume.source !== 'template') return [];
       return describeArrival(plan, volume, cluster, before === undefined) ?? [];
     });
@@ -109,6 +111,7 @@ export function unknownClaims(plan: Plan): Risk[] {
 
 export const keepsDataRule: SafetyRule = (plan, { consent, isLeaving }) => {
   const { observation, kind, eviction } = plan;
+  if (!mayHaveVolumes(observation)) return { findings: [], risks: unknownClaims(plan) };
   const mayDeleteOn = (cluster: string) =>
     consent.deleteData && (eviction?.named.includes(cluster) ?? true);
   const optionsOn = (cluster: string) => ({
