@@ -105,8 +105,9 @@ export class Command {
       if (step.kind === 'refuse') return this.end(plan, step.failure);
       if (step.kind === 'done') {
         const hasMoved = ['evict', 'surge', 'restore'].includes(verb) && changesPlacement(plan);
-        if (hasMoved && !plan.isResumed && !surgeOf(binding))
+        if (hasMoved && !plan.isResumed && !surgeOf(binding)) {
           world.witness.succeeded(binding, verb);
+        }
         return this.end(plan, { reason: 'done' });
       }
       const isPatient = world.now - began < PATIENCE_WITH_SCHEDULER;
