@@ -3,6 +3,7 @@ import { catchFailure, Failure } from '../base/errors.ts';
 import { describeWorkloadOf, resourceOf, type Binding } from '../karmada/api/binding.ts';
 import type { LiveFleet } from '../karmada/fleet/live-fleet.ts';
 import { rereadAll, type PollOptions } from '../karmada/fleet/poll.ts';
+import { readWorks } from '../karmada/fleet/works.ts';
 import { isForbidden } from '../kube/api/errors.ts';
 import { formatDuration } from '../kube/duration.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
@@ -62,6 +63,8 @@ export async function carryOutSteps(
   const isSurge =
     plan.isSurge === true || plan.kind === 'restore' || surgeOf(binding) !== undefined;
   if (!context.mayWriteStatus && plan.isSurge) throw statusForbidden(plan);
+  // Without the right to list Works, an eviction could be begun and never finished.
+  if (plan.eviction) await readWorks(fleet, [{ binding, clusters: plan.eviction.clusters }]);
   const stepFor = operation.steps(plan, context);
   const patienceEnds = fleet.clock.monotonic() + PATIENCE_WITH_SCHEDULER;
   let stuckOn: string[] = [];

@@ -40,6 +40,9 @@ export function holdsOn(binding: Binding): NonNullable<Binding['spec']['clusters
   return pinned.filter(({ name }) => pinOf(binding, own, name));
 }
 
+export const isHeldOn = (binding: Binding, cluster: string) =>
+  holdsOn(binding).some(({ name }) => name === cluster);
+
 export function withHolds(binding: Binding, targets: readonly Target[], now: number): Binding {
   const held = holdsOn(binding).map(({ name }) => name);
   const added = targets.filter(({ name }) => !held.includes(name));

@@ -18,6 +18,8 @@ export interface Plan extends Move {
     isDirect: boolean;
     /** Set if they are Held all the same, for their data. */
     isHeld?: boolean;
+    /** Set if it takes over an open surge, with its holds. */
+    endsSurge?: boolean;
   };
   /** Whether the new replicas start before the old ones go. */
   isSurge?: boolean;

@@ -12,6 +12,8 @@ import {
 import { growthOf, sharesByName, totalReplicas, type Change } from '../karmada/api/targets.ts';
 import { hasPolicyChanged, isTriggered } from '../scheduler/reasons.ts';
 import { copiesOf, describeCopy, serves, type Copy, type Readiness } from '../status/copy.ts';
+import { holdsOn } from './holds.ts';
+import { copyIn, type Observation } from './observation.ts';
 import type { WaitStep } from './step.ts';
 
 export interface Replacement {
@@ -81,4 +83,21 @@ export function waitFor(replacement: Replacement, until?: number): WaitStep {
     listed(replacement.waitingOn.map(({ cluster }) => cluster)) || 'its new clusters';
   const reason = `ready replicas on ${clusters} (${describeStuck(replacement)})`;
   return { kind: 'wait', reason, until, stuckOn: membersToAsk(replacement) };
+}
+
+/** The ready replicas that a placement has now. For Duplicated, those of its best copy. */
+export function readyIn(observation: Observation, placement: readonly Target[]): number {
+  const counts = placement.map((target) =>
+    Math.min(copyIn(observation, target).ready, target.replicas || 1),
+  );
+  return isDivided(observation.binding) ? sumOf(counts, (ready) => ready) : Math.max(0, ...counts);
+}
+
+/** Whether ready replicas that are still needed would stop if the holds were lifted. */
+export function areHoldsNeeded(observation: Observation): boolean {
+  const { clusters = [], replicas = 0 } = observation.binding.spec;
+  const held = holdsOn(observation.binding);
+  const others = clusters.filter(({ name }) => !held.some((each) => each.name === name));
+  const withHeld = Math.min(readyIn(observation, [...held, ...others]), replicas || 1);
+  return readyIn(observation, clusters) < withHeld;
 }

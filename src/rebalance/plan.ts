@@ -2,7 +2,7 @@
 import { isWorkload } from '../karmada/api/binding.ts';
 import { checkAlone, checkPlan } from '../moves/check/check.ts';
 import type { CheckedRun } from '../moves/check/finding.ts';
-import { DIP } from '../moves/check/no-dip.ts';
+import { clustersThatAreDown, DIP } from '../moves/check/no-dip.ts';
 import {
   changesPlacement,
   isRunnable,
@@ -45,6 +45,8 @@ export function planRebalance(observation: Observation, { isBulk, isSurge }: Pla
   const plan = planOf('rebalance', observation, prediction);
   if (prediction.skipReason) return unscheduledPlan(plan, prediction.skipReason, isBulk);
   if (clusterState && !changesPlacement(plan)) plan.unchangedReason = unchangedReasonOf(prediction);
+
+  if (plan.unchangedReason) plan.risks.push(...clustersThatAreDown(plan));
 
   const skipped = isBulk ? skipInBulk(plan) : undefined;
   if (skipped) return { ...plan, skipped };

@@ -2,6 +2,7 @@
 import { evictionFrom } from '../failover/protocol/eviction.ts';
 import { describeWorkloadOf, isPlacedOn, type Binding } from '../karmada/api/binding.ts';
 import { pinsOn, usersOn } from '../karmada/api/pins.ts';
+import { isHeldOn } from '../moves/holds.ts';
 import { indent, line, type Line } from '../terminal/lines.ts';
 
 const MAX_NAMED = 20;
@@ -10,6 +11,7 @@ function reasonToBeOn(binding: Binding, cluster: string): string | undefined {
   const eviction = evictionFrom(binding, cluster);
   if (isPlacedOn(binding, cluster)) return 'still placed there';
   if (eviction && !eviction.progress.purged) return 'its old copy';
+  if (isHeldOn(binding, cluster)) return 'old replicas, which an open move holds';
   if (pinsOn(binding).some((pin) => pin.cluster === cluster)) return 'kept by a pin';
   return usersOn(binding, cluster).length > 0 ? 'a dependency of what remains' : undefined;
 }

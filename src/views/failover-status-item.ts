@@ -9,14 +9,16 @@ import {
   tasksOf,
   workloadOf,
 } from '../karmada/api/binding.ts';
+import { sortedTargets } from '../karmada/api/targets.ts';
 import type { KubeObject } from '../kube/objects.ts';
+import { describeClearedHolds, holdsOn } from '../moves/holds.ts';
 import { leftClaimsOf } from '../moves/left-claims.ts';
 import type { Observation } from '../moves/observation.ts';
 import { keptData, orphanedPins } from '../moves/pinning.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
 import { copiesOf, describeCopy, isDown, serves } from '../status/copy.ts';
 import { whyItStays } from '../status/down.ts';
-import type { WorkloadItem } from './move.ts';
+import type { TargetItem, WorkloadItem } from './move.ts';
 import {
   quarantineItems,
   seconds,
@@ -55,6 +57,10 @@ export interface FailoverStatusItem {
   /** Claims that a member made, and that are still on a member which it has left. */
   leftClaims: { cluster: string; name: string }[];
   surge?: SurgeItem;
+  /** Old replicas that a surge or an eviction keeps running. */
+  held: TargetItem[];
+  /** Set if Karmada has cleared one of those holds. */
+  holdWarning?: string;
   /** Where this object is still kept for a workload that has been deleted. */
   orphanedPins: { cluster: string; binding: string }[];
   builtInFailover: boolean;
@@ -135,6 +141,8 @@ export function failoverStatusItem(
     })),
     leftClaims: leftClaimItems(observation),
     surge: surgeItem(observation),
+    held: sortedTargets(holdsOn(binding)),
+    holdWarning: describeClearedHolds(binding),
     orphanedPins: orphanedPins(observation).map(({ cluster, owner }) => ({
       cluster,
       binding: owner,

@@ -11,7 +11,7 @@ import { isData } from '../moves/volumes.ts';
 import { asArguments, describeStaleReport } from '../status/down.ts';
 import { indent, line, table, toned, type Line, type Part, type Tone } from '../terminal/lines.ts';
 import type { ClusterHealthItem, FailoverStatusItem } from './failover-status-item.ts';
-import { warningLines } from './move.ts';
+import { warningLines, type TargetItem } from './move.ts';
 import type { QuarantineItem, SurgeItem } from './open-move-items.ts';
 
 type EvictLine = (cluster: string, flags: string) => string;
@@ -95,6 +95,12 @@ function surgeLines({
   ];
 }
 
+function holdLines(held: TargetItem[]): Line[] {
+  return held.length > 0
+    ? [line(`an eviction holds ${describePlacement(held)}, until its replacement serves`)]
+    : [];
+}
+
 const describeMissing = (what: string) =>
   what === NO_FALLBACK ? 'another cluster that could take it' : what;
 
@@ -117,7 +123,11 @@ function workloadLines(view: FailoverStatusItem): Line[] {
     ...indent([
       ...table(clusters.map(clusterRow), 2),
       ...warningLines(clusters.flatMap(({ staysBecause }) => staysBecause ?? [])),
-      ...(view.surge ? surgeLines(view.surge) : []),
+      ...warningLines(
+        clusters.length === 0 && quarantines.length > 0 ? ['it is placed nowhere'] : [],
+      ),
+      ...(view.surge ? surgeLines(view.surge) : holdLines(view.held)),
+      ...warningLines(view.holdWarning ? [view.holdWarning] : []),
       ...quarantines.flatMap((each) => quarantineLines(each, evict)),
       ...otherTasks.map(({ cluster, producer, reason }) =>
         line(`${cluster} has a task of ${producer}: ${reason}`),

@@ -4,7 +4,7 @@ import { evictionsOf, graceEnd, type Eviction } from '../failover/protocol/evict
 import { phaseOf, replacementFor } from '../failover/protocol/phase.ts';
 import { isBuiltInFailover } from '../karmada/api/binding.ts';
 import { sortedTargets } from '../karmada/api/targets.ts';
-import { describeClearedHolds, holdsOn } from '../moves/holds.ts';
+import { holdsOn } from '../moves/holds.ts';
 import type { Observation } from '../moves/observation.ts';
 import { waitFor } from '../moves/replacement.ts';
 import type { Step } from '../moves/step.ts';
@@ -92,6 +92,6 @@ export function surgeItem(observation: Observation): SurgeItem | undefined {
     overdue: now >= deadlineOf(surge),
     restores,
     waitingFor: step.kind === 'wait' ? step.reason : undefined,
-    warning: step.kind === 'refuse' ? step.failure.message : describeClearedHolds(binding),
+    warning: step.kind === 'refuse' ? step.failure.message : undefined,
   };
 }

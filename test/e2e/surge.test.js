@@ -77,6 +77,14 @@ const settledOn = (on, more) => ({
   ...more,
 });
 
+/** Puts the deadline of its open move in the past. */
+async function expire(web) {
+  const key = 'kubectl-karmada.io/surge';
+  const record = JSON.parse((await plane.get(web)).metadata.annotations[key]);
+  const overdue = JSON.stringify({ ...record, deadline: '2024-01-01T00:00:00Z' });
+  await plane.patch(web, { metadata: { annotations: { [key]: overdue } } });
+}
+
 /** Kills the command after each of its writes, until a run has nothing left to write. */
 async function withKills(t, line, namespace) {
   const proxy = await startFaultyProxy(t, plane, FAULTS['a kill after each write']);
@@ -154,10 +162,7 @@ for (const [settler, settle] of [
     await surging.done;
     assertFails(await run('failover release deploy web'), /its move is open/);
 
-    const key = 'kubectl-karmada.io/surge';
-    const record = JSON.parse((await plane.get(web)).metadata.annotations[key]);
-    const overdue = JSON.stringify({ ...record, deadline: '2024-01-01T00:00:00Z' });
-    await plane.patch(web, { metadata: { annotations: { [key]: overdue } } });
+    await expire(web);
     await settle(t, setup);
     await eventually(async () => (await state()).records.length === 0);
     assert.deepEqual(await state(), settledOn({ member1: 6 }));
@@ -248,4 +253,41 @@ test('release --all makes as many lists for five workloads as for one', async (t
       .length;
   }
   assert.equal(await listsFor(5), await listsFor(1));
+});
+
+test('a restore does not go back into a quarantine that would leave no cluster to fit', async (t) => {
+  const { run, karmada, web, workOn, state } = await running(t, { placement: PACKED });
+  await run(EVICT);
+  karmada.unhealthy.add('web@member1');
+  const restoring = plane.start(`${RESTORE} --timeout 1h`, { namespace: web.metadata.namespace });
+  await eventually(() => workOn('member1'));
+  restoring.interrupt();
+  await restoring.done;
+  const placement = { ...PACKED, clusterAffinity: { clusterNames: ['member1'] } };
+  const applied = { 'policy.karmada.io/applied-placement': JSON.stringify(placement) };
+  await plane.patch(web, { metadata: { annotations: applied }, spec: { placement } });
+  await expire(web);
+  assertFails(
+    await run(RESTORE),
+    /cannot go back, as with member1 in quarantine, no cluster would fit it/,
+  );
+  assert.deepEqual([(await state()).on, Boolean(await workOn('member2'))], [{ member1: 6 }, true]);
+});
+
+test('evicting the broken copy of an open surge takes the surge over', async (t) => {
+  const { run, karmada, namespace, workOn, state } = await running(t, {});
+  karmada.unhealthy.add('web@member2');
+  const original = await workOn('member1');
+  const surging = plane.start(`${SURGE} --timeout 1h`, { namespace });
+  await eventually(async () => /member2 +Unhealthy/.test((await run('failover status')).stdout));
+  surging.interrupt();
+  await surging.done;
+  const { code, stderr } = await run('failover evict deploy web --cluster member2');
+  assert.equal(code, 0, stderr);
+  const quarantined = settledOn(
+    { member1: 6 },
+    { records: ['eviction.kubectl-karmada.io/member2'] },
+  );
+  await run('failover release --all --cluster member1 --yes');
+  assert.deepEqual([await state(), await workOn('member1')], [quarantined, original]);
 });

@@ -69,9 +69,11 @@ async function choose(
   const surges = plans.map((plan) => asSurge?.(plan));
   const peaks = surges.flatMap((surge) => (surge ? describeSurge(roomForSurge(surge)) : []));
   const detail =
-    peaks.length === 1 ? peaks[0] : `for ${count(peaks.length, 'workload')} that would dip`;
+    peaks.length === 1
+      ? peaks[0]
+      : `for ${count(peaks.length, 'workload')} that would dip and can be surged`;
   const option =
-    peaks.length > 0 ? { key: 's', label: `surge, so that nothing dips: ${detail}` } : undefined;
+    peaks.length > 0 ? { key: 's', label: `surge, to avoid the dip: ${detail}` } : undefined;
   const { ticked, isOptionOn } = await requireChoice(
     session,
     verb,

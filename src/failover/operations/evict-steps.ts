@@ -1,5 +1,6 @@
 // The steps of `failover evict`, from its first write until the replacement has served.
 import { isDeepStrictEqual } from 'node:util';
+import { listed } from '../../base/text.ts';
 import {
   describeWorkloadOf,
   failedScheduledCondition,
@@ -8,6 +9,7 @@ import {
   taskFor,
   type Binding,
 } from '../../karmada/api/binding.ts';
+import { describeClearedHolds } from '../../moves/holds.ts';
 import type { Observation } from '../../moves/observation.ts';
 import type { StepContext } from '../../moves/operation.ts';
 import type { Consent, Plan } from '../../moves/plan.ts';
@@ -15,7 +17,8 @@ import { Refusal } from '../../moves/refusals.ts';
 import { describeStuck, membersToAsk, waitFor } from '../../moves/replacement.ts';
 import { DONE, firstOf, type Step } from '../../moves/step.ts';
 import { skipReasonOf } from '../../scheduler/reasons.ts';
-import { predictEviction, startEviction, type PredictedEviction } from '../plan/evict.ts';
+import { startEviction } from '../plan/evict.ts';
+import { predictEviction, type PredictedEviction } from '../plan/predict-eviction.ts';
 import { advanceEviction, cleanUp, clustersWithRecords } from '../protocol/advance.ts';
 import { evictionFrom, evictionsOf, graceEnd, type Eviction } from '../protocol/eviction.ts';
 import { applyOverrides, type EvictionOverrides } from '../protocol/overrides.ts';
@@ -69,7 +72,7 @@ export function continueEvicting(observation: Observation, options: EvictOptions
   const evictions = evictionsUnderWay(binding, options);
   const steps = evictions.map((eviction) => {
     const changed = clusters.includes(eviction.cluster)
-      ? applyOverrides(binding, eviction, overrides)
+      ? applyOverrides(observation, eviction, overrides)
       : undefined;
     return changed ?? advancePatiently(observation, eviction, consent.force);
   });
@@ -145,13 +148,25 @@ export function nextEvictStep(
     const failure = context.objection(observation);
     return failure ? { kind: 'refuse', failure } : startEviction(observation, predicted);
   }
+  const cleared = describeClearedHolds(binding);
+  if (cleared) context.onNote(cleared);
   const step = continueEvicting(observation, options);
   if (step.kind === 'write' || step.kind === 'refuse') return step;
   const evictions = evictionsUnderWay(binding, options);
   if (evictions.some((each) => !isReplacementPlaced(binding, each))) {
     return withoutReplacement(binding, plan, force, context);
   }
-  if (step.kind === 'done') return step;
+  if (step.kind === 'done') {
+    const held = evictions
+      .filter(({ progress }) => progress.heldForData)
+      .map(({ cluster }) => cluster);
+    if (held.length > 0) {
+      context.onNote(
+        `its old copy on ${listed(held)} is Held, and runs until --delete-data is given`,
+      );
+    }
+    return step;
+  }
   if (!step.isLingering) {
     const inVain = force ? evictions.map((each) => purgedInVain(observation, each)) : [];
     return inVain.find(Boolean) ?? step;

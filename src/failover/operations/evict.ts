@@ -3,11 +3,12 @@ import { Failure } from '../../base/errors.ts';
 import { listed } from '../../base/text.ts';
 import { describeWorkloadOf, isPlacedOn, isWorkload, taskFor } from '../../karmada/api/binding.ts';
 import { describeLoss, lostWithCopy } from '../../moves/data.ts';
+import { isHeldOn } from '../../moves/holds.ts';
 import { changesPlacement, NOT_A_WORKLOAD } from '../../moves/move.ts';
 import type { Observation } from '../../moves/observation.ts';
 import type { Operation } from '../../moves/operation.ts';
 import { planAsItStands, type Plan } from '../../moves/plan.ts';
-import { refusalIfNotScheduled } from '../../moves/refusals.ts';
+import { Refusal, refusalIfNotScheduled } from '../../moves/refusals.ts';
 import type { Step } from '../../moves/step.ts';
 import { planEviction } from '../plan/evict.ts';
 import { keptClaimRisks } from '../plan/kept-claims.ts';
@@ -23,6 +24,14 @@ import {
 
 function notThere(plan: Plan, { clusters, consent }: EvictOptions): Plan {
   const { binding } = plan;
+  const held = clusters.filter((cluster) => isHeldOn(binding, cluster));
+  if (held.length > 0) {
+    const message = `${describeWorkloadOf(binding)} is not evicted: an open move holds its old replicas on ${listed(held)}`;
+    return {
+      ...plan,
+      refusal: new Refusal('MoveOpen', message, 'repeat the command that began that move'),
+    };
+  }
   const [foreign] = clusters.flatMap((cluster) => taskFor(binding, cluster) ?? []);
   const problem = foreign
     ? `is being evicted from ${foreign.fromCluster} by ${foreign.producer}`
@@ -83,7 +92,10 @@ export function evictOperation(options: EvictOptions): Operation {
   return {
     consent,
     concerns: ({ binding }) =>
-      clusters.some((each) => isPlacedOn(binding, each) || evictionFrom(binding, each)),
+      clusters.some(
+        (each) =>
+          isPlacedOn(binding, each) || isHeldOn(binding, each) || evictionFrom(binding, each),
+      ),
     worksNeeded,
     plan(observation) {
       const predicted = predictNew(observation, options);

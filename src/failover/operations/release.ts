@@ -139,7 +139,7 @@ function nextStep(
   const evictions = evictionsFrom(binding, only);
   const failure = surge || evictions.length > 0 ? context.objection(observation) : undefined;
   if (failure) return { kind: 'refuse', failure };
-  if (surge) return advanceSurge(observation, surge, consent.force);
+  if (surge) return advanceSurge(observation, surge, consent);
   if (evictions.length > 0) {
     const clusters = evictions.map(({ cluster }) => cluster);
     return releaseWrite(planRelease(observation, evictions, consent), clusters, consent);

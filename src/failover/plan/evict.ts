@@ -1,94 +1,20 @@
 // The plan of a new eviction, for the command and the controller alike.
 import { listed } from '../../base/text.ts';
 import { isPlacedOn, type Target } from '../../karmada/api/binding.ts';
-import { changesBetween, sharesByName, sortedTargets } from '../../karmada/api/targets.ts';
+import { sharesByName } from '../../karmada/api/targets.ts';
 import { withHolds } from '../../moves/holds.ts';
 import { copyIn, type Observation } from '../../moves/observation.ts';
 import { planOf, type Plan } from '../../moves/plan.ts';
-import { gains } from '../../moves/replacement.ts';
 import { riskIf, type Risk } from '../../moves/risks.ts';
 import { normalEvent, type WaitStep, type Write } from '../../moves/step.ts';
+import { isSurging, withSurge } from '../../moves/surge/record.ts';
 import { runsToCompletion } from '../../status/completion.ts';
-import { describeCopy, isBroken, isDown, reportFrom, type Copy } from '../../status/copy.ts';
-import { withEvictions, type EvictionSpec } from '../protocol/edits.ts';
+import { describeCopy, isBroken, isDown } from '../../status/copy.ts';
+import type { EvictionSpec } from '../protocol/edits.ts';
 import { relocate } from '../protocol/relocate.ts';
-import {
-  evictionSpecFor,
-  purgeModeFor,
-  stateProblem,
-  type EvictionRequest,
-} from './eviction-spec.ts';
-import {
-  asScheduled,
-  hasFallback,
-  predictRelocation,
-  type PredictedRelocation,
-} from './relocation.ts';
-
-export interface PredictedEviction extends PredictedRelocation {
-  request: EvictionRequest;
-  /** For the clusters that were asked for, and for the broken ones that go with them. */
-  evictionSpecs: EvictionSpec[];
-}
-
-function predictLeaving(
-  observation: Observation,
-  request: EvictionRequest,
-  clusters: string[],
-): PredictedEviction {
-  const evictionSpecs = clusters.map((cluster) => evictionSpecFor(observation, cluster, request));
-  const next = withEvictions(observation.binding, evictionSpecs, observation.now);
-  return { ...predictRelocation(observation, next), request, evictionSpecs };
-}
-
-/** The copies that would gain replicas. */
-function gainers(observation: Observation, { prediction }: PredictedEviction): Copy[] {
-  const changes = changesBetween(
-    sortedTargets(observation.binding.spec.clusters),
-    prediction.after,
-  );
-  return changes.filter(gains).map(({ name }) => copyIn(observation, { name }));
-}
-
-function brokenGainers(observation: Observation, predicted: PredictedEviction): string[] {
-  const all = gainers(observation, predicted);
-  const broken = all.filter(isBroken);
-  const { binding } = observation;
-  const { isDrain, overrides } = predicted.request;
-  // Which members to drain is the operator's choice, unless nothing else would gain.
-  const isLeftToOperator = isDrain && broken.length < all.length;
-  // A Work that cannot be deleted would keep a Directly replacement from being sent at all.
-  const wouldFreeze = (cluster: string) =>
-    purgeModeFor(binding, overrides) === 'Directly' && isPlacedOn(binding, cluster);
-  const isSpared = (copy: Copy) => isDown(copy) && (isLeftToOperator || wouldFreeze(copy.cluster));
-  return broken.filter((copy) => !isSpared(copy)).map(({ cluster }) => cluster);
-}
-
-/**
- * The scheduler does not ask whether a cluster works. So in an incident the eviction takes in every
- * broken cluster that would gain, as long as the workload can still be scheduled.
- */
-export function predictEviction(
-  observation: Observation,
-  request: EvictionRequest,
-): PredictedEviction {
-  const { binding } = observation;
-  const isKnownBroken = (name: string) =>
-    reportFrom(binding, name) !== undefined && isBroken(copyIn(observation, { name }));
-  let predicted = predictLeaving(observation, request, request.clusters);
-  if (!request.clusters.every(isKnownBroken)) return predicted;
-  for (;;) {
-    const more = brokenGainers(observation, predicted);
-    if (more.length === 0) return predicted;
-    // Preserved state is read from the last task.
-    const wider = predictLeaving(observation, request, [...more, ...evictedClusters(predicted)]);
-    if (wider.prediction.failure) return predicted;
-    predicted = wider;
-  }
-}
-
-export const evictedClusters = ({ evictionSpecs }: PredictedEviction) =>
-  evictionSpecs.map(({ cluster }) => cluster);
+import { purgeModeFor, stateProblem, type EvictionRequest } from './eviction-spec.ts';
+import { evictedClusters, gainers, type PredictedEviction } from './predict-eviction.ts';
+import { asScheduled, hasFallback } from './relocation.ts';
 
 /** The scheduler may divide everything afresh, which takes replicas from clusters that are not evicted. */
 function copiesToHold(
@@ -106,6 +32,12 @@ function copiesToHold(
   );
 }
 
+/** An operator's incident does not wait for a surge. The controller's does, as new pods start Unhealthy. */
+function endsSurge(observation: Observation, { reason, clusters }: EvictionRequest): boolean {
+  const isIncident = clusters.every((name) => isBroken(copyIn(observation, { name })));
+  return isSurging(observation.binding) && reason === 'ManualEviction' && isIncident;
+}
+
 export function startEviction(
   observation: Observation,
   predicted: PredictedEviction,
@@ -116,9 +48,12 @@ export function startEviction(
     .map(({ name }) => name)
     .filter((name) => predicted.keepsDataOn.includes(name));
   const placed = clusters.filter((cluster) => isPlacedOn(observation.binding, cluster));
+  const next = endsSurge(observation, predicted.request)
+    ? withSurge(predicted.next, undefined)
+    : predicted.next;
   const relocation = {
     ...predicted,
-    next: withHolds(predicted.next, held, observation.now),
+    next: withHolds(next, held, observation.now),
     keepsCopiesOn: [...placed, ...heldAndLeft],
   };
   return relocate(
@@ -159,6 +94,11 @@ export function planEviction(observation: Observation, predicted: PredictedEvict
   const unnamed = listed(down.map(({ cluster }) => cluster));
   const risks = [
     ...plan.risks,
+    ...riskIf(
+      'surge',
+      endsSurge(observation, request) &&
+        'this ends its open surge, whose old replicas stay held until they are replaced',
+    ),
     ...riskIf('unnamed', unnamed && `to keep its replicas off ${unnamed}, add that to --cluster`),
     ...evictionSpecs.flatMap((each) => risksOn(observation, each, request)),
     ...riskIf(

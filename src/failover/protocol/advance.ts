@@ -3,7 +3,7 @@ import { textAt } from '../../base/json.ts';
 import { withAnnotations, withClusters, withoutCluster } from '../../karmada/api/binding-edits.ts';
 import { describeWorkloadOf, isPlacedOn, schedulerSays } from '../../karmada/api/binding.ts';
 import { manifestOf } from '../../karmada/api/work.ts';
-import { holdsOn } from '../../moves/holds.ts';
+import { holdsOn, isHeldOn } from '../../moves/holds.ts';
 import type { Observation } from '../../moves/observation.ts';
 import {
   pinBeforeLeaving,
@@ -128,8 +128,9 @@ export function cleanUp(observation: Observation, cluster: string, options: Unpi
   }
   // A surge releases the pins itself, and a held copy still needs its dependencies.
   if (surgeOf(binding)) return DONE;
-  const isHeld = holdsOn(binding).some(({ name }) => name === cluster);
-  return isHeld ? (liftHolds(observation) ?? DONE) : releasePins(observation, cluster, options);
+  return isHeldOn(binding, cluster)
+    ? (liftHolds(observation) ?? DONE)
+    : releasePins(observation, cluster, options);
 }
 
 /** The clusters on which it has an eviction, or something that one has left behind. */

@@ -4,6 +4,7 @@ import { describeLoss, lostWithChange } from '../../moves/data.ts';
 import { holdsOn, liftNeedlessHolds, withoutHolds } from '../../moves/holds.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { Refusal } from '../../moves/refusals.ts';
+import { areHoldsNeeded } from '../../moves/replacement.ts';
 import { writeFrom, type Step } from '../../moves/step.ts';
 import { surgeOf } from '../../moves/surge/record.ts';
 import { evictionsOf, type Eviction } from './eviction.ts';
@@ -29,6 +30,7 @@ export function liftHolds(observation: Observation): Step | undefined {
   if (latest && !latest.progress.replaced) {
     return isReplacementPlaced(binding, latest) ? liftNeedlessHolds(binding) : undefined;
   }
+  if (areHoldsNeeded(observation)) return undefined;
   const refusal = latest && unacceptedLoss(observation, latest);
   return refusal ?? writeFrom(binding, withoutHolds(binding), 'letting the other old replicas go');
 }

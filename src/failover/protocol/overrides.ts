@@ -1,6 +1,8 @@
 // The settings of an eviction that a user may give in place of the policy's.
-import type { Binding } from '../../karmada/api/binding.ts';
+import { lostWithCopy } from '../../moves/data.ts';
+import type { Observation } from '../../moves/observation.ts';
 import { writeFrom, type Write } from '../../moves/step.ts';
+import { isCustomKind } from '../../moves/volumes.ts';
 import { withProgress } from './edits.ts';
 import type { Eviction, Progress, PurgeMode } from './eviction.ts';
 
@@ -10,13 +12,21 @@ export interface EvictionOverrides {
   deleteData?: boolean;
 }
 
+/** What was once assumed, or could not be read, may be known by now. */
+function isKnownToLoseNothing(observation: Observation, cluster: string): boolean {
+  const { binding, works, details } = observation;
+  const isKnown =
+    works.has(cluster) && (!isCustomKind(binding) || details?.memberClaims.has(cluster) === true);
+  return isKnown && lostWithCopy(observation, cluster).length === 0;
+}
+
 function purgeSettings(
   progress: Progress,
   overrides: EvictionOverrides,
+  mayPurge: boolean,
 ): Pick<Progress, 'purge' | 'heldForData'> {
   const asked = overrides.purge ?? progress.heldForData ?? progress.purge;
-  const staysHeld =
-    progress.heldForData !== undefined && !overrides.deleteData && asked !== 'Never';
+  const staysHeld = progress.heldForData !== undefined && !mayPurge && asked !== 'Never';
   return staysHeld
     ? { purge: 'Never', heldForData: asked }
     : { purge: asked, heldForData: undefined };
@@ -24,12 +34,14 @@ function purgeSettings(
 
 /** A second `evict` can change the settings. This is how a user asks for a Held copy to go. */
 export function applyOverrides(
-  binding: Binding,
+  observation: Observation,
   { cluster, task, progress }: Eviction,
   overrides: EvictionOverrides,
 ): Write | undefined {
+  const { binding } = observation;
   const allowed = progress.purgeStartedAt === undefined ? overrides : {};
-  const { purge, heldForData } = purgeSettings(progress, allowed);
+  const mayPurge = allowed.deleteData === true || isKnownToLoseNothing(observation, cluster);
+  const { purge, heldForData } = purgeSettings(progress, allowed, mayPurge);
   const gracePeriodSeconds = allowed.gracePeriodSeconds ?? task.gracePeriodSeconds;
   const deleteData = overrides.deleteData || progress.deleteData;
   const isSame =

@@ -61,7 +61,7 @@ function describeArrival(plan: Plan, volume: Volume, cluster: string, isNewThere
       isThere === undefined && volume.source === 'template' && plan.kind === 'restore';
     return mayBeOld
       ? `it meets its old volume on ${cluster} again, if that is still there; what it wrote elsewhere does not follow`
-      : `the replacement starts with an empty volume on ${cluster}`;
+      : `the replacement starts with an empty volume on ${cluster}${isThere === undefined ? ', unless an old one is still there' : ''}`;
   }
   return isThere === undefined
     ? `whether ${cluster} has ${volume.name}, which it mounts, is unknown`

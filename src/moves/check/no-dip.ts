@@ -39,7 +39,7 @@ function emptiedClusters(plan: Plan): Risk[] {
     .map((name) => ({ key: `vacated ${name}`, message: `${name} ${fate}` }));
 }
 
-function clustersThatAreDown({ observation, before, after }: Plan): Risk[] {
+export function clustersThatAreDown({ observation, before, after }: Plan): Risk[] {
   const kept = after.filter(({ name }) => before.some((target) => target.name === name));
   const down = kept.map((target) => copyIn(observation, target)).filter(isDown);
   return down.map((copy) => ({ key: `obstacle ${copy.cluster}`, message: describeCopy(copy) }));

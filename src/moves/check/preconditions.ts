@@ -13,9 +13,11 @@ import type { Finding, SafetyRule } from './finding.ts';
 
 const OLDEST_MINOR_VERSION = 15;
 
-function openMove({ binding, kind, isSurge }: Plan): Finding | undefined {
+function openMove({ binding, kind, isSurge, eviction }: Plan): Finding | undefined {
   const hasEvictionHolds = isSurge === true && holdsOn(binding).length > 0;
-  if (kind === 'release' || !(isSurging(binding) || hasEvictionHolds)) return undefined;
+  if (kind === 'release' || eviction?.endsSurge || !(isSurging(binding) || hasEvictionHolds)) {
+    return undefined;
+  }
   return {
     reason: 'MoveOpen',
     problem: 'an earlier move still holds its old replicas',

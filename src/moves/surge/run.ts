@@ -7,8 +7,10 @@ import type { Observation } from '../observation.ts';
 import type { StepContext, Stepper } from '../operation.ts';
 import { planAsItStands, type Plan } from '../plan.ts';
 import { Refusal } from '../refusals.ts';
+import { describeStuck, replacementOf } from '../replacement.ts';
 import { DONE, type Step } from '../step.ts';
-import { advanceSurge, goBack } from './advance.ts';
+import { advanceSurge } from './advance.ts';
+import { goBack } from './go-back.ts';
 import { deadlineOf, surgeOf, type Surge } from './record.ts';
 import { startSurge, type SurgeStart } from './start.ts';
 
@@ -27,18 +29,25 @@ export function planOpenSurge(kind: Plan['kind'], observation: Observation): Pla
   return { ...planAsItStands(kind, observation), isSurge: true, isResumed: true, unchangedReason };
 }
 
-function failureOf({ binding }: Observation, surge: Surge): Failure | undefined {
+function failureOf({ binding, clusterState }: Observation, surge: Surge): Failure | undefined {
   const workload = describeWorkloadOf(binding);
   // Someone else may have settled it between two looks.
   const isBack =
     isSamePlacement(surge.before, binding.spec.clusters ?? []) && surge.stage === 'Moving';
   if (surge.stage === 'WentBack' || isBack) {
     const cause = surge.cause ?? 'its deadline passed';
-    const hint = 'its old pods were not touched; mend the cause, and repeat the command';
+    const hint = 'mend the cause, and repeat the command';
     return new Refusal(
       'ReplacementNotServing',
       `${workload} went back to its old placement: ${cause}`,
       hint,
+    );
+  }
+  const replacement = replacementOf(binding, surge.before, clusterState?.members);
+  if (surge.stage === 'Moving' && !replacement.serves) {
+    return new Refusal(
+      'ReplacementNotServing',
+      `${workload} was taken over by another run: ${describeStuck(replacement)}`,
     );
   }
   if (surge.cause === undefined) return undefined;
