@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { sharedControlPlane } from '../support/control-plane.js';
 import { keptOn, playKarmada } from '../support/karmada.js';
-import { binding, dependency, sharesOf } from '../support/objects.js';
+import { binding, dependency, EVENLY, sharesOf } from '../support/objects.js';
+import { answer, startProxy } from '../support/proxy.js';
 import { assertFails } from '../support/rules.js';
 import { eventually } from '../support/run.js';
 
@@ -91,4 +92,25 @@ test('an eviction that format 1 left open is finished, and then restored', async
   const { code, stderr } = await run('failover restore deploy web --cluster member1');
   assert.equal(code, 0, stderr);
   assert.deepEqual(sharesOf((await plane.get(web)).spec.clusters), { member1: 3, member2: 3 });
+});
+
+test('undo does not put a workload where its policy no longer allows it', async (t) => {
+  const { bindings, run } = await running(t, 'web');
+  await run(`${EVICT} --purge-mode Never`);
+  const placement = { ...EVENLY, clusterAffinity: { clusterNames: ['member2'] } };
+  const annotations = { 'policy.karmada.io/applied-placement': JSON.stringify(placement) };
+  await plane.patch(bindings[0], { metadata: { annotations }, spec: { placement } });
+  assertFails(await run('failover undo deploy web'), /cannot go back to member1/);
+});
+
+test('a user who may not list Works is stopped before the eviction is written', async (t) => {
+  const { bindings, run } = await running(t, 'web');
+  const { cluster } = await startProxy(
+    t,
+    plane,
+    ({ url }, response) =>
+      url.includes('/works') && answer(response, 403, { kind: 'Status', code: 403 }),
+  );
+  assertFails(await run(EVICT, { cluster }), /works/);
+  assert.equal((await plane.get(bindings[0])).spec.gracefulEvictionTasks, undefined);
 });

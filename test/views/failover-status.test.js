@@ -79,8 +79,8 @@ test('an open surge shows what it holds, and who settles it', async () => {
 
 test('a hold that Karmada has cleared early is reported', async () => {
   const shrunk = running('web', { on: { a: 3, b: 3 }, reports: { b: UNHEALTHY } });
-  const { surge } = await itemOf(surging(shrunk, { a: 6 }, {}));
-  assert.match(surge.warning, /cleared the hold on a early/);
+  const { holdWarning } = await itemOf(surging(shrunk, { a: 6 }, {}));
+  assert.match(holdWarning, /cleared the hold on a early/);
 });
 
 test("an eviction that is stuck gives the member's words", async () => {

@@ -113,6 +113,7 @@ export function planEviction(observation: Observation, predicted: PredictedEvict
     named: request.clusters,
     isDirect,
     isHeld,
+    endsSurge: endsSurge(observation, request),
   };
   return { ...plan, risks, eviction };
 }

@@ -10,6 +10,9 @@ import { planAsItStands, planOf, type Plan } from '../../moves/plan.ts';
 import { Refusal } from '../../moves/refusals.ts';
 import { obstacleToSurge } from '../../moves/surge/record.ts';
 import { withTrigger } from '../../moves/trigger.ts';
+import type { ClusterState } from '../../scheduler/cluster-state.ts';
+import { filterClusters } from '../../scheduler/filter/filters.ts';
+import { requestFor } from '../../scheduler/request.ts';
 import { serves } from '../../status/copy.ts';
 import { withoutEviction } from '../protocol/edits.ts';
 import type { Eviction } from '../protocol/eviction.ts';
@@ -18,6 +21,23 @@ import { predictRelocation, type PredictedRelocation } from './relocation.ts';
 export function oldCopyRuns({ works }: Observation, { cluster, progress }: Eviction): boolean {
   const work = works.get(cluster);
   return !progress.purgeStartedAt && work !== undefined && !isTerminating(work);
+}
+
+/** The scheduler leaves a written placement alone, and applies the policy only at the next change. */
+function isAdmitted(
+  binding: Binding,
+  cluster: string,
+  clusterState: ClusterState | undefined,
+): boolean {
+  const { placement, clusters = [] } = binding.spec;
+  const member = clusterState?.members.get(cluster);
+  if (!placement || !member) return true;
+  const request = requestFor(binding, placement, clusters, false);
+  return (placement.clusterAffinities ?? [undefined]).some((group) =>
+    filterClusters(new Map([[cluster, member]]), { ...request, group }).every(
+      ({ exclusion }) => !exclusion,
+    ),
+  );
 }
 
 /**
@@ -41,6 +61,7 @@ export function predictUndo(
     withClusters(lifted, placement),
     placement.map(({ name }) => name),
   );
+  if (!isAdmitted(restored, cluster, observation.clusterState)) return undefined;
   const group = mayWriteStatus ? progress.group : undefined;
   // Without its group on record, only a fresh scheduling goes back to an earlier one.
   const found = [restored, withTrigger(restored)]
