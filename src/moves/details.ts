@@ -30,6 +30,9 @@ interface DetailsRequest {
   clusters: readonly string[];
 }
 
+const byName = (objects: KubeObject[]) =>
+  new Map(objects.map((each) => [each.metadata.name, each]));
+
 function mayHaveMemberClaims(observation: Observation): boolean {
   return (
     isCustomKind(observation.binding) ||
@@ -41,7 +44,7 @@ function mayHaveMemberClaims(observation: Observation): boolean {
 class DetailsReader {
   private readonly options: ObserverOptions;
   private readonly memberLists = new Map<string, Promise<RawObject[] | undefined>>();
-  private readonly templateLists = new Map<string, Promise<KubeObject[]>>();
+  private readonly templateLists = new Map<string, Promise<Map<string, KubeObject>>>();
   private isOfMany = false;
   private customizations: Promise<KubeObject[]> | undefined;
 
@@ -96,9 +99,9 @@ class DetailsReader {
     const { fleet } = this.options;
     if (!this.isOfMany) return fleet.template(workload);
     const key = `${workload.apiVersion} ${workload.kind} ${workload.namespace}`;
-    const listing = this.templateLists.get(key) ?? fleet.templatesLike(workload);
+    const listing = this.templateLists.get(key) ?? fleet.templatesLike(workload).then(byName);
     this.templateLists.set(key, listing);
-    return (await listing).find(({ metadata }) => metadata.name === workload.name);
+    return (await listing).get(workload.name);
   }
 
   private async templateIfAllowed(binding: Binding): Promise<JsonObject | undefined> {

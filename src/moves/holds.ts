@@ -28,8 +28,9 @@ function withSuspended(binding: Binding, ours: string[] | undefined): Binding {
 
 /** By the user's own setting. */
 export function isDispatchingSuspended(binding: Binding, cluster: string): boolean {
+  if (!binding.spec.suspension) return false;
   return (
-    binding.spec.suspension?.dispatching === true || suspendedNames(binding).users.includes(cluster)
+    binding.spec.suspension.dispatching === true || suspendedNames(binding).users.includes(cluster)
   );
 }
 

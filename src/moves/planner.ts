@@ -40,7 +40,8 @@ export async function planAll(
 /** Undefined for a plan that needs no details. */
 function clustersToRead(plan: Plan | undefined): string[] | undefined {
   if (!plan || !(needsCheck(plan) || (isRunnable(plan) && plan.isResumed))) return undefined;
-  return [...new Set([...clustersOf(plan), ...underWay(plan.binding)])];
+  const clusters = clustersOf(plan);
+  return clusters.concat(underWay(plan.binding).filter((each) => !clusters.includes(each)));
 }
 
 /** The clusters on which an open move keeps an old copy. */

@@ -8,7 +8,7 @@ import { isDispatchingSuspended } from '../holds.ts';
 import { copyIn, manifestFor } from '../observation.ts';
 import { changesOf, isPlainMove, type Plan } from '../plan.ts';
 import { gains } from '../replacement.ts';
-import { isPresent, volumesOf } from '../volumes.ts';
+import { isPresent, mayHaveVolumes, volumesOf } from '../volumes.ts';
 import type { Finding, SafetyRule } from './finding.ts';
 
 type Obstacle = Pick<Finding, 'reason' | 'problem' | 'hint'> & { cluster: string };
@@ -25,6 +25,7 @@ function brokenCopy(copy: Copy): Obstacle | undefined {
 
 function missingClaim(plan: Plan, cluster: string): Obstacle | undefined {
   const { observation, eviction } = plan;
+  if (!mayHaveVolumes(observation)) return undefined;
   // A graceful move can afford to find out.
   const mustBeSure = eviction?.isDirect ?? isPlainMove(plan);
   for (const volume of volumesOf(observation).filter(({ source }) => source === 'independent')) {

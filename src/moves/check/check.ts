@@ -79,9 +79,14 @@ export function checkPlan(plan: Plan, run: CheckedRun, rules = SAFETY_RULES): Pl
 
 /** What each plan of a run must be checked against: the others may take a shared claim away with them. */
 export function runOf(plans: readonly Plan[], consent: Consent): CheckedRun {
-  const moving = plans.filter(needsCheck);
-  const leaving = new Map(moving.map((plan) => [keyOf(plan.binding), mayLeave(plan)]));
-  return { consent, isLeaving: (key, cluster) => leaving.get(key)?.includes(cluster) ?? false };
+  // Only a workload with a claim asks.
+  let moving: Map<string, Plan> | undefined;
+  const isLeaving = (key: string, cluster: string) => {
+    moving ??= new Map(plans.filter(needsCheck).map((plan) => [keyOf(plan.binding), plan]));
+    const plan = moving.get(key);
+    return plan !== undefined && mayLeave(plan).includes(cluster);
+  };
+  return { consent, isLeaving };
 }
 
 /** For a plan that is alone in its run. */

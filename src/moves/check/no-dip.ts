@@ -15,7 +15,7 @@ import type { SafetyRule } from './finding.ts';
 function readinessDip(plan: Plan): Risk[] {
   const changes = changesOf(plan);
   const readyOn = (name: string, replicas = 0) =>
-    Math.min(copyIn(plan.observation, { name, replicas }).ready, replicas);
+    replicas && Math.min(copyIn(plan.observation, { name, replicas }).ready, replicas);
   // An undo goes back to a copy that runs already.
   const runsAlready = ({ name, before }: Change) =>
     before !== undefined || (plan.kind === 'undo' && taskFor(plan.binding, name));
