@@ -32,7 +32,7 @@ export interface Plan extends Move {
 }
 
 export function planOf(kind: Plan['kind'], observation: Observation, prediction: Prediction): Plan {
-  return { ...moveFrom(observation.binding, prediction), kind, observation };
+  return Object.assign(moveFrom(observation.binding, prediction), { kind, observation });
 }
 
 /** A plan that leaves the placement to whatever the scheduler is doing already. */
@@ -41,18 +41,17 @@ export function planAsItStands(kind: Plan['kind'], observation: Observation): Pl
   return { ...planOf(kind, observation, prediction), dependsOnRoom: false };
 }
 
-// Every rule asks, and a preview may have tens of thousands of plans.
-const knownChanges = new WeakMap<Plan, Change[]>();
+// Every rule asks in turn, and a preview may have tens of thousands of plans.
+let latest: { plan: Plan; changes: Change[] } | undefined;
 
 /** Each cluster's change, with the old copies that are deleted. */
 export function changesOf(plan: Plan): readonly Change[] {
-  const known = knownChanges.get(plan);
-  if (known) return known;
+  if (latest?.plan === plan) return latest.changes;
   const { before, after, dropsCopiesOn = [] } = plan;
   const changes = changesBetween(before, after);
   const dropped = dropsCopiesOn.filter((name) => !after.some((target) => target.name === name));
   changes.push(...dropped.map((name) => ({ name, before: 0, after: undefined })));
-  knownChanges.set(plan, changes);
+  latest = { plan, changes };
   return changes;
 }
 

@@ -8,7 +8,7 @@ import { isDispatchingSuspended } from '../holds.ts';
 import { copyIn, manifestFor } from '../observation.ts';
 import { changesOf, isPlainMove, type Plan } from '../plan.ts';
 import { gains } from '../replacement.ts';
-import { isPresent, mayHaveVolumes, volumesOf } from '../volumes.ts';
+import { isPresent, volumesOf, type Volume } from '../volumes.ts';
 import type { Finding, SafetyRule } from './finding.ts';
 
 type Obstacle = Pick<Finding, 'reason' | 'problem' | 'hint'> & { cluster: string };
@@ -23,12 +23,11 @@ function brokenCopy(copy: Copy): Obstacle | undefined {
   return { cluster, reason, problem: describeCopy(copy) };
 }
 
-function missingClaim(plan: Plan, cluster: string): Obstacle | undefined {
+function missingClaim(plan: Plan, cluster: string, volumes: Volume[]): Obstacle | undefined {
   const { observation, eviction } = plan;
-  if (!mayHaveVolumes(observation)) return undefined;
   // A graceful move can afford to find out.
   const mustBeSure = eviction?.isDirect ?? isPlainMove(plan);
-  for (const volume of volumesOf(observation).filter(({ source }) => source === 'independent')) {
+  for (const volume of volumes) {
     const isThere = isPresent(volume, observation, cluster);
     if (isThere === true || (isThere === undefined && !mustBeSure)) continue;
     const lacks = isThere === false ? 'lacks' : 'may lack';
@@ -57,7 +56,7 @@ function immutableField({ binding, observation }: Plan, change: Change): Obstacl
   };
 }
 
-function obstacleTo(plan: Plan, change: Change): Obstacle | undefined {
+function obstacleTo(plan: Plan, change: Change, independent: Volume[]): Obstacle | undefined {
   const { name: cluster } = change;
   const refused = immutableField(plan, change);
   if (refused || change.after === undefined || !gains(change)) return refused;
@@ -72,7 +71,7 @@ function obstacleTo(plan: Plan, change: Change): Obstacle | undefined {
   const suspended: Obstacle | undefined = isDispatchingSuspended(plan.binding, cluster)
     ? { cluster, reason: 'DispatchingSuspended', problem: `dispatching to ${cluster} is suspended` }
     : undefined;
-  const claim = change.before === undefined ? missingClaim(plan, cluster) : undefined;
+  const claim = change.before === undefined ? missingClaim(plan, cluster, independent) : undefined;
   return brokenCopy(copy) ?? suspended ?? claim;
 }
 
@@ -95,7 +94,10 @@ function isIncident({ kind, eviction, before, observation }: Plan): boolean {
 
 export const canServeRule: SafetyRule = (plan) => {
   const changes = changesOf(plan);
-  const obstacles = changes.flatMap((change) => obstacleTo(plan, change) ?? []);
+  const independent = volumesOf(plan.observation).filter(({ source }) => source === 'independent');
+  const obstacles = changes
+    .map((change) => obstacleTo(plan, change, independent))
+    .filter((each) => each !== undefined);
   const risks = obstacles.map(({ cluster, problem }) => ({
     key: `obstacle ${cluster}`,
     message: problem,

@@ -5,7 +5,7 @@ import { runsToCompletion } from '../../status/completion.ts';
 import { changesPlacement, isRunnable, type Skip } from '../move.ts';
 import { NO_CONSENT, type Consent, type Plan } from '../plan.ts';
 import { Refusal } from '../refusals.ts';
-import { distinctRisks } from '../risks.ts';
+import { distinctRisks, type Risk } from '../risks.ts';
 import { volumesOf } from '../volumes.ts';
 import { canServeRule } from './can-serve.ts';
 import type { CheckedRun, Finding, SafetyRule } from './finding.ts';
@@ -63,9 +63,13 @@ function skipOf(
 
 export function checkPlan(plan: Plan, run: CheckedRun, rules = SAFETY_RULES): Plan {
   if (!needsCheck(plan)) return plan;
-  const results = rules.map((rule) => rule(plan, run));
-  const findings = results.flatMap((result) => result.findings);
-  const risks = distinctRisks([...results.flatMap((result) => result.risks), ...plan.risks]);
+  const findings: Finding[] = [];
+  const found: Risk[] = [];
+  for (const result of rules.map((rule) => rule(plan, run))) {
+    findings.push(...result.findings);
+    found.push(...result.risks);
+  }
+  const risks = distinctRisks([...found, ...plan.risks]);
   const hasData = volumesOf(plan.observation).length + unknownClaims(plan).length > 0;
   const checked = { ...plan, risks, isStateful: hasData || runsToCompletion(plan.binding) };
 

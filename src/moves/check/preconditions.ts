@@ -96,6 +96,6 @@ const CHECKS = [
 ];
 
 export const preconditions: SafetyRule = (plan) => ({
-  findings: CHECKS.flatMap((check) => check(plan) ?? []),
+  findings: CHECKS.map((check) => check(plan)).filter((each) => each !== undefined),
   risks: [],
 });
