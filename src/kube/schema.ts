@@ -135,3 +135,14 @@ export function partitionFailures<T>(results: Iterable<T | Failure>): Partitione
   }
   return partitioned;
 }
+
+/** A Resource, as we store it in a file. */
+export const resourceSchema = fields({
+  group: text,
+  version: text,
+  kind: text,
+  plural: text,
+  namespaced: boolean,
+  singular: optional(text),
+  shortNames: optional(listOf(text)),
+});

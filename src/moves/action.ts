@@ -8,7 +8,6 @@ import { listDependencies } from '../propagation/dependencies.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
 import { carryOutSteps } from './carry-out.ts';
 import { checkPlan, runOf } from './check/check.ts';
-import type { CheckedRun } from './check/finding.ts';
 import { observationOf, type Observation } from './observation.ts';
 import type { Operation } from './operation.ts';
 import type { Plan } from './plan.ts';
@@ -47,7 +46,7 @@ export interface ActionSetup {
 }
 
 // Waiting moves share one reading of the clusters for this long.
-const CLUSTERS_LIFETIME = 1000;
+export const CLUSTERS_LIFETIME = 1000;
 
 /** A run in one wave lists once, however many namespaces it has. */
 function namespacesToList(candidates: WaveCandidate[], { confirmed }: ActionSetup) {
@@ -59,9 +58,8 @@ function namespacesToList(candidates: WaveCandidate[], { confirmed }: ActionSetu
 
 /** Plans and checks one move again, just before its write. */
 export function recheck(operation: Operation, plan: Plan, { confirmed }: ActionSetup) {
-  let run: CheckedRun | undefined;
-  return (observation: Observation) =>
-    checkPlan(operation.plan(observation, plan), (run ??= runOf(confirmed, operation.consent)));
+  const run = runOf(confirmed, operation.consent);
+  return (observation: Observation) => checkPlan(operation.plan(observation, plan), run);
 }
 
 export function toMoveAction(operation: Operation, setup: ActionSetup): MoveAction {

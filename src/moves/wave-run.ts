@@ -6,7 +6,7 @@ import { describeWorkloadOf, type Binding, type Target } from '../karmada/api/bi
 import { sortedTargets } from '../karmada/api/targets.ts';
 import { reread, type PollOptions } from '../karmada/fleet/poll.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
-import type { MoveAction, WaveCandidate } from './action.ts';
+import { CLUSTERS_LIFETIME, type MoveAction, type WaveCandidate } from './action.ts';
 import { awaitServing, awaitSummaries, summariesShowWave } from './between-waves.ts';
 import { worseThanConfirmed } from './move.ts';
 import type { Plan } from './plan.ts';
@@ -145,7 +145,11 @@ export class WaveRun {
   /** Says whether all of them became healthy. */
   private async awaitHealth(moves: Pick<Plan, 'binding' | 'before'>[]): Promise<boolean> {
     const { poll, onWait, onFailure } = this.options;
-    const readClusters = reusedFor(1000, poll.client.clock, this.action.readClusterState);
+    const readClusters = reusedFor(
+      CLUSTERS_LIFETIME,
+      poll.client.clock,
+      this.action.readClusterState,
+    );
     const results = moves.map(async (move) => {
       const { binding } = move;
       const result = await catchFailure(

@@ -1,6 +1,11 @@
 // A rebalance, as an action that waves can carry out.
 import { withAnnotations } from '../karmada/api/binding-edits.ts';
-import { describeWorkloadOf, resourceOf, type Binding } from '../karmada/api/binding.ts';
+import {
+  describeWorkloadOf,
+  placedClusters,
+  resourceOf,
+  type Binding,
+} from '../karmada/api/binding.ts';
 import {
   recheck,
   toMoveAction,
@@ -9,6 +14,7 @@ import {
   type MoveRun,
 } from '../moves/action.ts';
 import type { Observation } from '../moves/observation.ts';
+import type { Operation } from '../moves/operation.ts';
 import type { Consent, Plan } from '../moves/plan.ts';
 import { Refusal } from '../moves/refusals.ts';
 import { normalEvent } from '../moves/step.ts';
@@ -19,7 +25,6 @@ import { withTrigger } from '../moves/trigger.ts';
 import { NO_MARK, type Journal } from './journal.ts';
 import { planRebalance } from './plan.ts';
 import { awaitScheduling, trigger, type TriggerOptions } from './reschedule.ts';
-import type { Operation } from '../moves/operation.ts';
 
 export interface RebalanceSettings {
   consent: Consent;
@@ -34,7 +39,7 @@ function surgeStart(
   { consent, timeout, journal }: RebalanceSettings,
 ): SurgeStart {
   const mark = journal?.annotation() ?? {};
-  const clusters = (binding.spec.clusters ?? []).map(({ name }) => name);
+  const clusters = placedClusters(binding);
   const record = {
     // A move that has gone back is tried again when the run is repeated.
     onGoingBack: journal && { annotations: NO_MARK },

@@ -2,7 +2,7 @@
 import { isWorkload } from '../karmada/api/binding.ts';
 import { checkAlone, checkPlan } from '../moves/check/check.ts';
 import type { CheckedRun } from '../moves/check/finding.ts';
-import { clustersThatAreDown, DIP } from '../moves/check/no-dip.ts';
+import { DIP, keptCopyRisks } from '../moves/check/no-dip.ts';
 import {
   changesPlacement,
   isRunnable,
@@ -15,6 +15,7 @@ import { isOvercommitRisk } from '../moves/overcommit.ts';
 import { planOf, unscheduledPlan, type Plan } from '../moves/plan.ts';
 import { cannotSurge, obstacleToSurge, surgeOf } from '../moves/surge/record.ts';
 import { planOpenSurge } from '../moves/surge/run.ts';
+import { isDown } from '../status/copy.ts';
 import { unchangedReasonOf } from './unchanged-reason.ts';
 
 export interface PlanOptions {
@@ -46,7 +47,7 @@ export function planRebalance(observation: Observation, { isBulk, isSurge }: Pla
   if (prediction.skipReason) return unscheduledPlan(plan, prediction.skipReason, isBulk);
   if (clusterState && !changesPlacement(plan)) plan.unchangedReason = unchangedReasonOf(prediction);
 
-  if (plan.unchangedReason) plan.risks.push(...clustersThatAreDown(plan));
+  if (plan.unchangedReason) plan.risks.push(...keptCopyRisks(plan, isDown));
 
   const skipped = isBulk ? skipInBulk(plan) : undefined;
   if (skipped) return { ...plan, skipped };

@@ -87,17 +87,13 @@ export async function select(
   return selected;
 }
 
-/** A bulk choice has listed the bindings already. Each wave looks again, so a warning is given once. */
+/** A bulk choice has listed the bindings already. */
 export async function observerFor(
   { listed, failures }: Selected,
   fleet: Fleet,
   { printer, host }: Session,
 ): Promise<ObserverOptions> {
-  const given = new Set<string>();
-  const warn = (message: string) => {
-    if (!given.has(message)) printer.warn(message);
-    given.add(message);
-  };
+  const { warn } = printer;
   const index = listed
     ? new Dependencies(listed, failures.length === 0)
     : await listDependencies(fleet, [fleet.namespace], warn);

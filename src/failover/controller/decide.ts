@@ -1,5 +1,6 @@
 // What the controller does next about one binding. Pure, like the protocol that it calls.
 import { withAnnotations } from '../../karmada/api/binding-edits.ts';
+import { placedClusters } from '../../karmada/api/binding.ts';
 import { supportsEvictions } from '../../moves/check/preconditions.ts';
 import { holdsOn } from '../../moves/holds.ts';
 import type { Observation } from '../../moves/observation.ts';
@@ -19,7 +20,7 @@ import { restoreIfDue, settleSurge } from './restore.ts';
 /** The next step of each eviction, and of each pin or record that one has left behind. */
 function continueEvictions(observation: Observation): Decision[] {
   const { binding, now } = observation;
-  const placed = (binding.spec.clusters ?? []).map(({ name }) => name);
+  const placed = placedClusters(binding);
   const held = holdsOn(binding).map(({ name }) => name);
   return clustersWithRecords(observation).map((cluster) => {
     const decision = decisionOf(continueOn(observation, cluster), now);

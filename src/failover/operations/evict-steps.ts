@@ -19,8 +19,8 @@ import { DONE, firstOf, type Step } from '../../moves/step.ts';
 import { skipReasonOf } from '../../scheduler/reasons.ts';
 import { startEviction } from '../plan/evict.ts';
 import { predictEviction, type PredictedEviction } from '../plan/predict-eviction.ts';
-import { advanceEviction, cleanUp, clustersWithRecords } from '../protocol/advance.ts';
-import { evictionFrom, evictionsOf, graceEnd, type Eviction } from '../protocol/eviction.ts';
+import { advanceEviction, cleanUp, clustersWithLeftovers } from '../protocol/advance.ts';
+import { clustersHeldForData, evictionsOf, graceEnd, type Eviction } from '../protocol/eviction.ts';
 import { applyOverrides, type EvictionOverrides } from '../protocol/overrides.ts';
 import { isReplacementPlaced, replacementFor } from '../protocol/phase.ts';
 
@@ -76,8 +76,7 @@ export function continueEvicting(observation: Observation, options: EvictOptions
       : undefined;
     return changed ?? advancePatiently(observation, eviction, consent.force);
   });
-  const tidying = clustersWithRecords(observation)
-    .filter((cluster) => !evictionFrom(binding, cluster))
+  const tidying = clustersWithLeftovers(observation)
     .map((cluster) =>
       cleanUp(observation, cluster, {
         deletesData: overrides.deleteData && clusters.includes(cluster),
@@ -157,9 +156,7 @@ export function nextEvictStep(
     return withoutReplacement(binding, plan, force, context);
   }
   if (step.kind === 'done') {
-    const held = evictions
-      .filter(({ progress }) => progress.heldForData)
-      .map(({ cluster }) => cluster);
+    const held = clustersHeldForData(evictions);
     if (held.length > 0) {
       context.onNote(
         `its old copy on ${listed(held)} is Held, and runs until --delete-data is given`,

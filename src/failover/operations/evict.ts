@@ -12,7 +12,7 @@ import { Refusal, refusalIfNotScheduled } from '../../moves/refusals.ts';
 import type { Step } from '../../moves/step.ts';
 import { planEviction } from '../plan/evict.ts';
 import { keptClaimRisks } from '../plan/kept-claims.ts';
-import { evictionFrom, worksNeeded } from '../protocol/eviction.ts';
+import { clustersHeldForData, evictionFrom, worksNeeded } from '../protocol/eviction.ts';
 import { withMalformedRisk } from './common.ts';
 import {
   continueEvicting,
@@ -60,9 +60,7 @@ function planResume(observation: Observation, options: EvictOptions): Plan {
 
   const step = continueEvicting(observation, options);
   const isOver = step.kind === 'done';
-  const held = evictions
-    .filter(({ progress }) => progress.heldForData)
-    .map(({ cluster }) => cluster);
+  const held = clustersHeldForData(evictions);
   if (isOver && consent.isBulk) {
     const message = `it has been evicted from ${listed(clusters)} already`;
     return { ...plan, skipped: { kind: 'NothingToDo', message } };

@@ -4,7 +4,7 @@ import { describeWorkloadOf } from '../../karmada/api/binding.ts';
 import type { Pin } from '../../karmada/api/pins.ts';
 import { changesPlacement } from '../../moves/move.ts';
 import type { Observation } from '../../moves/observation.ts';
-import type { StepContext, Operation } from '../../moves/operation.ts';
+import type { Operation, StepContext } from '../../moves/operation.ts';
 import { orphanedPins, pinnedClusters, releaseOrphanedPin } from '../../moves/pinning.ts';
 import { planAsItStands, type Consent, type Plan } from '../../moves/plan.ts';
 import { Refusal } from '../../moves/refusals.ts';
@@ -17,8 +17,7 @@ import { isData } from '../../moves/volumes.ts';
 import { skipReasonOf } from '../../scheduler/reasons.ts';
 import { keptClaimRisks } from '../plan/kept-claims.ts';
 import { planRelease, releaseWrite } from '../plan/release.ts';
-import { cleanUp, clustersWithRecords } from '../protocol/advance.ts';
-import { evictionFrom } from '../protocol/eviction.ts';
+import { cleanUp, clustersWithLeftovers } from '../protocol/advance.ts';
 import { evictionsFrom, nothingTo, withMalformedRisk } from './common.ts';
 
 interface ReleaseOptions {
@@ -44,9 +43,8 @@ const orphansOn = (observation: Observation, options: ReleaseOptions) =>
 /** `staying` are the clusters that this release makes it leave, whose new pins must stay. */
 function tidyUp(observation: Observation, options: ReleaseOptions, staying: string[] = []): Step {
   const deletesData = options.consent.deleteData;
-  const steps = clustersWithRecords(observation)
+  const steps = clustersWithLeftovers(observation)
     .filter((cluster) => isWanted(cluster, options) && !staying.includes(cluster))
-    .filter((cluster) => !evictionFrom(observation.binding, cluster))
     .map((cluster) => cleanUp(observation, cluster, { hasJustEnded: true, deletesData }));
   return (
     releaseOrphanedPin(observation, orphansOn(observation, options), deletesData) ?? firstOf(steps)

@@ -27,7 +27,7 @@ function planOn(observation: Observation, { cluster, consent }: RestoreOptions):
   if (resumed) return resumed;
   const eviction = evictionFrom(binding, cluster);
   if (eviction) return planRestore(observation, eviction, consent.isBulk);
-  if (isPlacedOn(binding, cluster)) return planBackAlready('undo', observation);
+  if (isPlacedOn(binding, cluster)) return planBackAlready(observation);
   return nothingTo('restore', planAsItStands('restore', observation));
 }
 

@@ -9,7 +9,7 @@ import { surgeOf } from '../../moves/surge/record.ts';
 import { surgeSteps } from '../../moves/surge/run.ts';
 import { restoreStart } from '../plan/restore.ts';
 import { cannotGoBack, predictUndo } from '../plan/undo.ts';
-import { cleanUp, clustersWithRecords, continueOn } from '../protocol/advance.ts';
+import { cleanUp, clustersWithLeftovers, continueOn } from '../protocol/advance.ts';
 import { evictionFrom } from '../protocol/eviction.ts';
 import { finishPurge } from '../protocol/purge.ts';
 import { relocate } from '../protocol/relocate.ts';
@@ -42,10 +42,7 @@ function undoSteps(
     const eviction = cluster === undefined ? undefined : evictionFrom(binding, cluster);
     if (!eviction) {
       const clusters = cluster === undefined ? returnedTo(observation, undefined) : [cluster];
-      const others = clustersWithRecords(observation).filter(
-        (each) => !evictionFrom(binding, each),
-      );
-      const tidying = others
+      const tidying = clustersWithLeftovers(observation)
         .map((each) => cleanUp(observation, each, {}))
         .filter(({ kind }) => kind === 'write');
       return firstOf([
@@ -68,9 +65,9 @@ function undoSteps(
   };
 }
 
-export function planBackAlready(kind: Plan['kind'], observation: Observation): Plan {
+export function planBackAlready(observation: Observation): Plan {
   return {
-    ...planAsItStands(kind, observation),
+    ...planAsItStands('undo', observation),
     isResumed: true,
     unchangedReason: 'it is back already',
   };

@@ -35,7 +35,7 @@ export function undoOperation(
       if (resumed) return resumed;
       const eviction = latest(observation.binding);
       if (eviction) return withMalformedRisk(planUndo(observation, eviction, consent.force));
-      if (isBack(observation)) return planBackAlready('undo', observation);
+      if (isBack(observation)) return planBackAlready(observation);
       return nothingTo('undo', planAsItStands('undo', observation));
     },
     steps(plan, context) {

@@ -2,17 +2,18 @@
 import { describeWorkloadOf, isPlacedOn, isWorkload } from '../../karmada/api/binding.ts';
 import { checkPlan, runOf, SAFETY_RULES } from '../../moves/check/check.ts';
 import { arrivals, keepsDataRule } from '../../moves/check/keeps-data.ts';
+import { keptCopyRisks } from '../../moves/check/no-dip.ts';
 import { holdsOn } from '../../moves/holds.ts';
 import type { Move } from '../../moves/move.ts';
-import { copyIn, type Observation } from '../../moves/observation.ts';
+import type { Observation } from '../../moves/observation.ts';
 import { addOvercommitRisks, overcommitsOf, type Overcommit } from '../../moves/overcommit.ts';
 import { keptData } from '../../moves/pinning.ts';
-import { NO_CONSENT, planOf, type Plan } from '../../moves/plan.ts';
+import { NO_CONSENT, planOf } from '../../moves/plan.ts';
 import { distinctRisks, type Risk } from '../../moves/risks.ts';
 import { volumesOf } from '../../moves/volumes.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { predict } from '../../scheduler/predict.ts';
-import { describeCopy, isBroken } from '../../status/copy.ts';
+import { isBroken } from '../../status/copy.ts';
 import { evictionsOf } from '../protocol/eviction.ts';
 import { purgeModeFor } from './eviction-spec.ts';
 import { asIfEvicted, asScheduled, hasFallback } from './relocation.ts';
@@ -72,12 +73,6 @@ function lostVolumes(observation: Observation, cluster: string): Risk[] {
   }));
 }
 
-function unhealthySurvivors({ observation, before, after }: Plan): Risk[] {
-  const kept = after.filter(({ name }) => before.some((target) => target.name === name));
-  const broken = kept.map((target) => copyIn(observation, target)).filter(isBroken);
-  return broken.map((copy) => ({ key: `obstacle ${copy.cluster}`, message: describeCopy(copy) }));
-}
-
 /** Takes workloads a few at a time, so that a screen can stay responsive meanwhile. */
 export class Simulator {
   private readonly failed: readonly string[];
@@ -124,7 +119,7 @@ export class Simulator {
       ...lost.flatMap((cluster) => lostVolumes(observation, cluster)),
       ...remains,
       ...(lost.length > 0 ? arrivals(plan) : []),
-      ...(isTouched ? unhealthySurvivors(plan) : []),
+      ...(isTouched ? keptCopyRisks(plan, isBroken) : []),
     ];
     return { move: { ...plan, risks: distinctRisks(risks) }, isStranded, hasNoFallback };
   }

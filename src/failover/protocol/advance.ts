@@ -148,6 +148,13 @@ export function clustersWithRecords(observation: Observation): string[] {
   ];
 }
 
+/** Those of them on which it has no eviction any more. */
+export function clustersWithLeftovers(observation: Observation): string[] {
+  return clustersWithRecords(observation).filter(
+    (each) => !evictionFrom(observation.binding, each),
+  );
+}
+
 /** The next step on one cluster, with nothing asked for. Each step is safe to stop after. */
 export function continueOn(observation: Observation, cluster: string): Step {
   const eviction = evictionFrom(observation.binding, cluster);

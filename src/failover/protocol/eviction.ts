@@ -2,7 +2,12 @@
 import { picklist, type InferOutput } from 'valibot';
 import type { Failure } from '../../base/errors.ts';
 import { targets, type EvictionTask } from '../../karmada/api/binding-schema.ts';
-import { isBuiltInFailover, tasksOf, type Binding } from '../../karmada/api/binding.ts';
+import {
+  isBuiltInFailover,
+  placedClusters,
+  tasksOf,
+  type Binding,
+} from '../../karmada/api/binding.ts';
 import { ClusterAnnotation } from '../../karmada/api/cluster-annotation.ts';
 import { malformedPin } from '../../karmada/api/pins.ts';
 import { OUR_NAME } from '../../karmada/api/resources.ts';
@@ -95,6 +100,10 @@ export function evictionFrom(binding: Binding, cluster: string): Eviction | unde
   return evictionsOf(binding).find((eviction) => eviction.cluster === cluster);
 }
 
+export function clustersHeldForData(evictions: readonly Eviction[]): string[] {
+  return evictions.filter(({ progress }) => progress.heldForData).map(({ cluster }) => cluster);
+}
+
 export function graceEnd({ task, startedAt }: Eviction): number {
   return startedAt + (task.gracePeriodSeconds ?? DEFAULT_GRACE_SECONDS) * 1000;
 }
@@ -105,7 +114,7 @@ export function worksNeeded(binding: Binding): string[] {
     const eviction = evictionFrom(binding, fromCluster);
     if (!eviction) return [];
     const hasState = eviction.task.preservedLabelState && !eviction.progress.stateChecked;
-    const replacements = hasState ? (binding.spec.clusters ?? []).map(({ name }) => name) : [];
+    const replacements = hasState ? placedClusters(binding) : [];
     return eviction.progress.purged ? replacements : [fromCluster, ...replacements];
   });
 }

@@ -2,7 +2,7 @@
 // restart loses nothing, and is written only when health changes. A malformed timer starts again,
 // which can only delay an eviction.
 import { number, type InferOutput } from 'valibot';
-import type { Binding } from '../../karmada/api/binding.ts';
+import { placedClusters, type Binding } from '../../karmada/api/binding.ts';
 import { ClusterAnnotation } from '../../karmada/api/cluster-annotation.ts';
 import { fieldsAndMore, optional, timestamp } from '../../kube/schema.ts';
 import { copyIn, type Observation } from '../../moves/observation.ts';
@@ -49,7 +49,7 @@ function nextTimer(observation: Observation, cluster: string, isArmed: boolean):
 /** The annotations that bring the timers up to date; undefined if they are. */
 export function timerChanges(observation: Observation, isArmed: boolean) {
   const { binding } = observation;
-  const placed = isArmed ? (binding.spec.clusters ?? []).map(({ name }) => name) : [];
+  const placed = isArmed ? placedClusters(binding) : [];
   const changes = [...new Set([...placed, ...TIMERS.clusters(binding)])]
     .flatMap((cluster) =>
       Object.entries(TIMERS.write(cluster, nextTimer(observation, cluster, isArmed))),

@@ -69,6 +69,10 @@ export function isWorkload({ spec }: Binding): boolean {
   return Boolean(spec.replicas || spec.replicaRequirements || spec.components?.length);
 }
 
+export function placedClusters({ spec }: Binding): string[] {
+  return (spec.clusters ?? []).map(({ name }) => name);
+}
+
 export function isPlacedOn({ spec }: Binding, cluster: string): boolean {
   return spec.clusters?.some(({ name }) => name === cluster) ?? false;
 }

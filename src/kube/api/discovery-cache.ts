@@ -4,7 +4,7 @@ import { Failure } from '../../base/errors.ts';
 import { parseJson } from '../../base/json.ts';
 import { replaceFile } from '../files/write.ts';
 import type { Resource } from '../objects.ts';
-import { boolean, fields, listOf, optional, text, validate } from '../schema.ts';
+import { listOf, resourceSchema, validate } from '../schema.ts';
 import type { Client } from './client.ts';
 import { discover } from './discovery.ts';
 
@@ -12,17 +12,7 @@ const MAX_FILE_AGE = 6 * 3_600_000;
 // A controller must notice a new CRD, without asking each time that it meets an unknown kind.
 const REDISCOVER_AFTER = 60_000;
 
-const fileSchema = listOf(
-  fields({
-    group: text,
-    version: text,
-    kind: text,
-    plural: text,
-    namespaced: boolean,
-    singular: optional(text),
-    shortNames: optional(listOf(text)),
-  }),
-);
+const fileSchema = listOf(resourceSchema);
 
 /** The server's resources, cached on disk between commands. */
 export class DiscoveryCache {

@@ -3,7 +3,7 @@ import { sumOf } from '../../base/collections.ts';
 import { count } from '../../base/text.ts';
 import { isDivided, isWorkload, taskFor } from '../../karmada/api/binding.ts';
 import { growthOf, totalReplicas, type Change } from '../../karmada/api/targets.ts';
-import { describeCopy, isDown } from '../../status/copy.ts';
+import { describeCopy, isDown, type Copy } from '../../status/copy.ts';
 import { changesPlacement } from '../move.ts';
 import { copyIn } from '../observation.ts';
 import { changesOf, type Plan } from '../plan.ts';
@@ -39,10 +39,14 @@ function emptiedClusters(plan: Plan): Risk[] {
     .map((name) => ({ key: `vacated ${name}`, message: `${name} ${fate}` }));
 }
 
-export function clustersThatAreDown({ observation, before, after }: Plan): Risk[] {
+/** A warning for each copy that the plan keeps, and that is in a bad state. */
+export function keptCopyRisks(
+  { observation, before, after }: Plan,
+  isBad: (copy: Copy) => boolean,
+): Risk[] {
   const kept = after.filter(({ name }) => before.some((target) => target.name === name));
-  const down = kept.map((target) => copyIn(observation, target)).filter(isDown);
-  return down.map((copy) => ({ key: `obstacle ${copy.cluster}`, message: describeCopy(copy) }));
+  const bad = kept.map((target) => copyIn(observation, target)).filter(isBad);
+  return bad.map((copy) => ({ key: `obstacle ${copy.cluster}`, message: describeCopy(copy) }));
 }
 
 /** Under Duplicated, no other cluster takes over the replicas of a copy that goes. */
@@ -68,7 +72,7 @@ export const noDipRule: SafetyRule = (plan) => {
     ...emptiedClusters(plan),
     ...lostReplicas(plan),
     ...(isGraceful ? [] : readinessDip(plan)),
-    ...clustersThatAreDown(plan),
+    ...keptCopyRisks(plan, isDown),
     ...riskIf('no health rule', isBlind && blindness),
   ];
   return { findings: [], risks };

@@ -5,7 +5,7 @@ import { isForbidden, isRefusal } from '../../../kube/api/errors.ts';
 import type { KubeObject } from '../../../kube/objects.ts';
 import { partitionFailures, validate } from '../../../kube/schema.ts';
 import { bindingSchema } from '../../api/binding-schema.ts';
-import { isWorkload, taskFor, tasksOf, type Binding } from '../../api/binding.ts';
+import { isWorkload, placedClusters, taskFor, tasksOf, type Binding } from '../../api/binding.ts';
 import { storageOf } from '../../api/storage.ts';
 import { manifestOf, permanentIdOf, type Work } from '../../api/work.ts';
 import type { Fleet } from '../fleet.ts';
@@ -54,7 +54,7 @@ export async function captureWorks(
     objects.map((object) => validate(bindingSchema, object)),
   );
   const requests = bindings.map((binding) => {
-    const placed = isWorkload(binding) ? (binding.spec.clusters ?? []).map(({ name }) => name) : [];
+    const placed = isWorkload(binding) ? placedClusters(binding) : [];
     return {
       binding,
       clusters: [...placed, ...tasksOf(binding).map(({ fromCluster }) => fromCluster)],

@@ -2,13 +2,20 @@
 import { Failure } from '../../../base/errors.ts';
 import { parseJson, textAt } from '../../../base/json.ts';
 import type { KubeObject, Resource } from '../../../kube/objects.ts';
-import { validateOrThrow, fields, listOf, optional, text, boolean } from '../../../kube/schema.ts';
+import {
+  fields,
+  listOf,
+  optional,
+  resourceSchema,
+  text,
+  validateOrThrow,
+} from '../../../kube/schema.ts';
+import { OUR_PREFIX } from '../../api/resources.ts';
 import {
   describeKarmadaVersion,
   parseKarmadaVersion,
   type KarmadaVersion,
 } from '../../api/version.ts';
-import { OUR_PREFIX } from '../../api/resources.ts';
 import { isMemberFailureReason, MemberFailure } from '../member.ts';
 
 /** On a binding: its workload's labels, as JSON. The workload itself is not saved. */
@@ -27,16 +34,6 @@ export interface Header {
   karmadaVersion?: KarmadaVersion;
   resources: Resource[];
 }
-
-const resourceSchema = fields({
-  group: text,
-  version: text,
-  kind: text,
-  plural: text,
-  namespaced: boolean,
-  singular: optional(text),
-  shortNames: optional(listOf(text)),
-});
 
 const headerSchema = fields({
   data: fields({ formatVersion: text, karmadaVersion: optional(text), resources: text }),
