@@ -58,3 +58,45 @@ export function parseJson(text: string): Json | undefined {
     return undefined;
   }
 }
+
+/** Empty unless there is a map. */
+export function mapAt(value: unknown, ...keys: string[]): JsonObject {
+  const found = fieldAt(value, ...keys);
+  return isObject(found) ? found : {};
+}
+
+/** A copy with one field set, or without a value removed. It shares all that is unchanged. */
+export function withField(map: JsonObject, keys: readonly string[], value?: Json): JsonObject {
+  const [key, ...rest] = keys;
+  if (key === undefined || fieldAt(map, ...keys) === value) return map;
+  const inner = rest.length > 0 ? withField(mapAt(map, key), rest, value) : value;
+  if (inner !== undefined) return { ...map, [key]: inner };
+  const { [key]: _removed, ...others } = map;
+  return others;
+}
+
+/** As Kubernetes compares objects: a null field is the same as an absent one. */
+export function isSameJson(a: unknown, b: unknown): boolean {
+  if ((a ?? null) === (b ?? null)) return true;
+  if (Array.isArray(a) && Array.isArray(b)) {
+    return a.length === b.length && a.every((item, index) => isSameJson(item, b[index]));
+  }
+  if (!isObject(a) || !isObject(b)) return false;
+  for (const key in a) {
+    if (!isSameJson(a[key], Object.hasOwn(b, key) ? b[key] : undefined)) return false;
+  }
+  return Object.keys(b).every((key) => Object.hasOwn(a, key) || (b[key] ?? null) === null);
+}
+
+export function withoutNulls(value: Json): Json {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isObject(value)) return value;
+  const entries = Object.entries(value).filter(([, field]) => (field ?? null) !== null);
+  return Object.fromEntries(entries.map(([key, field]) => [key, withoutNulls(field)]));
+}
+
+/** Every value at a dotted path, which runs through each item of a list. */
+export function valuesAt(root: Json, path: string): Json[] {
+  const step = (values: Json[], key: string) => values.flatMap((each) => fieldAt(each, key) ?? []);
+  return path.split('.').filter(Boolean).reduce(step, [root]);
+}

@@ -4,6 +4,8 @@ import { FAILOVER_COMMANDS } from './failover/index.ts';
 import { FHPA_COMMANDS } from './fhpa/index.ts';
 import { interpret } from './interpret/index.ts';
 import { options } from './options.ts';
+import { plan } from './plan/plan.ts';
+import { render } from './plan/render.ts';
 import { rebalance } from './rebalance.ts';
 import { RULES_COMMANDS } from './rules/index.ts';
 import { snapshot } from './snapshot.ts';
@@ -14,6 +16,8 @@ import { version } from './version.ts';
 export const COMMANDS: readonly Command[] = [
   interpret,
   ...RULES_COMMANDS,
+  plan,
+  render,
   rebalance,
   why,
   ...FAILOVER_COMMANDS,

@@ -8,6 +8,7 @@ import { Session } from '../cli/session.ts';
 import { line, toned } from '../terminal/lines.ts';
 import { FAILOVER_COMMANDS } from './failover/index.ts';
 import { rebalance } from './rebalance.ts';
+import { openFleet } from './shared/fleet.ts';
 import { karmadaVersionOf, MODEL_FLAGS } from './shared/selection.ts';
 
 export const ui = defineCommand({
@@ -35,7 +36,7 @@ export const ui = defineCommand({
         hint: 'in a pipe, use `why --all` or `failover status`',
       });
     }
-    const fleet = await session.fleet(flags.snapshot);
+    const fleet = await openFleet(session, flags.snapshot);
     const { browse } = await import('../dashboard/browse.ts');
     const { karmadaVersion } = flags;
     const versionFlag = karmadaVersion ? [`--karmada-version=1.${karmadaVersion.minor}`] : [];

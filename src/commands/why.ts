@@ -9,6 +9,7 @@ import { fittedTable } from '../terminal/lines.ts';
 import { UNSEEN_NOTE } from '../views/move.ts';
 import { summaryRows, whyItems } from '../views/why-summary.ts';
 import { whyLines, whyView } from '../views/why.ts';
+import { openFleet } from './shared/fleet.ts';
 import {
   clusterFilterFlag,
   karmadaVersionOf,
@@ -53,7 +54,7 @@ export const why = defineCommand({
   async run(args, flags, session) {
     const { printer } = session;
     const selection = selectionFrom(args, flags);
-    const fleet = await session.fleet(flags.snapshot);
+    const fleet = await openFleet(session, flags.snapshot);
     const selected = await select(fleet, selection, session);
     const { objects: bindings, failures } = selected;
     const clusterState = await readClusterState(fleet, await karmadaVersionOf(fleet, flags));

@@ -23,9 +23,14 @@ type Letters = 'any case' | 'exact';
 
 /** The message reads "the string "3" at replicas, where Karmada needs a whole number". */
 export class Mismatch extends Failure {
+  readonly path: Path;
+  readonly needed: string;
+
   constructor(value: Json, path: Path, needed: string) {
     const place = path.length > 0 ? ` at ${describePath(path)}` : '';
     super(`${describeValue(value)}${place}, where Karmada needs ${needed}`);
+    this.path = path;
+    this.needed = needed;
   }
 }
 

@@ -23,6 +23,8 @@ export function isLabelKey(key: string): boolean {
   return prefixIsValid && NAME.test(key.slice(slash + 1));
 }
 
+export const isLabelValue = (value: string) => value === '' || NAME.test(value);
+
 export function requirementsOf(selector: LabelSelector): SelectorRequirement[] {
   const exact = Object.entries(selector.matchLabels ?? {}).map(([key, value]) => ({
     key,
@@ -34,7 +36,7 @@ export function requirementsOf(selector: LabelSelector): SelectorRequirement[] {
 
 function requirementProblem({ key, operator, values = [] }: SelectorRequirement) {
   if (!isLabelKey(key)) return `"${key}" is not a valid label key`;
-  const badValue = values.find((value) => value !== '' && !NAME.test(value));
+  const badValue = values.find((value) => !isLabelValue(value));
   if (badValue !== undefined) return `"${badValue}" is not a valid label value`;
   if (operator === 'In' || operator === 'NotIn') {
     return values.length === 0 ? `${operator} needs at least one value` : undefined;

@@ -23,6 +23,9 @@ export interface KubeObject {
 /** The same, for code that passes the whole of it on. */
 export type RawObject = KubeObject & JsonObject;
 
+/** The annotation in which `kubectl apply` keeps the manifest. */
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
 export interface Condition {
   type: string;
   status: string;

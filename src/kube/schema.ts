@@ -1,7 +1,7 @@
 // Objects from files and servers are checked once, at the edge, against the fields that we read.
 import * as v from 'valibot';
 import { Failure } from '../base/errors.ts';
-import { describePath, describeValue, textAt, type Path } from '../base/json.ts';
+import { describePath, describeValue, listAt, mapAt, textAt, type Path } from '../base/json.ts';
 import type { ObjectKey } from './objects.ts';
 import { isQuantity } from './quantity.ts';
 
@@ -146,3 +146,29 @@ export const resourceSchema = fields({
   singular: optional(text),
   shortNames: optional(listOf(text)),
 });
+
+/** The parts of a valibot schema that say what is inside a value. */
+interface Shape {
+  wrapped?: Shape;
+  item?: Shape;
+  entries?: Record<string, Shape>;
+}
+
+export interface UnknownField {
+  path: Path;
+  /** The fields that the schema has in its place. */
+  known: string[];
+}
+
+/** The fields of a value that its schema does not have. */
+export function unknownFields(schema: object, value: unknown, path: Path = []): UnknownField[] {
+  const { wrapped, item, entries } = schema as Shape;
+  if (wrapped) return unknownFields(wrapped, value, path);
+  if (item) return listAt(value).flatMap((each, at) => unknownFields(item, each, [...path, at]));
+  if (!entries) return [];
+  return Object.entries(mapAt(value)).flatMap(([key, field]) => {
+    const inner = Object.hasOwn(entries, key) ? entries[key] : undefined;
+    if (inner) return unknownFields(inner, field, [...path, key]);
+    return [{ path: [...path, key], known: Object.keys(entries) }];
+  });
+}

@@ -1,7 +1,6 @@
 // Reads what the safety check needs beyond the bindings: manifests, members' claims and health rules.
 import pLimit from 'p-limit';
-import { catchFailure, Failure } from '../base/errors.ts';
-import { listAt, textAt, type Json, type JsonObject } from '../base/json.ts';
+import type { JsonObject } from '../base/json.ts';
 import {
   bindingName,
   isPlacedOn,
@@ -18,9 +17,10 @@ import { readWorks } from '../karmada/fleet/works.ts';
 import { isForbidden, isRefusal } from '../kube/api/errors.ts';
 import { describeKey, type KubeObject, type RawObject } from '../kube/objects.ts';
 import { hasHealthRule } from '../status/health-rules.ts';
-import { manifestFor, type Details, type MemberClaim, type Observation } from './observation.ts';
+import { MemberClaimsReader } from './member-claims.ts';
+import { manifestFor, type Details, type Observation } from './observation.ts';
 import type { ObserverOptions } from './observer.ts';
-import { isCustomKind, mountedClaims, volumesOf } from './volumes.ts';
+import { mountedClaims } from './volumes.ts';
 
 const REQUESTS_AT_ONCE = 16;
 
@@ -33,23 +33,17 @@ interface DetailsRequest {
 const byName = (objects: KubeObject[]) =>
   new Map(objects.map((each) => [each.metadata.name, each]));
 
-function mayHaveMemberClaims(observation: Observation): boolean {
-  return (
-    isCustomKind(observation.binding) ||
-    volumesOf(observation).some(({ source }) => source !== 'dependency')
-  );
-}
-
 /** What it may not read, it leaves out with a warning. It remembers its reads, so it serves one wave. */
 class DetailsReader {
   private readonly options: ObserverOptions;
-  private readonly memberLists = new Map<string, Promise<RawObject[] | undefined>>();
+  private readonly memberClaims: MemberClaimsReader;
   private readonly templateLists = new Map<string, Promise<Map<string, KubeObject>>>();
   private isOfMany = false;
   private customizations: Promise<KubeObject[]> | undefined;
 
   constructor(options: ObserverOptions) {
     this.options = options;
+    this.memberClaims = new MemberClaimsReader(options);
   }
 
   async read(requests: readonly DetailsRequest[]): Promise<Observation[]> {
@@ -80,17 +74,14 @@ class DetailsReader {
   ): Promise<Observation> {
     const { binding } = observation;
     const template = manifestFor(observation) ? undefined : await this.templateIfAllowed(binding);
-    const memberClaims = new Map<string, MemberClaim[]>();
-    const details: Details = { template, memberClaims, hasHealthRule: await this.hasRule(binding) };
+    const details: Details = {
+      template,
+      memberClaims: new Map(),
+      hasHealthRule: await this.hasRule(binding),
+    };
     const detailed = { ...observation, details };
     details.claimBindings = this.claimBindings(detailed);
-    if (!binding.metadata.namespace || !mayHaveMemberClaims(detailed)) return detailed;
-
-    const reads = clusters.map(async (cluster) => {
-      const claims = await this.claimsIn(cluster, observation);
-      if (claims) memberClaims.set(cluster, claims);
-    });
-    await Promise.all(reads);
+    details.memberClaims = await this.memberClaims.read(detailed, clusters);
     return detailed;
   }
 
@@ -135,36 +126,6 @@ class DetailsReader {
     });
     const isComplete = index.isComplete && fleet instanceof LiveFleet;
     return isComplete || found.length === names.length ? found : undefined;
-  }
-
-  private async claimsIn(
-    cluster: string,
-    { binding, clusterState }: Observation,
-  ): Promise<MemberClaim[] | undefined> {
-    if (clusterState && !clusterState.members.get(cluster)?.isReady) return undefined;
-    const { namespace, kind, name } = binding.spec.resource;
-    const key = `${cluster} ${namespace}`;
-    const listing = this.memberLists.get(key) ?? this.listClaims(cluster, namespace);
-    this.memberLists.set(key, listing);
-    const isWorkloadItself = (owner: Json) =>
-      textAt(owner, 'kind') === kind && textAt(owner, 'name') === name;
-    return (await listing)?.map((claim) => ({
-      name: claim.metadata.name,
-      isOwned: listAt(claim, 'metadata', 'ownerReferences').some(isWorkloadItself),
-    }));
-  }
-
-  private async listClaims(cluster: string, namespace: string | undefined) {
-    const { fleet, warn, signal } = this.options;
-    const claims = await catchFailure(
-      fleet.member(cluster).list(VOLUME_CLAIMS, { namespace, signal }),
-    );
-    if (claims instanceof Failure) {
-      warn(`the volume claims in ${cluster} are unknown: ${claims.message}`);
-      return undefined;
-    }
-    // A file without a member's claims does not show that there are none.
-    return claims.length > 0 || fleet instanceof LiveFleet ? claims : undefined;
   }
 }
 

@@ -40,8 +40,11 @@ export function overcommitsOf(moves: readonly Move[], members: Members): Overcom
   });
 }
 
-export function describeOvercommit({ cluster, resource, added, free }: Overcommit): string {
-  return `${cluster} is overfilled: the batch adds ${added} ${resource}, and ${free} is free`;
+export function describeOvercommit(
+  { cluster, resource, added, free }: Overcommit,
+  cause = 'batch',
+): string {
+  return `${cluster} is overfilled: the ${cause} adds ${added} ${resource}, and ${free} is free`;
 }
 
 export const isOvercommitRisk = ({ key }: Risk) => key.startsWith('overcommit ');

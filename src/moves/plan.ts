@@ -8,7 +8,8 @@ import type { Observation } from './observation.ts';
 import { refusalIfNotScheduled } from './refusals.ts';
 
 export interface Plan extends Move {
-  kind: 'rebalance' | 'evict' | 'undo' | 'release' | 'restore';
+  /** An `apply` is a user's own change, which we only preview. */
+  kind: 'rebalance' | 'evict' | 'undo' | 'release' | 'restore' | 'apply';
   observation: Observation;
   eviction?: {
     /** Those that get a task, and those of them that were asked for. */
@@ -77,5 +78,5 @@ export function unscheduledPlan(plan: Plan, reason: SkipReason, isBulk: boolean)
 
 /** Whether the old replicas stop as soon as the scheduler has chosen. */
 export function isPlainMove({ kind, isSurge }: Plan): boolean {
-  return (kind === 'rebalance' || kind === 'restore') && !isSurge;
+  return (kind === 'rebalance' || kind === 'restore' || kind === 'apply') && !isSurge;
 }

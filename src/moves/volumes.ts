@@ -93,7 +93,9 @@ function templateClaims(observation: Observation, cluster: string | undefined): 
   const manifest = manifestFor(observation, cluster);
   if (!manifest && kind === 'StatefulSet') {
     const storage = { whenDeleted: 'Delete', whenScaled: 'Delete' } as const;
-    return [{ source: 'template', name: 'any volume claim that it has', storage }];
+    return [
+      { source: 'template', name: `any volume claim of ${describeWorkloadOf(binding)}`, storage },
+    ];
   }
   const storage = manifest && storageOf(manifest);
   if (!storage) return [];

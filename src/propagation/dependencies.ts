@@ -1,13 +1,14 @@
 // Karmada's dependency stage: the objects that follow a workload to its clusters.
 import { groupBy } from '../base/collections.ts';
 import type { Warn } from '../base/errors.ts';
-import { listAt, parseJson, textAt } from '../base/json.ts';
+import { listAt, mapAt, parseJson, textAt } from '../base/json.ts';
 import { bindingSchema } from '../karmada/api/binding-schema.ts';
 import { DECLARED, keyOf, type Binding, type Workload } from '../karmada/api/binding.ts';
 import { ownersOf } from '../karmada/api/pins.ts';
 import { RESOURCE_BINDINGS } from '../karmada/api/resources.ts';
 import { listAs, type Fleet } from '../karmada/fleet/fleet.ts';
 import { isForbidden } from '../kube/api/errors.ts';
+import type { DependencyReference } from './attach.ts';
 
 /** Finds the bindings of the ConfigMaps, volume claims and so on that follow a workload. */
 export interface BindingIndex {
@@ -44,14 +45,21 @@ export class Dependencies implements BindingIndex {
 }
 
 /** What Karmada has noted on a binding that it depends on. It needs no list to be read. */
-export function declaredDependencies({ metadata }: Binding): Workload[] {
+export function declaredReferences({ metadata }: Binding): DependencyReference[] {
   const declared = parseJson(metadata.annotations?.[DECLARED] ?? 'null');
   return listAt(declared).map((each) => ({
     apiVersion: textAt(each, 'apiVersion') ?? '',
     kind: textAt(each, 'kind') ?? '',
     namespace: textAt(each, 'namespace'),
-    name: textAt(each, 'name') ?? '(by label)',
+    name: textAt(each, 'name'),
+    labelSelector: mapAt(each, 'labelSelector'),
   }));
+}
+
+export function declaredDependencies(binding: Binding): Workload[] {
+  return declaredReferences(binding).map(({ apiVersion, kind, namespace, name = '(by label)' }) => {
+    return { apiVersion, kind, namespace, name };
+  });
 }
 
 /** In these namespaces, or in all. What cannot be read is left out, with a warning. */

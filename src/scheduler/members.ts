@@ -1,17 +1,12 @@
 // A Cluster as the scheduler sees it.
 import { isReady, type Cluster, type Taint } from '../karmada/api/cluster.ts';
-import type { Labels } from '../kube/labels.ts';
+import { traitsOf, type ClusterTraits } from '../karmada/api/affinity.ts';
 import { compareText } from '../base/text.ts';
 import { capacityOf, type Capacity } from './estimate/capacity.ts';
 
 /** A cluster, prepared once for many predictions. */
-export interface Member {
-  name: string;
+export interface Member extends ClusterTraits {
   cluster: Cluster;
-  labels: Labels;
-  /** `provider` and `region`, as a field selector sees them. */
-  fields: Labels;
-  zones: string[];
   /** Only those that keep workloads out. */
   taints: Taint[];
   /** `apps/v1 Deployment` and so on. */
@@ -28,16 +23,13 @@ export const apiName = (apiVersion: string, kind: string) => `${apiVersion} ${ki
 
 function memberOf(cluster: Cluster): Member {
   const { metadata, spec = {}, status = {} } = cluster;
-  const { provider, region, zones = [], taints = [] } = spec;
+  const { taints = [] } = spec;
   const apis = (status.apiEnablements ?? []).flatMap(({ groupVersion, resources = [] }) =>
     resources.map(({ kind }) => apiName(groupVersion, kind)),
   );
   return {
-    name: metadata.name,
+    ...traitsOf(cluster),
     cluster,
-    labels: metadata.labels ?? {},
-    fields: { ...(provider && { provider }), ...(region && { region }) },
-    zones,
     taints: taints.filter(({ effect }) => effect === 'NoSchedule' || effect === 'NoExecute'),
     apis: new Set(apis),
     capacity: capacityOf(cluster),

@@ -2,6 +2,7 @@
 import type { Binding, Target } from '../karmada/api/binding.ts';
 import type { Placement } from '../karmada/api/placement.ts';
 import { isSamePlacement, sortedTargets } from '../karmada/api/targets.ts';
+import { rank } from './candidates.ts';
 import type { ClusterState } from './cluster-state.ts';
 import type { SchedulingFailure } from './failure.ts';
 import type { Members } from './members.ts';
@@ -89,4 +90,25 @@ function converge(binding: Binding, placement: Placement, members: Members, star
       return { after, failure, passes };
     }
   }
+}
+
+/**
+ * The targets as the scheduler writes them. Copies that are not divided go in its order of
+ * preference, and a new order alone makes Karmada render every Work again.
+ */
+export function inWrittenOrder({
+  after,
+  passes,
+}: Prediction): { name: string; replicas?: number }[] {
+  const { request, filterResults = [], targets } = passes.at(-1)?.decisive ?? {};
+  if (
+    !request ||
+    !targets ||
+    after.length < 2 ||
+    (request.hasShares && request.strategy !== 'duplicated')
+  ) {
+    return after;
+  }
+  const byName = new Map(after.map((target) => [target.name, target]));
+  return rank(filterResults, request, true).flatMap(({ name }) => byName.get(name) ?? []);
 }

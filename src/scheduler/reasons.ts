@@ -13,7 +13,7 @@ export type SkipReason = 'deleting' | 'dependency' | 'unclaimed' | 'suspended';
 
 export type ScheduleReason = 'trigger' | 'policy' | 'replicas' | 'always' | 'deletingCluster';
 
-const APPLIED_PLACEMENT = 'policy.karmada.io/applied-placement';
+export const APPLIED_PLACEMENT = 'policy.karmada.io/applied-placement';
 
 /** What keeps the scheduler away from a binding, if anything does. */
 export function skipReasonOf(binding: Binding): SkipReason | undefined {

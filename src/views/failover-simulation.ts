@@ -58,7 +58,7 @@ export function simulationLines(
       toned('strong', `If ${listed(failed)} ${failed.length === 1 ? 'fails' : 'fail'}`),
       `: ${summary}.`,
     ),
-    ...warningLines(overcommits.map(describeOvercommit)),
+    ...warningLines(overcommits.map((each) => describeOvercommit(each))),
     ...(rows.length > 0 ? [[], ...fittedTable([header, ...rows], width)] : []),
     ...(warnings.length > 0 ? [[], ...warningLines(warnings)] : []),
     [],

@@ -133,13 +133,12 @@ function changeRow(change: Change, largest: number, digits: number): Part[] {
   return [name, `${pad(before)} → ${pad(after)}`, signed, changeBar(change, largest)];
 }
 
-export function changeLines(changes: Change[]): Line[] {
+export function changeRows(changes: Change[]): Part[][] {
   const largest = Math.max(0, ...changes.flatMap(({ before = 0, after = 0 }) => [before, after]));
-  return table(
-    changes.map((change) => changeRow(change, largest, String(largest).length)),
-    2,
-  );
+  return changes.map((change) => changeRow(change, largest, String(largest).length));
 }
+
+export const changeLines = (changes: Change[]) => table(changeRows(changes), 2);
 
 export function moveTitle({ workload, headline, moved }: MoveView): Line {
   const what = headline ?? `${count(moved, 'replica')} ${moved === 1 ? 'moves' : 'move'}`;

@@ -5,7 +5,7 @@ import { NEWEST_VERSION } from '../../src/karmada/api/version.ts';
 import { totalReplicas } from '../../src/karmada/api/targets.ts';
 import { prepareMembers } from '../../src/scheduler/members.ts';
 import { predict } from '../../src/scheduler/predict.ts';
-import { apportion } from '../../src/scheduler/assign/webster.ts';
+import { apportion } from '../../src/karmada/api/webster.ts';
 import {
   binding,
   BY_ROOM,

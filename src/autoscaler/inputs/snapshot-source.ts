@@ -1,6 +1,8 @@
 // An autoscaler's inputs, from the objects in a snapshot.
 import { isDeepStrictEqual } from 'node:util';
 import { catchFailure, Failure } from '../../base/errors.ts';
+import { parseJson } from '../../base/json.ts';
+import { SCALE } from '../../karmada/fleet/snapshot/format.ts';
 import type { SnapshotFleet } from '../../karmada/fleet/snapshot/snapshot-fleet.ts';
 import {
   describeRequirement,
@@ -22,8 +24,8 @@ import {
   CUSTOM_METRICS,
   EXTERNAL_VALUES,
   PODS,
-  type PodScope,
   type MetricsSource,
+  type PodScope,
   type ScaleTarget,
 } from './metrics-source.ts';
 
@@ -46,7 +48,8 @@ export class SnapshotSource implements MetricsSource {
   async template(autoscaler: Autoscaler) {
     const { type, key } = workloadOf(autoscaler);
     const found = await this.fleet.find(type, key);
-    return found && validateOrThrow(templateSchema, found);
+    const scale = parseJson(found?.metadata.annotations?.[SCALE] ?? '');
+    return found && validateOrThrow(templateSchema, scale ? { ...found, spec: scale } : found);
   }
 
   /** A selector that a member gave was saved in the template, so members only repeat failures. */

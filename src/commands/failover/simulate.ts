@@ -10,6 +10,7 @@ import type { Observation } from '../../moves/observation.ts';
 import { observationsOf } from '../../moves/observer.ts';
 import { readClusterState, type ClusterState } from '../../scheduler/cluster-state.ts';
 import { simulatedMoveItem, simulationLines } from '../../views/failover-simulation.ts';
+import { openFleet } from '../shared/fleet.ts';
 import {
   karmadaVersionOf,
   MODEL_FLAGS,
@@ -63,7 +64,7 @@ export const simulate = defineCommand({
       { ...flags, allNamespaces, cluster: undefined, policy: undefined },
       { defaultsToAll: true },
     );
-    const fleet = await session.fleet(flags.snapshot);
+    const fleet = await openFleet(session, flags.snapshot);
     const selected = await select(fleet, selection, session);
     const clusterState = await readClusterState(fleet, await karmadaVersionOf(fleet, flags));
     for (const failure of clusterState.failures) printer.failure(failure);

@@ -18,6 +18,7 @@ import { readClusterState } from '../../scheduler/cluster-state.ts';
 import { failoverStatusItem } from '../../views/failover-status-item.ts';
 import { orphanLines, statusLines } from '../../views/failover-status.ts';
 import { LEASE_FLAGS } from '../shared/controller.ts';
+import { openFleet } from '../shared/fleet.ts';
 import {
   karmadaVersionOf,
   MODEL_FLAGS,
@@ -55,7 +56,7 @@ export const status = defineCommand({
 
   async run(args, flags, session) {
     const selection = selectionFrom(args, flags, { defaultsToAll: true });
-    const fleet = await session.fleet(flags.snapshot, { isWatched: flags.watch });
+    const fleet = await openFleet(session, flags.snapshot, { isWatched: flags.watch });
     const karmadaVersion = await karmadaVersionOf(fleet, flags);
     const lease = { namespace: flags.leaseNamespace, name: flags.leaseName ?? CONTROLLER_NAME };
     let hasFailures = false;

@@ -4,6 +4,7 @@ import type { Session } from '../../cli/session.ts';
 import type { Selection } from '../../karmada/fleet/selection.ts';
 import { observationsOf } from '../../moves/observer.ts';
 import { readClusterStateIfAllowed } from '../../scheduler/cluster-state.ts';
+import { openFleet } from './fleet.ts';
 import { karmadaVersionOf, observerFor, select, type MODEL_FLAGS } from './selection.ts';
 
 export async function loadPlanInputs(
@@ -11,7 +12,7 @@ export async function loadPlanInputs(
   flags: Values<typeof MODEL_FLAGS>,
   session: Session,
 ) {
-  const fleet = await session.fleet(flags.snapshot);
+  const fleet = await openFleet(session, flags.snapshot);
   const selected = await select(fleet, selection, session);
   const karmadaVersion = await karmadaVersionOf(fleet, flags);
   const readClusterState = () => readClusterStateIfAllowed(fleet, karmadaVersion);

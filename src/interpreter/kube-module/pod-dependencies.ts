@@ -1,5 +1,5 @@
 // Finds the objects that a pod template refers to, such as ConfigMaps and Secrets.
-import { fieldAt, type Json } from '../../base/json.ts';
+import { valuesAt, type Json } from '../../base/json.ts';
 
 const inContainers = (...paths: string[]) =>
   ['initContainers', 'containers', 'ephemeralContainers'].flatMap((containers) =>
@@ -27,11 +27,6 @@ const REFERENCES: Record<string, string[]> = {
   ServiceAccount: ['serviceAccountName'],
   PersistentVolumeClaim: ['volumes.persistentVolumeClaim.claimName'],
 };
-
-function valuesAt(root: Json, path: string): Json[] {
-  const step = (values: Json[], key: string) => values.flatMap((each) => fieldAt(each, key) ?? []);
-  return path.split('.').reduce(step, [root]);
-}
 
 /** The objects that a pod needs beside it; undefined when there are none. */
 export function podDependencies(spec: Json, namespace: string): Json | undefined {

@@ -33,14 +33,36 @@ export const evictionTask = fieldsAndMore({
   clustersBeforeFailover: optional(listOf(text)),
 });
 
+const statePreservation = optional(
+  fields({ rules: listOf(fields({ aliasLabelName: text, jsonPath: text })) }),
+);
+
 const applicationFailover = fields({
   decisionConditions: optional(fields({ tolerationSeconds: optional(integer) })),
   purgeMode: optional(text),
   gracePeriodSeconds: optional(integer),
-  statePreservation: optional(
-    fields({ rules: listOf(fields({ aliasLabelName: text, jsonPath: text })) }),
-  ),
+  statePreservation,
 });
+
+/** What a binding copies from its policy, under the same names. */
+export const POLICY_SETTINGS = {
+  placement: optional(placementSchema),
+  schedulerName: optional(text),
+  propagateDeps: optional(boolean),
+  conflictResolution: optional(text),
+  preserveResourcesOnDeletion: optional(boolean),
+  failover: optional(
+    fields({
+      application: optional(applicationFailover),
+      cluster: optional(fields({ purgeMode: optional(text), statePreservation })),
+    }),
+  ),
+};
+
+export const DISPATCH_SUSPENSION = {
+  dispatching: optional(boolean),
+  dispatchingOnClusters: optional(fields({ clusterNames: optional(listOf(text)) })),
+};
 
 const memberStatus = fields({
   clusterName: text,
@@ -57,33 +79,19 @@ const spec = fields({
     namespace: optional(text),
     name: text,
     uid: optional(text),
+    resourceVersion: optional(text),
   }),
   replicas: optional(replicaCount),
   replicaRequirements: optional(fields({ resourceRequest: optional(mapOf(quantity)) })),
   components: optional(listOf(fields({}))),
   clusters: optional(targets),
-  placement: optional(placementSchema),
   gracefulEvictionTasks: optional(listOf(evictionTask)),
   requiredBy: optional(
     listOf(fieldsAndMore({ namespace: optional(text), name: text, clusters: optional(targets) })),
   ),
-  schedulerName: optional(text),
-  propagateDeps: optional(boolean),
-  preserveResourcesOnDeletion: optional(boolean),
-  failover: optional(
-    fields({
-      application: optional(applicationFailover),
-      cluster: optional(fields({ purgeMode: optional(text) })),
-    }),
-  ),
+  ...POLICY_SETTINGS,
   rescheduleTriggeredAt: optional(timestamp),
-  suspension: optional(
-    fieldsAndMore({
-      scheduling: optional(boolean),
-      dispatching: optional(boolean),
-      dispatchingOnClusters: optional(fields({ clusterNames: optional(listOf(text)) })),
-    }),
-  ),
+  suspension: optional(fieldsAndMore({ scheduling: optional(boolean), ...DISPATCH_SUSPENSION })),
 });
 
 const status = fields({

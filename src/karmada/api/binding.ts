@@ -1,5 +1,11 @@
 // What can be read off a ResourceBinding or a ClusterResourceBinding.
-import { describeKey, findCondition, type Condition, type Resource } from '../../kube/objects.ts';
+import {
+  describeKey,
+  findCondition,
+  type Condition,
+  type KubeObject,
+  type Resource,
+} from '../../kube/objects.ts';
 import type { Binding, EvictionTask } from './binding-schema.ts';
 import { strategyOf } from './placement.ts';
 import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from './resources.ts';
@@ -83,7 +89,7 @@ export interface PolicyReference {
   name: string;
 }
 
-export function policyOf({ metadata }: Binding): PolicyReference | undefined {
+export function policyOf({ metadata }: KubeObject): PolicyReference | undefined {
   const annotations = metadata.annotations ?? {};
   const name = annotations['propagationpolicy.karmada.io/name'];
   const namespace = annotations['propagationpolicy.karmada.io/namespace'] ?? metadata.namespace;

@@ -17,7 +17,7 @@ const AFFINITY = {
   exclude: optional(listOf(text)),
 };
 
-const affinity = fields(AFFINITY);
+export const affinity = fields(AFFINITY);
 
 const affinityGroup = fields({
   affinityName: text,
@@ -51,13 +51,17 @@ const replicaScheduling = fields({
   ),
 });
 
+const workloadGroup = fields({ groupByLabelKey: optional(text) });
+
 export const placementSchema = fields({
   clusterAffinity: optional(affinity),
   clusterAffinities: optional(listOf(affinityGroup)),
   clusterTolerations: optional(listOf(toleration)),
   spreadConstraints: optional(listOf(spreadConstraint)),
   replicaScheduling: optional(replicaScheduling),
-  workloadAffinity: optional(fields({})),
+  workloadAffinity: optional(
+    fields({ affinity: optional(workloadGroup), antiAffinity: optional(workloadGroup) }),
+  ),
 });
 
 export type Placement = InferOutput<typeof placementSchema>;

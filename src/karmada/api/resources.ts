@@ -49,6 +49,34 @@ export const CLUSTER_POLICIES: Resource = {
   namespaced: false,
 };
 
+export const OVERRIDE_POLICIES: Resource = {
+  ...POLICY,
+  kind: 'OverridePolicy',
+  plural: 'overridepolicies',
+  namespaced: true,
+};
+
+export const CLUSTER_OVERRIDE_POLICIES: Resource = {
+  ...POLICY,
+  kind: 'ClusterOverridePolicy',
+  plural: 'clusteroverridepolicies',
+  namespaced: false,
+};
+
+export const INTERPRETER_WEBHOOKS: Resource = {
+  ...CUSTOMIZATIONS,
+  kind: 'ResourceInterpreterWebhookConfiguration',
+  plural: 'resourceinterpreterwebhookconfigurations',
+};
+
+export const DEFINITIONS: Resource = {
+  group: 'apiextensions.k8s.io',
+  version: 'v1',
+  kind: 'CustomResourceDefinition',
+  plural: 'customresourcedefinitions',
+  namespaced: false,
+};
+
 export const REBALANCERS: Resource = {
   group: 'apps.karmada.io',
   version: 'v1alpha1',

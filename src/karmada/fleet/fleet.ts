@@ -1,7 +1,8 @@
 // The one interface through which commands read a control plane and its members, live or offline.
 import type { Clock } from '../../base/clock.ts';
-import type { Failure, Warn } from '../../base/errors.ts';
+import { Failure, type Warn } from '../../base/errors.ts';
 import { isForbidden, isNotFound } from '../../kube/api/errors.ts';
+import type { ObjectType } from '../../kube/kinds.ts';
 import type { Labels, SelectorRequirement } from '../../kube/labels.ts';
 import {
   qualifiedPlural,
@@ -24,6 +25,12 @@ export interface Fleet {
   /** The API server's time. A snapshot has only ours. */
   serverTime(): number;
   resolveType(spelling: string): Promise<Resource>;
+  /** In its preferred version. Undefined when the server does not serve the kind. A file guesses. */
+  resourceFor(type: ObjectType): Promise<Resource | undefined>;
+  /** Whether a file was saved without the objects of this kind, so that none found means nothing. */
+  omits(resource: Resource): boolean;
+  /** Whether a file holds only some of this object's fields. */
+  isAbridged(object: KubeObject): boolean;
   find(resource: Resource, key: ObjectKey): Promise<KubeObject | undefined>;
   /** Of every namespace, unless one is given. */
   list(
@@ -70,8 +77,8 @@ export function describeListFailure(
   namespace?: string,
 ): string {
   if (!isForbidden(failure)) return failure.message;
-  const scope = namespace ? `in namespace ${namespace}` : 'in all namespaces';
-  return `this needs \`list\` on ${qualifiedPlural(resource)} ${scope}`;
+  const scope = namespace ? ` in namespace ${namespace}` : ' in all namespaces';
+  return `this needs \`list\` on ${qualifiedPlural(resource)}${resource.namespaced ? scope : ''}`;
 }
 
 /** Empty when the kind is not served, or, with a warning, when listing it is forbidden. */
@@ -88,4 +95,11 @@ export async function listIfPossible(
     else if (!isNotFound(error)) throw error;
     return [];
   }
+}
+
+/** Without them every workload would seem to have nowhere to run. */
+export function noClustersInFile(): Failure {
+  return new Failure('the snapshot has no Clusters, so nothing can be predicted', {
+    hint: 'add them with a second --snapshot, as from `kubectl get clusters -o yaml`',
+  });
 }

@@ -6,6 +6,7 @@ import { fieldAt, type JsonObject } from '../../base/json.ts';
 import type { Client } from '../../kube/api/client.ts';
 import type { Connection } from '../../kube/api/connect.ts';
 import { ApiError, isForbidden, isNotFound } from '../../kube/api/errors.ts';
+import type { ObjectType } from '../../kube/kinds.ts';
 import { describeSelector, type Labels, type SelectorRequirement } from '../../kube/labels.ts';
 import {
   apiVersionOf,
@@ -55,8 +56,22 @@ export class LiveFleet implements Fleet {
     throw unknownType(spelling, await discovery.current(), 'the server');
   }
 
-  /** Undefined when the server does not serve the kind. */
-  resourceFor({ apiVersion, kind }: Pick<KubeObject, 'apiVersion' | 'kind'>) {
+  omits(): boolean {
+    return false;
+  }
+
+  isAbridged(): boolean {
+    return false;
+  }
+
+  /** In that very version. */
+  async serves({ apiVersion, kind }: ObjectType): Promise<boolean> {
+    const isIt = (resource: Resource) =>
+      resource.kind === kind && apiVersionOf(resource) === apiVersion;
+    return Boolean(await this.connection.discovery.search((resources) => resources.find(isIt)));
+  }
+
+  resourceFor({ apiVersion, kind }: ObjectType) {
     const isIt = (resource: Resource) =>
       resource.kind === kind && resource.group === groupOf(apiVersion);
     return this.connection.discovery.search((resources) => resources.find(isIt));

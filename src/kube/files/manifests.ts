@@ -12,13 +12,18 @@ export interface Manifest {
   source: SourceFile;
 }
 
+interface ManifestOptions extends Partial<Pick<InputOptions, 'recursive' | 'skips'>> {
+  /** Errors then quote no line of a file that may hold a Secret. */
+  hidesSecrets?: boolean;
+}
+
 export const MANIFEST_EXTENSIONS = ['.yaml', '.yml', '.json'];
 
 /** Every document of the inputs, with each `kind: List` replaced by its items. */
 export async function readManifests(
   inputs: readonly string[],
   host: Host,
-  { recursive = false, skips }: Partial<Pick<InputOptions, 'recursive' | 'skips'>> = {},
+  { recursive = false, skips, hidesSecrets = false }: ManifestOptions = {},
 ): Promise<Manifest[]> {
   const options = {
     recursive,
@@ -28,7 +33,8 @@ export async function readManifests(
   };
   const manifests: Manifest[] = [];
   for await (const source of readInputs(inputs, host, options)) {
-    for (const manifest of manifestsIn(source, host.warn)) manifests.push(manifest);
+    const shown = hidesSecrets && source.text.includes('Secret') ? source.redacted() : source;
+    for (const manifest of manifestsIn(shown, host.warn)) manifests.push(manifest);
   }
   return manifests;
 }

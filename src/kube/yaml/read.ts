@@ -41,7 +41,8 @@ function parse(source: SourceFile, { start, end }: Span, options: ReadOptions): 
     if (!(error instanceof YAMLException)) throw error;
     const lastCharacter = source.text.slice(0, end).trimEnd().length - 1;
     const line = source.lineOf(Math.min(start + error.mark.position, Math.max(lastCharacter, 0)));
-    const reason = error.reason.includes('maxDepth') ? TOO_DEEP : error.reason;
+    const said = source.showsText ? error.reason : error.reason.replace(/ ?(".*"|!<.*>)/, '');
+    const reason = said.includes('maxDepth') ? TOO_DEEP : said;
     const location = source.atLine(line);
     const hasNoBreakSpace = [location, source.atLine(line - 1)].some(({ text }) =>
       text?.includes('\u00a0'),

@@ -18,7 +18,7 @@ export class SourceFile {
   readonly name: string;
   readonly text: string;
   private readonly entries = new WeakMap<object, Map<string, EntrySpans>>();
-  private readonly showsText: boolean;
+  readonly showsText: boolean;
   private lineStarts: number[] | undefined;
 
   constructor(name: string, text: string, showsText = true) {

@@ -28,6 +28,7 @@ const NOT_DONE: Record<Plan['kind'], string> = {
   undo: 'is not put back',
   release: 'is not released',
   restore: 'is not restored',
+  apply: 'is not changed',
 };
 
 /** Whether the check has anything to say, and so needs the workload's details. */

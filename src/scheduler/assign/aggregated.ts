@@ -1,6 +1,6 @@
 // Karmada's Aggregated strategy takes the fewest clusters that suffice.
 // Go's sort keeps the order of equals only up to this length.
-import type { Weighted } from './webster.ts';
+import type { Weighted } from '../../karmada/api/webster.ts';
 
 const STABLE_SORT_LIMIT = 12;
 

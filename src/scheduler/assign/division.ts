@@ -3,7 +3,7 @@ import { count } from '../../base/text.ts';
 import type { Target } from '../../karmada/api/binding.ts';
 import type { SchedulingFailure } from '../failure.ts';
 import type { ScheduleRequest } from '../request.ts';
-import { apportion, prefersLaterNames, type Weighted } from './webster.ts';
+import { apportion, prefersLaterNames, type Weighted } from '../../karmada/api/webster.ts';
 
 export interface Share extends Weighted {
   /** What the cluster keeps, outside the division. */

@@ -5,7 +5,7 @@ import type { SchedulingFailure } from '../failure.ts';
 import type { ScheduleRequest } from '../request.ts';
 import { pack } from './aggregated.ts';
 import { divideByWeight, tooLittleRoom, type Division } from './division.ts';
-import type { Weighted } from './webster.ts';
+import type { Weighted } from '../../karmada/api/webster.ts';
 
 interface DynamicProblem {
   mode: 'fresh' | 'scaleUp' | 'scaleDown';

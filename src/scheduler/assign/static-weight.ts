@@ -1,8 +1,8 @@
 // Karmada's StaticWeight strategy.
 import type { Candidate } from '../candidates.ts';
-import { mismatchFinderFor } from '../filter/affinity.ts';
+import { mismatchFinderFor } from '../../karmada/api/affinity.ts';
 import type { ScheduleRequest } from '../request.ts';
-import type { Weighted } from './webster.ts';
+import type { Weighted } from '../../karmada/api/webster.ts';
 
 /** A cluster's highest matching weight counts. If no rule matches any cluster, all weigh the same. */
 export function staticWeights(clusters: Candidate[], { placement }: ScheduleRequest): Weighted[] {

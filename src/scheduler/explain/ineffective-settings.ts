@@ -1,7 +1,7 @@
 // Finds the settings of a placement that the scheduler ignores.
 import { isWorkload, type Binding } from '../../karmada/api/binding.ts';
 import { strategyOf, type Placement } from '../../karmada/api/placement.ts';
-import { mismatchFinderFor } from '../filter/affinity.ts';
+import { mismatchFinderFor } from '../../karmada/api/affinity.ts';
 import type { Members } from '../members.ts';
 import { boundsFor, spreads } from '../spread/select.ts';
 

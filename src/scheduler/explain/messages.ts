@@ -4,7 +4,7 @@ import { OUR_NAME } from '../../karmada/api/resources.ts';
 import type { EvictionTask } from '../../karmada/api/binding-schema.ts';
 import { describeTaint } from '../../karmada/api/cluster.ts';
 import { describeRequirement } from '../../kube/labels.ts';
-import type { Mismatch } from '../filter/affinity.ts';
+import type { Mismatch } from '../../karmada/api/affinity.ts';
 import type { ScheduleReason, SkipReason } from '../reasons.ts';
 import type { Exclusion } from '../filter/filters.ts';
 

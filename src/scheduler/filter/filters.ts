@@ -5,7 +5,7 @@ import type { Taint } from '../../karmada/api/cluster.ts';
 import type { Toleration } from '../../karmada/api/placement.ts';
 import { apiName, type Member, type Members } from '../members.ts';
 import { tiersOf, type ScheduleRequest } from '../request.ts';
-import { mismatchFinderFor, type Mismatch } from './affinity.ts';
+import { mismatchFinderFor, type Mismatch } from '../../karmada/api/affinity.ts';
 
 export type Exclusion =
   | { kind: 'deleting' }

@@ -1,24 +1,33 @@
 // Reads from a control plane the objects that a snapshot saves.
 import { Failure, type Warn } from '../../../base/errors.ts';
-import { fieldAt, isObject } from '../../../base/json.ts';
-import type { KubeObject } from '../../../kube/objects.ts';
+import { fieldAt, isObject, parseJson } from '../../../base/json.ts';
+import { groupKindOf } from '../../../kube/kinds.ts';
+import { describeKey, LAST_APPLIED, type KubeObject } from '../../../kube/objects.ts';
 import { validate } from '../../../kube/schema.ts';
 import { bindingSchema, type Binding } from '../../api/binding-schema.ts';
 import { listIfPossible } from '../fleet.ts';
 import type { LiveFleet } from '../live-fleet.ts';
 import { captureWorks } from './capture-works.ts';
-import { WORKLOAD_LABELS, writeHeader } from './format.ts';
+import { FROM_CLUSTER, SCALE, WORKLOAD_LABELS, type Header } from './format.ts';
 import * as resources from '../../api/resources.ts';
 
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const OPTIONAL_RESOURCES = [
   resources.POLICIES,
   resources.CLUSTER_POLICIES,
   resources.CUSTOMIZATIONS,
 ];
 
-/** The fleet as the items of a List: all of it, or one namespace with the cluster-wide objects. */
-export async function captureFleet(fleet: LiveFleet, namespace: string | undefined, warn: Warn) {
+export interface Captured {
+  header: Header;
+  objects: KubeObject[];
+}
+
+/** All of the fleet, or one namespace with the cluster-wide objects. */
+export async function captureFleet(
+  fleet: LiveFleet,
+  namespace: string | undefined,
+  warn: Warn,
+): Promise<Captured> {
   const [clusters, namespaced, clusterWide, optional, karmadaVersion] = await Promise.all([
     fleet.list(resources.CLUSTERS),
     fleet.list(resources.RESOURCE_BINDINGS, namespace),
@@ -32,13 +41,26 @@ export async function captureFleet(fleet: LiveFleet, namespace: string | undefin
   const kinds = await recordWorkloads(fleet, bindings, namespace);
   const works = await captureWorks(fleet, bindings, warn);
   clusters.forEach(dropProxyCredentials);
-  return [
-    writeHeader({ karmadaVersion, resources: kinds }),
-    ...clusters,
-    ...bindings,
-    ...works,
-    ...optional.flat(),
-  ];
+  const objects = [...clusters, ...bindings, ...works, ...optional.flat()];
+  return { header: { karmadaVersion, resources: kinds }, objects };
+}
+
+/** A whole object replaces a reduced one. What an autoscaler read of it is kept in an annotation. */
+export function withWholeObjects(reduced: KubeObject[], whole: KubeObject[]): KubeObject[] {
+  const keyOf = (object: KubeObject) => `${groupKindOf(object)} ${describeKey(object.metadata)}`;
+  const byKey = new Map(whole.map((object) => [keyOf(object), object]));
+  const others = reduced.filter((object) => {
+    const { metadata } =
+      (!object.metadata.annotations?.[FROM_CLUSTER] && byKey.get(keyOf(object))) || {};
+    if (metadata && object.kind !== resources.WORKS.kind) {
+      metadata.annotations = {
+        ...metadata.annotations,
+        [SCALE]: JSON.stringify(fieldAt(object, 'spec')),
+      };
+    }
+    return !metadata;
+  });
+  return [...others, ...whole];
 }
 
 /** Notes each workload's labels on its binding, and gives the workloads' kinds. */
@@ -65,11 +87,16 @@ function dropProxyCredentials(cluster: KubeObject): void {
   if (!isObject(spec)) return;
   delete spec.proxyHeader;
   delete spec.proxyURL;
+  const { annotations = {} } = cluster.metadata;
+  const applied = parseJson(annotations[LAST_APPLIED] ?? '');
+  if (!isObject(applied)) return;
+  dropProxyCredentials({ ...applied, metadata: {} } as KubeObject);
+  annotations[LAST_APPLIED] = JSON.stringify(applied);
 }
 
-/** Both are large, and no command reads them from a snapshot. */
-export function dropApplyMetadata(object: KubeObject): void {
+/** Both are large, and only `plan` reads the second. */
+export function dropApplyMetadata(object: KubeObject, keepsLastApplied: boolean): void {
   const metadata = fieldAt(object, 'metadata');
   if (isObject(metadata)) delete metadata.managedFields;
-  delete object.metadata.annotations?.[LAST_APPLIED];
+  if (!keepsLastApplied) delete object.metadata.annotations?.[LAST_APPLIED];
 }

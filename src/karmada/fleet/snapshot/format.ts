@@ -21,6 +21,9 @@ import { isMemberFailureReason, MemberFailure } from '../member.ts';
 /** On a binding: its workload's labels, as JSON. The workload itself is not saved. */
 export const WORKLOAD_LABELS = `${OUR_PREFIX}/workload-labels`;
 
+/** On a whole template that an autoscaler scales: its replicas and its pods' selector, as JSON. */
+export const SCALE = `${OUR_PREFIX}/scale`;
+
 /** On an object that was read from a member: that member's name. */
 export const FROM_CLUSTER = 'resource.karmada.io/cached-from-cluster';
 
@@ -33,27 +36,41 @@ const FORMAT_VERSION = '1';
 export interface Header {
   karmadaVersion?: KarmadaVersion;
   resources: Resource[];
+  /** With `--templates`: the kinds that are saved whole, each as `Deployment.apps`. */
+  wholeKinds?: string[];
+  /** With `--templates` and `-n`. */
+  namespace?: string;
 }
 
 const headerSchema = fields({
-  data: fields({ formatVersion: text, karmadaVersion: optional(text), resources: text }),
+  data: fields({
+    formatVersion: text,
+    karmadaVersion: optional(text),
+    resources: text,
+    wholeKinds: optional(text),
+    namespace: optional(text),
+  }),
 });
 
 export function isHeader({ kind, metadata }: KubeObject): boolean {
   return kind === 'ConfigMap' && metadata.name === HEADER_NAME;
 }
 
-export function writeHeader({ karmadaVersion, resources }: Header): KubeObject & { data: object } {
+export function writeHeader(header: Header): KubeObject & { data: object } {
+  const { karmadaVersion, resources, wholeKinds, namespace } = header;
   const data = {
     formatVersion: FORMAT_VERSION,
     karmadaVersion: karmadaVersion && describeKarmadaVersion(karmadaVersion),
     resources: JSON.stringify(resources),
+    wholeKinds: wholeKinds?.join(' '),
+    namespace,
   };
   return { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: HEADER_NAME }, data };
 }
 
 export function readHeader(object: KubeObject): Header {
-  const { formatVersion, karmadaVersion, resources } = validateOrThrow(headerSchema, object).data;
+  const { data } = validateOrThrow(headerSchema, object);
+  const { formatVersion, karmadaVersion, resources, wholeKinds, namespace } = data;
   if (formatVersion !== FORMAT_VERSION) {
     throw new Failure(`the snapshot has format ${formatVersion}, which needs a newer plugin`);
   }
@@ -63,6 +80,8 @@ export function readHeader(object: KubeObject): Header {
       ? { ...parseKarmadaVersion(karmadaVersion), isInferred: true }
       : undefined,
     resources: validateOrThrow(fields({ resources: listOf(resourceSchema) }), parsed).resources,
+    wholeKinds: wholeKinds?.split(' '),
+    namespace,
   };
 }
 

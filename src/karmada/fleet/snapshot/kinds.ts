@@ -1,5 +1,6 @@
 // A file has no discovery, so the names of its kinds come from what it holds.
 import { fieldAt, textAt } from '../../../base/json.ts';
+import { defines, seemsNamespaced, type ObjectType } from '../../../kube/kinds.ts';
 import { groupOf, type KubeObject, type Resource } from '../../../kube/objects.ts';
 
 const SHORT_NAMES: Record<string, string[]> = {
@@ -27,30 +28,42 @@ function guessPlural(kind: string): string {
   return /(s|x|ch|sh)$/.test(singular) ? `${singular}es` : `${singular}s`;
 }
 
-/** The kinds that the bindings bind, named by the CRDs where there are any. */
+/** A kind, named by its CRD where there is one. `isNamespaced` is what its objects show. */
+export function describeKind(
+  type: ObjectType,
+  definitions: readonly KubeObject[],
+  isNamespaced?: boolean,
+): Resource {
+  const { apiVersion, kind } = type;
+  const group = groupOf(apiVersion);
+  const definition = definitions.find((each) => defines(each, type));
+  const shortNames = fieldAt(definition, 'spec', 'names', 'shortNames');
+  const scope = textAt(definition, 'spec', 'scope');
+  return {
+    group,
+    version: apiVersion.replace(/.*\//, ''),
+    kind,
+    plural: textAt(definition, 'spec', 'names', 'plural') ?? guessPlural(kind),
+    namespaced: isNamespaced ?? (scope ? scope === 'Namespaced' : seemsNamespaced(type)),
+    shortNames: Array.isArray(shortNames)
+      ? shortNames.map(String)
+      : SHORT_NAMES[`${group}/${kind}`],
+  };
+}
+
+/** The kinds that the bindings bind. */
 export function kindsIn(bindings: KubeObject[], definitions: KubeObject[]): Resource[] {
   const kinds = new Map<string, Resource>();
   for (const binding of bindings) {
     const apiVersion = textAt(binding, 'spec', 'resource', 'apiVersion') ?? '';
     const kind = textAt(binding, 'spec', 'resource', 'kind') ?? '';
-    const group = groupOf(apiVersion);
     if (kinds.has(`${apiVersion}/${kind}`)) continue;
-
-    const definition = definitions.find(
-      (each) =>
-        textAt(each, 'spec', 'group') === group && textAt(each, 'spec', 'names', 'kind') === kind,
+    const resource = describeKind(
+      { apiVersion, kind },
+      definitions,
+      binding.kind === 'ResourceBinding',
     );
-    const shortNames = fieldAt(definition, 'spec', 'names', 'shortNames');
-    kinds.set(`${apiVersion}/${kind}`, {
-      group,
-      version: apiVersion.replace(/.*\//, ''),
-      kind,
-      plural: textAt(definition, 'spec', 'names', 'plural') ?? guessPlural(kind),
-      namespaced: binding.kind === 'ResourceBinding',
-      shortNames: Array.isArray(shortNames)
-        ? shortNames.map(String)
-        : SHORT_NAMES[`${group}/${kind}`],
-    });
+    kinds.set(`${apiVersion}/${kind}`, resource);
   }
   return [...kinds.values()];
 }

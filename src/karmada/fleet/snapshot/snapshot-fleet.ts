@@ -7,6 +7,7 @@ import { count } from '../../../base/text.ts';
 import { readInputs } from '../../../kube/files/inputs.ts';
 import { MANIFEST_EXTENSIONS, unwrapList } from '../../../kube/files/manifests.ts';
 import type { Host } from '../../../kube/host.ts';
+import { groupKindOf, isOfKind, typeOf, type ObjectType } from '../../../kube/kinds.ts';
 import { matches, type Labels, type SelectorRequirement } from '../../../kube/labels.ts';
 import {
   describeKey,
@@ -19,15 +20,19 @@ import {
 import { matchResource, unknownType } from '../../../kube/resource-names.ts';
 import { readDocuments } from '../../../kube/yaml/read.ts';
 import type { Binding, Workload } from '../../api/binding.ts';
-import { CLUSTER_RESOURCE_BINDINGS, CLUSTERS, RESOURCE_BINDINGS } from '../../api/resources.ts';
+import {
+  CLUSTER_RESOURCE_BINDINGS,
+  CLUSTERS,
+  DEFINITIONS,
+  RESOURCE_BINDINGS,
+} from '../../api/resources.ts';
 import type { Fleet } from '../fleet.ts';
 import { FROM_CLUSTER, isHeader, readHeader, WORKLOAD_LABELS, type Header } from './format.ts';
-import { kindsIn } from './kinds.ts';
+import { describeKind, kindsIn } from './kinds.ts';
 import { SnapshotMember } from './snapshot-member.ts';
 
 type GroupKind = Pick<Resource, 'group' | 'kind'>;
 
-const DEFINITIONS = { group: 'apiextensions.k8s.io', kind: 'CustomResourceDefinition' };
 const EXTENSIONS = [...MANIFEST_EXTENSIONS, ...MANIFEST_EXTENSIONS.map((each) => `${each}.gz`)];
 
 /** Where files hold the same object, the last one wins. */
@@ -37,7 +42,10 @@ export class SnapshotFleet implements Fleet {
   private readonly host: Host;
   /** By member ('' for the control plane), group and kind; then by namespace and name. */
   private readonly collections = new Map<string, Map<string, RawObject>>();
-  private header: Header = { resources: [] };
+  private header: Header | undefined;
+  /** What `snapshot` saved without `--templates`. */
+  private readonly abridged = new WeakSet<object>();
+  private kinds: Resource[] | undefined;
 
   constructor(namespace: string, host: Host) {
     this.namespace = namespace;
@@ -58,15 +66,21 @@ export class SnapshotFleet implements Fleet {
         host.warn(`${source.name}: skipped ${count(skipped, 'document')} without a kind or a name`);
       }
       for (const object of objects) this.add(object);
+      if (objects.some(isHeader) && !this.header?.wholeKinds) {
+        for (const object of objects) this.abridged.add(object);
+      }
     }
-    if (this.collections.size === 0) {
+    if (this.collections.size === 0 && !this.header) {
       throw new Failure(`${inputs.join(', ')} holds no Kubernetes objects`);
     }
     return this;
   }
 
   private add(object: RawObject): void {
-    if (isHeader(object)) this.header = readHeader(object);
+    if (isHeader(object)) {
+      this.header = readHeader(object);
+      return;
+    }
     const member = textAt(object.metadata, 'annotations', FROM_CLUSTER) ?? '';
     const type = { group: groupOf(textAt(object, 'apiVersion') ?? ''), kind: object.kind };
     if (type.group === CLUSTERS.group && type.kind !== CLUSTERS.kind) {
@@ -92,17 +106,52 @@ export class SnapshotFleet implements Fleet {
     return this.clock.now();
   }
 
-  async resolveType(spelling: string): Promise<Resource> {
-    const bindings = [RESOURCE_BINDINGS, CLUSTER_RESOURCE_BINDINGS].flatMap((type) => [
-      ...this.collection(type).values(),
-    ]);
-    const known = [
-      ...this.header.resources,
-      ...kindsIn(bindings, [...this.collection(DEFINITIONS).values()]),
+  /** The one namespace that the file is known to be limited to. */
+  get onlyNamespace(): string | undefined {
+    return this.header?.namespace;
+  }
+
+  private knownKinds(): Resource[] {
+    if (this.kinds) return this.kinds;
+    const objectsOf = (type: GroupKind) => [...this.collection(type).values()];
+    const definitions = objectsOf(DEFINITIONS);
+    const samples = [...this.collections.values()].flatMap((objects) => {
+      const [first] = objects.values();
+      return first && textAt(first, 'apiVersion') && !first.metadata.annotations?.[FROM_CLUSTER]
+        ? [first]
+        : [];
+    });
+    this.kinds = [
+      ...(this.header?.resources ?? []),
+      ...kindsIn([RESOURCE_BINDINGS, CLUSTER_RESOURCE_BINDINGS].flatMap(objectsOf), definitions),
+      ...samples.map((each) =>
+        describeKind(each, definitions, each.metadata.namespace ? true : undefined),
+      ),
     ];
-    const found = matchResource(spelling, known, this.host.warn);
+    return this.kinds;
+  }
+
+  async resolveType(spelling: string): Promise<Resource> {
+    const found = matchResource(spelling, this.knownKinds(), this.host.warn);
     if (found) return found;
-    throw unknownType(spelling, known, 'the snapshot');
+    throw unknownType(spelling, this.knownKinds(), 'the snapshot');
+  }
+
+  async resourceFor(type: ObjectType): Promise<Resource> {
+    const known = this.knownKinds().find((resource) => isOfKind(type, resource));
+    return known ?? describeKind(type, [...this.collection(DEFINITIONS).values()]);
+  }
+
+  /** Of a file that `snapshot` did not write, that cannot be told. */
+  omits(resource: Resource): boolean {
+    if (!this.header || this.header.wholeKinds?.includes(groupKindOf(typeOf(resource)))) {
+      return false;
+    }
+    return [...this.collection(resource).values()].every((object) => this.isAbridged(object));
+  }
+
+  isAbridged(object: KubeObject): boolean {
+    return this.abridged.has(object);
   }
 
   member(name: string): SnapshotMember {
@@ -162,7 +211,7 @@ export class SnapshotFleet implements Fleet {
   }
 
   async karmadaVersion(): Promise<Header['karmadaVersion']> {
-    return this.header.karmadaVersion;
+    return this.header?.karmadaVersion;
   }
 }
 

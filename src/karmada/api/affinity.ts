@@ -1,12 +1,28 @@
-// Karmada's ClusterAffinity filter: whether a cluster matches an affinity, and if not, why.
-import type { Affinity } from '../../karmada/api/placement.ts';
+// Whether a cluster matches an affinity, and if not, why.
+import type { Affinity } from './placement.ts';
 import {
   requirementsOf,
   satisfies,
   selectorProblem,
+  type Labels,
   type SelectorRequirement,
 } from '../../kube/labels.ts';
-import type { Member } from '../members.ts';
+import type { Cluster } from './cluster.ts';
+
+/** What an affinity can ask of a cluster. */
+export interface ClusterTraits {
+  name: string;
+  labels: Labels;
+  /** `provider` and `region`, as a field selector sees them. */
+  fields: Labels;
+  zones: string[];
+}
+
+export function traitsOf({ metadata, spec = {} }: Cluster): ClusterTraits {
+  const { provider, region, zones = [] } = spec;
+  const fields = { ...(provider && { provider }), ...(region && { region }) };
+  return { name: metadata.name, labels: metadata.labels ?? {}, fields, zones };
+}
 
 /** The part of an affinity that a cluster fails. */
 export type Mismatch =
@@ -14,7 +30,7 @@ export type Mismatch =
   | { by: 'labelSelector' | 'fieldSelector'; requirement: SelectorRequirement }
   | { by: 'invalidSelector'; problem: string };
 
-export type MismatchFinder = (member: Member) => Mismatch | undefined;
+export type MismatchFinder = (member: ClusterTraits) => Mismatch | undefined;
 
 const EXCLUDED = { by: 'exclude' } as const;
 const UNLISTED = { by: 'clusterNames' } as const;
@@ -26,7 +42,7 @@ function satisfiesZones(zones: string[], { operator, values = [] }: SelectorRequ
   return operator === 'DoesNotExist' && zones.length === 0;
 }
 
-function satisfiesField(member: Member, requirement: SelectorRequirement): boolean {
+function satisfiesField(member: ClusterTraits, requirement: SelectorRequirement): boolean {
   if (requirement.key === 'zone') return satisfiesZones(member.zones, requirement);
   return satisfies(member.fields, requirement);
 }
@@ -51,4 +67,9 @@ export function mismatchFinderFor(affinity: Affinity): MismatchFinder {
     }
     return undefined;
   };
+}
+
+/** No affinity admits every cluster. */
+export function admits(affinity: Affinity | undefined, cluster: Cluster): boolean {
+  return !affinity || !mismatchFinderFor(affinity)(traitsOf(cluster));
 }

@@ -1,0 +1,37 @@
+// The flags that describe a change, which `plan` and `render` share.
+import { flag, type Values } from '../../cli/flags.ts';
+import { parseFeatureGates } from '../../karmada/api/feature-gates.ts';
+import { MODEL_FLAGS } from '../shared/selection.ts';
+
+const FILE = { placeholder: 'FILE', completes: 'files' } as const;
+
+export const CHANGE_FLAGS = {
+  filename: flag.list({
+    ...FILE,
+    short: 'f',
+    describe: 'File, directory, glob, URL or - with the manifests to apply. Repeatable.',
+  }),
+  delete: flag.list({ ...FILE, describe: 'The same, with the objects to delete.' }),
+  recursive: flag.boolean({ short: 'R', describe: 'Search the directories recursively.' }),
+  validate: flag.withDefault(
+    'strict',
+    flag.choice(
+      {
+        describe:
+          'Whether an unknown field of a policy is an error, as for kubectl, or is dropped.',
+      },
+      ['strict', 'warn'],
+    ),
+  ),
+  showSecrets: flag.boolean({ describe: "Print Secrets' values." }),
+  featureGates: flag.custom(
+    {
+      placeholder: 'NAME=BOOL,...',
+      describe: "Karmada's feature gates, where they are not the defaults.",
+    },
+    parseFeatureGates,
+  ),
+  ...MODEL_FLAGS,
+};
+
+export type ChangeFlags = Values<typeof CHANGE_FLAGS>;

@@ -1,0 +1,87 @@
+// Reads a change and the fleet, and plans it.
+import { Failure, UsageError } from '../../base/errors.ts';
+import type { Session } from '../../cli/session.ts';
+import { Runner } from '../../interpreter/runner.ts';
+import { CASES_FOLDER } from '../../interpreter/testing/suites.ts';
+import { DEFAULT_GATES } from '../../karmada/api/feature-gates.ts';
+import type { Fleet } from '../../karmada/fleet/fleet.ts';
+import { SnapshotFleet } from '../../karmada/fleet/snapshot/snapshot-fleet.ts';
+import { STDIN } from '../../kube/files/inputs.ts';
+import { readManifests, type Manifest } from '../../kube/files/manifests.ts';
+import { readChange, type Change, type ChangeRequest } from '../../plan/change/read-change.ts';
+import { planChange, type ChangePlan } from '../../plan/planner.ts';
+import type { ObjectId } from '../../propagation/object-map.ts';
+import { karmadaVersionOf } from '../shared/selection.ts';
+import type { ChangeFlags } from './flags.ts';
+
+export interface ChangeFiles {
+  applied: Manifest[];
+  deleted: Manifest[];
+}
+
+export async function readChangeFiles(flags: ChangeFlags, { host }: Session): Promise<ChangeFiles> {
+  const { filename, delete: toDelete, snapshot, recursive, showSecrets } = flags;
+  if ([...filename, ...toDelete, ...snapshot].filter((each) => each === STDIN).length > 1) {
+    throw new UsageError('standard input can be read only once');
+  }
+  const options = {
+    recursive,
+    hidesSecrets: !showSecrets,
+    skips: (folder: string) => folder === CASES_FOLDER,
+  };
+  const applied = await readManifests(filename, host, options);
+  // A chart that fails to render leaves an empty pipe, which must not pass for "no changes".
+  if (filename.length > 0 && applied.length === 0) {
+    throw new Failure(`there are no objects in ${filename.join(', ')}`);
+  }
+  return { applied, deleted: await readManifests(toDelete, host, options) };
+}
+
+export interface Loaded {
+  plan: ChangePlan;
+  change: Change;
+  /** Whether some object of the fleet is malformed, and so left out. */
+  hasFailures: boolean;
+}
+
+type Request = ChangeFiles & Partial<ChangeRequest> & Pick<ChangeRequest, 'scope'>;
+
+/** Undefined, once it has said why, if some object of the change would be refused. */
+export async function loadPlan(
+  fleet: Fleet,
+  request: Request,
+  also: (change: Change) => Promise<ObjectId[]>,
+  flags: ChangeFlags,
+  { printer, host, globals }: Session,
+): Promise<Loaded | undefined> {
+  const { warn } = printer;
+  const runner = new Runner('karmada');
+  const change = await readChange(
+    {
+      addClusters: [],
+      removeClusters: [],
+      namespace: globals.namespace,
+      isLenient: flags.validate === 'warn',
+      ...request,
+    },
+    { fleet, runner, warn },
+  );
+  const { failures, malformedClusters, scope } = change.reader;
+  const only = fleet instanceof SnapshotFleet ? fleet.onlyNamespace : undefined;
+  if (only && (scope?.some((each) => each !== only) ?? true)) {
+    warn(`the snapshot has only the namespace ${only}, and what lies outside it is left out`);
+  }
+  for (const failure of [...change.refusals, ...failures, ...malformedClusters]) {
+    printer.failure(failure);
+  }
+  if (change.refusals.length > 0) return undefined;
+  const plan = await planChange(change, {
+    gates: flags.featureGates ?? DEFAULT_GATES,
+    karmadaVersion: await karmadaVersionOf(fleet, flags),
+    runner,
+    also: await also(change),
+    warn,
+    signal: host.signal,
+  });
+  return { plan, change, hasFailures: failures.length + malformedClusters.length > 0 };
+}

@@ -1,0 +1,213 @@
+// Turns a manifest into an edit: merges it with the live object, and refuses it where Karmada would.
+import { describeLocation, Failure, type Warn } from '../../base/errors.ts';
+import {
+  describePath,
+  fieldAt,
+  isSameJson,
+  listAt,
+  mapAt,
+  textAt,
+  withField,
+  type Json,
+  type JsonObject,
+} from '../../base/json.ts';
+import { didYouMean } from '../../base/text.ts';
+import { readCustomization, readStoredCustomization } from '../../interpreter/customization.ts';
+import { clusterSchema } from '../../karmada/api/cluster.ts';
+import { overridePolicySchema, policySchema } from '../../karmada/api/policy.ts';
+import { applyManifest, lastAppliedOf, withoutLastApplied } from '../../kube/apply/apply.ts';
+import { changedImmutableField } from '../../kube/apply/immutable.ts';
+import { apiVersionOf, type RawObject } from '../../kube/objects.ts';
+import { unknownFields, validate, ValidationFailure, type Schema } from '../../kube/schema.ts';
+import { hasHiddenValues } from '../../kube/secrets.ts';
+import { defaultedOverridePolicy, defaultedPolicy } from '../../propagation/admission/defaults.ts';
+import { overridePolicyViolations } from '../../propagation/admission/override-policy.ts';
+import { policyViolations } from '../../propagation/admission/policy.ts';
+import { metadataViolations, templateViolations } from '../../propagation/admission/template.ts';
+import type { Violation } from '../../propagation/admission/violation.ts';
+import type { PropagationState } from '../../propagation/state/state.ts';
+import { referenceTo } from '../../propagation/templates.ts';
+import { NEW_UID, roleOf, type Edit, type Stored } from './edit.ts';
+import { asIfWritten } from './last-applied.ts';
+import { locationOf, refusalOf, type Written } from './written.ts';
+
+export interface Admission {
+  state: PropagationState;
+  live: RawObject | undefined;
+  /** Set if a snapshot has left out the live object's last-applied annotation. */
+  isAbridged: boolean;
+  /** The OpenAPI schema of a custom resource. */
+  schema?: Json;
+  /** Whether an unknown field of a policy is only a warning. */
+  isLenient: boolean;
+  warn: Warn;
+}
+
+function refuseAny(written: Written, [violation]: Violation[]): void {
+  if (violation) throw refusalOf(written, violation);
+}
+
+function parsed<T>(schema: Schema<T>, object: RawObject, written: Written): T {
+  const result = validate(schema, object);
+  if (result instanceof ValidationFailure) throw refusalOf(written, result);
+  return result;
+}
+
+function checkFields(
+  schema: Schema<unknown>,
+  written: Written,
+  { isLenient, warn }: Admission,
+): void {
+  const unknown = unknownFields(schema, written.object).filter(
+    ({ path: [field] }) => field !== 'metadata' && field !== 'status',
+  );
+  for (const { path, known } of unknown) {
+    const guess = didYouMean(String(path.at(-1)), known);
+    const hint = guess ?? `the fields there are ${known.join(', ')}; --validate=warn leaves it out`;
+    if (!isLenient) {
+      throw refusalOf(written, { path, problem: 'is not a field that Karmada has', hint });
+    }
+    const where = describeLocation(locationOf(written.manifest, path));
+    warn(`${where}: Karmada drops the field ${describePath(path)}${guess ? `; ${guess}` : ''}`);
+  }
+}
+
+function storedTemplate(merged: RawObject, written: Written, admission: Admission): Stored {
+  const { live, state } = admission;
+  const isComparable = live && !state.standIns.has(written.id) && !hasHiddenValues(live);
+  const path = isComparable && changedImmutableField(merged, live, merged);
+  if (path) {
+    throw refusalOf(written, {
+      path,
+      problem: 'cannot be changed',
+      hint: 'delete the object first, or give it a new name',
+    });
+  }
+  if (merged === live) return { role: 'template', after: live };
+  const { uid = NEW_UID, resourceVersion = '' } = live?.metadata ?? {};
+  const metadata = { ...mapAt(merged, 'metadata'), uid, resourceVersion: `${resourceVersion}+` };
+  return { role: 'template', after: withField(merged, ['metadata'], metadata) as RawObject };
+}
+
+function stored(merged: RawObject, written: Written, admission: Admission): Stored {
+  const role = roleOf(merged);
+  switch (role) {
+    case 'policy': {
+      const after = defaultedPolicy(parsed(policySchema, merged, written));
+      const before = admission.live && admission.state.policies.get(written.id);
+      refuseAny(written, policyViolations(after, before));
+      return { role, after };
+    }
+    case 'override': {
+      const after = defaultedOverridePolicy(parsed(overridePolicySchema, merged, written));
+      refuseAny(written, overridePolicyViolations(after));
+      return { role, after };
+    }
+    case 'cluster': {
+      // A status that is written for a new Cluster says what it will report.
+      const status = admission.live ? merged.status : written.object.status;
+      return {
+        role,
+        after: parsed(clusterSchema, withField(merged, ['status'], status) as RawObject, written),
+      };
+    }
+    case 'customization':
+      return { role, after: mergedCustomization(merged, written, admission) };
+    case 'template':
+      return storedTemplate(merged, written, admission);
+    case 'other':
+      return { role, after: merged };
+  }
+}
+
+/** A script from the file keeps its lines there, for errors. */
+function mergedCustomization(
+  merged: RawObject,
+  { manifest, object }: Written,
+  { warn }: Admission,
+) {
+  const own = readCustomization(manifest, warn);
+  const whole = readStoredCustomization(object.metadata.name, merged, () => {});
+  return { ...whole, location: own.location, scripts: new Map([...whole.scripts, ...own.scripts]) };
+}
+
+function actionOf(
+  result: Stored,
+  merged: RawObject,
+  id: string,
+  { live, state }: Admission,
+): Edit['action'] {
+  if (!live) return state.standIns.has(id) ? 'update' : 'create';
+  if (merged === live) return 'none';
+  const before = state.policies.get(id) ?? state.overrides.get(id);
+  const [was, is] = [withoutLastApplied(live), withoutLastApplied(merged)];
+  const isPolicy = result.role === 'policy' || result.role === 'override';
+  const isSame = isPolicy
+    ? isSameJson(before?.spec, result.after?.spec) && isSameJson(was.metadata, is.metadata)
+    : isSameJson(was, is);
+  return isSame ? 'touch' : 'update';
+}
+
+function uncertaintyOf(
+  { object, resource }: Written,
+  live: RawObject | undefined,
+): string | undefined {
+  if (object.apiVersion !== apiVersionOf(resource)) {
+    return `Karmada sees it as ${apiVersionOf(resource)}, to which its fields are not converted here`;
+  }
+  if (live && hasHiddenValues(live)) {
+    return "the snapshot lacks the Secret's values, so whether they change is unknown";
+  }
+  const isExposed = ['NodePort', 'LoadBalancer'].includes(textAt(object, 'spec', 'type') ?? '');
+  const lacksPort = listAt(object, 'spec', 'ports').some((port) => !fieldAt(port, 'nodePort'));
+  const getsPorts = object.kind === 'Service' && isExposed && lacksPort && !live;
+  return getsPorts
+    ? 'the control plane picks its node ports, and each member must take those'
+    : undefined;
+}
+
+function unlessRefused(edit: () => Edit): Edit | undefined {
+  try {
+    return edit();
+  } catch (error) {
+    if (error instanceof Failure) return undefined;
+    throw error;
+  }
+}
+
+/** Throws where the server or Karmada's webhook would refuse it. */
+export function admit(written: Written, admission: Admission): Edit {
+  const { id, resource } = written;
+  const { live, schema, isAbridged, state } = admission;
+  const role = roleOf(written.object);
+  refuseAny(written, [
+    ...metadataViolations(written.object),
+    ...templateViolations(written.object),
+  ]);
+  if (role === 'policy') checkFields(policySchema, written, admission);
+  if (role === 'override') checkFields(overridePolicySchema, written, admission);
+
+  const object = withField(written.object, ['apiVersion'], apiVersionOf(resource)) as RawObject;
+  const hasOwnDefaults = role === 'policy' || role === 'override';
+  const editWith = (lastApplied?: JsonObject): Edit => {
+    const merged = applyManifest(object, live, { schema, hasOwnDefaults, lastApplied });
+    const result = stored(merged, written, admission);
+    return {
+      ...result,
+      id,
+      object: referenceTo(object),
+      action: actionOf(result, merged, id, admission),
+    };
+  };
+  const standIn = role === 'template' ? state.standIns.get(id) : undefined;
+  if (standIn) return { ...editWith(), action: 'update', uncertainty: standIn.reason };
+  if (!live || lastAppliedOf(live)) {
+    return { ...editWith(), uncertainty: uncertaintyOf(written, live) };
+  }
+
+  const replacement = unlessRefused(() => editWith(asIfWritten(live, object)));
+  // Whatever the annotation held, the manifest is most likely the whole of it.
+  if (isAbridged && replacement) return replacement;
+  const edit = { ...editWith(), uncertainty: uncertaintyOf(written, live) };
+  return isSameJson(edit.after, replacement?.after) ? edit : { ...edit, replacement };
+}

@@ -1,0 +1,110 @@
+// An outcome as a move, so that the safety check can be asked about it.
+import type { JsonObject } from '../../base/json.ts';
+import type { Binding } from '../../karmada/api/binding.ts';
+import { follows } from '../../karmada/api/pins.ts';
+import { VOLUME_CLAIMS, WORKS } from '../../karmada/api/resources.ts';
+import { storageOf } from '../../karmada/api/storage.ts';
+import { changesBetween, replicasMoved } from '../../karmada/api/targets.ts';
+import type { Work } from '../../karmada/api/work.ts';
+import { typeOf } from '../../kube/kinds.ts';
+import type { MemberClaimsReader } from '../../moves/member-claims.ts';
+import type { Details, Observation } from '../../moves/observation.ts';
+import type { Plan } from '../../moves/plan.ts';
+import { whereaboutsOf, withParent } from '../../propagation/attach.ts';
+import { idOf } from '../../propagation/object-map.ts';
+import type { Outcome } from '../outcome.ts';
+import type { Replay } from '../replay/replay.ts';
+
+/** A member acts on the manifest that it has, so a copy that goes is judged by the old one. */
+function worksOf(replay: Replay, { id, members }: Outcome): Map<string, Work> {
+  const entries = members.flatMap(({ cluster, before, after }) => {
+    const manifest = after ?? before;
+    if (!manifest) return [];
+    const source = replay.before.works.get(id)?.get(cluster)?.source;
+    const work = {
+      ...typeOf(WORKS),
+      metadata: { name: '' },
+      ...source,
+      spec: { workload: { manifests: [manifest] } },
+    };
+    return [[cluster, work] as const];
+  });
+  return new Map(entries);
+}
+
+/** Of the claims that it mounts, those that arrive wherever it does count as following it. */
+function claimsOf(
+  replay: Replay,
+  { workload, after }: Outcome,
+  binding: Binding,
+  manifests: JsonObject[],
+) {
+  const following: Binding[] = [];
+  const others: Binding[] = [];
+  for (const name of new Set(manifests.flatMap((manifest) => storageOf(manifest).claims))) {
+    const id = idOf({ ...typeOf(VOLUME_CLAIMS), namespace: workload.namespace, name });
+    const claim = replay.state.bindings.get(id);
+    if (!claim) continue;
+    const reached = whereaboutsOf(claim).map((each) => each.name);
+    if (!after.every((target) => reached.includes(target.name))) {
+      others.push(claim);
+      continue;
+    }
+    const old = replay.before.bindings.get(id) ?? {
+      ...claim,
+      spec: { resource: claim.spec.resource },
+    };
+    const unplaced = { ...binding, spec: { resource: binding.spec.resource } };
+    following.push(follows(old, binding.metadata.name) ? old : withParent(old, unplaced, true));
+  }
+  return { following, others };
+}
+
+/** Undefined for what neither has nor gets a binding. */
+export async function asMove(
+  replay: Replay,
+  outcome: Outcome,
+  memberClaims: MemberClaimsReader,
+): Promise<Plan | undefined> {
+  const { bindings, members, before, after } = outcome;
+  const latest = bindings.after ?? bindings.before;
+  if (!latest) return undefined;
+  // The check reads where it is from the binding. Whether a copy is preserved, its Work has decided.
+  const spec = {
+    ...latest.spec,
+    clusters: bindings.before?.spec.clusters,
+    preserveResourcesOnDeletion: false,
+  };
+  const binding = { ...latest, spec, status: bindings.before?.status };
+  const manifests = members
+    .map((each) => each.after ?? each.before)
+    .filter((each) => each !== undefined);
+  const { following, others } = claimsOf(replay, outcome, binding, manifests.slice(0, 1));
+  const details: Details = { claimBindings: others, memberClaims: new Map(), hasHealthRule: true };
+  const observation: Observation = {
+    binding,
+    now: 0,
+    clusterState: replay.clusterState,
+    dependencies: following,
+    works: worksOf(replay, outcome),
+    details,
+  };
+  const changes = changesBetween(before, after);
+  const joined = changes.filter((each) => each.before === undefined || each.after === undefined);
+  const existing = joined
+    .map(({ name }) => name)
+    .filter((name) => replay.before.clusters.has(name));
+  details.memberClaims = await memberClaims.read(observation, existing);
+  const moved = replicasMoved(changes);
+  return {
+    kind: 'apply',
+    binding,
+    observation,
+    before,
+    after,
+    moved,
+    uncertainties: [],
+    risks: [],
+    dependsOnRoom: false,
+  };
+}

@@ -1,0 +1,58 @@
+// Asks every rule about the outcomes of one replay.
+import { listed } from '../../base/text.ts';
+import { describeWorkload } from '../../karmada/api/binding.ts';
+import type { MemberClaimsReader } from '../../moves/member-claims.ts';
+import type { ObjectId } from '../../propagation/object-map.ts';
+import type { Outcome } from '../outcome.ts';
+import type { Replay } from '../replay/replay.ts';
+import { asMove } from './as-move.ts';
+import { lostData, overfilledClusters, verdictOn } from './dangers.ts';
+import type { Danger } from './finding.ts';
+import { lostDependencies, unsentDependencies } from './lost-dependencies.ts';
+
+export interface Judgement {
+  dangers: Danger[];
+  warnings: Map<ObjectId, string[]>;
+}
+
+/** The clusters from which it is deleted on the way, and that have it again at the end. */
+function deletedInPassing(replay: Replay, { id, members, trace }: Outcome): string[] {
+  return members
+    .filter(({ cluster, hasWork }) => hasWork && trace?.deletedFrom.has(cluster))
+    .filter(({ cluster }) => replay.before.works.get(id)?.get(cluster)?.isPreserved === false)
+    .map(({ cluster }) => cluster);
+}
+
+function outage({ workload, trace }: Outcome, clusters: string[]): Danger[] {
+  if (!trace?.wasEmptied || clusters.length === 0) return [];
+  const message = `${describeWorkload(workload)} would be deleted from ${listed(clusters)}, and run nowhere until it is created again`;
+  return [{ reason: 'NowhereToRun', message, workloads: [workload] }];
+}
+
+export async function judge(
+  replay: Replay,
+  outcomes: readonly Outcome[],
+  memberClaims: MemberClaimsReader,
+): Promise<Judgement> {
+  const dangers: Danger[] = [];
+  const warnings = new Map<ObjectId, string[]>();
+  for (const outcome of outcomes) {
+    const passing = deletedInPassing(replay, outcome);
+    const isAffected = outcome.isChanged || outcome.trace?.isBindingChanged || passing.length > 0;
+    const move = isAffected ? await asMove(replay, outcome, memberClaims) : undefined;
+    const verdict = verdictOn(outcome, move);
+    dangers.push(...verdict.dangers);
+    if (move && passing.length > 0) {
+      dangers.push(...lostData(outcome, move, passing), ...outage(outcome, passing));
+    }
+    warnings.set(outcome.id, [
+      ...new Set([...verdict.warnings, ...unsentDependencies(replay, outcome)]),
+    ]);
+  }
+  const changed = outcomes.filter(({ isChanged }) => isChanged);
+  dangers.push(
+    ...lostDependencies(replay, changed),
+    ...overfilledClusters(changed, replay.clusterState.members),
+  );
+  return { dangers, warnings };
+}

@@ -1,0 +1,163 @@
+// The workloads that a change does not reach, or cuts off from later changes.
+import { groupBy, sumOf } from '../../base/collections.ts';
+import { Failure } from '../../base/errors.ts';
+import { isSameJson } from '../../base/json.ts';
+import { count, listed } from '../../base/text.ts';
+import { admits } from '../../karmada/api/affinity.ts';
+import { describeWorkload, isDivided, workloadOf, type Target } from '../../karmada/api/binding.ts';
+import { describeObject, rulesOf } from '../../karmada/api/policy.ts';
+import { isNamespace } from '../../kube/kinds.ts';
+import { workTargetsOf } from '../../propagation/attach.ts';
+import type { ObjectId } from '../../propagation/object-map.ts';
+import { prune } from '../../propagation/prune.ts';
+import { renderAll } from '../../propagation/render.ts';
+import { selects } from '../../propagation/selectors.ts';
+import { whyNeverPropagated } from '../../propagation/templates.ts';
+import { predict } from '../../scheduler/predict.ts';
+import { changesObject, type Edit } from '../change/edit.ts';
+import type { Outcome } from '../outcome.ts';
+import type { Replay } from '../replay/replay.ts';
+import type { Surprise, SurpriseReason } from './finding.ts';
+
+/** `text` follows the names of the workloads, after a colon. */
+type Cause = { reason: SurpriseReason; text: string; hint?: string };
+
+const STAYS = 'what runs stays and looks healthy, but no later edit reaches it';
+
+function causeOf(replay: Replay, outcome: Outcome, isEdited: boolean): Cause | undefined {
+  const { id, trace, policy, after, bindings } = outcome;
+  const template = replay.state.templates.get(id);
+  if (!template) return undefined;
+  const never = whyNeverPropagated(template);
+  if (never) {
+    return isEdited
+      ? { reason: 'NotPropagated', text: `not propagated, since ${never}` }
+      : undefined;
+  }
+
+  const decision = trace?.decision;
+  if (decision?.outcome === 'MissingOverride') {
+    const text = `held up, since ${describeObject(decision.policy)} waits for the override ${listed(decision.names)}`;
+    return {
+      reason: 'MissingOverride',
+      text,
+      hint: 'create it, or take it out of dependentOverrides',
+    };
+  }
+  if (decision?.outcome === 'StaleClaim') {
+    const text = `frozen, since ${describeObject(decision.policy)} no longer matches and keeps its claim; ${STAYS}`;
+    return {
+      reason: 'Frozen',
+      text,
+      hint: "edit that policy's spec, to select it again or to release it",
+    };
+  }
+  if (decision?.outcome !== 'NoPolicy' || isNamespace(template)) return undefined;
+  if (bindings.after?.spec.clusters?.length && (policy.before || isEdited)) {
+    const cause = policy.before
+      ? `${describeWorkload(policy.before)} lets go, and no other policy matches`
+      : 'no policy matches';
+    return {
+      reason: 'Frozen',
+      text: `frozen, since ${cause}; ${STAYS}`,
+      hint: 'to take it off the members, delete it too',
+    };
+  }
+  return isEdited && after.length === 0
+    ? { reason: 'NotPropagated', text: 'not propagated, since no policy matches' }
+    : undefined;
+}
+
+export function surprisesOfWorkloads(
+  replay: Replay,
+  outcomes: readonly Outcome[],
+  edits: readonly Edit[],
+): Surprise[] {
+  const edited = new Set(edits.filter(changesObject).map(({ id }) => id));
+  const found = outcomes.flatMap((outcome) => {
+    const cause = causeOf(replay, outcome, edited.has(outcome.id));
+    return cause ? { ...cause, workload: outcome.workload } : [];
+  });
+  return Array.from(groupBy(found, ({ text }) => text).values(), (group) => {
+    const [{ reason, text, hint }] = group;
+    const workloads = group.map(({ workload }) => workload);
+    return {
+      reason,
+      message: `${listed(workloads.map(describeWorkload))} would be ${text}`,
+      workloads,
+      hint,
+    };
+  });
+}
+
+/** The bindings on an edited cluster that some override rule has come to reach, or ceased to. */
+export function retargetedBindings({ before, state }: Replay, edits: readonly Edit[]): ObjectId[] {
+  return edits.flatMap((edit) => {
+    const old = edit.role === 'cluster' && before.clusters.get(edit.object.name);
+    const now = state.clusters.get(edit.object.name);
+    if (!old || !now) return [];
+    const retargeted = state.overrides
+      .values()
+      .filter((policy) =>
+        rulesOf(policy).some(
+          ({ targetCluster }) => admits(targetCluster, old) !== admits(targetCluster, now),
+        ),
+      );
+    return state.bindings.entries().flatMap(([id, binding]) => {
+      const template = state.templates.get(id);
+      const isThere = workTargetsOf(binding).some(({ name }) => name === edit.object.name);
+      return template && isThere && retargeted.some((policy) => selects(policy, template))
+        ? [id]
+        : [];
+    });
+  });
+}
+
+export async function staleOverrides(replay: Replay, edits: readonly Edit[]): Promise<Surprise[]> {
+  const { state, interpreter } = replay;
+  const workloads = [];
+  for (const id of new Set(retargetedBindings(replay, edits))) {
+    const [template, binding] = [state.templates.get(id), state.bindings.get(id)];
+    if (!template || !binding || state.standIns.has(id)) continue;
+    const isStale = [...(await renderAll(template, binding, state, interpreter))].some(
+      ([cluster, rendering]) => {
+        const held = state.works.get(id)?.get(cluster)?.manifest;
+        return (
+          held && (rendering instanceof Failure || !isSameJson(prune(held), rendering.manifest))
+        );
+      },
+    );
+    if (isStale) workloads.push(workloadOf(binding));
+  }
+  if (workloads.length === 0) return [];
+  const message = `${listed(workloads.map(describeWorkload))} would keep the old overrides for now, since a Cluster's edit renders nothing`;
+  const hint =
+    "they change with the next edit of the workload or an override, or when Karmada's controller restarts";
+  return [{ reason: 'StaleOverride', message, workloads, hint }];
+}
+
+/** Karmada moves no Divided workload to a cluster that joins. */
+export function unusedRoom(replay: Replay, edits: readonly Edit[]): Surprise[] {
+  const joined = edits.filter(({ role, action }) => role === 'cluster' && action === 'create');
+  const divided = joined.length > 0 ? replay.state.bindings.values().filter(isDivided) : [];
+  const fresh = divided.map((binding) => ({
+    binding,
+    after: predict(binding, replay.clusterState, { fresh: true }).after,
+  }));
+  return joined.flatMap(({ object: { name } }): Surprise[] => {
+    const shareOn = (targets: readonly Target[] = []) =>
+      targets.find((each) => each.name === name)?.replicas ?? 0;
+    const gainOf = ({ binding, after }: (typeof fresh)[number]) =>
+      shareOn(after) - shareOn(binding.spec.clusters);
+    const movers = fresh.filter((each) => gainOf(each) > 0);
+    if (movers.length === 0) return [];
+    const replicas = count(sumOf(movers, gainOf), 'replica');
+    return [
+      {
+        reason: 'Stays',
+        message: `Divided workloads stay where they are; a rebalance would move ${replicas} of ${count(movers.length, 'workload')} to ${name}`,
+        workloads: movers.map(({ binding }) => workloadOf(binding)),
+      },
+    ];
+  });
+}

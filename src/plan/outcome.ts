@@ -1,0 +1,199 @@
+// What a replay has made of each template, against what there was before.
+import { differences, type Difference } from '../base/diff.ts';
+import { Failure } from '../base/errors.ts';
+import {
+  fieldAt,
+  isSameJson,
+  textAt,
+  withoutNulls,
+  type Json,
+  type JsonObject,
+} from '../base/json.ts';
+import { compareText } from '../base/text.ts';
+import {
+  failedScheduledCondition,
+  type Binding,
+  type PolicyReference,
+  type Target,
+  type Workload,
+} from '../karmada/api/binding.ts';
+import { isSamePlacement } from '../karmada/api/targets.ts';
+import { isBuiltIn } from '../kube/kinds.ts';
+import { whereaboutsOf } from '../propagation/attach.ts';
+import { claimOn } from '../propagation/claim.ts';
+import type { ObjectId } from '../propagation/object-map.ts';
+import { prune } from '../propagation/prune.ts';
+import { settingsOf } from '../propagation/refresh.ts';
+import { NO_WORKS, type HeldWork } from '../propagation/state/state.ts';
+import { referenceTo } from '../propagation/templates.ts';
+import type { Replay, Trace } from './replay/replay.ts';
+
+export interface MemberOutcome {
+  cluster: string;
+  /** With `orphan` its Work goes, and the object stays in the member, unmanaged. */
+  action: 'create' | 'update' | 'delete' | 'orphan' | 'none';
+  /** Either is absent where there is none, or where it is not known. */
+  before?: JsonObject;
+  after?: JsonObject;
+  hasWork: boolean;
+  restartsPods: boolean;
+  /** While it is `suspended`, the member does not get the Work. */
+  dispatching?: 'suspended' | 'resumed';
+  /** Why its Work cannot be rendered. */
+  failure?: Failure;
+}
+
+export interface Outcome {
+  id: ObjectId;
+  workload: Workload;
+  policy: { before?: PolicyReference; after?: PolicyReference };
+  bindings: { before?: Binding; after?: Binding };
+  before: Target[];
+  after: Target[];
+  unschedulable?: string;
+  /** What its binding takes from the policy, where that changes. */
+  settings: Difference[];
+  members: MemberOutcome[];
+  isDeleted: boolean;
+  isChanged: boolean;
+  trace?: Trace;
+  uncertainties: string[];
+}
+
+const ROLLS_OUT = ['Deployment', 'StatefulSet', 'DaemonSet'];
+
+/** A custom kind with a pod template is taken to roll it out. */
+function restartsPods(workload: Workload, before: JsonObject, after: JsonObject): boolean {
+  const podsOf = (manifest: JsonObject) => fieldAt(manifest, 'spec', 'template');
+  const rollsOut = isBuiltIn(workload)
+    ? ROLLS_OUT.includes(workload.kind)
+    : fieldAt(podsOf(after), 'spec', 'containers') !== undefined;
+  const isHeld =
+    fieldAt(after, 'spec', 'paused') === true ||
+    textAt(after, 'spec', 'updateStrategy', 'type') === 'OnDelete';
+  return rollsOut && !isHeld && !isSameJson(podsOf(before), podsOf(after));
+}
+
+function actionOf(
+  old: HeldWork | undefined,
+  now: HeldWork | undefined,
+  differs: boolean,
+): MemberOutcome['action'] {
+  if (!old) return now ? 'create' : 'none';
+  if (!now) return old.isPreserved ? 'orphan' : 'delete';
+  return differs || now.isRewritten ? 'update' : 'none';
+}
+
+function memberOutcome(
+  workload: Workload,
+  cluster: string,
+  old?: HeldWork,
+  now?: HeldWork,
+): MemberOutcome {
+  const before = old?.manifest && prune(old.manifest);
+  // One that is new has just been rendered, and so is pruned already.
+  const after = now?.manifest === old?.manifest ? before : now?.manifest;
+  const differs = after !== undefined && !isSameJson(before, after);
+  const resumed = old?.isSuspended && now ? 'resumed' : undefined;
+  return {
+    cluster,
+    action: actionOf(old, now, differs),
+    before,
+    after,
+    hasWork: now !== undefined,
+    restartsPods: Boolean(before && after && differs && restartsPods(workload, before, after)),
+    dispatching: now?.isSuspended ? 'suspended' : resumed,
+  };
+}
+
+function membersOf(replay: Replay, id: ObjectId, workload: Workload): MemberOutcome[] {
+  const [old, now] = [
+    replay.before.works.get(id) ?? NO_WORKS,
+    replay.state.works.get(id) ?? NO_WORKS,
+  ];
+  const renderings = replay.state.bindings.get(id) && replay.traces.get(id)?.renderings;
+  const clusters = new Set([...old.keys(), ...now.keys(), ...(renderings?.keys() ?? [])]);
+  return [...clusters].sort(compareText).map((cluster) => {
+    const rendering = renderings?.get(cluster);
+    const member = memberOutcome(workload, cluster, old.get(cluster), now.get(cluster));
+    return rendering instanceof Failure ? { ...member, failure: rendering } : member;
+  });
+}
+
+function changedSettings(before: Binding | undefined, after: Binding | undefined): Difference[] {
+  if (!before?.spec.placement || !after || before === after) return [];
+  const [old, now] = [settingsOf(before), settingsOf(after)];
+  // A binding that was written by hand may lack the defaults.
+  const asJson = (settings: typeof old) =>
+    withoutNulls({
+      ...settings,
+      conflictResolution: settings.conflictResolution ?? 'Abort',
+      schedulerName: undefined,
+      // What that does shows in the clusters.
+      placement: undefined,
+    } as unknown as Json);
+  return isSameJson(old, now) ? [] : differences(asJson(old), asJson(now));
+}
+
+const failureOf = (binding: Binding | undefined) => {
+  const condition = binding && failedScheduledCondition(binding);
+  return condition && (condition.message || condition.reason || 'no reason is given');
+};
+
+export function outcomeOf(replay: Replay, id: ObjectId): Outcome | undefined {
+  const [old, now] = [replay.before.templates.get(id), replay.state.templates.get(id)];
+  const template = now ?? old;
+  if (!template) return undefined;
+  const workload = referenceTo(template);
+  const bindings = { before: replay.before.bindings.get(id), after: replay.state.bindings.get(id) };
+  const policy = { before: old && claimOn(old), after: now && claimOn(now) };
+  const [before, after] = [whereaboutsOf(bindings.before), whereaboutsOf(bindings.after)];
+  const unschedulable = failureOf(bindings.after);
+  const settings = changedSettings(bindings.before, bindings.after);
+  const members = membersOf(replay, id, workload);
+  const trace = replay.traces.get(id);
+  const isChanged =
+    !isSameJson(policy.before, policy.after) ||
+    !isSamePlacement(before, after) ||
+    Boolean(unschedulable) !== Boolean(failureOf(bindings.before)) ||
+    settings.length > 0 ||
+    members.some(
+      ({ action, failure, dispatching }) =>
+        action !== 'none' || failure || dispatching === 'resumed',
+    );
+  const uncertainties = [...(trace?.uncertainties ?? [])];
+  return {
+    id,
+    workload,
+    policy,
+    bindings,
+    before,
+    after,
+    unschedulable,
+    settings,
+    members,
+    isDeleted: !now,
+    isChanged,
+    trace,
+    uncertainties,
+  };
+}
+
+export function outcomesOf(
+  replay: Replay,
+  ids: Iterable<ObjectId> = replay.traces.keys(),
+): Outcome[] {
+  return [...new Set(ids)].sort(compareText).flatMap((id) => outcomeOf(replay, id) ?? []);
+}
+
+/** Whether two runs leave a template the same. */
+export function isSameOutcome(a: Outcome, b: Outcome): boolean {
+  const worksOf = ({ members }: Outcome) =>
+    members.filter(({ hasWork }) => hasWork).map(({ cluster, after }) => [cluster, after]);
+  return (
+    isSameJson(a.policy.after, b.policy.after) &&
+    isSamePlacement(a.after, b.after) &&
+    Boolean(a.unschedulable) === Boolean(b.unschedulable) &&
+    isSameJson(worksOf(a), worksOf(b))
+  );
+}

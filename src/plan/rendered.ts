@@ -1,0 +1,120 @@
+// What each member holds of some templates, after a change or as things stand, and how it came about.
+import { Failure } from '../base/errors.ts';
+import { isSameJson, type JsonObject } from '../base/json.ts';
+import { describeWorkload, type Workload } from '../karmada/api/binding.ts';
+import { describeRule } from '../propagation/overrides/apply.ts';
+import { prune } from '../propagation/prune.ts';
+import { renderAll, type Rendering } from '../propagation/render.ts';
+import { whyNeverPropagated, type Template } from '../propagation/templates.ts';
+import type { PlannedWorkload } from './planner.ts';
+import type { Replay } from './replay/replay.ts';
+
+/** One cause of a difference between a template and a member's manifest. */
+export interface RenderStep {
+  cause: string;
+  before: JsonObject;
+  after: JsonObject;
+}
+
+export interface RenderedManifest {
+  workload: Workload;
+  cluster: string;
+  manifest: JsonObject;
+  steps: RenderStep[];
+}
+
+export interface Rendered {
+  manifests: RenderedManifest[];
+  failures: Failure[];
+  warnings: string[];
+}
+
+const STALE = 'its Work was rendered earlier, and nothing has woken it since';
+
+function stepsTo(
+  manifest: JsonObject,
+  template: Template,
+  rendering: Rendering | Failure | undefined,
+): RenderStep[] {
+  const stages: [string, JsonObject][] =
+    rendering === undefined || rendering instanceof Failure
+      ? []
+      : [
+          ["the cluster's share", prune(rendering.revised)],
+          ...rendering.rules.map((rule): [string, JsonObject] => [
+            describeRule(rule),
+            prune(rule.after),
+          ]),
+        ];
+  const isGuess =
+    rendering !== undefined && !(rendering instanceof Failure) && rendering.guess !== undefined;
+  stages.push([isGuess ? "Karmada's rule for the kind" : STALE, manifest]);
+  return stages
+    .map(([cause, after], index) => ({
+      cause,
+      before: stages[index - 1]?.[1] ?? prune(template),
+      after,
+    }))
+    .filter(({ before, after }) => !isSameJson(before, after));
+}
+
+function whyNowhere(
+  { policy, unschedulable, bindings }: PlannedWorkload,
+  template: Template,
+): string {
+  if (unschedulable) return `it cannot be scheduled: ${unschedulable}`;
+  if (!policy.after) return whyNeverPropagated(template) ?? 'no policy matches it';
+  return bindings.after ? 'it is placed nowhere' : 'its policy has not made its binding yet';
+}
+
+/** `isNamed` makes it an error that a workload has no manifest. */
+export async function renderWorkload(
+  replay: Replay,
+  planned: PlannedWorkload,
+  { cluster: only, isNamed }: { cluster?: string; isNamed: boolean },
+): Promise<Rendered> {
+  const { id, workload, members, bindings, uncertainties } = planned;
+  const { state, interpreter } = replay;
+  const subject = describeWorkload(workload);
+  const template = state.templates.get(id);
+  const standIn = state.standIns.get(id);
+  const result: Rendered = {
+    manifests: [],
+    failures: [],
+    warnings: uncertainties.map((each) => `${subject} is not exact: ${each}`),
+  };
+  if (!template) return result;
+  const renderings =
+    bindings.after && !standIn
+      ? await renderAll(template, bindings.after, state, interpreter)
+      : undefined;
+  const isWanted = (cluster: string) => only === undefined || cluster === only;
+
+  for (const [cluster, rendering] of renderings ?? []) {
+    if (!(rendering instanceof Failure) || !isWanted(cluster)) continue;
+    const { message, location, hint } = rendering;
+    result.failures.push(
+      new Failure(`${subject} cannot be rendered for ${cluster}: ${message}`, { location, hint }),
+    );
+  }
+  const held = members.filter(({ cluster, hasWork }) => hasWork && isWanted(cluster));
+  for (const { cluster, after: manifest } of held) {
+    if (!manifest) continue;
+    const steps = standIn ? [] : stepsTo(manifest, template, renderings?.get(cluster));
+    if (steps.at(-1)?.cause === STALE) {
+      result.warnings.push(`${subject} is out of date on ${cluster}: ${STALE}`);
+    }
+    result.manifests.push({ workload, cluster, manifest, steps });
+  }
+  if (standIn && held.some(({ after }) => !after)) {
+    result.failures.push(new Failure(`${subject} cannot be rendered: ${standIn.reason}`));
+  } else if (held.length === 0 && result.failures.length === 0) {
+    const isElsewhere = members.some(({ hasWork }) => hasWork);
+    const message = isElsewhere
+      ? `${subject} does not go to ${only}`
+      : `${subject} goes to no member: ${whyNowhere(planned, template)}`;
+    if (isNamed) result.failures.push(new Failure(message));
+    else if (!isElsewhere) result.warnings.push(message);
+  }
+  return result;
+}

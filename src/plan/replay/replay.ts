@@ -1,0 +1,114 @@
+// One run of Karmada's controllers over a change. Only what the change wakes is looked at again.
+import type { Failure } from '../../base/errors.ts';
+import { isSameJson } from '../../base/json.ts';
+import type { Runner } from '../../interpreter/runner.ts';
+import type { Binding } from '../../karmada/api/binding.ts';
+import type { Cluster } from '../../karmada/api/cluster.ts';
+import type { FeatureGates } from '../../karmada/api/feature-gates.ts';
+import type { KarmadaVersion } from '../../karmada/api/version.ts';
+import type { ObjectType } from '../../kube/kinds.ts';
+import type { Resource } from '../../kube/objects.ts';
+import type { DependencyReference } from '../../propagation/attach.ts';
+import type { ClaimDecision } from '../../propagation/choice.ts';
+import { isClaimed } from '../../propagation/claim.ts';
+import type { ObjectId } from '../../propagation/object-map.ts';
+import type { Rendering } from '../../propagation/render.ts';
+import { Interpreter } from '../../propagation/rules/interpreter.ts';
+import type { Gap } from '../../propagation/state/scope.ts';
+import { copyState, type PropagationState } from '../../propagation/state/state.ts';
+import { buildClusterState, type ClusterState } from '../../scheduler/cluster-state.ts';
+
+export interface Setting {
+  gates: FeatureGates;
+  karmadaVersion: KarmadaVersion;
+  runner: Runner;
+  malformedClusters: Failure[];
+  gapIn: (type: ObjectType | Resource) => Gap | undefined;
+  /** As after a restart of Karmada's controller, or an edit of each template. */
+  landsLazyEdits?: boolean;
+  /** For new templates. */
+  uid?: string;
+}
+
+/** What happened to one template on the way. */
+export interface Trace {
+  decision?: ClaimDecision;
+  /** Its policy is Lazy, and so has not refreshed its binding. */
+  isWaiting?: boolean;
+  /** A script for its replicas or dependencies fails. */
+  ruleFailure?: Failure;
+  isBindingChanged?: boolean;
+  isScheduled?: boolean;
+  renderings?: Map<string, Rendering | Failure>;
+  /** Set if an override policy that selects it has changed. */
+  hasNewOverrides?: boolean;
+  /** The clusters whose Work was deleted at any moment, and whether all were at once. */
+  deletedFrom: Set<string>;
+  wasEmptied?: boolean;
+  uncertainties: Set<string>;
+}
+
+export class Replay {
+  readonly before: PropagationState;
+  readonly state: PropagationState;
+  readonly setting: Setting;
+  readonly interpreter: Interpreter;
+  readonly traces = new Map<ObjectId, Trace>();
+  /** The kinds that were looked for, which must have been read for the result to hold. */
+  readonly soughtTypes: DependencyReference[] = [];
+  /** The queues of the scheduler, of the controller for dependencies, and of the one for Works. */
+  readonly toSchedule = new Set<ObjectId>();
+  readonly toDistribute = new Set<ObjectId>();
+  readonly toRender = new Set<ObjectId>();
+  private builtClusters: ClusterState | undefined;
+
+  constructor(before: PropagationState, setting: Setting) {
+    this.before = before;
+    this.state = copyState(before);
+    this.setting = setting;
+    this.interpreter = new Interpreter(this.state, setting.runner);
+  }
+
+  get clusterState(): ClusterState {
+    const { malformedClusters: failures, karmadaVersion } = this.setting;
+    this.builtClusters ??= buildClusterState(
+      { objects: [...this.state.clusters.values()], failures },
+      karmadaVersion,
+    );
+    return this.builtClusters;
+  }
+
+  setCluster(cluster: Cluster): void {
+    this.state.clusters.set(cluster.metadata.name, cluster);
+    this.builtClusters = undefined;
+  }
+
+  trace(id: ObjectId): Trace {
+    const trace = this.traces.get(id) ?? { deletedFrom: new Set(), uncertainties: new Set() };
+    this.traces.set(id, trace);
+    return trace;
+  }
+
+  doubt(id: ObjectId, uncertainty: string | undefined): void {
+    if (uncertainty !== undefined) this.trace(id).uncertainties.add(uncertainty);
+  }
+
+  /** A new spec is a new generation, which wakes every controller. A new claim wakes the scheduler. */
+  setBinding(id: ObjectId, binding: Binding | undefined, { byScheduler = false } = {}): void {
+    const old = this.state.bindings.get(id);
+    this.state.bindings.set(id, binding);
+    if (binding && isClaimed(binding) && !(old && isClaimed(old))) this.toSchedule.add(id);
+    if (isSameJson(old?.spec, binding?.spec)) return;
+    this.trace(id).isBindingChanged = true;
+    if (!byScheduler) this.toSchedule.add(id);
+    if (old?.spec.propagateDeps || binding?.spec.propagateDeps) this.toDistribute.add(id);
+    this.toRender.add(id);
+  }
+}
+
+/** Empties a queue. */
+export function drain(queue: Set<ObjectId>): ObjectId[] {
+  const ids = [...queue];
+  queue.clear();
+  return ids;
+}

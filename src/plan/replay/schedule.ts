@@ -1,0 +1,141 @@
+// What the scheduler is woken for, and what it writes to a binding.
+import { isSameJson } from '../../base/json.ts';
+import { admits } from '../../karmada/api/affinity.ts';
+import { withAnnotations } from '../../karmada/api/binding-edits.ts';
+import {
+  failedScheduledCondition,
+  isObserved,
+  observedGroup,
+  placedClusters,
+  type Binding,
+} from '../../karmada/api/binding.ts';
+import { isReady, type Cluster } from '../../karmada/api/cluster.ts';
+import {
+  DEFAULT_GATES,
+  type FeatureGate,
+  type FeatureGates,
+} from '../../karmada/api/feature-gates.ts';
+import { isSamePlacement } from '../../karmada/api/targets.ts';
+import type { ObjectId } from '../../propagation/object-map.ts';
+import { tolerates } from '../../scheduler/filter/filters.ts';
+import { inWrittenOrder, predict, type Prediction } from '../../scheduler/predict.ts';
+import { APPLIED_PLACEMENT } from '../../scheduler/reasons.ts';
+import type { Replay } from './replay.ts';
+
+const UNMODELLED_GATES: FeatureGate[] = [
+  'CustomizedClusterResourceModeling',
+  'FederatedQuotaEnforcement',
+  'ResourceQuotaEstimate',
+  'SchedulingOvercommitProtection',
+];
+
+function gateUncertainties(gates: FeatureGates): string[] {
+  return UNMODELLED_GATES.filter((gate) => gates[gate] !== DEFAULT_GATES[gate]).map(
+    (gate) => `${gate}=${gates[gate]} can change the scheduler's answer, and is not modelled`,
+  );
+}
+
+function withResult(binding: Binding, prediction: Prediction): Binding {
+  const { failure, passes } = prediction;
+  const scheduled = { type: 'Scheduled', status: failure ? 'False' : 'True', ...failure };
+  const status = { ...binding.status, conditions: [scheduled] };
+  if (failure && failure.reason !== 'NoClusterFit') {
+    return {
+      ...binding,
+      status,
+      spec: { ...binding.spec, clusters: unlessSame(binding, prediction) },
+    };
+  }
+  const group = passes.findLast(({ decisive }) => decisive.targets)?.decisive.request.group;
+  const applied = withAnnotations(binding, {
+    [APPLIED_PLACEMENT]: JSON.stringify(binding.spec.placement),
+  });
+  const clusters = inWrittenOrder(prediction);
+  return {
+    ...applied,
+    spec: {
+      ...binding.spec,
+      clusters: clusters.length > 0 ? clusters : undefined,
+      rescheduleTriggeredAt: failure && binding.spec.rescheduleTriggeredAt,
+    },
+    status: {
+      ...status,
+      schedulerObservingAffinityName: group?.affinityName ?? observedGroup(binding),
+    },
+  };
+}
+
+/** An earlier pass may have moved it before a later one failed. */
+function unlessSame({ spec }: Binding, { after }: Prediction): Binding['spec']['clusters'] {
+  return isSamePlacement(spec.clusters ?? [], after)
+    ? spec.clusters
+    : after.map((each) => ({ ...each }));
+}
+
+export function schedule(replay: Replay, id: ObjectId): void {
+  const binding = replay.state.bindings.get(id);
+  if (!binding) return;
+  const prediction = predict(binding, replay.clusterState);
+  if (!prediction.scheduleReason) return;
+  for (const each of [...prediction.uncertainties, ...gateUncertainties(replay.setting.gates)]) {
+    replay.doubt(id, each);
+  }
+  replay.trace(id).isScheduled = true;
+  replay.setBinding(id, withResult(binding, prediction), { byScheduler: true });
+}
+
+/** Of several affinity groups, only the one in use is asked. */
+function concerns(binding: Binding, cluster: Cluster): boolean {
+  const { clusterAffinity, clusterAffinities: groups } = binding.spec.placement ?? {};
+  if (!groups?.length) return admits(clusterAffinity, cluster);
+  const inUse = groups.find(({ affinityName }) => affinityName === observedGroup(binding));
+  return !isObserved(binding) || admits(inUse ?? groups[0], cluster);
+}
+
+/** Every failure but NoClusterFit is tried again and again. */
+function isRetried(binding: Binding): boolean {
+  const failure = failedScheduledCondition(binding);
+  return failure !== undefined && failure.reason !== 'NoClusterFit';
+}
+
+function mayBeEvicted({ spec }: Binding, old: Cluster | undefined, now: Cluster): boolean {
+  const { clusterTolerations = [] } = spec.placement ?? {};
+  return (now.spec?.taints ?? [])
+    .filter(
+      (taint) =>
+        taint.effect === 'NoExecute' && !old?.spec?.taints?.some((each) => isSameJson(each, taint)),
+    )
+    .some(
+      (taint) =>
+        !clusterTolerations.some(
+          (each) => tolerates(each, taint) && each.tolerationSeconds === undefined,
+        ),
+    );
+}
+
+/** A cluster that joins wakes bindings once it is Ready, when Karmada lifts its taint. */
+export function wakeCluster(replay: Replay, old: Cluster | undefined, now: Cluster): void {
+  const watched = ({ metadata, spec }: Cluster) => [
+    metadata.labels,
+    metadata.deletionTimestamp,
+    spec,
+  ];
+  const wakesAny = old ? !isSameJson(watched(old), watched(now)) : isReady(now);
+  if (!wakesAny) return;
+  const { name } = now.metadata;
+  for (const [id, binding] of replay.state.bindings.entries()) {
+    if (!binding.spec.placement) continue;
+    const isConcerned = concerns(binding, now) || (old !== undefined && concerns(binding, old));
+    if (isConcerned || isRetried(binding)) replay.toSchedule.add(id);
+    if (
+      replay.setting.gates.Failover &&
+      placedClusters(binding).includes(name) &&
+      mayBeEvicted(binding, old, now)
+    ) {
+      replay.doubt(
+        id,
+        `the NoExecute taint evicts it from ${name} if Karmada runs with --enable-no-execute-taint-eviction; \`failover simulate\` shows that`,
+      );
+    }
+  }
+}

@@ -1,0 +1,138 @@
+// What the controller for Works does with a binding: deletes its orphans, and renders the rest.
+import { Failure } from '../../base/errors.ts';
+import { isSameJson } from '../../base/json.ts';
+import { isWorkload, tasksOf, type Binding } from '../../karmada/api/binding.ts';
+import type { OverridePolicy } from '../../karmada/api/policy.ts';
+import { CLUSTER_OVERRIDE_POLICIES, OVERRIDE_POLICIES } from '../../karmada/api/resources.ts';
+import { sharesByName } from '../../karmada/api/targets.ts';
+import { workTargetsOf } from '../../propagation/attach.ts';
+import type { ObjectId } from '../../propagation/object-map.ts';
+import { prune } from '../../propagation/prune.ts';
+import { evictingClusters, renderAll, type Rendering } from '../../propagation/render.ts';
+import { Interpreter } from '../../propagation/rules/interpreter.ts';
+import { selects } from '../../propagation/selectors.ts';
+import { workSettingsOf } from '../../propagation/state/stand-ins.ts';
+import { NO_WORKS, type HeldWork } from '../../propagation/state/state.ts';
+import type { Replay } from './replay.ts';
+
+/** An override policy is created, edited or deleted. Each version wakes what it selects. */
+export function wakeOverride(replay: Replay, policy: OverridePolicy): void {
+  const { bindings, templates, standIns } = replay.state;
+  const selectsByLabel = policy.spec.resourceSelectors?.some(({ labelSelector }) => labelSelector);
+  for (const [id, { spec }] of bindings.entries(policy.metadata.namespace)) {
+    const template = templates.get(id);
+    const maySelect =
+      selectsByLabel &&
+      standIns.get(id)?.hasLabels === false &&
+      policy.spec.resourceSelectors?.some(({ kind }) => kind === spec.resource.kind);
+    if (!template || !(maySelect || selects(policy, template))) continue;
+    replay.trace(id).hasNewOverrides = true;
+    replay.toRender.add(id);
+  }
+}
+
+const isLeaving = ({ state }: Replay, cluster: string) =>
+  state.clusters.get(cluster)?.metadata.deletionTimestamp !== undefined;
+
+export function deleteWorks(
+  replay: Replay,
+  id: ObjectId,
+  stays: (cluster: string) => boolean,
+): void {
+  const works = [...(replay.state.works.get(id) ?? NO_WORKS)];
+  const kept = works.filter(([cluster]) => stays(cluster) && !isLeaving(replay, cluster));
+  if (kept.length === works.length) return;
+  const trace = replay.trace(id);
+  for (const work of works) if (!kept.includes(work)) trace.deletedFrom.add(work[0]);
+  replay.state.works.set(id, new Map(kept));
+}
+
+const sharesOf = (binding: Binding | undefined) =>
+  sharesByName(binding ? workTargetsOf(binding) : []);
+
+/** Without the template, all that is known is which Works are written. */
+function unknownManifests(
+  replay: Replay,
+  id: ObjectId,
+  binding: Binding,
+): [string, Partial<HeldWork>][] {
+  const earlier = sharesOf(replay.before.bindings.get(id));
+  const { hasNewOverrides } = replay.trace(id);
+  return workTargetsOf(binding).map(({ name, replicas = 0 }) => {
+    const old = replay.before.works.get(id)?.get(name);
+    const isResized = isWorkload(binding) && earlier.get(name) !== replicas;
+    if (old && !isResized && !hasNewOverrides) return [name, { manifest: old.manifest }];
+    replay.doubt(id, replay.state.standIns.get(id)?.reason);
+    return [name, { isRewritten: true }];
+  });
+}
+
+/** Where the rule for the share cannot be run, the Works that it made before may settle the matter. */
+async function byRecord(replay: Replay, id: ObjectId, binding: Binding) {
+  const { before, setting } = replay;
+  const [template, old] = [before.templates.get(id), before.bindings.get(id)];
+  const interpreter = new Interpreter(before, setting.runner);
+  const guessed = [...(template && old ? await renderAll(template, old, before, interpreter) : [])];
+  const [oldShares, shares] = [sharesOf(old), sharesOf(binding)];
+  return (cluster: string, { manifest, revised, guess }: Rendering) => {
+    let isBorneOut = false;
+    for (const [name, earlier] of guessed) {
+      const held = before.works.get(id)?.get(name);
+      if (earlier instanceof Failure || !held?.source || !held.manifest) continue;
+      if (
+        oldShares.get(name) !== shares.get(cluster) ||
+        !isSameJson(earlier.revised.spec, revised.spec)
+      ) {
+        continue;
+      }
+      if (name === cluster && isSameJson(earlier.manifest, manifest)) return held.manifest;
+      isBorneOut ||= isSameJson(earlier.manifest, prune(held.manifest));
+    }
+    if (!isBorneOut) replay.doubt(id, guess?.uncertainty);
+    return manifest;
+  };
+}
+
+async function renderedManifests(replay: Replay, id: ObjectId, binding: Binding) {
+  const { state, interpreter, setting } = replay;
+  const template = state.templates.get(id);
+  if (!template || state.standIns.has(id)) return unknownManifests(replay, id, binding);
+  const renderings = await renderAll(template, binding, state, interpreter);
+  replay.trace(id).renderings = renderings;
+  if (renderings.size > 0) {
+    const inNamespace = template.metadata.namespace ? setting.gapIn(OVERRIDE_POLICIES) : undefined;
+    replay.doubt(id, (inNamespace ?? setting.gapIn(CLUSTER_OVERRIDE_POLICIES))?.reason);
+  }
+  if (
+    setting.gates.StatefulFailoverInjection &&
+    tasksOf(binding).some((task) => task.preservedLabelState)
+  ) {
+    replay.doubt(id, 'Karmada adds the labels that its eviction has preserved');
+  }
+  let settle: Awaited<ReturnType<typeof byRecord>> | undefined;
+  const manifests: [string, Partial<HeldWork>][] = [];
+  for (const [cluster, rendering] of renderings) {
+    if (rendering instanceof Failure) continue;
+    if (rendering.guess) settle ??= await byRecord(replay, id, binding);
+    manifests.push([cluster, { manifest: settle?.(cluster, rendering) ?? rendering.manifest }]);
+  }
+  return manifests;
+}
+
+export async function syncWorks(replay: Replay, id: ObjectId): Promise<void> {
+  const { state } = replay;
+  const binding = state.bindings.get(id);
+  const staying = new Set(
+    binding ? [...sharesOf(binding).keys(), ...evictingClusters(binding)] : [],
+  );
+  deleteWorks(replay, id, (cluster) => staying.has(cluster));
+  const works = new Map(state.works.get(id));
+  for (const [cluster, content] of binding ? await renderedManifests(replay, id, binding) : []) {
+    if (binding && !isLeaving(replay, cluster)) {
+      works.set(cluster, { ...workSettingsOf(binding, cluster), ...content });
+    }
+  }
+  state.works.set(id, works);
+  const trace = replay.trace(id);
+  trace.wasEmptied ||= works.size === 0 && trace.deletedFrom.size > 0;
+}

@@ -1,0 +1,87 @@
+// The other ways in which a change could go. What they alter is not exact, and their dangers count.
+import { isSameJson } from '../base/json.ts';
+import { describeWorkload } from '../karmada/api/binding.ts';
+import { describePlacement, isSamePlacement } from '../karmada/api/targets.ts';
+import { changesObject, OTHER_NEW_UID, type Edit } from './change/edit.ts';
+import type { DangerReason } from './findings/finding.ts';
+import type { Outcome } from './outcome.ts';
+import type { Setting } from './replay/replay.ts';
+
+export interface Variant {
+  steps: Edit[][];
+  setting?: Partial<Setting>;
+  /** Follows a danger's message, or begins an uncertainty. */
+  condition: string;
+  hint?: string;
+  /** Those of its dangers that are reported. All, if absent. */
+  dangers?: DangerReason[];
+}
+
+const LOSSES: DangerReason[] = ['DeletesData', 'NowhereToRun'];
+
+/** Forwards and backwards, each pair of objects comes in both orders. */
+function races(edits: Edit[]): Variant[] {
+  const effective = edits.filter(({ action, role }) => action !== 'none' && role !== 'other');
+  if (effective.length < 2 || !effective.some(changesObject)) return [];
+  const steps = effective.map((edit) => [edit]);
+  const hint = 'objects that are applied together race; apply them in steps, and plan each';
+  return [
+    {
+      steps,
+      condition: 'if Karmada sees the objects one by one, in the order given',
+      hint,
+      dangers: LOSSES,
+    },
+    {
+      steps: steps.toReversed(),
+      condition: 'if Karmada sees the objects in the opposite order',
+      hint,
+      dangers: LOSSES,
+    },
+  ];
+}
+
+function otherUid(edits: Edit[]): Variant[] {
+  if (!edits.some(({ role, action }) => role === 'template' && action === 'create')) return [];
+  const condition = 'if the UID that a new object gets breaks a tie the other way';
+  return [{ steps: [edits], setting: { uid: OTHER_NEW_UID }, condition, dangers: [] }];
+}
+
+function otherTools(edits: Edit[]): Variant[] {
+  if (!edits.some(({ replacement }) => replacement)) return [];
+  return [
+    {
+      steps: [edits.map((edit) => edit.replacement ?? edit)],
+      condition: 'if Helm or server-side apply removes the fields that the manifest leaves out',
+      hint: 'the live object has no last-applied annotation, so kubectl apply would keep them',
+    },
+  ];
+}
+
+export function variantsOf(edits: Edit[]): Variant[] {
+  return [...races(edits), ...otherUid(edits), ...otherTools(edits)];
+}
+
+export function lazyLanding(edits: Edit[]): Variant {
+  return {
+    steps: [edits],
+    setting: { landsLazyEdits: true },
+    condition: 'when the Lazy edit lands',
+  };
+}
+
+/** How a template ends in a variant, where that is not how it ends in the plan. */
+export function describeAlternative(planned: Outcome, other: Outcome): string {
+  const { after: policy } = other.policy;
+  if (!isSameJson(planned.policy.after, policy)) {
+    return policy ? `${describeWorkload(policy)} claims it` : 'no policy claims it';
+  }
+  if (!isSamePlacement(planned.after, other.after)) {
+    return other.after.length > 0
+      ? `it goes to ${describePlacement(other.after)}`
+      : 'it runs nowhere';
+  }
+  return other.unschedulable && !planned.unschedulable
+    ? 'it cannot be scheduled'
+    : 'members get other manifests';
+}

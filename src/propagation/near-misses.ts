@@ -1,0 +1,59 @@
+// Why a resource selector does not match a template that it was probably meant for.
+import { nearest } from '../base/text.ts';
+import type { ResourceSelector } from '../karmada/api/policy.ts';
+import { describeRequirement, requirementsOf, satisfies, selectorProblem } from '../kube/labels.ts';
+import type { KubeObject } from '../kube/objects.ts';
+
+export interface NearMiss {
+  /** Lower is nearer. */
+  distance: number;
+  /** As in "selects the name wbe". The subject is the policy. */
+  difference: string;
+}
+
+function labelMisses(
+  { name, labelSelector }: ResourceSelector,
+  { metadata }: KubeObject,
+): NearMiss[] {
+  if (name || !labelSelector) return [];
+  const problem = selectorProblem(labelSelector);
+  if (problem) return [{ distance: 1, difference: `has an invalid label selector: ${problem}` }];
+  const { labels = {} } = metadata;
+  const unmet = requirementsOf(labelSelector).filter((each) => !satisfies(labels, each));
+  return unmet.map((requirement) => {
+    const key = nearest(requirement.key, Object.keys(labels));
+    const value = key === undefined ? undefined : labels[key];
+    const isMisspelt =
+      value !== undefined && nearest(value, requirement.values ?? []) !== undefined;
+    const has = key === undefined ? 'which that lacks' : `where that has ${key}=${value}`;
+    const distance = isMisspelt ? 1 : 3 + Number(key === undefined);
+    return {
+      distance,
+      difference: `asks for the label ${describeRequirement(requirement)}, ${has}`,
+    };
+  });
+}
+
+/** Undefined unless one thing alone keeps them apart, and that looks like a slip. */
+export function nearMissOf(selector: ResourceSelector, template: KubeObject): NearMiss | undefined {
+  const { apiVersion, kind, namespace, name } = selector;
+  const { metadata } = template;
+  if (!nearest(kind, [template.kind]) || (name && !nearest(name, [metadata.name]))) {
+    return undefined;
+  }
+  const misses = [
+    kind !== template.kind && { distance: 1, difference: `selects the kind ${kind}` },
+    apiVersion !== template.apiVersion && {
+      distance: 1,
+      difference: `selects apiVersion ${apiVersion}, and that has ${template.apiVersion}`,
+    },
+    name && name !== metadata.name && { distance: 1, difference: `selects the name ${name}` },
+    namespace &&
+      namespace !== metadata.namespace && {
+        distance: name || selector.labelSelector ? 2 : 5,
+        difference: `selects only in the namespace ${namespace}`,
+      },
+    ...labelMisses(selector, template),
+  ].filter((miss) => typeof miss === 'object');
+  return misses.length === 1 ? misses[0] : undefined;
+}

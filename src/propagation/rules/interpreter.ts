@@ -1,0 +1,94 @@
+// Asks the rule that Karmada would ask: a customization, a webhook, bundled Lua, or the built-in.
+import { catchFailure, Failure } from '../../base/errors.ts';
+import { listAt, type Json } from '../../base/json.ts';
+import { isSameTarget, type Customization } from '../../interpreter/customization.ts';
+import { execute, type RuleResults } from '../../interpreter/execute.ts';
+import { ruleNamed, type Operation } from '../../interpreter/rules.ts';
+import type { Runner } from '../../interpreter/runner.ts';
+import { groupKindOf } from '../../kube/kinds.ts';
+import type { KubeObject } from '../../kube/objects.ts';
+import type { DependencyReference } from '../attach.ts';
+import type { Size } from '../refresh.ts';
+import type { Template } from '../templates.ts';
+import { builtInRulesFor } from './built-in.ts';
+import { unseenRuleFor } from './unseen.ts';
+
+/** Karmada has a rule that we cannot run. */
+export class UnseenRule {
+  /** Why an answer that rests on it is not exact. */
+  readonly uncertainty: string;
+
+  constructor(kind: string, source: string) {
+    this.uncertainty = `Karmada interprets ${kind} with ${source}, which cannot be run here; passing a customization for it with -f mends that`;
+  }
+}
+
+/** Undefined where the kind has no such rule, and a Failure where its script fails. */
+export type Answer<T> = T | UnseenRule | Failure | undefined;
+
+export interface Rules {
+  customizations: ReadonlyMap<string, Customization>;
+  webhooks: readonly KubeObject[];
+  unexplainedKinds: ReadonlySet<string>;
+}
+
+const asSize = ({ replica, requires }: RuleResults) =>
+  ({ replicas: replica, replicaRequirements: requires ?? undefined }) as Size;
+
+const asReferences = (list: Json | undefined) => listAt(list) as unknown as DependencyReference[];
+
+export class Interpreter {
+  private readonly rules: Rules;
+  private readonly runner: Runner;
+
+  constructor(rules: Rules, runner: Runner) {
+    this.rules = rules;
+    this.runner = runner;
+  }
+
+  /** `usesComponents` is the MultiplePodTemplatesScheduling gate. */
+  async size(template: Template, usesComponents = false): Promise<Answer<Size>> {
+    const asComponents = ({ components }: RuleResults) =>
+      ({ components: listAt(components) }) as Size;
+    const parts = usesComponents && (await this.ask(template, 'InterpretComponent', asComponents));
+    const custom = parts || (await this.ask(template, 'InterpretReplica', asSize));
+    return custom ?? builtInRulesFor(template).size?.(template);
+  }
+
+  async revise(template: Template, replicas: number): Promise<Answer<Template>> {
+    const asTemplate = ({ revised }: RuleResults) => revised as Template;
+    const custom = await this.ask(template, 'ReviseReplica', asTemplate, replicas);
+    return custom ?? builtInRulesFor(template).revise?.(template, replicas);
+  }
+
+  async dependencies(template: Template): Promise<Answer<DependencyReference[]>> {
+    const custom = await this.ask(template, 'InterpretDependency', ({ dependencies }) =>
+      asReferences(dependencies),
+    );
+    return custom ?? builtInRulesFor(template).dependencies?.(template);
+  }
+
+  private async ask<T>(
+    object: Template,
+    operation: Operation,
+    convert: (results: RuleResults) => T,
+    replicas?: number,
+  ): Promise<Answer<T>> {
+    const customizations = [...this.rules.customizations.values()].filter(
+      ({ target, scripts }) => isSameTarget(target, object) && scripts.has(operation),
+    );
+    if (customizations.length === 0) {
+      const { webhooks, unexplainedKinds } = this.rules;
+      const isUnexplained =
+        operation !== 'InterpretComponent' && unexplainedKinds.has(groupKindOf(object));
+      const source = isUnexplained
+        ? 'a rule of its own'
+        : unseenRuleFor(object, operation, webhooks);
+      return source === undefined ? undefined : new UnseenRule(object.kind, source);
+    }
+    const results = await catchFailure(
+      execute(this.runner, customizations, ruleNamed(operation), { object, replicas }),
+    );
+    return results instanceof Failure ? results : convert(results);
+  }
+}

@@ -1,0 +1,63 @@
+// What a binding tells of a template, a policy or a Work that cannot be read.
+import { isWorkload, type Binding } from '../../karmada/api/binding.ts';
+import type { Policy } from '../../karmada/api/policy.ts';
+import { POLICIES } from '../../karmada/api/resources.ts';
+import type { Labels } from '../../kube/labels.ts';
+import { apiVersionOf } from '../../kube/objects.ts';
+import { defaultedPolicy } from '../admission/defaults.ts';
+import { claimOn, withClaimOf } from '../claim.ts';
+import { settingsOf } from '../refresh.ts';
+import { builtInRulesFor } from '../rules/built-in.ts';
+import { unseenRuleFor } from '../rules/unseen.ts';
+import type { Template } from '../templates.ts';
+import type { HeldWork, PropagationState } from './state.ts';
+import { isSameTarget } from '../../interpreter/customization.ts';
+
+export function standInTemplate(binding: Binding, labels?: Labels): Template {
+  const { resource, replicas } = binding.spec;
+  const { apiVersion, kind, ...identity } = resource;
+  const spec = replicas && apiVersion === 'apps/v1' ? { spec: { replicas } } : {};
+  const template = { apiVersion, kind, metadata: { ...identity, labels }, ...spec };
+  return withClaimOf(template, binding) as Template;
+}
+
+/** The policy that claims these bindings. It selects them by name. */
+export function standInPolicy(bindings: [Binding, ...Binding[]]): Policy {
+  const { kind = POLICIES.kind, namespace, name = '' } = claimOn(bindings[0]) ?? {};
+  const resourceSelectors = bindings.map(({ spec: { resource } }) => ({
+    apiVersion: resource.apiVersion,
+    kind: resource.kind,
+    namespace: resource.namespace,
+    name: resource.name,
+  }));
+  const spec = { ...settingsOf(bindings[0]), resourceSelectors };
+  return defaultedPolicy({
+    apiVersion: apiVersionOf(POLICIES),
+    kind,
+    metadata: { namespace, name },
+    spec,
+  });
+}
+
+/** What a binding writes into a Work, beside the manifest. */
+export function workSettingsOf({ spec }: Binding, cluster: string): HeldWork {
+  const { dispatching, dispatchingOnClusters } = spec.suspension ?? {};
+  return {
+    isSuspended: Boolean(dispatching || dispatchingOnClusters?.clusterNames?.includes(cluster)),
+    isPreserved: spec.preserveResourcesOnDeletion === true,
+  };
+}
+
+/** Whether some rule that is not known here must have given the binding its replicas. */
+export function isUnexplained(binding: Binding, state: PropagationState): boolean {
+  const { resource } = binding.spec;
+  if (!isWorkload(binding) || builtInRulesFor(resource).size) return false;
+  const customizations = [...state.customizations.values()].filter(({ target }) =>
+    isSameTarget(target, resource),
+  );
+  return (['InterpretReplica', 'InterpretComponent'] as const).every(
+    (operation) =>
+      !customizations.some(({ scripts }) => scripts.has(operation)) &&
+      !unseenRuleFor(resource, operation, state.webhooks),
+  );
+}
