@@ -14,6 +14,7 @@ export type StructuredFormat = 'json' | 'yaml';
 /** Results go to stdout; everything else goes to stderr. */
 export class Printer {
   private readonly context: Context;
+  private readonly remarks = new Set<string>();
   private readonly warnings = new Set<string>();
 
   constructor(context: Context) {
@@ -55,6 +56,12 @@ export class Printer {
 
   readonly note = (message: string): void => {
     this.text('stderr', toPlainText([line(message)]));
+  };
+
+  /** Says once what an answer leaves out. That is no warning, and so never fails a command. */
+  readonly remark = (message: string): void => {
+    if (!this.remarks.has(message)) this.note(`Note: ${message}`);
+    this.remarks.add(message);
   };
 
   /** Each warning is printed once. */

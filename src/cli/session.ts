@@ -47,7 +47,11 @@ export class Session {
   /** The files of `--snapshot`, or else the server. A watched one is cheap to read again. */
   async fleet(snapshot: readonly string[], { isWatched = false } = {}): Promise<Fleet> {
     if (snapshot.length > 0) return this.snapshot(snapshot);
-    if (isWatched) this.live ??= this.connectWatched();
+    return isWatched ? this.watchedKarmada() : this.karmada();
+  }
+
+  watchedKarmada(): Promise<LiveFleet> {
+    this.live ??= this.connectWatched();
     return this.karmada();
   }
 
@@ -67,7 +71,11 @@ export class Session {
 
   private async connectWatched(): Promise<LiveFleet> {
     const { WatchedFleet } = await import('../karmada/fleet/watched-fleet.ts');
-    return new WatchedFleet(await this.connect(0), this.printer.warn, this.lifetime.signal);
+    return new WatchedFleet(
+      await this.connect(LASTING_REQUEST_TIMEOUT),
+      this.printer.warn,
+      this.lifetime.signal,
+    );
   }
 
   private async connect(defaultRequestTimeout: number): Promise<Connection> {

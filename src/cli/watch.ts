@@ -14,6 +14,10 @@ export const watchFlag = flag.boolean({
 export interface Report {
   items: unknown[];
   lines: Line[];
+  /** What JSON has beside its items. */
+  beside?: object;
+  /** What counts as a change, where the lines change with the time too. */
+  content?: string;
 }
 
 export interface ShowOptions {
@@ -36,8 +40,8 @@ async function showUntilInterrupted(
   { output, every }: ShowOptions,
   { printer, host }: Session,
 ) {
-  const print = ({ items, lines }: Report) =>
-    output ? printer.items(output, items) : printer.lines('stdout', lines);
+  const print = ({ items, lines, beside }: Report) =>
+    output ? printer.items(output, items, beside) : printer.lines('stdout', lines);
   let report = await read();
   if (every === undefined) return print(report);
 
@@ -47,7 +51,7 @@ async function showUntilInterrupted(
   let problem: Line[] = [];
   try {
     for (;;) {
-      const text = toPlainText(report.lines);
+      const text = report.content ?? toPlainText(report.lines);
       if (live) live.show([...problem, ...report.lines]);
       else if (text !== shown) await print(report);
       if (!live && text !== shown && output === 'yaml') printer.text('stdout', '---\n');

@@ -9,6 +9,8 @@ import { render } from './plan/render.ts';
 import { rebalance } from './rebalance.ts';
 import { RULES_COMMANDS } from './rules/index.ts';
 import { snapshot } from './snapshot.ts';
+import { status } from './status/status.ts';
+import { wait } from './status/wait.ts';
 import { ui } from './ui.ts';
 import { why } from './why.ts';
 import { version } from './version.ts';
@@ -18,6 +20,8 @@ export const COMMANDS: readonly Command[] = [
   ...RULES_COMMANDS,
   plan,
   render,
+  status,
+  wait,
   rebalance,
   why,
   ...FAILOVER_COMMANDS,

@@ -10,6 +10,7 @@ import type { Session } from '../cli/session.ts';
 import {
   captureFleet,
   dropApplyMetadata,
+  widestScope,
   withWholeObjects,
 } from '../karmada/fleet/snapshot/capture.ts';
 import { writeHeader } from '../karmada/fleet/snapshot/format.ts';
@@ -56,7 +57,7 @@ export const snapshot = defineCommand({
       'yaml',
     ]),
     templates: flag.boolean({
-      describe: 'Add the templates, override policies and Works, for plan and render.',
+      describe: 'Add the templates, override policies and Works, for plan, render and status.',
     }),
     allNamespaces: { ...allNamespacesFlag, hidden: true },
   },
@@ -65,7 +66,9 @@ export const snapshot = defineCommand({
 
   async run([file = '-'], flags, session) {
     const { printer, globals, host } = session;
-    const namespace = flags.allNamespaces ? undefined : globals.namespace;
+    const namespace = flags.allNamespaces
+      ? undefined
+      : (globals.namespace ?? (await widestScope(await session.karmada(), printer.warn)));
     const items = await capture(session, namespace, flags.templates);
     for (const item of items) dropApplyMetadata(item, flags.templates);
     const list = { apiVersion: 'v1', kind: 'List', items };

@@ -15,7 +15,8 @@ export const ui = defineCommand({
   name: 'ui',
   summary: 'Browse the fleet, and act on it',
   description: `Show workloads, clusters, autoscalers and rules on one live screen, with problems first.
-    Rebalance, evict and release go through the same previews and confirmations as the commands.
+    Enter opens a workload's status, and from there its pods, logs and manifests. Rebalance, evict,
+    release and restore go through the same previews and confirmations as the commands.
     Press ? for the keys.`,
   usage: ['[options]'],
   examples: [
@@ -33,7 +34,7 @@ export const ui = defineCommand({
     const terminal = session.printer.terminal('stdout');
     if (!terminal?.input.isTTY || !session.context.stderr.isTTY) {
       throw new Failure('ui needs a terminal', {
-        hint: 'in a pipe, use `why --all` or `failover status`',
+        hint: 'in a pipe, use `status` or `why --all`',
       });
     }
     const fleet = await openFleet(session, flags.snapshot);

@@ -1,21 +1,28 @@
+import { catchFailure, Failure } from '../base/errors.ts';
 import { defineCommand, EXIT } from '../cli/command.ts';
 import { flag } from '../cli/flags.ts';
-import { observationsOf } from '../moves/observer.ts';
+import { diagnoseOne } from '../diagnosis/diagnose.ts';
+import { Surveyor, type Survey, type SurveyOptions } from '../diagnosis/survey.ts';
+import type { Binding } from '../karmada/api/binding.ts';
+import { selectBindings, Unbound, type Selection } from '../karmada/fleet/selection.ts';
+import type { Observation } from '../moves/observation.ts';
+import { type ObserverOptions, observationsOf } from '../moves/observer.ts';
 import { NO_CONSENT } from '../moves/plan.ts';
 import { planAll } from '../moves/planner.ts';
+import { idOf } from '../propagation/object-map.ts';
+import { resolveChoice } from '../propagation/state/select.ts';
 import { rebalanceOperation } from '../rebalance/action.ts';
-import { readClusterState } from '../scheduler/cluster-state.ts';
 import { fittedTable } from '../terminal/lines.ts';
-import { UNSEEN_NOTE } from '../views/move.ts';
+import { statusItem } from '../views/status/items.ts';
+import { whyPage } from '../views/why-page.ts';
 import { summaryRows, whyItems } from '../views/why-summary.ts';
-import { whyLines, whyView } from '../views/why.ts';
 import { openFleet } from './shared/fleet.ts';
 import {
   clusterFilterFlag,
+  describeNoneFound,
   karmadaVersionOf,
   MODEL_FLAGS,
   observerFor,
-  select,
   SELECTION_FLAGS,
   selectionFrom,
   WORKLOADS_USAGE,
@@ -34,9 +41,10 @@ const FLAGS = {
 
 export const why = defineCommand({
   name: 'why',
-  summary: 'Explain a placement, cluster by cluster',
-  description: `Explain where a workload is placed: its policy, what keeps each cluster out, the
-    room in the others, how the replicas are divided, and what a rebalance would change.
+  summary: 'Explain a claim and a placement, cluster by cluster',
+  description: `Say whether a workload runs and, if not, why. Then explain which policy holds it and
+    why others do not, the overrides, what keeps each cluster out, the room in the others, how the
+    replicas are divided, and what a rebalance would change.
 
     It only reads. With many workloads it prints a line for each.`,
   usage: [`${WORKLOADS_USAGE} [options]`],
@@ -55,34 +63,84 @@ export const why = defineCommand({
     const { printer } = session;
     const selection = selectionFrom(args, flags);
     const fleet = await openFleet(session, flags.snapshot);
-    const selected = await select(fleet, selection, session);
-    const { objects: bindings, failures } = selected;
-    const clusterState = await readClusterState(fleet, await karmadaVersionOf(fleet, flags));
-    for (const failure of clusterState.failures) printer.failure(failure);
+    const karmadaVersion = await karmadaVersionOf(fleet, flags);
+    const selected = await selectBindings(fleet, selection);
+    const failures = selected.failures.filter((failure) => !(failure instanceof Unbound));
+    for (const failure of failures) printer.failure(failure);
+    if (
+      selected.objects.length === 0 &&
+      failures.length > 0 &&
+      failures.length === selected.failures.length
+    ) {
+      if (flags.output && flags.output !== 'wide') printer.items(flags.output, []);
+      return EXIT.failure;
+    }
+
+    const survey = await surveyOf(selection, {
+      fleet,
+      karmadaVersion,
+      signal: session.host.signal,
+    });
+    const { surroundings } = survey;
+    const { clusterState } = surroundings;
+    for (const each of survey.leftOut) printer.remark(each);
+    for (const failure of clusterState?.failures ?? []) printer.failure(failure);
+    const byId = new Map(survey.statuses.map((status) => [status.facts.id, status]));
+    const statusOf = ({ spec }: Binding) => byId.get(idOf(spec.resource));
+    const unbound = flags.cluster ? [] : survey.statuses.filter(({ facts }) => !facts.binding);
     const observer = await observerFor(selected, fleet, session);
-    const observations = observationsOf(bindings, observer, clusterState);
+    const observations = observationsOf(selected.objects, observer, clusterState);
+    const total = observations.length + unbound.length;
+    if (total === 0 && failures.length === 0) printer.note(describeNoneFound(fleet, selection));
 
     if (flags.output === 'json' || flags.output === 'yaml') {
-      printer.items(flags.output, whyItems(observations, clusterState));
-    } else if (flags.output === 'wide' || bindings.length === 1) {
-      // The page shows what a rebalance would do to the workload's data.
-      const rebalance = rebalanceOperation({ consent: NO_CONSENT, isSurge: false, timeout: 0 });
-      const plans = await planAll(
-        rebalance,
-        observations.map((observation) => ({ observation })),
-        observer,
-      );
-      const pages = plans.flatMap(({ observation }) => [
-        ...whyLines(whyView(observation, clusterState)),
-        [],
-      ]);
-      await printer.lines('stdout', bindings.length > 0 ? [...pages, UNSEEN_NOTE] : []);
-    } else if (bindings.length > 0) {
+      printer.items(flags.output, whyItems(observations, statusOf), {
+        unbound: unbound.map((each) => statusItem(each)),
+      });
+    } else if (flags.output === 'wide' || total === 1) {
+      const pages = unbound.map((status) => whyPage(status, surroundings));
+      for (const observation of await withRebalanceDetails(observations, observer)) {
+        const status =
+          statusOf(observation.binding) ??
+          (await diagnoseOne(idOf(observation.binding.spec.resource), surroundings));
+        if (status) pages.push(whyPage(status, surroundings, observation));
+      }
       await printer.lines(
         'stdout',
-        fittedTable(summaryRows(observations, clusterState), printer.width),
+        pages.flatMap((page, index) => (index > 0 ? [[], ...page] : page)),
+      );
+    } else if (total > 0) {
+      await printer.lines(
+        'stdout',
+        fittedTable(summaryRows(observations, statusOf, unbound), printer.width),
       );
     }
-    return failures.length + clusterState.failures.length > 0 ? EXIT.failure : EXIT.success;
+    return failures.length > 0 || clusterState?.failures.length ? EXIT.failure : EXIT.success;
   },
 });
+
+/** A name of an unknown type has failed already. */
+async function surveyOf(selection: Selection, options: SurveyOptions): Promise<Survey> {
+  const isKnown = async (type: string) =>
+    !((await catchFailure(options.fleet.resolveType(type))) instanceof Failure);
+  const known = await Promise.all(selection.types.map(isKnown));
+  const types = selection.types.filter((_, index) => known[index]);
+  const names = selection.names.filter(({ type }) => types.includes(type));
+  return new Surveyor(options).survey(
+    await resolveChoice(options.fleet, { ...selection, types, names }),
+  );
+}
+
+/** The page shows what a rebalance would do to the workload's data. */
+async function withRebalanceDetails(
+  observations: Observation[],
+  observer: ObserverOptions,
+): Promise<Observation[]> {
+  const rebalance = rebalanceOperation({ consent: NO_CONSENT, isSurge: false, timeout: 0 });
+  const plans = await planAll(
+    rebalance,
+    observations.map((observation) => ({ observation })),
+    observer,
+  );
+  return plans.map(({ observation }) => observation);
+}

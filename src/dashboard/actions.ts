@@ -1,6 +1,6 @@
 // The command lines that the screen's actions stand for.
 import { groupBy } from '../base/collections.ts';
-import type { Binding } from '../karmada/api/binding.ts';
+import type { Workload } from '../karmada/api/binding.ts';
 import { groupOf } from '../kube/objects.ts';
 import type { ActionName } from './screen/tab.ts';
 
@@ -8,16 +8,17 @@ const WORDS: Record<ActionName, string[]> = {
   rebalance: ['rebalance'],
   evict: ['failover', 'evict'],
   release: ['failover', 'release'],
+  restore: ['failover', 'restore'],
 };
 
 export function onWorkloads(
   action: ActionName,
-  bindings: Binding[],
+  workloads: Workload[],
   cluster: string | undefined,
 ): string[][] {
-  const named = ({ spec: { resource } }: Binding) =>
+  const named = (resource: Workload) =>
     `${[resource.kind.toLowerCase(), groupOf(resource.apiVersion)].filter(Boolean).join('.')}/${resource.name}`;
-  return [...groupBy(bindings, ({ metadata }) => metadata.namespace)].map(([namespace, own]) => [
+  return [...groupBy(workloads, (each) => each.namespace)].map(([namespace, own]) => [
     ...WORDS[action],
     ...own.map(named),
     ...(namespace ? ['-n', namespace] : []),

@@ -7,7 +7,9 @@ import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { FleetWatches } from '../karmada/fleet/watches.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { onClusters, onWorkloads } from './actions.ts';
-import { alarmOf } from './notices.ts';
+import { ClusterMarks } from './cluster-marks.ts';
+import { Diagnoses } from './diagnoses.ts';
+import { alarmOf, downBanner } from './notices.ts';
 import { Placements } from './placements.ts';
 import { showScreen, waitForKey } from './screen/screen.tsx';
 import { FIRST_STATE } from './screen/state.ts';
@@ -27,14 +29,16 @@ interface BrowseOptions {
 function openDashboard(
   { fleet, karmadaVersion, isReadOnly }: BrowseOptions,
   namespace: string | undefined,
+  marks: ClusterMarks,
 ) {
   const lifetime = new AbortController();
   setMaxListeners(0, lifetime.signal);
   const watches = new FleetWatches(fleet, namespace, lifetime.signal);
   const placements = new Placements(watches, karmadaVersion);
+  const diagnoses = new Diagnoses(watches, karmadaVersion);
   const tabs = [
-    workloadsTab(placements),
-    clustersTab(placements),
+    workloadsTab(placements, diagnoses, marks),
+    clustersTab(placements, marks),
     autoscalersTab(watches, sourceOf(fleet, lifetime.signal)),
     rulesTab(watches),
   ];
@@ -42,14 +46,17 @@ function openDashboard(
     tabs,
     namespace,
     isReadOnly,
-    placements,
-    alarm: () => alarmOf(watches),
+    diagnoses,
+    banner: () => downBanner(placements.clusterState()),
+    alarm: () => alarmOf(watches) ?? (diagnoses.survey && diagnoses.failure),
+    remark: () => diagnoses.survey?.leftOut[0],
     close: () => lifetime.abort(new Interrupted()),
   };
 }
 
 export async function browse(terminal: Terminal, options: BrowseOptions): Promise<void> {
-  let dashboard = openDashboard(options, options.namespace);
+  const marks = new ClusterMarks();
+  let dashboard = openDashboard(options, options.namespace, marks);
   let shown = FIRST_STATE;
   try {
     for (;;) {
@@ -58,18 +65,18 @@ export async function browse(terminal: Terminal, options: BrowseOptions): Promis
       if (request.kind === 'interrupt') throw new Interrupted();
       if (request.kind === 'namespace') {
         dashboard.close();
-        dashboard = openDashboard(options, request.namespace);
+        dashboard = openDashboard(options, request.namespace, marks);
         continue;
       }
       if (request.kind !== 'act') return;
 
       const { action, keys, cluster } = request;
-      const { cache } = dashboard.placements;
+      const { diagnoses } = dashboard;
       const commandLines =
         dashboard.tabs[state.tab]?.actions?.on === 'workloads'
           ? onWorkloads(
               action,
-              keys.flatMap((key) => cache.get(key) ?? []),
+              keys.flatMap((key) => diagnoses.get(key)?.workload ?? []),
               cluster,
             )
           : onClusters(action, keys, dashboard.namespace);

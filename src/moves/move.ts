@@ -10,9 +10,10 @@ import {
 import type { ClusterState } from '../scheduler/cluster-state.ts';
 import { SKIP_REASONS } from '../scheduler/explain/messages.ts';
 import { usesAvailableReplicas } from '../scheduler/pass.ts';
+import { describePassedOver } from '../scheduler/passed-over.ts';
 import { predict, type Prediction } from '../scheduler/predict.ts';
 import { skipReasonOf } from '../scheduler/reasons.ts';
-import type { Risk } from './risks.ts';
+import { riskIf, type Risk } from './risks.ts';
 
 /** Why a run passes over a binding without complaint. */
 export interface Skip {
@@ -74,7 +75,7 @@ export function predictOrAssume(
 }
 
 export function moveFrom(binding: Binding, prediction: Prediction): Move {
-  const { after, failure, uncertainties, passes, skipReason } = prediction;
+  const { after, failure, uncertainties, passes, skipReason, passedOver = [] } = prediction;
   const before = sortedTargets(binding.spec.clusters);
   return {
     binding,
@@ -83,14 +84,13 @@ export function moveFrom(binding: Binding, prediction: Prediction): Move {
     moved: replicasMoved(changesBetween(before, after)),
     unschedulable: failure?.message,
     uncertainties,
-    risks: skipReason
-      ? [
-          {
-            key: 'not scheduled',
-            message: `the scheduler leaves it alone: ${SKIP_REASONS[skipReason]}`,
-          },
-        ]
-      : [],
+    risks: [
+      ...riskIf(
+        'not scheduled',
+        skipReason && `the scheduler leaves it alone: ${SKIP_REASONS[skipReason]}`,
+      ),
+      ...riskIf('passed over', passedOver.length > 0 && describePassedOver(passedOver, binding)),
+    ],
     dependsOnRoom: passes.some(({ decisive }) => usesAvailableReplicas(decisive.request)),
   };
 }

@@ -20,7 +20,14 @@ export const CLAIM_KEYS = [
   CLUSTER_POLICY_NAME,
 ];
 
-const CLAIM_LABELS = [POLICY_ID, CLUSTER_POLICY_ID, 'binding.karmada.io/managed-by'];
+// Before v1.8 the label held the policy's name.
+const CLAIM_LABELS = [
+  POLICY_ID,
+  CLUSTER_POLICY_ID,
+  POLICY_NAME,
+  CLUSTER_POLICY_NAME,
+  'binding.karmada.io/managed-by',
+];
 
 /** False for a binding that its policy has let go, and for one that is only a dependency. */
 export function isClaimed({ metadata, spec }: Binding): boolean {
@@ -30,9 +37,11 @@ export function isClaimed({ metadata, spec }: Binding): boolean {
 /** The claim that is written on a template or a binding. */
 export function claimOn({ metadata }: KubeObject): PolicyReference | undefined {
   const { labels = {}, annotations = {} } = metadata;
-  const { [POLICY_NAME]: name, [POLICY_NAMESPACE]: namespace } = annotations;
-  if (labels[POLICY_ID] && name && namespace) return { kind: 'PropagationPolicy', namespace, name };
-  const clusterWide = labels[CLUSTER_POLICY_ID] && annotations[CLUSTER_POLICY_NAME];
+  const name = (labels[POLICY_ID] && annotations[POLICY_NAME]) ?? labels[POLICY_NAME];
+  const namespace = annotations[POLICY_NAMESPACE] ?? labels[POLICY_NAMESPACE];
+  if (name && namespace) return { kind: 'PropagationPolicy', namespace, name };
+  const clusterWide =
+    (labels[CLUSTER_POLICY_ID] && annotations[CLUSTER_POLICY_NAME]) ?? labels[CLUSTER_POLICY_NAME];
   return clusterWide ? { kind: 'ClusterPropagationPolicy', name: clusterWide } : undefined;
 }
 

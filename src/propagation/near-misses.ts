@@ -1,6 +1,11 @@
 // Why a resource selector does not match a template that it was probably meant for.
 import { nearest } from '../base/text.ts';
-import type { ResourceSelector } from '../karmada/api/policy.ts';
+import {
+  describeObject,
+  type OverridePolicy,
+  type Policy,
+  type ResourceSelector,
+} from '../karmada/api/policy.ts';
 import { describeRequirement, requirementsOf, satisfies, selectorProblem } from '../kube/labels.ts';
 import type { KubeObject } from '../kube/objects.ts';
 
@@ -56,4 +61,45 @@ export function nearMissOf(selector: ResourceSelector, template: KubeObject): Ne
     ...labelMisses(selector, template),
   ].filter((miss) => typeof miss === 'object');
   return misses.length === 1 ? misses[0] : undefined;
+}
+
+export interface Missed<T> extends NearMiss {
+  subject: T;
+}
+
+/** A broad selector in another namespace is no slip. */
+const FARTHEST = 4;
+
+const nearestFirst = <T>(misses: Missed<T>[]) =>
+  misses.filter(({ distance }) => distance <= FARTHEST).sort((a, b) => a.distance - b.distance);
+
+/** The policies that come close to selecting a template. */
+export function policiesNear<P extends Policy | OverridePolicy>(
+  template: KubeObject,
+  policies: readonly P[],
+): Missed<P>[] {
+  const misses = policies.flatMap((subject) => {
+    const own = (subject.spec.resourceSelectors ?? []).flatMap(
+      (selector) => nearMissOf(selector, template) ?? [],
+    );
+    return nearestFirst(own.map((miss) => ({ ...miss, subject }))).slice(0, 1);
+  });
+  return nearestFirst(misses);
+}
+
+/** Names the template that some selectors come closest to. */
+export function describeNearestTemplate(
+  selectors: readonly ResourceSelector[],
+  templates: readonly KubeObject[],
+): string | undefined {
+  const misses = templates.flatMap((subject) =>
+    selectors.flatMap((selector) => {
+      const miss = nearMissOf(selector, subject);
+      return miss ? { ...miss, subject } : [];
+    }),
+  );
+  const [best] = nearestFirst(misses);
+  return (
+    best && `the nearest is ${describeObject(best.subject)}, but the policy ${best.difference}`
+  );
 }

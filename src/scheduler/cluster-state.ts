@@ -1,9 +1,10 @@
 // The scheduler's view of the clusters, built in one place whether they are listed or watched.
-import type { Failure } from '../base/errors.ts';
+import type { Failure, Warn } from '../base/errors.ts';
 import { clusterSchema, type Cluster } from '../karmada/api/cluster.ts';
 import { CLUSTERS } from '../karmada/api/resources.ts';
 import type { KarmadaVersion } from '../karmada/api/version.ts';
-import { listAs, type Fleet } from '../karmada/fleet/fleet.ts';
+import { listAs, noClustersInFile, type Fleet } from '../karmada/fleet/fleet.ts';
+import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
 import type { Watcher } from '../karmada/fleet/watches.ts';
 import { isRefusal } from '../kube/api/errors.ts';
 import type { Partitioned } from '../kube/schema.ts';
@@ -28,21 +29,44 @@ export function leftOutClusters({ failures }: ClusterState): string[] {
   return failures.map(({ message }) => `a cluster is left out, because ${message}`);
 }
 
+/** Undefined for a file that has no Clusters. */
+async function listClusters(fleet: Fleet, karmadaVersion: KarmadaVersion) {
+  const listed = await listAs(clusterSchema, fleet, CLUSTERS);
+  const isLeftOut =
+    !(fleet instanceof LiveFleet) && listed.objects.length + listed.failures.length === 0;
+  return isLeftOut ? undefined : buildClusterState(listed, karmadaVersion);
+}
+
 export async function readClusterState(
   fleet: Fleet,
   karmadaVersion: KarmadaVersion,
 ): Promise<ClusterState> {
-  return buildClusterState(await listAs(clusterSchema, fleet, CLUSTERS), karmadaVersion);
+  const clusterState = await listClusters(fleet, karmadaVersion);
+  if (!clusterState) throw noClustersInFile();
+  return clusterState;
 }
 
-/** Undefined for a user who may not list clusters, or a server that does not serve them. */
-export async function readClusterStateIfAllowed(fleet: Fleet, karmadaVersion: KarmadaVersion) {
-  try {
-    return await readClusterState(fleet, karmadaVersion);
-  } catch (error) {
+/** What a command says when it goes on without the clusters. */
+export function withoutClusters(fleet: Fleet): string {
+  const [cause, mend] =
+    fleet instanceof LiveFleet
+      ? ['you may not list clusters', 'that needs `list` on clusters.cluster.karmada.io']
+      : ['the snapshot has no Clusters', 'add those of `kubectl get clusters -o yaml`'];
+  return `${cause}, so placement is not predicted, and a member that is down goes unnoticed; ${mend}`;
+}
+
+/** Undefined, with a warning, for a user who may not list clusters, or a file that has none. */
+export async function readClusterStateIfAllowed(
+  fleet: Fleet,
+  karmadaVersion: KarmadaVersion,
+  warn: Warn,
+) {
+  const clusterState = await listClusters(fleet, karmadaVersion).catch((error: unknown) => {
     if (isRefusal(error)) return undefined;
     throw error;
-  }
+  });
+  if (!clusterState) warn(withoutClusters(fleet));
+  return clusterState;
 }
 
 /** Follows the clusters. The state is built again only when it is asked for after a change. */

@@ -7,6 +7,7 @@ import type { ClusterState } from './cluster-state.ts';
 import type { SchedulingFailure } from './failure.ts';
 import type { Members } from './members.ts';
 import { runPass, type Pass } from './pass.ts';
+import { passedOverClusters, type PassedOver } from './passed-over.ts';
 import {
   hasPolicyChanged,
   isTriggered,
@@ -26,6 +27,8 @@ export interface Prediction {
   /** Why the scheduler acts; absent when it leaves the binding alone. */
   scheduleReason?: ScheduleReason;
   passes: Pass[];
+  /** The usable clusters of earlier affinity groups, which only a fresh scheduling would try. */
+  passedOver?: PassedOver[];
   /** Empty when the prediction is exact. */
   uncertainties: string[];
 }
@@ -56,7 +59,11 @@ export function predict(
   if (outcome.passes.length === MAX_PASSES) {
     uncertainties.push('the scheduler may never settle on one placement');
   }
-  return { ...outcome, after: sortedTargets(outcome.after), scheduleReason, uncertainties };
+  const after = sortedTargets(outcome.after);
+  const passedOver = (isFresh ? [] : passedOverClusters(binding, clusterState.members)).filter(
+    ({ cluster }) => !after.some(({ name }) => name === cluster),
+  );
+  return { ...outcome, after, scheduleReason, passedOver, uncertainties };
 }
 
 function steadyReason(

@@ -60,3 +60,24 @@ export function endedOn(binding: Binding, works: ReadonlyMap<string, Work>): str
     .map(({ name }) => name)
     .filter((name) => hasEnded(statusOn(name)));
 }
+
+const FAILED_PHASES = ['Aborted', 'Error', 'FAILED', 'Failed', 'Terminated', 'failed'];
+
+/** Of a copy that has ended: whether it ended badly, and the member's reason. */
+export function failureIn(status: unknown): string | undefined {
+  const condition = listAt(status, 'conditions').find(
+    (each) =>
+      ['Failed', 'FailureTarget'].includes(textAt(each, 'type') ?? '') &&
+      textAt(each, 'status') === 'True',
+  );
+  if (condition) {
+    return (
+      [textAt(condition, 'reason'), textAt(condition, 'message')].filter(Boolean).join(': ') ||
+      'Failed'
+    );
+  }
+  const phases = ['phase', 'state.phase', 'jobStatus', 'applicationState.state'].map((path) =>
+    textAt(status, ...path.split('.')),
+  );
+  return phases.find((phase) => phase !== undefined && FAILED_PHASES.includes(phase));
+}

@@ -1,12 +1,21 @@
 // Asks a member why a workload's copy is not ready there.
 import { catchFailure, Failure } from '../base/errors.ts';
-import { fieldAt, isObject, listAt, textAt, type Json } from '../base/json.ts';
+import { fieldAt, listAt, textAt, type Json } from '../base/json.ts';
 import { workloadOf, type Binding } from '../karmada/api/binding.ts';
 import type { LiveFleet } from '../karmada/fleet/live-fleet.ts';
-import { requirementsOf, type Labels } from '../kube/labels.ts';
-import type { KubeObject, Resource } from '../kube/objects.ts';
+import type { MemberReader } from '../karmada/fleet/member.ts';
+import { isOfKind } from '../kube/kinds.ts';
+import { requirementsOf } from '../kube/labels.ts';
+import type { KubeObject, RawObject, Resource } from '../kube/objects.ts';
+import { labelSelector, validate } from '../kube/schema.ts';
 
-const PODS: Resource = { group: '', version: 'v1', kind: 'Pod', plural: 'pods', namespaced: true };
+export const PODS: Resource = {
+  group: '',
+  version: 'v1',
+  kind: 'Pod',
+  plural: 'pods',
+  namespaced: true,
+};
 
 const MAX_COMPLAINTS = 2;
 
@@ -23,12 +32,26 @@ function badConditions(object: KubeObject): string[] {
   return listAt(object, 'status', 'conditions').filter(isBad).flatMap(sentenceOf);
 }
 
-function podComplaints(pod: KubeObject): string[] {
+export function podComplaints(pod: KubeObject): string[] {
   const containers = ['initContainerStatuses', 'containerStatuses'].flatMap((field) =>
     listAt(pod, 'status', field),
   );
   const waiting = containers.flatMap((each) => sentenceOf(fieldAt(each, 'state', 'waiting')));
   return waiting.length > 0 ? waiting : badConditions(pod);
+}
+
+/** The pods that a member's object selects. A Pod is its own. */
+export async function podsOf(
+  object: RawObject,
+  member: MemberReader,
+  signal: AbortSignal,
+): Promise<RawObject[]> {
+  if (isOfKind(object, PODS)) return [object];
+  const selector = validate(labelSelector, fieldAt(object, 'spec', 'selector'));
+  const labels = selector instanceof Failure ? [] : requirementsOf(selector);
+  return labels.length > 0
+    ? member.list(PODS, { namespace: object.metadata.namespace, labels, signal })
+    : [];
 }
 
 async function complaintsIn(
@@ -42,12 +65,7 @@ async function complaintsIn(
   const resource = await fleet.resourceFor(workload);
   const object = resource && (await member.find(resource, workload, { signal }));
   if (!object) return [];
-  const matchLabels = fieldAt(object, 'spec', 'selector', 'matchLabels');
-  const labels = isObject(matchLabels)
-    ? requirementsOf({ matchLabels: matchLabels as Labels })
-    : [];
-  const { namespace } = workload;
-  const pods = labels.length > 0 ? await member.list(PODS, { namespace, labels, signal }) : [];
+  const pods = await podsOf(object, member, signal);
   return [...new Set([...pods.flatMap(podComplaints), ...badConditions(object)])];
 }
 

@@ -2,7 +2,11 @@
 import { escapeLine } from './escape.ts';
 import { widthOf } from './text-width.ts';
 
-export type Tone = 'good' | 'bad' | 'warn' | 'muted' | 'strong' | 'accent';
+/** These tell things apart, and mean neither good nor bad. */
+export const HUES = ['hue1', 'hue2', 'hue3', 'hue4', 'hue5', 'hue6'] as const;
+
+export type Tone =
+  'good' | 'bad' | 'warn' | 'muted' | 'strong' | 'accent' | 'alarm' | (typeof HUES)[number];
 
 export interface Span {
   text: string;

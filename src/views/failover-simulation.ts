@@ -6,7 +6,7 @@ import { describePlacement } from '../karmada/api/targets.ts';
 import { changesPlacement, type Move } from '../moves/move.ts';
 import { describeOvercommit, isOvercommitRisk } from '../moves/overcommit.ts';
 import { fittedTable, line, toned, type Line, type Part } from '../terminal/lines.ts';
-import { moveItem, UNSEEN_NOTE, warningLines, type MoveItem } from './move.ts';
+import { estimatorNote, moveItem, warningLines, type MoveItem } from './move.ts';
 
 export interface SimulatedMoveItem extends MoveItem {
   stranded: boolean;
@@ -52,6 +52,7 @@ export function simulationLines(
   const placed = simulatedMoves.filter(({ isStranded }) => !isStranded);
   const rows = [...stranded, ...placed].map(simulatedMoveRow);
   const warnings = simulatedMoves.flatMap(({ move }) => moveWarnings(move));
+  const note = estimatorNote(simulatedMoves.map(({ move }) => move));
   const summary = `${count(simulatedMoves.length, 'workload')} affected, ${stranded.length} stranded, ${exposed.length} left with no fallback`;
   return [
     line(
@@ -61,7 +62,6 @@ export function simulationLines(
     ...warningLines(overcommits.map((each) => describeOvercommit(each))),
     ...(rows.length > 0 ? [[], ...fittedTable([header, ...rows], width)] : []),
     ...(warnings.length > 0 ? [[], ...warningLines(warnings)] : []),
-    [],
-    UNSEEN_NOTE,
+    ...(note.length > 0 ? [[], ...note] : []),
   ];
 }

@@ -101,7 +101,7 @@ function leftClaimItems(observation: Observation): FailoverStatusItem['leftClaim
 }
 
 export interface ArmingFacts {
-  clusterState: ClusterState;
+  clusterState: ClusterState | undefined;
   customizations: readonly KubeObject[];
   controller: Presence;
 }

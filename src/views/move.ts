@@ -1,6 +1,6 @@
 // One move: its item for scripts, and its before and after in lines.
 import { count, listed } from '../base/text.ts';
-import { describeWorkloadOf, isDivided, workloadOf } from '../karmada/api/binding.ts';
+import { describeWorkloadOf, isDivided, isWorkload, workloadOf } from '../karmada/api/binding.ts';
 import { changesBetween, totalReplicas, type Change } from '../karmada/api/targets.ts';
 import { changesPlacement, warningsOf, type Move } from '../moves/move.ts';
 import type { Plan } from '../moves/plan.ts';
@@ -167,6 +167,15 @@ export function moveLines(view: MoveView): Line[] {
   return [moveTitle(view), ...moveDetails(view), []];
 }
 
-export const UNSEEN_NOTE = line(
-  toned('muted', 'A scheduler estimator or flag, which a client cannot see, could change this.'),
-);
+/** Only where the clusters' room has decided some answer. */
+export function estimatorNote(moves: readonly Move[]): Line[] {
+  if (!moves.some(({ dependsOnRoom, binding }) => dependsOnRoom && isWorkload(binding))) return [];
+  return [
+    line(
+      toned(
+        'muted',
+        'A scheduler estimator or flag, which a client cannot see, could change this.',
+      ),
+    ),
+  ];
+}

@@ -6,7 +6,7 @@ import { isRunnable, type Move } from '../moves/move.ts';
 import type { Plan } from '../moves/plan.ts';
 import { splitIntoWaves, type WaveLimits } from '../moves/waves.ts';
 import { indent, line, type Line } from '../terminal/lines.ts';
-import { moveLines, planView, UNSEEN_NOTE } from './move.ts';
+import { estimatorNote, moveLines, planView } from './move.ts';
 
 const MAX_REASONS = 10;
 
@@ -62,5 +62,5 @@ export function previewLines(
           ),
         ]
       : [];
-  return [...details, ...skippedLines(moves), ...total, ...(moves.length > 0 ? [UNSEEN_NOTE] : [])];
+  return [...details, ...skippedLines(moves), ...total, ...estimatorNote(moves)];
 }

@@ -1,18 +1,17 @@
-// `why` for one workload: a page with its facts, and the scheduler's reasoning.
+// The part of `why` that is about placement: its facts, and the scheduler's reasoning.
 import { count, listed } from '../base/text.ts';
-import {
-  describeWorkloadOf,
-  policyOf,
-  schedulerSays,
-  type Binding,
-} from '../karmada/api/binding.ts';
+import { schedulerSays, type Binding } from '../karmada/api/binding.ts';
 import { ownersOf } from '../karmada/api/pins.ts';
 import { describePlacement } from '../karmada/api/targets.ts';
-import { describeKey } from '../kube/objects.ts';
-import { changesPlacement, moveFrom, warningsOf, type Move } from '../moves/move.ts';
+import {
+  changesPlacement,
+  moveFrom,
+  predictOrAssume,
+  warningsOf,
+  type Move,
+} from '../moves/move.ts';
 import type { Observation } from '../moves/observation.ts';
 import { previewRebalance } from '../rebalance/plan.ts';
-import type { ClusterState } from '../scheduler/cluster-state.ts';
 import { ineffectiveSettings } from '../scheduler/explain/ineffective-settings.ts';
 import { SCHEDULE_REASONS, SKIP_REASONS } from '../scheduler/explain/messages.ts';
 import {
@@ -22,26 +21,28 @@ import {
   type DivisionSteps,
   type Reasoning,
 } from '../scheduler/explain/reasoning.ts';
-import { predict, type Prediction } from '../scheduler/predict.ts';
-import { copiesOf, describeCopy, isDown } from '../status/copy.ts';
-import { describeStaleReport, whyItStays } from '../status/down.ts';
+import type { Prediction } from '../scheduler/predict.ts';
+import { copiesOf, describeCopy } from '../status/copy.ts';
 import { indent, line, table, toned, type Line, type Part } from '../terminal/lines.ts';
-import { changeLines, moveView, refusalLines, warningLines, type MoveView } from './move.ts';
+import {
+  changeLines,
+  estimatorNote,
+  moveView,
+  refusalLines,
+  warningLines,
+  type MoveView,
+} from './move.ts';
 
 export interface WhyView {
-  workload: string;
   facts: [label: string, text: string][];
   /** Which scheduling the reasoning describes. */
   viewpoint: string;
   reasoning?: Reasoning;
   ineffectiveSettings: string[];
   warnings: string[];
-  rebalance: MoveView;
-}
-
-function describePolicy(binding: Binding): string {
-  const policy = policyOf(binding);
-  return policy ? `${policy.kind} ${describeKey(policy)}` : 'none';
+  /** Absent where the clusters are unknown. */
+  rebalance?: MoveView;
+  moves: Move[];
 }
 
 /** A dependency has no clusters of its own: it is wherever its owners are. */
@@ -76,54 +77,41 @@ function describeSize({ spec }: Binding): string | undefined {
     : undefined;
 }
 
-function downWarnings(binding: Binding, { members }: ClusterState): string[] {
-  return copiesOf(binding, members)
-    .filter(isDown)
-    .flatMap((copy) => [
-      `${copy.cluster} is down, and ${describeStaleReport(copy)}`,
-      whyItStays(binding, copy.cluster, members.get(copy.cluster)),
-    ]);
-}
-
-export function whyView(observation: Observation, clusterState: ClusterState): WhyView {
-  const { binding } = observation;
-  const copies = copiesOf(binding, clusterState.members);
-  const rebalance = previewRebalance(observation);
-  const prediction = predict(binding, clusterState);
+export function whyView(observation: Observation): WhyView {
+  const { binding, clusterState } = observation;
+  const copies = copiesOf(binding, clusterState?.members);
+  const prediction = predictOrAssume(binding, clusterState);
   const next = moveFrom(binding, prediction);
+  const rebalance = clusterState && previewRebalance(observation);
   // A binding at rest gives the scheduler nothing to do, so a fresh run shows the reasoning.
   const [pass] = (
-    prediction.scheduleReason ? prediction : predict(binding, clusterState, { fresh: true })
+    prediction.scheduleReason ? prediction : predictOrAssume(binding, clusterState, { fresh: true })
   ).passes;
   const facts = Object.entries({
-    Policy: describePolicy(binding),
     Size: describeSize(binding),
     Strategy: describeStrategy(binding),
     Now: describeWhereabouts(binding),
     Members: copies.map(describeCopy).join('; ') || undefined,
     Reported: schedulerSays(binding),
-    Next: describeNext(next, prediction),
+    Next: clusterState && describeNext(next, prediction),
   });
   return {
-    workload: describeWorkloadOf(binding),
     facts: facts.filter((fact): fact is [string, string] => fact[1] !== undefined),
     viewpoint: prediction.scheduleReason
       ? 'as the scheduler sees them now'
       : 'as a fresh scheduling would see them',
     reasoning: pass && reasoningOf(pass),
-    ineffectiveSettings: ineffectiveSettings(binding, clusterState.members),
-    warnings: [
-      ...downWarnings(binding, clusterState),
-      ...(prediction.skipReason ? [] : warningsOf(next)),
-    ],
-    rebalance: {
+    ineffectiveSettings: ineffectiveSettings(binding, clusterState?.members),
+    warnings: prediction.skipReason || !clusterState ? [] : warningsOf(next),
+    rebalance: rebalance && {
       ...moveView(rebalance),
       refusal: prediction.skipReason ? undefined : rebalance.refusal?.message,
     },
+    moves: rebalance ? [next, rebalance] : [],
   };
 }
 
-function section(title: string, lines: Line[]): Line[] {
+export function section(title: string, lines: Line[]): Line[] {
   return lines.length === 0 ? [] : [[], line(toned('strong', title)), ...indent(lines)];
 }
 
@@ -174,28 +162,27 @@ function reasoningLines({ reasoning, viewpoint }: WhyView): Line[] {
   ];
 }
 
-export function whyLines(view: WhyView): Line[] {
-  const { workload, facts, warnings, rebalance } = view;
-  const outcome = rebalance.headline ?? `moves ${rebalance.moved} of its replicas`;
+function rebalanceLines(rebalance: MoveView): Line[] {
   return [
-    line(toned('strong', workload)),
-    ...indent(
-      table(
-        facts.map(([label, text]) => [toned('muted', `${label}:`), text]),
-        1,
-      ),
-    ),
-    ...indent(warningLines(warnings)),
+    line(rebalance.headline ?? `moves ${rebalance.moved} of its replicas`),
+    ...changeLines(rebalance.changes),
+    ...warningLines(rebalance.warnings),
+    ...refusalLines(rebalance.refusal),
+  ];
+}
+
+export function placementLines(view: WhyView): Line[] {
+  const { facts, warnings, rebalance, moves } = view;
+  const rows = facts.map(([label, text]) => [toned('muted', `${label}:`), text]);
+  const note = estimatorNote(moves);
+  return [
+    ...section('Placement', [...table(rows, 1), ...warningLines(warnings)]),
     ...reasoningLines(view),
     ...section(
       'Settings that have little or no effect',
       view.ineffectiveSettings.map((text) => line(text)),
     ),
-    ...section('A rebalance', [
-      line(outcome),
-      ...changeLines(rebalance.changes),
-      ...warningLines(rebalance.warnings),
-      ...refusalLines(rebalance.refusal),
-    ]),
+    ...section('A rebalance', rebalance ? rebalanceLines(rebalance) : []),
+    ...(note.length > 0 ? [[], ...note] : []),
   ];
 }

@@ -2,13 +2,17 @@
 import pLimit from 'p-limit';
 import { catchFailure, Failure } from '../../base/errors.ts';
 import { bindingSchema } from '../../karmada/api/binding-schema.ts';
-import { keyOf } from '../../karmada/api/binding.ts';
+import { keyOf, placedClusters, type Binding } from '../../karmada/api/binding.ts';
 import { AUTOSCALERS, OUR_PREFIX, RESOURCE_BINDINGS } from '../../karmada/api/resources.ts';
 import { NEWEST_VERSION } from '../../karmada/api/version.ts';
 import { listAs } from '../../karmada/fleet/fleet.ts';
 import { describeKey, type ObjectKey } from '../../kube/objects.ts';
 import { isFailureOf, partitionFailures, type Partitioned } from '../../kube/schema.ts';
-import { leftOutClusters, readClusterState } from '../../scheduler/cluster-state.ts';
+import {
+  leftOutClusters,
+  readClusterStateIfAllowed,
+  withoutClusters,
+} from '../../scheduler/cluster-state.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { autoscalerSchema, type Autoscaler } from '../schemas.ts';
 import type { MetricsSource } from './metrics-source.ts';
@@ -28,6 +32,11 @@ export interface CollectedInput {
 
 export const isCanary = ({ metadata }: Autoscaler) => metadata.labels?.[CANARY] !== undefined;
 
+/** Without the Clusters, each member that a binding names is tried. */
+function assumedMembers(bindings: Binding[]): Map<string, { isReady: boolean }> {
+  return new Map(bindings.flatMap(placedClusters).map((name) => [name, { isReady: true }]));
+}
+
 export async function collectInputs(
   source: MetricsSource,
   namespace: string | undefined,
@@ -46,24 +55,25 @@ export async function collectInputs(
   if (chosen.length === 0) return { objects: [], failures };
 
   const [clusterState, bindings, rivals] = await Promise.all([
-    readClusterState(fleet, NEWEST_VERSION),
+    readClusterStateIfAllowed(fleet, NEWEST_VERSION, () => {}),
     listAs(bindingSchema, fleet, RESOURCE_BINDINGS, namespace),
     RivalFinder.open(source, namespace),
   ]);
   const byKey = new Map(bindings.objects.map((each) => [keyOf(each), each]));
   const lookups = {
-    members: clusterState.members,
+    members: clusterState?.members ?? assumedMembers(bindings.objects),
     binding: (key: ObjectKey) =>
       byKey.get(describeKey(key)) ?? bindings.failures.find((each) => isFailureOf(each, key)),
     neighbours: neighboursAmong(all),
     readsForDefects: true,
   };
+  const clusterWarnings = clusterState ? leftOutClusters(clusterState) : [withoutClusters(fleet)];
   const read = async (autoscaler: Autoscaler): Promise<CollectedInput> => {
     const input = await readWorkload(source, autoscaler, lookups);
     const rivalWarnings = await rivals.warningsFor(input);
     return {
       input,
-      warnings: [...rivalWarnings, ...(input.warnings ?? []), ...leftOutClusters(clusterState)],
+      warnings: [...rivalWarnings, ...(input.warnings ?? []), ...clusterWarnings],
     };
   };
 

@@ -9,12 +9,13 @@ import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
 import type { KarmadaVersion } from '../../karmada/api/version.ts';
 import { listIfPossible, type Fleet } from '../../karmada/fleet/fleet.ts';
 import { isBulk, type Selection } from '../../karmada/fleet/selection.ts';
+import { isForbidden } from '../../kube/api/errors.ts';
 import type { ObjectKey } from '../../kube/objects.ts';
 import { withMemberClaims } from '../../moves/left-claims.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { observationsOf, withWorks } from '../../moves/observer.ts';
 import { orphanedPins } from '../../moves/pinning.ts';
-import { readClusterState } from '../../scheduler/cluster-state.ts';
+import { readClusterStateIfAllowed } from '../../scheduler/cluster-state.ts';
 import { failoverStatusItem } from '../../views/failover-status-item.ts';
 import { orphanLines, statusLines } from '../../views/failover-status.ts';
 import { LEASE_FLAGS } from '../shared/controller.ts';
@@ -85,7 +86,7 @@ async function readStatus(
   const { printer } = session;
   const [selected, clusterState, customizations, controller] = await Promise.all([
     select(fleet, selection, session),
-    readClusterState(fleet, karmadaVersion),
+    readClusterStateIfAllowed(fleet, karmadaVersion, printer.warn),
     listIfPossible(fleet, CUSTOMIZATIONS, undefined, printer.warn),
     readPresence(fleet, lease),
   ]);
@@ -93,12 +94,19 @@ async function readStatus(
   const all = observationsOf(selected.objects, observer, clusterState);
   const hasPage = ({ binding }: Observation) => !isBulk(selection) || isWorthShowing(binding);
   const shown = all.filter((each) => hasPage(each) || orphanedPins(each).length > 0);
-  const observations = await withMemberClaims(await withWorks(fleet, shown, worksNeeded), observer);
+  const withKnownWorks = await withWorks(fleet, shown, worksNeeded).catch((error: unknown) => {
+    if (!isForbidden(error)) throw error;
+    printer.warn(
+      'an old copy that is shown as gone may still be there; telling needs `list` on works.work.karmada.io',
+    );
+    return shown;
+  });
+  const observations = await withMemberClaims(withKnownWorks, observer);
   const items = observations.map((each) =>
     failoverStatusItem(each, { clusterState, customizations, controller }),
   );
   const failures = [
-    ...clusterState.failures,
+    ...(clusterState?.failures ?? []),
     ...observations.flatMap((each) => malformedRecord(each) ?? []),
   ];
   for (const failure of failures) printer.failure(failure);

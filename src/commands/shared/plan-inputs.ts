@@ -15,7 +15,8 @@ export async function loadPlanInputs(
   const fleet = await openFleet(session, flags.snapshot);
   const selected = await select(fleet, selection, session);
   const karmadaVersion = await karmadaVersionOf(fleet, flags);
-  const readClusterState = () => readClusterStateIfAllowed(fleet, karmadaVersion);
+  const readClusterState = () =>
+    readClusterStateIfAllowed(fleet, karmadaVersion, session.printer.warn);
   const [clusterState, observer] = await Promise.all([
     readClusterState(),
     observerFor(selected, fleet, session),

@@ -67,6 +67,18 @@ export function selectionFrom(
   return { names, types, labels, allNamespaces, cluster, policy };
 }
 
+export function describeNoneFound(
+  fleet: Fleet,
+  { allNamespaces, cluster, policy }: Selection,
+): string {
+  const scope = [
+    !allNamespaces && `in namespace ${fleet.namespace}`,
+    cluster && `on cluster ${cluster}`,
+    policy && `under policy ${policy}`,
+  ];
+  return `${['No workloads found', ...scope].filter(Boolean).join(' ')}.`;
+}
+
 /** Selects, and says so if there is nothing, or reports what could not be read. */
 export async function select(
   fleet: Fleet,
@@ -76,13 +88,7 @@ export async function select(
   const selected = await selectBindings(fleet, selection);
   for (const failure of selected.failures) printer.failure(failure);
   if (selected.objects.length === 0 && selected.failures.length === 0) {
-    const { allNamespaces, cluster, policy } = selection;
-    const scope = [
-      !allNamespaces && `in namespace ${fleet.namespace}`,
-      cluster && `on cluster ${cluster}`,
-      policy && `under policy ${policy}`,
-    ];
-    printer.note(`${['No workloads found', ...scope].filter(Boolean).join(' ')}.`);
+    printer.note(describeNoneFound(fleet, selection));
   }
   return selected;
 }

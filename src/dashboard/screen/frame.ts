@@ -1,108 +1,109 @@
 // Lays out one frame of the dashboard as lines.
 import { truncateLine, wrapLine } from '../../terminal/fit.ts';
-import { line, table, textOf, toned, type Line } from '../../terminal/lines.ts';
-import { positionIn, shownRows, type Extent, type ScreenState } from './state.ts';
-import type { Dashboard, Tab } from './tab.ts';
+import { line, table, textOf, toned, widthOfLine, type Line } from '../../terminal/lines.ts';
+import { keyLines } from './keys.ts';
+import { clamp, layOut, type Extent } from './pages.ts';
+import { positionIn, shownRows, type ScreenState } from './state.ts';
+import type { Dashboard, Row, Tab } from './tab.ts';
 
 export interface Size {
   columns: number;
   rows: number;
 }
 
-// The tabs, the column titles, the alarm, the footer, and a spare row so that nothing scrolls.
-const RESERVED_ROWS = 5;
+// The tabs, the banner, the column titles, the legend or alarm, the footer, and a spare row.
+const RESERVED_ROWS = 6;
 
-const KEYS = [
-  ['↑ ↓ j k', 'Move; also PgUp, PgDn, g and G'],
-  ['Enter', 'Open the row'],
-  ['Esc', 'Go back, clear the filter, or clear the marks'],
-  ['Tab', 'Next view; with Shift, the previous'],
-  ['/', 'Filter'],
-  ['n', 'Switch the namespace'],
-  ['Space', 'Mark the row'],
-  ['?', 'These keys'],
-  ['q', 'Quit'],
-];
-
-const ACTION_KEYS = [
-  ['r', 'Rebalance the marked rows, or this one'],
-  ['e', 'Evict them; on a cluster, drain it'],
-  ['u', 'Release their quarantines'],
-];
-
-const PROMPTS = {
-  filter: '/',
-  namespace: 'Namespace (empty for all): ',
-  cluster: 'Evict from cluster: ',
-};
-
-function pageLines(state: ScreenState, dashboard: Dashboard, width: number): Line[] {
-  if (state.page?.of === 'keys') {
-    return table(
-      [...KEYS, ...(dashboard.isReadOnly ? [] : ACTION_KEYS)].map(([key = '', what]) => [
-        toned('accent', key),
-        what,
-      ]),
-    );
-  }
-  const row = dashboard.tabs[state.tab]?.rows().find(({ key }) => key === state.cursor);
-  return (row?.detail(width) ?? [line('It is gone.')]).flatMap((spans) => wrapLine(spans, width));
+function promptLine({ of, text, request }: NonNullable<ScreenState['prompt']>): Line {
+  const cluster = request?.action === 'restore' ? 'Restore to cluster: ' : 'Evict from cluster: ';
+  const prompts = { filter: '/', namespace: 'Namespace (empty for all): ', cluster };
+  return line(toned('accent', prompts[of]), text, '▏');
 }
 
-function listLines(tab: Tab, state: ScreenState, height: number): Line[] {
+function visibleRows(
+  tab: Tab,
+  state: ScreenState,
+  height: number,
+): { rows: readonly Row[]; current: number } {
   const rows = shownRows(tab, state);
-  const notice = tab.notice() ?? (rows.length === 0 ? 'Nothing is here.' : undefined);
-  if (notice !== undefined) return [[], line(notice)];
   const position = positionIn(rows, state);
   const first = position - (position % height);
-  const body = rows.slice(first, first + height).map((row, index) => {
-    const [name, ...cells] = row.cells();
-    const isCurrent = first + index === position;
+  return { rows: rows.slice(first, first + height), current: position - first };
+}
+
+function listLines(tab: Tab, state: ScreenState, height: number, width: number): Line[] {
+  const { rows, current } = visibleRows(tab, state, height);
+  const notice = tab.notice() ?? (rows.length === 0 ? 'Nothing is here.' : undefined);
+  if (notice !== undefined) return [[], ...wrapLine(line(notice), width)];
+  const body = rows.map((row, index) => {
+    const [name, ...cells] = row.cells(width);
+    const isCurrent = index === current;
     const marks = line(
       isCurrent ? toned('accent', '❯') : ' ',
       state.marked.has(row.key) ? toned('accent', '● ') : '  ',
     );
     return [line(marks, isCurrent ? toned('strong', textOf(line(name))) : name), ...cells];
   });
-  return table(
-    [
-      tab.columns.map((title, index) => toned('muted', index === 0 ? `   ${title}` : title)),
-      ...body,
-    ],
-    2,
-  );
+  const titles = tab
+    .columns(width)
+    .map((title, index) => toned('muted', index === 0 ? `   ${title}` : title));
+  return table([titles, ...body], 2);
 }
 
 function headerLine(state: ScreenState, dashboard: Dashboard): Line {
   const tabs = dashboard.tabs.map(({ title }, index) =>
-    index === state.tab ? toned('strong', `[${title}]`) : toned('muted', ` ${title} `),
+    index === state.tab
+      ? toned('strong', `${index + 1}[${title}]`)
+      : toned('muted', `${index + 1} ${title} `),
   );
   return line(
     ...tabs,
-    '  ',
+    ' ',
     toned('accent', dashboard.namespace ?? 'all namespaces'),
+    state.cluster && toned('accent', ` on ${state.cluster.name}`),
     dashboard.isReadOnly && toned('muted', ', read-only'),
   );
 }
 
-function footerLine(tab: Tab, state: ScreenState, dashboard: Dashboard): Line {
-  const { prompt, page, filter, marked } = state;
-  if (prompt) return line(toned('accent', PROMPTS[prompt.of]), prompt.text, '▏');
+function footerLine(tab: Tab, state: ScreenState, dashboard: Dashboard, width: number): Line {
+  const { prompt, pages, showsKeys, filter, marked, cluster } = state;
+  if (prompt) return promptLine(prompt);
+  if (showsKeys) return line(toned('muted', 'Esc back  q quit'));
+  const page = pages.at(-1)?.page;
   const rows = shownRows(tab, state);
   const facts = [
     rows.length > 0 && `${positionIn(rows, state) + 1}/${rows.length}`,
     filter && `/${filter}`,
     marked.size > 0 && `${marked.size} marked`,
   ];
+  const status = page ? '↑↓' : facts.filter(Boolean).join('  ');
+  const opening = [(page ?? cluster) && 'Esc back', page ? page.hints : tab.hints];
   const actions =
-    tab.actions && !dashboard.isReadOnly && page?.of !== 'keys'
-      ? 'r rebalance  e evict  u release  '
-      : '';
-  const status = page ? '↑↓ scroll' : facts.filter(Boolean).join('  ');
+    tab.actions && !dashboard.isReadOnly
+      ? ['r rebalance  e evict  u release  b restore', 'r e u b act']
+      : [];
+  const footers = [...actions, undefined].map((hints) =>
+    line(
+      status,
+      status && '  ',
+      toned('muted', [...opening, hints, '? keys  q quit'].filter(Boolean).join('  ')),
+    ),
+  );
+  return footers.find((footer) => widthOfLine(footer) <= width) ?? footers.at(-1) ?? [];
+}
+
+/** An alarm matters more than the legend. */
+function noteLine(tab: Tab, state: ScreenState, dashboard: Dashboard, height: number): Line {
+  const alarm = dashboard.alarm();
+  if (alarm !== undefined) return line(toned('bad', alarm));
+  const isList = state.pages.length === 0 && !state.showsKeys;
+  return (isList && tab.legend?.(visibleRows(tab, state, height).rows)) || [];
+}
+
+function bannerLine(dashboard: Dashboard): Line {
+  const banner = dashboard.banner();
   return line(
-    status,
-    status && '  ',
-    toned('muted', `${page ? 'Esc back' : 'Enter open'}  ${actions}? keys  q quit`),
+    banner === undefined ? toned('muted', dashboard.remark() ?? '') : toned('alarm', ` ${banner} `),
   );
 }
 
@@ -112,22 +113,26 @@ export function frameOf(
   { columns, rows }: Size,
 ): { lines: Line[]; extent: Extent } {
   const tab = dashboard.tabs[state.tab];
-  const height = Math.max(rows - RESERVED_ROWS, 1);
-  const page = state.page ? pageLines(state, dashboard, columns) : [];
-  const extent = { height, pageLength: page.length };
+  const listHeight = Math.max(rows - RESERVED_ROWS, 1);
+  const open = state.showsKeys ? undefined : state.pages.at(-1);
+  const page = open && layOut(open, columns);
+  // A page has no column titles.
+  const extent = {
+    height: listHeight + Number(open !== undefined),
+    pageLength: page?.lines.length ?? 0,
+    stops: page?.stops ?? [],
+  };
   if (!tab) return { lines: [], extent };
-  const scroll = state.page?.scroll ?? 0;
-  const body = state.page
-    ? [[], ...page.slice(scroll, scroll + height)]
-    : listLines(tab, state, height).flatMap((spans) =>
-        tab.notice() ? wrapLine(spans, columns) : [spans],
-      );
-  const padded = Array.from({ length: height + 1 }, (_, index) => body[index] ?? []);
+  const scroll = clamp(open?.scroll ?? 0, extent.pageLength - extent.height);
+  const body =
+    page?.lines.slice(scroll) ??
+    (state.showsKeys ? keyLines(dashboard) : listLines(tab, state, listHeight, columns));
   const lines = [
     headerLine(state, dashboard),
-    ...padded,
-    line(toned('bad', dashboard.alarm() ?? '')),
-    footerLine(tab, state, dashboard),
+    bannerLine(dashboard),
+    ...Array.from({ length: listHeight + 1 }, (_, index) => body[index] ?? []),
+    noteLine(tab, state, dashboard, listHeight),
+    footerLine(tab, state, dashboard, columns),
   ];
   return { lines: lines.map((spans) => truncateLine(spans, columns)), extent };
 }

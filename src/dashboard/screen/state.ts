@@ -1,7 +1,8 @@
 // What the keys do, as a pure function.
 import { toggled } from '../../base/collections.ts';
 import type { Keystroke } from '../../terminal/ink/keys.ts';
-import type { ActionName, Dashboard, Row, Tab } from './tab.ts';
+import { clamp, moveOnPage, stopIndex, type Extent, type OpenPage } from './pages.ts';
+import { ENTER, type ActionName, type Dashboard, type Page, type Row, type Tab } from './tab.ts';
 
 export interface ScreenState {
   tab: number;
@@ -9,34 +10,45 @@ export interface ScreenState {
   cursor?: string;
   marked: ReadonlySet<string>;
   filter: string;
-  page?: { of: 'keys' | 'row'; scroll: number };
-  /** `keys` are fixed when an eviction is asked for, whatever arrives while it is typed. */
-  prompt?: { of: 'filter' | 'namespace' | 'cluster'; text: string; keys?: string[] };
+  /** Set while the workloads are those of one cluster, with the view that led here. */
+  cluster?: { name: string; from: ScreenState };
+  /** The last one is shown. */
+  pages: OpenPage[];
+  showsKeys?: boolean;
+  /** `request` is fixed when an action is asked for, whatever arrives while its cluster is typed. */
+  prompt?: { of: 'filter' | 'namespace' | 'cluster'; text: string; request?: ActRequest };
+}
+
+interface ActRequest {
+  kind: 'act';
+  action: ActionName;
+  keys: string[];
+  cluster?: string;
 }
 
 export type ScreenRequest =
   | { kind: 'quit' | 'interrupt' }
   | { kind: 'namespace'; namespace: string | undefined }
-  | { kind: 'act'; action: ActionName; keys: string[]; cluster?: string };
+  | ActRequest;
 
 export interface Reaction {
   state: ScreenState;
   request?: ScreenRequest;
 }
 
-/** The rows that fit, and the lines of the open page. */
-export interface Extent {
-  height: number;
-  pageLength: number;
-}
+export const FIRST_STATE: ScreenState = { tab: 0, marked: new Set(), filter: '', pages: [] };
 
-export const FIRST_STATE: ScreenState = { tab: 0, marked: new Set(), filter: '' };
+const ACTION_KEYS: Record<string, ActionName> = {
+  r: 'rebalance',
+  e: 'evict',
+  u: 'release',
+  b: 'restore',
+};
 
-const ACTION_KEYS: Record<string, ActionName> = { r: 'rebalance', e: 'evict', u: 'release' };
-
-export function shownRows(tab: Tab | undefined, { filter }: ScreenState): readonly Row[] {
+export function shownRows(tab: Tab | undefined, { filter, cluster }: ScreenState): readonly Row[] {
   const wanted = filter.toLowerCase();
-  const rows = tab?.rows() ?? [];
+  const all = tab?.rows() ?? [];
+  const rows = cluster ? all.filter(({ clusters }) => clusters?.includes(cluster.name)) : all;
   return wanted === '' ? rows : rows.filter(({ text }) => text.toLowerCase().includes(wanted));
 }
 
@@ -55,8 +67,6 @@ function stepOf({ input, key }: Keystroke, height: number): number {
   return key.end || input === 'G' ? Infinity : 0;
 }
 
-const clamp = (value: number, most: number) => Math.max(Math.min(value, most), 0);
-
 function editPrompt(
   state: ScreenState,
   prompt: NonNullable<ScreenState['prompt']>,
@@ -71,11 +81,8 @@ function editPrompt(
       request: { kind: 'namespace', namespace: answer || undefined },
     };
   }
-  if (key.return && prompt.keys && answer) {
-    return {
-      state: closed,
-      request: { kind: 'act', action: 'evict', keys: prompt.keys, cluster: answer },
-    };
+  if (key.return && prompt.request && answer) {
+    return { state: closed, request: { ...prompt.request, cluster: answer } };
   }
   if (key.return) return { state: closed };
 
@@ -94,45 +101,75 @@ function editPrompt(
 
 function act(state: ScreenState, action: ActionName, tab: Tab, row: Row | undefined): Reaction {
   const marked = tab.rows().filter(({ key }) => state.marked.has(key));
-  const chosen =
-    state.marked.size > 0 && !state.page ? marked : [row].filter((each) => each !== undefined);
-  const keys = chosen.map(({ key }) => key);
+  const takesMarked = state.marked.size > 0 && state.pages.length === 0;
+  const keys = (takesMarked ? marked : [row].filter((each) => each !== undefined)).map(
+    ({ key }) => key,
+  );
   if (keys.length === 0) return { state };
-  if (action !== 'evict' || tab.actions?.on !== 'workloads') {
-    return { state, request: { kind: 'act', action, keys } };
-  }
-  return {
-    state: { ...state, prompt: { of: 'cluster', text: tab.actions.suggestCluster(keys), keys } },
-  };
+  const request = { kind: 'act', action, keys } as const;
+  const needsCluster = action === 'evict' || action === 'restore';
+  if (!needsCluster || tab.actions?.on !== 'workloads') return { state, request };
+  const text = state.cluster?.name ?? tab.actions.suggestCluster(action, keys);
+  return { state: { ...state, prompt: { of: 'cluster', text, request } } };
 }
 
-function navigate(
+const nameOf = ({ input, key }: Keystroke) => (key.return ? ENTER : input);
+
+function withPage(state: ScreenState, page: Page): ScreenState {
+  return { ...state, pages: [...state.pages, { page, scroll: 0 }] };
+}
+
+function navigatePage(
+  state: ScreenState,
+  open: OpenPage,
+  stroke: Keystroke,
+  extent: Extent,
+): ScreenState {
+  const below = state.pages.slice(0, -1);
+  if (stroke.key.escape) return { ...state, pages: below };
+  const [stop] = extent.stops[stopIndex(open, extent.stops)] ?? [];
+  const next = open.page.open?.(nameOf(stroke), stop);
+  if (next) return withPage({ ...state, pages: [...below, { ...open, stop }] }, next);
+  return { ...state, pages: [...below, moveOnPage(open, stepOf(stroke, extent.height), extent)] };
+}
+
+function back(state: ScreenState): ScreenState {
+  if (state.filter) return { ...state, filter: '' };
+  return state.marked.size === 0 && state.cluster
+    ? state.cluster.from
+    : { ...state, marked: new Set() };
+}
+
+function navigateList(
   state: ScreenState,
   stroke: Keystroke,
-  rows: readonly Row[],
-  { height, pageLength }: Extent,
+  tab: Tab | undefined,
+  { height }: Extent,
 ): ScreenState {
   const { input, key } = stroke;
-  const { page, marked } = state;
-  const step = stepOf(stroke, height);
-  if (page) {
-    return {
-      ...state,
-      page: key.escape
-        ? undefined
-        : { ...page, scroll: clamp(page.scroll + step, pageLength - height) },
-    };
-  }
-
+  const rows = shownRows(tab, state);
   const position = positionIn(rows, state);
   const keyAt = (offset: number) => rows[clamp(position + offset, rows.length - 1)]?.key;
   const cursor = keyAt(0);
-  if (key.escape) return state.filter ? { ...state, filter: '' } : { ...state, marked: new Set() };
+  if (key.escape) return back(state);
   if (input === '/') return { ...state, prompt: { of: 'filter', text: state.filter } };
   if (cursor === undefined) return state;
-  if (key.return) return { ...state, cursor, page: { of: 'row', scroll: 0 } };
-  if (input !== ' ') return { ...state, cursor: keyAt(step) };
-  return { ...state, marked: toggled(marked, cursor), cursor: keyAt(1) };
+  if (key.return && tab?.actions?.on === 'clusters') {
+    return { ...FIRST_STATE, cluster: { name: cursor, from: { ...state, cursor } } };
+  }
+  const page = rows[position]?.open(nameOf(stroke));
+  if (page) return withPage({ ...state, cursor }, page);
+  if (input !== ' ') return { ...state, cursor: keyAt(stepOf(stroke, height)) };
+  return { ...state, marked: toggled(state.marked, cursor), cursor: keyAt(1) };
+}
+
+function chosenTab(
+  { tab }: ScreenState,
+  { input, key }: Keystroke,
+  count: number,
+): number | undefined {
+  if (key.tab) return (tab + (key.shift ? count - 1 : 1)) % count;
+  return /^[1-9]$/.test(input) && Number(input) <= count ? Number(input) - 1 : undefined;
 }
 
 export function react(
@@ -148,26 +185,25 @@ export function react(
   if (state.prompt) return editPrompt(state, state.prompt, stroke);
   if (key.ctrl) return { state };
   if (input === 'q') return { state, request: { kind: 'quit' } };
-  if (input === '?') return { state: { ...state, page: { of: 'keys', scroll: 0 } } };
+  if (input === '?') return { state: { ...state, showsKeys: !state.showsKeys } };
   if (input === 'n') return { state: { ...state, prompt: { of: 'namespace', text: '' } } };
-  const { length } = dashboard.tabs;
-  if (key.tab) {
-    return {
-      state: { ...FIRST_STATE, tab: (state.tab + (key.shift ? length - 1 : 1)) % length },
-    };
-  }
+  const next = chosenTab(state, stroke, dashboard.tabs.length);
+  if (next !== undefined) return { state: { ...FIRST_STATE, tab: next } };
+  if (state.showsKeys) return { state: { ...state, showsKeys: !key.escape } };
 
   const tab = dashboard.tabs[state.tab];
-  const rows = shownRows(tab, state);
   const action = ACTION_KEYS[input];
-  if (!action || !tab?.actions || dashboard.isReadOnly || state.page?.of === 'keys') {
-    return { state: navigate(state, stroke, rows, extent) };
+  if (action && tab?.actions && !dashboard.isReadOnly) {
+    const rows = shownRows(tab, state);
+    // If the chosen row has gone, an action must not fall on another.
+    const row =
+      state.cursor === undefined ? rows[0] : rows.find((each) => each.key === state.cursor);
+    return act(state, action, tab, row);
   }
-  // If the chosen row has gone, an action must not fall on another.
-  return act(
-    state,
-    action,
-    tab,
-    state.cursor === undefined ? rows[0] : rows.find((row) => row.key === state.cursor),
-  );
+  const open = state.pages.at(-1);
+  return {
+    state: open
+      ? navigatePage(state, open, stroke, extent)
+      : navigateList(state, stroke, tab, extent),
+  };
 }

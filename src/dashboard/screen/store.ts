@@ -41,6 +41,8 @@ export class ScreenStore {
       const { state, request } = react(this.state, stroke, this.dashboard, this.frame.extent);
       this.state = state;
       if (request) return { state, request };
+      // The next key may act on the page that this one has opened.
+      if (state.pages.length > 0) this.refresh();
     }
     this.refresh();
     return undefined;

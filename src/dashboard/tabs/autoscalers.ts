@@ -10,10 +10,18 @@ import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import type { FleetWatches } from '../../karmada/fleet/watches.ts';
 import { describeKey } from '../../kube/objects.ts';
 import { sparkline } from '../../terminal/chart.ts';
-import { line, toned, type Part } from '../../terminal/lines.ts';
+import { line, toned, type Line, type Part } from '../../terminal/lines.ts';
 import { autoscalerItem, autoscalerLines, type AutoscalerItem } from '../../views/fhpa-explain.ts';
 import { noticeFor } from '../notices.ts';
-import { cellsOf, titlesOf, type Column, type Row, type Tab } from '../screen/tab.ts';
+import {
+  cellsOf,
+  onEnter,
+  pageOf,
+  titlesOf,
+  type Column,
+  type Row,
+  type Tab,
+} from '../screen/tab.ts';
 
 const PERIOD = 5000;
 const SPARK_WIDTH = 16;
@@ -96,6 +104,13 @@ export function autoscalersTab(watches: FleetWatches, source: MetricsSource): Ta
   }
   follow().catch((error: unknown) => (problems = [messageOf(error)]));
 
+  function explanation(key: string, width: number): Line[] {
+    shownAt = clock.now();
+    const item = explained.get(key);
+    if (item) return autoscalerLines(item, width);
+    return (problems.length > 0 ? problems : ['Loading…']).map((text) => line(text));
+  }
+
   function rows(): Row[] {
     shownAt = clock.now();
     const listed = [...objects]
@@ -107,11 +122,8 @@ export function autoscalersTab(watches: FleetWatches, source: MetricsSource): Ta
       return {
         key,
         text: key,
-        cells: () => cellsOf(COLUMNS, { key, autoscaler, item, replicaHistory }),
-        detail: (width) =>
-          item
-            ? autoscalerLines(item, width)
-            : (problems.length > 0 ? problems : ['Loading…']).map((text) => line(text)),
+        cells: cellsOf(COLUMNS, { key, autoscaler, item, replicaHistory }),
+        open: onEnter(pageOf((width) => explanation(key, width))),
       };
     });
   }
@@ -119,6 +131,7 @@ export function autoscalersTab(watches: FleetWatches, source: MetricsSource): Ta
     title: 'Autoscalers',
     columns: titlesOf(COLUMNS),
     rows,
+    hints: 'Enter explain',
     notice: () => noticeFor(watches, AUTOSCALERS),
   };
 }

@@ -2,15 +2,15 @@
 import type { Simulation } from '../../failover/plan/simulate.ts';
 import { isPlacedOn, isWorkload } from '../../karmada/api/binding.ts';
 import { CLUSTERS, RESOURCE_BINDINGS } from '../../karmada/api/resources.ts';
-import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { amountOf } from '../../scheduler/estimate/capacity.ts';
 import type { Member } from '../../scheduler/members.ts';
-import { line, toned, type Line, type Part } from '../../terminal/lines.ts';
+import { type Span, line, toned, type Line, type Part } from '../../terminal/lines.ts';
 import { simulationLines } from '../../views/failover-simulation.ts';
 import { BackgroundSimulation } from '../background-simulation.ts';
+import type { ClusterMarks } from '../cluster-marks.ts';
 import { noticeFor } from '../notices.ts';
 import { memoized, type Placements } from '../placements.ts';
-import { cellsOf, titlesOf, type Column, type Row, type Tab } from '../screen/tab.ts';
+import { cellsOf, pageOf, titlesOf, type Column, type Row, type Tab } from '../screen/tab.ts';
 
 const GAUGE_WIDTH = 8;
 const NEARLY_FULL = 0.9;
@@ -30,6 +30,7 @@ function gauge({ cluster }: Member, resource: string): Part {
 
 interface ClusterRow {
   member: Member;
+  mark: Span;
   countWorkloads: () => number;
 }
 
@@ -39,6 +40,7 @@ const taintsOf = ({ taints }: Member) => taints.map(({ key }) => key).join(',');
 
 const COLUMNS: Column<ClusterRow>[] = [
   { title: 'NAME', cell: ({ member }) => member.name },
+  { title: 'MARK', cell: ({ mark }) => mark },
   { title: 'STATUS', cell: ({ member }) => readinessOf(member) },
   { title: 'CPU', cell: ({ member }) => gauge(member, 'cpu') },
   { title: 'MEMORY', cell: ({ member }) => gauge(member, 'memory') },
@@ -49,7 +51,7 @@ const COLUMNS: Column<ClusterRow>[] = [
   },
 ];
 
-export function clustersTab(placements: Placements): Tab {
+export function clustersTab(placements: Placements, marks: ClusterMarks): Tab {
   const { watches } = placements;
   const background = new BackgroundSimulation(watches.fleet.clock, watches.signal);
   const scope =
@@ -57,10 +59,11 @@ export function clustersTab(placements: Placements): Tab {
       ? []
       : [line(toned('muted', `Only namespace ${watches.namespace} is counted.`))];
   let drawn: { result: Simulation; width: number; lines: Line[] } | undefined;
-  const simulation = (name: string, clusterState: ClusterState, width: number) => {
+  const simulation = (name: string, width: number) => {
+    const clusterState = placements.clusterState();
     const notice = noticeFor(watches, RESOURCE_BINDINGS);
     const result =
-      notice === undefined
+      notice === undefined && clusterState
         ? background.ifFails(
             name,
             placements.bindings(),
@@ -76,7 +79,7 @@ export function clustersTab(placements: Placements): Tab {
     }
     return drawn.lines;
   };
-  const rowOf = (member: Member, clusterState: ClusterState): Row => {
+  const rowOf = (member: Member): Row => {
     const { name } = member;
     const countWorkloads = memoized(
       () => [placements.bindings()],
@@ -86,21 +89,22 @@ export function clustersTab(placements: Placements): Tab {
     return {
       key: name,
       text: `${name} ${readinessOf(member).text} ${taintsOf(member)}`,
-      cells: () => cellsOf(COLUMNS, { member, countWorkloads }),
-      detail: (width) => simulation(name, clusterState, width),
+      cells: cellsOf(COLUMNS, { member, mark: marks.of(name), countWorkloads }),
+      open: (key) => (key === 'f' ? pageOf((width) => simulation(name, width)) : undefined),
     };
   };
   const rank = ({ isReady, taints }: Member) => Number(isReady) * 2 + Number(taints.length === 0);
   const rows = placements.perClusterState((clusterState) =>
     [...clusterState.members.values()]
       .sort((a, b) => rank(a) - rank(b))
-      .map((member) => rowOf(member, clusterState)),
+      .map((member) => rowOf(member)),
   );
   return {
     title: 'Clusters',
     columns: titlesOf(COLUMNS),
     rows: () => rows() ?? [],
     notice: () => noticeFor(watches, CLUSTERS),
+    hints: 'Enter workloads  f if it fails',
     actions: { on: 'clusters' },
   };
 }

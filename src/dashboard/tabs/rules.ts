@@ -15,7 +15,15 @@ import { fields, typeAndMetadata } from '../../kube/schema.ts';
 import { line, toned, type Line } from '../../terminal/lines.ts';
 import { CHECK_TONES } from '../../views/check.ts';
 import { noticeFor } from '../notices.ts';
-import { cellsOf, titlesOf, type Column, type Row, type Tab } from '../screen/tab.ts';
+import {
+  cellsOf,
+  onEnter,
+  pageOf,
+  titlesOf,
+  type Column,
+  type Row,
+  type Tab,
+} from '../screen/tab.ts';
 
 function scriptLines(text: string, { failure }: RuleCheck): Line[] {
   const rows = text.trimEnd().split('\n');
@@ -49,11 +57,13 @@ function rowsOf({ customization, rules }: CustomizationCheck) {
     const row = script && {
       key: `${name} ${operation}`,
       text: `${name} ${target.kind} ${operation} ${status}`,
-      cells: () => cellsOf(COLUMNS, { ...check, customization }),
-      detail: () => [
-        line(toned('strong', `${name}: ${operation}`)),
-        ...scriptLines(script.text, check),
-      ],
+      cells: cellsOf(COLUMNS, { ...check, customization }),
+      open: onEnter(
+        pageOf(() => [
+          line(toned('strong', `${name}: ${operation}`)),
+          ...scriptLines(script.text, check),
+        ]),
+      ),
       hasFailed: failure !== undefined,
     };
     return row ?? [];
@@ -88,6 +98,7 @@ export function rulesTab(watches: FleetWatches): Tab {
       isStale = false;
       return rows;
     },
+    hints: 'Enter script',
     notice: () => noticeFor(watches, CUSTOMIZATIONS) ?? problem,
   };
 }

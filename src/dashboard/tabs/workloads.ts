@@ -1,76 +1,84 @@
-// The Workloads tab: a row a binding, with problems first.
+// The Workloads tab: a row a workload, with problems first.
 import { sumOf } from '../../base/collections.ts';
 import { compareText } from '../../base/text.ts';
-import { isWorthShowing } from '../../failover/controller/eligibility.ts';
+import type { WorkloadStatus } from '../../diagnosis/diagnose.ts';
+import type { Reason } from '../../diagnosis/problem.ts';
 import { evictionsOf } from '../../failover/protocol/eviction.ts';
-import { failedScheduledCondition, keyOf, type Binding } from '../../karmada/api/binding.ts';
-import { CLUSTERS, RESOURCE_BINDINGS } from '../../karmada/api/resources.ts';
 import { describeKey } from '../../kube/objects.ts';
 import { changesPlacement, type Move } from '../../moves/move.ts';
 import { Refusal } from '../../moves/refusals.ts';
+import { isClaimed } from '../../propagation/claim.ts';
 import { previewRebalance } from '../../rebalance/plan.ts';
-import { copiesOf, isBroken, isDown, type Copy, type Readiness } from '../../status/copy.ts';
 import { line, toned, type Line, type Part } from '../../terminal/lines.ts';
-import { HEALTH_TONES } from '../../views/failover-status.ts';
-import { whyLines, whyView } from '../../views/why.ts';
-import { noticeFor } from '../notices.ts';
+import { isWorthListing } from '../../views/status/report.ts';
+import { shortened } from '../../views/status/table.ts';
+import { markOf, stateSpan } from '../../views/status/verdict.ts';
+import type { ClusterMarks } from '../cluster-marks.ts';
+import type { Diagnoses } from '../diagnoses.ts';
 import { memoized, type Placements } from '../placements.ts';
-import { cellsOf, titlesOf, type Column, type Row, type Tab } from '../screen/tab.ts';
+import {
+  cellsOf,
+  ENTER,
+  titlesOf,
+  type ActionName,
+  type Column,
+  type Row,
+  type Tab,
+} from '../screen/tab.ts';
+import { WorkloadPages } from './workload-pages.ts';
 
-const BAR_WIDTH = 12;
-const LONGEST_NAME = 30;
-/** Neighbouring clusters differ in texture too, so that the bar needs no colour. */
-const TEXTURES = '█▒▓░';
-const STATES = ['Unschedulable', 'Down', 'Unhealthy', 'Unknown', 'Starting', 'Healthy'] as const;
-const STATE_TONES = {
-  Unschedulable: 'bad',
-  Down: 'bad',
-  Starting: 'warn',
-  ...HEALTH_TONES,
-} as const;
-
-function stateOf(binding: Binding, shares: Copy[]): (typeof STATES)[number] {
-  if (failedScheduledCondition(binding)) return 'Unschedulable';
-  if (shares.some(isDown)) return 'Down';
-  if (shares.some(({ health }) => health === 'Unhealthy')) return 'Unhealthy';
-  if (shares.length === 0 || shares.some(({ health }) => health === 'Unknown')) return 'Unknown';
-  return shares.some(({ ready, replicas = 0 }) => ready < replicas) ? 'Starting' : 'Healthy';
-}
-
-function placementBar(shares: Copy[]): Line {
-  const total = sumOf(shares, ({ replicas }) => replicas || 1);
-  let counted = 0;
-  const edge = () => Math.round((counted / total) * BAR_WIDTH);
-  return shares.map(({ replicas, health }, index) => {
-    const start = edge();
-    counted += replicas || 1;
-    return toned(
-      HEALTH_TONES[health],
-      TEXTURES.charAt(index % TEXTURES.length).repeat(edge() - start),
-    );
-  });
-}
+/** From this width on, a row names its clusters and has room for more. */
+const WIDE = 120;
+const MAX_NAMED = 3;
+const BROKEN: Reason[] = ['ClusterNotReady', 'ApplyFailed', 'Unhealthy'];
 
 /** What a row's cells are made from. */
-interface Workload {
+interface Subject {
+  status: WorkloadStatus;
   name: string;
-  kind: string;
-  shares: Copy[];
-  state: (typeof STATES)[number];
+  marks: ClusterMarks;
   quarantines: string[];
   /** Undefined until the clusters are known. */
   rebalance: () => Move | undefined;
 }
 
-function nameCell({ name }: Workload): Part {
-  return name.length > LONGEST_NAME ? `…${name.slice(1 - LONGEST_NAME)}` : name;
+const targetsOf = ({ clusters }: WorkloadStatus) =>
+  clusters.filter(({ isLeaving }) => !isLeaving).sort((a, b) => compareText(a.name, b.name));
+
+/** Each cluster gets at least one cell, for as long as there are cells. */
+function placementBar({ status, marks }: Subject, width: number): Line {
+  const cells = width >= WIDE ? 12 : 9;
+  const targets = targetsOf(status).slice(0, cells);
+  const weightOf = ({ desired }: (typeof targets)[number]) => desired || 1;
+  const spare = (cells - targets.length) / sumOf(targets, weightOf);
+  let counted = 0;
+  return targets.map((target) => {
+    const start = Math.round(counted * spare);
+    counted += weightOf(target);
+    return marks.of(target.name, 1 + Math.round(counted * spare) - start);
+  });
 }
 
-function readyCell({ shares }: Workload): Part {
-  return `${sumOf(shares, ({ ready }) => ready)}/${sumOf(shares, ({ replicas = 0 }) => replicas)}`;
+function clustersCell({ status, marks }: Subject): Line {
+  const targets = targetsOf(status);
+  const named = targets.slice(0, targets.length > MAX_NAMED ? MAX_NAMED - 1 : MAX_NAMED);
+  const parts = named.map(({ name, desired }, index) =>
+    line(index > 0 && ', ', toned(marks.of(name).tone, name), ` ${desired}`),
+  );
+  return line(...parts, targets.length > named.length && `, ${targets.length - named.length} more`);
 }
 
-function rebalanceCell({ rebalance }: Workload): Part {
+function stateCell({ status, quarantines }: Subject, width: number): Part {
+  const [worst] = status.problems;
+  const quarantine =
+    width < WIDE && quarantines.length > 0 && toned('warn', `, off ${quarantines.join(',')}`);
+  if (!worst) return line(stateSpan(status.state), quarantine);
+  return toned(markOf(worst.state).tone, [worst.reason, worst.cluster].filter(Boolean).join(' '));
+}
+
+function rebalanceCell({ status, rebalance }: Subject): Part {
+  const { binding } = status.facts;
+  if (!binding || !isClaimed(binding)) return '-';
   const move = rebalance();
   if (!move) return '?';
   if (move.unschedulable) return toned('bad', 'fails');
@@ -81,87 +89,100 @@ function rebalanceCell({ rebalance }: Workload): Part {
   return changesPlacement(move) ? toned('warn', 'moves') : toned('muted', 'stays');
 }
 
-function quarantineCell({ quarantines }: Workload): Part {
+function quarantineCell({ quarantines }: Subject): Part {
   return quarantines.length > 0 ? toned('warn', quarantines.join(',')) : '-';
 }
 
-const COLUMNS: Column<Workload>[] = [
-  { title: 'NAME', cell: nameCell },
-  { title: 'PLACEMENT', cell: ({ shares }) => placementBar(shares) },
-  { title: 'READY', cell: readyCell },
-  { title: 'HEALTH', cell: ({ state }) => toned(STATE_TONES[state], state) },
+const COLUMNS: Column<Subject>[] = [
+  {
+    title: 'NAME',
+    cell: ({ name }, width) => shortened(name, width >= WIDE ? 36 : Math.max(width - 61, 12)),
+  },
+  {
+    title: 'KIND',
+    cell: ({ status }, width) =>
+      toned('muted', shortened(status.workload.kind, width >= WIDE ? 22 : 11)),
+  },
+  { title: 'PLACEMENT', cell: placementBar },
+  { title: 'CLUSTERS', cell: clustersCell, minWidth: WIDE },
+  { title: 'READY', cell: ({ status }) => `${status.ready}/${status.desired}` },
+  { title: 'STATE', cell: stateCell },
   { title: 'REBALANCE', cell: rebalanceCell },
-  { title: 'QUARANTINE', cell: quarantineCell },
-  { title: 'KIND', cell: ({ kind }) => toned('muted', kind) },
+  { title: 'QUARANTINE', cell: quarantineCell, minWidth: WIDE },
 ];
 
-function rowOf(binding: Binding, placements: Placements): Row & { rank: number } {
-  const key = keyOf(binding);
-  const { resource } = binding.spec;
-  const shares = copiesOf(binding, placements.clusterState()?.members);
-  const state = stateOf(binding, shares);
-  const quarantines = evictionsOf(binding).map(({ cluster }) => cluster);
-  const name = placements.watches.namespace === undefined ? describeKey(resource) : resource.name;
-  const rebalance = placements.perClusterState(() => previewRebalance(placements.observe(binding)));
-  const page = placements.perClusterState((clusterState) =>
-    whyLines(whyView(placements.observe(binding), clusterState)),
+const quarantinesOf = ({ facts: { binding } }: WorkloadStatus) =>
+  binding ? evictionsOf(binding).map(({ cluster }) => cluster) : [];
+
+function rowOf(
+  status: WorkloadStatus,
+  placements: Placements,
+  diagnoses: Diagnoses,
+  marks: ClusterMarks,
+): Row {
+  const { workload, facts, state, problems } = status;
+  const { binding } = facts;
+  const name = placements.watches.namespace === undefined ? describeKey(workload) : workload.name;
+  const quarantines = quarantinesOf(status);
+  const clusters = status.clusters.map((each) => each.name);
+  const rebalance = placements.perClusterState(
+    () => binding && previewRebalance(placements.observe(binding)),
   );
-  const workload = { name, kind: resource.kind, shares, state, quarantines, rebalance };
-  const words = [resource.kind, name, state, ...shares.map((share) => share.cluster)];
+  const words = [workload.kind, name, state, ...problems.map(({ reason }) => reason), ...clusters];
   return {
-    key,
+    key: facts.id,
     text: [...words, quarantines.length > 0 ? 'quarantined' : ''].join(' '),
-    cells: () => cellsOf(COLUMNS, workload),
-    detail: () => page() ?? [line(noticeFor(placements.watches, CLUSTERS))],
-    rank: STATES.indexOf(state) * 2 + Number(quarantines.length === 0),
+    clusters,
+    cells: cellsOf(COLUMNS, { status, name, marks, quarantines, rebalance }),
+    open(key) {
+      const pages = new WorkloadPages(workload, diagnoses, placements);
+      if (key === ENTER) return pages.status();
+      return key === 'w' ? pages.why() : undefined;
+    },
   };
 }
 
-/** The only broken cluster of these bindings, or else their only cluster, or else nothing. */
-function likelyCluster(bindings: Binding[], readiness: Readiness): string {
-  const shares = bindings.flatMap((binding) => copiesOf(binding, readiness));
-  const broken = shares.filter(isBroken);
-  const candidates = broken.length > 0 ? broken : shares;
-  const [only = '', other] = new Set(candidates.map(({ cluster }) => cluster));
+/** For an eviction the only broken cluster, or else the only one. For a return, the only one that was left. */
+function likelyCluster(action: ActionName, statuses: WorkloadStatus[]): string {
+  const targets = statuses.flatMap(targetsOf);
+  const broken = targets.filter(({ problems }) =>
+    problems.some(({ reason }) => BROKEN.includes(reason)),
+  );
+  const leaving = (broken.length > 0 ? broken : targets).map(({ name }) => name);
+  const [only = '', other] = new Set(
+    action === 'restore' ? statuses.flatMap(quarantinesOf) : leaving,
+  );
   return other === undefined ? only : '';
 }
 
-export function workloadsTab(placements: Placements): Tab {
-  // A row holds until its binding changes, or a member dies or recovers.
-  const readiness = () =>
-    [...(placements.clusterState()?.members.values() ?? [])]
-      .map(({ name, isReady }) => `${name}=${isReady}`)
-      .join();
-  const rowsByBinding = memoized(
-    () => [readiness()],
-    () => new WeakMap<Binding, ReturnType<typeof rowOf>>(),
-  );
-  const rowFor = (binding: Binding, known: ReturnType<typeof rowsByBinding>) => {
-    const row = known.get(binding) ?? rowOf(binding, placements);
-    known.set(binding, row);
-    return row;
+export function workloadsTab(
+  placements: Placements,
+  diagnoses: Diagnoses,
+  marks: ClusterMarks,
+): Tab {
+  const rows = () => {
+    const { statuses = [], surroundings } = diagnoses.survey ?? {};
+    marks.reserve(surroundings?.clusterState?.members.keys() ?? []);
+    return statuses
+      .filter(isWorthListing)
+      .map((status) => rowOf(status, placements, diagnoses, marks));
   };
   return {
     title: 'Workloads',
     columns: titlesOf(COLUMNS),
-    rows: memoized(
-      () => [placements.bindings(), rowsByBinding()],
-      () => {
-        const known = rowsByBinding();
-        const rows = placements
-          .bindings()
-          .filter(isWorthShowing)
-          .map((binding) => rowFor(binding, known));
-        return rows.sort((a, b) => a.rank - b.rank || compareText(a.key, b.key));
-      },
-    ),
-    notice: () => noticeFor(placements.watches, RESOURCE_BINDINGS),
+    rows: memoized(() => [diagnoses.survey], rows),
+    notice: () => (diagnoses.survey ? undefined : (diagnoses.failure ?? 'Loading…')),
+    legend(shown) {
+      const names = [...new Set(shown.flatMap(({ clusters = [] }) => clusters))].sort(compareText);
+      return line(...names.map((name) => line('   ', marks.of(name), ` ${name}`)));
+    },
+    hints: 'Enter status  w why',
     actions: {
       on: 'workloads',
-      suggestCluster: (keys) =>
+      suggestCluster: (action, keys) =>
         likelyCluster(
-          keys.flatMap((key) => placements.cache.get(key) ?? []),
-          placements.clusterState()?.members,
+          action,
+          keys.flatMap((key) => diagnoses.get(key) ?? []),
         ),
     },
   };

@@ -58,14 +58,14 @@ export const NO_FALLBACK = 'anywhere to go';
 /** All that a workload lacks to be armed. */
 export function missingForFailover(
   binding: Binding,
-  clusterState: ClusterState,
+  clusterState: ClusterState | undefined,
   customizations: readonly KubeObject[],
   controller: Presence,
 ): string[] {
   const missing = [
     ...missingSettings(binding),
     !hasHealthRule(binding, customizations) && `a health rule for ${binding.spec.resource.kind}`,
-    !hasFallback(binding, clusterState) && NO_FALLBACK,
+    clusterState !== undefined && !hasFallback(binding, clusterState) && NO_FALLBACK,
     holdsData(binding.spec.resource) && 'a kind that can move without losing data',
     controller.state === 'NotRunning' && 'a running controller',
   ];

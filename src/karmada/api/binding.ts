@@ -90,7 +90,8 @@ export interface PolicyReference {
 }
 
 export function policyOf({ metadata }: KubeObject): PolicyReference | undefined {
-  const annotations = metadata.annotations ?? {};
+  // Before v1.8 these were labels.
+  const annotations = { ...metadata.labels, ...metadata.annotations };
   const name = annotations['propagationpolicy.karmada.io/name'];
   const namespace = annotations['propagationpolicy.karmada.io/namespace'] ?? metadata.namespace;
   if (name) return { kind: 'PropagationPolicy', namespace, name };

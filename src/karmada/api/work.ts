@@ -1,6 +1,7 @@
 // A Work: the manifest that Karmada sends to one member for one binding.
 import { unknown, type InferOutput } from 'valibot';
 import { fieldAt, isObject, listAt, type Json, type JsonObject } from '../../base/json.ts';
+import type { KubeObject } from '../../kube/objects.ts';
 import { fields, listOf, optional, typeAndMetadata } from '../../kube/schema.ts';
 import type { Binding } from './binding.ts';
 
@@ -16,6 +17,10 @@ export type Work = InferOutput<typeof workSchema>;
 
 /** Where the Works of a member are. */
 export const executionNamespace = (cluster: string) => `karmada-es-${cluster}`;
+
+export function clusterOfWork({ metadata }: KubeObject): string {
+  return (metadata.namespace ?? '').slice(executionNamespace('').length);
+}
 
 /** The label by which a binding's Works name it. */
 export function permanentIdOf({ kind, metadata }: Binding): { key: string; value: string } {

@@ -1,7 +1,7 @@
 // The one interface through which commands read a control plane and its members, live or offline.
 import type { Clock } from '../../base/clock.ts';
 import { Failure, type Warn } from '../../base/errors.ts';
-import { isForbidden, isNotFound } from '../../kube/api/errors.ts';
+import { isForbidden, isRefusal } from '../../kube/api/errors.ts';
 import type { ObjectType } from '../../kube/kinds.ts';
 import type { Labels, SelectorRequirement } from '../../kube/labels.ts';
 import {
@@ -91,8 +91,8 @@ export async function listIfPossible(
   try {
     return await fleet.list(resource, namespace);
   } catch (error) {
+    if (!isRefusal(error)) throw error;
     if (isForbidden(error)) warn(`you may not list ${resource.plural}, so they are left out`);
-    else if (!isNotFound(error)) throw error;
     return [];
   }
 }

@@ -33,11 +33,11 @@ class GatedClient extends Client {
     this.signal = signal;
   }
 
-  override async call<T>(request: ApiRequest, action: string): Promise<T> {
+  override async callForText(request: ApiRequest, action: string): Promise<string> {
     const limit = { milliseconds: this.timeLimit, signal: this.signal };
     try {
       return await this.gate.read(this.route, limit, (signal) =>
-        super.call<T>({ ...request, signal }, action),
+        super.callForText({ ...request, signal }, action),
       );
     } catch (error) {
       if (isExpired(error)) this.timeLimit = WHOLE_LIST_TIME_LIMIT;
@@ -71,6 +71,21 @@ export class LiveMember implements MemberReader {
     const request = { verb: 'get', resource, name: key.name, subresource } as const;
     return this.readIfPresent(request, signal, (client) =>
       client.read<RawObject>(resource, key, { subresource }),
+    );
+  }
+
+  /** The end of one container's log. */
+  logOf(pods: Resource, pod: ObjectKey, query: Query, signal: AbortSignal): Promise<string> {
+    const request = {
+      method: 'GET',
+      path: pathOf(pods, pod, 'log'),
+      query,
+      accept: '*/*',
+    } as const;
+    return this.read(
+      { verb: 'get', resource: pods, name: pod.name, subresource: 'log' },
+      signal,
+      (client) => client.callForText(request, `read the log of ${pod.name}`),
     );
   }
 

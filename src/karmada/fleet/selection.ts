@@ -34,6 +34,9 @@ export interface Selected extends Partitioned<Binding> {
   listed?: Binding[];
 }
 
+/** A template that exists, and has no binding. */
+export class Unbound extends Failure {}
+
 export const isBulk = ({ names }: Selection) => names.length === 0;
 
 export async function selectBindings(fleet: Fleet, selection: Selection): Promise<Selected> {
@@ -74,7 +77,7 @@ async function findBinding(fleet: Fleet, { type, name }: NamedObject): Promise<B
 
   if (await fleet.find(resource, { namespace, name })) {
     const workload = describeWorkload({ kind: resource.kind, namespace, name });
-    throw new Failure(`${workload} is not propagated by any policy`, {
+    throw new Unbound(`${workload} is not propagated by any policy`, {
       hint: 'select it in a PropagationPolicy or ClusterPropagationPolicy first',
     });
   }

@@ -28,6 +28,7 @@ export interface ListOptions extends CallOptions {
   /** Every namespace when absent. */
   namespace?: string;
   labelSelector?: string;
+  fieldSelector?: string;
   /** The server leaves out all but metadata, so that no Secret's data is ever sent. */
   metadataOnly?: boolean;
 }
@@ -85,14 +86,18 @@ export class Client {
   }
 
   /** `action` words the request for errors, as in "list deployments.apps". */
-  async call<T>(request: ApiRequest, action: string): Promise<T> {
+  async callForText(request: ApiRequest, action: string): Promise<string> {
     const reply = await this.transport.send({
       ...request,
       path: this.prefix + request.path,
       isProxied: this.prefix !== '',
     });
     if (reply.status >= 300) throw apiError(reply, action);
-    const value = parseJson(reply.text);
+    return reply.text;
+  }
+
+  async call<T>(request: ApiRequest, action: string): Promise<T> {
+    const value = parseJson(await this.callForText(request, action));
     if (!isObject(value)) {
       throw new Failure(`${this.transport.address} does not answer as a Kubernetes API server`);
     }
@@ -136,7 +141,7 @@ export class Client {
     convert: (object: RawObject) => T,
     limit: string | undefined,
   ) {
-    const { namespace, labelSelector, signal } = options;
+    const { namespace, labelSelector, fieldSelector, signal } = options;
     const accept = options.metadataOnly ? METADATA_ONLY : undefined;
     const path = pathOf(resource, { namespace });
     const action = describeAction('list', resource, { namespace });
@@ -147,6 +152,7 @@ export class Client {
       const query: ApiRequest['query'] = {
         limit,
         labelSelector,
+        fieldSelector,
         continue: page?.metadata?.continue,
       };
       page = await this.call<Page>({ method: 'GET', path, query, accept, signal }, action);

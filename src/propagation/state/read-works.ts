@@ -3,7 +3,7 @@ import { groupBy } from '../../base/collections.ts';
 import { fieldAt, textAt } from '../../base/json.ts';
 import type { Binding } from '../../karmada/api/binding.ts';
 import { WORKS } from '../../karmada/api/resources.ts';
-import { executionNamespace, manifestOf, permanentIdOf } from '../../karmada/api/work.ts';
+import { clusterOfWork, manifestOf, permanentIdOf } from '../../karmada/api/work.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
 import type { RawObject } from '../../kube/objects.ts';
 import { Gap, listInScope, missingFromSnapshot } from './scope.ts';
@@ -13,19 +13,18 @@ import type { HeldWork, HeldWorks } from './state.ts';
 export const MAX_SELECTED = 120;
 
 function heldWorkOf(work: RawObject): [cluster: string, HeldWork] {
-  const cluster = (work.metadata.namespace ?? '').slice(executionNamespace('').length);
   const held = {
     manifest: manifestOf(work),
     isSuspended: fieldAt(work, 'spec', 'suspendDispatching') === true,
     isPreserved: fieldAt(work, 'spec', 'preserveResourcesOnDeletion') === true,
     source: work,
   };
-  return [cluster, held];
+  return [clusterOfWork(work), held];
 }
 
 const isWhole = (work: RawObject) => textAt(manifestOf(work), 'metadata', 'name') !== undefined;
 
-/** A Work that is being deleted is left out. `listsAll` suits a fleet whose lists are watched. */
+/** `listsAll` suits a fleet whose lists are watched. */
 export async function readHeldWorks(
   fleet: Fleet,
   bindings: readonly Binding[],
@@ -40,8 +39,8 @@ export async function readHeldWorks(
     const labels = isSelective ? [{ key, operator: 'In', values }] : undefined;
     const works = await listInScope(fleet, WORKS, undefined, labels);
     if (works instanceof Gap) return works;
-    const standing = works.filter((work) => !work.metadata.deletionTimestamp && isWhole(work));
-    const byId = groupBy(standing, ({ metadata }) => metadata.labels?.[key]);
+    const whole = works.filter(isWhole);
+    const byId = groupBy(whole, ({ metadata }) => metadata.labels?.[key]);
     for (const { binding, value } of group) {
       found.set(binding, new Map(byId.get(value)?.map(heldWorkOf)));
     }

@@ -20,10 +20,18 @@ import { isTemplateKind, reachesEveryCluster } from '../templates.ts';
 import { MAX_SELECTED, readHeldWorks } from './read-works.ts';
 import { Gap, listInScope, missingFromSnapshot, type Scope } from './scope.ts';
 import { isUnexplained, standInPolicy, standInTemplate } from './stand-ins.ts';
-import { emptyState, type PropagationState } from './state.ts';
+import { emptyState, type HeldWork, type HeldWorks, type PropagationState } from './state.ts';
 import * as resources from '../../karmada/api/resources.ts';
 
 const NOT_READ = { reason: 'its template was not read', hasLabels: false };
+
+// A watched fleet gives the same objects again and again, and checking them is the larger part of a reading.
+const VALIDATED = new WeakMap<RawObject, unknown>();
+
+function validateOnce<T>(schema: Schema<T>, object: RawObject): T | Failure {
+  if (!VALIDATED.has(object)) VALIDATED.set(object, validate(schema, object));
+  return VALIDATED.get(object) as T | Failure;
+}
 
 export class StateReader {
   readonly fleet: Fleet;
@@ -33,6 +41,8 @@ export class StateReader {
   readonly stored = new Map<ObjectId, RawObject>();
   /** The objects that are left out as malformed. */
   readonly failures: Failure[] = [];
+  /** The Works that are being deleted, which the state leaves out. */
+  readonly terminating = new Map<ObjectId, HeldWorks>();
   readonly malformedClusters: Failure[] = [];
   private readonly gaps = new Map<string, Gap>();
   private readonly kindsRead = new Set<string>();
@@ -49,6 +59,10 @@ export class StateReader {
   /** Why objects of the kind are missing, if they are. */
   gapIn(type: ObjectType | Resource): Gap | undefined {
     return this.gaps.get(groupKindOf('plural' in type ? typeOf(type) : type));
+  }
+
+  allGaps(): Gap[] {
+    return [...this.gaps.values()];
   }
 
   /** All but templates and Works. Until its kind is read, each binding stands in for its template. */
@@ -100,7 +114,16 @@ export class StateReader {
     }
     for (const [binding, held] of found) {
       const id = idOf(binding.spec.resource);
-      works.set(id, works.get(id) ?? held);
+      const isGoing = ([, { source }]: [string, HeldWork]) =>
+        source?.metadata.deletionTimestamp !== undefined;
+      const going = [...held].filter(isGoing);
+      if (going.length > 0) this.terminating.set(id, new Map(going));
+      if (!works.get(id)) {
+        works.set(
+          id,
+          going.length > 0 ? new Map([...held].filter((each) => !isGoing(each))) : held,
+        );
+      }
     }
   }
 
@@ -121,7 +144,7 @@ export class StateReader {
     failures = this.failures,
   ): Promise<T[]> {
     return (await this.list(resource)).flatMap((object) => {
-      const valid = validate(schema, object);
+      const valid = validateOnce(schema, object);
       if (valid instanceof Failure) failures.push(valid);
       else if (schema !== bindingSchema) this.stored.set(idOfObject(object), object);
       return valid instanceof Failure ? [] : [valid];

@@ -12,14 +12,17 @@ export type Scope = readonly string[] | undefined;
 export class Gap {
   /** What is missing, and what would mend that. */
   readonly reason: string;
+  readonly resource: Resource;
 
-  constructor(reason: string) {
+  constructor(resource: Resource, reason: string) {
+    this.resource = resource;
     this.reason = reason;
   }
 }
 
 export function missingFromSnapshot(resource: Resource): Gap {
   return new Gap(
+    resource,
     `the snapshot lacks ${qualifiedPlural(resource)}; \`snapshot --templates\` saves them`,
   );
 }
@@ -52,5 +55,5 @@ export async function listInScope(
   if (isNotFound(listed)) return [];
   if (!isForbidden(listed)) throw listed;
   const permission = describeListFailure(listed, resource, namespaces?.join(', '));
-  return new Gap(`${resource.plural} cannot be read; ${permission}`);
+  return new Gap(resource, `${resource.plural} cannot be read; ${permission}`);
 }

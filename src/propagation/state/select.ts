@@ -1,7 +1,7 @@
 // Finds the templates that a command line chooses, whether or not they have a binding.
 import { catchFailure, Failure } from '../../base/errors.ts';
 import { didYouMean } from '../../base/text.ts';
-import { describeWorkload } from '../../karmada/api/binding.ts';
+import { describeWorkload, type Workload } from '../../karmada/api/binding.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
 import type { Selection } from '../../karmada/fleet/selection.ts';
 import { isOfKind, typeOf } from '../../kube/kinds.ts';
@@ -49,11 +49,15 @@ export function scopeOfChoice({ kinds, namespace }: Choice): Scope {
     : [...new Set(kinds.map(({ namespaced }) => (namespaced ? namespace : '')))];
 }
 
-export function namedIds({ named, namespace }: Choice): ObjectId[] {
-  return named.map(({ resource, name }) =>
-    idOf({ ...typeOf(resource), namespace: resource.namespaced ? namespace : undefined, name }),
-  );
+export function namedWorkloads({ named, namespace }: Choice): Workload[] {
+  return named.map(({ resource, name }) => ({
+    ...typeOf(resource),
+    namespace: resource.namespaced ? namespace : undefined,
+    name,
+  }));
 }
+
+export const namedIds = (choice: Choice): ObjectId[] => namedWorkloads(choice).map(idOf);
 
 /** Whether a template is among those chosen in bulk. */
 export function isChosen(template: Template, choice: Choice): boolean {

@@ -1,13 +1,18 @@
 // Finds the settings of a placement that the scheduler ignores.
-import { isWorkload, type Binding } from '../../karmada/api/binding.ts';
-import { strategyOf, type Placement } from '../../karmada/api/placement.ts';
 import { mismatchFinderFor } from '../../karmada/api/affinity.ts';
+import { isDivided, isWorkload, placedClusters, type Binding } from '../../karmada/api/binding.ts';
+import { describeTaint } from '../../karmada/api/cluster.ts';
+import { strategyOf, type Placement } from '../../karmada/api/placement.ts';
+import { fractionalBytes } from '../../kube/compute-resources.ts';
+import { isBuiltIn } from '../../kube/kinds.ts';
+import { builtInRulesFor } from '../../propagation/rules/built-in.ts';
+import { tolerates } from '../filter/filters.ts';
 import type { Members } from '../members.ts';
 import { boundsFor, spreads } from '../spread/select.ts';
 
 type Finding = string | false;
 
-function ineffectiveSpread(placement: Placement): Finding[] {
+function ineffectiveSpread(binding: Binding, placement: Placement): Finding[] {
   const constraints = placement.spreadConstraints ?? [];
   if (constraints.length === 0) return [];
   if (!spreads({ placement, strategy: strategyOf(placement) })) {
@@ -21,17 +26,27 @@ function ineffectiveSpread(placement: Placement): Finding[] {
         onlyFilters && `spreadByField ${field}: it only keeps out clusters that have no ${field}`
       );
     }),
+    isDivided(binding) &&
+      constraints.some(({ minGroups = 1 }) => minGroups > 1) &&
+      'minGroups: spread chooses the clusters to divide among, and guarantees none of them a replica',
     Boolean(boundsFor(placement, 'region') && !boundsFor(placement, 'cluster')?.max) &&
       'spreadByField region: without maxGroups by cluster, each region gives one cluster only',
   ];
 }
 
-function ineffectiveWeights(binding: Binding, placement: Placement, members: Members): Finding[] {
+function ineffectiveWeights(binding: Binding, placement: Placement, members?: Members): Finding[] {
   const strategy = strategyOf(placement);
   const preference = placement.replicaScheduling?.weightPreference;
   const rules = preference?.staticWeightList ?? [];
   if (!isWorkload(binding)) {
-    return [strategy !== 'duplicated' && 'replicaScheduling: there are no replicas to divide'];
+    const { resource } = binding.spec;
+    const cause = builtInRulesFor(resource).size
+      ? 'there are no replicas to divide'
+      : `Karmada has no replica rule for ${resource.kind}, so there are no replicas to divide, and each cluster gets all of it`;
+    const mend = isBuiltIn(resource)
+      ? ''
+      : '; a customization with replicaResource and replicaRevision gives it one';
+    return [strategy !== 'duplicated' && `replicaScheduling: ${cause}${mend}`];
   }
   if (strategy === 'dynamic') {
     return [rules.length > 0 && 'staticWeightList: dynamicWeight overrides it'];
@@ -41,7 +56,8 @@ function ineffectiveWeights(binding: Binding, placement: Placement, members: Mem
     return [isSet && 'weightPreference: it counts only when the division is Weighted'];
   }
   return rules.map(({ targetCluster }, index) => {
-    const matchesNone = [...members.values()].every(mismatchFinderFor(targetCluster));
+    const matchesNone =
+      members !== undefined && [...members.values()].every(mismatchFinderFor(targetCluster));
     return matchesNone && `staticWeightList[${index}]: it matches no cluster`;
   });
 }
@@ -52,14 +68,39 @@ function unknownClusters({ clusterAffinity, clusterAffinities = [] }: Placement,
   return unknown.length > 0 && `clusterNames: there is no cluster ${unknown.join(', ')}`;
 }
 
+/** For the clusters that hold it. */
+function noExecuteTaints(
+  binding: Binding,
+  { clusterTolerations = [] }: Placement,
+  members: Members,
+): Finding[] {
+  return placedClusters(binding).flatMap((cluster) => {
+    const taints =
+      members.get(cluster)?.taints.filter(({ effect }) => effect === 'NoExecute') ?? [];
+    return taints.map((taint) => {
+      const toleration = clusterTolerations.find((each) => tolerates(each, taint));
+      const seconds = toleration?.tolerationSeconds;
+      const tolerated =
+        seconds === undefined
+          ? 'still keeps it, since the policy tolerates that'
+          : `evicts it after ${seconds}s`;
+      const eviction = `with the Failover gate and --enable-no-execute-taint-eviction it ${toleration ? tolerated : 'evicts it at once'}`;
+      return `the taint ${describeTaint(taint)} on ${cluster}: by default Karmada removes nothing for it; ${eviction}`;
+    });
+  });
+}
+
 /** The settings of a policy that do nothing, or less than they seem to. */
-export function ineffectiveSettings(binding: Binding, members: Members): string[] {
+export function ineffectiveSettings(binding: Binding, members: Members | undefined): string[] {
   const { placement } = binding.spec;
   if (!placement) return [];
-  const findings = [
-    ...ineffectiveSpread(placement),
+  const findings: Finding[] = [
+    ...ineffectiveSpread(binding, placement),
     ...ineffectiveWeights(binding, placement, members),
-    unknownClusters(placement, members),
+    ...(members
+      ? [unknownClusters(placement, members), ...noExecuteTaints(binding, placement, members)]
+      : []),
+    fractionalBytes(binding.spec.replicaRequirements?.resourceRequest) ?? false,
   ];
   return findings.filter((finding) => finding !== false);
 }

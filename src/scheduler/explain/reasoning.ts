@@ -1,11 +1,13 @@
 // Turns a prediction's trace into the plain facts that `why` shows.
 import { sumOf } from '../../base/collections.ts';
 import { count } from '../../base/text.ts';
+import { admits } from '../../karmada/api/affinity.ts';
 import { isWorkload, type Binding } from '../../karmada/api/binding.ts';
-import { strategyOf, type Strategy } from '../../karmada/api/placement.ts';
+import { strategyOf, type AffinityGroup, type Strategy } from '../../karmada/api/placement.ts';
 import type { Division } from '../assign/division.ts';
 import type { Estimate } from '../estimate/capacity.ts';
 import type { FilterResult } from '../filter/filters.ts';
+import type { Member } from '../members.ts';
 import { usesAvailableReplicas, type Attempt, type Pass } from '../pass.ts';
 import { maxAvailableReplicas } from '../request.ts';
 import { boundsFor } from '../spread/select.ts';
@@ -70,14 +72,36 @@ function limitOf({ limit, isModelled }: Estimate): string {
   return isModelled ? `${limit}, by resource models` : limit;
 }
 
-function clusterVerdict(
-  { member, exclusion, tier }: FilterResult,
-  attempt: Attempt,
-): ClusterVerdict {
-  const { request, selection } = attempt;
+function fateOf(group: AffinityGroup, { attempts, decisive }: Pass): string {
+  const attempt = attempts.find(({ request }) => request.group === group);
+  if (attempt) return attempt.failure ? 'fails' : 'is used';
+  const { clusterAffinities: groups = [] } = decisive.request.placement;
+  const first = attempts[0]?.request.group;
+  const isEarlier = first !== undefined && groups.indexOf(group) < groups.indexOf(first);
+  return isEarlier
+    ? `is passed over, since Karmada resumes from "${first.affinityName}", which it last used`
+    : 'is not needed';
+}
+
+function inAnotherGroup(member: Member, pass: Pass): string | undefined {
+  const { placement, group: used } = pass.decisive.request;
+  const group = placement.clusterAffinities?.find(
+    (each) => each !== used && admits(each, member.cluster),
+  );
+  return group && `is in the group "${group.affinityName}", which ${fateOf(group, pass)}`;
+}
+
+function clusterVerdict({ member, exclusion, tier }: FilterResult, pass: Pass): ClusterVerdict {
+  const { request, selection } = pass.decisive;
   const about = { name: member.name, ready: member.isReady };
   if (exclusion) {
-    return { ...about, eligible: false, selected: false, verdict: describeExclusion(exclusion) };
+    const elsewhere = exclusion.kind === 'affinity' ? inAnotherGroup(member, pass) : undefined;
+    return {
+      ...about,
+      eligible: false,
+      selected: false,
+      verdict: elsewhere ?? describeExclusion(exclusion),
+    };
   }
 
   const selected = selection?.chosen.some(({ name }) => name === member.name) ?? true;
@@ -137,13 +161,21 @@ function divisionSteps(
   };
 }
 
-export function reasoningOf({ attempts, decisive }: Pass): Reasoning {
-  const groups = attempts.flatMap(({ request: { group }, failure }) =>
-    group ? [`"${group.affinityName}" ${failure ? `fails: ${failure.message}` : 'is used'}`] : [],
-  );
+function describeGroups(pass: Pass): string[] {
+  const { decisive, attempts } = pass;
+  const { clusterAffinities: groups = [] } = decisive.request.placement;
+  return groups.map((group) => {
+    const failure = attempts.find(({ request }) => request.group === group)?.failure;
+    return `"${group.affinityName}" ${fateOf(group, pass)}${failure ? `: ${failure.message}` : ''}`;
+  });
+}
+
+export function reasoningOf(pass: Pass): Reasoning {
+  const { decisive } = pass;
+  const groups = describeGroups(pass);
   return {
     groups,
-    clusters: decisive.filterResults.map((verdict) => clusterVerdict(verdict, decisive)),
+    clusters: decisive.filterResults.map((verdict) => clusterVerdict(verdict, pass)),
     roomMatters: usesAvailableReplicas(decisive.request),
     spread: spreadSteps(decisive),
     divisions: decisive.divisions.map((division) =>

@@ -13,6 +13,13 @@ const STYLES: Record<Tone, TextProps> = {
   accent: { color: 'cyan' },
   muted: { dimColor: true },
   strong: { bold: true },
+  alarm: { color: 'red', inverse: true, bold: true },
+  hue1: { color: 'cyan' },
+  hue2: { color: 'magenta' },
+  hue3: { color: 'blue' },
+  hue4: { color: 'cyanBright' },
+  hue5: { color: 'magentaBright' },
+  hue6: { color: 'blueBright' },
 };
 
 export function Toned({ tone, children }: { tone?: Tone; children: ReactNode }) {

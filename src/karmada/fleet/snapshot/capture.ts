@@ -1,6 +1,8 @@
 // Reads from a control plane the objects that a snapshot saves.
 import { Failure, type Warn } from '../../../base/errors.ts';
 import { fieldAt, isObject, parseJson } from '../../../base/json.ts';
+import { isForbidden } from '../../../kube/api/errors.ts';
+import { pathOf } from '../../../kube/api/paths.ts';
 import { groupKindOf } from '../../../kube/kinds.ts';
 import { describeKey, LAST_APPLIED, type KubeObject } from '../../../kube/objects.ts';
 import { validate } from '../../../kube/schema.ts';
@@ -22,6 +24,25 @@ export interface Captured {
   objects: KubeObject[];
 }
 
+/** Someone with rights in one namespace gets that of their context. */
+export async function widestScope(fleet: LiveFleet, warn: Warn): Promise<string | undefined> {
+  const request = {
+    method: 'GET',
+    path: pathOf(resources.RESOURCE_BINDINGS, {}),
+    query: { limit: '1' },
+  } as const;
+  try {
+    await fleet.client.call(request, 'list resourcebindings');
+    return undefined;
+  } catch (error) {
+    if (!isForbidden(error)) throw error;
+    warn(
+      `only the namespace ${fleet.namespace} is saved; the rest needs \`list\` on resourcebindings in all namespaces`,
+    );
+    return fleet.namespace;
+  }
+}
+
 /** All of the fleet, or one namespace with the cluster-wide objects. */
 export async function captureFleet(
   fleet: LiveFleet,
@@ -29,9 +50,9 @@ export async function captureFleet(
   warn: Warn,
 ): Promise<Captured> {
   const [clusters, namespaced, clusterWide, optional, karmadaVersion] = await Promise.all([
-    fleet.list(resources.CLUSTERS),
+    listIfPossible(fleet, resources.CLUSTERS, undefined, warn),
     fleet.list(resources.RESOURCE_BINDINGS, namespace),
-    namespace ? [] : fleet.list(resources.CLUSTER_RESOURCE_BINDINGS),
+    namespace ? [] : listIfPossible(fleet, resources.CLUSTER_RESOURCE_BINDINGS, undefined, warn),
     Promise.all(
       OPTIONAL_RESOURCES.map((resource) => listIfPossible(fleet, resource, namespace, warn)),
     ),

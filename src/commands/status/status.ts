@@ -1,0 +1,180 @@
+import pLimit from 'p-limit';
+import { UsageError } from '../../base/errors.ts';
+import { defineCommand, EXIT } from '../../cli/command.ts';
+import { exitCodeFlag, outputFlag } from '../../cli/common-flags.ts';
+import { flag, type Values } from '../../cli/flags.ts';
+import type { Session } from '../../cli/session.ts';
+import { show, watchFlag, type Report } from '../../cli/watch.ts';
+import type { WorkloadStatus } from '../../diagnosis/diagnose.ts';
+import { readExtras } from '../../diagnosis/extras.ts';
+import { following } from '../../diagnosis/follow.ts';
+import { isWell } from '../../diagnosis/problem.ts';
+import { isInBulk, type Subjects } from '../../diagnosis/subjects.ts';
+import { Surveyor, type Survey } from '../../diagnosis/survey.ts';
+import { statusItem } from '../../views/status/items.ts';
+import {
+  isOnCluster,
+  isWorthListing,
+  occupancyLine,
+  separated,
+  treeLines,
+} from '../../views/status/report.ts';
+import { idlePolicyLines, statusTable, summaryLine } from '../../views/status/table.ts';
+import { openFleet } from '../shared/fleet.ts';
+import {
+  clusterFilterFlag,
+  describeNoneFound,
+  karmadaVersionOf,
+  MODEL_FLAGS,
+  requireClusters,
+} from '../shared/selection.ts';
+import { askedFor, SUBJECT_FLAGS, subjectsOf } from './subjects.ts';
+
+const TREES_AT_ONCE = 8;
+const WATCH_PERIOD = 500;
+/** Events and pods are not watched, so they are read again this often. */
+const EXTRAS_LIFETIME = 5000;
+
+const FLAGS = {
+  ...SUBJECT_FLAGS,
+  cluster: {
+    ...clusterFilterFlag,
+    describe: 'Only what is on this member, dependencies and old copies included.',
+  },
+  problems: flag.boolean({ describe: 'Hide the workloads that have no problem.' }),
+  pods: flag.boolean({ describe: "Draw each workload's tree, with its pods in the members." }),
+  watch: watchFlag,
+  exitCode: exitCodeFlag('any workload is neither Ready nor Complete'),
+  output: outputFlag,
+  ...MODEL_FLAGS,
+};
+
+type StatusFlags = Values<typeof FLAGS>;
+
+function chosenFrom(
+  { statuses, surroundings }: Survey,
+  subjects: Subjects,
+  { cluster }: StatusFlags,
+): WorkloadStatus[] {
+  if (cluster === undefined) {
+    return isInBulk(subjects) && subjects.kinds.length === 0
+      ? statuses.filter(isWorthListing)
+      : statuses;
+  }
+  const there = statuses.filter((each) => isOnCluster(each, cluster));
+  if (there.length === 0 && surroundings.clusterState) {
+    requireClusters([cluster], surroundings.clusterState);
+  }
+  return there;
+}
+
+async function reportOn(
+  survey: Survey,
+  subjects: Subjects,
+  flags: StatusFlags,
+  { printer, host }: Session,
+): Promise<Report> {
+  const { fleet, scope } = survey.reader;
+  const { cluster, pods: withPods, output } = flags;
+  const chosen = chosenFrom(survey, subjects, flags);
+  const shown = flags.problems ? chosen.filter(({ problems }) => problems.length > 0) : chosen;
+  const drawsTrees = withPods || (chosen.length === 1 && !isInBulk(subjects));
+  const detailed = drawsTrees && (withPods || !output) ? shown : [];
+  const extras = await pLimit(TREES_AT_ONCE).map(detailed, (each) =>
+    readExtras(fleet, each, { withPods, signal: host.signal }),
+  );
+  const items = shown.map((each, index) => statusItem(each, extras[index]));
+  const idlePolicies = cluster === undefined ? survey.idlePolicies : [];
+  const report = {
+    items,
+    beside: { idlePolicies, leftOut: survey.leftOut },
+    content: flags.watch ? JSON.stringify([items, idlePolicies]) : undefined,
+  };
+  if (output && !flags.watch) return { ...report, lines: [] };
+
+  const table = { width: printer.width, showsNamespaces: scope?.length !== 1, cluster };
+  const where =
+    isInBulk(subjects) && subjects.namespace ? ` in namespace ${subjects.namespace}` : '';
+  const summary = chosen.length > 0 && !drawsTrees ? [summaryLine(chosen)] : [];
+  const lines = separated([
+    drawsTrees ? treeLines(shown, extras, fleet.serverTime()) : statusTable(shown, table),
+    cluster === undefined ? summary : [occupancyLine(chosen, cluster, where)],
+    idlePolicyLines(idlePolicies),
+  ]);
+  return { ...report, lines };
+}
+
+export const status = defineCommand({
+  name: 'status',
+  summary: 'Show what runs where, and what is wrong',
+  description: `Follow each workload from its policy to its copies in the members, and name the first
+    broken link and its mend. One workload gets a tree, and many a line each, with problems first.
+
+    It covers the namespace unless workloads are chosen, and includes what no policy propagates.`,
+  usage: ['[TYPE NAME... | TYPE/NAME... | -l SELECTOR | -f FILE...] [options]'],
+  examples: [
+    { about: 'Everything in a saved fleet', line: 'status -A --snapshot examples/fleet.yaml' },
+    { about: 'One workload, with its pods', line: 'status deploy/web -n shop --pods' },
+    { about: 'Is the drain finished?', line: 'status -A --cluster member1' },
+  ],
+  flags: FLAGS,
+  maxArgs: Infinity,
+  completes: 'workloads',
+
+  async run(args, flags, session) {
+    const { printer, host } = session;
+    if (flags.watch && flags.exitCode) {
+      throw new UsageError('--exit-code cannot go with --watch', {
+        hint: '`wait` blocks until all is ready',
+      });
+    }
+    const asked = await askedFor(args, flags, session, { defaultsToAll: true });
+    const fleet = await openFleet(session, flags.snapshot, { isWatched: flags.watch });
+    const subjects = await subjectsOf(asked, fleet, session);
+    const karmadaVersion = await karmadaVersionOf(fleet, flags);
+    const surveyor = new Surveyor({
+      fleet,
+      karmadaVersion,
+      signal: host.signal,
+      isWatched: flags.watch,
+    });
+    const current = following(fleet, surveyor, subjects);
+
+    let last: { survey: Survey; report: Report; at: number } | undefined;
+    const reported = new Set<string>();
+    const read = async () => {
+      const survey = await current();
+      if (last?.survey === survey && host.clock.monotonic() - last.at < EXTRAS_LIFETIME) {
+        return last.report;
+      }
+      for (const each of survey.leftOut) printer.remark(each);
+      for (const failure of [...survey.missing, ...survey.malformed].filter(
+        ({ message }) => !reported.has(message),
+      )) {
+        reported.add(failure.message);
+        printer.failure(failure);
+      }
+      last = {
+        survey,
+        report: await reportOn(survey, subjects, flags, session),
+        at: host.clock.monotonic(),
+      };
+      return last.report;
+    };
+    await show(
+      read,
+      { output: flags.output, every: flags.watch ? WATCH_PERIOD : undefined },
+      session,
+    );
+
+    if (!last || flags.watch) return EXIT.success;
+    if (reported.size > 0) return EXIT.failure;
+    const chosen = chosenFrom(last.survey, subjects, flags);
+    if (chosen.length === 0 && !flags.cluster) {
+      printer.note(Array.isArray(asked) ? 'No workloads found.' : describeNoneFound(fleet, asked));
+    }
+    return flags.exitCode && !chosen.every(({ state }) => isWell(state))
+      ? EXIT.finding
+      : EXIT.success;
+  },
+});

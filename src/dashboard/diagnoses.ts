@@ -1,0 +1,57 @@
+// The status of every workload, kept current in the background.
+import { messageOf } from '../base/errors.ts';
+import type { WorkloadStatus } from '../diagnosis/diagnose.ts';
+import { following } from '../diagnosis/follow.ts';
+import { Surveyor, type Survey } from '../diagnosis/survey.ts';
+import type { KarmadaVersion } from '../karmada/api/version.ts';
+import type { Fleet } from '../karmada/fleet/fleet.ts';
+import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
+import { WatchedFleet } from '../karmada/fleet/watched-fleet.ts';
+import type { FleetWatches } from '../karmada/fleet/watches.ts';
+import type { ObjectId } from '../propagation/object-map.ts';
+
+const PERIOD = 500;
+/** In a large and busy fleet, the keys get this many times as long as a survey takes. */
+const REST_FACTOR = 3;
+
+export class Diagnoses {
+  readonly fleet: Fleet;
+  readonly signal: AbortSignal;
+  survey: Survey | undefined;
+  /** Why the last survey failed. */
+  failure: string | undefined;
+  private byId = new Map<ObjectId, WorkloadStatus>();
+
+  constructor({ fleet, namespace, signal }: FleetWatches, karmadaVersion: KarmadaVersion) {
+    this.fleet =
+      fleet instanceof LiveFleet ? new WatchedFleet(fleet.connection, () => {}, signal) : fleet;
+    this.signal = signal;
+    const surveyor = new Surveyor({ fleet: this.fleet, karmadaVersion, signal, isWatched: true });
+    // It ends only when the signal aborts.
+    this.follow(following(this.fleet, surveyor, { named: [], kinds: [], namespace })).catch(
+      () => {},
+    );
+  }
+
+  get(id: ObjectId): WorkloadStatus | undefined {
+    return this.byId.get(id);
+  }
+
+  private async follow(current: () => Promise<Survey>): Promise<void> {
+    const { clock } = this.fleet;
+    for (;;) {
+      const started = clock.monotonic();
+      try {
+        const survey = await current();
+        if (survey !== this.survey) {
+          this.byId = new Map(survey.statuses.map((each) => [each.facts.id, each]));
+        }
+        [this.survey, this.failure] = [survey, undefined];
+      } catch (error) {
+        this.failure = messageOf(error);
+      }
+      const rest = this.failure === undefined ? (clock.monotonic() - started) * REST_FACTOR : 0;
+      await clock.sleep(Math.max(PERIOD, rest), this.signal);
+    }
+  }
+}

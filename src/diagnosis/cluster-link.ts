@@ -1,0 +1,299 @@
+// From a binding's target to a running copy: the Work, its applying, and the member's report.
+import { Failure } from '../base/errors.ts';
+import { listAt, textAt, valuesAt, type JsonObject } from '../base/json.ts';
+import { count, listed } from '../base/text.ts';
+import {
+  isWorkload,
+  taskFor,
+  workloadOf,
+  type Binding,
+  type Target,
+} from '../karmada/api/binding.ts';
+import { isDispatchingSuspended } from '../moves/holds.ts';
+import { OverrideFailure, type AppliedRule } from '../propagation/overrides/apply.ts';
+import type { Rendering } from '../propagation/render.ts';
+import type { HeldWork } from '../propagation/state/state.ts';
+import { apiName } from '../scheduler/members.ts';
+import { endedOn, failureIn } from '../status/completion.ts';
+import { copyOn, describeCopy, isDown, reportFrom, type Copy } from '../status/copy.ts';
+import { asArguments, describeStaleReport, whyItStays } from '../status/down.ts';
+import { countsOf, imagesIn } from './counts.ts';
+import type { Facts, Surroundings } from './facts.ts';
+import {
+  countIn,
+  isReportOlder,
+  isUnobserved,
+  oldReplicasIn,
+  staleFields,
+  wasEverOverridden,
+} from './freshness.ts';
+import { inOrder, problem, stateOf, type Problem, type State } from './problem.ts';
+
+export interface ClusterStatus {
+  name: string;
+  state: State;
+  desired: number;
+  ready: number;
+  applied: boolean;
+  /** Whether all that runs there is of the latest change. */
+  upToDate: boolean;
+  /** Set for an old copy, on a cluster that is no longer a target. */
+  isLeaving?: boolean;
+  /** Those of its Work. */
+  images: string[];
+  work?: HeldWork;
+  /** What Karmada would render now. */
+  rendering?: Rendering;
+  rules: AppliedRule[];
+  problems: Problem[];
+}
+
+type BoundFacts = Facts & { binding: Binding };
+
+/** One copy, as every link sees it. */
+interface Subject {
+  facts: BoundFacts;
+  surroundings: Surroundings;
+  cluster: string;
+  work: HeldWork | undefined;
+  copy: Copy;
+  /** The member's own status, as Karmada has collected it. */
+  status: unknown;
+}
+
+function renderFailure({ facts, surroundings, cluster, work }: Subject): Problem | undefined {
+  const failure = facts.renderings?.get(cluster);
+  if (!(failure instanceof Failure) || !surroundings.renderInputs.clusters.has(cluster)) {
+    return undefined;
+  }
+  const isOverride = failure instanceof OverrideFailure;
+  if (isOverride && surroundings.failedOverrides?.has(facts.id) === false) return undefined;
+  const fate =
+    (work ?? reportFrom(facts.binding, cluster)) ? 'keeps its old manifest' : 'gets nothing';
+  const message = `${cluster} ${fate}: ${failure.message}`;
+  if (!isOverride) {
+    return problem('RuleFailed', 'render', message, '`interpret` runs that rule by itself');
+  }
+  return problem('OverrideFailed', 'render', message, 'mend that rule; `render -f` tries it out');
+}
+
+function staleWork(
+  { facts, cluster, work }: Subject,
+  rendering: Rendering | undefined,
+): Problem | undefined {
+  if (!facts.works) return undefined;
+  if (!work) return problem('Behind', 'render', `${cluster} has no Work for it yet`);
+  const fields = work.manifest ? staleFields(facts, work.manifest, rendering) : [];
+  if (fields.length === 0) return undefined;
+  const hint =
+    "if that lasts, edit the workload: a change to a Cluster's labels, or to a rule, renders nothing";
+  return problem(
+    'Behind',
+    'render',
+    `${cluster} has an older manifest, which differs in ${listed(fields)}`,
+    hint,
+  );
+}
+
+function applyHint({ facts, surroundings, cluster }: Subject): string {
+  const { resource, conflictResolution } = facts.binding.spec;
+  const api = apiName(resource.apiVersion, resource.kind);
+  if (surroundings.clusterState?.members.get(cluster)?.apis.has(api) === false) {
+    return `${cluster} does not serve ${api}; install or propagate its CRD there`;
+  }
+  const takeOver =
+    conflictResolution !== 'Overwrite' &&
+    'to take over an object that is there already, set conflictResolution: Overwrite';
+  const hasNodePorts = valuesAt(facts.template, 'spec.ports.nodePort').length > 0;
+  const ports =
+    hasNodePorts &&
+    'every member gets the same node ports, so for a clash choose another, or override it there';
+  return (
+    [ports, takeOver].filter(Boolean).join('; ') ||
+    'mend the manifest, or the member; Karmada tries again by itself'
+  );
+}
+
+/** The Work has the member's answer before the binding does. */
+function applyFailure(subject: Subject): Problem | undefined {
+  const { copy, work, cluster } = subject;
+  const refusal = listAt(work?.source, 'status', 'conditions').find(
+    (each) => textAt(each, 'type') === 'Applied' && textAt(each, 'status') === 'False',
+  );
+  const error =
+    textAt(refusal, 'message') ?? (copy.problem === 'ApplyFailed' ? copy.applyError : undefined);
+  return error === undefined
+    ? undefined
+    : problem('ApplyFailed', 'apply', `${cluster} fails to apply it: ${error}`, applyHint(subject));
+}
+
+/** It leaves the state alone only where the member is known to have the latest. */
+function suspension(
+  { facts, cluster, work, status }: Subject,
+  isBehind: boolean,
+): Problem | undefined {
+  const { binding } = facts;
+  if (!isDispatchingSuspended(binding, cluster)) {
+    return work?.isSuspended
+      ? problem(
+          'Moving',
+          'apply',
+          `${cluster} is held as it is, while replicas move or dispatching resumes`,
+        )
+      : undefined;
+  }
+  const suspended = problem(
+    'Suspended',
+    'apply',
+    `dispatching to ${cluster} is suspended`,
+    "remove `suspension` from the policy's spec",
+  );
+  const isCurrent =
+    !isBehind &&
+    work &&
+    !wasEverOverridden(work) &&
+    countIn(status, 'resourceTemplateGeneration') !== undefined;
+  return isCurrent ? { ...suspended, state: undefined } : suspended;
+}
+
+function olderReport({ facts, cluster, work, copy, status }: Subject): Problem | undefined {
+  if (copy.problem === 'NotApplied') return problem('Behind', 'apply', describeCopy(copy));
+  if (isReportOlder(facts, work, status)) {
+    return problem('Behind', 'apply', `${cluster} still has an earlier version`);
+  }
+  // Where nothing writes a status, the template's version changes only with an edit.
+  const { template, binding, isStandIn, works } = facts;
+  const bound = binding.spec.resource.resourceVersion;
+  const isUnbound =
+    !works &&
+    !isStandIn &&
+    !template.status &&
+    bound !== undefined &&
+    bound !== template.metadata.resourceVersion;
+  return isUnbound
+    ? problem('Behind', 'apply', `its latest edit has not been sent to ${cluster} yet`)
+    : undefined;
+}
+
+function health(
+  { facts, cluster, work, copy, status }: Subject,
+  hasEnded: boolean,
+): Problem | undefined {
+  const pods = `\`status ${asArguments(workloadOf(facts.binding))} --pods\` asks the member why`;
+  const hint = copy.replicas || facts.template.kind === 'DaemonSet' ? pods : undefined;
+  const failure = hasEnded && failureIn(status);
+  if (failure) {
+    return problem('JobFailed', 'health', `it has failed on ${cluster}: ${failure}`, hint);
+  }
+  if (hasEnded) return undefined;
+  if (copy.problem === 'Unhealthy') return problem('Unhealthy', 'health', describeCopy(copy), hint);
+  if (copy.problem) return problem('Behind', 'health', describeCopy(copy), hint);
+  if (isUnobserved(status)) {
+    return problem('Behind', 'health', `${cluster} has not acted on the latest version yet`);
+  }
+  const old = oldReplicasIn(status, work && copy.replicas);
+  return old > 0
+    ? problem('Behind', 'health', `${cluster} still runs ${count(old, 'old replica')}`, hint)
+    : undefined;
+}
+
+function downProblem({ facts, surroundings, cluster, copy }: Subject): Problem {
+  const hint = whyItStays(facts.binding, cluster, surroundings.clusterState?.members.get(cluster));
+  const isEvictable = facts.binding.spec.clusters?.some(({ name }) => name === cluster);
+  const message = `${describeCopy(copy)}, and ${describeStaleReport(copy)}`;
+  return problem('ClusterNotReady', 'apply', message, isEvictable ? hint : undefined);
+}
+
+/** An override can change the share, and so can the member where replicas are retained. */
+function replicasOf(
+  { binding, template }: BoundFacts,
+  target: Target,
+  manifest: JsonObject | undefined,
+) {
+  if (!isWorkload(binding)) return undefined;
+  const isRetained =
+    template.metadata.labels?.['resourcetemplate.karmada.io/retain-replicas'] === 'true';
+  const retained = isRetained
+    ? countIn(reportFrom(binding, target.name)?.status, 'replicas')
+    : undefined;
+  return retained ?? countIn(manifest, 'spec', 'replicas') ?? target.replicas;
+}
+
+export function clusterStatus(
+  facts: BoundFacts,
+  target: Target,
+  surroundings: Surroundings,
+): ClusterStatus {
+  const { binding } = facts;
+  const { name: cluster } = target;
+  const work = facts.works?.get(cluster);
+  const rendered = facts.renderings?.get(cluster);
+  const rendering =
+    rendered instanceof Failure || !surroundings.knowsOverrides ? undefined : rendered;
+  const replicas = replicasOf(
+    facts,
+    target,
+    (rendering?.guess ? undefined : rendering?.manifest) ?? work?.manifest,
+  );
+  const copy = copyOn(binding, { name: cluster, replicas }, surroundings.clusterState?.members);
+  const report = reportFrom(binding, cluster);
+  const subject = { facts, surroundings, cluster, work, copy, status: report?.status };
+  const hasEnded = endedOn(binding, new Map()).includes(cluster);
+
+  const unrendered = renderFailure(subject) ?? staleWork(subject, rendering);
+  const refused = isDown(copy) ? downProblem(subject) : applyFailure(subject);
+  const unsent = unrendered ?? refused ?? olderReport(subject);
+  const suspended = suspension(subject, unsent !== undefined);
+  const ailing = refused || copy.problem === 'NotApplied' ? undefined : health(subject, hasEnded);
+  const isExplained = unsent === unrendered || unsent === refused || suspended !== undefined;
+  const found = [unrendered, refused, suspended, isExplained ? undefined : unsent, ailing];
+  const problems = inOrder(found.flatMap((each) => (each ? { ...each, cluster } : [])));
+  const isRollingOut = isUnobserved(report?.status) || oldReplicasIn(report?.status, undefined) > 0;
+  return {
+    name: cluster,
+    state: stateOf(problems, hasEnded),
+    ...countsOf(binding, copy, report?.status, rendering?.manifest ?? work?.manifest),
+    applied: !isDown(copy) && !refused && (report?.applied ?? copy.health !== 'Unknown'),
+    upToDate: !unsent && !suspended?.state && !isRollingOut,
+    images: imagesIn(work?.manifest),
+    work,
+    rendering,
+    rules: rendering?.rules ?? [],
+    problems,
+  };
+}
+
+/** A copy on a cluster that is no longer a target. One that is down cannot delete it, and holds nothing up. */
+export function leavingStatus(
+  facts: BoundFacts,
+  cluster: string,
+  { clusterState }: Surroundings,
+): ClusterStatus {
+  const { binding, works, terminating } = facts;
+  const task = taskFor(binding, cluster);
+  const copy = copyOn(binding, { name: cluster, replicas: task?.replicas }, clusterState?.members);
+  const work = works?.get(cluster) ?? terminating.get(cluster);
+  const isEvicting = task !== undefined && !terminating.has(cluster);
+  const fate = isEvicting ? 'is kept while it is evicted' : 'is being deleted';
+  const found = isDown(copy)
+    ? problem('OldCopy', 'apply', `${cluster} is down, and may still run an old copy`)
+    : problem(
+        'Moving',
+        'health',
+        `its old copy on ${cluster} ${fate}`,
+        isEvicting ? '`failover status` says what that waits for' : undefined,
+      );
+  return {
+    name: cluster,
+    state: isDown(copy) ? 'Unknown' : 'Progressing',
+    desired: 0,
+    ready: copy.ready,
+    applied: !isDown(copy),
+    upToDate: false,
+    isLeaving: true,
+    images: imagesIn(work?.manifest),
+    work,
+    rules: [],
+    problems: [{ ...found, cluster }],
+  };
+}

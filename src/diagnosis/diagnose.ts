@@ -1,0 +1,92 @@
+// Compares what each stage should have made of a template with what is there.
+import { compareText } from '../base/text.ts';
+import { policyOf, type PolicyReference, type Workload } from '../karmada/api/binding.ts';
+import { workTargetsOf } from '../propagation/attach.ts';
+import { claimOn } from '../propagation/claim.ts';
+import type { ObjectId } from '../propagation/object-map.ts';
+import { evictingClusters } from '../propagation/render.ts';
+import { referenceTo } from '../propagation/templates.ts';
+import { claimProblems } from './claim-link.ts';
+import { clusterStatus, leavingStatus, type ClusterStatus } from './cluster-link.ts';
+import { totalCounts, type Counts } from './counts.ts';
+import { dependenciesOf, type DependencyStatus } from './dependency-link.ts';
+import { factsOf, type Facts, type Surroundings } from './facts.ts';
+import { inOrder, severityOf, stateOf, type Problem, type State } from './problem.ts';
+import { scheduleProblems } from './schedule-link.ts';
+
+export interface WorkloadStatus extends Counts {
+  workload: Workload;
+  state: State;
+  policy?: PolicyReference;
+  /** The worst first. */
+  clusters: ClusterStatus[];
+  problems: Problem[];
+  dependencies: DependencyStatus[];
+  facts: Facts;
+}
+
+function clustersOf(facts: Facts, surroundings: Surroundings): ClusterStatus[] {
+  const { binding, works, terminating } = facts;
+  if (!binding) return [];
+  const bound = { ...facts, binding };
+  const targets = workTargetsOf(binding);
+  // Without the Works, a report shows where there is one.
+  const reporting = (binding.status?.aggregatedStatus ?? []).map(({ clusterName }) => clusterName);
+  const holding = new Set(
+    works ? [...works.keys(), ...terminating.keys()] : [...reporting, ...evictingClusters(binding)],
+  );
+  for (const { name } of targets) holding.delete(name);
+  return [
+    ...targets.map((target) => clusterStatus(bound, target, surroundings)),
+    ...Array.from(holding, (cluster) => leavingStatus(bound, cluster, surroundings)),
+  ].sort((a, b) => severityOf(a.state) - severityOf(b.state) || compareText(a.name, b.name));
+}
+
+/** That a Work is behind says nothing new, once an earlier link is known to be broken. */
+const followsFromEarlierLink = ({ reason, link }: Problem) =>
+  reason === 'Behind' && link === 'render';
+
+function diagnose(facts: Facts, surroundings: Surroundings): WorkloadStatus {
+  const { template, binding } = facts;
+  const upstream = [
+    ...claimProblems(facts, surroundings),
+    ...(binding ? scheduleProblems(binding, surroundings.clusterState) : []),
+  ];
+  const clusters = clustersOf(facts, surroundings);
+  const dependencies = dependenciesOf(facts, surroundings.state);
+  const isBrokenEarlier = upstream.some(({ state }) => state !== undefined);
+  const problems = inOrder([
+    ...upstream,
+    ...clusters
+      .flatMap((each) => each.problems)
+      .filter((each) => !isBrokenEarlier || !followsFromEarlierLink(each)),
+    ...dependencies.flatMap((each) => each.problem ?? []),
+  ]);
+  const targets = clusters.filter(({ isLeaving }) => !isLeaving);
+  const hasEnded = targets.length > 0 && targets.every(({ state }) => state === 'Complete');
+  return {
+    workload: referenceTo(template),
+    state: stateOf(problems, hasEnded),
+    ...totalCounts(facts, targets),
+    policy: claimOn(template) ?? (binding && policyOf(binding)),
+    clusters,
+    problems,
+    dependencies,
+    facts,
+  };
+}
+
+/** Undefined if there is no such template. */
+export async function diagnoseOne(
+  id: ObjectId,
+  surroundings: Surroundings,
+): Promise<WorkloadStatus | undefined> {
+  const template = surroundings.state.templates.get(id);
+  return template && diagnose(await factsOf(id, template, surroundings), surroundings);
+}
+
+export function byUrgency(a: WorkloadStatus, b: WorkloadStatus): number {
+  const rank = ({ state, problems }: WorkloadStatus) =>
+    Math.min(severityOf(state), severityOf('Complete')) * 2 + Number(problems.length === 0);
+  return rank(a) - rank(b) || compareText(a.facts.id, b.facts.id);
+}

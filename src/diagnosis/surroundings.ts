@@ -1,0 +1,104 @@
+// What every diagnosis of one reading shares, with stand-ins for what a tenant cannot read.
+import * as resources from '../karmada/api/resources.ts';
+import type { Runner } from '../interpreter/runner.ts';
+import type { Cluster } from '../karmada/api/cluster.ts';
+import { policySchema, rulesOf, type OverridePolicy, type Policy } from '../karmada/api/policy.ts';
+import type { KarmadaVersion } from '../karmada/api/version.ts';
+import { typeOf } from '../kube/kinds.ts';
+import { partitionFailures, validate } from '../kube/schema.ts';
+import { defaultedPolicy } from '../propagation/admission/defaults.ts';
+import { workTargetsOf } from '../propagation/attach.ts';
+import { claimOn } from '../propagation/claim.ts';
+import { idOf, ObjectMap, type ObjectId } from '../propagation/object-map.ts';
+import type { RenderInputs } from '../propagation/render.ts';
+import { Interpreter } from '../propagation/rules/interpreter.ts';
+import type { StateReader } from '../propagation/state/reader.ts';
+import { Gap, listInScope } from '../propagation/state/scope.ts';
+import type { PropagationState } from '../propagation/state/state.ts';
+import { buildClusterState } from '../scheduler/cluster-state.ts';
+import { readEvents } from '../status/events.ts';
+import type { Surroundings } from './facts.ts';
+/** Without the Clusters, a rule that targets by label or field is taken to reach them all. */
+function assumedRenderInputs({ bindings, overrides }: PropagationState): RenderInputs {
+  const names = new Set(
+    bindings
+      .values()
+      .flatMap(workTargetsOf)
+      .map(({ name }) => name),
+  );
+  const clusterNamed = (name: string): Cluster => ({
+    ...typeOf(resources.CLUSTERS),
+    metadata: { name },
+  });
+  const widened = new ObjectMap<OverridePolicy>();
+  for (const [id, policy] of overrides.entries()) {
+    const overrideRules = rulesOf(policy).map(({ overriders, targetCluster }) => ({
+      overriders,
+      targetCluster: { clusterNames: targetCluster?.clusterNames, exclude: targetCluster?.exclude },
+    }));
+    widened.set(id, { ...policy, spec: { ...policy.spec, overrideRules } });
+  }
+  return {
+    clusters: new Map(Array.from(names, (name) => [name, clusterNamed(name)])),
+    overrides: widened,
+  };
+}
+
+/** Where a failure cannot be worked out for sure, Karmada's own Events confirm it. */
+async function recordedOverrideFailures({
+  fleet,
+  scope,
+  state,
+}: StateReader): Promise<Set<ObjectId> | undefined> {
+  if (state.overrides.values().length === 0) return undefined;
+  const namespace = scope?.length === 1 ? scope[0] || 'default' : undefined;
+  const events = await readEvents(fleet, namespace, { reason: 'ApplyOverridePolicyFailed' });
+  return events && new Set(events.map(({ about }) => idOf(about)));
+}
+
+/** A policy in the wrong namespace is found only by looking in the others. */
+async function policiesAnywhere(
+  { fleet, scope, state }: StateReader,
+  ids: ObjectId[],
+): Promise<Policy[]> {
+  const isUnclaimed = (id: ObjectId) => {
+    const template = state.templates.get(id);
+    return template && !claimOn(template) && !state.bindings.get(id)?.spec.requiredBy?.length;
+  };
+  const everywhere =
+    scope && ids.some(isUnclaimed)
+      ? await listInScope(fleet, resources.POLICIES, undefined)
+      : undefined;
+  if (!everywhere || everywhere instanceof Gap) return state.policies.values();
+  const { objects } = partitionFailures<Policy>(
+    everywhere.map((each) => validate(policySchema, each)),
+  );
+  return [...objects.map(defaultedPolicy), ...state.policies.values('')];
+}
+
+export async function readSurroundings(
+  reader: StateReader,
+  ids: ObjectId[],
+  runner: Runner,
+  karmadaVersion: KarmadaVersion,
+): Promise<Surroundings> {
+  const { state, isLive, malformedClusters: failures, terminating } = reader;
+  const hasClusters = isLive
+    ? !reader.gapIn(resources.CLUSTERS)
+    : state.clusters.size + failures.length > 0;
+  const lacksOverrides =
+    reader.gapIn(resources.OVERRIDE_POLICIES) ?? reader.gapIn(resources.CLUSTER_OVERRIDE_POLICIES);
+  const knowsOverrides = hasClusters && !lacksOverrides;
+  const clusters = { objects: [...state.clusters.values()], failures };
+  return {
+    state,
+    clusterState: hasClusters ? buildClusterState(clusters, karmadaVersion) : undefined,
+    interpreter: new Interpreter(state, runner),
+    renderInputs: hasClusters ? state : assumedRenderInputs(state),
+    terminating,
+    knowsOverrides,
+    failedOverrides: knowsOverrides ? undefined : await recordedOverrideFailures(reader),
+    allPolicies: await policiesAnywhere(reader, ids),
+    isFile: !isLive,
+  };
+}

@@ -1,0 +1,112 @@
+// Reads a fleet once, and diagnoses the workloads that are asked for.
+import { yieldToEventLoop } from '../base/clock.ts';
+import type { Failure } from '../base/errors.ts';
+import { listed } from '../base/text.ts';
+import { Runner } from '../interpreter/runner.ts';
+import type { KarmadaVersion } from '../karmada/api/version.ts';
+import type { Fleet } from '../karmada/fleet/fleet.ts';
+import { WatchedFleet } from '../karmada/fleet/watched-fleet.ts';
+import { qualifiedPlural } from '../kube/objects.ts';
+import { idOf } from '../propagation/object-map.ts';
+import { StateReader } from '../propagation/state/reader.ts';
+import { withoutClusters } from '../scheduler/cluster-state.ts';
+import { byUrgency, diagnoseOne, type WorkloadStatus } from './diagnose.ts';
+import type { Surroundings } from './facts.ts';
+import { idlePolicies, type IdlePolicy } from './idle-policies.ts';
+import { choose, isInBulk, scopeOf, typesOf, type Subjects } from './subjects.ts';
+import { readSurroundings } from './surroundings.ts';
+import * as resources from '../karmada/api/resources.ts';
+
+export interface Survey {
+  /** Problems first. */
+  statuses: WorkloadStatus[];
+  idlePolicies: IdlePolicy[];
+  /** What was asked for and does not exist. */
+  missing: Failure[];
+  malformed: Failure[];
+  /** What cannot be seen, and what would show it. */
+  leftOut: string[];
+  surroundings: Surroundings;
+  reader: StateReader;
+}
+
+export interface SurveyOptions {
+  fleet: Fleet;
+  karmadaVersion: KarmadaVersion;
+  signal: AbortSignal;
+  isWatched?: boolean;
+}
+
+const AT_A_TIME = 250;
+
+function describeGaps(reader: StateReader, hasClusters: boolean): string[] {
+  const gaps = reader.allGaps().filter(({ resource }) => resource !== resources.CLUSTERS);
+  const names = gaps.map(({ resource }) => qualifiedPlural(resource)).sort();
+  const lacksWorks = reader.gapIn(resources.WORKS) !== undefined;
+  const effect = lacksWorks
+    ? "the state is the binding's word"
+    : 'what rests on those is not checked';
+  const others = reader.isLive
+    ? `${effect}; the rest needs \`list\` on ${names.join(', ')}`
+    : `the snapshot lacks ${listed(gaps.map(({ resource }) => resource.plural).sort())}, so ${effect}; \`snapshot --templates\` saves them`;
+  return [
+    ...(hasClusters ? [] : [withoutClusters(reader.fleet)]),
+    ...(gaps.length > 0 ? [others] : []),
+  ];
+}
+
+export class Surveyor {
+  private readonly options: SurveyOptions;
+  private readonly runner = new Runner('karmada');
+
+  constructor(options: SurveyOptions) {
+    this.options = options;
+    if (options.fleet instanceof WatchedFleet) options.fleet.watchesSelections = true;
+  }
+
+  async survey(subjects: Subjects): Promise<Survey> {
+    const { fleet, isWatched, signal } = this.options;
+    // Each new binding would change the selection of Works, and so need a new watch.
+    const listsAllWorks = isWatched && isInBulk(subjects);
+    const reader = await new StateReader(fleet, scopeOf(subjects)).readPolicies();
+    const { state } = reader;
+    await reader.readTemplates(typesOf(subjects, state));
+    if (isInBulk(subjects)) {
+      await reader.readWorks(
+        state.bindings.entries().map(([id]) => id),
+        { listsAll: listsAllWorks },
+      );
+    }
+    const { ids, missing } = choose(subjects, reader);
+    await reader.readWorks(ids, { listsAll: listsAllWorks });
+
+    const surroundings = await readSurroundings(
+      reader,
+      ids,
+      this.runner,
+      this.options.karmadaVersion,
+    );
+    const statuses: WorkloadStatus[] = [];
+    for (const [index, id] of ids.entries()) {
+      if (index % AT_A_TIME === AT_A_TIME - 1) await yieldToEventLoop(signal);
+      const status = await diagnoseOne(id, surroundings);
+      if (status) statuses.push(status);
+    }
+    const isEverything =
+      isInBulk(subjects) && subjects.kinds.length === 0 && !subjects.labels && !subjects.policy;
+    const isGiven = ({ policy }: IdlePolicy) =>
+      'objects' in subjects && subjects.objects.some((each) => idOf(each) === idOf(policy));
+    return {
+      statuses: statuses.sort(byUrgency),
+      idlePolicies:
+        isEverything || 'objects' in subjects
+          ? idlePolicies(reader).filter((each) => isEverything || isGiven(each))
+          : [],
+      missing,
+      malformed: [...reader.failures, ...reader.malformedClusters],
+      leftOut: describeGaps(reader, surroundings.clusterState !== undefined),
+      surroundings,
+      reader,
+    };
+  }
+}

@@ -1,0 +1,121 @@
+// Whether a member has the very manifest that its Work holds. After an override's edit, or one to a
+// kind without a generation, nothing on the control plane tells that.
+import { catchFailure, Failure } from '../../base/errors.ts';
+import { listAt, mapAt, textAt, withField, type JsonObject } from '../../base/json.ts';
+import { listed } from '../../base/text.ts';
+import type { Binding } from '../../karmada/api/binding.ts';
+import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
+import { MemberFailure } from '../../karmada/fleet/member.ts';
+import { asStored } from '../../kube/apply/apply.ts';
+import type { RawObject } from '../../kube/objects.ts';
+import { prune } from '../../propagation/prune.ts';
+import { reportFrom } from '../../status/copy.ts';
+import type { ClusterStatus } from '../cluster-link.ts';
+import type { WorkloadStatus } from '../diagnose.ts';
+import { changedPaths, countIn, templateGenerationIn, wasEverOverridden } from '../freshness.ts';
+
+export type Arrival =
+  | { kind: 'arrived' }
+  | { kind: 'pending'; reason: string }
+  /** The member was written after the Work was, and differs, as when a webhook there changes it. */
+  | { kind: 'altered'; reason: string }
+  | { kind: 'unknown'; reason: string };
+
+const ARRIVED: Arrival = { kind: 'arrived' };
+
+/** What each member decides for itself, and Karmada retains. */
+const MEMBERS_OWN: Record<string, RegExp> = {
+  Service: /^spec\.(clusterIPs?|ipFamil|healthCheckNodePort|ports\[\d+\]\.nodePort)/,
+  PersistentVolumeClaim: /^spec\.(volumeName|storageClassName)/,
+  PersistentVolume: /^spec\.claimRef/,
+  ServiceAccount: /^(secrets|imagePullSecrets)/,
+  Pod: /^spec\./,
+};
+
+/** A new placement changes these, and not the template's generation. */
+const SHARES = ['spec.replicas', 'spec.parallelism', 'spec.completions'];
+
+const MANAGED = { labels: 'managed-labels', annotations: 'managed-annotations' };
+
+/** The member's object, without the labels and annotations that others have put on it. */
+function asManaged(object: RawObject): JsonObject {
+  return Object.entries(MANAGED).reduce<JsonObject>((each, [field, list]) => {
+    const keys =
+      object.metadata.annotations?.[`resourcetemplate.karmada.io/${list}`]?.split(',') ?? [];
+    const kept = Object.entries(mapAt(object, 'metadata', field)).filter(([key]) =>
+      keys.includes(key),
+    );
+    return withField(each, ['metadata', field], Object.fromEntries(kept));
+  }, object);
+}
+
+function differingFields(object: RawObject, manifest: RawObject): string[] {
+  const isRetained =
+    manifest.metadata.labels?.['resourcetemplate.karmada.io/retain-replicas'] === 'true';
+  const normal = (each: JsonObject) => prune(asStored(each as RawObject));
+  return changedPaths(normal(asManaged(object)), normal(manifest)).filter(
+    (path) => !MEMBERS_OWN[manifest.kind]?.test(path) && !(isRetained && path === 'spec.replicas'),
+  );
+}
+
+/** When its spec was last written, to the second, by the clock of its own server. */
+function lastWritten(object: unknown): number {
+  const writes = listAt(object, 'metadata', 'managedFields').filter(
+    (each) => !textAt(each, 'subresource'),
+  );
+  return Math.max(0, ...writes.map((each) => Date.parse(textAt(each, 'time') ?? '') || 0));
+}
+
+function compare(
+  object: RawObject | undefined,
+  { name: cluster, work }: ClusterStatus,
+  binding: Binding,
+  needsReport: boolean,
+): Arrival {
+  const manifest = work?.manifest as RawObject;
+  if (!object || templateGenerationIn(object) !== templateGenerationIn(manifest)) {
+    return { kind: 'pending', reason: `${cluster} does not have the latest version yet` };
+  }
+  const { generation } = object.metadata;
+  const status = reportFrom(binding, cluster)?.status;
+  const seen = [
+    countIn(object, 'status', 'observedGeneration'),
+    countIn(status, 'generation'),
+    countIn(status, 'observedGeneration'),
+  ];
+  if (
+    needsReport &&
+    generation !== undefined &&
+    seen.some((each) => each !== undefined && each < generation)
+  ) {
+    return { kind: 'pending', reason: `${cluster} has not reported on the latest version yet` };
+  }
+  const isIdentified =
+    templateGenerationIn(manifest) !== undefined && work && !wasEverOverridden(work);
+  const fields = differingFields(object, manifest).filter(
+    (path) => !isIdentified || SHARES.includes(path),
+  );
+  if (fields.length === 0) return ARRIVED;
+  const reason = `${cluster}'s copy differs from its Work in ${listed(fields)}`;
+  return { kind: lastWritten(object) >= lastWritten(work?.source) ? 'altered' : 'pending', reason };
+}
+
+/** `needsReport` asks too that the binding's report of its health is about that version. */
+export async function askMember(
+  fleet: LiveFleet,
+  { workload, facts: { binding } }: WorkloadStatus,
+  cluster: ClusterStatus,
+  { needsReport, signal }: { needsReport: boolean; signal: AbortSignal },
+): Promise<Arrival> {
+  const resource = await fleet.resourceFor(workload);
+  if (!resource || !binding || !cluster.work?.manifest) {
+    return { kind: 'unknown', reason: 'its Works cannot be read' };
+  }
+  const object = await catchFailure(
+    fleet.member(cluster.name).find(resource, workload, { signal }),
+  );
+  if (!(object instanceof Failure)) return compare(object, cluster, binding, needsReport);
+  const reason = `${cluster.name} cannot be asked: ${object.message}`;
+  const isOutage = object instanceof MemberFailure && object.hop === 'controlPlane';
+  return { kind: isOutage ? 'pending' : 'unknown', reason };
+}

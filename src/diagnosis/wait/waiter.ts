@@ -1,0 +1,163 @@
+// Looks at some workloads, again and again, and says of each whether the wait is over.
+import pLimit from 'p-limit';
+import type { Warn } from '../../base/errors.ts';
+import { describeWorkload, type Workload } from '../../karmada/api/binding.ts';
+import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
+import { Unreachable } from '../../kube/api/errors.ts';
+import { namedWorkloads } from '../../propagation/state/select.ts';
+import type { WorkloadStatus } from '../diagnose.ts';
+import type { Subjects } from '../subjects.ts';
+import type { Survey, Surveyor } from '../survey.ts';
+import { askMember } from './arrival.ts';
+import { remainsOf } from './deletion.ts';
+import {
+  Durations,
+  mayBePreempted,
+  obstaclesTo,
+  patienceWith,
+  UNSURE,
+  type Goal,
+} from './progress.ts';
+
+const REQUESTS_AT_ONCE = 16;
+/** Where members cannot be asked, Karmada gets this long to show that something is still on its way. */
+const QUIET_PERIOD = 5000;
+
+export interface Standing {
+  workload: Workload;
+  status?: WorkloadStatus;
+  /** Absent once it has arrived. */
+  waitsFor?: string;
+  /** Set if it will not get there. */
+  isStuck?: boolean;
+}
+
+export interface Look {
+  standings: Standing[];
+  survey?: Survey;
+}
+
+export interface WaiterOptions {
+  fleet: LiveFleet;
+  surveyor: Surveyor;
+  goal: Goal;
+  warn: Warn;
+}
+
+export class Waiter {
+  private readonly options: WaiterOptions;
+  private readonly durations = new Durations();
+  private readonly limit = pLimit(REQUESTS_AT_ONCE);
+  /** By workload and cluster, the versions of its Work and its binding that a member has confirmed. */
+  private readonly confirmed = new Set<string>();
+  /** What could be read the last time. */
+  private view: string | undefined;
+
+  constructor(options: WaiterOptions) {
+    this.options = options;
+  }
+
+  /** What is named need not exist any more. What is chosen in bulk is what still does. */
+  async workloadsAmong(subjects: Subjects): Promise<Workload[]> {
+    if ('objects' in subjects) return subjects.objects;
+    if (subjects.named.length > 0) return namedWorkloads(subjects);
+    return (await this.options.surveyor.survey(subjects)).statuses.map(({ workload }) => workload);
+  }
+
+  async lookForDeletion(workloads: readonly Workload[], signal: AbortSignal): Promise<Look> {
+    const standings = await this.limit.map(workloads, async (workload) => {
+      const key = describeWorkload(workload);
+      const waitsFor = this.confirmed.has(key)
+        ? undefined
+        : await remainsOf(workload, { ...this.options, signal });
+      if (waitsFor === undefined) this.confirmed.add(key);
+      return { workload, waitsFor };
+    });
+    return { standings };
+  }
+
+  async look(subjects: Subjects, signal: AbortSignal): Promise<Look> {
+    try {
+      const survey = await this.options.surveyor.survey(subjects);
+      this.requireSameView(survey);
+      const standings = await Promise.all(
+        survey.statuses.map((each) => this.standingOf(each, survey, signal)),
+      );
+      return { standings, survey };
+    } finally {
+      this.durations.endRound();
+    }
+  }
+
+  /** A server that is starting can refuse a list, or lack an object, for a moment. */
+  private requireSameView({ leftOut, missing, reader, statuses }: Survey): void {
+    const view = `${leftOut.join()} ${reader.state.clusters.size > 0}`;
+    const isFirst = this.view === undefined;
+    this.view ??= view;
+    const isDoubtful =
+      view !== this.view || (!isFirst && (missing.length > 0 || statuses.length === 0));
+    if (isDoubtful && this.lasted('another view') < UNSURE) {
+      throw new Unreachable('the server does not show all that it did');
+    }
+    this.view = view;
+  }
+
+  private lasted(key: string): number {
+    return this.durations.of(key, this.options.fleet.clock.monotonic());
+  }
+
+  private async standingOf(
+    status: WorkloadStatus,
+    survey: Survey,
+    signal: AbortSignal,
+  ): Promise<Standing> {
+    const { workload, facts } = status;
+    const obstacles = obstaclesTo(this.options.goal, status);
+    const stuck = obstacles.filter(
+      (each) =>
+        this.lasted(`${facts.id} ${each.reason} ${each.cluster}`) >= patienceWith(each, obstacles),
+    );
+    const [obstacle] = [...stuck, ...obstacles];
+    if (obstacle) {
+      return { workload, status, waitsFor: obstacle.message, isStuck: stuck.length > 0 };
+    }
+    if (
+      mayBePreempted(status, survey.surroundings) &&
+      this.lasted(`${facts.id} preemption`) < UNSURE
+    ) {
+      return { workload, status, waitsFor: 'another policy may preempt it' };
+    }
+    return { workload, status, waitsFor: await this.unconfirmed(status, signal) };
+  }
+
+  /** The control plane has nothing against it, so the members are asked. */
+  private async unconfirmed(
+    status: WorkloadStatus,
+    signal: AbortSignal,
+  ): Promise<string | undefined> {
+    const { fleet, goal, warn } = this.options;
+    const { id, binding } = status.facts;
+    const targets = status.clusters.filter(({ isLeaving }) => !isLeaving);
+    const reasons = targets.map(async (cluster) => {
+      const key = `${id} ${cluster.name} ${binding?.metadata.generation} ${cluster.work?.source?.metadata.generation}`;
+      if (this.confirmed.has(key)) return undefined;
+      const arrival = await this.limit(() =>
+        askMember(fleet, status, cluster, { needsReport: goal === 'ready', signal }),
+      );
+      if (arrival.kind === 'pending') return arrival.reason;
+      if (arrival.kind === 'arrived') {
+        this.confirmed.add(key);
+        return undefined;
+      }
+      const period = arrival.kind === 'altered' ? UNSURE : QUIET_PERIOD;
+      if (this.lasted(`${key} ${arrival.kind}`) < period) {
+        return `letting it settle, since ${arrival.reason}`;
+      }
+      warn(
+        `${describeWorkload(status.workload)} is taken to have arrived, although ${arrival.reason}`,
+      );
+      return undefined;
+    });
+    return (await Promise.all(reasons)).find((reason) => reason !== undefined);
+  }
+}
