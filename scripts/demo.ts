@@ -7,6 +7,7 @@ const DESIRED = '--desired-file examples/rules/desired.yaml';
 const FLEET = '-n shop --snapshot examples/fleet.yaml';
 
 const STEPS = [
+  'plan -f examples/plan/mistake.yaml --snapshot examples/plan/fleet.yaml',
   `interpret ${RULES} --check`,
   `interpret ${RULES} --operation InterpretReplica ${DESIRED}`,
   'rules test examples/rules --coverage',
