@@ -1,12 +1,13 @@
 // Times whole processes, in turns with what they are measured against.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { dump } from 'js-yaml';
 import { directoryWith, ROOT } from '../../test/support/run.js';
 import { fleetOf } from './fleet.js';
 import { BINARY, followPeak, median } from './measure.js';
+import { platformPolicy, propagatedFleetOf, teamPolicy } from './propagated-fleet.js';
 
 const folder = directoryWith();
 const inFolder = (name) => path.join(folder, name);
@@ -92,3 +93,29 @@ export async function benchPreviews() {
   report('5,000 bindings, as YAML', yaml, json.time, 'JSON');
   report('50,000 bindings', large, json.time, '5,000');
 }
+
+function saved(name, object) {
+  writeFileSync(inFolder(name), JSON.stringify(object));
+  return inFolder(name);
+}
+
+/** Each edit sends all that its policy holds to ten other clusters. */
+export async function benchPlans() {
+  const fleet = ['--snapshot', saved('propagated.json', propagatedFleetOf(5000))];
+  const edits = { team: teamPolicy(1, 2), platform: platformPolicy(1) };
+  for (const [format, flags] of Object.entries({ JSON: ['-o', 'json'], text: [] })) {
+    const command = (...args) => [BINARY, ...args, ...fleet, ...flags];
+    const planOf = (name) => command('plan', '-f', saved(`${name}.json`, edits[name]));
+    const { preview, ...plans } = await race(3, {
+      preview: command('rebalance', '--all', '-A', '--dry-run'),
+      team: planOf('team'),
+      platform: planOf('platform'),
+    });
+    for (const [name, figures] of Object.entries(plans)) {
+      report(`An edit of the ${name} policy, as ${format}`, figures, preview.time, 'the preview');
+      if (format === 'text') console.log(`  ${lastLineOf(name)}`);
+    }
+  }
+}
+
+const lastLineOf = (name) => readFileSync(inFolder(name), 'utf8').trimEnd().split('\n').at(-1);

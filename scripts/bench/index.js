@@ -1,12 +1,13 @@
 // Prints the figures of docs/performance.md. Name some of the benchmarks to run only those.
 import { withControlPlane } from '../with-control-plane.js';
-import { benchInterpret, benchPreviews } from './commands.js';
+import { benchInterpret, benchPlans, benchPreviews } from './commands.js';
 import { benchAutoscaler, benchFailover } from './controllers.js';
 import { benchLimits } from './limits.js';
 
 const BENCHMARKS = {
   interpret: benchInterpret,
   preview: benchPreviews,
+  plan: benchPlans,
   limits: benchLimits,
   failover: () => withControlPlane(benchFailover),
   fhpa: () => withControlPlane(benchAutoscaler),
