@@ -137,6 +137,7 @@ spec:
   clusters: [{ name: member1, replicas: 3 }, { name: member2, replicas: 3 }]
 status:
   schedulerObservedGeneration: 2
+  lastScheduledTime: '2026-01-01T00:00:00Z'
   conditions: [{ type: Scheduled, status: 'True' }, { type: FullyApplied, status: 'True' }]
   aggregatedStatus:
     - { clusterName: member1, applied: true, health: Healthy, status: { readyReplicas: 3 } }
@@ -164,6 +165,7 @@ spec:
   clusters: [{ name: member1, replicas: 1 }]
 status:
   schedulerObservedGeneration: 2
+  lastScheduledTime: '2026-01-01T00:00:00Z'
   conditions: [{ type: Scheduled, status: 'True' }, { type: FullyApplied, status: 'True' }]
   aggregatedStatus:
     - { clusterName: member1, applied: true, health: Healthy, status: { readyReplicas: 1 } }
