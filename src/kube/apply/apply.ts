@@ -1,18 +1,20 @@
 // What `kubectl apply` of a manifest would leave on a server, worked out without one.
 import {
+  fieldAt,
   isObject,
   isSameJson,
+  listAt,
   mapAt,
   parseJson,
+  textAt,
   withField,
   type Json,
   type JsonObject,
 } from '../../base/json.ts';
-import { isBuiltIn, isNamespace, isSecret } from '../kinds.ts';
+import { isBuiltIn } from '../kinds.ts';
 import { LAST_APPLIED, type RawObject } from '../objects.ts';
-import { fillDefaults, fillSchemaDefaults } from './defaults.ts';
 import { mergeMaps } from './merge.ts';
-import { asTyped } from './typed.ts';
+import { asStored } from './stored.ts';
 
 const ANNOTATIONS = ['metadata', 'annotations'];
 const SERVER_METADATA = [
@@ -53,31 +55,26 @@ export function withoutLastApplied<T extends JsonObject>(object: T): T {
   return withField(object, ANNOTATIONS, Object.keys(others).length > 0 ? others : undefined) as T;
 }
 
-function encodeStringData(secret: JsonObject): void {
-  const encoded = Object.entries(mapAt(secret, 'stringData')).map(
-    ([key, text]) =>
-      [key, Buffer.from(typeof text === 'string' ? text : '').toString('base64')] as const,
-  );
-  if (encoded.length > 0) {
-    secret.data = { ...mapAt(secret, 'data'), ...Object.fromEntries(encoded) };
+/** `asLive` is `live` with our defaults. Those that it lacks, an older server would not add now. */
+function keepingOmissions(
+  merged: Json,
+  asLive: Json | undefined,
+  live: Json | undefined,
+): Json | undefined {
+  if (isSameJson(merged, asLive)) return live;
+  if (Array.isArray(merged)) {
+    return merged.map((item) => {
+      const name = textAt(item, 'name');
+      const at = listAt(asLive).findIndex((each) => name && textAt(each, 'name') === name);
+      return keepingOmissions(item, listAt(asLive)[at], listAt(live)[at]) ?? item;
+    });
   }
-  delete secret.stringData;
-}
-
-/** The object as the server would store it. */
-export function asStored(object: RawObject, schema?: Json): RawObject {
-  if (!isBuiltIn(object)) {
-    const stored = structuredClone(object);
-    fillSchemaDefaults(stored, schema);
-    return stored;
-  }
-  const stored = asTyped(object) as RawObject;
-  fillDefaults(stored);
-  if (isSecret(stored)) encodeStringData(stored);
-  if (isNamespace(stored)) {
-    mapAt(stored, 'metadata', 'labels')['kubernetes.io/metadata.name'] = stored.metadata.name;
-  }
-  return stored;
+  if (!isObject(merged) || !isObject(live)) return merged;
+  const entries = Object.entries(merged).flatMap(([key, field]) => {
+    const kept = keepingOmissions(field, fieldAt(asLive, key), fieldAt(live, key));
+    return kept === undefined ? [] : [[key, kept] as const];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** If applying it changes nothing, this is `live` itself. */
@@ -89,15 +86,10 @@ export function applyManifest(
   const next = asWritten(manifest);
   const recorded = live && lastAppliedOf(live);
   const last = lastApplied ?? (recorded && asWritten(recorded as RawObject));
-  const rules = { isStrategic: isBuiltIn(next), keepsDefaults: !hasOwnDefaults };
+  const rules = { kind: next.kind, isStrategic: isBuiltIn(next), keepsDefaults: !hasOwnDefaults };
   const merged = asStored(mergeMaps({ last, next, live }, rules) as RawObject, schema);
-  const isUnchanged = live && isSameJson(merged, asStored(live, schema));
-  if (isUnchanged && recorded && isSameJson(last, next)) return live;
-  // An older server lacks some of the defaults, and would not gain them.
-  const stored = isUnchanged ? live : merged;
-  return withField(
-    stored,
-    [...ANNOTATIONS, LAST_APPLIED],
-    `${JSON.stringify(next)}\n`,
-  ) as RawObject;
+  const stored = keepingOmissions(merged, live && asStored(live, schema), live) as RawObject;
+  if (stored === live && recorded && isSameJson(last, next)) return live;
+  const annotation = `${JSON.stringify(next)}\n`;
+  return withField(stored, [...ANNOTATIONS, LAST_APPLIED], annotation) as RawObject;
 }

@@ -41,7 +41,10 @@ const CONTAINER: Row[] = [
     [probe, { timeoutSeconds: 1, periodSeconds: 10, successThreshold: 1, failureThreshold: 3 }],
     [`${probe}.grpc`, { service: '' }],
   ]),
-  ...HANDLERS.map((handler): Row => [`${handler}.httpGet`, { path: '/', scheme: 'HTTP' }]),
+  ...HANDLERS.flatMap((handler): Row[] => [
+    [`${handler}.httpGet`, { path: '/', scheme: 'HTTP' }],
+    [`${handler}.httpGet.httpHeaders`, { value: '' }],
+  ]),
 ];
 
 const under = (parent: string, rows: Row[]) =>
@@ -78,6 +81,29 @@ const RBAC = 'rbac.authorization.k8s.io';
 const ROLE_BINDING: Row[] = [
   ['roleRef', { apiGroup: RBAC }],
   ['subjects', ({ kind }) => kind !== 'ServiceAccount' && { apiGroup: RBAC }],
+];
+
+const hasAddress = ({ type }: JsonObject) => type !== 'ExternalName';
+
+/** A headless Service without a selector may point at addresses of either family. */
+function familiesOf({ clusterIP, selector, ipFamilyPolicy }: JsonObject): JsonObject {
+  return clusterIP === 'None' && !selector && ipFamilyPolicy !== 'SingleStack'
+    ? { ipFamilyPolicy: 'RequireDualStack', ipFamilies: ['IPv4', 'IPv6'] }
+    : { ipFamilyPolicy: 'SingleStack', ipFamilies: ['IPv4'] };
+}
+
+const CPU_TARGET = { name: 'cpu', target: { type: 'Utilization', averageUtilization: 80 } };
+const BY_PODS = { type: 'Pods', value: 4, periodSeconds: 15 };
+const BY_PERCENT = { type: 'Percent', value: 100, periodSeconds: 15 };
+
+const OLDER_AUTOSCALER: Row[] = [['spec', { minReplicas: 1 }]];
+
+const AUTOSCALER: Row[] = [
+  ['spec', { minReplicas: 1, metrics: [{ type: 'Resource', resource: CPU_TARGET }] }],
+  ['spec.behavior', { scaleUp: {}, scaleDown: {} }],
+  ['spec.behavior.scaleUp', { selectPolicy: 'Max', policies: [BY_PODS, BY_PERCENT] }],
+  ['spec.behavior.scaleUp', { stabilizationWindowSeconds: 0 }],
+  ['spec.behavior.scaleDown', { selectPolicy: 'Max', policies: [BY_PERCENT] }],
 ];
 
 const BY_KIND: Record<string, Row[]> = {
@@ -117,10 +143,9 @@ const BY_KIND: Record<string, Row[]> = {
   'Pod.': [['spec', { enableServiceLinks: true }]],
   'Service.': [
     ['spec', { type: 'ClusterIP', sessionAffinity: 'None' }],
-    ['spec', ({ type }) => type !== 'ExternalName' && { internalTrafficPolicy: 'Cluster' }],
+    ['spec', (spec) => hasAddress(spec) && { internalTrafficPolicy: 'Cluster' }],
     ['spec', ({ clusterIP }) => clusterIP === 'None' && { clusterIPs: ['None'] }],
-    ['spec', ({ type }) => type !== 'ExternalName' && { ipFamilies: ['IPv4'] }],
-    ['spec', ({ type }) => type !== 'ExternalName' && { ipFamilyPolicy: 'SingleStack' }],
+    ['spec', (spec) => hasAddress(spec) && familiesOf(spec)],
     ['spec', (spec) => isExposed(spec) && { externalTrafficPolicy: 'Cluster' }],
     ['spec', ({ type }) => type === 'LoadBalancer' && { allocateLoadBalancerNodePorts: true }],
     ['spec', (spec) => spec.sessionAffinity === 'ClientIP' && { sessionAffinityConfig: {} }],
@@ -133,7 +158,7 @@ const BY_KIND: Record<string, Row[]> = {
     ['', { spec: { finalizers: ['kubernetes'] } }],
     ['metadata', { labels: {} }],
   ],
-  'HorizontalPodAutoscaler.autoscaling': [['spec', { minReplicas: 1 }]],
+  'HorizontalPodAutoscaler.autoscaling': AUTOSCALER,
   'NetworkPolicy.networking.k8s.io': [
     ['spec', (spec) => ({ policyTypes: 'egress' in spec ? ['Ingress', 'Egress'] : ['Ingress'] })],
     ['spec', { podSelector: {} }],
@@ -160,7 +185,9 @@ function fill(root: JsonObject, rows: Row[]): void {
 
 /** Changes an object of a built-in kind in place. */
 export function fillDefaults(object: RawObject): void {
-  fill(object, BY_KIND[groupKindOf(object)] ?? []);
+  const isOlderAutoscaler = object.apiVersion === 'autoscaling/v1';
+  const rows = isOlderAutoscaler ? OLDER_AUTOSCALER : BY_KIND[groupKindOf(object)];
+  fill(object, rows ?? []);
   const pod = podSpecOf(object);
   if (!pod) return;
   fill(pod, POD);

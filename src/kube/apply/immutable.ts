@@ -37,6 +37,12 @@ function hasFixedCompletions(job: JsonObject): boolean {
   return completionMode !== 'Indexed' || completions !== parallelism;
 }
 
+/** One that names no address keeps the one it has. An ExternalName has none. */
+function changesAddress(before: JsonObject, after: JsonObject): boolean {
+  const [old, now] = [mapAt(before, 'spec'), mapAt(after, 'spec')];
+  return old.type !== 'ExternalName' && Boolean(now.clusterIP) && now.clusterIP !== old.clusterIP;
+}
+
 /** The path of the first such field that differs. */
 export function changedImmutableField(
   type: ObjectType,
@@ -50,6 +56,7 @@ export function changedImmutableField(
   if (groupKind === 'PersistentVolumeClaim.' && 'storageClassName' in mapAt(before, 'spec')) {
     paths.push('spec.storageClassName');
   }
+  if (groupKind === 'Service.' && changesAddress(before, after)) return ['spec', 'clusterIP'];
   return paths
     .map((path) => path.split('.'))
     .find((path) => !isSameJson(fieldAt(before, ...path), fieldAt(after, ...path)));

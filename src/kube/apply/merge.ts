@@ -21,6 +21,9 @@ const MERGE_KEYS = new Map([
   ['webhooks', ['name']],
 ]);
 
+/** In these kinds, a list of such a name is replaced whole. */
+const ATOMIC = new Set(['EndpointSlice ports', 'ServiceAccount imagePullSecrets']);
+
 /** Each holds one of several alternatives, so a change to it drops the fields that it leaves out. */
 const UNIONS = new Set(['strategy', 'volumes']);
 
@@ -29,6 +32,7 @@ export interface MergeRules {
   isStrategic: boolean;
   /** Set where the server's defaults are not all known, so that an unchanged list keeps them. */
   keepsDefaults: boolean;
+  kind: string;
 }
 
 interface Sides<T> {
@@ -87,7 +91,7 @@ function mergeValue(field: string, sides: Sides<Json>, rules: MergeRules): Json 
     return Object.fromEntries(Object.entries(merged).filter(([key]) => Object.hasOwn(next, key)));
   }
   if (!Array.isArray(next) || !Array.isArray(live)) return next;
-  if (rules.isStrategic && MERGE_KEYS.has(field)) {
+  if (rules.isStrategic && MERGE_KEYS.has(field) && !ATOMIC.has(`${rules.kind} ${field}`)) {
     return mergeItems(field, { last, next, live }, rules);
   }
   return rules.keepsDefaults && isSameJson(last, next) && covers(live, next) ? live : next;

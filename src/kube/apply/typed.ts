@@ -20,7 +20,7 @@ const OFF_WHEN_ABSENT = words(
 );
 
 /** Here an empty string is a choice. */
-const MAY_BE_BLANK = words('apiGroup ingressClassName runtimeClassName storageClassName');
+const MAY_BE_BLANK = words('ingressClassName runtimeClassName storageClassName');
 
 function asQuantity(value: Json): Json {
   const isScalar = typeof value === 'string' || typeof value === 'number';
@@ -31,7 +31,11 @@ function mapValues(map: JsonObject, convert: (value: Json, key: string) => Json)
   return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, convert(value, key)]));
 }
 
-function isOmitted(field: string, value: Json): boolean {
+/** The same, in only one place. */
+const KEPT_IN_PLACE = words('csi.readOnly dataSource.apiGroup dataSourceRef.apiGroup');
+
+function isOmitted(parent: string, field: string, value: Json): boolean {
+  if (KEPT_IN_PLACE.has(`${parent}.${field}`)) return value === null;
   if (Array.isArray(value)) return value.length === 0;
   if (isObject(value)) {
     return (FREE_MAPS.has(field) || AMOUNT_MAPS.has(field)) && Object.keys(value).length === 0;
@@ -44,11 +48,11 @@ function typedValue(value: Json, field: string): Json {
   if (Array.isArray(value)) return value.map((item) => typedValue(item, ''));
   if (!isObject(value)) return AMOUNTS.has(field) ? asQuantity(value) : value;
   if (FREE_MAPS.has(field)) return mapValues(value, (text) => text ?? '');
-  return AMOUNT_MAPS.has(field) ? mapValues(value, asQuantity) : asTyped(value);
+  return AMOUNT_MAPS.has(field) ? mapValues(value, asQuantity) : asTyped(value, field);
 }
 
 /** The result shares nothing with the argument. */
-export function asTyped(object: JsonObject): JsonObject {
+export function asTyped(object: JsonObject, parent = ''): JsonObject {
   const entries = Object.entries(mapValues(object, typedValue));
-  return Object.fromEntries(entries.filter(([field, value]) => !isOmitted(field, value)));
+  return Object.fromEntries(entries.filter(([field, value]) => !isOmitted(parent, field, value)));
 }
