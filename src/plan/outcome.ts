@@ -71,7 +71,10 @@ function restartsPods(workload: Workload, before: JsonObject, after: JsonObject)
   const isHeld =
     fieldAt(after, 'spec', 'paused') === true ||
     textAt(after, 'spec', 'updateStrategy', 'type') === 'OnDelete';
-  return rollsOut && !isHeld && !isSameJson(podsOf(before), podsOf(after));
+  const firstOrdinal = (manifest: JsonObject) =>
+    fieldAt(manifest, 'spec', 'ordinals', 'start') ?? 0;
+  const isRenumbered = firstOrdinal(before) !== firstOrdinal(after);
+  return rollsOut && (isRenumbered || (!isHeld && !isSameJson(podsOf(before), podsOf(after))));
 }
 
 function actionOf(

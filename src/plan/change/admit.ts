@@ -23,7 +23,11 @@ import { hasHiddenValues } from '../../kube/secrets.ts';
 import { defaultedOverridePolicy, defaultedPolicy } from '../../propagation/admission/defaults.ts';
 import { overridePolicyViolations } from '../../propagation/admission/override-policy.ts';
 import { policyViolations } from '../../propagation/admission/policy.ts';
-import { metadataViolations, templateViolations } from '../../propagation/admission/template.ts';
+import {
+  incompleteness,
+  metadataViolations,
+  templateViolations,
+} from '../../propagation/admission/template.ts';
 import type { Violation } from '../../propagation/admission/violation.ts';
 import type { PropagationState } from '../../propagation/state/state.ts';
 import { referenceTo } from '../../propagation/templates.ts';
@@ -74,7 +78,9 @@ function checkFields(
 
 function storedTemplate(merged: RawObject, written: Written, admission: Admission): Stored {
   const { live, state } = admission;
-  const isComparable = live && !state.standIns.has(written.id) && !hasHiddenValues(live);
+  const isWhole = !state.standIns.has(written.id);
+  if (isWhole) refuseAny(written, incompleteness(merged));
+  const isComparable = live && isWhole && !hasHiddenValues(live);
   const path = isComparable && changedImmutableField(merged, live, merged);
   if (path) {
     throw refusalOf(written, {

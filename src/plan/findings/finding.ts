@@ -1,4 +1,5 @@
-import type { Workload } from '../../karmada/api/binding.ts';
+import { describeLocation, type Failure } from '../../base/errors.ts';
+import { describeWorkload, type Workload } from '../../karmada/api/binding.ts';
 
 /** Something would be lost, or would stop running. The worst come first. */
 export const DANGER_REASONS = [
@@ -26,6 +27,7 @@ export type SurpriseReason =
   | 'MissingOverride'
   | 'Lazy'
   | 'StaleOverride'
+  | 'Renamed'
   | 'WakesNothing'
   | 'NotModelled'
   | 'Stays';
@@ -41,3 +43,16 @@ export interface Finding<Reason = DangerReason | SurpriseReason> {
 
 export type Danger = Finding<DangerReason>;
 export type Surprise = Finding<SurpriseReason>;
+
+/** `problem` follows the workload's name. */
+export function danger(
+  { workload }: { workload: Workload },
+  reason: DangerReason,
+  problem: string,
+): Danger {
+  return { reason, message: `${describeWorkload(workload)}${problem}`, workloads: [workload] };
+}
+
+export function describeFailure({ message, location }: Failure): string {
+  return location ? `${describeLocation(location)}: ${message}` : message;
+}

@@ -6,9 +6,10 @@ import type { ObjectId } from '../../propagation/object-map.ts';
 import type { Outcome } from '../outcome.ts';
 import type { Replay } from '../replay/replay.ts';
 import { asMove } from './as-move.ts';
-import { lostData, overfilledClusters, verdictOn } from './dangers.ts';
+import { lostData, verdictOn } from './dangers.ts';
 import type { Danger } from './finding.ts';
 import { lostDependencies, unsentDependencies } from './lost-dependencies.ts';
+import { overfilledClusters } from './overfilled.ts';
 
 export interface Judgement {
   dangers: Danger[];

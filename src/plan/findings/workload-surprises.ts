@@ -1,7 +1,7 @@
 // The workloads that a change does not reach, or cuts off from later changes.
 import { groupBy, sumOf } from '../../base/collections.ts';
 import { Failure } from '../../base/errors.ts';
-import { isSameJson } from '../../base/json.ts';
+import { isSameJson, textAt, type JsonObject } from '../../base/json.ts';
 import { count, listed } from '../../base/text.ts';
 import { admits } from '../../karmada/api/affinity.ts';
 import { describeWorkload, isDivided, workloadOf, type Target } from '../../karmada/api/binding.ts';
@@ -19,7 +19,7 @@ import type { Outcome } from '../outcome.ts';
 import type { Replay } from '../replay/replay.ts';
 import type { Surprise, SurpriseReason } from './finding.ts';
 
-/** `text` follows the names of the workloads, after a colon. */
+/** `text` follows the names of the workloads, and "would". */
 type Cause = { reason: SurpriseReason; text: string; hint?: string };
 
 const STAYS = 'what runs stays and looks healthy, but no later edit reaches it';
@@ -31,13 +31,13 @@ function causeOf(replay: Replay, outcome: Outcome, isEdited: boolean): Cause | u
   const never = whyNeverPropagated(template);
   if (never) {
     return isEdited
-      ? { reason: 'NotPropagated', text: `not propagated, since ${never}` }
+      ? { reason: 'NotPropagated', text: `not be propagated, since ${never}` }
       : undefined;
   }
 
   const decision = trace?.decision;
   if (decision?.outcome === 'MissingOverride') {
-    const text = `held up, since ${describeObject(decision.policy)} waits for the override ${listed(decision.names)}`;
+    const text = `be held up, since ${describeObject(decision.policy)} waits for the override ${listed(decision.names)}`;
     return {
       reason: 'MissingOverride',
       text,
@@ -45,7 +45,7 @@ function causeOf(replay: Replay, outcome: Outcome, isEdited: boolean): Cause | u
     };
   }
   if (decision?.outcome === 'StaleClaim') {
-    const text = `frozen, since ${describeObject(decision.policy)} no longer matches and keeps its claim; ${STAYS}`;
+    const text = `be frozen, since ${describeObject(decision.policy)} no longer matches and keeps its claim; ${STAYS}`;
     return {
       reason: 'Frozen',
       text,
@@ -59,13 +59,29 @@ function causeOf(replay: Replay, outcome: Outcome, isEdited: boolean): Cause | u
       : 'no policy matches';
     return {
       reason: 'Frozen',
-      text: `frozen, since ${cause}; ${STAYS}`,
+      text: `be frozen, since ${cause}; ${STAYS}`,
       hint: 'to take it off the members, delete it too',
     };
   }
   return isEdited && after.length === 0
-    ? { reason: 'NotPropagated', text: 'not propagated, since no policy matches' }
+    ? { reason: 'NotPropagated', text: 'not be propagated, since no policy matches' }
     : undefined;
+}
+
+/** A Work deletes only the object that it names at the time. */
+function renaming({ members }: Outcome): Cause | undefined {
+  const identityOf = (manifest: JsonObject) =>
+    ['namespace', 'name'].map((field) => textAt(manifest, 'metadata', field));
+  const renamed = members.filter(
+    ({ before, after }) => before && after && !isSameJson(identityOf(before), identityOf(after)),
+  );
+  if (renamed.length === 0) return undefined;
+  const clusters = listed(renamed.map(({ cluster }) => cluster));
+  return {
+    reason: 'Renamed',
+    text: `be created again on ${clusters}, since an override changes its name or namespace`,
+    hint: 'Karmada leaves the old object there, and it must be deleted by hand',
+  };
 }
 
 export function surprisesOfWorkloads(
@@ -75,7 +91,7 @@ export function surprisesOfWorkloads(
 ): Surprise[] {
   const edited = new Set(edits.filter(changesObject).map(({ id }) => id));
   const found = outcomes.flatMap((outcome) => {
-    const cause = causeOf(replay, outcome, edited.has(outcome.id));
+    const cause = causeOf(replay, outcome, edited.has(outcome.id)) ?? renaming(outcome);
     return cause ? { ...cause, workload: outcome.workload } : [];
   });
   return Array.from(groupBy(found, ({ text }) => text).values(), (group) => {
@@ -83,7 +99,7 @@ export function surprisesOfWorkloads(
     const workloads = group.map(({ workload }) => workload);
     return {
       reason,
-      message: `${listed(workloads.map(describeWorkload))} would be ${text}`,
+      message: `${listed(workloads.map(describeWorkload))} would ${text}`,
       workloads,
       hint,
     };

@@ -1,10 +1,18 @@
 // What an API server refuses in a template, as far as a plan would go wrong by it.
-import { describeValue, fieldAt, isObject, mapAt, type Path } from '../../base/json.ts';
+import {
+  describeValue,
+  fieldAt,
+  isObject,
+  listAt,
+  mapAt,
+  textAt,
+  type Path,
+} from '../../base/json.ts';
 import { decode, Mismatch } from '../../interpreter/decode.ts';
 import POD_SCHEMA from '../../interpreter/kube-module/pod-schema.json' with { type: 'json' };
 import { isBuiltIn, isSecret, podSpecOf, podTemplatePathOf } from '../../kube/kinds.ts';
 import { isLabelKey, isLabelValue } from '../../kube/labels.ts';
-import type { RawObject } from '../../kube/objects.ts';
+import { groupOf, type RawObject } from '../../kube/objects.ts';
 import { violationIf, type Violation } from './violation.ts';
 
 const QUOTE_IT = 'put it in quotes';
@@ -18,19 +26,26 @@ function textMapViolations(object: RawObject, path: string[]): Violation[] {
     .map((key) => ({ path: [...path, key], problem: 'must be a string', hint: QUOTE_IT }));
 }
 
+const DNS_LABEL = /^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/;
+const DNS_NAME = /^(?!.{254})[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)*$/;
+const PATH_SEGMENT = /^(?!\.\.?$)[^/%]+$/;
+const BASE64 = /^[A-Za-z\d+/]*={0,2}$/;
+
+/** Some kinds, as those of RBAC, take any name that fits in a URL. */
+function namePatternOf(object: RawObject): RegExp {
+  const group = groupOf(object.apiVersion);
+  if (group === '' && ['Namespace', 'Service'].includes(object.kind)) return DNS_LABEL;
+  const isStrict = ['', 'apps', 'batch'].includes(group) || group.endsWith('.karmada.io');
+  return isStrict ? DNS_NAME : PATH_SEGMENT;
+}
+
 export function metadataViolations(object: RawObject): Violation[] {
+  const { name, namespace } = object.metadata;
   const labels = Object.entries(mapAt(object, 'metadata', 'labels'));
+  const invalid = 'is not a valid name';
   return [
-    ...violationIf(
-      /^\.\.?$|[/%]/.test(object.metadata.name),
-      ['metadata', 'name'],
-      'is not a valid name',
-    ),
-    ...violationIf(
-      !/^([a-z\d]([a-z\d-]*[a-z\d])?)?$/.test(object.metadata.namespace ?? ''),
-      ['metadata', 'namespace'],
-      'is not a valid name',
-    ),
+    ...violationIf(!namePatternOf(object).test(name), ['metadata', 'name'], invalid),
+    ...violationIf(namespace && !DNS_LABEL.test(namespace), ['metadata', 'namespace'], invalid),
     ...['labels', 'annotations'].flatMap((field) => textMapViolations(object, ['metadata', field])),
     ...labels.flatMap(([key, value]) =>
       violationIf(
@@ -69,13 +84,38 @@ function countViolations(object: RawObject): Violation[] {
   });
 }
 
+function encodingViolations(object: RawObject, field: string): Violation[] {
+  const isEncoded = (text: string) => BASE64.test(text) && text.length % 4 === 0;
+  return Object.keys(mapAt(object, field)).flatMap((key) => {
+    const text = (textAt(object, field, key) ?? '').replace(/[\r\n]/g, '');
+    return violationIf(!isEncoded(text), [field, key], 'must be base64');
+  });
+}
+
 /** Of the manifest as it is written. */
 export function templateViolations(object: RawObject): Violation[] {
   if (!isBuiltIn(object)) return [];
   const pods = podTemplatePathOf(object);
   if (pods) return [...countViolations(object), ...podViolations(object, pods)];
-  const hasData = isSecret(object) || object.kind === 'ConfigMap';
-  return hasData
-    ? ['data', 'stringData', 'binaryData'].flatMap((field) => textMapViolations(object, [field]))
-    : [];
+  if (!isSecret(object) && object.kind !== 'ConfigMap') return [];
+  return [
+    ...['data', 'stringData', 'binaryData'].flatMap((field) => textMapViolations(object, [field])),
+    ...encodingViolations(object, isSecret(object) ? 'data' : 'binaryData'),
+  ];
+}
+
+/** Of the object that the merge leaves, since a manifest may give only a part. */
+export function incompleteness(object: RawObject): Violation[] {
+  const pods = podTemplatePathOf(object);
+  if (!pods) return [];
+  const containers = [...pods, 'spec', 'containers'];
+  const needsSelector = groupOf(object.apiVersion) === 'apps';
+  return [
+    ...violationIf(listAt(object, ...containers).length === 0, containers, 'is missing'),
+    ...violationIf(
+      needsSelector && !fieldAt(object, 'spec', 'selector'),
+      ['spec', 'selector'],
+      'is missing',
+    ),
+  ];
 }

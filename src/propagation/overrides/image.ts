@@ -22,9 +22,9 @@ const REFERENCE = new RegExp(
 const TAG_OR_DIGEST = new RegExp(`^(?:${TAG}|${DIGEST})$`);
 
 /** Of an image with both a tag and a digest, Karmada keeps the tag. */
-function parseImage(text: string): Image {
+function parseImage(text: string, subject: string): Image {
   const [, name, tag, digest] = REFERENCE.exec(text) ?? [];
-  if (name === undefined) throw new Failure(`"${text}" is not a valid image`);
+  if (name === undefined) throw new Failure(`${subject} is not a valid image`);
   const [first = '', ...rest] = name.split('/');
   const hasRegistry = rest.length > 0 && (/[.:]/.test(first) || first === 'localhost');
   return {
@@ -39,10 +39,15 @@ function formatImage({ Registry, Repository, Tag }: Image): string {
   return `${Registry && `${Registry}/`}${Repository}${Tag && separator + Tag}`;
 }
 
-export function overrideImage(text: string, overrider: ImageOverrider): string {
+/** `subject` is what an error calls the text. */
+export function overrideImage(
+  text: string,
+  overrider: ImageOverrider,
+  subject = `"${text}"`,
+): string {
   const { operator, value = '' } = overrider;
   const component = overrider.component as keyof Image;
-  const image = parseImage(text);
+  const image = parseImage(text, subject);
   if (operator === 'remove') return formatImage({ ...image, [component]: '' });
   const result = operator === 'add' ? image[component] + value : value;
   const isIgnored = component === 'Tag' && !TAG_OR_DIGEST.test(result);

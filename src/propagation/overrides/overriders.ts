@@ -50,11 +50,14 @@ function textIn(path: string, change: (text: string) => string): Step {
 }
 
 function image(overrider: ImageOverrider): Step {
-  const change = (text = '') => overrideImage(text, overrider);
-  if (overrider.predicate) return textIn(overrider.predicate.path, change);
+  const path = overrider.predicate?.path;
+  if (path !== undefined) {
+    // The path may lead to a Secret's value, which an error must not quote.
+    return textIn(path, (text) => overrideImage(text, overrider, `the string at ${path}`));
+  }
   return eachContainer((container) => ({
     ...container,
-    image: change(textAt(container, 'image')),
+    image: overrideImage(textAt(container, 'image') ?? '', overrider),
   }));
 }
 

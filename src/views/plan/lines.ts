@@ -4,6 +4,7 @@ import { isSameJson } from '../../base/json.ts';
 import { count } from '../../base/text.ts';
 import { describeWorkload, type PolicyReference } from '../../karmada/api/binding.ts';
 import { changesBetween, type Change } from '../../karmada/api/targets.ts';
+import { replicasIn } from '../../plan/copies.ts';
 import type { Finding } from '../../plan/findings/finding.ts';
 import type { MemberOutcome, Outcome } from '../../plan/outcome.ts';
 import type { PlannedWorkload } from '../../plan/planner.ts';
@@ -64,8 +65,11 @@ function actionCell(member: MemberOutcome | undefined, change: Change, display: 
   const others = fields.filter(
     (path) => path !== 'spec.replicas' || change.before === change.after,
   );
+  const replicas = replicasIn(member.after);
+  const isOffShare = replicas !== undefined && replicas !== (change.after ?? replicas);
   return line(
     ACTIONS[action],
+    isOffShare && toned('warn', `, with ${count(replicas, 'replica')} in its manifest`),
     dispatching === 'suspended' && action !== 'none' && ' once dispatching resumes',
     restartsPods && toned('warn', ', restarts pods'),
     others.length > 0 && `: ${someOf(others)}`,

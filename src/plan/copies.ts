@@ -1,0 +1,55 @@
+// What runs in a member. An override has the last word, so the manifest counts where it is known.
+import { Failure } from '../base/errors.ts';
+import { fieldAt, type JsonObject } from '../base/json.ts';
+import type { Binding, Target } from '../karmada/api/binding.ts';
+import type { RawObject } from '../kube/objects.ts';
+import { templateViolations } from '../propagation/admission/template.ts';
+import { builtInRulesFor } from '../propagation/rules/built-in.ts';
+import type { MemberOutcome, Outcome } from './outcome.ts';
+
+export type Side = 'before' | 'after';
+
+/** Whether an override has a part in any of its manifests, or had one. */
+export function isOverridden({ trace }: Outcome): boolean {
+  const renderings = [...(trace?.renderings?.values() ?? [])];
+  const hasRules = renderings.some((each) => !(each instanceof Failure) && each.rules.length > 0);
+  return hasRules || trace?.hasNewOverrides === true;
+}
+
+/** Only for the kinds in which that field is known to be the count. */
+export function replicasIn(manifest: JsonObject | undefined): number | undefined {
+  const replicas = manifest?.apiVersion === 'apps/v1' && fieldAt(manifest, 'spec', 'replicas');
+  return typeof replicas === 'number' ? replicas : undefined;
+}
+
+/** The numbers of a StatefulSet's pods, and so of their claims: from `start`, up to but not `end`. */
+function ordinalsOf(outcome: Outcome, member: MemberOutcome, side: Side) {
+  const share = outcome[side].find(({ name }) => name === member.cluster)?.replicas ?? 0;
+  const first = fieldAt(member[side], 'spec', 'ordinals', 'start');
+  const start = typeof first === 'number' ? first : 0;
+  return { start, end: start + (replicasIn(member[side]) ?? share) };
+}
+
+/** Whether some pod goes for good from a copy that stays. */
+export function losesPods(outcome: Outcome, member: MemberOutcome): boolean {
+  const [old, now] = [ordinalsOf(outcome, member, 'before'), ordinalsOf(outcome, member, 'after')];
+  const hadPods = old.end > old.start;
+  return member.action === 'update' && hadPods && (now.start > old.start || now.end < old.end);
+}
+
+/** A binding with the size that one member's manifest gives, and that member as its target. */
+export function asSent(
+  binding: Binding,
+  target: Target,
+  manifest: JsonObject | undefined,
+): [Binding, Target] {
+  const template = manifest as RawObject | undefined;
+  const isSound = template && templateViolations(template).length === 0;
+  const size = isSound ? builtInRulesFor(template).size?.(template) : undefined;
+  return size
+    ? [
+        { ...binding, spec: { ...binding.spec, ...size } },
+        { ...target, replicas: size.replicas },
+      ]
+    : [binding, target];
+}

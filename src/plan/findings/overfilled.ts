@@ -1,0 +1,45 @@
+// The clusters to which a change adds more than they have room for.
+import { isWorkload, type Binding, type Target } from '../../karmada/api/binding.ts';
+import type { Move } from '../../moves/move.ts';
+import { describeOvercommit, overcommitsOf } from '../../moves/overcommit.ts';
+import type { Members } from '../../scheduler/members.ts';
+import { asSent, isOverridden, type Side } from '../copies.ts';
+import type { Outcome } from '../outcome.ts';
+import type { Danger } from './finding.ts';
+
+function halfMove(side: Side, binding: Binding, targets: Target[]): Move {
+  const placement = { before: [], after: [], [side]: targets };
+  return { binding, ...placement, moved: 1, uncertainties: [], risks: [], dependsOnRoom: false };
+}
+
+/** Replicas may change their size as well as their place, so each leaves as it was and arrives as it will be. */
+function halvesOf(outcome: Outcome, side: Side): Move[] {
+  const binding = outcome.bindings[side];
+  if (!binding || !isWorkload(binding)) return [];
+  const copyOn = (name: string) => outcome.members.find(({ cluster }) => cluster === name);
+  const rendered = outcome[side].filter(({ name }) => !copyOn(name)?.failure);
+  if (!isOverridden(outcome)) return [halfMove(side, binding, rendered)];
+  return rendered.map((target) => {
+    const [sized, share] = asSent(binding, target, copyOn(target.name)?.[side]);
+    return halfMove(side, sized, [share]);
+  });
+}
+
+function writesTo({ members }: Outcome, name: string): boolean {
+  const action = members.find(({ cluster }) => cluster === name)?.action;
+  return action === 'create' || action === 'update';
+}
+
+export function overfilledClusters(outcomes: readonly Outcome[], members: Members): Danger[] {
+  const moves = outcomes.flatMap((each) => [
+    ...halvesOf(each, 'before'),
+    ...halvesOf(each, 'after'),
+  ]);
+  return overcommitsOf(moves, members).map((overcommit) => ({
+    reason: 'Overfilled',
+    message: describeOvercommit(overcommit, 'change'),
+    workloads: outcomes
+      .filter((each) => writesTo(each, overcommit.cluster))
+      .map(({ workload }) => workload),
+  }));
+}
