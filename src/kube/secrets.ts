@@ -17,16 +17,14 @@ function hideIn(secret: JsonObject, field: string): JsonObject {
 
 /** Other tools keep a copy of the manifest in an annotation, as kubectl does. */
 function hideCopy(secret: JsonObject, key: string): JsonObject {
-  const copy = parseJson(textAt(secret, ...ANNOTATIONS, key) ?? '');
-  const holdsValues = isObject(copy) && VALUE_FIELDS.some((field) => field in copy);
-  if (holdsValues) {
-    return withField(
-      secret,
-      [...ANNOTATIONS, key],
-      JSON.stringify(withoutSecretValues(copy, true)),
-    );
+  const path = [...ANNOTATIONS, key];
+  const text = textAt(secret, ...path) ?? '';
+  const copy = parseJson(text);
+  if (isObject(copy) && VALUE_FIELDS.some((field) => field in copy)) {
+    return withField(secret, path, JSON.stringify(withoutSecretValues(copy, true)));
   }
-  return key === LAST_APPLIED && !copy ? withField(secret, [...ANNOTATIONS, key], HIDDEN) : secret;
+  const mayHoldValues = (key === LAST_APPLIED && !copy) || /\b(data|stringData)"?:/.test(text);
+  return mayHoldValues ? withField(secret, path, HIDDEN) : secret;
 }
 
 /** Any other object is returned as it is. */

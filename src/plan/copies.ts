@@ -5,6 +5,7 @@ import type { Binding, Target } from '../karmada/api/binding.ts';
 import type { RawObject } from '../kube/objects.ts';
 import { templateViolations } from '../propagation/admission/template.ts';
 import { builtInRulesFor } from '../propagation/rules/built-in.ts';
+import { reportFrom } from '../status/copy.ts';
 import type { MemberOutcome, Outcome } from './outcome.ts';
 
 export type Side = 'before' | 'after';
@@ -22,6 +23,12 @@ export function replicasIn(manifest: JsonObject | undefined): number | undefined
   return typeof replicas === 'number' ? replicas : undefined;
 }
 
+/** Karmada then leaves the count of a Deployment that a member already has, as for an autoscaler there. */
+export function keepsOwnReplicas({ before, after }: MemberOutcome): boolean {
+  const label = fieldAt(after, 'metadata', 'labels', 'resourcetemplate.karmada.io/retain-replicas');
+  return before !== undefined && after?.kind === 'Deployment' && label === 'true';
+}
+
 /** The numbers of a StatefulSet's pods, and so of their claims: from `start`, up to but not `end`. */
 function ordinalsOf(outcome: Outcome, member: MemberOutcome, side: Side) {
   const share = outcome[side].find(({ name }) => name === member.cluster)?.replicas ?? 0;
@@ -33,6 +40,12 @@ function ordinalsOf(outcome: Outcome, member: MemberOutcome, side: Side) {
 /** Whether some pod goes for good from a copy that stays. */
 export function losesPods(outcome: Outcome, member: MemberOutcome): boolean {
   const [old, now] = [ordinalsOf(outcome, member, 'before'), ordinalsOf(outcome, member, 'after')];
+  if (member.dispatching === 'resumed') {
+    // The Work is ahead of the member, and only the member's report shows what runs there.
+    const binding = outcome.bindings.before;
+    const running = fieldAt(binding && reportFrom(binding, member.cluster), 'status', 'replicas');
+    if (typeof running === 'number' && running > now.end - now.start) return true;
+  }
   const hadPods = old.end > old.start;
   return member.action === 'update' && hadPods && (now.start > old.start || now.end < old.end);
 }

@@ -18,10 +18,10 @@ import {
   type Workload,
 } from '../karmada/api/binding.ts';
 import { isSamePlacement } from '../karmada/api/targets.ts';
-import { isBuiltIn } from '../kube/kinds.ts';
+import { isBuiltIn, NAMESPACE_TYPE } from '../kube/kinds.ts';
 import { whereaboutsOf } from '../propagation/attach.ts';
 import { claimOn } from '../propagation/claim.ts';
-import type { ObjectId } from '../propagation/object-map.ts';
+import { idOf, namespaceIn, type ObjectId } from '../propagation/object-map.ts';
 import { prune } from '../propagation/prune.ts';
 import { settingsOf } from '../propagation/refresh.ts';
 import { NO_WORKS, type HeldWork } from '../propagation/state/state.ts';
@@ -60,6 +60,9 @@ export interface Outcome {
   uncertainties: string[];
 }
 
+const RESUMED =
+  'members get every edit that waited while dispatching was suspended, and the Works do not show what those change';
+
 const ROLLS_OUT = ['Deployment', 'StatefulSet', 'DaemonSet'];
 
 /** A custom kind with a pod template is taken to roll it out. */
@@ -77,22 +80,17 @@ function restartsPods(workload: Workload, before: JsonObject, after: JsonObject)
   return rollsOut && (isRenumbered || (!isHeld && !isSameJson(podsOf(before), podsOf(after))));
 }
 
-function actionOf(
-  old: HeldWork | undefined,
-  now: HeldWork | undefined,
-  differs: boolean,
-): MemberOutcome['action'] {
+/** One cluster's Work before and after, and as it was when it was deleted, if it was. */
+type Versions = Record<'old' | 'now' | 'deleted', HeldWork | undefined>;
+
+function actionOf({ old, now, deleted }: Versions, differs: boolean): MemberOutcome['action'] {
   if (!old) return now ? 'create' : 'none';
-  if (!now) return old.isPreserved ? 'orphan' : 'delete';
+  if (!now) return (deleted ?? old).isPreserved ? 'orphan' : 'delete';
   return differs || now.isRewritten ? 'update' : 'none';
 }
 
-function memberOutcome(
-  workload: Workload,
-  cluster: string,
-  old?: HeldWork,
-  now?: HeldWork,
-): MemberOutcome {
+function memberOutcome(workload: Workload, cluster: string, versions: Versions): MemberOutcome {
+  const { old, now } = versions;
   const before = old?.manifest && prune(old.manifest);
   // One that is new has just been rendered, and so is pruned already.
   const after = now?.manifest === old?.manifest ? before : now?.manifest;
@@ -100,7 +98,7 @@ function memberOutcome(
   const resumed = old?.isSuspended && now ? 'resumed' : undefined;
   return {
     cluster,
-    action: actionOf(old, now, differs),
+    action: actionOf(versions, differs),
     before,
     after,
     hasWork: now !== undefined,
@@ -109,16 +107,29 @@ function memberOutcome(
   };
 }
 
+/** What is preserved goes all the same if its Namespace does. */
+function deletedWork({ traces }: Replay, id: ObjectId, cluster: string): HeldWork | undefined {
+  const work = traces.get(id)?.deletedFrom.get(cluster);
+  if (!work?.isPreserved) return work;
+  const namespace = traces.get(idOf({ ...NAMESPACE_TYPE, name: namespaceIn(id) }));
+  return { ...work, isPreserved: namespace?.deletedFrom.get(cluster)?.isPreserved ?? true };
+}
+
 function membersOf(replay: Replay, id: ObjectId, workload: Workload): MemberOutcome[] {
   const [old, now] = [
     replay.before.works.get(id) ?? NO_WORKS,
     replay.state.works.get(id) ?? NO_WORKS,
   ];
-  const renderings = replay.state.bindings.get(id) && replay.traces.get(id)?.renderings;
+  const trace = replay.traces.get(id);
+  const renderings = replay.state.bindings.get(id) && trace?.renderings;
   const clusters = new Set([...old.keys(), ...now.keys(), ...(renderings?.keys() ?? [])]);
   return [...clusters].sort(compareText).map((cluster) => {
     const rendering = renderings?.get(cluster);
-    const member = memberOutcome(workload, cluster, old.get(cluster), now.get(cluster));
+    const member = memberOutcome(workload, cluster, {
+      old: old.get(cluster),
+      now: now.get(cluster),
+      deleted: deletedWork(replay, id, cluster),
+    });
     return rendering instanceof Failure ? { ...member, failure: rendering } : member;
   });
 }
@@ -165,6 +176,7 @@ export function outcomeOf(replay: Replay, id: ObjectId): Outcome | undefined {
         action !== 'none' || failure || dispatching === 'resumed',
     );
   const uncertainties = [...(trace?.uncertainties ?? [])];
+  if (members.some(({ dispatching }) => dispatching === 'resumed')) uncertainties.push(RESUMED);
   return {
     id,
     workload,
@@ -189,6 +201,9 @@ export function outcomesOf(
   return [...new Set(ids)].sort(compareText).flatMap((id) => outcomeOf(replay, id) ?? []);
 }
 
+export const orphansOf = ({ members }: Outcome) =>
+  members.filter(({ action }) => action === 'orphan').map(({ cluster }) => cluster);
+
 /** Whether two runs leave a template the same. */
 export function isSameOutcome(a: Outcome, b: Outcome): boolean {
   const worksOf = ({ members }: Outcome) =>
@@ -197,6 +212,7 @@ export function isSameOutcome(a: Outcome, b: Outcome): boolean {
     isSameJson(a.policy.after, b.policy.after) &&
     isSamePlacement(a.after, b.after) &&
     Boolean(a.unschedulable) === Boolean(b.unschedulable) &&
+    isSameJson(orphansOf(a), orphansOf(b)) &&
     isSameJson(worksOf(a), worksOf(b))
   );
 }

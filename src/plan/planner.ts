@@ -14,7 +14,7 @@ import { staleOverrides, surprisesOfWorkloads, unusedRoom } from './findings/wor
 import { isSameOutcome, outcomeOf, outcomesOf, type Outcome } from './outcome.ts';
 import { Replayer, type Assumptions } from './reading.ts';
 import type { Replay } from './replay/replay.ts';
-import { describeAlternative, lazyLanding, variantsOf, type Variant } from './variants.ts';
+import { describeAlternative, variantsOf, type Variant } from './variants.ts';
 
 export interface PlannedWorkload extends Outcome {
   warnings: string[];
@@ -56,11 +56,20 @@ function conditionalDangers(found: Danger[], known: Danger[], variant: Variant):
     }));
 }
 
-function addUncertainties(workloads: PlannedWorkload[], variant: Variant, replay: Replay): void {
+/** A workload that ends the same may have lost something on the way, which `dangers` tell. */
+function addUncertainties(
+  workloads: PlannedWorkload[],
+  variant: Variant,
+  replay: Replay,
+  dangers: Danger[],
+): void {
+  const endangered = new Set(dangers.flatMap((danger) => danger.workloads.slice(0, 1).map(idOf)));
   for (const planned of workloads) {
     const other = outcomeOf(replay, planned.id);
-    if (!other || isSameOutcome(planned, other)) continue;
-    const alternative = `${variant.condition}, ${describeAlternative(planned, other)}`;
+    const differs = other !== undefined && !isSameOutcome(planned, other);
+    if (!differs && !endangered.has(planned.id)) continue;
+    const result = differs ? describeAlternative(planned, other) : 'it is in danger';
+    const alternative = `${variant.condition}, ${result}`;
     planned.uncertainties.push(variant.hint ? `${alternative} (${variant.hint})` : alternative);
   }
 }
@@ -98,9 +107,8 @@ export async function planChange(
   await replayer.prepare(also);
   const { planned, others } = await replayer.untilRead(async () => {
     const replay = await replayer.replay([edits]);
-    const waits = [...replay.traces.values()].some(({ isWaiting }) => isWaiting);
     const variants: [Variant, Replay][] = [];
-    for (const variant of [...(waits ? [lazyLanding(edits)] : []), ...variantsOf(edits)]) {
+    for (const variant of variantsOf(edits, replay)) {
       variants.push([variant, await replayer.replay(variant.steps, variant.setting)]);
     }
     return { planned: replay, others: variants };
@@ -114,11 +122,12 @@ export async function planChange(
   const { dangers, warnings } = await judge(planned, outcomes, memberClaims);
   const workloads = outcomes.map((each) => ({ ...each, warnings: warnings.get(each.id) ?? [] }));
   for (const [variant, other] of others) {
+    const judged = variant.dangers?.length === 0 ? [] : outcomesOf(other);
+    const judgement = await judge(other, judged, memberClaims);
+    const added = conditionalDangers(judgement.dangers, dangers, variant);
+    dangers.push(...added);
     if (variant.setting?.landsLazyEdits) addLandings(workloads, other);
-    else addUncertainties(workloads, variant, other);
-    if (variant.dangers?.length === 0) continue;
-    const judgement = await judge(other, outcomesOf(other), memberClaims);
-    dangers.push(...conditionalDangers(judgement.dangers, dangers, variant));
+    else addUncertainties(workloads, variant, other, added);
   }
   dangers.sort((a, b) => DANGER_REASONS.indexOf(a.reason) - DANGER_REASONS.indexOf(b.reason));
   const surprises = [

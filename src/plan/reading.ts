@@ -1,7 +1,7 @@
 // A replay shows which templates and Works it needs. They are read, and it is run again.
 import type { Warn } from '../base/errors.ts';
 import { WORKS } from '../karmada/api/resources.ts';
-import type { ObjectType } from '../kube/kinds.ts';
+import { isNamespace, type ObjectType } from '../kube/kinds.ts';
 import { claimOn } from '../propagation/claim.ts';
 import { namespaceIn, type ObjectId } from '../propagation/object-map.ts';
 import { Interpreter } from '../propagation/rules/interpreter.ts';
@@ -61,7 +61,7 @@ export class Replayer {
     const { reader } = this;
     if (!reader.isLive) {
       await reader.readTemplates(reader.state.templates.values());
-      await reader.readWorks(idsIn(reader.state.bindings.entries()));
+      await this.readWorks(idsIn(reader.state.bindings.entries()));
     }
     await this.read(ids);
   }
@@ -87,6 +87,18 @@ export class Replayer {
     }
   }
 
+  /** Where a Namespace's binding does not reach, its Works are not the binding's, and are not found. */
+  private async readWorks(ids: ObjectId[]): Promise<void> {
+    const { state } = this.reader;
+    await this.reader.readWorks(ids);
+    const interpreter = new Interpreter(state, this.assumptions.runner);
+    for (const [id, binding] of state.bindings.entries('')) {
+      const held = isNamespace(binding.spec.resource) && state.works.get(id);
+      if (!held) continue;
+      state.works.set(id, new Map([...(await assumedWorks(binding, state, interpreter)), ...held]));
+    }
+  }
+
   /** Whether there was anything to read. */
   private async read(ids: ObjectId[]): Promise<boolean> {
     const { reader } = this;
@@ -95,7 +107,7 @@ export class Replayer {
       ids.flatMap((id) => state.templates.get(id) ?? []),
     );
     const unread = [...new Set(ids)].filter((id) => state.bindings.get(id) && !state.works.get(id));
-    await reader.readWorks(unread);
+    await this.readWorks(unread);
     const gap = unread.length > 0 ? reader.gapIn(WORKS) : undefined;
     if (gap) {
       this.warn(`members are taken to hold what Karmada would render now, since ${gap.reason}`);

@@ -1,11 +1,13 @@
 // The other ways in which a change could go. What they alter is not exact, and their dangers count.
 import { isSameJson } from '../base/json.ts';
+import { listed } from '../base/text.ts';
 import { describeWorkload } from '../karmada/api/binding.ts';
 import { describePlacement, isSamePlacement } from '../karmada/api/targets.ts';
+import { isDefinition } from '../kube/kinds.ts';
 import { changesObject, OTHER_NEW_UID, type Edit } from './change/edit.ts';
 import type { DangerReason } from './findings/finding.ts';
-import type { Outcome } from './outcome.ts';
-import type { Setting } from './replay/replay.ts';
+import { orphansOf, type Outcome } from './outcome.ts';
+import type { Replay, Setting } from './replay/replay.ts';
 
 export interface Variant {
   steps: Edit[][];
@@ -19,26 +21,48 @@ export interface Variant {
 
 const LOSSES: DangerReason[] = ['DeletesData', 'NowhereToRun'];
 
+/** A server takes no object before its CRD, and the plan marks what hangs on the CRD's arrival. */
+function definitionsAmong(edits: Edit[]): Edit[] {
+  const definitions = edits.filter(
+    ({ object, action }) => isDefinition(object) && action !== 'delete',
+  );
+  const placesOne = (edit: Edit) =>
+    edit.role === 'policy' && edit.after?.spec.resourceSelectors?.some(isDefinition);
+  return definitions.length > 0 ? [...definitions, ...edits.filter(placesOne)] : [];
+}
+
 /** Forwards and backwards, each pair of objects comes in both orders. */
 function races(edits: Edit[]): Variant[] {
   const effective = edits.filter(({ action, role }) => action !== 'none' && role !== 'other');
   if (effective.length < 2 || !effective.some(changesObject)) return [];
-  const steps = effective.map((edit) => [edit]);
-  const hint = 'objects that are applied together race; apply them in steps, and plan each';
+  const first = definitionsAmong(effective);
+  const steps = effective.filter((edit) => !first.includes(edit)).map((edit) => [edit]);
+  const hint =
+    'objects that are applied together race, whatever their order; apply them in steps, and plan each';
   return [
     {
-      steps,
+      steps: [first, ...steps],
       condition: 'if Karmada sees the objects one by one, in the order given',
       hint,
       dangers: LOSSES,
     },
     {
-      steps: steps.toReversed(),
-      condition: 'if Karmada sees the objects in the opposite order',
+      steps: [first, ...steps.toReversed()],
+      condition: 'if Karmada sees the objects in another order',
       hint,
       dangers: LOSSES,
     },
   ];
+}
+
+function schedulerFirst(edits: Edit[]): Variant {
+  return {
+    steps: [edits],
+    setting: { schedulesFirst: true },
+    condition: 'if the scheduler moves it before its old clusters get the edit',
+    hint: 'change what is kept first, and move it in a second step',
+    dangers: LOSSES,
+  };
 }
 
 function otherUid(edits: Edit[]): Variant[] {
@@ -58,16 +82,23 @@ function otherTools(edits: Edit[]): Variant[] {
   ];
 }
 
-export function variantsOf(edits: Edit[]): Variant[] {
-  return [...races(edits), ...otherUid(edits), ...otherTools(edits)];
-}
-
-export function lazyLanding(edits: Edit[]): Variant {
+function lazyLanding(edits: Edit[]): Variant {
   return {
     steps: [edits],
     setting: { landsLazyEdits: true },
     condition: 'when the Lazy edit lands',
   };
+}
+
+export function variantsOf(edits: Edit[], planned: Replay): Variant[] {
+  const waits = [...planned.traces.values()].some(({ isWaiting }) => isWaiting);
+  return [
+    ...(waits ? [lazyLanding(edits)] : []),
+    ...(planned.racesScheduler ? [schedulerFirst(edits)] : []),
+    ...races(edits),
+    ...otherUid(edits),
+    ...otherTools(edits),
+  ];
 }
 
 /** How a template ends in a variant, where that is not how it ends in the plan. */
@@ -81,6 +112,9 @@ export function describeAlternative(planned: Outcome, other: Outcome): string {
       ? `it goes to ${describePlacement(other.after)}`
       : 'it runs nowhere';
   }
+  const [left, otherwise] = [orphansOf(planned), orphansOf(other)];
+  if (left.length > otherwise.length) return `it is deleted from ${listed(left)}`;
+  if (left.length < otherwise.length) return `it is left on ${listed(otherwise)}, unmanaged`;
   return other.unschedulable && !planned.unschedulable
     ? 'it cannot be scheduled'
     : 'members get other manifests';

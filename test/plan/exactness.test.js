@@ -53,7 +53,7 @@ const NOT_EXACT = {
   ],
   'two new policies for one workload': [
     { given: [web], apply: [broad, policy('own', [web], on('member2'))] },
-    /race; apply them in steps/,
+    /race, .* apply them in steps/,
   ],
   "a tie that hangs on a new object's UID": [
     { apply: [workload('web', { replicas: 3 }), evenly(web, 'member1', 'member2')] },
@@ -105,10 +105,7 @@ test('a race that could lose a workload is a danger, although the end is safe', 
   const [old, next] = [policy('a', [web], on('member1')), policy('b', [web], on('member1'))];
   const nowhere = policy('z', [{ apiVersion: 'apps/v1', kind: 'Deployment' }], on('mars'));
   const { dangers } = await planOf({ given: [web, old, nowhere], apply: [next], remove: [old] });
-  assert.match(
-    dangers[0].message,
-    /^if Karmada sees the objects in the opposite order, .* nowhere/,
-  );
+  assert.match(dangers[0].message, /^if Karmada sees the objects in another order, .* nowhere/);
 });
 
 test('with bundled Lua, shares that the Works already record are exact', async () => {

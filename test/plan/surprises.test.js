@@ -203,3 +203,16 @@ test('an override that renames an object leaves the old one behind', async () =>
   const apply = [override('eu', [web], patch('replace', '/metadata/name', 'other'))];
   assert.deepEqual(reasonsOf((await planOf({ given, apply })).surprises), ['Renamed']);
 });
+
+const retained = (replicas) =>
+  workload('web', { replicas, labels: { 'resourcetemplate.karmada.io/retain-replicas': 'true' } });
+
+for (const [reason, before, after] of [
+  ['KeepsReplicas', retained(3), retained(5000)],
+  ['ResetsReplicas', web, workload('web', { spec: { replicas: undefined } })],
+]) {
+  test(`a count that is not what the manifest suggests: ${reason}`, async () => {
+    const { dangers, surprises } = await planOf({ given: [before, main], apply: [after] });
+    assert.deepEqual(reasonsOf([...dangers, ...surprises]), [reason]);
+  });
+}

@@ -16,11 +16,12 @@ import { directoryWith } from './run.js';
 const POLICY_API = 'policy.karmada.io/v1alpha1';
 
 const SERVED = {
+  'apiextensions.k8s.io/v1': 'CustomResourceDefinition',
   'apps/v1': 'Deployment StatefulSet DaemonSet',
   'apps.kruise.io/v1alpha1': 'CloneSet',
   'batch/v1': 'Job CronJob',
   'shop.example.com/v1': 'Kiosk',
-  v1: 'ConfigMap PersistentVolumeClaim Secret Service ServiceAccount',
+  v1: 'ConfigMap Namespace PersistentVolumeClaim Secret Service ServiceAccount',
 };
 
 /** A Ready cluster that serves every kind of these tests. */
@@ -156,7 +157,9 @@ function boundAndApplied(binding, works) {
  */
 export async function settled(manifests, members = MEMBERS) {
   const { templates, policies, overrides, bindings, works } = await modelled(manifests, members);
-  const bound = bindings.entries().filter(([, { spec }]) => spec.resource.kind !== 'Namespace');
+  const bound = bindings
+    .entries()
+    .filter(([, { spec }]) => spec.placement || spec.resource.kind !== 'Namespace');
   const objects = [
     ...members,
     ...manifests.filter(({ apiVersion }) => apiVersion.startsWith('config.karmada.io/')),

@@ -20,6 +20,7 @@ import { changedImmutableField } from '../../kube/apply/immutable.ts';
 import { apiVersionOf, type RawObject } from '../../kube/objects.ts';
 import { unknownFields, validate, ValidationFailure, type Schema } from '../../kube/schema.ts';
 import { hasHiddenValues } from '../../kube/secrets.ts';
+import { clusterViolations } from '../../propagation/admission/cluster.ts';
 import { defaultedOverridePolicy, defaultedPolicy } from '../../propagation/admission/defaults.ts';
 import { overridePolicyViolations } from '../../propagation/admission/override-policy.ts';
 import { policyViolations } from '../../propagation/admission/policy.ts';
@@ -112,10 +113,13 @@ function stored(merged: RawObject, written: Written, admission: Admission): Stor
     case 'cluster': {
       // A status that is written for a new Cluster says what it will report.
       const status = admission.live ? merged.status : written.object.status;
-      return {
-        role,
-        after: parsed(clusterSchema, withField(merged, ['status'], status) as RawObject, written),
-      };
+      const after = parsed(
+        clusterSchema,
+        withField(merged, ['status'], status) as RawObject,
+        written,
+      );
+      refuseAny(written, clusterViolations(merged));
+      return { role, after };
     }
     case 'customization':
       return { role, after: mergedCustomization(merged, written, admission) };

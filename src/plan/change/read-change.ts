@@ -3,6 +3,7 @@ import { catchFailure, Failure, type Warn } from '../../base/errors.ts';
 import { fieldAt, listAt, textAt, type Json } from '../../base/json.ts';
 import { nearest } from '../../base/text.ts';
 import { checkCustomizations, failuresOf } from '../../interpreter/check.ts';
+import { isSameTarget } from '../../interpreter/customization.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import type { Runner } from '../../interpreter/runner.ts';
 import { describeObject, type ResourceSelector } from '../../karmada/api/policy.ts';
@@ -29,8 +30,8 @@ import { admit } from './admit.ts';
 import { deletionsOf } from './deletions.ts';
 import { roleOf, type Edit } from './edit.ts';
 import { whatIfEdits, type WhatIf } from './what-if.ts';
+import { warnOfMissingNamespaces } from './namespaces.ts';
 import { distinct, placeManifests, type Written } from './written.ts';
-import { isSameTarget } from '../../interpreter/customization.ts';
 
 export interface ChangeRequest extends WhatIf {
   applied: Manifest[];
@@ -85,15 +86,8 @@ function selectedTypes(
     return versions.flatMap((policy) => policy?.spec.resourceSelectors ?? []);
   });
   const usual = [...WORKLOAD_TYPES, ...POD_DEPENDENCY_TYPES];
-  return [
-    ...selectors,
-    ...usual.filter(({ kind }) =>
-      nearest(
-        kind,
-        selectors.map((each) => each.kind),
-      ),
-    ),
-  ];
+  const written = selectors.map(({ kind }) => kind);
+  return [...selectors, ...usual.filter(({ kind }) => nearest(kind, written))];
 }
 
 class ChangeReader {
@@ -204,6 +198,7 @@ export async function readChange(request: ChangeRequest, tools: Tools): Promise<
   for (const each of deleted) results.push(await catchFailure(changeReader.delete(each)));
   const { objects, failures } = partitionFailures(results);
   requireClusters(reader, objects.flat());
+  if (reader.isLive) await warnOfMissingNamespaces(objects.flat(), fleet, warn);
   const all = [...objects.flat(), ...whatIfEdits(request, reader.state.clusters)];
   // A Namespace's contents may be named too.
   const edits = [...new Map(all.map((edit) => [edit.id, edit])).values()];

@@ -2,6 +2,7 @@
 import { Failure } from '../../base/errors.ts';
 import { didYouMean } from '../../base/text.ts';
 import type { Cluster } from '../../karmada/api/cluster.ts';
+import { isClusterName } from '../../propagation/admission/cluster.ts';
 import { idOfObject } from '../../propagation/object-map.ts';
 import { referenceTo } from '../../propagation/templates.ts';
 import { deletionOf } from './deletions.ts';
@@ -44,6 +45,7 @@ export function whatIfEdits(
 ): Edit[] {
   const added = [...new Set(addClusters)].map((name): Edit => {
     if (clusters.has(name)) throw new Failure(`there is a cluster "${name}" already`);
+    if (!isClusterName(name)) throw new Failure(`"${name}" is not a valid name for a cluster`);
     const after = emptyCopyOf(requireCluster(like, clusters), name);
     return {
       role: 'cluster',

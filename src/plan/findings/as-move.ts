@@ -15,10 +15,10 @@ import { idOf } from '../../propagation/object-map.ts';
 import type { Outcome } from '../outcome.ts';
 import type { Replay } from '../replay/replay.ts';
 
-/** A member acts on the manifest that it has, so a copy that goes is judged by the old one. */
-function worksOf(replay: Replay, { id, members }: Outcome): Map<string, Work> {
+/** A member acts on the manifest that it has, so a copy that goes is judged by its last one. */
+function worksOf(replay: Replay, { id, members, trace }: Outcome): Map<string, Work> {
   const entries = members.flatMap(({ cluster, before, after }) => {
-    const manifest = after ?? before;
+    const manifest = after ?? trace?.deletedFrom.get(cluster)?.manifest ?? before;
     if (!manifest) return [];
     const source = replay.before.works.get(id)?.get(cluster)?.source;
     const work = {

@@ -2,6 +2,7 @@
 import { groupBy } from '../../base/collections.ts';
 import { listed } from '../../base/text.ts';
 import { isSamePlacement } from '../../karmada/api/targets.ts';
+import { isNamespace } from '../../kube/kinds.ts';
 import { canServeRule } from '../../moves/check/can-serve.ts';
 import { runOf } from '../../moves/check/check.ts';
 import { finishedWorkRule } from '../../moves/check/finished-work.ts';
@@ -102,7 +103,9 @@ export function verdictOn(outcome: Outcome, move: Plan | undefined): Verdict {
   const deleted = outcome.members
     .filter(({ action }) => action === 'delete')
     .map(({ cluster }) => cluster);
-  const moves = !outcome.isDeleted && !isSamePlacement(move.before, move.after);
+  // A Namespace goes to every member whatever its state, and has nothing to serve.
+  const isPlaced = !outcome.isDeleted && !isNamespace(outcome.workload);
+  const moves = isPlaced && !isSamePlacement(move.before, move.after);
   const verdict = moves ? checked(outcome, move) : { dangers: [], warnings: [] };
   return {
     dangers: [

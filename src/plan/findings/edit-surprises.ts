@@ -1,6 +1,6 @@
 // The objects of a change that do less than their author will expect.
 import { groupBy } from '../../base/collections.ts';
-import { valuesAt, type Json } from '../../base/json.ts';
+import { fieldAt, valuesAt, type Json } from '../../base/json.ts';
 import { didYouMean, listed } from '../../base/text.ts';
 import { describeWorkload } from '../../karmada/api/binding.ts';
 import {
@@ -9,6 +9,7 @@ import {
   type Policy,
   type ResourceSelector,
 } from '../../karmada/api/policy.ts';
+import { lastAppliedOf } from '../../kube/apply/apply.ts';
 import { contendersFor, holderOf, outranks } from '../../propagation/choice.ts';
 import { isClaimedBy } from '../../propagation/claim.ts';
 import { nearMissOf } from '../../propagation/near-misses.ts';
@@ -16,6 +17,7 @@ import { idOfObject } from '../../propagation/object-map.ts';
 import { selectorRank, selects } from '../../propagation/selectors.ts';
 import { referenceTo, type Template } from '../../propagation/templates.ts';
 import { changesObject, type Edit } from '../change/edit.ts';
+import { replicasIn } from '../copies.ts';
 import type { Replay } from '../replay/replay.ts';
 import type { Surprise } from './finding.ts';
 
@@ -122,6 +124,21 @@ function standingClaims(replay: Replay, policy: Policy): Surprise[] {
   );
 }
 
+/** Taking `replicas` out of a manifest, as for an autoscaler, does not leave the count alone. */
+function droppedReplicas(old: Template | undefined, now: Template): Surprise[] {
+  const [before = 0, after = 0] = [replicasIn(old), replicasIn(now)];
+  const isWritten = fieldAt(lastAppliedOf(now), 'spec', 'replicas') !== undefined;
+  if (isWritten || after >= before) return [];
+  return [
+    {
+      reason: 'ResetsReplicas',
+      message: `${describeObject(now)} would go from ${before} replicas to ${after}, since its manifest no longer has the field`,
+      workloads: [referenceTo(now)],
+      hint: '`kubectl apply set-last-applied` with the new manifest, first, keeps the count',
+    },
+  ];
+}
+
 export function surprisesOfEdit(replay: Replay, edit: Edit): Surprise[] {
   if (!changesObject(edit)) return [];
   const subject = describeWorkload(edit.object);
@@ -157,6 +174,6 @@ export function surprisesOfEdit(replay: Replay, edit: Edit): Surprise[] {
         ? surprise('NotModelled', 'has effects that are not in this plan')
         : [];
     case 'template':
-      return [];
+      return edit.after ? droppedReplicas(replay.before.templates.get(edit.id), edit.after) : [];
   }
 }

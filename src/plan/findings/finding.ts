@@ -28,6 +28,8 @@ export type SurpriseReason =
   | 'Lazy'
   | 'StaleOverride'
   | 'Renamed'
+  | 'KeepsReplicas'
+  | 'ResetsReplicas'
   | 'WakesNothing'
   | 'NotModelled'
   | 'Stays';

@@ -1,6 +1,6 @@
 // Asks every rule about the outcomes of one replay.
 import { listed } from '../../base/text.ts';
-import { describeWorkload } from '../../karmada/api/binding.ts';
+import { describeWorkload, isWorkload } from '../../karmada/api/binding.ts';
 import type { MemberClaimsReader } from '../../moves/member-claims.ts';
 import type { ObjectId } from '../../propagation/object-map.ts';
 import type { Outcome } from '../outcome.ts';
@@ -19,8 +19,10 @@ export interface Judgement {
 /** The clusters from which it is deleted on the way, and that have it again at the end. */
 function deletedInPassing(replay: Replay, { id, members, trace }: Outcome): string[] {
   return members
-    .filter(({ cluster, hasWork }) => hasWork && trace?.deletedFrom.has(cluster))
-    .filter(({ cluster }) => replay.before.works.get(id)?.get(cluster)?.isPreserved === false)
+    .filter(
+      ({ cluster, hasWork }) => hasWork && trace?.deletedFrom.get(cluster)?.isPreserved === false,
+    )
+    .filter(({ cluster }) => replay.before.works.get(id)?.has(cluster))
     .map(({ cluster }) => cluster);
 }
 
@@ -44,7 +46,9 @@ export async function judge(
     const verdict = verdictOn(outcome, move);
     dangers.push(...verdict.dangers);
     if (move && passing.length > 0) {
-      dangers.push(...lostData(outcome, move, passing), ...outage(outcome, passing));
+      const losses = lostData(outcome, move, passing);
+      const saysAll = losses.length > 0 && !isWorkload(move.binding);
+      dangers.push(...losses, ...(saysAll ? [] : outage(outcome, passing)));
     }
     warnings.set(outcome.id, [
       ...new Set([...verdict.warnings, ...unsentDependencies(replay, outcome)]),

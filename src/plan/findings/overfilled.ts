@@ -3,7 +3,7 @@ import { isWorkload, type Binding, type Target } from '../../karmada/api/binding
 import type { Move } from '../../moves/move.ts';
 import { describeOvercommit, overcommitsOf } from '../../moves/overcommit.ts';
 import type { Members } from '../../scheduler/members.ts';
-import { asSent, isOverridden, type Side } from '../copies.ts';
+import { asSent, isOverridden, keepsOwnReplicas, type Side } from '../copies.ts';
 import type { Outcome } from '../outcome.ts';
 import type { Danger } from './finding.ts';
 
@@ -17,7 +17,10 @@ function halvesOf(outcome: Outcome, side: Side): Move[] {
   const binding = outcome.bindings[side];
   if (!binding || !isWorkload(binding)) return [];
   const copyOn = (name: string) => outcome.members.find(({ cluster }) => cluster === name);
-  const rendered = outcome[side].filter(({ name }) => !copyOn(name)?.failure);
+  const rendered = outcome[side].filter(({ name }) => {
+    const copy = copyOn(name);
+    return !copy || !(copy.failure || keepsOwnReplicas(copy));
+  });
   if (!isOverridden(outcome)) return [halfMove(side, binding, rendered)];
   return rendered.map((target) => {
     const [sized, share] = asSent(binding, target, copyOn(target.name)?.[side]);

@@ -15,6 +15,7 @@ import { selects } from '../../propagation/selectors.ts';
 import { whyNeverPropagated } from '../../propagation/templates.ts';
 import { predict } from '../../scheduler/predict.ts';
 import { changesObject, type Edit } from '../change/edit.ts';
+import { keepsOwnReplicas, replicasIn } from '../copies.ts';
 import type { Outcome } from '../outcome.ts';
 import type { Replay } from '../replay/replay.ts';
 import type { Surprise, SurpriseReason } from './finding.ts';
@@ -84,6 +85,18 @@ function renaming({ members }: Outcome): Cause | undefined {
   };
 }
 
+function retention({ members }: Outcome): Cause | undefined {
+  const ignoring = members
+    .filter(keepsOwnReplicas)
+    .filter(({ before, after }) => replicasIn(before) !== replicasIn(after));
+  if (ignoring.length === 0) return undefined;
+  return {
+    reason: 'KeepsReplicas',
+    text: `not be scaled on ${listed(ignoring.map(({ cluster }) => cluster))}`,
+    hint: 'with the label resourcetemplate.karmada.io/retain-replicas, each member keeps its own count',
+  };
+}
+
 export function surprisesOfWorkloads(
   replay: Replay,
   outcomes: readonly Outcome[],
@@ -91,7 +104,8 @@ export function surprisesOfWorkloads(
 ): Surprise[] {
   const edited = new Set(edits.filter(changesObject).map(({ id }) => id));
   const found = outcomes.flatMap((outcome) => {
-    const cause = causeOf(replay, outcome, edited.has(outcome.id)) ?? renaming(outcome);
+    const cause =
+      causeOf(replay, outcome, edited.has(outcome.id)) ?? renaming(outcome) ?? retention(outcome);
     return cause ? { ...cause, workload: outcome.workload } : [];
   });
   return Array.from(groupBy(found, ({ text }) => text).values(), (group) => {

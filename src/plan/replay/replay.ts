@@ -15,7 +15,7 @@ import type { ObjectId } from '../../propagation/object-map.ts';
 import type { Rendering } from '../../propagation/render.ts';
 import { Interpreter } from '../../propagation/rules/interpreter.ts';
 import type { Gap } from '../../propagation/state/scope.ts';
-import { copyState, type PropagationState } from '../../propagation/state/state.ts';
+import { copyState, type HeldWork, type PropagationState } from '../../propagation/state/state.ts';
 import { buildClusterState, type ClusterState } from '../../scheduler/cluster-state.ts';
 
 export interface Setting {
@@ -26,6 +26,8 @@ export interface Setting {
   gapIn: (type: ObjectType | Resource) => Gap | undefined;
   /** As after a restart of Karmada's controller, or an edit of each template. */
   landsLazyEdits?: boolean;
+  /** As when the scheduler moves a binding before its old Works are rendered again. */
+  schedulesFirst?: boolean;
   /** For new templates. */
   uid?: string;
 }
@@ -42,8 +44,8 @@ export interface Trace {
   renderings?: Map<string, Rendering | Failure>;
   /** Set if an override policy that selects it has changed. */
   hasNewOverrides?: boolean;
-  /** The clusters whose Work was deleted at any moment, and whether all were at once. */
-  deletedFrom: Set<string>;
+  /** By cluster, each Work that was deleted as it was then; and whether all were gone at once. */
+  deletedFrom: Map<string, HeldWork>;
   wasEmptied?: boolean;
   uncertainties: Set<string>;
 }
@@ -60,6 +62,10 @@ export class Replay {
   readonly toSchedule = new Set<ObjectId>();
   readonly toDistribute = new Set<ObjectId>();
   readonly toRender = new Set<ObjectId>();
+  /** The kinds that members gain with this change, each as `apps/v1 Deployment`. */
+  readonly arrivingKinds = new Set<string>();
+  /** Whether `schedulesFirst` could make a difference. */
+  racesScheduler = false;
   private builtClusters: ClusterState | undefined;
 
   constructor(before: PropagationState, setting: Setting) {
@@ -84,7 +90,7 @@ export class Replay {
   }
 
   trace(id: ObjectId): Trace {
-    const trace = this.traces.get(id) ?? { deletedFrom: new Set(), uncertainties: new Set() };
+    const trace = this.traces.get(id) ?? { deletedFrom: new Map(), uncertainties: new Set() };
     this.traces.set(id, trace);
     return trace;
   }

@@ -9,17 +9,15 @@ import { reachesEveryCluster, type Template } from '../../propagation/templates.
 import { NEW_UID, type Edit } from '../change/edit.ts';
 import { overtakenPreemptors, wakeDeletedPolicy, wakePolicy, wakeTemplate } from './claims.ts';
 import { Distributor } from './dependencies.ts';
-import { drain, Replay, type Setting } from './replay.ts';
-import { schedule, wakeCluster } from './schedule.ts';
-import { deleteWorks, syncWorks, wakeOverride } from './works.ts';
+import { Replay, type Setting } from './replay.ts';
+import { wakeCluster } from './schedule.ts';
+import { settle } from './settle.ts';
+import { deleteWorks, wakeOverride } from './works.ts';
 
 type EditOf<R> = Extract<Edit, { role: R }>;
 
 /** What an edit sets off, once all edits of its step are stored. */
 type Wake = () => void | Promise<void>;
-
-/** Workloads that depend on each other could go round for ever. */
-const MAX_ROUNDS = 20;
 
 function withoutKarmadaKeys(template: Template): JsonObject {
   const kept = (map: Record<string, string> = {}) =>
@@ -84,10 +82,8 @@ function storeOverride(replay: Replay, { id, object, after }: EditOf<'override'>
     for (const version of [old, after]) if (version) wakeOverride(replay, version);
     // A policy that waits for it has been trying again all along.
     const waiting = old ? [] : policies.values(object.namespace ?? '');
-    for (const policy of waiting.filter(({ spec }) =>
-      spec.dependentOverrides?.includes(object.name),
-    )) {
-      await wakePolicy(replay, policy);
+    for (const policy of waiting) {
+      if (policy.spec.dependentOverrides?.includes(object.name)) await wakePolicy(replay, policy);
     }
   };
 }
@@ -127,15 +123,6 @@ function store(replay: Replay, distributor: Distributor, edit: Edit): Wake | und
     case 'other':
       return undefined;
   }
-}
-
-async function settle(replay: Replay, distributor: Distributor): Promise<void> {
-  const { toSchedule, toDistribute, toRender } = replay;
-  for (let round = 0; round < MAX_ROUNDS && toSchedule.size + toDistribute.size > 0; round += 1) {
-    for (const id of drain(toSchedule)) schedule(replay, id);
-    for (const id of drain(toDistribute)) await distributor.distribute(id);
-  }
-  for (const id of drain(toRender)) await syncWorks(replay, id);
 }
 
 /** Karmada sees all the edits of one step at the same moment. */

@@ -9,17 +9,19 @@ import {
   placedClusters,
   type Binding,
 } from '../../karmada/api/binding.ts';
-import { isReady, type Cluster } from '../../karmada/api/cluster.ts';
+import { isReady, type Cluster, type Taint } from '../../karmada/api/cluster.ts';
 import {
   DEFAULT_GATES,
   type FeatureGate,
   type FeatureGates,
 } from '../../karmada/api/feature-gates.ts';
 import { isSamePlacement } from '../../karmada/api/targets.ts';
+import { isNamespace } from '../../kube/kinds.ts';
 import type { ObjectId } from '../../propagation/object-map.ts';
 import { tolerates } from '../../scheduler/filter/filters.ts';
 import { inWrittenOrder, predict, type Prediction } from '../../scheduler/predict.ts';
 import { APPLIED_PLACEMENT } from '../../scheduler/reasons.ts';
+import { doubtAboutKind } from './definitions.ts';
 import type { Replay } from './replay.ts';
 
 const UNMODELLED_GATES: FeatureGate[] = [
@@ -72,6 +74,19 @@ function unlessSame({ spec }: Binding, { after }: Prediction): Binding['spec']['
     : after.map((each) => ({ ...each }));
 }
 
+/**
+ * A Namespace's binding takes over the Work that brought it to each member. So a cluster that
+ * leaves the binding loses the Namespace, although Karmada sends Namespaces to every cluster.
+ */
+function withoutLeftClusters(binding: Binding, old: Binding): Binding {
+  const left = placedClusters(old).filter((name) => !placedClusters(binding).includes(name));
+  const requiredBy = binding.spec.requiredBy?.map((entry) => ({
+    ...entry,
+    clusters: entry.clusters?.filter(({ name }) => !left.includes(name)),
+  }));
+  return { ...binding, spec: { ...binding.spec, requiredBy } };
+}
+
 export function schedule(replay: Replay, id: ObjectId): void {
   const binding = replay.state.bindings.get(id);
   if (!binding) return;
@@ -80,8 +95,11 @@ export function schedule(replay: Replay, id: ObjectId): void {
   for (const each of [...prediction.uncertainties, ...gateUncertainties(replay.setting.gates)]) {
     replay.doubt(id, each);
   }
+  replay.doubt(id, doubtAboutKind(replay, binding.spec.resource));
   replay.trace(id).isScheduled = true;
-  replay.setBinding(id, withResult(binding, prediction), { byScheduler: true });
+  const result = withResult(binding, prediction);
+  const next = isNamespace(binding.spec.resource) ? withoutLeftClusters(result, binding) : result;
+  replay.setBinding(id, next, { byScheduler: true });
 }
 
 /** Of several affinity groups, only the one in use is asked. */
@@ -100,17 +118,14 @@ function isRetried(binding: Binding): boolean {
 
 function mayBeEvicted({ spec }: Binding, old: Cluster | undefined, now: Cluster): boolean {
   const { clusterTolerations = [] } = spec.placement ?? {};
-  return (now.spec?.taints ?? [])
-    .filter(
-      (taint) =>
-        taint.effect === 'NoExecute' && !old?.spec?.taints?.some((each) => isSameJson(each, taint)),
-    )
-    .some(
-      (taint) =>
-        !clusterTolerations.some(
-          (each) => tolerates(each, taint) && each.tolerationSeconds === undefined,
-        ),
+  const isNew = (taint: Taint) => !old?.spec?.taints?.some((each) => isSameJson(each, taint));
+  const isToleratedForGood = (taint: Taint) =>
+    clusterTolerations.some(
+      (each) => tolerates(each, taint) && each.tolerationSeconds === undefined,
     );
+  return (now.spec?.taints ?? []).some(
+    (taint) => taint.effect === 'NoExecute' && isNew(taint) && !isToleratedForGood(taint),
+  );
 }
 
 /** A cluster that joins wakes bindings once it is Ready, when Karmada lifts its taint. */

@@ -43,7 +43,7 @@ export function deleteWorks(
   const kept = works.filter(([cluster]) => stays(cluster) && !isLeaving(replay, cluster));
   if (kept.length === works.length) return;
   const trace = replay.trace(id);
-  for (const work of works) if (!kept.includes(work)) trace.deletedFrom.add(work[0]);
+  for (const work of works) if (!kept.includes(work)) trace.deletedFrom.set(...work);
   replay.state.works.set(id, new Map(kept));
 }
 
@@ -79,12 +79,8 @@ async function byRecord(replay: Replay, id: ObjectId, binding: Binding) {
     for (const [name, earlier] of guessed) {
       const held = before.works.get(id)?.get(name);
       if (earlier instanceof Failure || !held?.source || !held.manifest) continue;
-      if (
-        oldShares.get(name) !== shares.get(cluster) ||
-        !isSameJson(earlier.revised.spec, revised.spec)
-      ) {
-        continue;
-      }
+      const hasSameShare = oldShares.get(name) === shares.get(cluster);
+      if (!hasSameShare || !isSameJson(earlier.revised.spec, revised.spec)) continue;
       if (name === cluster && isSameJson(earlier.manifest, manifest)) return held.manifest;
       isBorneOut ||= isSameJson(earlier.manifest, prune(held.manifest));
     }
@@ -119,6 +115,21 @@ async function renderedManifests(replay: Replay, id: ObjectId, binding: Binding)
   return manifests;
 }
 
+async function renderedWorks(replay: Replay, id: ObjectId): Promise<[string, HeldWork][]> {
+  const binding = replay.state.bindings.get(id);
+  if (!binding) return [];
+  return (await renderedManifests(replay, id, binding))
+    .filter(([cluster]) => !isLeaving(replay, cluster))
+    .map(([cluster, content]) => [cluster, { ...workSettingsOf(binding, cluster), ...content }]);
+}
+
+/** Renders the Works that there are, and neither creates nor deletes one. */
+export async function rewriteWorks(replay: Replay, id: ObjectId): Promise<void> {
+  const held = replay.state.works.get(id) ?? NO_WORKS;
+  const rewritten = (await renderedWorks(replay, id)).filter(([cluster]) => held.has(cluster));
+  replay.state.works.set(id, new Map([...held, ...rewritten]));
+}
+
 export async function syncWorks(replay: Replay, id: ObjectId): Promise<void> {
   const { state } = replay;
   const binding = state.bindings.get(id);
@@ -126,12 +137,8 @@ export async function syncWorks(replay: Replay, id: ObjectId): Promise<void> {
     binding ? [...sharesOf(binding).keys(), ...evictingClusters(binding)] : [],
   );
   deleteWorks(replay, id, (cluster) => staying.has(cluster));
-  const works = new Map(state.works.get(id));
-  for (const [cluster, content] of binding ? await renderedManifests(replay, id, binding) : []) {
-    if (binding && !isLeaving(replay, cluster)) {
-      works.set(cluster, { ...workSettingsOf(binding, cluster), ...content });
-    }
-  }
+  const kept = state.works.get(id) ?? NO_WORKS;
+  const works = new Map([...kept, ...(await renderedWorks(replay, id))]);
   state.works.set(id, works);
   const trace = replay.trace(id);
   trace.wasEmptied ||= works.size === 0 && trace.deletedFrom.size > 0;

@@ -37,6 +37,7 @@ const GROUP_NAME = `must be a valid label key of at most ${MAX_GROUP_NAME} chara
 
 /** A pattern, what its values must satisfy, and the words for one that does not. */
 const LIMITS: [string, (value: unknown) => boolean, string][] = [
+  ['spec.priority', (value) => value === (Number(value) | 0), 'must fit in 32 bits'],
   [`${SCHEDULING}.weightPreference.staticWeightList.*.weight`, isAtLeast(1), 'must be 1 or more'],
   ['spec.placement.spreadConstraints.*.minGroups', isAtLeast(0), 'must be 0 or more'],
   ['spec.placement.spreadConstraints.*.maxGroups', isAtLeast(0), 'must be 0 or more'],

@@ -109,13 +109,16 @@ export function incompleteness(object: RawObject): Violation[] {
   const pods = podTemplatePathOf(object);
   if (!pods) return [];
   const containers = [...pods, 'spec', 'containers'];
-  const needsSelector = groupOf(object.apiVersion) === 'apps';
+  if (listAt(object, ...containers).length === 0) {
+    return [{ path: containers, problem: 'is missing' }];
+  }
+  if (groupOf(object.apiVersion) !== 'apps') return [];
+  const selector = ['spec', 'selector'];
+  const podLabels = mapAt(object, ...pods, 'metadata', 'labels');
+  const wanted = Object.entries(mapAt(object, ...selector, 'matchLabels'));
+  const isMatched = wanted.every(([key, value]) => podLabels[key] === value);
   return [
-    ...violationIf(listAt(object, ...containers).length === 0, containers, 'is missing'),
-    ...violationIf(
-      needsSelector && !fieldAt(object, 'spec', 'selector'),
-      ['spec', 'selector'],
-      'is missing',
-    ),
+    ...violationIf(!fieldAt(object, ...selector), selector, 'is missing'),
+    ...violationIf(!isMatched, selector, 'does not match the labels of its pods'),
   ];
 }

@@ -7,6 +7,7 @@ import { ruleNamed, type Operation } from '../../interpreter/rules.ts';
 import type { Runner } from '../../interpreter/runner.ts';
 import { groupKindOf } from '../../kube/kinds.ts';
 import type { KubeObject } from '../../kube/objects.ts';
+import { withoutSecretValues } from '../../kube/secrets.ts';
 import type { DependencyReference } from '../attach.ts';
 import type { Size } from '../refresh.ts';
 import type { Template } from '../templates.ts';
@@ -86,8 +87,10 @@ export class Interpreter {
         : unseenRuleFor(object, operation, webhooks);
       return source === undefined ? undefined : new UnseenRule(object.kind, source);
     }
+    // A script could quote a Secret's values in an error, and none of these rules needs them.
+    const inputs = { object: withoutSecretValues(object), replicas };
     const results = await catchFailure(
-      execute(this.runner, customizations, ruleNamed(operation), { object, replicas }),
+      execute(this.runner, customizations, ruleNamed(operation), inputs),
     );
     return results instanceof Failure ? results : convert(results);
   }

@@ -7,7 +7,12 @@ import { escapeLine } from '../../terminal/escape.ts';
 import { textOf } from '../../terminal/lines.ts';
 import { codeBlock, folded, inlineText } from '../markdown.ts';
 import { diffsOf, objectLine, remarksOn, summaryLines } from './lines.ts';
-import { describeTotals, describeUncertainties, type PlanView } from './model.ts';
+import {
+  describeTotals,
+  describeUncertainties,
+  detailedWorkloads,
+  type PlanView,
+} from './model.ts';
 
 /** GitHub refuses a longer comment. */
 const MAX_CHARACTERS = 65_536;
@@ -75,10 +80,10 @@ function diffBlocks(planned: PlannedWorkload, view: PlanView): string {
 
 /** Every workload gets its summary before any gets its diff. */
 function workloadPieces(view: PlanView, budget: Budget): string[] {
-  const { workloads, showsDiff } = view;
+  const workloads = detailedWorkloads(view);
   const pieces = budget.take(workloads, (planned) => details(planned, view));
   let omittedDiffs = 0;
-  for (const [index, planned] of workloads.slice(0, showsDiff ? pieces.length : 0).entries()) {
+  for (const [index, planned] of workloads.slice(0, view.showsDiff ? pieces.length : 0).entries()) {
     const diffs = diffBlocks(planned, view);
     if (budget.fits(diffs)) pieces[index] = details(planned, view, diffs);
     else omittedDiffs += 1;

@@ -5,7 +5,7 @@ import type { MemberOutcome, Outcome } from '../../plan/outcome.ts';
 import type { PlannedWorkload } from '../../plan/planner.ts';
 import { differenceItem, type DifferenceItem } from '../diff.ts';
 import type { TargetItem, WorkloadItem } from '../move.ts';
-import { changedFields, shown, shownPair, type Showing } from './manifests.ts';
+import { changedFields, showingFor, shown, shownPair, type Showing } from './manifests.ts';
 import type { ObjectChange, PlanView, Totals } from './model.ts';
 
 export interface PolicyItem {
@@ -100,7 +100,7 @@ const findingItem = ({ reason, message, hint, workloads }: Finding): FindingItem
 });
 
 export const plannedItems = (view: PlanView) =>
-  view.workloads.map((each) => plannedItem(each, view));
+  view.workloads.map((each) => plannedItem(each, showingFor(each.workload, view)));
 
 export function planSummary({ dangers, surprises, objects, totals }: PlanView): PlanSummary {
   return {

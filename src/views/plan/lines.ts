@@ -19,10 +19,11 @@ import {
   type Span,
 } from '../../terminal/lines.ts';
 import { changeRows, warningLines } from '../move.ts';
-import { changedFields, manifestDiff, shownPair } from './manifests.ts';
+import { changedFields, manifestDiff, showingFor, shownPair } from './manifests.ts';
 import {
   describeTotals,
   describeUncertainties,
+  detailedWorkloads,
   type ObjectChange,
   type PlanDisplay,
   type PlanView,
@@ -76,7 +77,7 @@ function actionCell(member: MemberOutcome | undefined, change: Change, display: 
   );
 }
 
-function memberLines({ before, after, members }: Outcome, display: PlanDisplay): Line[] {
+function memberLines({ workload, before, after, members }: Outcome, display: PlanDisplay): Line[] {
   const byCluster = new Map(members.map((member) => [member.cluster, member]));
   const placed = changesBetween(before, after);
   const others = members.filter(({ cluster }) => !placed.some(({ name }) => name === cluster));
@@ -98,7 +99,7 @@ function memberLines({ before, after, members }: Outcome, display: PlanDisplay):
   const bars = hasReplicas ? changeRows(changes) : [];
   const rows = changes.map((change, index): Part[] => [
     ...(bars[index] ?? [change.name]),
-    actionCell(byCluster.get(change.name), change, display),
+    actionCell(byCluster.get(change.name), change, showingFor(workload, display)),
   ]);
   const quiet = all.length - changes.length;
   return [
@@ -146,11 +147,12 @@ export interface SharedDiff {
 }
 
 /** Clusters whose diffs are the same share one. */
-export function diffsOf({ members }: Outcome, display: PlanDisplay): SharedDiff[] {
+export function diffsOf({ workload, members }: Outcome, display: PlanDisplay): SharedDiff[] {
+  const showing = showingFor(workload, display);
   const diffs = members
     .filter(({ action }) => action !== 'none' && action !== 'orphan')
     .filter(({ action, before, after }) => action !== 'update' || (before && after))
-    .map((member) => ({ cluster: member.cluster, lines: manifestDiff(shownPair(member, display)) }))
+    .map((member) => ({ cluster: member.cluster, lines: manifestDiff(shownPair(member, showing)) }))
     .filter(({ lines }) => lines.length > 0);
   const groups = groupBy(diffs, ({ lines }) => lines.map(textOf).join('\n'));
   return Array.from(groups.values(), (group) => ({
@@ -200,7 +202,7 @@ export function planLines(view: PlanView): Line[] {
     ...section('Dangers', findingLines(dangers, toned('bad', '✗ '))),
     ...section('Surprises', findingLines(surprises, toned('warn', '! '))),
     ...section('Objects', objects.map(objectLine)),
-    ...workloads.flatMap((planned) => workloadLines(planned, view)),
+    ...detailedWorkloads(view).flatMap((planned) => workloadLines(planned, view)),
     ...section(
       'Not exact',
       describeUncertainties(workloads).map((text) => line(text)),

@@ -2,6 +2,7 @@
 import { structuredPatch } from 'diff';
 import { differences, type Difference } from '../../base/diff.ts';
 import { fieldAt, mapAt, withField, withoutNulls, type JsonObject } from '../../base/json.ts';
+import type { Workload } from '../../karmada/api/binding.ts';
 import { HIDDEN, withoutSecretValues } from '../../kube/secrets.ts';
 import { writeYaml } from '../../kube/yaml/write.ts';
 import { line, toned, type Line } from '../../terminal/lines.ts';
@@ -14,14 +15,20 @@ export interface Pair {
 
 export interface Showing {
   showsSecrets: boolean;
+  /** Set for a Secret's manifests, in which an override may have written another kind. */
+  isSecret?: true;
+}
+
+export function showingFor<S extends Showing>({ kind }: Workload, showing: S): S {
+  return kind === 'Secret' ? { ...showing, isSecret: true } : showing;
 }
 
 const CONTEXT_LINES = 3;
 /** Beyond this many changed lines, finding the shortest diff takes too long. */
 const MAX_EDITS = 2000;
 
-export function shown(manifest: JsonObject, { showsSecrets }: Showing): JsonObject {
-  return showsSecrets ? manifest : withoutSecretValues(manifest);
+export function shown(manifest: JsonObject, { showsSecrets, isSecret }: Showing): JsonObject {
+  return showsSecrets ? manifest : withoutSecretValues(manifest, isSecret);
 }
 
 /** A Secret's values are hidden, and those that change are marked. */

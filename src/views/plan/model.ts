@@ -43,19 +43,13 @@ export interface PlanView extends PlanDisplay {
 }
 
 function fieldsOf(edit: Edit, { replay: { before } }: ChangePlan): string[] {
-  if (
-    edit.action !== 'update' ||
-    edit.role === 'template' ||
-    edit.role === 'customization' ||
-    !edit.after
-  ) {
-    return [];
-  }
+  const isCompared = edit.role === 'policy' || edit.role === 'override' || edit.role === 'cluster';
+  if (!isCompared || !edit.after || before.standIns.has(edit.id)) return [];
   const old =
-    before.policies.get(edit.id) ??
-    before.overrides.get(edit.id) ??
-    before.clusters.get(edit.object.name);
-  if (!old || edit.role === 'other' || before.standIns.has(edit.id)) return [];
+    edit.role === 'cluster'
+      ? before.clusters.get(edit.object.name)
+      : (before.policies.get(edit.id) ?? before.overrides.get(edit.id));
+  if (!old) return [];
   const content = ({ metadata, spec }: typeof old) =>
     withoutNulls({ metadata: { labels: metadata.labels ?? {} }, spec } as Json);
   return differences(content(old), content(edit.after)).map(({ path }) => path);
@@ -90,6 +84,11 @@ export function planView(plan: ChangePlan, display: PlanDisplay): PlanView {
     notExact: workloads.filter(({ uncertainties }) => uncertainties.length > 0).length,
   };
   return { ...display, dangers, surprises, objects, workloads, totals };
+}
+
+/** One that is only in doubt has no more to show than its line under "Not exact". */
+export function detailedWorkloads({ workloads, showsAll }: PlanView): PlannedWorkload[] {
+  return workloads.filter(({ isChanged, landing }) => showsAll || isChanged || landing);
 }
 
 export const changesAnything = ({ objects, workloads }: Totals) => objects + workloads > 0;

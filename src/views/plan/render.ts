@@ -12,6 +12,7 @@ import {
   asYaml,
   changedFields,
   manifestDiff,
+  showingFor,
   shown,
   shownPair,
   type Showing,
@@ -27,8 +28,9 @@ export interface RenderedItem {
 
 export function renderedItem(
   { workload, cluster, manifest, steps }: RenderedManifest,
-  showing: Showing,
+  display: Showing,
 ): RenderedItem {
+  const showing = showingFor(workload, display);
   return {
     workload,
     cluster,
@@ -40,7 +42,11 @@ export function renderedItem(
   };
 }
 
-export function renderedYaml({ cluster, manifest }: RenderedManifest, showing: Showing): string {
+export function renderedYaml(
+  { workload, cluster, manifest }: RenderedManifest,
+  display: Showing,
+): string {
+  const showing = showingFor(workload, display);
   return `---\n# Cluster: ${escapeLine(cluster)}\n${asYaml(shown(manifest, showing))}`;
 }
 
@@ -69,7 +75,7 @@ export function renderedDiff(manifests: readonly RenderedManifest[], showing: Sh
   const pages = manifests.map((each) => ({
     ...each,
     title: describeWorkload(each.workload),
-    lines: stepLines(each, showing),
+    lines: stepLines(each, showingFor(each.workload, showing)),
   }));
   const groups = groupBy(pages, ({ title, lines }) => [title, ...lines.map(textOf)].join('\n'));
   return [...groups.values()].flatMap((group, index) => [
