@@ -20,10 +20,15 @@ import { changedImmutableField } from '../../kube/apply/immutable.ts';
 import { apiVersionOf, type RawObject } from '../../kube/objects.ts';
 import { unknownFields, validate, ValidationFailure, type Schema } from '../../kube/schema.ts';
 import { hasHiddenValues } from '../../kube/secrets.ts';
+import { clusterViolations } from '../../propagation/admission/cluster.ts';
 import { defaultedOverridePolicy, defaultedPolicy } from '../../propagation/admission/defaults.ts';
 import { overridePolicyViolations } from '../../propagation/admission/override-policy.ts';
 import { policyViolations } from '../../propagation/admission/policy.ts';
-import { metadataViolations, templateViolations } from '../../propagation/admission/template.ts';
+import {
+  incompleteness,
+  metadataViolations,
+  templateViolations,
+} from '../../propagation/admission/template.ts';
 import type { Violation } from '../../propagation/admission/violation.ts';
 import type { PropagationState } from '../../propagation/state/state.ts';
 import { referenceTo } from '../../propagation/templates.ts';
@@ -74,7 +79,9 @@ function checkFields(
 
 function storedTemplate(merged: RawObject, written: Written, admission: Admission): Stored {
   const { live, state } = admission;
-  const isComparable = live && !state.standIns.has(written.id) && !hasHiddenValues(live);
+  const isWhole = !state.standIns.has(written.id);
+  if (isWhole) refuseAny(written, incompleteness(merged));
+  const isComparable = live && isWhole && !hasHiddenValues(live);
   const path = isComparable && changedImmutableField(merged, live, merged);
   if (path) {
     throw refusalOf(written, {
@@ -106,10 +113,13 @@ function stored(merged: RawObject, written: Written, admission: Admission): Stor
     case 'cluster': {
       // A status that is written for a new Cluster says what it will report.
       const status = admission.live ? merged.status : written.object.status;
-      return {
-        role,
-        after: parsed(clusterSchema, withField(merged, ['status'], status) as RawObject, written),
-      };
+      const after = parsed(
+        clusterSchema,
+        withField(merged, ['status'], status) as RawObject,
+        written,
+      );
+      refuseAny(written, clusterViolations(merged));
+      return { role, after };
     }
     case 'customization':
       return { role, after: mergedCustomization(merged, written, admission) };
