@@ -15,7 +15,7 @@ import type { Rendering } from '../propagation/render.ts';
 import type { HeldWork } from '../propagation/state/state.ts';
 import { apiName } from '../scheduler/members.ts';
 import { endedOn, failureIn } from '../status/completion.ts';
-import { copyOn, describeCopy, isDown, reportFrom, type Copy } from '../status/copy.ts';
+import { copyOn, describeCopy, firstLine, isDown, reportFrom, type Copy } from '../status/copy.ts';
 import { asArguments, describeStaleReport, whyItStays } from '../status/down.ts';
 import { countsOf, imagesIn } from './counts.ts';
 import type { Facts, Surroundings } from './facts.ts';
@@ -124,7 +124,12 @@ function applyFailure(subject: Subject): Problem | undefined {
     textAt(refusal, 'message') ?? (copy.problem === 'ApplyFailed' ? copy.applyError : undefined);
   return error === undefined
     ? undefined
-    : problem('ApplyFailed', 'apply', `${cluster} fails to apply it: ${error}`, applyHint(subject));
+    : problem(
+        'ApplyFailed',
+        'apply',
+        `${cluster} fails to apply it: ${firstLine(error)}`,
+        applyHint(subject),
+      );
 }
 
 /** It leaves the state alone only where the member is known to have the latest. */

@@ -97,6 +97,9 @@ export function isBroken(copy: Copy): boolean {
   return isDown(copy) || copy.problem === 'ApplyFailed' || copy.problem === 'Unhealthy';
 }
 
+/** A server's refusal can go on with a diff of many lines. */
+export const firstLine = (error = '') => error.trim().split('\n', 1).join();
+
 export function describeCopy({ cluster, replicas, ready, problem, applyError }: Copy): string {
   const counted = replicas ? `, with ${ready} of ${replicas} ready` : '';
   switch (problem) {
@@ -107,7 +110,7 @@ export function describeCopy({ cluster, replicas, ready, problem, applyError }: 
     case 'NotApplied':
       return `it is not applied on ${cluster} yet`;
     case 'ApplyFailed':
-      return `${cluster} fails to apply it: ${applyError}`;
+      return `${cluster} fails to apply it: ${firstLine(applyError)}`;
     case 'NoReport':
       return `${cluster} has not reported its health`;
     case 'Unhealthy':

@@ -6,7 +6,7 @@ import { listed } from '../../base/text.ts';
 import type { Binding } from '../../karmada/api/binding.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import { MemberFailure } from '../../karmada/fleet/member.ts';
-import { asStored } from '../../kube/apply/apply.ts';
+import { asStored } from '../../kube/apply/stored.ts';
 import type { RawObject } from '../../kube/objects.ts';
 import { prune } from '../../propagation/prune.ts';
 import { reportFrom } from '../../status/copy.ts';
