@@ -3,15 +3,27 @@ import { stripVTControlCharacters } from 'node:util';
 
 const CELL = { width: 8.4, height: 18 };
 const MARGIN = 14;
-const COLOURS = { 31: 'red', 32: 'green', 33: 'yellow', 36: 'cyan' };
+const COLOURS = {
+  31: 'red',
+  32: 'green',
+  33: 'yellow',
+  34: 'blue',
+  35: 'magenta',
+  36: 'cyan',
+  94: 'blue',
+  95: 'magenta',
+  96: 'cyan',
+};
 
 const STYLE = `
   svg { fill: #24292f; font: 14px 'DejaVu Sans Mono', Menlo, Consolas, monospace; white-space: pre }
   rect { fill: #f6f8fa } .bold { font-weight: bold } .dim { fill-opacity: .6 }
   .red { fill: #cf222e } .green { fill: #116329 } .yellow { fill: #9a6700 } .cyan { fill: #1b7c83 }
+  .blue { fill: #0969da } .magenta { fill: #8250df }
   @media (prefers-color-scheme: dark) {
     svg { fill: #e6edf3 } rect { fill: #161b22 }
     .red { fill: #ff7b72 } .green { fill: #3fb950 } .yellow { fill: #d29922 } .cyan { fill: #39c5cf }
+    .blue { fill: #58a6ff } .magenta { fill: #bc8cff }
   }`;
 
 const escaped = (text) => text.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
