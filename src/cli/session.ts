@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { Interrupted } from '../base/errors.ts';
 import { VERSION } from '../base/version.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
@@ -25,6 +26,8 @@ export class Session {
     this.context = context;
     this.printer = printer;
     this.globals = globals;
+    // Each watch listens for it.
+    setMaxListeners(0, this.lifetime.signal);
     this.host = { ...context, warn: printer.warn };
   }
 

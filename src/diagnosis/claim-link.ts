@@ -37,12 +37,11 @@ function noPolicy({ template, binding }: Facts, { allPolicies }: Surroundings): 
     return problem('NoPolicy', 'claim', `no policy selects it any more; ${FROZEN}`, hint);
   }
   if (near) {
-    return problem(
-      'NoPolicy',
-      'claim',
-      `no policy selects it; ${near}`,
-      'mend that selector, or the workload',
-    );
+    const hint = 'mend that selector, or the workload';
+    return {
+      ...problem('NoPolicy', 'claim', `no policy selects it; ${near}`, hint),
+      gist: `a policy ${miss.difference}`,
+    };
   }
   return problem(
     'NoPolicy',

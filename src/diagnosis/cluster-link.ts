@@ -74,7 +74,8 @@ function renderFailure({ facts, surroundings, cluster, work }: Subject): Problem
   if (!isOverride) {
     return problem('RuleFailed', 'render', message, '`interpret` runs that rule by itself');
   }
-  return problem('OverrideFailed', 'render', message, 'mend that rule; `render -f` tries it out');
+  const hint = 'mend that rule; `render -f` tries it out';
+  return { ...problem('OverrideFailed', 'render', message, hint), gist: failure.message };
 }
 
 function staleWork(
@@ -122,14 +123,12 @@ function applyFailure(subject: Subject): Problem | undefined {
   );
   const error =
     textAt(refusal, 'message') ?? (copy.problem === 'ApplyFailed' ? copy.applyError : undefined);
-  return error === undefined
-    ? undefined
-    : problem(
-        'ApplyFailed',
-        'apply',
-        `${cluster} fails to apply it: ${firstLine(error)}`,
-        applyHint(subject),
-      );
+  if (error === undefined) return undefined;
+  const message = `${cluster} fails to apply it: ${firstLine(error)}`;
+  return {
+    ...problem('ApplyFailed', 'apply', message, applyHint(subject)),
+    gist: firstLine(error),
+  };
 }
 
 /** It leaves the state alone only where the member is known to have the latest. */
@@ -191,7 +190,10 @@ function health(
     return problem('JobFailed', 'health', `it has failed on ${cluster}: ${failure}`, hint);
   }
   if (hasEnded) return undefined;
-  if (copy.problem === 'Unhealthy') return problem('Unhealthy', 'health', describeCopy(copy), hint);
+  if (copy.problem === 'Unhealthy') {
+    const gist = copy.replicas ? `${copy.ready} of ${copy.replicas} ready` : '';
+    return { ...problem('Unhealthy', 'health', describeCopy(copy), hint), gist };
+  }
   if (copy.problem) return problem('Behind', 'health', describeCopy(copy), hint);
   if (isUnobserved(status)) {
     return problem('Behind', 'health', `${cluster} has not acted on the latest version yet`);
@@ -206,7 +208,10 @@ function downProblem({ facts, surroundings, cluster, copy }: Subject): Problem {
   const hint = whyItStays(facts.binding, cluster, surroundings.clusterState?.members.get(cluster));
   const isEvictable = facts.binding.spec.clusters?.some(({ name }) => name === cluster);
   const message = `${describeCopy(copy)}, and ${describeStaleReport(copy)}`;
-  return problem('ClusterNotReady', 'apply', message, isEvictable ? hint : undefined);
+  return {
+    ...problem('ClusterNotReady', 'apply', message, isEvictable ? hint : undefined),
+    gist: describeStaleReport(copy),
+  };
 }
 
 /** An override can change the share, and so can the member where replicas are retained. */

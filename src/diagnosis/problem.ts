@@ -50,6 +50,8 @@ export interface Problem {
   cluster?: string;
   /** It names its cluster, and calls the workload "it". */
   message: string;
+  /** The heart of the message, for a line that gives the reason and the cluster already. */
+  gist?: string;
   /** The mend. */
   hint?: string;
 }

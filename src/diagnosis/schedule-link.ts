@@ -35,8 +35,8 @@ function describeExclusions({ passes }: Prediction): string {
   );
   return causes
     .map(([cause, group]) => {
-      const names = group.map(({ member }) => member.name);
-      return `${names.length > 1 ? 'each of ' : ''}${listed(names)} ${cause}`;
+      const [first, ...others] = group.map(({ member }) => member.name);
+      return `${first} ${cause}${others.length > 0 ? ` (likewise ${listed(others)})` : ''}`;
     })
     .join('; ');
 }
@@ -163,9 +163,8 @@ export function scheduleProblems(
   const unsettled = isPlacementSettled(binding)
     ? undefined
     : problem('Behind', 'schedule', 'the scheduler has not answered its latest change yet');
-  const obstacle = schedulingFailure(binding, clusterState) ?? unsettled;
-  return [
-    ...(obstacle ? [obstacle] : []),
-    ...(clusterState ? slips(binding, clusterState.members) : []),
-  ];
+  const slipped = clusterState ? slips(binding, clusterState.members) : [];
+  const failure = schedulingFailure(binding, clusterState);
+  const obstacle = failure ? { ...failure, gist: slipped[0]?.message } : unsettled;
+  return obstacle ? [obstacle, ...slipped] : slipped;
 }

@@ -41,7 +41,7 @@ function summaryOf(pod: RawObject): PodSummary {
       (sum, each) => sum + Number(fieldAt(each, 'restartCount') ?? 0),
       0,
     ),
-    reason: ready || phase === 'Succeeded' ? undefined : podComplaints(pod)[0],
+    reason: ready || phase === 'Succeeded' ? undefined : (podComplaints(pod)[0] ?? 'not ready'),
     container: textAt(ailing ?? listAt(pod, 'spec', 'containers')[0], 'name'),
   };
 }

@@ -1,4 +1,5 @@
 // Looks again and again until a wait is over, and shows how it stands meanwhile.
+import { setMaxListeners } from 'node:events';
 import { catchFailure, Failure } from '../../base/errors.ts';
 import { openProgress } from '../../cli/interaction.ts';
 import type { Session } from '../../cli/session.ts';
@@ -61,6 +62,8 @@ export async function lookUntilOver(
   { look, onLook, signal }: Loop,
   session: Session,
 ): Promise<void> {
+  // Each request to a member listens for it.
+  setMaxListeners(0, signal);
   const display = await openDisplay(session);
   let hasSeen = false;
   try {

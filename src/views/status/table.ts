@@ -34,6 +34,7 @@ function row(status: WorkloadStatus, { width, showsNamespaces, cluster }: TableO
   const { state, ready, desired } = own ?? status;
   const [worst] = [...(own?.problems ?? []), ...problems];
   const name = describeWorkload(showsNamespaces ? workload : { ...workload, namespace: undefined });
+  const gist = worst?.gist ?? worst?.message;
   const placed = clusters.filter(({ isLeaving }) => !isLeaving).map((each) => each.name);
   const where = placed.length > 3 ? count(placed.length, 'cluster') : placed.join(', ');
   return [
@@ -41,7 +42,7 @@ function row(status: WorkloadStatus, { width, showsNamespaces, cluster }: TableO
     stateSpan(state),
     `${ready}/${desired}`,
     worst
-      ? line(toned(markOf(worst.state).tone, headlineOf(worst)), `: ${worst.message}`)
+      ? line(toned(markOf(worst.state).tone, headlineOf(worst)), gist && `: ${gist}`)
       : toned('muted', where),
   ];
 }
