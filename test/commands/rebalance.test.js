@@ -36,7 +36,6 @@ test('the preview shows each cluster before and after, with its dangers', async 
   ! ready replicas will dip from 6 to 0 until the new ones start; --surge starts them first
   ✗ refused: Deployment default/web is not rebalanced: member2 is not Ready; mend that first; --force goes ahead all the same
 
-A scheduler estimator or flag, which a client cannot see, could change this.
 `;
   assert.deepEqual([code, stdout], [0, expected]);
 });

@@ -1,7 +1,15 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { onFleet } from '../support/fleet.js';
-import { binding, BY_ROOM, cluster, ONE_CORE_EACH, TAINTED, weighted } from '../support/objects.js';
+import {
+  binding,
+  BY_ROOM,
+  cluster,
+  healthy,
+  ONE_CORE_EACH,
+  TAINTED,
+  weighted,
+} from '../support/objects.js';
 
 test("gives each cluster's verdict, the arithmetic, and what a rebalance would change", async () => {
   const gold = { labels: { tier: 'gold' } };
@@ -27,7 +35,7 @@ test("gives each cluster's verdict, the arithmetic, and what a rebalance would c
   ];
   const { stdout } = await onFleet('why deploy web', [...clusters, web]);
   for (const expected of [
-    /Policy: +ClusterPropagationPolicy golden/,
+    /Claim\n +✓ ClusterPropagationPolicy golden holds it/,
     /✓ roomy is eligible; room for 12 more \(limit: cpu\)/,
     /✗ plain does not have the label tier=gold/,
     /✗ tainted is still tainted maintenance:NoSchedule/,
@@ -56,12 +64,12 @@ test('many workloads get a line each, or with -o wide a page each', async () => 
   const fleet = [
     cluster('member1'),
     cluster('member2'),
-    binding('a'),
-    binding('b', { on: { member1: 1, member2: 1 } }),
+    binding('a', { status: healthy({ member1: 6 }) }),
+    binding('b', { on: { member1: 1, member2: 1 }, status: healthy({ member1: 1 }) }),
   ];
-  const expected = `WORKLOAD               NOW                    NEXT    AFTER A REBALANCE
-Deployment default/a   member1=6              stays   member1=3, member2=3
-Deployment default/b   member1=1, member2=1   stays   stays
+  const expected = `WORKLOAD               NOW                    NEXT    AFTER A REBALANCE      STATE
+Deployment default/a   member1=6              stays   member1=3, member2=3   Ready
+Deployment default/b   member1=1, member2=1   stays   stays                  Behind on member2
 `;
   assert.equal((await onFleet('why --all', fleet)).stdout, expected);
   assert.equal((await onFleet('why --all -o wide', fleet)).stdout.match(/^Division$/gm).length, 2);

@@ -4,8 +4,8 @@ import { load } from 'js-yaml';
 import { autoscaler, pods, workload } from '../support/autoscalers.js';
 import { binding, healthy } from '../support/objects.js';
 import { assertFails, customization } from '../support/rules.js';
-import { run, start } from '../support/run.js';
-import { driving, ESCAPE } from '../support/screen.js';
+import { run } from '../support/run.js';
+import { ESCAPE, uiOn } from '../support/screen.js';
 
 const BROKEN = 'function InterpretHealth(obj)\n  return obj != nil\nend';
 const MANY = Array.from({ length: 60 }, (_, index) =>
@@ -21,31 +21,27 @@ const ITEMS = [
   load(customization({ healthInterpretation: BROKEN })),
 ];
 
-function open(t) {
-  const files = { 'fleet.json': { apiVersion: 'v1', kind: 'List', items: ITEMS } };
-  return driving(
-    t,
-    start('ui --snapshot fleet.json', { files, terminal: { columns: 80, rows: 24 } }),
-  );
-}
+const open = (t) => uiOn(t, ITEMS);
 
 test('workloads come problems first, and can be moved through, filtered and explained', async (t) => {
   const ui = open(t);
-  const first = await ui.shows(/❯ +zebra +█+ +0\/6 +Unhealthy +refused/);
+  const first = await ui.shows(
+    /❯ +web .*\n +zebra +Deployment +█+ +0\/6 +Unhealthy member1 +refused/,
+  );
   assert.ok(first.split('\n').length <= 24 && first.split('\n').every((row) => row.length <= 80));
   assert.doesNotMatch(first, /app69|elsewhere|r rebalance/);
   await ui.press('G', /❯ +app69/);
   await ui.press('k ', /● app68[^]*1 marked/);
   await ui.press('/app42\r', /1\/1 {2}\/app42/);
-  await ui.press('\r', /Deployment.*app42[^]*Strategy/);
+  await ui.press('w', /Deployment.*app42[^]*Strategy/);
   await ui.press(ESCAPE, /❯ +app42/);
   await ui.press('nshop\r', /❯ +elsewhere/);
 });
 
 test('clusters, autoscalers and rules each open their detail', async (t) => {
   const ui = open(t);
-  await ui.press('\t', /❯ +member3 +NotReady[^]*member1 +Ready.* 62/);
-  await ui.press('j\r', /If member1 fails: 62 workloads affected/);
+  await ui.press('\t', /❯ +member3 +\S +NotReady[^]*member1 +\S +Ready.* 62/);
+  await ui.press('jf', /If member1 fails: 62 workloads affected/);
   await ui.press('\t', /default\/web +2 → 4 +1-100/);
   await ui.press('\r', /cpu is 100% against 50%/);
   await ui.press('\t', /kiosk +Kiosk +InterpretHealth +ERROR/);

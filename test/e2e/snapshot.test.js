@@ -45,7 +45,7 @@ test('a snapshot is private, holds no secrets, and gives the answers that the se
     'why ki/north',
   ]) {
     const live = await plane.run(line);
-    assert.match(live.stdout, /member2/);
+    assert.match(live.stdout, /member2/, `${line}: ${live.stderr}`);
     assert.equal((await run(`${line} --snapshot ${file}`)).stdout, live.stdout);
   }
 });

@@ -11,7 +11,7 @@ const plane = sharedControlPlane({
   members: ['member1', 'member2'],
 });
 
-const terminal = { columns: 100, rows: 24 };
+const terminal = { columns: 120, rows: 24 };
 
 test('a workload is evicted, released and rebalanced by keys', async (t) => {
   const namespace = await plane.newNamespace();
@@ -34,6 +34,22 @@ test('a workload is evicted, released and rebalanced by keys', async (t) => {
   await ui.press('x', /❯ +web .* moves +-/);
   await ui.type('r');
   await confirm(/Rebalance 1 workload\?/, 'successfully rebalance');
+  assert.deepEqual(sharesOf((await plane.get(web)).spec.clusters), { member1: 3, member2: 3 });
+});
+
+test('an evicted workload is restored by a key, to the cluster that it left', async (t) => {
+  const namespace = await plane.newNamespace();
+  const web = await plane.create(binding('web', { namespace, on: { member1: 3, member2: 3 } }));
+  await playKarmada(t, plane, namespace, { syncsWorks: true });
+  const evicted = await plane.run('failover evict deploy/web --cluster member1', { namespace });
+  assert.equal(evicted.code, 0, evicted.stderr);
+
+  const ui = driving(t, plane.start('ui', { namespace, terminal }));
+  await ui.shows(/❯ +web .* stays +member1/);
+  await ui.press('b', /Restore to cluster: member1/);
+  await ui.type('\r');
+  await ui.sees(/Restore 1 workload\?/);
+  await ui.press('y', /Press any key/);
   assert.deepEqual(sharesOf((await plane.get(web)).spec.clusters), { member1: 3, member2: 3 });
 });
 

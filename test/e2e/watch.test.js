@@ -49,7 +49,7 @@ test('a watched cluster that is malformed puts predictions in doubt, until it is
   await plane.create(binding('web', { namespace }));
   const ui = driving(t, plane.start('ui', { namespace, terminal: { columns: 200 } }));
   await ui.shows(/❯ +web .* moves/);
-  await ui.press('\r', /Strategy/);
+  await ui.press('w', /Strategy/);
   const odd = await plane.create(cluster('odd', { spec: { zones: 'one' } }));
   await ui.shows(/not exact: a cluster is left out, because Cluster odd is malformed/);
   await plane.patch(odd, { spec: { zones: ['one'] } });

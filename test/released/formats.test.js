@@ -8,7 +8,8 @@ import { run } from '../support/run.js';
 async function itemsOf(line, source = '-n shop --snapshot fleet-1.yaml.gz') {
   const command = `${line} -o json ${source}`;
   const { code, stdout, stderr } = await run(command, { cwd: import.meta.dirname });
-  assert.deepEqual([code, stderr], [0, '']);
+  // A note says what a file lacks. A warning would mean that some of it was not understood.
+  assert.deepEqual([code, stderr.replace(/^Note: the snapshot lacks .*\n/, '')], [0, '']);
   return JSON.parse(stdout).items;
 }
 

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { eventually } from './run.js';
+import { eventually, start } from './run.js';
 
 export const ESCAPE = '\x1b';
 
@@ -7,7 +7,7 @@ export const ESCAPE = '\x1b';
 export function driving(test, running) {
   const frame = () => {
     const text = stripVTControlCharacters(running.context.stdout.text);
-    return text.slice(Math.max(text.lastIndexOf('[Workloads]'), text.lastIndexOf(' Workloads ')));
+    return text.slice(Math.max(text.lastIndexOf('1[Workloads]'), text.lastIndexOf('1 Workloads ')));
   };
   const shows = (pattern) =>
     eventually(
@@ -27,4 +27,10 @@ export function driving(test, running) {
       return shows(pattern);
     },
   };
+}
+
+/** Opens `ui` on a fleet file that holds these objects. */
+export function uiOn(test, items, terminal = { columns: 80, rows: 24 }) {
+  const files = { 'fleet.json': { apiVersion: 'v1', kind: 'List', items } };
+  return driving(test, start('ui --snapshot fleet.json', { files, terminal }));
 }

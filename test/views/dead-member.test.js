@@ -3,8 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { itemsOf, onFleet } from '../support/fleet.js';
 import { armed } from '../support/objects.js';
-import { start } from '../support/run.js';
-import { driving } from '../support/screen.js';
+import { uiOn } from '../support/screen.js';
 import { among, DEAD, members, running, STATEFUL, statefulSet } from '../support/situations.js';
 
 const cart = running('cart', { on: { a: 3, b: 1 }, spec: armed() });
@@ -19,7 +18,7 @@ const FLEET = withTaint('NoSchedule');
 for (const command of ['failover status', 'why']) {
   test(`${command} shows it down, marks its report stale, and says what would move it`, async () => {
     const { stdout } = await onFleet(`${command} deploy/cart`, FLEET);
-    assert.match(stdout, /\ba +(Down|is down).*last report \(Healthy, 3\/3 ready\) is stale/);
+    assert.match(stdout, /\ba +(Down|is not Ready).*last report \(Healthy, 3\/3 ready\) is stale/);
     assert.match(stdout, /Karmada moves nothing, because a has no NoExecute taint/);
     assert.match(stdout, /`failover evict deployment\/cart -n default --cluster a`/);
   });
@@ -60,19 +59,14 @@ test('the table of why marks it too', async () => {
   assert.doesNotMatch(stdout, /default\/web .*down/);
 });
 
-function openUi(t, items) {
-  const files = { 'fleet.json': { apiVersion: 'v1', kind: 'List', items } };
-  return driving(t, start('ui --snapshot fleet.json', { files, terminal: { columns: 100 } }));
-}
-
-test('ui puts it first as Down, and counts only what serves', async (t) => {
-  const ui = openUi(t, [...FLEET, running('api', { on: { b: 6 } })]);
-  assert.match(await ui.shows(/cart.*Down/), /❯ +cart +\S+ +1\/4 +Down[^]*api +\S+ +6\/6 +Healthy/);
-  await ui.press('\r', /is stale/);
+test('ui puts it first, and counts only what serves', async (t) => {
+  const ui = uiOn(t, [...FLEET, running('api', { on: { b: 6 } })]);
+  assert.match(await ui.shows(/cart/), /❯ +cart .* 1\/4 +ClusterNotReady a [^]*api .* 6\/6 +Ready/);
+  await ui.press('\r', /is\s+stale/);
 });
 
 test('ui calls a rebalance refused only if the command would refuse it', async (t) => {
-  const ui = openUi(t, [
+  const ui = uiOn(t, [
     ...members({ a: DEAD }),
     running('web', { on: { b: 6 }, placement: among(['a']) }),
     running('db', { ...STATEFUL, on: { b: 6 }, placement: among(['c']) }),
