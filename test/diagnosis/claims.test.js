@@ -1,7 +1,7 @@
 // From a template to its binding.
 import { testDiagnoses } from '../support/diagnoses.js';
 import { clusterWide, customization, on, policy } from '../support/plans.js';
-import { BOTH, WEB, WEB_POLICY } from '../support/running.js';
+import { BOTH, inNamespace, WEB, WEB_POLICY } from '../support/running.js';
 
 const selecting = (selector, spec) =>
   policy('web', [], BOTH, {
@@ -26,7 +26,7 @@ testDiagnoses({
     says: /app=webb.*app=web\b/,
   },
   'a policy in another namespace': {
-    given: [WEB, { ...WEB_POLICY, metadata: { name: 'web', namespace: 'shop' } }],
+    given: [WEB, inNamespace('shop', WEB_POLICY)],
     ...UNPROPAGATED,
     says: /shop\/web selects only in the namespace shop/,
   },

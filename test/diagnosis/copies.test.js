@@ -3,6 +3,7 @@ import { testDiagnoses } from '../support/diagnoses.js';
 import { override, patch, policy } from '../support/plans.js';
 import {
   BOTH,
+  IMAGE,
   manifestOf,
   rolledOut,
   TEMPLATE_GENERATION,
@@ -10,7 +11,6 @@ import {
   WEB_POLICY,
 } from '../support/running.js';
 
-const IMAGE = '/spec/template/spec/containers/0/image';
 const onMember2 = (overriders) =>
   override('tune', [WEB], overriders, { clusterNames: ['member2'] });
 const MIRROR = onMember2(patch('replace', IMAGE, 'mirror/nginx:1.0'));

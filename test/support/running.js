@@ -2,11 +2,12 @@
 import assert from 'node:assert/strict';
 import { itemsOf } from './fleet.js';
 import { condition } from './objects.js';
-import { on, policy, settled, workload } from './plans.js';
+import { on, override, patch, policy, settled, workload } from './plans.js';
 
 export const TEMPLATE_GENERATION = 'resourcetemplate.karmada.io/generation';
 
 export const WEB = workload('web', { replicas: 2, labels: { app: 'web' } });
+export const NEW_WEB = workload('web', { replicas: 2, labels: { app: 'web' }, image: 'nginx:2.0' });
 export const BOTH = on('member1', 'member2');
 export const WEB_POLICY = policy('web', [WEB], BOTH);
 
@@ -105,6 +106,33 @@ function addReports(binding, scene) {
 export async function running(manifests = [WEB, WEB_POLICY], members) {
   const scene = new Scene(await settled(manifests, members));
   for (const binding of scene.all('ResourceBinding')) addReports(binding, scene);
+  return scene;
+}
+
+export const IMAGE = '/spec/template/spec/containers/0/image';
+
+export const inNamespace = (namespace, object) => ({
+  ...object,
+  metadata: { ...object.metadata, namespace },
+});
+
+/** `api` and shop's `cart` are well, member2 refuses `web`, and the policy for `lost` has a typo. */
+export async function mixedFleet() {
+  const [api, lost, cart] = ['api', 'lost', 'cart'].map((name) => workload(name));
+  const scene = await running([
+    WEB,
+    WEB_POLICY,
+    override('mirror', [WEB], patch('replace', IMAGE, 'mirror/nginx'), {
+      clusterNames: ['member1'],
+    }),
+    api,
+    policy('api', [api], on('member1')),
+    lost,
+    policy('lots', [workload('lots')], BOTH),
+    inNamespace('shop', cart),
+    inNamespace('shop', policy('cart', [cart], on('member2'))),
+  ]);
+  scene.refuse('member2', 'web already exists');
   return scene;
 }
 

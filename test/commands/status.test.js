@@ -1,0 +1,122 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { itemsOf, onFleet } from '../support/fleet.js';
+import { assertFails } from '../support/rules.js';
+import { mixedFleet, running, WEB } from '../support/running.js';
+
+const { objects: FLEET } = await mixedFleet();
+const namesOf = (items) => items.map(({ workload }) => workload.name).join(' ');
+
+test('many get a line each, problems first, and then the policies that select nothing', async () => {
+  const expected = `WORKLOAD         STATE          READY  PROBLEM OR CLUSTERS
+Deployment lost  NotPropagated  0/4    NoPolicy: a policy selects the name lots
+Deployment web   Failed         2/4    ApplyFailed on member2: web already exists
+Deployment api   Ready          4/4    member1
+
+1 NotPropagated, 1 Failed, 1 Ready. Name one to see it in full.
+
+! PropagationPolicy default/lots selects nothing
+  the nearest is Deployment default/lost, but the policy selects the name lots
+`;
+  const { code, stdout, stderr } = await onFleet('status', FLEET);
+  assert.deepEqual([code, stdout, stderr], [0, expected, '']);
+});
+
+test('one gets a tree, with the sick cluster first', async () => {
+  const expected = `✗ Deployment default/web is Failed (ApplyFailed on member2), with 2/4 ready
+├─ ✓ Policy: PropagationPolicy default/web
+├─ ✓ Override: OverridePolicy default/mirror, for member1
+└─ ✓ Binding: web-deployment, placed on member1=2, member2=2
+   ├─ ✗ member2  not applied  behind      0/2  nginx:1.0     ApplyFailed
+   └─ ✓ member1  applied      up to date  2/2  mirror/nginx
+
+✗ ApplyFailed: member2 fails to apply it: web already exists
+  to take over an object that is there already, set conflictResolution: Overwrite
+`;
+  assert.equal((await onFleet('status deploy/web', FLEET)).stdout, expected);
+});
+
+test('an item has the promised fields', async () => {
+  const [{ problems, ...item }] = await itemsOf('status deploy/web', FLEET);
+  const copy = (isWell) => ({ desired: 2, applied: isWell, upToDate: isWell });
+  assert.deepEqual(item, {
+    workload: { apiVersion: 'apps/v1', kind: 'Deployment', namespace: 'default', name: 'web' },
+    state: 'Failed',
+    desired: 4,
+    ready: 2,
+    policy: { kind: 'PropagationPolicy', namespace: 'default', name: 'web' },
+    clusters: [
+      { name: 'member2', state: 'Failed', ready: 0, images: ['nginx:1.0'], ...copy(false) },
+      { name: 'member1', state: 'Ready', ready: 2, images: ['mirror/nginx'], ...copy(true) },
+    ],
+  });
+  assert.deepEqual(problems.map(Object.keys), [['reason', 'cluster', 'message', 'hint']]);
+});
+
+for (const [flags, names] of Object.entries({
+  '': 'lost web api',
+  '-A': 'lost web api cart',
+  '-n shop': 'cart',
+  '-l app=web': 'web',
+  'deploy api web': 'web api',
+  '-A --problems': 'lost web',
+  '-A --cluster member2': 'web cart',
+  '-A --cluster member2 --problems': 'web',
+  '-A --cluster member3': '',
+})) {
+  test(`status ${flags} covers ${names || 'nothing'}`, async () => {
+    assert.equal(namesOf(await itemsOf(`status ${flags}`, FLEET)), names);
+  });
+}
+
+for (const [flags, code] of Object.entries({
+  'deploy/web': 0,
+  'deploy/web --exit-code': 2,
+  'deploy/lost --exit-code': 2,
+  'deploy/api --exit-code': 0,
+  '-A --exit-code -o json': 2,
+  '-n shop --exit-code --problems': 0,
+  'deploy web nope --exit-code': 1,
+})) {
+  test(`status ${flags} exits ${code}`, async () => {
+    assert.equal((await onFleet(`status ${flags}`, FLEET)).code, code);
+  });
+}
+
+test('--cluster says whether a drain is finished', async () => {
+  const scene = await running();
+  const onMember2 = async () =>
+    (await onFleet('status -A --cluster member2', scene.objects)).stdout;
+  assert.match(await onMember2(), /web +Ready +2\/2 [^]*1 object is on member2\.\n$/);
+  scene.binding().spec.clusters.pop();
+  assert.match(await onMember2(), /Moving on member2[^]*1 of them leaving/);
+  scene.remove(scene.work('member2'));
+  assert.equal(await onMember2(), 'Nothing is on member2.\n');
+});
+
+test('a name that does not exist fails, and the rest are shown', async () => {
+  const { code, stdout, stderr } = await onFleet('status deploy api nope', FLEET);
+  assert.deepEqual([code, stderr], [1, 'error: there is no Deployment default/nope\n']);
+  assert.match(stdout, /default\/api is Ready/);
+});
+
+test('a snapshot says what it cannot show', async () => {
+  const withoutWorks = FLEET.filter(({ kind }) => kind !== 'Work');
+  const { code, stdout, stderr } = await onFleet('status deploy/api --pods', withoutWorks);
+  assert.equal(code, 0);
+  assert.match(stdout, /is Ready[^]*a snapshot holds no pods/);
+  assert.match(stderr, /lacks works, so the state is the binding's word/);
+});
+
+for (const [line, error] of Object.entries({
+  'status --cluster membre3': /there is no cluster "membre3"/,
+  'status --watch --exit-code': /--exit-code cannot go with --watch/,
+  'status deploy/web -f web.json': /either workloads or -f/,
+  'status -f empty.yaml': /empty\.yaml/,
+  'wait deploy/web': /unknown flag: --snapshot/,
+})) {
+  test(`${line} is refused`, async () => {
+    const files = { 'web.json': WEB, 'empty.yaml': '' };
+    assertFails(await onFleet(line, FLEET, { files }), error);
+  });
+}
