@@ -1,0 +1,101 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { sharedControlPlane } from '../support/control-plane.js';
+import { binding, deployment, LONG_AGO } from '../support/objects.js';
+import { deployed, FOR_PIPELINES } from '../support/pipeline.js';
+import { object } from '../support/plans.js';
+import { WEB, WEB_POLICY } from '../support/running.js';
+import { eventually } from '../support/run.js';
+import { driving, ESCAPE } from '../support/screen.js';
+
+const plane = sharedControlPlane(FOR_PIPELINES);
+
+const GIVEN = [WEB, WEB_POLICY];
+const SICK = { member2: { health: 'Unhealthy', status: {} } };
+
+const pathOf = ({ url }) => url.split('?')[0];
+const isList = ({ url }) => url.includes('limit=');
+const isWatch = ({ url }) => url.includes('watch=');
+
+test('the tree has the Events of this workload, and with --pods why a pod is not ready', async (t) => {
+  const karmada = await deployed(t, plane, GIVEN);
+  const { namespace } = karmada;
+  await karmada.report(SICK);
+  for (const name of ['web', 'other']) {
+    await plane.create(
+      object('v1', 'Event', name, {
+        metadata: { namespace },
+        involvedObject: { apiVersion: 'apps/v1', kind: 'Deployment', namespace, name },
+        type: 'Warning',
+        reason: 'SyncFailed',
+        message: `about ${name}`,
+        lastTimestamp: LONG_AGO,
+      }),
+    );
+  }
+  const { code, stdout, stderr } = await karmada.start('status deploy/web --pods').done;
+  assert.deepEqual([code, stderr], [0, '']);
+  assert.match(stdout, /member2 .*Unhealthy\n.*member2-0 +Pending +ImagePullBackOff: no such tag/);
+  assert.match(stdout, /Events\n.*SyncFailed +about web\n$/);
+  assert.doesNotMatch(stdout, /about other/);
+});
+
+test('--watch follows watches, and lists only to start them', async (t) => {
+  const karmada = await deployed(t, plane, GIVEN);
+  const { requests } = karmada.proxy;
+  const status = karmada.start('status --watch');
+  await status.sees(/web +Ready/);
+  const pathsOf = (isChosen) => new Set(requests.filter(isChosen).map(pathOf));
+  await eventually(
+    () => pathsOf(isWatch).size === pathsOf(isList).size,
+    () => `a watch for each of ${[...pathsOf(isList)].join()}`,
+  );
+  await karmada.report(SICK);
+  await status.sees(/Unhealthy on member2/);
+
+  const lists = requests.filter(isList).length;
+  await karmada.report({ member1: SICK.member2 });
+  await status.sees(/Unhealthy on member1/);
+  await plane.delete(karmada.works[1]);
+  await karmada.report();
+  await status.sees(/Behind on member2/);
+  assert.equal(requests.filter(isList).length, lists);
+  status.interrupt();
+  assert.equal((await status.done).code, 0);
+});
+
+test("ui's tree is live, and leads to a pod's log", async (t) => {
+  const karmada = await deployed(t, plane, GIVEN);
+  const ui = driving(t, karmada.start('ui', { terminal: { columns: 100, rows: 24 } }));
+  await ui.shows(/❯ +web .* Ready/);
+  await ui.press('\r', /is Ready/);
+  await karmada.report(SICK);
+  await ui.shows(/is Progressing[^]*❯.* member2 .*\n.*✓ member1/);
+  await ui.press('p', /in member2\n.*member2-0 +Pending +ImagePullBackOff/);
+  await ui.press('\r', /Log of member2-0, container web, in member2\n *the log of member2-0/);
+  await ui.press(ESCAPE, /Pods of/);
+});
+
+test('-A makes the same requests for 200 workloads as for 3', async (t) => {
+  const karmada = await deployed(t, plane, GIVEN);
+  const { namespace, proxy } = karmada;
+  let made = 1;
+  async function requestsWith(total) {
+    const names = Array.from({ length: total - made }, (_, index) => `app${made + index}`);
+    made = total;
+    await Promise.all(
+      names.map(async (name) => {
+        await plane.create(deployment(name, { namespace }));
+        await plane.create(binding(name, { namespace }));
+      }),
+    );
+    proxy.requests.length = 0;
+    const { stdout } = await karmada.start('status -A -o json').done;
+    const own = JSON.parse(stdout).items.filter(({ workload }) => workload.namespace === namespace);
+    assert.equal(own.length, total);
+    return proxy.requests.map(pathOf).sort();
+  }
+  const few = await requestsWith(3);
+  assert.deepEqual(await requestsWith(200), few);
+  assert.equal(few.filter((path) => path.endsWith('/works')).length, 1);
+});
