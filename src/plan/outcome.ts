@@ -4,6 +4,7 @@ import { Failure } from '../base/errors.ts';
 import {
   fieldAt,
   isSameJson,
+  mapAt,
   textAt,
   withoutNulls,
   type Json,
@@ -19,6 +20,7 @@ import {
 } from '../karmada/api/binding.ts';
 import { isSamePlacement } from '../karmada/api/targets.ts';
 import { isBuiltIn, NAMESPACE_TYPE } from '../kube/kinds.ts';
+import { HIDDEN } from '../kube/secrets.ts';
 import { whereaboutsOf } from '../propagation/attach.ts';
 import { claimOn } from '../propagation/claim.ts';
 import { idOf, namespaceIn, type ObjectId } from '../propagation/object-map.ts';
@@ -26,6 +28,7 @@ import { prune } from '../propagation/prune.ts';
 import { settingsOf } from '../propagation/refresh.ts';
 import { NO_WORKS, type HeldWork } from '../propagation/state/state.ts';
 import { referenceTo } from '../propagation/templates.ts';
+import { UNKNOWN_VALUES } from './change/edit.ts';
 import type { Replay, Trace } from './replay/replay.ts';
 
 export interface MemberOutcome {
@@ -134,6 +137,17 @@ function membersOf(replay: Replay, id: ObjectId, workload: Workload): MemberOutc
   });
 }
 
+function doubtsAbout({ action, dispatching, before, after }: MemberOutcome): string[] {
+  const revealsValue = () =>
+    Object.entries(mapAt(before, 'data')).some(
+      ([key, value]) => value === HIDDEN && (fieldAt(after, 'data', key) ?? HIDDEN) !== HIDDEN,
+    );
+  return [
+    ...(dispatching === 'resumed' ? [RESUMED] : []),
+    ...(action === 'update' && revealsValue() ? [UNKNOWN_VALUES] : []),
+  ];
+}
+
 function changedSettings(before: Binding | undefined, after: Binding | undefined): Difference[] {
   if (!before?.spec.placement || !after || before === after) return [];
   const [old, now] = [settingsOf(before), settingsOf(after)];
@@ -175,8 +189,9 @@ export function outcomeOf(replay: Replay, id: ObjectId): Outcome | undefined {
       ({ action, failure, dispatching }) =>
         action !== 'none' || failure || dispatching === 'resumed',
     );
-  const uncertainties = [...(trace?.uncertainties ?? [])];
-  if (members.some(({ dispatching }) => dispatching === 'resumed')) uncertainties.push(RESUMED);
+  const uncertainties = [
+    ...new Set([...(trace?.uncertainties ?? []), ...members.flatMap(doubtsAbout)]),
+  ];
   return {
     id,
     workload,

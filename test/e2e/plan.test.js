@@ -117,8 +117,9 @@ for (const [plural, isExact] of [
     const plan = JSON.parse(stdout);
     assert.deepEqual([code, actionsOf(itemNamed(plan, 'web')).member3], [0, 'create']);
     assert.match(stdout + stderr, new RegExp(`${plural} cannot be read`));
-    for (const [name, exact] of Object.entries(isExact))
+    for (const [name, exact] of Object.entries(isExact)) {
       assert.equal(itemNamed(plan, name).exact, exact, name);
+    }
   });
 }
 

@@ -155,6 +155,11 @@ const REFUSED = [
     /one of NoSchedule, NoExecute/,
     'effect',
   ],
+  [
+    workload('web', { metadata: { label: { a: 'b' } } }),
+    /metadata.label is not a field[^]*did you mean labels/,
+    'label:',
+  ],
   [workload('Web_1'), /metadata.name is not a valid name/, 'name: Web_1'],
   [workload('cart', { pod: { containers: null } }), /containers is missing/, 'containers'],
   [workload('cart', { spec: { selector: undefined } }), /spec.selector is missing/, 'spec'],

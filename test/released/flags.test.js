@@ -12,7 +12,7 @@ function declared(command, longName) {
   return Object.entries(flags).find(([key]) => `--${dashed(key)}` === longName)?.[1];
 }
 
-for (const recorded of ['flags-1.jsonl', 'flags-2.jsonl'].flatMap(readRecorded)) {
+for (const recorded of ['flags-1.jsonl', 'flags-2.jsonl', 'flags-3.jsonl'].flatMap(readRecorded)) {
   const { command, spellings, choices = [] } = recorded;
   test(`${command ?? 'any command'} takes ${spellings.join(', ')}`, async () => {
     const flag = declared(command, spellings[0]);

@@ -1,7 +1,6 @@
 // Turns a manifest into an edit: merges it with the live object, and refuses it where Karmada would.
-import { describeLocation, Failure, type Warn } from '../../base/errors.ts';
+import { Failure, type Warn } from '../../base/errors.ts';
 import {
-  describePath,
   fieldAt,
   isSameJson,
   listAt,
@@ -11,14 +10,13 @@ import {
   type Json,
   type JsonObject,
 } from '../../base/json.ts';
-import { didYouMean } from '../../base/text.ts';
 import { readCustomization, readStoredCustomization } from '../../interpreter/customization.ts';
 import { clusterSchema } from '../../karmada/api/cluster.ts';
 import { overridePolicySchema, policySchema } from '../../karmada/api/policy.ts';
 import { applyManifest, lastAppliedOf, withoutLastApplied } from '../../kube/apply/apply.ts';
 import { changedImmutableField } from '../../kube/apply/immutable.ts';
 import { apiVersionOf, type RawObject } from '../../kube/objects.ts';
-import { unknownFields, validate, ValidationFailure, type Schema } from '../../kube/schema.ts';
+import { validate, ValidationFailure, type Schema } from '../../kube/schema.ts';
 import { hasHiddenValues } from '../../kube/secrets.ts';
 import { clusterViolations } from '../../propagation/admission/cluster.ts';
 import { defaultedOverridePolicy, defaultedPolicy } from '../../propagation/admission/defaults.ts';
@@ -32,9 +30,10 @@ import {
 import type { Violation } from '../../propagation/admission/violation.ts';
 import type { PropagationState } from '../../propagation/state/state.ts';
 import { referenceTo } from '../../propagation/templates.ts';
-import { NEW_UID, roleOf, type Edit, type Stored } from './edit.ts';
+import { NEW_UID, roleOf, UNKNOWN_VALUES, type Edit, type Stored } from './edit.ts';
 import { asIfWritten } from './last-applied.ts';
-import { locationOf, refusalOf, type Written } from './written.ts';
+import { withKnownFields } from './unknown-fields.ts';
+import { refusalOf, type Written } from './written.ts';
 
 export interface Admission {
   state: PropagationState;
@@ -43,7 +42,7 @@ export interface Admission {
   isAbridged: boolean;
   /** The OpenAPI schema of a custom resource. */
   schema?: Json;
-  /** Whether an unknown field of a policy is only a warning. */
+  /** Whether an unknown field is only a warning. */
   isLenient: boolean;
   warn: Warn;
 }
@@ -56,25 +55,6 @@ function parsed<T>(schema: Schema<T>, object: RawObject, written: Written): T {
   const result = validate(schema, object);
   if (result instanceof ValidationFailure) throw refusalOf(written, result);
   return result;
-}
-
-function checkFields(
-  schema: Schema<unknown>,
-  written: Written,
-  { isLenient, warn }: Admission,
-): void {
-  const unknown = unknownFields(schema, written.object).filter(
-    ({ path: [field] }) => field !== 'metadata' && field !== 'status',
-  );
-  for (const { path, known } of unknown) {
-    const guess = didYouMean(String(path.at(-1)), known);
-    const hint = guess ?? `the fields there are ${known.join(', ')}; --validate=warn leaves it out`;
-    if (!isLenient) {
-      throw refusalOf(written, { path, problem: 'is not a field that Karmada has', hint });
-    }
-    const where = describeLocation(locationOf(written.manifest, path));
-    warn(`${where}: Karmada drops the field ${describePath(path)}${guess ? `; ${guess}` : ''}`);
-  }
 }
 
 function storedTemplate(merged: RawObject, written: Written, admission: Admission): Stored {
@@ -165,9 +145,7 @@ function uncertaintyOf(
   if (object.apiVersion !== apiVersionOf(resource)) {
     return `Karmada sees it as ${apiVersionOf(resource)}, to which its fields are not converted here`;
   }
-  if (live && hasHiddenValues(live)) {
-    return "the snapshot lacks the Secret's values, so whether they change is unknown";
-  }
+  if (live && hasHiddenValues(live)) return UNKNOWN_VALUES;
   const isExposed = ['NodePort', 'LoadBalancer'].includes(textAt(object, 'spec', 'type') ?? '');
   const lacksPort = listAt(object, 'spec', 'ports').some((port) => !fieldAt(port, 'nodePort'));
   const getsPorts = object.kind === 'Service' && isExposed && lacksPort && !live;
@@ -194,10 +172,9 @@ export function admit(written: Written, admission: Admission): Edit {
     ...metadataViolations(written.object),
     ...templateViolations(written.object),
   ]);
-  if (role === 'policy') checkFields(policySchema, written, admission);
-  if (role === 'override') checkFields(overridePolicySchema, written, admission);
 
-  const object = withField(written.object, ['apiVersion'], apiVersionOf(resource)) as RawObject;
+  const known = withKnownFields(written, admission);
+  const object = withField(known, ['apiVersion'], apiVersionOf(resource)) as RawObject;
   const hasOwnDefaults = role === 'policy' || role === 'override';
   const editWith = (lastApplied?: JsonObject): Edit => {
     const merged = applyManifest(object, live, { schema, hasOwnDefaults, lastApplied });

@@ -36,6 +36,9 @@ export type Edit = Stored & {
 export const NEW_UID = '00000000-0000-4000-8000-000000000000';
 export const OTHER_NEW_UID = '00000000-0000-4000-8000-000000000001';
 
+export const UNKNOWN_VALUES =
+  "the snapshot lacks the Secret's values, so whether they change is unknown";
+
 export const changesObject = ({ action }: Edit) => action !== 'none' && action !== 'touch';
 
 export function roleOf(type: ObjectType): Role {

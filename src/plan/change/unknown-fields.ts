@@ -1,0 +1,59 @@
+// The fields of a manifest that its kind does not have, where that can be told without a server.
+import { describeLocation, type Warn } from '../../base/errors.ts';
+import { describePath, withField, type JsonObject, type Path } from '../../base/json.ts';
+import { didYouMean } from '../../base/text.ts';
+import { overridePolicySchema, policySchema } from '../../karmada/api/policy.ts';
+import type { RawObject } from '../../kube/objects.ts';
+import { unknownFields, type Schema } from '../../kube/schema.ts';
+import { roleOf, type Role } from './edit.ts';
+import { locationOf, refusalOf, type Written } from './written.ts';
+
+const METADATA = [
+  'annotations',
+  'creationTimestamp',
+  'deletionGracePeriodSeconds',
+  'deletionTimestamp',
+  'finalizers',
+  'generateName',
+  'generation',
+  'labels',
+  'managedFields',
+  'name',
+  'namespace',
+  'ownerReferences',
+  'resourceVersion',
+  'selfLink',
+  'uid',
+];
+
+const SCHEMAS: Partial<Record<Role, Schema<unknown>>> = {
+  policy: policySchema,
+  override: overridePolicySchema,
+};
+
+function inPolicy(object: RawObject): { path: Path; known: string[] }[] {
+  const schema = SCHEMAS[roleOf(object)];
+  const found = schema ? unknownFields(schema, object) : [];
+  return found.filter(({ path: [field] }) => field !== 'metadata' && field !== 'status');
+}
+
+/** Throws at the first, as kubectl does, unless it is to warn of each. A policy's schema drops its own. */
+export function withKnownFields(
+  written: Written,
+  { isLenient, warn }: { isLenient: boolean; warn: Warn },
+): JsonObject {
+  const { object, manifest } = written;
+  const inMetadata = Object.keys(object.metadata)
+    .filter((key) => !METADATA.includes(key))
+    .map((key) => ({ path: ['metadata', key], known: METADATA }));
+  for (const { path, known } of [...inMetadata, ...inPolicy(object)]) {
+    const guess = didYouMean(String(path.at(-1)), known);
+    const hint = guess ?? `the fields there are ${known.join(', ')}; --validate=warn leaves it out`;
+    if (!isLenient) {
+      throw refusalOf(written, { path, problem: 'is not a field that Karmada has', hint });
+    }
+    const where = describeLocation(locationOf(manifest, path));
+    warn(`${where}: Karmada drops the field ${describePath(path)}${guess ? `; ${guess}` : ''}`);
+  }
+  return inMetadata.reduce<JsonObject>((each, { path }) => withField(each, path), object);
+}
