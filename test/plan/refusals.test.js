@@ -160,6 +160,7 @@ const REFUSED = [
     /metadata.label is not a field[^]*did you mean labels/,
     'label:',
   ],
+  [{ ...web, kind: 'deploymnet' }, /no kind deploymnet in apps[^]*did you mean Deployment/, 'kind'],
   [workload('Web_1'), /metadata.name is not a valid name/, 'name: Web_1'],
   [workload('cart', { pod: { containers: null } }), /containers is missing/, 'containers'],
   [workload('cart', { spec: { selector: undefined } }), /spec.selector is missing/, 'spec'],

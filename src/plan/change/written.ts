@@ -1,4 +1,5 @@
 // The objects of a change as their files have them, each in its namespace.
+import { distance } from 'fastest-levenshtein';
 import { describeLocation, Failure, type Location, type Warn } from '../../base/errors.ts';
 import {
   describePath,
@@ -15,10 +16,13 @@ import type { Fleet } from '../../karmada/fleet/fleet.ts';
 import { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import { describeKind } from '../../karmada/fleet/snapshot/kinds.ts';
 import type { Manifest } from '../../kube/files/manifests.ts';
-import { defines, isDefinition } from '../../kube/kinds.ts';
+import { defines, isDefinition, POD_DEPENDENCY_TYPES, WORKLOAD_TYPES } from '../../kube/kinds.ts';
 import { apiVersionOf, type RawObject, type Resource } from '../../kube/objects.ts';
 import type { Violation } from '../../propagation/admission/violation.ts';
 import { idOfObject, type ObjectId } from '../../propagation/object-map.ts';
+
+/** No other kind of its group is this close to one of the usual kinds. */
+const MAX_TYPOS = 2;
 
 export interface Written {
   id: ObjectId;
@@ -64,12 +68,25 @@ export function asObject(manifest: Manifest): RawObject {
   throw new Failure(message, { location: locationOf(manifest, missing) });
 }
 
+/** A snapshot does not know every kind, and takes a misspelt one for a new one. */
+function refuseMisspeltKind(manifest: Manifest, { apiVersion, kind }: RawObject): void {
+  const meant = [...WORKLOAD_TYPES, ...POD_DEPENDENCY_TYPES]
+    .filter((usual) => usual.apiVersion === apiVersion)
+    .find((usual) => distance(usual.kind.toLowerCase(), kind.toLowerCase()) <= MAX_TYPOS);
+  if (!meant || meant.kind === kind) return;
+  throw new Failure(`there is no kind ${kind} in ${apiVersion}`, {
+    location: locationOf(manifest, ['kind']),
+    hint: `did you mean ${meant.kind}?`,
+  });
+}
+
 async function resourceOf(
   manifest: Manifest,
   fleet: Fleet,
   definitions: RawObject[],
 ): Promise<Resource> {
   const object = asObject(manifest);
+  refuseMisspeltKind(manifest, object);
   if (definitions.some((each) => defines(each, object))) return describeKind(object, definitions);
   const resource = await fleet.resourceFor(object);
   if (resource && (!(fleet instanceof LiveFleet) || (await fleet.serves(object)))) return resource;
