@@ -36,19 +36,10 @@ function stepsTo(
   template: Template,
   rendering: Rendering | Failure | undefined,
 ): RenderStep[] {
-  const stages: [string, JsonObject][] =
-    rendering === undefined || rendering instanceof Failure
-      ? []
-      : [
-          ["the cluster's share", prune(rendering.revised)],
-          ...rendering.rules.map((rule): [string, JsonObject] => [
-            describeRule(rule),
-            prune(rule.after),
-          ]),
-        ];
-  const isGuess =
-    rendering !== undefined && !(rendering instanceof Failure) && rendering.guess !== undefined;
-  stages.push([isGuess ? "Karmada's rule for the kind" : STALE, manifest]);
+  const made = rendering instanceof Failure ? undefined : rendering;
+  const stages: [string, JsonObject][] = made ? [["the cluster's share", prune(made.revised)]] : [];
+  for (const rule of made?.rules ?? []) stages.push([describeRule(rule), prune(rule.after)]);
+  stages.push([made?.guess ? "Karmada's rule for the kind" : STALE, manifest]);
   return stages
     .map(([cause, after], index) => ({
       cause,

@@ -3,11 +3,11 @@ import type { Customization } from '../../interpreter/customization.ts';
 import type { Workload } from '../../karmada/api/binding.ts';
 import type { Cluster } from '../../karmada/api/cluster.ts';
 import type { OverridePolicy, Policy } from '../../karmada/api/policy.ts';
+import * as resources from '../../karmada/api/resources.ts';
 import { isOfKind, type ObjectType } from '../../kube/kinds.ts';
 import type { RawObject, Resource } from '../../kube/objects.ts';
 import type { ObjectId } from '../../propagation/object-map.ts';
 import { isTemplateKind, type Template } from '../../propagation/templates.ts';
-import * as resources from '../../karmada/api/resources.ts';
 
 /** What is stored afterwards. It is absent for a deletion. */
 export type Stored =

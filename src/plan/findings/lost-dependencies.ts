@@ -1,11 +1,11 @@
 // Pods that would go on running, or start, in a cluster that has lost something they refer to.
 import { groupBy } from '../../base/collections.ts';
 import { listed } from '../../base/text.ts';
-import { describeWorkload } from '../../karmada/api/binding.ts';
+import { describeWorkload, type Binding } from '../../karmada/api/binding.ts';
 import { groupKindOf, POD_DEPENDENCY_TYPES, type ObjectType } from '../../kube/kinds.ts';
 import { whereaboutsOf, type DependencyReference } from '../../propagation/attach.ts';
 import { declaredReferences } from '../../propagation/dependencies.ts';
-import { idOf, type ObjectId } from '../../propagation/object-map.ts';
+import { idOf, namespaceIn, type ObjectId } from '../../propagation/object-map.ts';
 import { builtInRulesFor } from '../../propagation/rules/built-in.ts';
 import type { Template } from '../../propagation/templates.ts';
 import type { Outcome } from '../outcome.ts';
@@ -32,37 +32,42 @@ function referencesOn({ state }: Replay, id: ObjectId, cluster: string): Depende
 const idOfReference = ({ name = '', ...reference }: DependencyReference) =>
   idOf({ ...reference, name });
 
-export function lostDependencies(replay: Replay, outcomes: readonly Outcome[]): Danger[] {
-  const lost = outcomes.filter(losesDependency);
-  const { state } = replay;
-  return [...groupBy(lost, ({ workload }) => workload.namespace ?? '')].flatMap(
-    ([namespace, inNamespace]) => {
-      const byId = new Map(inNamespace.map((outcome) => [outcome.id, outcome]));
-      return state.bindings.entries(namespace).flatMap(([id, binding]) => {
-        const clusters =
-          state.works.get(id)?.keys() ?? whereaboutsOf(binding).map(({ name }) => name);
-        const losses = [...clusters].flatMap((cluster) =>
-          referencesOn(replay, id, cluster).flatMap((reference) => {
-            const dependency = byId.get(idOfReference(reference));
-            const isLost = dependency?.members.some(
-              (each) => each.cluster === cluster && each.action === 'delete',
-            );
-            return dependency && isLost ? { cluster, dependency } : [];
-          }),
-        );
-        const { apiVersion, kind, name } = binding.spec.resource;
-        const workload = { apiVersion, kind, namespace, name };
-        return Array.from(
-          groupBy(losses, ({ dependency }) => dependency),
-          ([dependency, group]): Danger => ({
-            reason: 'LosesDependency',
-            message: `${describeWorkload(workload)} refers to ${describeWorkload(dependency.workload)}, which would be deleted from ${listed(group.map(({ cluster }) => cluster))}`,
-            workloads: [workload, dependency.workload],
-          }),
-        );
-      });
-    },
+const isDeletedFrom = ({ members }: Outcome, name: string) =>
+  members.some(({ cluster, action }) => cluster === name && action === 'delete');
+
+function lossesOf(
+  replay: Replay,
+  id: ObjectId,
+  binding: Binding,
+  lost: Map<ObjectId, Outcome>,
+): Danger[] {
+  const held = replay.state.works.get(id);
+  const clusters = held ? [...held.keys()] : whereaboutsOf(binding).map(({ name }) => name);
+  const losses = clusters.flatMap((cluster) =>
+    referencesOn(replay, id, cluster)
+      .flatMap((reference) => lost.get(idOfReference(reference)) ?? [])
+      .filter((dependency) => isDeletedFrom(dependency, cluster))
+      .map((dependency) => ({ cluster, dependency })),
   );
+  const { apiVersion, kind, namespace, name } = binding.spec.resource;
+  const workload = { apiVersion, kind, namespace, name };
+  const byDependency = groupBy(losses, ({ dependency }) => dependency.workload);
+  return Array.from(byDependency, ([dependency, group]) => {
+    const from = listed(group.map(({ cluster }) => cluster));
+    return {
+      reason: 'LosesDependency',
+      message: `${describeWorkload(workload)} refers to ${describeWorkload(dependency)}, which would be deleted from ${from}`,
+      workloads: [workload, dependency],
+    };
+  });
+}
+
+export function lostDependencies(replay: Replay, outcomes: readonly Outcome[]): Danger[] {
+  const lost = new Map(outcomes.filter(losesDependency).map((each) => [each.id, each]));
+  const namespaces = new Set([...lost.keys()].map(namespaceIn));
+  return [...namespaces]
+    .flatMap((namespace) => replay.state.bindings.entries(namespace))
+    .flatMap(([id, binding]) => lossesOf(replay, id, binding, lost));
 }
 
 /** For a cluster that is new to a workload: what it refers to, and Karmada does not send there. */

@@ -4,8 +4,14 @@ import { Failure } from '../../base/errors.ts';
 import { isSameJson, textAt, type JsonObject } from '../../base/json.ts';
 import { count, listed } from '../../base/text.ts';
 import { admits } from '../../karmada/api/affinity.ts';
-import { describeWorkload, isDivided, workloadOf, type Target } from '../../karmada/api/binding.ts';
-import { describeObject, rulesOf } from '../../karmada/api/policy.ts';
+import {
+  describeWorkload,
+  isDivided,
+  workloadOf,
+  type Binding,
+  type Target,
+} from '../../karmada/api/binding.ts';
+import { describeObject, rulesOf, type OverridePolicy } from '../../karmada/api/policy.ts';
 import { isNamespace } from '../../kube/kinds.ts';
 import { workTargetsOf } from '../../propagation/attach.ts';
 import type { ObjectId } from '../../propagation/object-map.ts';
@@ -126,13 +132,11 @@ export function retargetedBindings({ before, state }: Replay, edits: readonly Ed
     const old = edit.role === 'cluster' && before.clusters.get(edit.object.name);
     const now = state.clusters.get(edit.object.name);
     if (!old || !now) return [];
-    const retargeted = state.overrides
-      .values()
-      .filter((policy) =>
-        rulesOf(policy).some(
-          ({ targetCluster }) => admits(targetCluster, old) !== admits(targetCluster, now),
-        ),
+    const isRetargeted = (policy: OverridePolicy) =>
+      rulesOf(policy).some(
+        ({ targetCluster }) => admits(targetCluster, old) !== admits(targetCluster, now),
       );
+    const retargeted = state.overrides.values().filter(isRetargeted);
     return state.bindings.entries().flatMap(([id, binding]) => {
       const template = state.templates.get(id);
       const isThere = workTargetsOf(binding).some(({ name }) => name === edit.object.name);
@@ -143,21 +147,22 @@ export function retargetedBindings({ before, state }: Replay, edits: readonly Ed
   });
 }
 
+/** Whether rendering it now would give some member another manifest. */
+async function isStale({ state, interpreter }: Replay, id: ObjectId, binding: Binding) {
+  const template = state.templates.get(id);
+  if (!template || state.standIns.has(id)) return false;
+  const renderings = await renderAll(template, binding, state, interpreter);
+  return [...renderings].some(([cluster, rendering]) => {
+    const held = state.works.get(id)?.get(cluster)?.manifest;
+    return held && (rendering instanceof Failure || !isSameJson(prune(held), rendering.manifest));
+  });
+}
+
 export async function staleOverrides(replay: Replay, edits: readonly Edit[]): Promise<Surprise[]> {
-  const { state, interpreter } = replay;
   const workloads = [];
   for (const id of new Set(retargetedBindings(replay, edits))) {
-    const [template, binding] = [state.templates.get(id), state.bindings.get(id)];
-    if (!template || !binding || state.standIns.has(id)) continue;
-    const isStale = [...(await renderAll(template, binding, state, interpreter))].some(
-      ([cluster, rendering]) => {
-        const held = state.works.get(id)?.get(cluster)?.manifest;
-        return (
-          held && (rendering instanceof Failure || !isSameJson(prune(held), rendering.manifest))
-        );
-      },
-    );
-    if (isStale) workloads.push(workloadOf(binding));
+    const binding = replay.state.bindings.get(id);
+    if (binding && (await isStale(replay, id, binding))) workloads.push(workloadOf(binding));
   }
   if (workloads.length === 0) return [];
   const message = `${listed(workloads.map(describeWorkload))} would keep the old overrides for now, since a Cluster's edit renders nothing`;

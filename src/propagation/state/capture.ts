@@ -2,6 +2,7 @@
 import { groupBy } from '../../base/collections.ts';
 import type { Warn } from '../../base/errors.ts';
 import { isObject, listAt, mapAt, textAt, valuesAt, withField } from '../../base/json.ts';
+import * as resources from '../../karmada/api/resources.ts';
 import { manifestOf } from '../../karmada/api/work.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import { withoutLastApplied } from '../../kube/apply/apply.ts';
@@ -16,7 +17,6 @@ import type { KubeObject, RawObject, Resource } from '../../kube/objects.ts';
 import { HIDDEN, withoutSecretValues } from '../../kube/secrets.ts';
 import { isReservedNamespace, isTemplateKind } from '../templates.ts';
 import { Gap, listInScope } from './scope.ts';
-import * as resources from '../../karmada/api/resources.ts';
 
 export interface CapturedTemplates {
   objects: RawObject[];
@@ -47,6 +47,9 @@ function savedWebhooks(configuration: RawObject): RawObject {
   return { apiVersion, kind, metadata: { name: metadata.name }, webhooks };
 }
 
+/** The paths at or under a Secret's values, and that of the whole object. */
+const SECRET_VALUES = /^(\/(data|stringData)(\/|$)|$)/;
+
 /** An override that writes into a Secret holds its values. */
 function savedOverride(policy: RawObject): RawObject {
   const kinds = valuesAt(policy, 'spec.resourceSelectors.kind');
@@ -55,10 +58,7 @@ function savedOverride(policy: RawObject): RawObject {
   const patches = ['spec', 'spec.overrideRules']
     .flatMap((rule) => valuesAt(copy, `${rule}.overriders.plaintext`))
     .filter(isObject)
-    .filter(
-      (patch) =>
-        'value' in patch && /^(\/(data|stringData)(\/|$)|$)/.test(textAt(patch, 'path') ?? ''),
-    );
+    .filter((patch) => 'value' in patch && SECRET_VALUES.test(textAt(patch, 'path') ?? ''));
   if (patches.length === 0) return policy;
   for (const patch of patches) {
     const keys = Object.keys(mapAt(patch, 'value'));
