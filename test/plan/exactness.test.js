@@ -158,3 +158,14 @@ for (const [gates, message] of [
     assert.match(stderr, message);
   });
 }
+
+test('with bundled Lua, a claim that its pods no longer mount is a danger', async () => {
+  const volumes = [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }];
+  const fleet = await settled([
+    cloneSet({ pod: { volumes } }),
+    object('v1', 'PersistentVolumeClaim', 'data'),
+    policy('main', [cloneSet()], on('member1'), { propagateDeps: true }),
+  ]);
+  const plan = await planOf({ fleet, apply: [cloneSet()] });
+  assert.deepEqual([plan.dangers[0].reason, itemNamed(plan, 'data').exact], ['DeletesData', false]);
+});

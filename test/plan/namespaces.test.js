@@ -11,6 +11,7 @@ import {
   policy,
   reasonsOf,
   settled,
+  withChange,
   workload,
 } from '../support/plans.js';
 
@@ -38,4 +39,14 @@ test('what is preserved goes with its Namespace all the same', async () => {
   const given = [shop, web, { ...keeping, metadata: { name: 'main', namespace: 'shop' } }];
   const plan = await planOf({ given, remove: [shop] });
   assert.deepEqual(actionsOf(itemNamed(plan, 'web')), { member1: 'delete' });
+});
+
+test('a cluster that leaves or joins takes one line for all Namespaces', async () => {
+  const given = ['a', 'b', 'c'].map((name) => object('v1', 'Namespace', name));
+  const line = 'plan --remove-cluster member1 --add-cluster member4 --like member1';
+  const { stdout } = await withChange(line, { given });
+  assert.deepEqual(stdout.match(/.*Namespace.*/g), [
+    '  ✗ Namespaces a, b and c would be deleted from member1, with their data',
+    '3 Namespaces: created on member4, deleted from member1',
+  ]);
 });

@@ -216,3 +216,18 @@ for (const [reason, before, after] of [
     assert.deepEqual(reasonsOf([...dangers, ...surprises]), [reason]);
   });
 }
+
+test('a customization is no surprise when its workloads are edited with it', async () => {
+  const apply = [customization('health', web, HEALTH), workload('web', { replicas: 5 })];
+  assert.deepEqual((await planOf({ given, apply })).surprises, []);
+});
+
+test('an update that mounts a claim which is not sent along gets a warning', async () => {
+  const volumes = [{ name: 'data', persistentVolumeClaim: { claimName: 'other' } }];
+  const apply = [override('eu', [web], patch('add', '/spec/template/spec/volumes', volumes))];
+  const { items } = await planOf({ given, apply });
+  assert.match(
+    items[0].warnings.join(),
+    /PersistentVolumeClaim other, which Karmada does not send/,
+  );
+});

@@ -22,9 +22,29 @@ export interface Verdict {
   warnings: string[];
 }
 
+const deletedFrom = ({ members }: Outcome) =>
+  members.filter(({ action }) => action === 'delete').map(({ cluster }) => cluster);
+
+/** A cluster that leaves loses every Namespace, so those that go from the same clusters share one danger. */
+export function lostNamespaces(outcomes: readonly Outcome[]): Danger[] {
+  const lost = outcomes.filter(
+    (each) => isNamespace(each.workload) && deletedFrom(each).length > 0,
+  );
+  return Array.from(
+    groupBy(lost, (each) => listed(deletedFrom(each))),
+    ([clusters, group]) => {
+      const workloads = group.map(({ workload }) => workload);
+      const names = listed(workloads.map(({ name }) => name));
+      const [noun, their] = group.length > 1 ? ['Namespaces', 'their'] : ['Namespace', 'its'];
+      const message = `${noun} ${names} would be deleted from ${clusters}, with ${their} data`;
+      return { reason: 'DeletesData', message, workloads };
+    },
+  );
+}
+
 /** A claim that follows the workload has an outcome of its own, and is reported there. */
-export function lostData(outcome: Outcome, move: Plan, deletedFrom: string[]): Danger[] {
-  const leaving = deletedFrom.map((name) => ({ name, before: 0, after: undefined }));
+export function lostData(outcome: Outcome, move: Plan, left: string[]): Danger[] {
+  const leaving = left.map((name) => ({ name, before: 0, after: undefined }));
   // Only the direction of the change matters here.
   const shrinking = outcome.members
     .filter((member) => losesPods(outcome, member))
@@ -47,7 +67,7 @@ export function lostData(outcome: Outcome, move: Plan, deletedFrom: string[]): D
 function placementDangers(outcome: Outcome): Danger[] {
   const { members, unschedulable, after, trace } = outcome;
   const isNowhere = !members.some(({ hasWork }) => hasWork);
-  const lost = members.filter(({ action }) => action === 'delete').map(({ cluster }) => cluster);
+  const lost = deletedFrom(outcome);
   const isRefused = unschedulable !== undefined && trace?.isScheduled === true;
   if (isNowhere && (isRefused || (after.length > 0 && lost.length > 0))) {
     const fate =
@@ -100,16 +120,14 @@ function failedRule(outcome: Outcome): Danger[] {
 
 export function verdictOn(outcome: Outcome, move: Plan | undefined): Verdict {
   if (!move) return { dangers: failedRule(outcome), warnings: [] };
-  const deleted = outcome.members
-    .filter(({ action }) => action === 'delete')
-    .map(({ cluster }) => cluster);
+  const deleted = deletedFrom(outcome);
   // A Namespace goes to every member whatever its state, and has nothing to serve.
   const isPlaced = !outcome.isDeleted && !isNamespace(outcome.workload);
   const moves = isPlaced && !isSamePlacement(move.before, move.after);
   const verdict = moves ? checked(outcome, move) : { dangers: [], warnings: [] };
   return {
     dangers: [
-      ...lostData(outcome, move, deleted),
+      ...(isNamespace(outcome.workload) ? [] : lostData(outcome, move, deleted)),
       ...(outcome.isDeleted ? [] : placementDangers(outcome)),
       ...manifestDangers(outcome),
       ...failedRule(outcome),

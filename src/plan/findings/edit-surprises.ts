@@ -2,6 +2,7 @@
 import { groupBy } from '../../base/collections.ts';
 import { fieldAt, valuesAt, type Json } from '../../base/json.ts';
 import { didYouMean, listed } from '../../base/text.ts';
+import { isSameTarget, type Customization } from '../../interpreter/customization.ts';
 import { describeWorkload } from '../../karmada/api/binding.ts';
 import {
   describeObject,
@@ -139,6 +140,18 @@ function droppedReplicas(old: Template | undefined, now: Template): Surprise[] {
   ];
 }
 
+/** Whether the same change refreshes every workload of its kind, of those that were read. */
+function isFeltEverywhere(
+  { state, traces }: Replay,
+  customization: Customization | undefined,
+): boolean {
+  if (!customization) return false;
+  const targeted = state.bindings
+    .entries()
+    .filter(([, { spec }]) => isSameTarget(customization.target, spec.resource));
+  return targeted.length > 0 && targeted.every(([id]) => traces.get(id)?.isBindingChanged);
+}
+
 export function surprisesOfEdit(replay: Replay, edit: Edit): Surprise[] {
   if (!changesObject(edit)) return [];
   const subject = describeWorkload(edit.object);
@@ -157,6 +170,7 @@ export function surprisesOfEdit(replay: Replay, edit: Edit): Surprise[] {
       ];
     }
     case 'customization':
+      if (isFeltEverywhere(replay, edit.after)) return [];
       return surprise(
         'WakesNothing',
         'changes no workload until that is edited or scheduled again',

@@ -6,7 +6,7 @@ import type { ObjectId } from '../../propagation/object-map.ts';
 import type { Outcome } from '../outcome.ts';
 import type { Replay } from '../replay/replay.ts';
 import { asMove } from './as-move.ts';
-import { lostData, verdictOn } from './dangers.ts';
+import { lostData, lostNamespaces, verdictOn } from './dangers.ts';
 import type { Danger } from './finding.ts';
 import { lostDependencies, unsentDependencies } from './lost-dependencies.ts';
 import { overfilledClusters } from './overfilled.ts';
@@ -37,7 +37,7 @@ export async function judge(
   outcomes: readonly Outcome[],
   memberClaims: MemberClaimsReader,
 ): Promise<Judgement> {
-  const dangers: Danger[] = [];
+  const dangers = lostNamespaces(outcomes);
   const warnings = new Map<ObjectId, string[]>();
   for (const outcome of outcomes) {
     const passing = deletedInPassing(replay, outcome);

@@ -8,7 +8,7 @@ import { declaredReferences } from '../../propagation/dependencies.ts';
 import { idOf, namespaceIn, type ObjectId } from '../../propagation/object-map.ts';
 import { builtInRulesFor } from '../../propagation/rules/built-in.ts';
 import type { Template } from '../../propagation/templates.ts';
-import type { Outcome } from '../outcome.ts';
+import type { MemberOutcome, Outcome } from '../outcome.ts';
 import type { Replay } from '../replay/replay.ts';
 import type { Danger } from './finding.ts';
 
@@ -70,18 +70,34 @@ export function lostDependencies(replay: Replay, outcomes: readonly Outcome[]): 
     .flatMap(([id, binding]) => lossesOf(replay, id, binding, lost));
 }
 
-/** For a cluster that is new to a workload: what it refers to, and Karmada does not send there. */
+/** What a member's copy comes to refer to. The claims of a new copy are the safety check's concern. */
+function newReferences(
+  replay: Replay,
+  id: ObjectId,
+  { cluster, action, before }: MemberOutcome,
+): DependencyReference[] {
+  const references = () => referencesOn(replay, id, cluster).filter(({ name }) => name);
+  if (action === 'create') {
+    return references().filter(({ kind }) => kind !== 'PersistentVolumeClaim');
+  }
+  const old = before as Template | undefined;
+  const earlier = action === 'update' && old && builtInRulesFor(old).dependencies?.(old);
+  if (!earlier) return [];
+  const known = new Set(earlier.map(idOfReference));
+  return references().filter((each) => !known.has(idOfReference(each)));
+}
+
+/** What a workload comes to refer to in a cluster, and Karmada does not send there. */
 export function unsentDependencies(replay: Replay, { id, members }: Outcome): string[] {
-  const unsent = members
-    .filter(({ action }) => action === 'create')
-    .flatMap(({ cluster }) =>
-      referencesOn(replay, id, cluster).flatMap((reference) => {
-        const binding = replay.state.bindings.get(idOfReference(reference));
-        const isSent = whereaboutsOf(binding).some(({ name }) => name === cluster);
-        const isChecked = reference.kind !== 'PersistentVolumeClaim' && reference.name;
-        return isSent || !isChecked ? [] : { cluster, name: `${reference.kind} ${reference.name}` };
-      }),
+  const isSent = (reference: DependencyReference, cluster: string) =>
+    whereaboutsOf(replay.state.bindings.get(idOfReference(reference))).some(
+      ({ name }) => name === cluster,
     );
+  const unsent = members.flatMap((member) =>
+    newReferences(replay, id, member)
+      .filter((reference) => !isSent(reference, member.cluster))
+      .map(({ kind, name }) => ({ cluster: member.cluster, name: `${kind} ${name}` })),
+  );
   return Array.from(
     groupBy(unsent, ({ name }) => name),
     ([name, group]) =>

@@ -13,6 +13,7 @@ import {
 import { declaredReferences } from '../../propagation/dependencies.ts';
 import { idOf, idOfObject, type ObjectId } from '../../propagation/object-map.ts';
 import { bindingFor } from '../../propagation/refresh.ts';
+import { guessDependencies } from '../../propagation/rules/built-in.ts';
 import { UnseenRule } from '../../propagation/rules/interpreter.ts';
 import type { Template } from '../../propagation/templates.ts';
 import type { Replay } from './replay.ts';
@@ -31,10 +32,17 @@ async function referencesOf(replay: Replay, id: ObjectId, parent: Binding) {
   const wasRecorded =
     before.bindings.get(id)?.spec.propagateDeps &&
     isSameJson(template?.spec, before.templates.get(id)?.spec);
-  if (!wasRecorded) {
-    replay.doubt(id, answer instanceof UnseenRule ? answer.uncertainty : standIn?.reason);
-  }
-  return declaredReferences(parent);
+  const recorded = declaredReferences(parent);
+  if (wasRecorded) return recorded;
+  replay.doubt(id, answer instanceof UnseenRule ? answer.uncertainty : standIn?.reason);
+  if (!template || standIn) return recorded;
+
+  // What the guess explains of the record follows the edit, and the rest is kept.
+  const old = before.templates.get(id);
+  const explained = old ? guessDependencies(old) : [];
+  const isExplained = ({ kind, name }: DependencyReference) =>
+    explained.some((each) => each.kind === kind && each.name === name);
+  return [...recorded.filter((each) => !isExplained(each)), ...guessDependencies(template)];
 }
 
 function objectsOf(replay: Replay, id: ObjectId, reference: DependencyReference): Template[] {

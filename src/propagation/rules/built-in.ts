@@ -37,6 +37,11 @@ function ofPods(template: Template): DependencyReference[] {
   );
 }
 
+/** For a kind whose rule cannot be run. Most keep their pods where a Deployment does. */
+export function guessDependencies(template: Template): DependencyReference[] {
+  return ofPods({ ...template, apiVersion: 'apps/v1', kind: 'Deployment' } as Template);
+}
+
 function ofIngress(ingress: Template): DependencyReference[] {
   const { namespace } = ingress.metadata;
   const names = listAt(ingress, 'spec', 'tls').flatMap((each) => textAt(each, 'secretName') ?? []);

@@ -13,6 +13,7 @@ import {
   detailedWorkloads,
   type PlanView,
 } from './model.ts';
+import { describeNamespaces } from './namespaces.ts';
 
 /** GitHub refuses a longer comment. */
 const MAX_CHARACTERS = 65_536;
@@ -116,6 +117,10 @@ export function planComment(view: PlanView): string {
       'Not exact',
       listing(uncertainties, 'cause', budget, (text) => `- ${inlineText(shortened(text))}`),
     ),
-    ...section('Details', [...objectPieces(view, budget), ...workloadPieces(view, budget)]),
+    ...section('Details', [
+      ...objectPieces(view, budget),
+      ...budget.take(describeNamespaces(view.workloads), (text) => `- ${inlineText(text)}\n`),
+      ...workloadPieces(view, budget),
+    ]),
   ].join('\n');
 }

@@ -28,6 +28,7 @@ import {
   type PlanDisplay,
   type PlanView,
 } from './model.ts';
+import { describeNamespaces } from './namespaces.ts';
 
 /** Among more clusters than this, those where nothing changes are only counted. */
 const MAX_ROWS = 8;
@@ -203,6 +204,7 @@ export function planLines(view: PlanView): Line[] {
     ...section('Surprises', findingLines(surprises, toned('warn', '! '))),
     ...section('Objects', objects.map(objectLine)),
     ...detailedWorkloads(view).flatMap((planned) => workloadLines(planned, view)),
+    ...describeNamespaces(workloads).flatMap((text) => [line(text), []]),
     ...section(
       'Not exact',
       describeUncertainties(workloads).map((text) => line(text)),

@@ -8,6 +8,7 @@ import { changesObject, type Edit } from '../../plan/change/edit.ts';
 import type { Danger, Surprise } from '../../plan/findings/finding.ts';
 import type { ChangePlan, PlannedWorkload } from '../../plan/planner.ts';
 import type { Showing } from './manifests.ts';
+import { onlyFollowsClusters } from './namespaces.ts';
 
 export interface PlanDisplay extends Showing {
   showsAll: boolean;
@@ -88,7 +89,8 @@ export function planView(plan: ChangePlan, display: PlanDisplay): PlanView {
 
 /** One that is only in doubt has no more to show than its line under "Not exact". */
 export function detailedWorkloads({ workloads, showsAll }: PlanView): PlannedWorkload[] {
-  return workloads.filter(({ isChanged, landing }) => showsAll || isChanged || landing);
+  if (showsAll) return workloads;
+  return workloads.filter((each) => (each.isChanged || each.landing) && !onlyFollowsClusters(each));
 }
 
 export const changesAnything = ({ objects, workloads }: Totals) => objects + workloads > 0;
