@@ -1,0 +1,65 @@
+// Changes to dependencies and volume claims, and those that lose them.
+import * as written from './written.js';
+
+const { DEPLOYMENTS, byName, claim, configMap, deployment, duplicated, mounting } = written;
+const { policy, secret, statefulSet, weighted } = written;
+
+const following = (placement) => policy('main', DEPLOYMENTS, placement, { propagateDeps: true });
+
+export const DATA_CHANGES = {
+  async dependencies(run, [a, b, c], random) {
+    const settings = { configMapRef: { name: 'settings' } };
+    const web = (...envFrom) => deployment('web', 1, { envFrom });
+    const given = () => [
+      configMap('settings', { size: `${random.between(1, 1e6)}` }),
+      secret('token', { token: `${random.between(1, 1e6)}` }),
+    ];
+    await run.open(following(duplicated([a, b])));
+    await run.change({ apply: [...given(), web(settings, { secretRef: { name: 'token' } })] });
+    await run.change({ apply: given() });
+    await run.change({ apply: [following(duplicated([a, b, c]))] });
+    await run.change({ apply: [web(settings)] });
+    await run.change({ remove: [configMap('settings')], dangers: ['LosesDependency'] });
+  },
+
+  async 'mistyped-cluster'(run, [a]) {
+    await run.open(following(duplicated([a])));
+    await run.change({ apply: [claim('store'), deployment('web', 1, mounting('store'))] });
+    await run.change({
+      apply: [following(duplicated([a.replace('member', 'membr')]))],
+      dangers: ['DeletesData', 'NowhereToRun'],
+      surprises: ['UnknownCluster'],
+    });
+  },
+
+  async 'shared-claim'(run, [a, b]) {
+    const [web, api] = ['web', 'api'].map((name) => deployment(name, 1, mounting('store')));
+    await run.open(following(duplicated([a, b])));
+    await run.change({ apply: [claim('store'), web, api] });
+    await run.change({ remove: [api] });
+    await run.change({
+      apply: [deployment('web', 0, mounting('store'))],
+      dangers: ['DeletesData'],
+    });
+  },
+
+  async 'claim-templates'(run, [a, b], random) {
+    const retention = { whenDeleted: 'Delete', whenScaled: 'Delete' };
+    const cache = (replicas) => statefulSet('cache', replicas, retention);
+    const db = statefulSet('db', 3, undefined);
+    const main = (names) => policy('main', [byName(cache(0)), byName(db)], weighted(names));
+    await run.open(main([a, b]));
+    await run.change({ apply: [cache(random.between(5, 6)), db] });
+    await run.change({ apply: [cache(3)], dangers: ['DeletesData'] });
+    await run.change({ apply: [statefulSet('db', 3, undefined, { image: 'db:2' })] });
+    await run.change({ apply: [main([b])], dangers: ['DeletesData'] });
+  },
+
+  async preserved(run, [a, b], random) {
+    const objects = [written.service('web', random.between(1024, 9999)), claim('store')];
+    const spec = { preserveResourcesOnDeletion: true };
+    await run.open(policy('main', objects.map(byName), duplicated([a, b]), spec));
+    await run.change({ apply: objects });
+    await run.change({ remove: objects });
+  },
+};
