@@ -4,6 +4,7 @@ import { Failure } from '../base/errors.ts';
 import {
   fieldAt,
   isSameJson,
+  mapAt,
   textAt,
   withoutNulls,
   type Json,
@@ -18,14 +19,16 @@ import {
   type Workload,
 } from '../karmada/api/binding.ts';
 import { isSamePlacement } from '../karmada/api/targets.ts';
-import { isBuiltIn } from '../kube/kinds.ts';
+import { isBuiltIn, NAMESPACE_TYPE } from '../kube/kinds.ts';
+import { HIDDEN } from '../kube/secrets.ts';
 import { whereaboutsOf } from '../propagation/attach.ts';
 import { claimOn } from '../propagation/claim.ts';
-import type { ObjectId } from '../propagation/object-map.ts';
+import { idOf, namespaceIn, type ObjectId } from '../propagation/object-map.ts';
 import { prune } from '../propagation/prune.ts';
 import { settingsOf } from '../propagation/refresh.ts';
 import { NO_WORKS, type HeldWork } from '../propagation/state/state.ts';
 import { referenceTo } from '../propagation/templates.ts';
+import { UNKNOWN_VALUES } from './change/edit.ts';
 import type { Replay, Trace } from './replay/replay.ts';
 
 export interface MemberOutcome {
@@ -60,6 +63,9 @@ export interface Outcome {
   uncertainties: string[];
 }
 
+const RESUMED =
+  'members get every edit that waited while dispatching was suspended, and the Works do not show what those change';
+
 const ROLLS_OUT = ['Deployment', 'StatefulSet', 'DaemonSet'];
 
 /** A custom kind with a pod template is taken to roll it out. */
@@ -71,25 +77,23 @@ function restartsPods(workload: Workload, before: JsonObject, after: JsonObject)
   const isHeld =
     fieldAt(after, 'spec', 'paused') === true ||
     textAt(after, 'spec', 'updateStrategy', 'type') === 'OnDelete';
-  return rollsOut && !isHeld && !isSameJson(podsOf(before), podsOf(after));
+  const firstOrdinal = (manifest: JsonObject) =>
+    fieldAt(manifest, 'spec', 'ordinals', 'start') ?? 0;
+  const isRenumbered = firstOrdinal(before) !== firstOrdinal(after);
+  return rollsOut && (isRenumbered || (!isHeld && !isSameJson(podsOf(before), podsOf(after))));
 }
 
-function actionOf(
-  old: HeldWork | undefined,
-  now: HeldWork | undefined,
-  differs: boolean,
-): MemberOutcome['action'] {
+/** One cluster's Work before and after, and as it was when it was deleted, if it was. */
+type Versions = Record<'old' | 'now' | 'deleted', HeldWork | undefined>;
+
+function actionOf({ old, now, deleted }: Versions, differs: boolean): MemberOutcome['action'] {
   if (!old) return now ? 'create' : 'none';
-  if (!now) return old.isPreserved ? 'orphan' : 'delete';
+  if (!now) return (deleted ?? old).isPreserved ? 'orphan' : 'delete';
   return differs || now.isRewritten ? 'update' : 'none';
 }
 
-function memberOutcome(
-  workload: Workload,
-  cluster: string,
-  old?: HeldWork,
-  now?: HeldWork,
-): MemberOutcome {
+function memberOutcome(workload: Workload, cluster: string, versions: Versions): MemberOutcome {
+  const { old, now } = versions;
   const before = old?.manifest && prune(old.manifest);
   // One that is new has just been rendered, and so is pruned already.
   const after = now?.manifest === old?.manifest ? before : now?.manifest;
@@ -97,7 +101,7 @@ function memberOutcome(
   const resumed = old?.isSuspended && now ? 'resumed' : undefined;
   return {
     cluster,
-    action: actionOf(old, now, differs),
+    action: actionOf(versions, differs),
     before,
     after,
     hasWork: now !== undefined,
@@ -106,18 +110,42 @@ function memberOutcome(
   };
 }
 
+/** What is preserved goes all the same if its Namespace does. */
+function deletedWork({ traces }: Replay, id: ObjectId, cluster: string): HeldWork | undefined {
+  const work = traces.get(id)?.deletedFrom.get(cluster);
+  if (!work?.isPreserved) return work;
+  const namespace = traces.get(idOf({ ...NAMESPACE_TYPE, name: namespaceIn(id) }));
+  return { ...work, isPreserved: namespace?.deletedFrom.get(cluster)?.isPreserved ?? true };
+}
+
 function membersOf(replay: Replay, id: ObjectId, workload: Workload): MemberOutcome[] {
   const [old, now] = [
     replay.before.works.get(id) ?? NO_WORKS,
     replay.state.works.get(id) ?? NO_WORKS,
   ];
-  const renderings = replay.state.bindings.get(id) && replay.traces.get(id)?.renderings;
+  const trace = replay.traces.get(id);
+  const renderings = replay.state.bindings.get(id) && trace?.renderings;
   const clusters = new Set([...old.keys(), ...now.keys(), ...(renderings?.keys() ?? [])]);
   return [...clusters].sort(compareText).map((cluster) => {
     const rendering = renderings?.get(cluster);
-    const member = memberOutcome(workload, cluster, old.get(cluster), now.get(cluster));
+    const member = memberOutcome(workload, cluster, {
+      old: old.get(cluster),
+      now: now.get(cluster),
+      deleted: deletedWork(replay, id, cluster),
+    });
     return rendering instanceof Failure ? { ...member, failure: rendering } : member;
   });
+}
+
+function doubtsAbout({ action, dispatching, before, after }: MemberOutcome): string[] {
+  const revealsValue = () =>
+    Object.entries(mapAt(before, 'data')).some(
+      ([key, value]) => value === HIDDEN && (fieldAt(after, 'data', key) ?? HIDDEN) !== HIDDEN,
+    );
+  return [
+    ...(dispatching === 'resumed' ? [RESUMED] : []),
+    ...(action === 'update' && revealsValue() ? [UNKNOWN_VALUES] : []),
+  ];
 }
 
 function changedSettings(before: Binding | undefined, after: Binding | undefined): Difference[] {
@@ -161,7 +189,9 @@ export function outcomeOf(replay: Replay, id: ObjectId): Outcome | undefined {
       ({ action, failure, dispatching }) =>
         action !== 'none' || failure || dispatching === 'resumed',
     );
-  const uncertainties = [...(trace?.uncertainties ?? [])];
+  const uncertainties = [
+    ...new Set([...(trace?.uncertainties ?? []), ...members.flatMap(doubtsAbout)]),
+  ];
   return {
     id,
     workload,
@@ -186,6 +216,9 @@ export function outcomesOf(
   return [...new Set(ids)].sort(compareText).flatMap((id) => outcomeOf(replay, id) ?? []);
 }
 
+export const orphansOf = ({ members }: Outcome) =>
+  members.filter(({ action }) => action === 'orphan').map(({ cluster }) => cluster);
+
 /** Whether two runs leave a template the same. */
 export function isSameOutcome(a: Outcome, b: Outcome): boolean {
   const worksOf = ({ members }: Outcome) =>
@@ -194,6 +227,7 @@ export function isSameOutcome(a: Outcome, b: Outcome): boolean {
     isSameJson(a.policy.after, b.policy.after) &&
     isSamePlacement(a.after, b.after) &&
     Boolean(a.unschedulable) === Boolean(b.unschedulable) &&
+    isSameJson(orphansOf(a), orphansOf(b)) &&
     isSameJson(worksOf(a), worksOf(b))
   );
 }

@@ -1,11 +1,17 @@
 // The workloads that a change does not reach, or cuts off from later changes.
 import { groupBy, sumOf } from '../../base/collections.ts';
 import { Failure } from '../../base/errors.ts';
-import { isSameJson } from '../../base/json.ts';
+import { isSameJson, textAt, type JsonObject } from '../../base/json.ts';
 import { count, listed } from '../../base/text.ts';
 import { admits } from '../../karmada/api/affinity.ts';
-import { describeWorkload, isDivided, workloadOf, type Target } from '../../karmada/api/binding.ts';
-import { describeObject, rulesOf } from '../../karmada/api/policy.ts';
+import {
+  describeWorkload,
+  isDivided,
+  workloadOf,
+  type Binding,
+  type Target,
+} from '../../karmada/api/binding.ts';
+import { describeObject, rulesOf, type OverridePolicy } from '../../karmada/api/policy.ts';
 import { isNamespace } from '../../kube/kinds.ts';
 import { workTargetsOf } from '../../propagation/attach.ts';
 import type { ObjectId } from '../../propagation/object-map.ts';
@@ -15,11 +21,12 @@ import { selects } from '../../propagation/selectors.ts';
 import { whyNeverPropagated } from '../../propagation/templates.ts';
 import { predict } from '../../scheduler/predict.ts';
 import { changesObject, type Edit } from '../change/edit.ts';
+import { keepsOwnReplicas, replicasIn } from '../copies.ts';
 import type { Outcome } from '../outcome.ts';
 import type { Replay } from '../replay/replay.ts';
 import type { Surprise, SurpriseReason } from './finding.ts';
 
-/** `text` follows the names of the workloads, after a colon. */
+/** `text` follows the names of the workloads, and "would". */
 type Cause = { reason: SurpriseReason; text: string; hint?: string };
 
 const STAYS = 'what runs stays and looks healthy, but no later edit reaches it';
@@ -31,13 +38,13 @@ function causeOf(replay: Replay, outcome: Outcome, isEdited: boolean): Cause | u
   const never = whyNeverPropagated(template);
   if (never) {
     return isEdited
-      ? { reason: 'NotPropagated', text: `not propagated, since ${never}` }
+      ? { reason: 'NotPropagated', text: `not be propagated, since ${never}` }
       : undefined;
   }
 
   const decision = trace?.decision;
   if (decision?.outcome === 'MissingOverride') {
-    const text = `held up, since ${describeObject(decision.policy)} waits for the override ${listed(decision.names)}`;
+    const text = `be held up, since ${describeObject(decision.policy)} waits for the override ${listed(decision.names)}`;
     return {
       reason: 'MissingOverride',
       text,
@@ -45,7 +52,7 @@ function causeOf(replay: Replay, outcome: Outcome, isEdited: boolean): Cause | u
     };
   }
   if (decision?.outcome === 'StaleClaim') {
-    const text = `frozen, since ${describeObject(decision.policy)} no longer matches and keeps its claim; ${STAYS}`;
+    const text = `be frozen, since ${describeObject(decision.policy)} no longer matches and keeps its claim; ${STAYS}`;
     return {
       reason: 'Frozen',
       text,
@@ -59,13 +66,41 @@ function causeOf(replay: Replay, outcome: Outcome, isEdited: boolean): Cause | u
       : 'no policy matches';
     return {
       reason: 'Frozen',
-      text: `frozen, since ${cause}; ${STAYS}`,
+      text: `be frozen, since ${cause}; ${STAYS}`,
       hint: 'to take it off the members, delete it too',
     };
   }
   return isEdited && after.length === 0
-    ? { reason: 'NotPropagated', text: 'not propagated, since no policy matches' }
+    ? { reason: 'NotPropagated', text: 'not be propagated, since no policy matches' }
     : undefined;
+}
+
+/** A Work deletes only the object that it names at the time. */
+function renaming({ members }: Outcome): Cause | undefined {
+  const identityOf = (manifest: JsonObject) =>
+    ['namespace', 'name'].map((field) => textAt(manifest, 'metadata', field));
+  const renamed = members.filter(
+    ({ before, after }) => before && after && !isSameJson(identityOf(before), identityOf(after)),
+  );
+  if (renamed.length === 0) return undefined;
+  const clusters = listed(renamed.map(({ cluster }) => cluster));
+  return {
+    reason: 'Renamed',
+    text: `be created again on ${clusters}, since an override changes its name or namespace`,
+    hint: 'Karmada leaves the old object there, and it must be deleted by hand',
+  };
+}
+
+function retention({ members }: Outcome): Cause | undefined {
+  const ignoring = members
+    .filter(keepsOwnReplicas)
+    .filter(({ before, after }) => replicasIn(before) !== replicasIn(after));
+  if (ignoring.length === 0) return undefined;
+  return {
+    reason: 'KeepsReplicas',
+    text: `not be scaled on ${listed(ignoring.map(({ cluster }) => cluster))}`,
+    hint: 'with the label resourcetemplate.karmada.io/retain-replicas, each member keeps its own count',
+  };
 }
 
 export function surprisesOfWorkloads(
@@ -75,7 +110,8 @@ export function surprisesOfWorkloads(
 ): Surprise[] {
   const edited = new Set(edits.filter(changesObject).map(({ id }) => id));
   const found = outcomes.flatMap((outcome) => {
-    const cause = causeOf(replay, outcome, edited.has(outcome.id));
+    const cause =
+      causeOf(replay, outcome, edited.has(outcome.id)) ?? renaming(outcome) ?? retention(outcome);
     return cause ? { ...cause, workload: outcome.workload } : [];
   });
   return Array.from(groupBy(found, ({ text }) => text).values(), (group) => {
@@ -83,7 +119,7 @@ export function surprisesOfWorkloads(
     const workloads = group.map(({ workload }) => workload);
     return {
       reason,
-      message: `${listed(workloads.map(describeWorkload))} would be ${text}`,
+      message: `${listed(workloads.map(describeWorkload))} would ${text}`,
       workloads,
       hint,
     };
@@ -96,13 +132,11 @@ export function retargetedBindings({ before, state }: Replay, edits: readonly Ed
     const old = edit.role === 'cluster' && before.clusters.get(edit.object.name);
     const now = state.clusters.get(edit.object.name);
     if (!old || !now) return [];
-    const retargeted = state.overrides
-      .values()
-      .filter((policy) =>
-        rulesOf(policy).some(
-          ({ targetCluster }) => admits(targetCluster, old) !== admits(targetCluster, now),
-        ),
+    const isRetargeted = (policy: OverridePolicy) =>
+      rulesOf(policy).some(
+        ({ targetCluster }) => admits(targetCluster, old) !== admits(targetCluster, now),
       );
+    const retargeted = state.overrides.values().filter(isRetargeted);
     return state.bindings.entries().flatMap(([id, binding]) => {
       const template = state.templates.get(id);
       const isThere = workTargetsOf(binding).some(({ name }) => name === edit.object.name);
@@ -113,21 +147,22 @@ export function retargetedBindings({ before, state }: Replay, edits: readonly Ed
   });
 }
 
+/** Whether rendering it now would give some member another manifest. */
+async function isStale({ state, interpreter }: Replay, id: ObjectId, binding: Binding) {
+  const template = state.templates.get(id);
+  if (!template || state.standIns.has(id)) return false;
+  const renderings = await renderAll(template, binding, state, interpreter);
+  return [...renderings].some(([cluster, rendering]) => {
+    const held = state.works.get(id)?.get(cluster)?.manifest;
+    return held && (rendering instanceof Failure || !isSameJson(prune(held), rendering.manifest));
+  });
+}
+
 export async function staleOverrides(replay: Replay, edits: readonly Edit[]): Promise<Surprise[]> {
-  const { state, interpreter } = replay;
   const workloads = [];
   for (const id of new Set(retargetedBindings(replay, edits))) {
-    const [template, binding] = [state.templates.get(id), state.bindings.get(id)];
-    if (!template || !binding || state.standIns.has(id)) continue;
-    const isStale = [...(await renderAll(template, binding, state, interpreter))].some(
-      ([cluster, rendering]) => {
-        const held = state.works.get(id)?.get(cluster)?.manifest;
-        return (
-          held && (rendering instanceof Failure || !isSameJson(prune(held), rendering.manifest))
-        );
-      },
-    );
-    if (isStale) workloads.push(workloadOf(binding));
+    const binding = replay.state.bindings.get(id);
+    if (binding && (await isStale(replay, id, binding))) workloads.push(workloadOf(binding));
   }
   if (workloads.length === 0) return [];
   const message = `${listed(workloads.map(describeWorkload))} would keep the old overrides for now, since a Cluster's edit renders nothing`;

@@ -4,6 +4,7 @@ import { isSameJson } from '../../base/json.ts';
 import { count } from '../../base/text.ts';
 import { describeWorkload, type PolicyReference } from '../../karmada/api/binding.ts';
 import { changesBetween, type Change } from '../../karmada/api/targets.ts';
+import { replicasIn } from '../../plan/copies.ts';
 import type { Finding } from '../../plan/findings/finding.ts';
 import type { MemberOutcome, Outcome } from '../../plan/outcome.ts';
 import type { PlannedWorkload } from '../../plan/planner.ts';
@@ -18,10 +19,11 @@ import {
   type Span,
 } from '../../terminal/lines.ts';
 import { changeRows, warningLines } from '../move.ts';
-import { changedFields, manifestDiff, shownPair } from './manifests.ts';
+import { changedFields, manifestDiff, showingFor, shownPair } from './manifests.ts';
 import {
   describeTotals,
   describeUncertainties,
+  detailedWorkloads,
   type ObjectChange,
   type PlanDisplay,
   type PlanView,
@@ -64,15 +66,18 @@ function actionCell(member: MemberOutcome | undefined, change: Change, display: 
   const others = fields.filter(
     (path) => path !== 'spec.replicas' || change.before === change.after,
   );
+  const replicas = replicasIn(member.after);
+  const isOffShare = replicas !== undefined && replicas !== (change.after ?? replicas);
   return line(
     ACTIONS[action],
+    isOffShare && toned('warn', `, with ${count(replicas, 'replica')} in its manifest`),
     dispatching === 'suspended' && action !== 'none' && ' once dispatching resumes',
     restartsPods && toned('warn', ', restarts pods'),
     others.length > 0 && `: ${someOf(others)}`,
   );
 }
 
-function memberLines({ before, after, members }: Outcome, display: PlanDisplay): Line[] {
+function memberLines({ workload, before, after, members }: Outcome, display: PlanDisplay): Line[] {
   const byCluster = new Map(members.map((member) => [member.cluster, member]));
   const placed = changesBetween(before, after);
   const others = members.filter(({ cluster }) => !placed.some(({ name }) => name === cluster));
@@ -94,7 +99,7 @@ function memberLines({ before, after, members }: Outcome, display: PlanDisplay):
   const bars = hasReplicas ? changeRows(changes) : [];
   const rows = changes.map((change, index): Part[] => [
     ...(bars[index] ?? [change.name]),
-    actionCell(byCluster.get(change.name), change, display),
+    actionCell(byCluster.get(change.name), change, showingFor(workload, display)),
   ]);
   const quiet = all.length - changes.length;
   return [
@@ -142,11 +147,12 @@ export interface SharedDiff {
 }
 
 /** Clusters whose diffs are the same share one. */
-export function diffsOf({ members }: Outcome, display: PlanDisplay): SharedDiff[] {
+export function diffsOf({ workload, members }: Outcome, display: PlanDisplay): SharedDiff[] {
+  const showing = showingFor(workload, display);
   const diffs = members
     .filter(({ action }) => action !== 'none' && action !== 'orphan')
     .filter(({ action, before, after }) => action !== 'update' || (before && after))
-    .map((member) => ({ cluster: member.cluster, lines: manifestDiff(shownPair(member, display)) }))
+    .map((member) => ({ cluster: member.cluster, lines: manifestDiff(shownPair(member, showing)) }))
     .filter(({ lines }) => lines.length > 0);
   const groups = groupBy(diffs, ({ lines }) => lines.map(textOf).join('\n'));
   return Array.from(groups.values(), (group) => ({
@@ -196,7 +202,7 @@ export function planLines(view: PlanView): Line[] {
     ...section('Dangers', findingLines(dangers, toned('bad', '✗ '))),
     ...section('Surprises', findingLines(surprises, toned('warn', '! '))),
     ...section('Objects', objects.map(objectLine)),
-    ...workloads.flatMap((planned) => workloadLines(planned, view)),
+    ...detailedWorkloads(view).flatMap((planned) => workloadLines(planned, view)),
     ...section(
       'Not exact',
       describeUncertainties(workloads).map((text) => line(text)),
