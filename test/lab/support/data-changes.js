@@ -55,6 +55,15 @@ export const DATA_CHANGES = {
     await run.change({ apply: [main([b])], dangers: ['DeletesData'] });
   },
 
+  async 'overridden-count'(run, [a], random) {
+    const cache = statefulSet('cache', random.between(2, 3), { whenScaled: 'Delete' });
+    const plaintext = [{ path: '/spec/replicas', operator: 'replace', value: 1 }];
+    const smaller = written.override('smaller', byName(cache), written.rule([a], { plaintext }));
+    await run.open(policy('main', byName(cache), duplicated([a])));
+    await run.change({ apply: [cache] });
+    await run.change({ apply: [smaller], dangers: ['DeletesData'] });
+  },
+
   async preserved(run, [a, b], random) {
     const objects = [written.service('web', random.between(1024, 9999)), claim('store')];
     const spec = { preserveResourcesOnDeletion: true };

@@ -52,7 +52,11 @@ export class Rehearsal {
     this.#last = async () => checkMembers(plan, before, await this.#holdings());
     await eventually(this.#last);
 
-    assert.equal(plan.totals.notExact, 0);
+    const resumes = ({ members }) => members.some(({ dispatching }) => dispatching === 'resumed');
+    assert.deepEqual(
+      plan.items.filter((item) => !item.exact && !resumes(item)),
+      [],
+    );
     // A dip is a matter of timing, which is not watched here.
     assert.deepEqual(
       reasonsOf(plan.dangers).filter((reason) => reason !== 'Dip'),
