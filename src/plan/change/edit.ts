@@ -3,11 +3,11 @@ import type { Customization } from '../../interpreter/customization.ts';
 import type { Workload } from '../../karmada/api/binding.ts';
 import type { Cluster } from '../../karmada/api/cluster.ts';
 import type { OverridePolicy, Policy } from '../../karmada/api/policy.ts';
+import * as resources from '../../karmada/api/resources.ts';
 import { isOfKind, type ObjectType } from '../../kube/kinds.ts';
 import type { RawObject, Resource } from '../../kube/objects.ts';
 import type { ObjectId } from '../../propagation/object-map.ts';
 import { isTemplateKind, type Template } from '../../propagation/templates.ts';
-import * as resources from '../../karmada/api/resources.ts';
 
 /** What is stored afterwards. It is absent for a deletion. */
 export type Stored =
@@ -35,6 +35,9 @@ export type Edit = Stored & {
 /** The server picks the UID of a new object. Karmada breaks ties by it, and these break them both ways. */
 export const NEW_UID = '00000000-0000-4000-8000-000000000000';
 export const OTHER_NEW_UID = '00000000-0000-4000-8000-000000000001';
+
+export const UNKNOWN_VALUES =
+  "the snapshot lacks the Secret's values, so whether they change is unknown";
 
 export const changesObject = ({ action }: Edit) => action !== 'none' && action !== 'touch';
 

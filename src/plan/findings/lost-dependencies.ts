@@ -1,14 +1,14 @@
 // Pods that would go on running, or start, in a cluster that has lost something they refer to.
 import { groupBy } from '../../base/collections.ts';
 import { listed } from '../../base/text.ts';
-import { describeWorkload } from '../../karmada/api/binding.ts';
+import { describeWorkload, type Binding } from '../../karmada/api/binding.ts';
 import { groupKindOf, POD_DEPENDENCY_TYPES, type ObjectType } from '../../kube/kinds.ts';
 import { whereaboutsOf, type DependencyReference } from '../../propagation/attach.ts';
 import { declaredReferences } from '../../propagation/dependencies.ts';
-import { idOf, type ObjectId } from '../../propagation/object-map.ts';
+import { idOf, namespaceIn, type ObjectId } from '../../propagation/object-map.ts';
 import { builtInRulesFor } from '../../propagation/rules/built-in.ts';
 import type { Template } from '../../propagation/templates.ts';
-import type { Outcome } from '../outcome.ts';
+import type { MemberOutcome, Outcome } from '../outcome.ts';
 import type { Replay } from '../replay/replay.ts';
 import type { Danger } from './finding.ts';
 
@@ -32,51 +32,72 @@ function referencesOn({ state }: Replay, id: ObjectId, cluster: string): Depende
 const idOfReference = ({ name = '', ...reference }: DependencyReference) =>
   idOf({ ...reference, name });
 
-export function lostDependencies(replay: Replay, outcomes: readonly Outcome[]): Danger[] {
-  const lost = outcomes.filter(losesDependency);
-  const { state } = replay;
-  return [...groupBy(lost, ({ workload }) => workload.namespace ?? '')].flatMap(
-    ([namespace, inNamespace]) => {
-      const byId = new Map(inNamespace.map((outcome) => [outcome.id, outcome]));
-      return state.bindings.entries(namespace).flatMap(([id, binding]) => {
-        const clusters =
-          state.works.get(id)?.keys() ?? whereaboutsOf(binding).map(({ name }) => name);
-        const losses = [...clusters].flatMap((cluster) =>
-          referencesOn(replay, id, cluster).flatMap((reference) => {
-            const dependency = byId.get(idOfReference(reference));
-            const isLost = dependency?.members.some(
-              (each) => each.cluster === cluster && each.action === 'delete',
-            );
-            return dependency && isLost ? { cluster, dependency } : [];
-          }),
-        );
-        const { apiVersion, kind, name } = binding.spec.resource;
-        const workload = { apiVersion, kind, namespace, name };
-        return Array.from(
-          groupBy(losses, ({ dependency }) => dependency),
-          ([dependency, group]): Danger => ({
-            reason: 'LosesDependency',
-            message: `${describeWorkload(workload)} refers to ${describeWorkload(dependency.workload)}, which would be deleted from ${listed(group.map(({ cluster }) => cluster))}`,
-            workloads: [workload, dependency.workload],
-          }),
-        );
-      });
-    },
+const isDeletedFrom = ({ members }: Outcome, name: string) =>
+  members.some(({ cluster, action }) => cluster === name && action === 'delete');
+
+function lossesOf(
+  replay: Replay,
+  id: ObjectId,
+  binding: Binding,
+  lost: Map<ObjectId, Outcome>,
+): Danger[] {
+  const held = replay.state.works.get(id);
+  const clusters = held ? [...held.keys()] : whereaboutsOf(binding).map(({ name }) => name);
+  const losses = clusters.flatMap((cluster) =>
+    referencesOn(replay, id, cluster)
+      .flatMap((reference) => lost.get(idOfReference(reference)) ?? [])
+      .filter((dependency) => isDeletedFrom(dependency, cluster))
+      .map((dependency) => ({ cluster, dependency })),
   );
+  const { apiVersion, kind, namespace, name } = binding.spec.resource;
+  const workload = { apiVersion, kind, namespace, name };
+  const byDependency = groupBy(losses, ({ dependency }) => dependency.workload);
+  return Array.from(byDependency, ([dependency, group]) => {
+    const from = listed(group.map(({ cluster }) => cluster));
+    return {
+      reason: 'LosesDependency',
+      message: `${describeWorkload(workload)} refers to ${describeWorkload(dependency)}, which would be deleted from ${from}`,
+      workloads: [workload, dependency],
+    };
+  });
 }
 
-/** For a cluster that is new to a workload: what it refers to, and Karmada does not send there. */
+export function lostDependencies(replay: Replay, outcomes: readonly Outcome[]): Danger[] {
+  const lost = new Map(outcomes.filter(losesDependency).map((each) => [each.id, each]));
+  const namespaces = new Set([...lost.keys()].map(namespaceIn));
+  return [...namespaces]
+    .flatMap((namespace) => replay.state.bindings.entries(namespace))
+    .flatMap(([id, binding]) => lossesOf(replay, id, binding, lost));
+}
+
+/** What a member's copy comes to refer to. The claims of a new copy are the safety check's concern. */
+function newReferences(
+  replay: Replay,
+  id: ObjectId,
+  { cluster, action, before }: MemberOutcome,
+): DependencyReference[] {
+  const references = () => referencesOn(replay, id, cluster).filter(({ name }) => name);
+  if (action === 'create') {
+    return references().filter(({ kind }) => kind !== 'PersistentVolumeClaim');
+  }
+  const old = before as Template | undefined;
+  const earlier = action === 'update' && old && builtInRulesFor(old).dependencies?.(old);
+  if (!earlier) return [];
+  const known = new Set(earlier.map(idOfReference));
+  return references().filter((each) => !known.has(idOfReference(each)));
+}
+
+/** What a workload comes to refer to in a cluster, and Karmada does not send there. */
 export function unsentDependencies(replay: Replay, { id, members }: Outcome): string[] {
-  const unsent = members
-    .filter(({ action }) => action === 'create')
-    .flatMap(({ cluster }) =>
-      referencesOn(replay, id, cluster).flatMap((reference) => {
-        const binding = replay.state.bindings.get(idOfReference(reference));
-        const isSent = whereaboutsOf(binding).some(({ name }) => name === cluster);
-        const isChecked = reference.kind !== 'PersistentVolumeClaim' && reference.name;
-        return isSent || !isChecked ? [] : { cluster, name: `${reference.kind} ${reference.name}` };
-      }),
+  const isSent = (reference: DependencyReference, cluster: string) =>
+    whereaboutsOf(replay.state.bindings.get(idOfReference(reference))).some(
+      ({ name }) => name === cluster,
     );
+  const unsent = members.flatMap((member) =>
+    newReferences(replay, id, member)
+      .filter((reference) => !isSent(reference, member.cluster))
+      .map(({ kind, name }) => ({ cluster: member.cluster, name: `${kind} ${name}` })),
+  );
   return Array.from(
     groupBy(unsent, ({ name }) => name),
     ([name, group]) =>
