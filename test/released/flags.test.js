@@ -12,7 +12,9 @@ function declared(command, longName) {
   return Object.entries(flags).find(([key]) => `--${dashed(key)}` === longName)?.[1];
 }
 
-for (const recorded of ['flags-1.jsonl', 'flags-2.jsonl', 'flags-4.jsonl'].flatMap(readRecorded)) {
+const RELEASES = [1, 2, 3, 4].map((number) => `flags-${number}.jsonl`);
+
+for (const recorded of RELEASES.flatMap(readRecorded)) {
   const { command, spellings, choices = [] } = recorded;
   test(`${command ?? 'any command'} takes ${spellings.join(', ')}`, async () => {
     const flag = declared(command, spellings[0]);
