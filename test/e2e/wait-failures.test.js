@@ -67,8 +67,12 @@ test('a refusal of the version before does not fail the edit that mends it', asy
   await karmada.edit([NEW_WEB, WEB_POLICY]);
   const wait = waiting(karmada.start, 'deploy/web');
   await wait.waitsFor(/denied/);
-  await karmada.play(...STAGES);
-  assert.equal((await wait.ends()).code, 0);
+  // The member must get its time to answer from when the new Work is there.
+  await karmada.play('bind', 'schedule', 'render');
+  await wait.waitsFor(/denied/, 4000);
+  await karmada.play('apply', 'report');
+  const { code, stderr } = await wait.ends();
+  assert.equal(code, 0, stderr);
 });
 
 test('what may yet mend gets the whole --timeout, and then the status', async (t) => {
