@@ -15,8 +15,6 @@ const STATES = {
   'Deployment web': 'Ready',
   'StatefulSet store': 'Ready',
   'Job report': 'Complete',
-  [`ConfigMap ${CONFIG}`]: 'Ready',
-  [`PersistentVolumeClaim ${CLAIM}`]: 'Ready',
   'Secret token': 'Ready',
   'Service web': 'Ready',
   'Service door': 'Ready',
@@ -32,9 +30,11 @@ await installWidgets(stage.lab, ...MEMBERS);
 async function populate(site) {
   const web = workloads.deployment('web', 4, CONFIG, CLAIM);
   const everywhere = duplicated(...MEMBERS);
+  // Karmada cannot update a claim whose class the member has filled in.
+  const claim = workloads.claim();
   await site.create(
     workloads.configMap(),
-    workloads.claim(),
+    { ...claim, spec: { ...claim.spec, storageClassName: 'lab' } },
     imageOverride(web, 'member2', 'mirror/app:1'),
     override(widget('gadget'), 'member1', '/spec/size', 2),
   );
@@ -69,6 +69,8 @@ stage.together('a healthy fleet', (scenario) => {
   scenario('healthy', 'has no problem, live or from a snapshot', async ({ site, user }) => {
     await populate(site);
     await eventually(() => assertHealthy(user));
+    // A dependency that is well is listed only when it is named.
+    await user.succeeds(`status configmap/${CONFIG} pvc/${CLAIM} --exit-code`, CONFIG, CLAIM);
     const { output } = await user.succeeds('wait --all --timeout 1m');
     assert.doesNotMatch(output, /Warning/i);
 

@@ -17,11 +17,11 @@ const stage = await Stage.open({
 });
 await installWidgets(stage.lab, 'member1');
 
-async function assertOnScreen(site, { state, cluster }, names) {
+async function assertOnScreen(site, { cluster }, names) {
   const screen = await Screen.open(site);
   const log = path.join(site.lab.directory, 'log', `${site.namespace}.log`);
   try {
-    appendFileSync(log, await screen.shows('web', state, cluster ?? state));
+    appendFileSync(log, await screen.shows('web', cluster ?? 'NoPolicy'));
     await screen.press('Enter');
     appendFileSync(log, await screen.shows(...names));
   } finally {

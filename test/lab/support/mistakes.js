@@ -31,8 +31,7 @@ export const MISTAKES = {
       await site.lab.api().create(namespace('elsewhere'), stray);
       await site.create(web());
     },
-    // Other scenarios' policies select a `web` too, and any of them is such a miss.
-    expected: { state: 'NotPropagated', reason: 'NoPolicy', words: ['PropagationPolicy'] },
+    expected: { state: 'NotPropagated', reason: 'NoPolicy', words: ['elsewhere/stray'] },
   },
   orphaned: {
     title: 'a deleted policy',
@@ -117,9 +116,11 @@ export const MISTAKES = {
     title: 'a member stuck on an old image',
     async plant(site) {
       await startWeb(site);
-      await site.create(override(web(), 'member2', '/spec/replicas', -1));
+      await site.create(
+        override(web(), 'member2', '/spec/template/spec/containers/0/name', 'Not_Valid'),
+      );
       await setImage(site, 'app:2');
     },
-    expected: { state: 'Failed', reason: 'ApplyFailed', cluster: 'member2', words: ['replicas'] },
+    expected: { state: 'Failed', reason: 'ApplyFailed', cluster: 'member2', words: ['Not_Valid'] },
   },
 };
