@@ -47,10 +47,10 @@ async function assertNamed({ site, user }, expected, type = 'deployment') {
 }
 
 stage.together('a mistake is named', (scenario) => {
-  for (const [namespace, { title, type, plant, expected }] of Object.entries(MISTAKES)) {
-    scenario(namespace, title, async (actors) => {
-      await plant(actors.site);
-      await assertNamed(actors, expected, type);
+  for (const [namespace, mistake] of Object.entries(MISTAKES)) {
+    scenario(namespace, mistake.title, async (actors) => {
+      await mistake.plant(actors.site);
+      await assertNamed(actors, mistake.expected, mistake.type);
     });
   }
 });

@@ -112,8 +112,9 @@ export class Subject {
     const isAboutConfig = line.includes(CONFIG) || line.startsWith('-f');
     for (const { member, workload, config, pods } of copies) {
       const isTarget = this.members.includes(member);
-      if (isAboutConfig)
+      if (isAboutConfig) {
         assert.equal(config?.data.level, isTarget ? this.level : undefined, member);
+      }
       if (!isTarget) assert.equal(workload, undefined, `${member} still has it`);
       if (!workload) continue;
       const image = (member === 'member1' && this.overridden) || this.image;
