@@ -11,6 +11,7 @@ const STEPS = [
   `interpret ${RULES} --check`,
   `interpret ${RULES} --operation InterpretReplica ${DESIRED}`,
   'rules test examples/rules --coverage',
+  `status ${FLEET}`,
   `why deployment/api ${FLEET}`,
   `rebalance --all --dry-run ${FLEET}`,
   `failover simulate --cluster member1 ${FLEET}`,

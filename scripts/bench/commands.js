@@ -118,4 +118,16 @@ export async function benchPlans() {
   }
 }
 
+export async function benchStatus() {
+  const fleet = ['-A', '--snapshot', saved('propagated.json', propagatedFleetOf(5000))];
+  const { preview, json, text } = await race(3, {
+    preview: [BINARY, 'rebalance', '--all', '--dry-run', '-o', 'json', ...fleet],
+    json: [BINARY, 'status', '-o', 'json', ...fleet],
+    text: [BINARY, 'status', ...fleet],
+  });
+  report('The status of 5,000 workloads, as JSON', json, preview.time, 'the preview');
+  report('The same, as text', text, preview.time, "the preview's JSON");
+  console.log(`  ${lastLineOf('text')}`);
+}
+
 const lastLineOf = (name) => readFileSync(inFolder(name), 'utf8').trimEnd().split('\n').at(-1);

@@ -8,10 +8,10 @@ import { armed, binding, cluster, healthy } from '../../test/support/objects.js'
 import { answer, startProxy } from '../../test/support/proxy.js';
 import { directoryWith, eventually } from '../../test/support/run.js';
 import { BINARY, median, peakMebibytes } from './measure.js';
+import { servePage } from './pages.js';
 
 const MEMBER_DELAY = 50;
 const ROUNDS = 4;
-const PAGE = 500;
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const seconds = (milliseconds) => `${(milliseconds / 1000).toFixed(1)} s`;
@@ -20,15 +20,6 @@ function stored(object, resourceVersion = '1') {
   const { metadata } = object;
   const uid = metadata.name;
   return { ...object, metadata: { ...metadata, generation: 1, resourceVersion, uid } };
-}
-
-function servePage(items, { searchParams }, response) {
-  const first = Number(searchParams.get('continue'));
-  const next = first + PAGE < items.length ? String(first + PAGE) : undefined;
-  return answer(response, 200, {
-    metadata: { resourceVersion: '1', continue: next },
-    items: items.slice(first, first + PAGE).map((item) => stored(item)),
-  });
 }
 
 /** Runs a controller over the lists, and prints what `observe` says of it. */
@@ -40,7 +31,7 @@ async function measure(plane, command, lists, intercept, observe) {
     const url = new URL(request.url, 'https://proxy');
     const plural = url.pathname.split('/').at(-1);
     if (request.method !== 'GET' || !lists[plural]) return intercept(request, url, response);
-    if (!url.searchParams.has('watch')) return servePage(lists[plural], url, response);
+    if (!url.searchParams.has('watch')) return servePage(lists[plural], url, response, stored);
     response.writeHead(200).flushHeaders();
     watches[plural] = response;
     return true;

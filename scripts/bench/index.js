@@ -1,13 +1,18 @@
 // Prints the figures of docs/performance.md. Name some of the benchmarks to run only those.
 import { withControlPlane } from '../with-control-plane.js';
-import { benchInterpret, benchPlans, benchPreviews } from './commands.js';
+import { benchInterpret, benchPlans, benchPreviews, benchStatus } from './commands.js';
 import { benchAutoscaler, benchFailover } from './controllers.js';
 import { benchLimits } from './limits.js';
+import { benchStatusRequests } from './requests.js';
 
 const BENCHMARKS = {
   interpret: benchInterpret,
   preview: benchPreviews,
   plan: benchPlans,
+  async status() {
+    await withControlPlane(benchStatusRequests);
+    await benchStatus();
+  },
   limits: benchLimits,
   failover: () => withControlPlane(benchFailover),
   fhpa: () => withControlPlane(benchAutoscaler),
