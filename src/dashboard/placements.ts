@@ -4,7 +4,7 @@ import type { KarmadaVersion } from '../karmada/api/version.ts';
 import { BindingCache } from '../karmada/fleet/binding-cache.ts';
 import type { FleetWatches } from '../karmada/fleet/watches.ts';
 import { observationOf, type Observation } from '../moves/observation.ts';
-import { watchClusterState, type ClusterState } from '../scheduler/cluster-state.ts';
+import { watchClusterState, type ClusterState, isLeftOutOf } from '../scheduler/cluster-state.ts';
 import { noticeFor } from './notices.ts';
 
 /** Computes again only when one of the inputs is another object. */
@@ -41,9 +41,11 @@ export class Placements {
     );
   }
 
-  /** Undefined until the clusters are known, and for a user who may not list them. */
+  /** Undefined until the clusters are known, and for a user or a file that has none to show. */
   clusterState(): ClusterState | undefined {
-    return noticeFor(this.watches, CLUSTERS) === undefined ? this.watchedClusterState() : undefined;
+    if (noticeFor(this.watches, CLUSTERS) !== undefined) return undefined;
+    const state = this.watchedClusterState();
+    return isLeftOutOf(this.watches.fleet, state) ? undefined : state;
   }
 
   /** Works something out when it is asked for, and again only after the clusters have changed. */

@@ -14,6 +14,7 @@ import { workSettingsOf } from '../propagation/state/stand-ins.ts';
 import { whyNeverPropagated } from '../propagation/templates.ts';
 import type { Facts, Surroundings } from './facts.ts';
 import { problem, type Problem } from './problem.ts';
+import { isElsewhere } from './stray-policies.ts';
 
 const FROZEN = 'its old copies run on, and no edit reaches them';
 
@@ -27,14 +28,25 @@ export function onlyFollows(binding: Binding | undefined): boolean {
   );
 }
 
-function noPolicy({ template, binding }: Facts, { allPolicies }: Surroundings): Problem {
+/** What has had a binding has had a policy in the right namespace. */
+export function nearMisses({ template, binding }: Facts, { state, strayPolicies }: Surroundings) {
+  const strays = binding ? [] : strayPolicies.filter((each) => isElsewhere(each, template));
+  return policiesNear(template, [
+    ...state.policies.reaching(template.metadata.namespace),
+    ...strays,
+  ]);
+}
+
+function noPolicy(facts: Facts, surroundings: Surroundings): Problem {
+  const { template, binding } = facts;
   const never = whyNeverPropagated(template);
   if (never) return problem('NoPolicy', 'claim', `no policy can select it, since ${never}`);
-  const [miss] = policiesNear(template, allPolicies);
+  const [miss] = nearMisses(facts, surroundings);
   const near = miss && `${describeObject(miss.subject)} ${miss.difference}`;
   if (binding?.spec.clusters?.length) {
     const hint = near ?? 'its policy was deleted or edited; restore that, or delete the workload';
-    return problem('NoPolicy', 'claim', `no policy selects it any more; ${FROZEN}`, hint);
+    const frozen = problem('NoPolicy', 'claim', `no policy selects it any more; ${FROZEN}`, hint);
+    return { ...frozen, gist: 'its old copies are frozen' };
   }
   if (near) {
     const hint = 'mend that selector, or the workload';

@@ -3,9 +3,8 @@ import { describeWorkload } from '../karmada/api/binding.ts';
 import { describeObject, priorityOf } from '../karmada/api/policy.ts';
 import { advantageOf, contendersFor, outranks, type Contender } from '../propagation/choice.ts';
 import { isClaimedBy } from '../propagation/claim.ts';
-import { policiesNear } from '../propagation/near-misses.ts';
 import { RANK, type Rank } from '../propagation/selectors.ts';
-import { onlyFollows } from './claim-link.ts';
+import { nearMisses, onlyFollows } from './claim-link.ts';
 import type { WorkloadStatus } from './diagnose.ts';
 import type { Surroundings } from './facts.ts';
 
@@ -50,7 +49,7 @@ function whyItCameTooLate({ policy }: Contender, holder: Contender['policy']): s
 
 export function claimStory(
   { facts, policy: claim }: WorkloadStatus,
-  { state, allPolicies }: Surroundings,
+  surroundings: Surroundings,
 ): PolicyVerdict[] {
   const { template, decision, binding } = facts;
   if (!decision) {
@@ -58,15 +57,13 @@ export function claimStory(
   }
   const { policy } = decision;
   if (!policy) {
-    const misses = onlyFollows(binding)
-      ? []
-      : policiesNear(template, allPolicies).slice(0, MAX_MISSES);
+    const misses = onlyFollows(binding) ? [] : nearMisses(facts, surroundings).slice(0, MAX_MISSES);
     return misses.map(({ subject, difference }) => ({
       role: 'miss',
       text: `${describeObject(subject)} ${difference}`,
     }));
   }
-  const contenders = contendersFor(template, state);
+  const contenders = contendersFor(template, surroundings.state);
   const position = contenders.findIndex((each) => each.policy === policy);
   const holder = contenders[position];
   const holds = isClaimedBy(template, policy) ? 'holds it' : 'is next to claim it';

@@ -9,6 +9,7 @@ import {
   type Binding,
   type Target,
 } from '../karmada/api/binding.ts';
+import { groupKindOf } from '../kube/kinds.ts';
 import { isDispatchingSuspended } from '../moves/holds.ts';
 import { OverrideFailure, type AppliedRule } from '../propagation/overrides/apply.ts';
 import type { Rendering } from '../propagation/render.ts';
@@ -96,15 +97,22 @@ function staleWork(
   );
 }
 
-function applyHint({ facts, surroundings, cluster }: Subject): string {
+function applyHint({ facts, surroundings, cluster, status }: Subject): string {
   const { resource, conflictResolution } = facts.binding.spec;
   const api = apiName(resource.apiVersion, resource.kind);
   if (surroundings.clusterState?.members.get(cluster)?.apis.has(api) === false) {
     return `${cluster} does not serve ${api}; install or propagate its CRD there`;
   }
+  // Only an object that Karmada manages has its status collected.
+  const isManaged = status !== undefined;
+  const isClaim = groupKindOf(resource) === 'PersistentVolumeClaim';
+  if (isManaged && isClaim && textAt(facts.template, 'spec', 'storageClassName') === undefined) {
+    return "name the member's default class in storageClassName, since Karmada's updates unset it";
+  }
   const takeOver =
+    !isManaged &&
     conflictResolution !== 'Overwrite' &&
-    'to take over an object that is there already, set conflictResolution: Overwrite';
+    'if the name is taken there, conflictResolution: Overwrite replaces that object';
   const hasNodePorts = valuesAt(facts.template, 'spec.ports.nodePort').length > 0;
   const ports =
     hasNodePorts &&
@@ -226,7 +234,8 @@ function replicasOf(
   const retained = isRetained
     ? countIn(reportFrom(binding, target.name)?.status, 'replicas')
     : undefined;
-  return retained ?? countIn(manifest, 'spec', 'replicas') ?? target.replicas;
+  const replicas = retained ?? countIn(manifest, 'spec', 'replicas') ?? target.replicas;
+  return replicas && Math.max(replicas, 0);
 }
 
 export function clusterStatus(

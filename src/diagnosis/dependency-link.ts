@@ -37,6 +37,7 @@ function problemOf(
   const about = (clusters: string[], message: string, hint: string) => ({
     ...problem('MissingDependency', 'health', message, hint),
     cluster: clusters[0],
+    gist: `it needs ${name}`,
   });
   if (refusedBy.length > 0) {
     return about(

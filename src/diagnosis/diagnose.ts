@@ -53,7 +53,9 @@ function diagnose(facts: Facts, surroundings: Surroundings): WorkloadStatus {
     ...(binding ? scheduleProblems(binding, surroundings.clusterState) : []),
   ];
   const clusters = clustersOf(facts, surroundings);
-  const dependencies = dependenciesOf(facts, surroundings.state);
+  const dependencies = surroundings.knowsAllBindings
+    ? dependenciesOf(facts, surroundings.state)
+    : [];
   const isBrokenEarlier = upstream.some(({ state }) => state !== undefined);
   const problems = inOrder([
     ...upstream,

@@ -26,8 +26,10 @@ export interface Surroundings {
   knowsOverrides: boolean;
   /** Without that knowledge: the templates for which Karmada has recorded that an override fails. */
   failedOverrides?: ReadonlySet<ObjectId>;
-  /** Every policy that may have been meant for a template, those of other namespaces too. */
-  allPolicies: readonly Policy[];
+  /** False where only the bindings that were named can be read. */
+  knowsAllBindings: boolean;
+  /** Those that select nothing in their namespace, and so may have been meant for another. */
+  strayPolicies: readonly Policy[];
   /** A file may have been put together by hand, or from a repository. */
   isFile: boolean;
 }

@@ -101,6 +101,7 @@ function mislabelling(
     {
       ...problem('ClusterLeftOut', 'schedule', message, 'mend the label, or the policy'),
       cluster: name,
+      gist: `it has ${near.join('=')}`,
     },
   ];
 }
@@ -117,6 +118,7 @@ function leftOut(affinity: Affinity, api: string, members: Members): Problem[] {
       {
         ...problem('MissingAPI', 'schedule', message, 'install or propagate its CRD there'),
         cluster: member.name,
+        gist: api,
       },
     ];
   });
@@ -128,6 +130,7 @@ function leftOut(affinity: Affinity, api: string, members: Members): Problem[] {
       didYouMean(cluster, members.keys()),
     ),
     cluster,
+    gist: 'there is no such cluster',
   }));
   return [...misnamed, ...known];
 }

@@ -166,8 +166,10 @@ export function choose(
     return { ids, missing: missingNames(subjects, state, (kind) => reader.gapIn(kind)) };
   }
   const ids = chosenInBulk(subjects, state);
-  if (subjects.labels) {
-    requireLabels(subjects, chosenInBulk({ ...subjects, labels: undefined }, state), state);
+  const candidates = subjects.labels ? chosenInBulk({ ...subjects, labels: undefined }, state) : [];
+  // Where only some labels are unknown, the note on what is left out says so.
+  if (candidates.every((id) => state.standIns.get(id)?.hasLabels === false)) {
+    requireLabels(subjects, candidates, reader);
   }
   return { ids, missing: [] };
 }

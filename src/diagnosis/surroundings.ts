@@ -1,23 +1,21 @@
 // What every diagnosis of one reading shares, with stand-ins for what a tenant cannot read.
-import * as resources from '../karmada/api/resources.ts';
 import type { Runner } from '../interpreter/runner.ts';
 import type { Cluster } from '../karmada/api/cluster.ts';
-import { policySchema, rulesOf, type OverridePolicy, type Policy } from '../karmada/api/policy.ts';
+import { rulesOf, type OverridePolicy } from '../karmada/api/policy.ts';
+import * as resources from '../karmada/api/resources.ts';
 import type { KarmadaVersion } from '../karmada/api/version.ts';
 import { typeOf } from '../kube/kinds.ts';
-import { partitionFailures, validate } from '../kube/schema.ts';
-import { defaultedPolicy } from '../propagation/admission/defaults.ts';
 import { workTargetsOf } from '../propagation/attach.ts';
-import { claimOn } from '../propagation/claim.ts';
 import { idOf, ObjectMap, type ObjectId } from '../propagation/object-map.ts';
 import type { RenderInputs } from '../propagation/render.ts';
 import { Interpreter } from '../propagation/rules/interpreter.ts';
 import type { StateReader } from '../propagation/state/reader.ts';
-import { Gap, listInScope } from '../propagation/state/scope.ts';
 import type { PropagationState } from '../propagation/state/state.ts';
 import { buildClusterState } from '../scheduler/cluster-state.ts';
 import { readEvents } from '../status/events.ts';
 import type { Surroundings } from './facts.ts';
+import { readStrayPolicies } from './stray-policies.ts';
+
 /** Without the Clusters, a rule that targets by label or field is taken to reach them all. */
 function assumedRenderInputs({ bindings, overrides }: PropagationState): RenderInputs {
   const names = new Set(
@@ -56,26 +54,6 @@ async function recordedOverrideFailures({
   return events && new Set(events.map(({ about }) => idOf(about)));
 }
 
-/** A policy in the wrong namespace is found only by looking in the others. */
-async function policiesAnywhere(
-  { fleet, scope, state }: StateReader,
-  ids: ObjectId[],
-): Promise<Policy[]> {
-  const isUnclaimed = (id: ObjectId) => {
-    const template = state.templates.get(id);
-    return template && !claimOn(template) && !state.bindings.get(id)?.spec.requiredBy?.length;
-  };
-  const everywhere =
-    scope && ids.some(isUnclaimed)
-      ? await listInScope(fleet, resources.POLICIES, undefined)
-      : undefined;
-  if (!everywhere || everywhere instanceof Gap) return state.policies.values();
-  const { objects } = partitionFailures<Policy>(
-    everywhere.map((each) => validate(policySchema, each)),
-  );
-  return [...objects.map(defaultedPolicy), ...state.policies.values('')];
-}
-
 export async function readSurroundings(
   reader: StateReader,
   ids: ObjectId[],
@@ -98,7 +76,8 @@ export async function readSurroundings(
     terminating,
     knowsOverrides,
     failedOverrides: knowsOverrides ? undefined : await recordedOverrideFailures(reader),
-    allPolicies: await policiesAnywhere(reader, ids),
+    knowsAllBindings: !reader.gapIn(resources.RESOURCE_BINDINGS),
+    strayPolicies: await readStrayPolicies(reader, ids),
     isFile: !isLive,
   };
 }

@@ -1,8 +1,8 @@
 // Reads a fleet once, and diagnoses the workloads that are asked for.
 import { yieldToEventLoop } from '../base/clock.ts';
 import type { Failure } from '../base/errors.ts';
-import { listed } from '../base/text.ts';
 import { Runner } from '../interpreter/runner.ts';
+import * as resources from '../karmada/api/resources.ts';
 import type { KarmadaVersion } from '../karmada/api/version.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { WatchedFleet } from '../karmada/fleet/watched-fleet.ts';
@@ -15,7 +15,7 @@ import type { Surroundings } from './facts.ts';
 import { idlePolicies, type IdlePolicy } from './idle-policies.ts';
 import { choose, isInBulk, scopeOf, typesOf, type Subjects } from './subjects.ts';
 import { readSurroundings } from './surroundings.ts';
-import * as resources from '../karmada/api/resources.ts';
+import { namedWorkloads } from '../propagation/state/select.ts';
 
 export interface Survey {
   /** Problems first. */
@@ -42,13 +42,14 @@ const AT_A_TIME = 250;
 function describeGaps(reader: StateReader, hasClusters: boolean): string[] {
   const gaps = reader.allGaps().filter(({ resource }) => resource !== resources.CLUSTERS);
   const names = gaps.map(({ resource }) => qualifiedPlural(resource)).sort();
+  const plurals = gaps.map(({ resource }) => resource.plural).sort();
   const lacksWorks = reader.gapIn(resources.WORKS) !== undefined;
   const effect = lacksWorks
     ? "the state is the binding's word"
     : 'what rests on those is not checked';
   const others = reader.isLive
     ? `${effect}; the rest needs \`list\` on ${names.join(', ')}`
-    : `the snapshot lacks ${listed(gaps.map(({ resource }) => resource.plural).sort())}, so ${effect}; \`snapshot --templates\` saves them`;
+    : `the snapshot lacks ${plurals.join(', ')}, so ${effect}; \`snapshot --templates\` saves them`;
   return [
     ...(hasClusters ? [] : [withoutClusters(reader.fleet)]),
     ...(gaps.length > 0 ? [others] : []),
@@ -68,7 +69,8 @@ export class Surveyor {
     const { fleet, isWatched, signal } = this.options;
     // Each new binding would change the selection of Works, and so need a new watch.
     const listsAllWorks = isWatched && isInBulk(subjects);
-    const reader = await new StateReader(fleet, scopeOf(subjects)).readPolicies();
+    const named = 'named' in subjects ? namedWorkloads(subjects) : [];
+    const reader = await new StateReader(fleet, scopeOf(subjects)).readPolicies(named);
     const { state } = reader;
     await reader.readTemplates(typesOf(subjects, state));
     if (isInBulk(subjects)) {

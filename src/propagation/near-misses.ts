@@ -40,7 +40,7 @@ function labelMisses(
 }
 
 /** Undefined unless one thing alone keeps them apart, and that looks like a slip. */
-export function nearMissOf(selector: ResourceSelector, template: KubeObject): NearMiss | undefined {
+function nearMissOf(selector: ResourceSelector, template: KubeObject): NearMiss | undefined {
   const { apiVersion, kind, namespace, name } = selector;
   const { metadata } = template;
   if (!nearest(kind, [template.kind]) || (name && !nearest(name, [metadata.name]))) {

@@ -29,12 +29,14 @@ export function leftOutClusters({ failures }: ClusterState): string[] {
   return failures.map(({ message }) => `a cluster is left out, because ${message}`);
 }
 
-/** Undefined for a file that has no Clusters. */
+/** A file without Clusters is not a fleet whose clusters have all gone. */
+export function isLeftOutOf(fleet: Fleet, { members, failures }: ClusterState): boolean {
+  return !(fleet instanceof LiveFleet) && members.size + failures.length === 0;
+}
+
 async function listClusters(fleet: Fleet, karmadaVersion: KarmadaVersion) {
-  const listed = await listAs(clusterSchema, fleet, CLUSTERS);
-  const isLeftOut =
-    !(fleet instanceof LiveFleet) && listed.objects.length + listed.failures.length === 0;
-  return isLeftOut ? undefined : buildClusterState(listed, karmadaVersion);
+  const state = buildClusterState(await listAs(clusterSchema, fleet, CLUSTERS), karmadaVersion);
+  return isLeftOutOf(fleet, state) ? undefined : state;
 }
 
 export async function readClusterState(

@@ -97,8 +97,11 @@ export function isBroken(copy: Copy): boolean {
   return isDown(copy) || copy.problem === 'ApplyFailed' || copy.problem === 'Unhealthy';
 }
 
-/** A server's refusal can go on with a diff of many lines. */
-export const firstLine = (error = '') => error.trim().split('\n', 1).join();
+/** Karmada puts the same words before every refusal, which can go on with a diff of many lines. */
+export function firstLine(error = ''): string {
+  const [first = ''] = error.trim().split('\n', 1);
+  return first.replace(/^Failed to apply all manifests \(\d+\/\d+\): /, '');
+}
 
 export function describeCopy({ cluster, replicas, ready, problem, applyError }: Copy): string {
   const counted = replicas ? `, with ${ready} of ${replicas} ready` : '';
@@ -110,7 +113,7 @@ export function describeCopy({ cluster, replicas, ready, problem, applyError }: 
     case 'NotApplied':
       return `it is not applied on ${cluster} yet`;
     case 'ApplyFailed':
-      return `${cluster} fails to apply it: ${firstLine(applyError)}`;
+      return `${cluster} fails to apply it${applyError ? `: ${firstLine(applyError)}` : ''}`;
     case 'NoReport':
       return `${cluster} has not reported its health`;
     case 'Unhealthy':

@@ -16,6 +16,7 @@ export interface PodSummary {
   ready: boolean;
   phase: string;
   restarts: number;
+  images: string[];
   /** Why it is not ready, in the member's words. */
   reason?: string;
   /** The one whose log most likely says why. */
@@ -41,6 +42,7 @@ function summaryOf(pod: RawObject): PodSummary {
       (sum, each) => sum + Number(fieldAt(each, 'restartCount') ?? 0),
       0,
     ),
+    images: listAt(pod, 'spec', 'containers').flatMap((each) => textAt(each, 'image') ?? []),
     reason: ready || phase === 'Succeeded' ? undefined : (podComplaints(pod)[0] ?? 'not ready'),
     container: textAt(ailing ?? listAt(pod, 'spec', 'containers')[0], 'name'),
   };

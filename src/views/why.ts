@@ -91,7 +91,10 @@ export function whyView(observation: Observation): WhyView {
     Size: describeSize(binding),
     Strategy: describeStrategy(binding),
     Now: describeWhereabouts(binding),
-    Members: copies.map(describeCopy).join('; ') || undefined,
+    // The problems above have quoted any refusal.
+    Members:
+      copies.map((copy) => describeCopy({ ...copy, applyError: undefined })).join('; ') ||
+      undefined,
     Reported: schedulerSays(binding),
     Next: clusterState && describeNext(next, prediction),
   });

@@ -27,11 +27,11 @@ test('one gets a tree, with the sick cluster first', async () => {
 ├─ ✓ Policy: PropagationPolicy default/web
 ├─ ✓ Override: OverridePolicy default/mirror, for member1
 └─ ✓ Binding: web-deployment, placed on member1=2, member2=2
-   ├─ ✗ member2  not applied  behind      0/2  nginx:1.0     ApplyFailed
+   ├─ ✗ member2  not applied  behind      0/2  wants nginx:1.0  ApplyFailed
    └─ ✓ member1  applied      up to date  2/2  mirror/nginx
 
 ✗ ApplyFailed: member2 fails to apply it: web already exists
-  to take over an object that is there already, set conflictResolution: Overwrite
+  if the name is taken there, conflictResolution: Overwrite replaces that object
 `;
   assert.equal((await onFleet('status deploy/web', FLEET)).stdout, expected);
 });

@@ -30,9 +30,15 @@ testDiagnoses({
     ...UNPROPAGATED,
     says: /shop\/web selects only in the namespace shop/,
   },
+  'a policy in another namespace, which has a workload of that name too': {
+    given: [WEB, inNamespace('shop', WEB), inNamespace('shop', WEB_POLICY)],
+    ...UNPROPAGATED,
+    omits: /shop/,
+  },
   'a deleted policy, whose copies look healthy': {
     edit(scene) {
       scene.remove(scene.get('PropagationPolicy'));
+      scene.add(inNamespace('shop', WEB_POLICY));
       for (const { metadata } of [scene.get('Deployment'), scene.binding()]) {
         delete metadata.labels['propagationpolicy.karmada.io/permanent-id'];
         metadata.annotations = {};
@@ -40,6 +46,7 @@ testDiagnoses({
     },
     ...UNPROPAGATED,
     says: /old copies run on/,
+    omits: /shop/,
     counts: '4/4',
   },
   'a label edited so that its policy no longer matches': {

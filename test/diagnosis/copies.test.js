@@ -55,6 +55,23 @@ testDiagnoses({
     says: /already exists[^]*conflictResolution: Overwrite/,
     counts: '2/4',
   },
+  'a refused update of a copy that Karmada manages': {
+    edit(scene) {
+      const { status } = scene.report('member2');
+      scene.refuse('member2', 'Failed to apply all manifests (0/1): the field is immutable');
+      scene.report('member2').status = status;
+    },
+    state: 'Failed',
+    problems: ['ApplyFailed member2'],
+    says: /apply it: the field is immutable/,
+    omits: /Overwrite/,
+  },
+  'an override that makes the replicas negative': {
+    edit: (scene) => scene.add(onMember2(patch('replace', '/spec/replicas', -3))),
+    state: 'Progressing',
+    problems: ['Behind member2', 'Behind member2'],
+    counts: '2/2',
+  },
   'a refusal that only the Work has so far': {
     edit(scene) {
       const before = { ...scene.report('member2') };

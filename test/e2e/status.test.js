@@ -3,8 +3,8 @@ import { test } from 'node:test';
 import { sharedControlPlane } from '../support/control-plane.js';
 import { binding, deployment, LONG_AGO } from '../support/objects.js';
 import { deployed, FOR_PIPELINES } from '../support/pipeline.js';
-import { object } from '../support/plans.js';
-import { WEB, WEB_POLICY } from '../support/running.js';
+import { object, policy, workload } from '../support/plans.js';
+import { WEB, WEB_POLICY, BOTH, inNamespace } from '../support/running.js';
 import { eventually } from '../support/run.js';
 import { driving, ESCAPE } from '../support/screen.js';
 
@@ -35,9 +35,20 @@ test('the tree has the Events of this workload, and with --pods why a pod is not
   }
   const { code, stdout, stderr } = await karmada.start('status deploy/web --pods').done;
   assert.deepEqual([code, stderr], [0, '']);
-  assert.match(stdout, /member2 .*Unhealthy\n.*member2-0 +Pending +ImagePullBackOff: no such tag/);
+  assert.match(stdout, /member2 .*Unhealthy\n.*member2-0 +Pending .*ImagePullBackOff: no such tag/);
   assert.match(stdout, /Events\n.*SyncFailed +about web\n$/);
   assert.doesNotMatch(stdout, /about other/);
+});
+
+test("another namespace's policy is a near miss only while it selects nothing there", async () => {
+  const [here, there] = [await plane.newNamespace(), await plane.newNamespace()];
+  const [lost, own] = [workload('lost'), policy('lost', [workload('lost')], BOTH)];
+  await plane.create(inNamespace(here, lost));
+  await plane.create(inNamespace(there, own));
+  const ask = async () => (await plane.run('status deploy/lost', { namespace: here })).stdout;
+  assert.match(await ask(), new RegExp(`selects only in the namespace ${there}`));
+  await plane.create(inNamespace(there, lost));
+  assert.match(await ask(), /NoPolicy: no policy selects it\n/);
 });
 
 test('--watch follows watches, and lists only to start them', async (t) => {
@@ -71,7 +82,7 @@ test("ui's tree is live, and leads to a pod's log", async (t) => {
   await ui.press('\r', /is Ready/);
   await karmada.report(SICK);
   await ui.shows(/is Progressing[^]*❯.* member2 .*\n.*✓ member1/);
-  await ui.press('p', /in member2\n.*member2-0 +Pending +ImagePullBackOff/);
+  await ui.press('p', /in member2\n.*member2-0 +Pending .*ImagePullBackOff/);
   await ui.press('\r', /Log of member2-0, container web, in member2\n *the log of member2-0/);
   await ui.press(ESCAPE, /Pods of/);
 });

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { sharedControlPlane } from '../support/control-plane.js';
 import { startFaultyProxy, WATCH_FAULTS } from '../support/faults.js';
 import { deployed, FOR_PIPELINES, STAGES } from '../support/pipeline.js';
-import { on, override, patch, policy, workload } from '../support/plans.js';
+import { on, override, patch, policy, workload, member } from '../support/plans.js';
 import { answer } from '../support/proxy.js';
 import { BOTH, inNamespace, NEW_WEB, WEB, WEB_POLICY } from '../support/running.js';
 import { waiting } from '../support/waiting.js';
@@ -97,6 +97,51 @@ test('a member that cannot be asked is believed after a while, with a warning', 
   const { code, stderr, seconds } = await waiting(karmada.start, 'deploy/web').ends();
   assert.deepEqual([code, seconds >= 5], [0, true]);
   assert.match(stderr, /Warning: .* is taken to have arrived, although member2 cannot be asked/);
+});
+
+test('a member that the proxy cannot reach is not taken to have the change', async (t) => {
+  let isCutOff = true;
+  const karmada = await deployed(
+    t,
+    plane,
+    GIVEN,
+    ({ url }, response) => isCutOff && url.includes('/member2/proxy') && refusal(503)(response),
+  );
+  const wait = waiting(karmada.start, 'deploy/web');
+  await wait.waitsFor(/member2 cannot be asked/);
+  isCutOff = false;
+  const { code, stderr } = await wait.ends();
+  assert.equal(code, 0, stderr);
+  assert.doesNotMatch(stderr, /Warning/);
+});
+
+test('a member in pull mode may be out of the reach of the proxy for good', async (t) => {
+  const isCutOff = ({ url }, response) => url.includes('/member2/proxy') && refusal(503)(response);
+  const karmada = await deployed(t, plane, GIVEN, isCutOff);
+  await plane.patch(member('member2'), { spec: { syncMode: 'Pull' } });
+  t.after(() => plane.patch(member('member2'), { spec: { syncMode: 'Push' } }));
+  const { code, stderr } = await waiting(karmada.start, 'deploy/web').ends();
+  assert.equal(code, 0, stderr);
+  assert.match(stderr, /Warning: .* although member2 cannot be asked/);
+});
+
+test('a copy that its member has altered passes after a while, with a warning', async (t) => {
+  const karmada = await deployed(t, plane, GIVEN);
+  const { metadata, spec } = karmada.copies.get('member2');
+  metadata.managedFields = [{ time: '2999-01-01T00:00:00Z' }];
+  spec.replicas = 7;
+  const { code, stderr, seconds } = await waiting(karmada.start, 'deploy/web').ends();
+  assert.deepEqual([code, seconds >= 10], [0, true], stderr);
+  assert.match(stderr, /Warning: .*member2's copy differs from its Work in spec.replicas/);
+});
+
+test('it gives a policy that preempts its time to do so', async (t) => {
+  const karmada = await deployed(t, plane, GIVEN);
+  const urgent = policy('urgent', [WEB], on('member3'), { priority: 9, preemption: 'Always' });
+  await plane.create(inNamespace(karmada.namespace, urgent));
+  const wait = waiting(karmada.start, 'deploy/web');
+  await wait.waitsFor(/another policy may preempt it/, 5000);
+  assert.equal((await wait.ends()).code, 0);
 });
 
 /** A change that is on its way, behind a server that `restart` can take away and bring back. */

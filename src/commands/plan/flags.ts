@@ -18,7 +18,7 @@ export const CHANGE_FLAGS = {
     flag.choice(
       {
         describe:
-          'Whether an unknown field of a policy is an error, as for kubectl, or is dropped.',
+          'Whether an unknown field of a policy, or of any metadata, is an error or is dropped.',
       },
       ['strict', 'warn'],
     ),

@@ -54,7 +54,7 @@ async function candidates({ reader }: Change, choice: Choice | undefined) {
   await reader.readTemplates(choice.kinds.map(typeOf));
   if (choice.named.length > 0) return namedIds(choice);
   const ids = await everythingPropagated(reader);
-  requireLabels(choice, ids, reader.state);
+  requireLabels(choice, ids, reader);
   return ids;
 }
 

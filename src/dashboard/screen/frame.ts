@@ -53,12 +53,11 @@ function listLines(tab: Tab, state: ScreenState, height: number, width: number):
 function headerLine(state: ScreenState, dashboard: Dashboard): Line {
   const tabs = dashboard.tabs.map(({ title }, index) =>
     index === state.tab
-      ? toned('strong', `${index + 1}[${title}]`)
-      : toned('muted', `${index + 1} ${title} `),
+      ? toned('strong', `${index + 1}[${title}] `)
+      : toned('muted', `${index + 1} ${title}  `),
   );
   return line(
     ...tabs,
-    ' ',
     toned('accent', dashboard.namespace ?? 'all namespaces'),
     state.cluster && toned('accent', ` on ${state.cluster.name}`),
     dashboard.isReadOnly && toned('muted', ', read-only'),
@@ -79,8 +78,8 @@ function footerLine(tab: Tab, state: ScreenState, dashboard: Dashboard, width: n
   const status = page ? '↑↓' : facts.filter(Boolean).join('  ');
   const opening = [(page ?? cluster) && 'Esc back', page ? page.hints : tab.hints];
   const actions =
-    tab.actions && !dashboard.isReadOnly
-      ? ['r rebalance  e evict  u release  b restore', 'r e u b act']
+    tab.actions && !dashboard.isReadOnly && !page
+      ? ['r rebalance  e evict  u release  b restore', 'r rebalance  e evict']
       : [];
   const footers = [...actions, undefined].map((hints) =>
     line(

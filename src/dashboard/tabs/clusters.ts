@@ -36,7 +36,9 @@ interface ClusterRow {
 
 const readinessOf = ({ isReady }: Member) =>
   isReady ? toned('good', 'Ready') : toned('bad', 'NotReady');
-const taintsOf = ({ taints }: Member) => taints.map(({ key }) => key).join(',');
+/** Without Karmada's own prefix they fit 80 columns. */
+const taintsOf = ({ taints }: Member) =>
+  taints.map(({ key }) => key.replace('cluster.karmada.io/', '')).join(',');
 
 const COLUMNS: Column<ClusterRow>[] = [
   { title: 'NAME', cell: ({ member }) => member.name },

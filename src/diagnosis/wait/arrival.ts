@@ -6,6 +6,7 @@ import { listed } from '../../base/text.ts';
 import type { Binding } from '../../karmada/api/binding.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import { MemberFailure } from '../../karmada/fleet/member.ts';
+import { isRefusal } from '../../kube/api/errors.ts';
 import { asStored } from '../../kube/apply/stored.ts';
 import type { RawObject } from '../../kube/objects.ts';
 import { prune } from '../../propagation/prune.ts';
@@ -23,7 +24,7 @@ export type Arrival =
 
 const ARRIVED: Arrival = { kind: 'arrived' };
 
-/** What each member decides for itself, and Karmada retains. */
+/** What each member decides for itself. */
 const MEMBERS_OWN: Record<string, RegExp> = {
   Service: /^spec\.(clusterIPs?|ipFamil|healthCheckNodePort|ports\[\d+\]\.nodePort)/,
   PersistentVolumeClaim: /^spec\.(volumeName|storageClassName)/,
@@ -100,22 +101,44 @@ function compare(
   return { kind: lastWritten(object) >= lastWritten(work?.source) ? 'altered' : 'pending', reason };
 }
 
-/** `needsReport` asks too that the binding's report of its health is about that version. */
+interface Question {
+  /** Whether the binding's report of its health must be about that version too. */
+  needsReport: boolean;
+  /** The proxy may never reach a member in pull mode. */
+  isPulling: boolean;
+  signal: AbortSignal;
+}
+
+/** What keeps the proxy from a member in push mode keeps the change from it too. */
+function isOutage(failure: Failure, isPulling: boolean): boolean {
+  if (!(failure instanceof MemberFailure)) return false;
+  const isSilent = ['Timeout', 'Unknown'].includes(failure.reason) && !isRefusal(failure.cause);
+  return failure.hop === 'controlPlane' || (isSilent && !isPulling);
+}
+
+function isOverridden({ facts }: WorkloadStatus, cluster: string): boolean {
+  const rendering = facts.renderings?.get(cluster);
+  return !(rendering instanceof Failure) && Boolean(rendering?.rules.length);
+}
+
 export async function askMember(
   fleet: LiveFleet,
-  { workload, facts: { binding } }: WorkloadStatus,
+  status: WorkloadStatus,
   cluster: ClusterStatus,
-  { needsReport, signal }: { needsReport: boolean; signal: AbortSignal },
+  { needsReport, isPulling, signal }: Question,
 ): Promise<Arrival> {
+  const { workload, facts } = status;
   const resource = await fleet.resourceFor(workload);
-  if (!resource || !binding || !cluster.work?.manifest) {
-    return { kind: 'unknown', reason: 'its Works cannot be read' };
+  if (!resource || !facts.binding || !cluster.work?.manifest) {
+    const doubt = isOverridden(status, cluster.name)
+      ? ", and only they show an override's edit"
+      : '';
+    return { kind: 'unknown', reason: `its Works cannot be read${doubt}` };
   }
   const object = await catchFailure(
     fleet.member(cluster.name).find(resource, workload, { signal }),
   );
-  if (!(object instanceof Failure)) return compare(object, cluster, binding, needsReport);
+  if (!(object instanceof Failure)) return compare(object, cluster, facts.binding, needsReport);
   const reason = `${cluster.name} cannot be asked: ${object.message}`;
-  const isOutage = object instanceof MemberFailure && object.hop === 'controlPlane';
-  return { kind: isOutage ? 'pending' : 'unknown', reason };
+  return { kind: isOutage(object, isPulling) ? 'pending' : 'unknown', reason };
 }

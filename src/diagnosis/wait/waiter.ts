@@ -1,9 +1,13 @@
 // Looks at some workloads, again and again, and says of each whether the wait is over.
 import pLimit from 'p-limit';
 import type { Warn } from '../../base/errors.ts';
+import { textAt } from '../../base/json.ts';
 import { describeWorkload, type Workload } from '../../karmada/api/binding.ts';
+import { CLUSTERS } from '../../karmada/api/resources.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import { Unreachable } from '../../kube/api/errors.ts';
+import { typeOf } from '../../kube/kinds.ts';
+import { idOf } from '../../propagation/object-map.ts';
 import { namedWorkloads } from '../../propagation/state/select.ts';
 import type { WorkloadStatus } from '../diagnose.ts';
 import type { Subjects } from '../subjects.ts';
@@ -42,6 +46,10 @@ export interface WaiterOptions {
   surveyor: Surveyor;
   goal: Goal;
   warn: Warn;
+}
+
+function syncModeOf(name: string, { stored }: Survey['reader']): string | undefined {
+  return textAt(stored.get(idOf({ ...typeOf(CLUSTERS), name })), 'spec', 'syncMode');
 }
 
 export class Waiter {
@@ -113,10 +121,12 @@ export class Waiter {
   ): Promise<Standing> {
     const { workload, facts } = status;
     const obstacles = obstaclesTo(this.options.goal, status);
-    const stuck = obstacles.filter(
-      (each) =>
-        this.lasted(`${facts.id} ${each.reason} ${each.cluster}`) >= patienceWith(each, obstacles),
-    );
+    // Its time starts once the links before it have caught up.
+    const stuck = obstacles.filter((each) => {
+      const patience = patienceWith(each, obstacles);
+      const key = `${facts.id} ${each.reason} ${each.cluster}`;
+      return patience < Infinity && this.lasted(key) >= patience;
+    });
     const [obstacle] = [...stuck, ...obstacles];
     if (obstacle) {
       return { workload, status, waitsFor: obstacle.message, isStuck: stuck.length > 0 };
@@ -127,12 +137,13 @@ export class Waiter {
     ) {
       return { workload, status, waitsFor: 'another policy may preempt it' };
     }
-    return { workload, status, waitsFor: await this.unconfirmed(status, signal) };
+    return { workload, status, waitsFor: await this.unconfirmed(status, survey, signal) };
   }
 
   /** The control plane has nothing against it, so the members are asked. */
   private async unconfirmed(
     status: WorkloadStatus,
+    { reader }: Survey,
     signal: AbortSignal,
   ): Promise<string | undefined> {
     const { fleet, goal, warn } = this.options;
@@ -141,8 +152,9 @@ export class Waiter {
     const reasons = targets.map(async (cluster) => {
       const key = `${id} ${cluster.name} ${binding?.metadata.generation} ${cluster.work?.source?.metadata.generation}`;
       if (this.confirmed.has(key)) return undefined;
+      const isPulling = syncModeOf(cluster.name, reader) === 'Pull';
       const arrival = await this.limit(() =>
-        askMember(fleet, status, cluster, { needsReport: goal === 'ready', signal }),
+        askMember(fleet, status, cluster, { needsReport: goal === 'ready', isPulling, signal }),
       );
       if (arrival.kind === 'pending') return arrival.reason;
       if (arrival.kind === 'arrived') {

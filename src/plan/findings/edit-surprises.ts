@@ -4,16 +4,11 @@ import { fieldAt, valuesAt, type Json } from '../../base/json.ts';
 import { didYouMean, listed } from '../../base/text.ts';
 import { isSameTarget, type Customization } from '../../interpreter/customization.ts';
 import { describeWorkload } from '../../karmada/api/binding.ts';
-import {
-  describeObject,
-  type OverridePolicy,
-  type Policy,
-  type ResourceSelector,
-} from '../../karmada/api/policy.ts';
+import { describeObject, type OverridePolicy, type Policy } from '../../karmada/api/policy.ts';
 import { lastAppliedOf } from '../../kube/apply/apply.ts';
 import { contendersFor, holderOf, outranks } from '../../propagation/choice.ts';
 import { isClaimedBy } from '../../propagation/claim.ts';
-import { nearMissOf } from '../../propagation/near-misses.ts';
+import { describeNearestTemplate } from '../../propagation/near-misses.ts';
 import { idOfObject } from '../../propagation/object-map.ts';
 import { selectorRank, selects } from '../../propagation/selectors.ts';
 import { referenceTo, type Template } from '../../propagation/templates.ts';
@@ -21,19 +16,6 @@ import { changesObject, type Edit } from '../change/edit.ts';
 import { replicasIn } from '../copies.ts';
 import type { Replay } from '../replay/replay.ts';
 import type { Surprise } from './finding.ts';
-
-function nearestTemplate(selectors: ResourceSelector[], templates: Template[]): string | undefined {
-  const misses = templates.flatMap((template) =>
-    selectors.flatMap((selector) => {
-      const miss = nearMissOf(selector, template);
-      return miss ? { ...miss, template } : [];
-    }),
-  );
-  const [best] = misses.sort((a, b) => a.distance - b.distance);
-  return (
-    best && `the nearest is ${describeObject(best.template)}, but the policy ${best.difference}`
-  );
-}
 
 function idleSelectors({ state, setting }: Replay, policy: Policy | OverridePolicy): Surprise[] {
   const { resourceSelectors: all = [] } = policy.spec;
@@ -50,7 +32,7 @@ function idleSelectors({ state, setting }: Replay, policy: Policy | OverridePoli
   });
   if (idle.length === all.length) {
     const gap = idle.map((selector) => setting.gapIn(selector)).find(Boolean);
-    const hint = nearestTemplate(idle, state.templates.values()) ?? gap?.reason;
+    const hint = describeNearestTemplate(idle, state.templates.values()) ?? gap?.reason;
     return [surprise(gap ? 'selects nothing that is known here' : 'selects nothing', hint)];
   }
   // A broad selector may well wait for objects to come.
@@ -59,7 +41,7 @@ function idleSelectors({ state, setting }: Replay, policy: Policy | OverridePoli
     .map((each) =>
       surprise(
         `selects ${each.kind} ${each.name}, which does not exist`,
-        nearestTemplate([each], templates),
+        describeNearestTemplate([each], templates),
       ),
     );
 }

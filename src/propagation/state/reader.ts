@@ -3,14 +3,19 @@ import { groupBy } from '../../base/collections.ts';
 import { Failure } from '../../base/errors.ts';
 import { readStoredCustomization } from '../../interpreter/customization.ts';
 import { bindingSchema } from '../../karmada/api/binding-schema.ts';
-import type { Binding } from '../../karmada/api/binding.ts';
+import {
+  type Binding,
+  bindingName,
+  bindingResource,
+  type Workload,
+} from '../../karmada/api/binding.ts';
 import { clusterSchema } from '../../karmada/api/cluster.ts';
 import { overridePolicySchema, policySchema } from '../../karmada/api/policy.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
 import { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import { groupKindOf, isOfKind, typeOf, type ObjectType } from '../../kube/kinds.ts';
 import type { KubeObject, RawObject, Resource } from '../../kube/objects.ts';
-import { validate, type Schema } from '../../kube/schema.ts';
+import { validate, type Schema, validateOrThrow } from '../../kube/schema.ts';
 import { defaultedOverridePolicy, defaultedPolicy } from '../admission/defaults.ts';
 import { onEveryCluster } from '../attach.ts';
 import { claimOn, idOfPolicy } from '../claim.ts';
@@ -65,13 +70,16 @@ export class StateReader {
     return [...this.gaps.values()];
   }
 
-  /** All but templates and Works. Until its kind is read, each binding stands in for its template. */
-  async readPolicies(): Promise<this> {
+  /**
+   * All but templates and Works. Until its kind is read, each binding stands in for its template.
+   * Where bindings may not be listed, those of the `named` workloads will do.
+   */
+  async readPolicies(named: readonly Workload[] = []): Promise<this> {
     await Promise.all([
       this.readClusters(),
       this.readRules(),
       this.readBothScopes(),
-      this.readBindings(),
+      this.readBindings(named),
     ]);
     const { state } = this;
     for (const [id, binding] of state.bindings.entries()) {
@@ -191,15 +199,22 @@ export class StateReader {
     await Promise.all([...policyLists, ...overrideLists]);
   }
 
-  private async readBindings(): Promise<void> {
+  private async readBindings(named: readonly Workload[]): Promise<void> {
     const kinds = [resources.RESOURCE_BINDINGS];
     if (this.scope?.includes('') ?? true) kinds.push(resources.CLUSTER_RESOURCE_BINDINGS);
     const lists = await Promise.all(kinds.map((kind) => this.listAs(bindingSchema, kind)));
     const gap = this.gapIn(resources.RESOURCE_BINDINGS);
-    if (gap) throw new Failure(gap.reason);
+    if (gap && named.length === 0) throw new Failure(gap.reason);
+    if (gap) lists.push(...(await Promise.all(named.map((each) => this.findBinding(each)))));
     for (const binding of lists.flat()) {
       this.state.bindings.set(idOf(binding.spec.resource), binding);
     }
+  }
+
+  private async findBinding({ kind, namespace, name }: Workload): Promise<Binding[]> {
+    const key = { namespace, name: bindingName(kind, name) };
+    const found = await this.fleet.find(bindingResource(namespace !== undefined), key);
+    return found ? [validateOrThrow(bindingSchema, found)] : [];
   }
 
   /** On a server that lists them, a policy that is missing has been deleted. */

@@ -11,6 +11,7 @@ import { matchResource } from '../../kube/resource-names.ts';
 import { claimOn } from '../claim.ts';
 import { idOf, type ObjectId } from '../object-map.ts';
 import type { Template } from '../templates.ts';
+import type { StateReader } from './reader.ts';
 import type { Gap, Scope } from './scope.ts';
 import type { PropagationState } from './state.ts';
 
@@ -98,13 +99,15 @@ export function missingNames(
   });
 }
 
-/** `-l` cannot choose among templates whose labels are unknown. */
-export function requireLabels(
-  { labels }: Choice,
-  ids: ObjectId[],
-  { standIns }: PropagationState,
-): void {
-  const unknown =
-    labels && ids.map((id) => standIns.get(id)).find((each) => each?.hasLabels === false);
-  if (unknown) throw new Failure(`-l needs the workloads' labels, and ${unknown.reason}`);
+/** `-l` cannot choose among templates whose labels are unknown. One that is gone has none. */
+export function requireLabels({ labels }: Choice, ids: ObjectId[], reader: StateReader): void {
+  if (!labels) return;
+  const { standIns, templates } = reader.state;
+  for (const id of ids) {
+    const [standIn, template] = [standIns.get(id), templates.get(id)];
+    const isGone = reader.isLive && template !== undefined && !reader.gapIn(template);
+    if (standIn?.hasLabels === false && !isGone) {
+      throw new Failure(`-l needs the workloads' labels, and ${standIn.reason}`);
+    }
+  }
 }

@@ -20,6 +20,7 @@ export interface PodItem {
   ready: boolean;
   phase: string;
   restarts: number;
+  images: string[];
   reason?: string;
 }
 
@@ -55,11 +56,12 @@ export const problemItem = ({ reason, cluster, message, hint }: Problem): Proble
   hint,
 });
 
-const podItem = ({ name, ready, phase, restarts, reason }: PodSummary): PodItem => ({
+const podItem = ({ name, ready, phase, restarts, images, reason }: PodSummary): PodItem => ({
   name,
   ready,
   phase,
   restarts,
+  images,
   reason,
 });
 

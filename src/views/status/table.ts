@@ -3,7 +3,7 @@ import { groupBy } from '../../base/collections.ts';
 import { count } from '../../base/text.ts';
 import type { WorkloadStatus } from '../../diagnosis/diagnose.ts';
 import type { IdlePolicy } from '../../diagnosis/idle-policies.ts';
-import { STATES } from '../../diagnosis/problem.ts';
+import { STATES, type Problem } from '../../diagnosis/problem.ts';
 import { describeWorkload } from '../../karmada/api/binding.ts';
 import { truncateLine } from '../../terminal/fit.ts';
 import { indent, line, table, toned, type Line, type Part } from '../../terminal/lines.ts';
@@ -11,8 +11,10 @@ import { headlineOf, markOf, stateSpan } from './verdict.ts';
 
 /** A pipe gets this many columns. */
 const WIDTH = 100;
-/** What the state, the numbers, and a reason with its cluster need. */
-const BESIDE_NAME = 58;
+const GAP = 2;
+const MIN_NAME = 24;
+const MIN_COLUMN = 5;
+const TITLES = ['WORKLOAD', 'STATE', 'READY', 'PROBLEM OR CLUSTERS'];
 
 export interface TableOptions {
   width: number;
@@ -28,34 +30,51 @@ export function shortened(name: string, width: number): string {
   return `${name.slice(0, head)}…${name.slice(head + 1 - width)}`;
 }
 
-function row(status: WorkloadStatus, { width, showsNamespaces, cluster }: TableOptions): Part[] {
+/** Unready pods are most likely explained by a dependency that is missing. */
+function gistOf(worst: Problem, all: readonly Problem[]): string {
+  const missing = all.find(({ reason }) => reason === 'MissingDependency');
+  const { gist, message } = (worst.reason === 'Unhealthy' && missing) || worst;
+  return gist ?? message;
+}
+
+function rowOf(status: WorkloadStatus, { showsNamespaces, cluster }: TableOptions) {
   const { workload, clusters, problems } = status;
   const own = clusters.find(({ name }) => name === cluster);
   const { state, ready, desired } = own ?? status;
   const [worst] = [...(own?.problems ?? []), ...problems];
-  const name = describeWorkload(showsNamespaces ? workload : { ...workload, namespace: undefined });
-  const gist = worst?.gist ?? worst?.message;
   const placed = clusters.filter(({ isLeaving }) => !isLeaving).map((each) => each.name);
   const where = placed.length > 3 ? count(placed.length, 'cluster') : placed.join(', ');
-  return [
-    shortened(name, Math.max(width - BESIDE_NAME, 24)),
-    stateSpan(state),
-    `${ready}/${desired}`,
-    worst
-      ? line(toned(markOf(worst.state).tone, headlineOf(worst)), gist && `: ${gist}`)
+  const headline = worst ? headlineOf(worst) : '';
+  const gist = worst && gistOf(worst, problems);
+  return {
+    name: describeWorkload(showsNamespaces ? workload : { ...workload, namespace: undefined }),
+    state,
+    counts: `${ready}/${desired}`,
+    headline,
+    detail: worst
+      ? line(toned(markOf(worst.state).tone, headline), gist && `: ${gist}`)
       : toned('muted', where),
-  ];
+  };
 }
 
-export function statusTable(statuses: readonly WorkloadStatus[], given: TableOptions): Line[] {
+/** Names give way, so that each reason keeps its cluster. */
+export function statusTable(statuses: readonly WorkloadStatus[], options: TableOptions): Line[] {
   if (statuses.length === 0) return [];
-  const options = { ...given, width: given.width === Infinity ? WIDTH : given.width };
-  const header = ['WORKLOAD', 'STATE', 'READY', 'PROBLEM OR CLUSTERS'].map((title) =>
-    toned('strong', title),
-  );
-  return table([header, ...statuses.map((each) => row(each, options))], 2).map((each) =>
-    truncateLine(each, options.width),
-  );
+  const width = options.width === Infinity ? WIDTH : options.width;
+  const rows = statuses.map((each) => rowOf(each, options));
+  const column = (field: 'state' | 'counts' | 'headline') =>
+    rows.reduce((most, row) => Math.max(most, row[field].length), MIN_COLUMN) + GAP;
+  const beside = column('state') + column('counts') + column('headline');
+  // The last column may end in an ellipsis.
+  const nameWidth = Math.max(width - beside - 1, MIN_NAME);
+  const cells = rows.map(({ name, state, counts, detail }): Part[] => [
+    shortened(name, nameWidth),
+    stateSpan(state),
+    counts,
+    detail,
+  ]);
+  const header = TITLES.map((title) => toned('strong', title));
+  return table([header, ...cells], GAP).map((each) => truncateLine(each, width));
 }
 
 export function summaryLine(statuses: readonly WorkloadStatus[]): Line {

@@ -94,16 +94,24 @@ export function podLines(pods: readonly PodSummary[] | Failure): Line[] {
     return [line(markOf(undefined), `its pods are unknown: ${pods.message}`)];
   }
   if (pods.length === 0) return [line(toned('muted', 'no pods'))];
-  const rows = pods.map(({ name, ready, phase, restarts, reason }): Part[] => [
+  const rows = pods.map(({ name, ready, phase, restarts, images, reason }): Part[] => [
     line(markOf(ready || phase === 'Succeeded' ? 'Ready' : 'Failed'), name),
     restarts > 0 ? `${phase}, restarted ${restarts}×` : phase,
+    images.join(', '),
     reason,
   ]);
   return table(rows, 2);
 }
 
+/** They are the Work's, which a member that is behind it does not run yet. */
+function describeImages({ images, upToDate, isLeaving, problems }: ClusterStatus): string {
+  const isWorkOld = isLeaving || problems.some(({ link }) => link === 'render');
+  const isOnlyWanted = images.length > 0 && !upToDate && !isWorkOld;
+  return `${isOnlyWanted ? 'wants ' : ''}${images.join(', ')}`;
+}
+
 function clusterCells(cluster: ClusterStatus): Part[] {
-  const { name, state, applied, upToDate, ready, desired, images, problems, isLeaving } = cluster;
+  const { name, state, applied, upToDate, ready, desired, problems, isLeaving } = cluster;
   const isSilent = state === 'Unknown';
   const freshness = upToDate ? 'up to date' : toned('warn', isLeaving ? 'leaving' : 'behind');
   return [
@@ -111,7 +119,7 @@ function clusterCells(cluster: ClusterStatus): Part[] {
     isSilent ? toned('bad', 'down') : applied ? 'applied' : toned('bad', 'not applied'),
     isSilent ? '-' : freshness,
     `${ready}/${desired}`,
-    images.join(', '),
+    describeImages(cluster),
     problems[0] && toned(markOf(problems[0].state).tone, problems[0].reason),
   ];
 }
@@ -156,13 +164,14 @@ function dependencyNode({ workload, unsentTo, refusedBy }: DependencyStatus): No
   };
 }
 
-/** The latest warnings, and then the latest of the rest. */
+/** The latest warnings, and then the latest of each other reason. */
 function eventLines(events: readonly WorkloadEvent[], now: number): Line[] {
   const warnings = events.filter(({ type }) => type === 'Warning').slice(-MAX_EVENTS);
-  const others = events
-    .filter(({ type }) => type !== 'Warning')
-    .toReversed()
-    .slice(0, MAX_EVENTS - warnings.length);
+  const normal = events.filter(({ type }) => type !== 'Warning').toReversed();
+  const others = Array.from(
+    groupBy(normal, ({ reason }) => reason).values(),
+    ([latest]) => latest,
+  ).slice(0, MAX_EVENTS - warnings.length);
   const rows = events
     .filter((each) => warnings.includes(each) || others.includes(each))
     .map(({ type, reason, message, count: times, time }): Part[] => [
