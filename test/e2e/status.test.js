@@ -102,7 +102,7 @@ test('-A makes the same requests for 200 workloads as for 3', async (t) => {
     );
     proxy.requests.length = 0;
     const { stdout } = await karmada.start('status -A -o json').done;
-    const own = JSON.parse(stdout).items.filter(({ workload }) => workload.namespace === namespace);
+    const own = JSON.parse(stdout).items.filter((item) => item.workload.namespace === namespace);
     assert.equal(own.length, total);
     return proxy.requests.map(pathOf).sort();
   }
