@@ -1,4 +1,5 @@
 // Changes to dependencies and volume claims, and those that lose them.
+import { eventually } from './eventually.js';
 import * as written from './written.js';
 
 const { DEPLOYMENTS, byName, claim, configMap, deployment, duplicated, mounting } = written;
@@ -62,6 +63,37 @@ export const DATA_CHANGES = {
     await run.open(policy('main', byName(cache), duplicated([a])));
     await run.change({ apply: [cache] });
     await run.change({ apply: [smaller], dangers: ['DeletesData'] });
+  },
+
+  async 'resumed-scaling'(run, [a]) {
+    const cache = (replicas) => statefulSet('cache', replicas, { whenScaled: 'Delete' });
+    const main = (spec) => policy('main', byName(cache(0)), duplicated([a]), spec);
+    await run.open(main());
+    await run.change({ apply: [cache(3)] });
+    await run.change({ apply: [main({ suspension: { dispatching: true } })] });
+    // A plan of this would warn of the loss already, which comes only with the next change.
+    await run.open(cache(1));
+    await eventually(await run.risk([main()], a));
+  },
+
+  async 'narrowed-namespace'(run, [a, b]) {
+    const selector = { apiVersion: 'v1', kind: 'Namespace', name: run.namespace };
+    const placed = (names) => ({
+      ...policy(run.namespace, selector, duplicated(names)),
+      kind: 'ClusterPropagationPolicy',
+    });
+    await run.open(policy('main', byName(claim('store')), duplicated([a, b])));
+    await run.change({ apply: [claim('store')] });
+    await run.change({ apply: [placed([a, b])] });
+    await eventually(await run.risk([placed([a])], b));
+  },
+
+  // Which controller is first decides whether the claim goes, so only the warning is checked.
+  async 'racing-preservation'(run, [a, b]) {
+    const main = (name, spec) => policy('main', byName(claim('store')), duplicated([name]), spec);
+    await run.open(main(a, { preserveResourcesOnDeletion: true }));
+    await run.change({ apply: [claim('store')] });
+    await run.risk([main(b)], a);
   },
 
   async preserved(run, [a, b], random) {

@@ -67,6 +67,20 @@ export class Rehearsal {
     return plan;
   }
 
+  /** For a change that is not exact, or not namespaced. It gives a check that the loss has come. */
+  async risk(apply, member) {
+    const file = this.#write(`${this.count}-apply`, apply);
+    const { dangers } = await this.plan(`-f ${file}`);
+    const losses = dangers.filter(({ reason }) => reason === 'DeletesData');
+    assert.match(losses.map(({ message }) => message).join(), new RegExp(member));
+    const claimsOn = async () =>
+      (await this.#holdings()).claims.filter(({ cluster }) => cluster === member).length;
+    const before = await claimsOn();
+    await this.kubectl('apply', '-f', file);
+    this.#last = undefined;
+    return async () => assert.ok((await claimsOn()) < before, `${member} has lost no claim`);
+  }
+
   /** The members must still be as the last plan said, with no time allowed. */
   async recheck() {
     await this.#last?.();
