@@ -3,12 +3,15 @@ import { withControlPlane } from '../with-control-plane.js';
 import { benchInterpret, benchPlans, benchPreviews, benchStatus } from './commands.js';
 import { benchAutoscaler, benchFailover } from './controllers.js';
 import { benchLimits } from './limits.js';
-import { benchStatusRequests } from './requests.js';
+import { benchPlanRequests, benchStatusRequests } from './requests.js';
 
 const BENCHMARKS = {
   interpret: benchInterpret,
   preview: benchPreviews,
-  plan: benchPlans,
+  async plan() {
+    await withControlPlane(benchPlanRequests);
+    await benchPlans();
+  },
   async status() {
     await withControlPlane(benchStatusRequests);
     await benchStatus();

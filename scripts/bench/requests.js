@@ -1,19 +1,22 @@
-// Counts the requests of `status -A` to a real API server, behind a proxy that plays the fleet.
+// Counts a command's requests to a real API server, behind a proxy that plays the fleet.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { groupBy } from '../../src/base/collections.ts';
+import { crd } from '../../test/support/crds.js';
 import { startProxy } from '../../test/support/proxy.js';
 import { directoryWith } from '../../test/support/run.js';
 import { BINARY } from './measure.js';
 import { servePage } from './pages.js';
-import { propagatedFleetOf } from './propagated-fleet.js';
+import { platformPolicy, propagatedFleetOf } from './propagated-fleet.js';
 
 const SMALL = 500;
 const LARGE = 5000;
 
 const pluralOf = ({ kind }) => `${kind.toLowerCase().replace(/y$/, 'ie')}s`;
+const policyCrd = (kind, scope) =>
+  crd('policy.karmada.io/v1alpha1', kind, scope, { plural: pluralOf({ kind }) });
 const urlOf = ({ url }) => new URL(url, 'https://proxy');
 
 /** By path. The later pages of a list are not counted. */
@@ -23,7 +26,7 @@ function countsOf(requests) {
   return Object.fromEntries(Array.from(byPath, ([pathname, own]) => [pathname, own.length]));
 }
 
-async function requestsFor(plane, size) {
+async function runOn(plane, size, args) {
   const lists = groupBy(propagatedFleetOf(size).items, pluralOf);
   const cleanups = [];
   const scope = { after: (cleanup) => cleanups.push(cleanup) };
@@ -34,25 +37,48 @@ async function requestsFor(plane, size) {
   });
   try {
     const home = directoryWith({ config: plane.kubeconfig({ cluster: proxy.cluster }) });
-    const { stdout } = await promisify(execFile)(BINARY, ['status', '-A', '-o', 'json'], {
+    const { stdout } = await promisify(execFile)(BINARY, [...args, '-o', 'json'], {
       env: { KUBECONFIG: path.join(home, 'config'), HOME: home },
       maxBuffer: Infinity,
     });
-    assert.equal(JSON.parse(stdout).items.length, size, 'status missed some workloads');
-    return proxy.requests;
+    return { requests: proxy.requests, report: JSON.parse(stdout) };
   } finally {
     for (const cleanup of cleanups) cleanup();
   }
 }
 
-export async function benchStatusRequests(plane) {
-  const small = countsOf(await requestsFor(plane, SMALL));
-  const requests = await requestsFor(plane, LARGE);
+/** `check` is given each report and its fleet's size, and shows that the work was done. */
+async function compareRequests(plane, args, check) {
+  await plane.install(
+    policyCrd('ClusterPropagationPolicy', 'Cluster'),
+    policyCrd('OverridePolicy', 'Namespaced'),
+    policyCrd('ClusterOverridePolicy', 'Cluster'),
+  );
+  const requestsFor = async (size) => {
+    const { requests, report } = await runOn(plane, size, args);
+    check(report, size);
+    return requests;
+  };
+  const small = countsOf(await requestsFor(SMALL));
+  const requests = await requestsFor(LARGE);
   const large = countsOf(requests);
-  assert.deepEqual(large, small, 'the requests of status grow with the fleet');
+  assert.deepEqual(large, small, `the requests of ${args[0]} grow with the fleet`);
   const counts = Object.values(large);
   console.log(
-    `status -A, on ${SMALL} workloads and on ${LARGE}: the same ${counts.length} paths, each asked ` +
+    `${args[0]}, on ${SMALL} workloads and on ${LARGE}: the same ${counts.length} paths, each asked ` +
       `at most ${Math.max(...counts)} times; ${requests.length} requests with the larger's pages`,
   );
+}
+
+export function benchStatusRequests(plane) {
+  return compareRequests(plane, ['status', '-A'], ({ items }, size) => {
+    assert.equal(items.length, size, 'status missed some workloads');
+  });
+}
+
+export function benchPlanRequests(plane) {
+  const folder = directoryWith({ 'edit.json': JSON.stringify(platformPolicy(1)) });
+  return compareRequests(plane, ['plan', '-f', folder], ({ totals }, size) => {
+    assert.equal(totals.workloads, size / 2, 'plan missed some workloads');
+  });
 }
