@@ -77,6 +77,7 @@ export function predictOrAssume(
 export function moveFrom(binding: Binding, prediction: Prediction): Move {
   const { after, failure, uncertainties, passes, skipReason, passedOver = [] } = prediction;
   const before = sortedTargets(binding.spec.clusters);
+  const remarks = passedOver.length > 0 ? [describePassedOver(passedOver, binding)] : [];
   return {
     binding,
     before,
@@ -89,7 +90,7 @@ export function moveFrom(binding: Binding, prediction: Prediction): Move {
         'not scheduled',
         skipReason && `the scheduler leaves it alone: ${SKIP_REASONS[skipReason]}`,
       ),
-      ...riskIf('passed over', passedOver.length > 0 && describePassedOver(passedOver, binding)),
+      ...remarks.map((message) => ({ key: 'passed over', message, isRemark: true })),
     ],
     dependsOnRoom: passes.some(({ decisive }) => usesAvailableReplicas(decisive.request)),
   };
@@ -116,7 +117,7 @@ export function worseThanConfirmed(confirmed: Move, now: Move): string | undefin
   if (obstacle) return obstacle.message;
   if (now.unschedulable && !confirmed.unschedulable) return now.unschedulable;
   const accepted = new Set(confirmed.risks.map(({ key }) => key));
-  const risk = now.risks.find(({ key }) => !accepted.has(key));
+  const risk = now.risks.find(({ key, isRemark }) => !isRemark && !accepted.has(key));
   if (risk) return risk.message;
   if (confirmed.uncertainties.length === 0 && now.uncertainties.length > 0) {
     return now.uncertainties.join('; ');

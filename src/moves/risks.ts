@@ -5,6 +5,8 @@ export interface Risk {
   /** The same for the same risk, however the figures in its message change. */
   key: string;
   message: string;
+  /** It only explains the outcome, so a confirmed move goes on if it appears later. */
+  isRemark?: boolean;
 }
 
 /** None without a message, so that a risk can be conditional. */
