@@ -4,8 +4,16 @@ import type { MetricResult } from '../autoscaler/calculator/decide.ts';
 import { describeMetric, type Metric } from '../autoscaler/calculator/metrics.ts';
 import { describeCurrent, type ClusterUsage } from '../autoscaler/explain/cluster-usage.ts';
 import type { Explanation } from '../autoscaler/explain/explain.ts';
+import { count } from '../base/text.ts';
 import { fittedTable, indent, line, toned, type Line, type Part } from '../terminal/lines.ts';
 import { warningLines } from './move.ts';
+
+interface ConditionItem {
+  type: string;
+  status: string;
+  reason?: string;
+  message?: string;
+}
 
 /** One for each FederatedHPA. */
 export interface AutoscalerItem {
@@ -16,7 +24,9 @@ export interface AutoscalerItem {
   currentReplicas: number;
   desiredReplicas: number;
   fleetReplicas: number;
-  conditions: { type: string; status: string; reason?: string; message?: string }[];
+  conditions: ConditionItem[];
+  /** Set where the reader's permissions allow no decision: the FederatedHPA's own status. */
+  reported?: { desiredReplicas?: number; conditions: ConditionItem[] };
   calibration?: number;
   clusters: AutoscalerClusterItem[];
   metrics: AutoscalerMetricItem[];
@@ -47,9 +57,18 @@ export interface AutoscalerMetricItem {
   problem?: string;
 }
 
+function conditionItem({ type, status, reason, message }: ConditionItem): ConditionItem {
+  return { type, status, reason, message };
+}
+
 export function autoscalerItem(explanation: Explanation): AutoscalerItem {
   const { input, decision } = explanation;
-  const { metadata, spec } = input.autoscaler;
+  const { metadata, spec, status } = input.autoscaler;
+  const isHidden = input.isDenied && decision.conditions.some(blocksScaling);
+  const reported = {
+    desiredReplicas: status?.desiredReplicas,
+    conditions: (status?.conditions ?? []).map(conditionItem),
+  };
   return {
     namespace: metadata.namespace,
     name: metadata.name,
@@ -58,9 +77,8 @@ export function autoscalerItem(explanation: Explanation): AutoscalerItem {
     currentReplicas: input.current,
     desiredReplicas: decision.desired,
     fleetReplicas: explanation.fleetReplicas,
-    conditions: decision.conditions.map(({ type, status, reason, message }) => {
-      return { type, status, reason, message };
-    }),
+    conditions: decision.conditions.map(conditionItem),
+    reported: isHidden ? reported : undefined,
     calibration: decision.calibration,
     clusters: explanation.clusters.map(clusterItem),
     metrics: decision.metricResults.map((each) => metricItem(each, each === decision.winner)),
@@ -116,6 +134,12 @@ function describeTarget({ target }: Metric): string {
 
 const figure = (value: number) => String(Number(value.toFixed(3)));
 
+function leftOutLines(clusters: AutoscalerClusterItem[]): Line[] {
+  return warningLines(
+    clusters.flatMap(({ name, leftOut }) => (leftOut ? `${name} is left out: ${leftOut}` : [])),
+  );
+}
+
 function clusterLines(clusters: AutoscalerClusterItem[], width: number): Line[] {
   const [first] = clusters;
   if (!first) return [];
@@ -134,12 +158,9 @@ function clusterLines(clusters: AutoscalerClusterItem[], width: number): Line[] 
       ...usage.map(({ current }) => current ?? '-'),
     ];
   });
-  const leftOut = clusters.flatMap(({ name, leftOut: reason }) =>
-    reason ? `${name} is left out: ${reason}` : [],
-  );
   return [
     ...fittedTable([titles.map((title) => toned('muted', title)), ...rows], width),
-    ...warningLines(leftOut),
+    ...leftOutLines(clusters),
     [],
   ];
 }
@@ -165,26 +186,53 @@ function metricLines(metric: AutoscalerMetricItem, calibration = 1): Line[] {
   ];
 }
 
-export function autoscalerLines(item: AutoscalerItem, width: number): Line[] {
-  const { namespace, name, target, algorithm, currentReplicas: now, desiredReplicas: next } = item;
-  const change = now === next ? `stays at ${now}` : `${now} → ${next} replicas`;
-  const isTargetUnread = item.conditions.some(({ reason }) => reason === 'FailedGetScaleTargetRef');
-  const outcome = isTargetUnread ? 'no decision' : change;
-  const blocked = item.conditions.filter(blocksScaling);
+function blockedLines(conditions: ConditionItem[]): Line[] {
+  return conditions
+    .filter(blocksScaling)
+    .map(({ reason, message }) => line(toned('bad', `nothing scales (${reason}): `), message));
+}
+
+function decisionLines(item: AutoscalerItem, width: number): Line[] {
+  return [
+    ...clusterLines(item.clusters, width),
+    ...item.metrics.flatMap((metric) => metricLines(metric, item.calibration)),
+    ...item.limits.map(({ replicas, by }) => line(`that becomes ${replicas}, by ${by}`)),
+    ...blockedLines(item.conditions),
+  ];
+}
+
+/** What keeps the reader from a decision does not keep the autoscaler from one. */
+function reportedLines({ reported, clusters, conditions }: AutoscalerItem): Line[] {
+  const { desiredReplicas, conditions: own = [] } = reported ?? {};
+  const obstacles = conditions.filter(blocksScaling).flatMap(({ message }) => message ?? []);
   return [
     line(
-      toned('strong', `FederatedHPA ${namespace}/${name}`),
-      ` (${target}): `,
-      toned('accent', outcome),
-      toned('muted', `, by the ${algorithm} algorithm`),
+      desiredReplicas === undefined
+        ? 'it has reported no decision of its own'
+        : `by its own status, it wants ${count(desiredReplicas, 'replica')}`,
     ),
+    ...blockedLines(own),
+    ...(clusters.length > 0 ? leftOutLines(clusters) : warningLines(obstacles)),
+  ];
+}
+
+function outcomeOf(item: AutoscalerItem): Line {
+  const { algorithm, currentReplicas: now, desiredReplicas: next } = item;
+  if (item.reported) return line(toned('warn', 'you may not read what it decides from'));
+  const change = now === next ? `stays at ${now}` : `${now} → ${next} replicas`;
+  const isTargetUnread = item.conditions.some(({ reason }) => reason === 'FailedGetScaleTargetRef');
+  return line(
+    toned('accent', isTargetUnread ? 'no decision' : change),
+    toned('muted', `, by the ${algorithm} algorithm`),
+  );
+}
+
+export function autoscalerLines(item: AutoscalerItem, width: number): Line[] {
+  const { namespace, name, target } = item;
+  return [
+    line(toned('strong', `FederatedHPA ${namespace}/${name}`), ` (${target}): `, outcomeOf(item)),
     ...indent([
-      ...clusterLines(item.clusters, width - 2),
-      ...item.metrics.flatMap((metric) => metricLines(metric, item.calibration)),
-      ...item.limits.map(({ replicas, by }) => line(`that becomes ${replicas}, by ${by}`)),
-      ...blocked.map(({ reason, message }) =>
-        line(toned('bad', `nothing scales (${reason}): `), message),
-      ),
+      ...(item.reported ? reportedLines(item) : decisionLines(item, width - 2)),
       ...warningLines(item.warnings),
       ...item.notes.map((note) => line(toned('muted', note))),
     ]),

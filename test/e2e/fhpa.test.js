@@ -4,7 +4,7 @@ import { autoscaler, externalMetric, objectMetric } from '../support/autoscalers
 import { sharedControlPlane } from '../support/control-plane.js';
 import { installController, startController } from '../support/deploy.js';
 import { playMembers } from '../support/members.js';
-import { binding, cluster, deployment } from '../support/objects.js';
+import { binding, cluster, condition, deployment } from '../support/objects.js';
 import { answer, startProxy } from '../support/proxy.js';
 import { eventually, run } from '../support/run.js';
 
@@ -158,6 +158,30 @@ test('a refusal is traced to its hop', async (t) => {
   assert.match(stdout, /member1.*the member refuses: this needs `list` on pods/);
   assert.match(stdout, /member2.*does not let karmada-impersonator/);
 });
+
+for (const [title, pattern] of Object.entries({
+  "the workload's scale": /\/scale$/,
+  'any member': /\/proxy\//,
+  "any member's metrics": /metrics\.k8s\.io/,
+})) {
+  test(`without leave to read ${title}, the autoscaler is not said to be broken`, async (t) => {
+    const web = await scaled(t, {}, ({ url }, response) => pattern.test(url) && forbid(response));
+    const { code, stdout } = await web.run('fhpa explain web');
+    assert.equal(code, 0);
+    assert.match(stdout, /you may not read what it decides from\n +it has reported no decision/);
+    assert.doesNotMatch(stdout, /nothing scales|stays at/);
+
+    const conditions = [condition('ScalingActive', 'False', 'InvalidMetric', 'no samples')];
+    await plane.setStatus(autoscaler({ namespace: web.namespace }), {
+      desiredReplicas: 7,
+      conditions,
+    });
+    assert.match(
+      (await web.run('fhpa explain web')).stdout,
+      /it wants 7 replicas\n +nothing scales \(InvalidMetric\): no samples/,
+    );
+  });
+}
 
 const forbid = (response, details) =>
   answer(response, 403, { kind: 'Status', reason: 'Forbidden', message: 'no', details });

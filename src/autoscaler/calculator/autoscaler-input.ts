@@ -24,6 +24,8 @@ export interface MemberInput {
   assigned?: number;
   /** Why its pods could not be read. */
   readError?: string;
+  /** Set if the reader lacks a permission for its pods or a metric. */
+  isDenied?: boolean;
   pods: Pod[];
   /** One for each metric, in order. */
   metrics: Samples[];
@@ -46,6 +48,8 @@ export interface AutoscalerInput {
   namesakeClusters?: string[];
   /** What keeps any decision from being made. */
   obstacle?: Obstacle;
+  /** Set if the reader lacks a permission for the workload's scale, or for a member that holds it. */
+  isDenied?: boolean;
   /** What could not be read, and is done without. */
   warnings?: string[];
 }

@@ -1,5 +1,6 @@
 // Reads a workload's pods in one member, and their samples of each metric.
 import { catchFailure, Failure } from '../../base/errors.ts';
+import { isDenied } from '../../karmada/fleet/member.ts';
 import { parseDuration } from '../../kube/duration.ts';
 import type { MemberInput, Sample, Samples } from '../calculator/autoscaler-input.ts';
 import { total } from '../calculator/calculator-input.ts';
@@ -60,6 +61,7 @@ export async function readMember(
   return {
     name: scope.member,
     assigned,
+    isDenied: [pods, ...samples].some(isDenied),
     ...(pods instanceof Failure ? { pods: [], readError: pods.message } : { pods }),
     metrics: samples.map((each) =>
       each instanceof Failure ? { samples: [], readError: each.message } : each,

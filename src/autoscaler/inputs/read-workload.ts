@@ -4,6 +4,7 @@ import { compareText } from '../../base/text.ts';
 import { bindingName, type Binding } from '../../karmada/api/binding.ts';
 import { strategyOf } from '../../karmada/api/placement.ts';
 import { sharesByName } from '../../karmada/api/targets.ts';
+import { isDenied } from '../../karmada/fleet/member.ts';
 import type { ObjectKey } from '../../kube/objects.ts';
 import type { AutoscalerInput, MemberInput } from '../calculator/autoscaler-input.ts';
 import { metricsOf, type Metric } from '../calculator/metrics.ts';
@@ -46,13 +47,23 @@ export async function readWorkload(
   };
 
   const checked = checkScalable(autoscaler, target, binding, lookups.neighbours(autoscaler));
-  if ('obstacle' in checked) return { ...input, members: [], obstacle: checked.obstacle };
+  if ('obstacle' in checked) {
+    const failures =
+      target instanceof Failure ? [target] : [...(target?.selectorFailures.values() ?? [])];
+    return { ...input, members: [], obstacle: checked.obstacle, isDenied: failures.some(isDenied) };
+  }
 
   const [members, namesake] = await Promise.all([
     readMembers(source, { namespace, selector: checked.selector }, metrics, shares, lookups),
     lookups.readsForDefects ? findNamesake(source.fleet, checked.binding) : undefined,
   ]);
-  return { ...input, members, namesakeClusters: namesake?.clusters, warnings: namesake?.warnings };
+  return {
+    ...input,
+    members,
+    isDenied: members.some((each) => each.isDenied && each.assigned !== undefined),
+    namesakeClusters: namesake?.clusters,
+    warnings: namesake?.warnings,
+  };
 }
 
 /** All at once, so that a slow member delays no other. */

@@ -41,13 +41,15 @@ interface AutoscalerRow {
 }
 
 function replicasCell({ autoscaler, item }: AutoscalerRow): Part {
+  if (item?.reported) return `${item.currentReplicas} → ${item.reported.desiredReplicas ?? '?'}`;
   if (item) return `${item.currentReplicas} → ${item.desiredReplicas}`;
   return String(autoscaler.status?.currentReplicas ?? '?');
 }
 
 function decidedByCell({ item }: AutoscalerRow): Part {
-  const blocked = item?.conditions.find(blocksScaling);
+  const blocked = (item?.reported ?? item)?.conditions.find(blocksScaling);
   if (blocked) return toned('bad', blocked.reason ?? '');
+  if (item?.reported) return toned('muted', 'what you may not read');
   const winner = item?.metrics.find(({ wins }) => wins);
   return winner && `${winner.name} ${winner.current} of ${winner.target}`;
 }

@@ -1,5 +1,6 @@
 // Reading one member cluster's objects, and the ways in which that fails.
 import { Failure, type FailureDetails } from '../../base/errors.ts';
+import { isForbidden, isRefusal } from '../../kube/api/errors.ts';
 import type { SelectorRequirement } from '../../kube/labels.ts';
 import type { ObjectKey, RawObject, Resource } from '../../kube/objects.ts';
 
@@ -56,4 +57,18 @@ export class MemberFailure extends Failure {
     this.reason = reason;
     this.hop = HOP_BY_REASON[reason];
   }
+}
+
+const DENIALS: MemberFailureReason[] = ['ProxyForbidden', 'ImpersonationForbidden', 'Forbidden'];
+
+/** Whether the reader lacks a permission, at any hop. That says nothing of the object. */
+export function isDenied(result: unknown): boolean {
+  if (!(result instanceof MemberFailure)) return isForbidden(result);
+  return DENIALS.includes(result.reason) || isForbidden(result.cause);
+}
+
+/** Whether the member itself is out of reach. The proxy may never reach one in pull mode. */
+export function isUnanswered(result: unknown, isPulling: boolean): boolean {
+  if (isPulling || !(result instanceof MemberFailure)) return false;
+  return ['Timeout', 'Unknown'].includes(result.reason) && !isRefusal(result.cause);
 }
