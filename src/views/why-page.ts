@@ -66,7 +66,7 @@ export function whyPage(
   surroundings: Surroundings,
   observation?: Observation,
 ): Line[] {
-  const view = observation && whyView(observation);
+  const view = observation && whyView(observation, status.facts.template);
   const claim = claimStory(status, surroundings).map(({ role, text }) =>
     line(ROLE_MARKS[role], text),
   );

@@ -1,6 +1,7 @@
 // The part of `why` that is about placement: its facts, and the scheduler's reasoning.
+import type { JsonObject } from '../base/json.ts';
 import { count, listed } from '../base/text.ts';
-import { schedulerSays, type Binding } from '../karmada/api/binding.ts';
+import { observedGroup, schedulerSays, type Binding } from '../karmada/api/binding.ts';
 import { ownersOf } from '../karmada/api/pins.ts';
 import { describePlacement } from '../karmada/api/targets.ts';
 import {
@@ -77,7 +78,15 @@ function describeSize({ spec }: Binding): string | undefined {
     : undefined;
 }
 
-export function whyView(observation: Observation): WhyView {
+function describeGroup(binding: Binding): string | undefined {
+  const name = observedGroup(binding);
+  const groups = binding.spec.placement?.clusterAffinities ?? [];
+  return groups.some(({ affinityName }) => affinityName === name)
+    ? `"${name}", which Karmada last used, and from which it resumes`
+    : undefined;
+}
+
+export function whyView(observation: Observation, template?: JsonObject): WhyView {
   const { binding, clusterState } = observation;
   const copies = copiesOf(binding, clusterState?.members);
   const prediction = predictOrAssume(binding, clusterState);
@@ -91,6 +100,7 @@ export function whyView(observation: Observation): WhyView {
     Size: describeSize(binding),
     Strategy: describeStrategy(binding),
     Now: describeWhereabouts(binding),
+    Group: describeGroup(binding),
     // The problems above have quoted any refusal.
     Members:
       copies.map((copy) => describeCopy({ ...copy, applyError: undefined })).join('; ') ||
@@ -104,7 +114,7 @@ export function whyView(observation: Observation): WhyView {
       ? 'as the scheduler sees them now'
       : 'as a fresh scheduling would see them',
     reasoning: pass && reasoningOf(pass),
-    ineffectiveSettings: ineffectiveSettings(binding, clusterState?.members),
+    ineffectiveSettings: ineffectiveSettings(binding, clusterState?.members, template),
     warnings: prediction.skipReason || !clusterState ? [] : warningsOf(next),
     rebalance: rebalance && {
       ...moveView(rebalance),
@@ -153,7 +163,7 @@ function reasoningLines({ reasoning, viewpoint }: WhyView): Line[] {
     : [];
   return [
     ...section(
-      'Affinity groups, in the order that they are tried',
+      `Affinity groups, in order, ${viewpoint}`,
       groups.map((text) => line(text)),
     ),
     ...section(`Clusters, ${viewpoint}`, [...clusters.map(clusterLine), ...roomNote]),

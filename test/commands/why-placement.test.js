@@ -3,8 +3,9 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { onFleet } from '../support/fleet.js';
 import { binding, BY_ROOM, cluster, EVENLY, healthy, ONE_CORE_EACH } from '../support/objects.js';
-import { customization, object } from '../support/plans.js';
+import { customization, object, workload } from '../support/plans.js';
 import { run } from '../support/run.js';
+import { running, WEB_POLICY } from '../support/running.js';
 
 const CLUSTERS = ['member1', 'member2', 'member3'].map((name) => cluster(name));
 
@@ -25,6 +26,7 @@ test('every affinity group is shown, and a recovered primary is not said to be u
     stdout,
     /"home" is passed over, since Karmada resumes from "standby".*\n +"standby" is used\n +"last" is not needed/,
   );
+  assert.match(stdout, /Group: +"standby", which Karmada last used/);
   assert.match(stdout, /✗ member1 is in the group "home"/);
   assert.doesNotMatch(stdout, /not among the policy's/);
 });
@@ -77,6 +79,11 @@ for (const [title, { clusters = CLUSTERS, web, says, unlike }] of Object.entries
     says: /guarantees none of them a replica/,
     unlike: spreadOver(1),
   },
+  'memory that Karmada has rounded up to a byte': {
+    web: asking('1'),
+    says: /it asks for 1 byte; m means milli/,
+    unlike: asking('134217728'),
+  },
   '512m of memory': { web: asking('512m'), says: /512m is 0\.512 bytes/, unlike: asking('512Mi') },
 })) {
   test(`why says what ${title} does, and only where that applies`, async () => {
@@ -86,6 +93,12 @@ for (const [title, { clusters = CLUSTERS, web, says, unlike }] of Object.entries
     assert.doesNotMatch(await whyOf(unlike), says);
   });
 }
+
+test("why finds 512m in the template, where the binding's sum hides it", async () => {
+  const resources = { limits: { memory: '512m' }, requests: { memory: '1Gi' } };
+  const { objects } = await running([workload('web', { container: { resources } }), WEB_POLICY]);
+  assert.match((await onFleet('why deploy/web', objects)).stdout, /512m is 0\.512 bytes/);
+});
 
 test('interpret warns of a rule that gives thousandths of a byte', async () => {
   const kiosk = object(KIOSK.apiVersion, 'Kiosk', 'north', { spec: { heap: '2048m' } });

@@ -1,10 +1,13 @@
 // Finds the settings of a placement that the scheduler ignores.
+import { listAt, mapAt, type JsonObject } from '../../base/json.ts';
+import { MIB } from '../../base/limits.ts';
+import { count } from '../../base/text.ts';
 import { mismatchFinderFor } from '../../karmada/api/affinity.ts';
 import { isDivided, isWorkload, placedClusters, type Binding } from '../../karmada/api/binding.ts';
 import { describeTaint } from '../../karmada/api/cluster.ts';
 import { strategyOf, type Placement } from '../../karmada/api/placement.ts';
 import { fractionalBytes } from '../../kube/compute-resources.ts';
-import { isBuiltIn } from '../../kube/kinds.ts';
+import { isBuiltIn, podSpecOf } from '../../kube/kinds.ts';
 import { builtInRulesFor } from '../../propagation/rules/built-in.ts';
 import { tolerates } from '../filter/filters.ts';
 import type { Members } from '../members.ts';
@@ -90,8 +93,25 @@ function noExecuteTaints(
   });
 }
 
+/** Karmada rounds a pod's requests up to whole bytes, so its binding has 1 for `512m`. */
+function tooFewBytes({ spec }: Binding, template: JsonObject | undefined): string | undefined {
+  const pod = podSpecOf({ ...template, ...spec.resource });
+  const written = ['initContainers', 'containers']
+    .flatMap((field) => listAt(pod, field))
+    .flatMap((each) => ['requests', 'limits'].map((field) => mapAt(each, 'resources', field)));
+  const bound = spec.replicaRequirements?.resourceRequest;
+  const fractional = [...written, bound].map((each) => fractionalBytes(each)).find(Boolean);
+  const bytes = Number(bound?.memory);
+  if (fractional || !(bytes > 0 && bytes < MIB)) return fractional;
+  return `memory: it asks for ${count(bytes, 'byte')}; m means milli, and mebibytes are written Mi`;
+}
+
 /** The settings of a policy that do nothing, or less than they seem to. */
-export function ineffectiveSettings(binding: Binding, members: Members | undefined): string[] {
+export function ineffectiveSettings(
+  binding: Binding,
+  members: Members | undefined,
+  template?: JsonObject,
+): string[] {
   const { placement } = binding.spec;
   if (!placement) return [];
   const findings: Finding[] = [
@@ -100,7 +120,7 @@ export function ineffectiveSettings(binding: Binding, members: Members | undefin
     ...(members
       ? [unknownClusters(placement, members), ...noExecuteTaints(binding, placement, members)]
       : []),
-    fractionalBytes(binding.spec.replicaRequirements?.resourceRequest) ?? false,
+    tooFewBytes(binding, template) ?? false,
   ];
   return findings.filter((finding) => finding !== false);
 }
