@@ -24,11 +24,11 @@ import {
   countIn,
   isReportOlder,
   isUnobserved,
-  oldReplicasIn,
   staleFields,
   wasEverOverridden,
 } from './freshness.ts';
 import { inOrder, problem, stateOf, type Problem, type State } from './problem.ts';
+import { oldReplicasIn, rolloutStop } from './rollout.ts';
 
 export interface ClusterStatus {
   name: string;
@@ -198,6 +198,17 @@ function health(
     return problem('JobFailed', 'health', `it has failed on ${cluster}: ${failure}`, hint);
   }
   if (hasEnded) return undefined;
+  const outdated = oldReplicasIn(facts.template, copy, status, undefined);
+  const old = oldReplicasIn(facts.template, copy, status, work && copy.replicas);
+  const stillRuns = `${cluster} still runs ${count(old, 'old replica')}`;
+  const stop =
+    outdated > 0 &&
+    !isUnobserved(status) &&
+    rolloutStop(work?.manifest ?? facts.template, outdated);
+  if (stop) return problem('Suspended', 'health', `${stillRuns}, since ${stop.cause}`, stop.hint);
+  if (copy.problem === 'Unhealthy' && outdated > 0 && copy.ready >= (copy.replicas ?? 0)) {
+    return problem('Unhealthy', 'health', `${stillRuns}, and the new ones are not all ready`, hint);
+  }
   if (copy.problem === 'Unhealthy') {
     const gist = copy.replicas ? `${copy.ready} of ${copy.replicas} ready` : '';
     return { ...problem('Unhealthy', 'health', describeCopy(copy), hint), gist };
@@ -206,10 +217,7 @@ function health(
   if (isUnobserved(status)) {
     return problem('Behind', 'health', `${cluster} has not acted on the latest version yet`);
   }
-  const old = oldReplicasIn(status, work && copy.replicas);
-  return old > 0
-    ? problem('Behind', 'health', `${cluster} still runs ${count(old, 'old replica')}`, hint)
-    : undefined;
+  return old > 0 ? problem('Behind', 'health', stillRuns, hint) : undefined;
 }
 
 function downProblem({ facts, surroundings, cluster, copy }: Subject): Problem {
@@ -267,7 +275,9 @@ export function clusterStatus(
   const isExplained = unsent === unrendered || unsent === refused || suspended !== undefined;
   const found = [unrendered, refused, suspended, isExplained ? undefined : unsent, ailing];
   const problems = inOrder(found.flatMap((each) => (each ? { ...each, cluster } : [])));
-  const isRollingOut = isUnobserved(report?.status) || oldReplicasIn(report?.status, undefined) > 0;
+  const isRollingOut =
+    isUnobserved(report?.status) ||
+    oldReplicasIn(facts.template, copy, report?.status, undefined) > 0;
   return {
     name: cluster,
     state: stateOf(problems, hasEnded),

@@ -4,14 +4,13 @@ import { policyOf, type PolicyReference, type Workload } from '../karmada/api/bi
 import { workTargetsOf } from '../propagation/attach.ts';
 import { claimOn } from '../propagation/claim.ts';
 import type { ObjectId } from '../propagation/object-map.ts';
-import { evictingClusters } from '../propagation/render.ts';
 import { referenceTo } from '../propagation/templates.ts';
 import { claimProblems } from './claim-link.ts';
 import { clusterStatus, leavingStatus, type ClusterStatus } from './cluster-link.ts';
 import { totalCounts, type Counts } from './counts.ts';
 import { dependenciesOf, type DependencyStatus } from './dependency-link.ts';
 import { factsOf, type Facts, type Surroundings } from './facts.ts';
-import { inOrder, severityOf, stateOf, type Problem, type State } from './problem.ts';
+import { inOrder, severityOf, stateOf, STATES, type Problem, type State } from './problem.ts';
 import { scheduleProblems } from './schedule-link.ts';
 
 export interface WorkloadStatus extends Counts {
@@ -30,11 +29,9 @@ function clustersOf(facts: Facts, surroundings: Surroundings): ClusterStatus[] {
   if (!binding) return [];
   const bound = { ...facts, binding };
   const targets = workTargetsOf(binding);
-  // Without the Works, a report shows where there is one.
+  // Without the Works, a report shows where there is one. An eviction's task can outlast its Work.
   const reporting = (binding.status?.aggregatedStatus ?? []).map(({ clusterName }) => clusterName);
-  const holding = new Set(
-    works ? [...works.keys(), ...terminating.keys()] : [...reporting, ...evictingClusters(binding)],
-  );
+  const holding = new Set(works ? [...works.keys(), ...terminating.keys()] : reporting);
   for (const { name } of targets) holding.delete(name);
   return [
     ...targets.map((target) => clusterStatus(bound, target, surroundings)),
@@ -85,6 +82,14 @@ export async function diagnoseOne(
 ): Promise<WorkloadStatus | undefined> {
   const template = surroundings.state.templates.get(id);
   return template && diagnose(await factsOf(id, template, surroundings), surroundings);
+}
+
+/** Its state on one member, with the problems that it has on all of them alike. */
+export function stateOn({ clusters, problems, state }: WorkloadStatus, cluster?: string): State {
+  const own = clusters.find(({ name }) => name === cluster);
+  if (!own) return state;
+  const shared = problems.flatMap((each) => (each.cluster === undefined && each.state) || []);
+  return STATES.find((each) => each === own.state || shared.includes(each)) ?? state;
 }
 
 export function byUrgency(a: WorkloadStatus, b: WorkloadStatus): number {

@@ -1,9 +1,13 @@
 // Reads what only a workload's full tree shows: its Events, and on request its pods.
+import { sumOf } from '../base/collections.ts';
 import type { Failure } from '../base/errors.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
+import { isUnanswered } from '../karmada/fleet/member.ts';
 import { readEventsOf, type WorkloadEvent } from '../status/events.ts';
 import { readPods, type PodSummary } from '../status/pods.ts';
 import type { WorkloadStatus } from './diagnose.ts';
+import type { Surroundings } from './facts.ts';
+import { inOrder, problem, stateOf } from './problem.ts';
 
 export interface Extras {
   events?: WorkloadEvent[];
@@ -25,4 +29,29 @@ export async function readExtras(
     ),
   ]);
   return { events, pods: new Map(pods) };
+}
+
+/** Karmada takes half a minute to notice that a member is down, and a request for pods may be first. */
+export function withUnanswered(
+  status: WorkloadStatus,
+  { pods }: Extras,
+  { pulling }: Surroundings,
+): WorkloadStatus {
+  const silent = status.clusters.filter(
+    ({ name, isLeaving }) => !isLeaving && isUnanswered(pods?.get(name), pulling.has(name)),
+  );
+  if (silent.length === 0) return status;
+  const found = silent.map(({ name: cluster }) => {
+    const message = `${cluster} does not answer, although Karmada still calls it Ready`;
+    return { ...problem('ClusterNotReady', 'apply', message), cluster };
+  });
+  const clusters = status.clusters.map((each) => {
+    if (!silent.includes(each)) return each;
+    const own = found.filter(({ cluster }) => cluster === each.name);
+    const problems = inOrder([...own, ...each.problems]);
+    return { ...each, state: stateOf(problems, false), ready: 0, problems };
+  });
+  const problems = inOrder([...found, ...status.problems]);
+  const ready = status.ready - sumOf(silent, (each) => each.ready);
+  return { ...status, state: stateOf(problems, false), ready, clusters, problems };
 }

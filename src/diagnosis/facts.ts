@@ -19,6 +19,8 @@ export interface Surroundings {
   state: PropagationState;
   /** Undefined where the Clusters cannot be read. */
   clusterState: ClusterState | undefined;
+  /** The members in pull mode. */
+  pulling: ReadonlySet<string>;
   interpreter: Interpreter;
   renderInputs: RenderInputs;
   terminating: ReadonlyMap<ObjectId, HeldWorks>;

@@ -79,16 +79,6 @@ export function isReportOlder(
   return reported !== undefined && wanted !== undefined && reported < wanted;
 }
 
-/** Karmada calls a Deployment Healthy while its old pods make up the number. */
-export function oldReplicasIn(status: unknown, desired: number | undefined): number {
-  const isRollout = ['updatedReplicas', 'unavailableReplicas'].some(
-    (field) => countIn(status, field) !== undefined,
-  );
-  if (!isRollout) return 0;
-  const updated = countIn(status, 'updatedReplicas') ?? 0;
-  return Math.max((countIn(status, 'replicas') ?? 0) - Math.min(updated, desired ?? Infinity), 0);
-}
-
 export function isUnobserved(status: unknown): boolean {
   return (countIn(status, 'observedGeneration') ?? Infinity) < (countIn(status, 'generation') ?? 0);
 }

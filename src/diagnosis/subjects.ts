@@ -5,6 +5,7 @@ import { describeWorkload, type Workload } from '../karmada/api/binding.ts';
 import type { OverridePolicy, Policy } from '../karmada/api/policy.ts';
 import {
   groupKindOf,
+  isDefinition,
   isNamespace,
   typeOf,
   WORKLOAD_TYPES,
@@ -40,14 +41,23 @@ const IN_EVERY_CLUSTER = [
 ];
 const BOOKKEEPING_SECRETS = ['helm.sh/release.v1', 'kubernetes.io/service-account-token'];
 
-/** What Kubernetes or a tool has made for itself, which nobody expects to be propagated. */
+const SYSTEM_LABELS = [
+  'kubernetes.io/bootstrapping',
+  'karmada.io/bootstrapping',
+  'karmada.io/system',
+];
+const KARMADAS_GROUPS = /(^|\.)karmada\.io$|^multicluster\.x-k8s\.io$/;
+
+/** What Kubernetes, Karmada or a tool has made for itself, which nobody expects to be propagated. */
 function isMachineMade(template: Template): boolean {
   const { name, namespace, labels } = template.metadata;
   return (
     isReservedNamespace(namespace) ||
     IN_EVERY_CLUSTER.includes(`${template.kind}/${name}`) ||
     BOOKKEEPING_SECRETS.includes(textAt(template, 'type') ?? '') ||
-    labels?.['kubernetes.io/bootstrapping'] !== undefined ||
+    SYSTEM_LABELS.some((key) => labels?.[key] !== undefined) ||
+    (namespace === undefined && /^system[:-]/.test(name)) ||
+    (isDefinition(template) && KARMADAS_GROUPS.test(textAt(template, 'spec', 'group') ?? '')) ||
     listAt(template, 'metadata', 'ownerReferences').length > 0
   );
 }

@@ -1,4 +1,5 @@
 // What every diagnosis of one reading shares, with stand-ins for what a tenant cannot read.
+import { textAt } from '../base/json.ts';
 import type { Runner } from '../interpreter/runner.ts';
 import type { Cluster } from '../karmada/api/cluster.ts';
 import { rulesOf, type OverridePolicy } from '../karmada/api/policy.ts';
@@ -54,6 +55,12 @@ async function recordedOverrideFailures({
   return events && new Set(events.map(({ about }) => idOf(about)));
 }
 
+function pullingMembers({ state, stored }: StateReader): Set<string> {
+  const syncModeOf = (name: string) =>
+    textAt(stored.get(idOf({ ...typeOf(resources.CLUSTERS), name })), 'spec', 'syncMode');
+  return new Set([...state.clusters.keys()].filter((name) => syncModeOf(name) === 'Pull'));
+}
+
 export async function readSurroundings(
   reader: StateReader,
   ids: ObjectId[],
@@ -71,6 +78,7 @@ export async function readSurroundings(
   return {
     state,
     clusterState: hasClusters ? buildClusterState(clusters, karmadaVersion) : undefined,
+    pulling: pullingMembers(reader),
     interpreter: new Interpreter(state, runner),
     renderInputs: hasClusters ? state : assumedRenderInputs(state),
     terminating,

@@ -13,6 +13,7 @@ import { withoutClusters } from '../scheduler/cluster-state.ts';
 import { byUrgency, diagnoseOne, type WorkloadStatus } from './diagnose.ts';
 import type { Surroundings } from './facts.ts';
 import { idlePolicies, type IdlePolicy } from './idle-policies.ts';
+import { readLeftovers } from './leftovers.ts';
 import { choose, isInBulk, scopeOf, typesOf, type Subjects } from './subjects.ts';
 import { readSurroundings } from './surroundings.ts';
 import { namedWorkloads } from '../propagation/state/select.ts';
@@ -35,6 +36,8 @@ export interface SurveyOptions {
   karmadaVersion: KarmadaVersion;
   signal: AbortSignal;
   isWatched?: boolean;
+  /** Adds what is left on this member of workloads that are deleted. */
+  cluster?: string;
 }
 
 const AT_A_TIME = 250;
@@ -66,7 +69,7 @@ export class Surveyor {
   }
 
   async survey(subjects: Subjects): Promise<Survey> {
-    const { fleet, isWatched, signal } = this.options;
+    const { fleet, isWatched, signal, cluster } = this.options;
     // Each new binding would change the selection of Works, and so need a new watch.
     const listsAllWorks = isWatched && isInBulk(subjects);
     const named = 'named' in subjects ? namedWorkloads(subjects) : [];
@@ -93,6 +96,9 @@ export class Surveyor {
       if (index % AT_A_TIME === AT_A_TIME - 1) await yieldToEventLoop(signal);
       const status = await diagnoseOne(id, surroundings);
       if (status) statuses.push(status);
+    }
+    if (cluster !== undefined && isInBulk(subjects)) {
+      statuses.push(...(await readLeftovers(cluster, subjects, reader, surroundings)));
     }
     const isEverything =
       isInBulk(subjects) && subjects.kinds.length === 0 && !subjects.labels && !subjects.policy;

@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { itemsOf, onFleet } from '../support/fleet.js';
+import { LONG_AGO } from '../support/objects.js';
+import { policy, workload } from '../support/plans.js';
 import { assertFails } from '../support/rules.js';
-import { mixedFleet, running, WEB } from '../support/running.js';
+import { BOTH, mixedFleet, running, WEB } from '../support/running.js';
 
 const { objects: FLEET } = await mixedFleet();
-const namesOf = (items) => items.map(({ workload }) => workload.name).join(' ');
+const namesOf = (items) => items.map((item) => item.workload.name).join(' ');
 
 test('many get a line each, problems first, and then the policies that select nothing', async () => {
   const expected = `WORKLOAD         STATE          READY  PROBLEM OR CLUSTERS
@@ -91,7 +93,48 @@ test('--cluster says whether a drain is finished', async () => {
   scene.binding().spec.clusters.pop();
   assert.match(await onMember2(), /Moving on member2[^]*1 of them leaving/);
   scene.remove(scene.work('member2'));
-  assert.equal(await onMember2(), 'Nothing is on member2.\n');
+  assert.equal(await onMember2(), 'Karmada has nothing on member2.\n');
+});
+
+for (const [title, { edit, row }] of Object.entries({
+  'a Work that is being deleted': {
+    edit: (scene) => (scene.work('member2').metadata.deletionTimestamp = LONG_AGO),
+    row: /web +Progressing +0\/0 +Moving on member2: it is being deleted/,
+  },
+  'a member that is down': {
+    edit: (scene) => scene.takeDown('member2'),
+    row: /web +Unknown +0\/0 +ClusterNotReady on member2: it is deleted/,
+  },
+  'a Work that nothing deletes': { edit: () => {}, row: /web +Progressing .*its binding is gone/ },
+})) {
+  test(`--cluster shows what is left of a deleted workload: ${title}`, async () => {
+    const scene = await running();
+    edit(scene);
+    scene.remove(scene.binding(), scene.get('Deployment'));
+    const statusOf = (flags) => onFleet(`status --cluster member2 ${flags}`, scene.objects);
+    const { code, stdout } = await statusOf('--exit-code');
+    assert.match(stdout, row);
+    assert.match(stdout, /1 of them leaving/);
+    assert.equal(code, 2);
+    assert.match((await statusOf('-n shop')).stdout, /has nothing/);
+    assert.match((await statusOf('-l app=api')).stdout, /has nothing/);
+    scene.work('member2').metadata.labels = {};
+    assert.match((await statusOf('')).stdout, /has nothing/);
+  });
+}
+
+test('with --cluster, the exit code follows the states that are shown', async () => {
+  const scene = await running();
+  const codeFor = async (cluster) =>
+    (await onFleet(`status --cluster ${cluster} --exit-code`, scene.objects)).code;
+  scene.sicken('member2');
+  assert.deepEqual([await codeFor('member1'), await codeFor('member2')], [0, 2]);
+  scene.binding().spec.clusters.pop();
+  scene.takeDown('member2');
+  assert.deepEqual([await codeFor('member1'), await codeFor('member2')], [0, 2]);
+  scene.remove(scene.get('PropagationPolicy'));
+  scene.add(policy('web', [workload('other')], BOTH));
+  assert.equal(await codeFor('member1'), 2);
 });
 
 test('a name that does not exist fails, and the rest are shown', async () => {

@@ -34,7 +34,47 @@ function newImage(scene, { rendered, arrived }) {
 
 const reporting = (fields) => (scene) => Object.assign(scene.report('member2').status, fields);
 
+/** What Karmada collects where no pod has been replaced: it leaves zeros out. */
+const stoppedBy = (settings) => ({
+  given: [{ ...WEB, spec: { ...WEB.spec, ...settings } }, WEB_POLICY],
+  edit(scene) {
+    scene.report('member2').health = 'Unhealthy';
+    delete scene.report('member2').status.updatedReplicas;
+  },
+  state: 'Progressing',
+  problems: ['Suspended member2'],
+});
+
 testDiagnoses({
+  'a paused rollout': { ...stoppedBy({ paused: true }), says: /2 old replicas, since .* paused/ },
+  'a rollout on deletion': {
+    ...stoppedBy({ updateStrategy: { type: 'OnDelete' } }),
+    says: /OnDelete/,
+  },
+  'a rollout that has reached its partition': {
+    ...stoppedBy({ updateStrategy: { rollingUpdate: { partition: 2 } } }),
+    says: /partition is 2/,
+  },
+  'a rollout that is short of its partition': {
+    ...stoppedBy({ updateStrategy: { rollingUpdate: { partition: 1 } } }),
+    problems: ['Unhealthy member2'],
+    says: /still runs 2 old replicas/,
+  },
+  'a pause with nothing to roll out': {
+    given: stoppedBy({ paused: true }).given,
+    state: 'Ready',
+  },
+  'without Works, an eviction whose old copy is gone': {
+    edit(scene) {
+      const { spec, status } = scene.binding();
+      spec.gracefulEvictionTasks = [
+        { fromCluster: spec.clusters.pop().name, reason: 'Drain', producer: 'me' },
+      ];
+      status.aggregatedStatus.pop();
+      scene.remove(...scene.works());
+    },
+    state: 'Ready',
+  },
   'an override with a bad path, before any Work': {
     given: [WEB, WEB_POLICY, BAD_PATH],
     state: 'Failed',

@@ -1,6 +1,7 @@
 // Which objects a status covers.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { crd } from '../support/crds.js';
 import { onFleet } from '../support/fleet.js';
 import {
   asYaml,
@@ -24,6 +25,7 @@ async function statusOf(flags, objects, manifests = []) {
 }
 
 const kiosk = (name) => object('shop.example.com/v1', 'Kiosk', name);
+const definitionIn = (group) => crd(`${group}/v1`, 'Thing', 'Cluster');
 const SETTINGS = configMap('settings', {});
 const OWNED = { ownerReferences: [{ apiVersion: 'batch/v1', kind: 'CronJob', name: 'nightly' }] };
 
@@ -36,6 +38,13 @@ for (const [title, [added, listed]] of Object.entries({
   'a kind that some policy selects': [
     [kiosk('north'), policy('kiosks', [kiosk('south')], BOTH)],
     ['north'],
+  ],
+  "none of Karmada's own CRDs": [
+    [
+      ...['work.karmada.io', 'multicluster.x-k8s.io', 'notkarmada.io'].map(definitionIn),
+      clusterWide(policy('definitions', [definitionIn('example.com')], BOTH)),
+    ],
+    ['things.notkarmada.io'],
   ],
   'nothing that Kubernetes has made': [
     [

@@ -4,6 +4,7 @@ import { sharedControlPlane } from '../support/control-plane.js';
 import { binding, deployment, LONG_AGO } from '../support/objects.js';
 import { deployed, FOR_PIPELINES } from '../support/pipeline.js';
 import { object, policy, workload } from '../support/plans.js';
+import { answer } from '../support/proxy.js';
 import { WEB, WEB_POLICY, BOTH, inNamespace } from '../support/running.js';
 import { eventually } from '../support/run.js';
 import { driving, ESCAPE } from '../support/screen.js';
@@ -38,6 +39,19 @@ test('the tree has the Events of this workload, and with --pods why a pod is not
   assert.match(stdout, /member2 .*Unhealthy\n.*member2-0 +Pending .*ImagePullBackOff: no such tag/);
   assert.match(stdout, /Events\n.*SyncFailed +about web\n$/);
   assert.doesNotMatch(stdout, /about other/);
+});
+
+test('--pods does not call a member Ready that does not answer, unless it only refuses', async (t) => {
+  let status = 503;
+  const karmada = await deployed(t, plane, GIVEN, ({ url }, response) => {
+    return url.includes('/member2/proxy/') && answer(response, status, { kind: 'Status' });
+  });
+  const ask = () => karmada.start('status deploy/web --pods --exit-code').done;
+  const { code, stdout } = await ask();
+  assert.match(stdout, /is Unknown \(ClusterNotReady on member2\), with 2\/4 ready/);
+  assert.equal(code, 2);
+  status = 403;
+  assert.equal((await ask()).code, 0);
 });
 
 test("another namespace's policy is a near miss only while it selects nothing there", async () => {

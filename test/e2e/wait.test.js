@@ -154,3 +154,16 @@ test('--for deleted waits for the template, the binding, the Works and the copie
   const { code, stdout } = await wait.ends();
   assert.deepEqual([code, stdout], [0, `Deployment ${karmada.namespace}/web is deleted\n`]);
 });
+
+test('--for deleted warns of a copy that a member keeps', async (t) => {
+  const karmada = await deployed(t, plane, [WEB, WEB_POLICY]);
+  for (const each of [karmada.template, karmada.binding, ...karmada.works]) {
+    await plane.delete(each);
+  }
+  karmada.copies.delete('member1');
+  karmada.copies.get('member2').metadata.labels = {};
+  const { code, stderr } = await waiting(karmada.start, 'deploy/web --for deleted').ends();
+  assert.equal(code, 0);
+  assert.match(stderr, /^Warning: member2 keeps a Deployment .*web that Karmada does not manage/m);
+  assert.doesNotMatch(stderr, /member1/);
+});

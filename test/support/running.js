@@ -61,7 +61,7 @@ class Scene {
 
   add(...objects) {
     const placed = (each) =>
-      each.kind.startsWith('Cluster')
+      /^Cluster|^CustomResourceDefinition$/.test(each.kind)
         ? each
         : { ...each, metadata: { namespace: 'default', ...each.metadata } };
     this.objects.push(...structuredClone(objects).map(placed));

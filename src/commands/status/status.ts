@@ -5,8 +5,8 @@ import { exitCodeFlag, outputFlag } from '../../cli/common-flags.ts';
 import { flag, type Values } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
 import { show, watchFlag, type Report } from '../../cli/watch.ts';
-import type { WorkloadStatus } from '../../diagnosis/diagnose.ts';
-import { readExtras } from '../../diagnosis/extras.ts';
+import { stateOn, type WorkloadStatus } from '../../diagnosis/diagnose.ts';
+import { readExtras, withUnanswered } from '../../diagnosis/extras.ts';
 import { following } from '../../diagnosis/follow.ts';
 import { isWell } from '../../diagnosis/problem.ts';
 import { isInBulk, type Subjects } from '../../diagnosis/subjects.ts';
@@ -51,6 +51,10 @@ const FLAGS = {
 
 type StatusFlags = Values<typeof FLAGS>;
 
+interface StatusReport extends Report {
+  shown: WorkloadStatus[];
+}
+
 function chosenFrom(
   { statuses, surroundings }: Survey,
   subjects: Subjects,
@@ -73,20 +77,24 @@ async function reportOn(
   subjects: Subjects,
   flags: StatusFlags,
   { printer, host }: Session,
-): Promise<Report> {
+): Promise<StatusReport> {
   const { fleet, scope } = survey.reader;
   const { cluster, pods: withPods, output } = flags;
   const chosen = chosenFrom(survey, subjects, flags);
-  const shown = flags.problems ? chosen.filter(({ problems }) => problems.length > 0) : chosen;
+  const asked = flags.problems ? chosen.filter(({ problems }) => problems.length > 0) : chosen;
   const drawsTrees = withPods || (chosen.length === 1 && !isInBulk(subjects));
-  const detailed = drawsTrees && (withPods || !output) ? shown : [];
+  const detailed = drawsTrees && (withPods || !output) ? asked : [];
   const extras = await pLimit(TREES_AT_ONCE).map(detailed, (each) =>
     readExtras(fleet, each, { withPods, signal: host.signal }),
+  );
+  const shown = asked.map((each, index) =>
+    withUnanswered(each, extras[index] ?? {}, survey.surroundings),
   );
   const items = shown.map((each, index) => statusItem(each, extras[index]));
   const idlePolicies = cluster === undefined ? survey.idlePolicies : [];
   const report = {
     items,
+    shown,
     beside: { idlePolicies, leftOut: survey.leftOut },
     content: flags.watch ? JSON.stringify([items, idlePolicies]) : undefined,
   };
@@ -137,10 +145,11 @@ export const status = defineCommand({
       karmadaVersion,
       signal: host.signal,
       isWatched: flags.watch,
+      cluster: flags.cluster,
     });
     const current = following(fleet, surveyor, subjects);
 
-    let last: { survey: Survey; report: Report; at: number } | undefined;
+    let last: { survey: Survey; report: StatusReport; at: number } | undefined;
     const reported = new Set<string>();
     const read = async () => {
       const survey = await current();
@@ -173,8 +182,7 @@ export const status = defineCommand({
     if (chosen.length === 0 && !flags.cluster) {
       printer.note(Array.isArray(asked) ? 'No workloads found.' : describeNoneFound(fleet, asked));
     }
-    return flags.exitCode && !chosen.every(({ state }) => isWell(state))
-      ? EXIT.finding
-      : EXIT.success;
+    const isAllWell = last.report.shown.every((each) => isWell(stateOn(each, flags.cluster)));
+    return flags.exitCode && !isAllWell ? EXIT.finding : EXIT.success;
   },
 });

@@ -5,8 +5,7 @@ import { listAt, mapAt, textAt, withField, type JsonObject } from '../../base/js
 import { listed } from '../../base/text.ts';
 import type { Binding } from '../../karmada/api/binding.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
-import { MemberFailure } from '../../karmada/fleet/member.ts';
-import { isRefusal } from '../../kube/api/errors.ts';
+import { isUnanswered, MemberFailure } from '../../karmada/fleet/member.ts';
 import { asStored } from '../../kube/apply/stored.ts';
 import type { RawObject } from '../../kube/objects.ts';
 import { prune } from '../../propagation/prune.ts';
@@ -111,9 +110,8 @@ interface Question {
 
 /** What keeps the proxy from a member in push mode keeps the change from it too. */
 function isOutage(failure: Failure, isPulling: boolean): boolean {
-  if (!(failure instanceof MemberFailure)) return false;
-  const isSilent = ['Timeout', 'Unknown'].includes(failure.reason) && !isRefusal(failure.cause);
-  return failure.hop === 'controlPlane' || (isSilent && !isPulling);
+  const isCutOff = failure instanceof MemberFailure && failure.hop === 'controlPlane';
+  return isCutOff || isUnanswered(failure, isPulling);
 }
 
 function isOverridden({ facts }: WorkloadStatus, cluster: string): boolean {

@@ -3,7 +3,12 @@ import pLimit from 'p-limit';
 import { catchFailure, Failure, type Warn } from '../../base/errors.ts';
 import { textAt } from '../../base/json.ts';
 import { listed } from '../../base/text.ts';
-import { bindingName, bindingResource, type Workload } from '../../karmada/api/binding.ts';
+import {
+  bindingName,
+  bindingResource,
+  describeWorkload,
+  type Workload,
+} from '../../karmada/api/binding.ts';
 import { clusterSchema, isReady } from '../../karmada/api/cluster.ts';
 import { CLUSTERS, WORKS } from '../../karmada/api/resources.ts';
 import { clusterOfWork, manifestOf } from '../../karmada/api/work.ts';
@@ -45,8 +50,14 @@ async function membersHolding(
   const holding = await pLimit(REQUESTS_AT_ONCE).map(ready, async ({ metadata: { name } }) => {
     const object = await catchFailure(fleet.member(name).find(resource, workload, { signal }));
     if (!(object instanceof Failure)) {
-      // What is preserved loses this label, and stays.
-      return object?.metadata.labels?.['karmada.io/managed'] === 'true' ? [name] : [];
+      if (object?.metadata.labels?.['karmada.io/managed'] === 'true') return [name];
+      // What is preserved loses that label, and no wait would see it go.
+      if (object) {
+        warn(
+          `${name} keeps a ${describeWorkload(workload)} that Karmada does not manage, as after preserveResourcesOnDeletion`,
+        );
+      }
+      return [];
     }
     if (object instanceof MemberFailure && object.hop === 'controlPlane') throw object;
     if (!(object instanceof MemberFailure && object.reason === 'NotServed')) {

@@ -35,7 +35,8 @@ export function patienceWith(obstacle: Problem, all: readonly Problem[]): number
     ({ reason, link }) => reason === 'Behind' && link !== 'health' && link !== 'apply',
   );
   const isOfOldVersion =
-    isCatchingUp && ['Unschedulable', 'ApplyFailed', 'JobFailed'].includes(obstacle.reason);
+    isCatchingUp &&
+    (obstacle.link === 'health' || ['Unschedulable', 'ApplyFailed'].includes(obstacle.reason));
   return isOfOldVersion ? Infinity : (PATIENCE[obstacle.reason] ?? Infinity);
 }
 

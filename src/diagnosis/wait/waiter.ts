@@ -1,13 +1,9 @@
 // Looks at some workloads, again and again, and says of each whether the wait is over.
 import pLimit from 'p-limit';
 import type { Warn } from '../../base/errors.ts';
-import { textAt } from '../../base/json.ts';
 import { describeWorkload, type Workload } from '../../karmada/api/binding.ts';
-import { CLUSTERS } from '../../karmada/api/resources.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import { Unreachable } from '../../kube/api/errors.ts';
-import { typeOf } from '../../kube/kinds.ts';
-import { idOf } from '../../propagation/object-map.ts';
 import { namedWorkloads } from '../../propagation/state/select.ts';
 import type { WorkloadStatus } from '../diagnose.ts';
 import type { Subjects } from '../subjects.ts';
@@ -46,10 +42,6 @@ export interface WaiterOptions {
   surveyor: Surveyor;
   goal: Goal;
   warn: Warn;
-}
-
-function syncModeOf(name: string, { stored }: Survey['reader']): string | undefined {
-  return textAt(stored.get(idOf({ ...typeOf(CLUSTERS), name })), 'spec', 'syncMode');
 }
 
 export class Waiter {
@@ -143,7 +135,7 @@ export class Waiter {
   /** The control plane has nothing against it, so the members are asked. */
   private async unconfirmed(
     status: WorkloadStatus,
-    { reader }: Survey,
+    { surroundings }: Survey,
     signal: AbortSignal,
   ): Promise<string | undefined> {
     const { fleet, goal, warn } = this.options;
@@ -152,7 +144,7 @@ export class Waiter {
     const reasons = targets.map(async (cluster) => {
       const key = `${id} ${cluster.name} ${binding?.metadata.generation} ${cluster.work?.source?.metadata.generation}`;
       if (this.confirmed.has(key)) return undefined;
-      const isPulling = syncModeOf(cluster.name, reader) === 'Pull';
+      const isPulling = surroundings.pulling.has(cluster.name);
       const arrival = await this.limit(() =>
         askMember(fleet, status, cluster, { needsReport: goal === 'ready', isPulling, signal }),
       );

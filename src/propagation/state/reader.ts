@@ -11,6 +11,7 @@ import {
 } from '../../karmada/api/binding.ts';
 import { clusterSchema } from '../../karmada/api/cluster.ts';
 import { overridePolicySchema, policySchema } from '../../karmada/api/policy.ts';
+import { executionNamespace } from '../../karmada/api/work.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
 import { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import { groupKindOf, isOfKind, typeOf, type ObjectType } from '../../kube/kinds.ts';
@@ -133,6 +134,17 @@ export class StateReader {
         );
       }
     }
+  }
+
+  /** All of one member's, whether or not a binding owns them. */
+  async listWorksOf(cluster: string): Promise<RawObject[]> {
+    if (this.gapIn(resources.WORKS)) return [];
+    const works = this.fleet.omits(resources.WORKS)
+      ? missingFromSnapshot(resources.WORKS)
+      : await listInScope(this.fleet, resources.WORKS, [executionNamespace(cluster)]);
+    if (!(works instanceof Gap)) return works;
+    this.noteGap(resources.WORKS, works);
+    return [];
   }
 
   private noteGap(resource: Resource, gap: Gap): void {

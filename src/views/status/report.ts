@@ -36,7 +36,7 @@ export function occupancyLine(
   cluster: string,
   where: string,
 ): Line {
-  if (statuses.length === 0) return line(`Nothing${where} is on ${cluster}.`);
+  if (statuses.length === 0) return line(`Karmada has nothing${where} on ${cluster}.`);
   const leaving = statuses.filter(({ clusters }) =>
     clusters.some(({ name, isLeaving }) => name === cluster && isLeaving),
   );

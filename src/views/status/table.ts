@@ -1,7 +1,7 @@
 // Many workloads, a line each, and the policies that select nothing.
 import { groupBy } from '../../base/collections.ts';
 import { count } from '../../base/text.ts';
-import type { WorkloadStatus } from '../../diagnosis/diagnose.ts';
+import { stateOn, type WorkloadStatus } from '../../diagnosis/diagnose.ts';
 import type { IdlePolicy } from '../../diagnosis/idle-policies.ts';
 import { STATES, type Problem } from '../../diagnosis/problem.ts';
 import { describeWorkload } from '../../karmada/api/binding.ts';
@@ -40,7 +40,7 @@ function gistOf(worst: Problem, all: readonly Problem[]): string {
 function rowOf(status: WorkloadStatus, { showsNamespaces, cluster }: TableOptions) {
   const { workload, clusters, problems } = status;
   const own = clusters.find(({ name }) => name === cluster);
-  const { state, ready, desired } = own ?? status;
+  const { ready, desired } = own ?? status;
   const [worst] = [...(own?.problems ?? []), ...problems];
   const placed = clusters.filter(({ isLeaving }) => !isLeaving).map((each) => each.name);
   const where = placed.length > 3 ? count(placed.length, 'cluster') : placed.join(', ');
@@ -48,7 +48,7 @@ function rowOf(status: WorkloadStatus, { showsNamespaces, cluster }: TableOption
   const gist = worst && gistOf(worst, problems);
   return {
     name: describeWorkload(showsNamespaces ? workload : { ...workload, namespace: undefined }),
-    state,
+    state: stateOn(status, cluster),
     counts: `${ready}/${desired}`,
     headline,
     detail: worst
