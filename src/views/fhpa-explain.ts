@@ -66,7 +66,8 @@ export function autoscalerItem(explanation: Explanation): AutoscalerItem {
   const { metadata, spec, status } = input.autoscaler;
   const isHidden = input.isDenied && decision.conditions.some(blocksScaling);
   const reported = {
-    desiredReplicas: status?.desiredReplicas,
+    // Karmada writes 0 until it has decided.
+    desiredReplicas: status?.desiredReplicas || undefined,
     conditions: (status?.conditions ?? []).map(conditionItem),
   };
   return {
