@@ -33,7 +33,7 @@ async function closedPort(): Promise<number> {
   return port;
 }
 
-/** Opens a workload and quits, in a real pseudo-terminal. */
+/** Opens a workload's status, then its `why`, and quits, in a real pseudo-terminal. */
 async function driveUi(): Promise<void> {
   const command = `'${binary}' ui -A --snapshot '${example('fleet.yaml')}'`;
   const child = spawn('/usr/bin/script', ['-qec', command, '/dev/null'], {
@@ -42,6 +42,7 @@ async function driveUi(): Promise<void> {
   });
   const steps: [awaited: string, key: string][] = [
     ['PLACEMENT', '\r'],
+    ['Binding:', 'w'],
     ['Strategy', 'q'],
   ];
   let screen = '';
