@@ -38,7 +38,7 @@ async function run(argv: readonly string[], context: Context, printer: Printer):
   const name = [...route.path, ...route.rest].find((word) => word !== 'help');
   if (name && KARMADACTL_COMMANDS.includes(name)) return handOver(name, argv, context);
 
-  const { command, args, flags, globals } = parseCommandLine(words, COMMANDS, route);
+  const { command, args, flags, globals } = parseCommandLine(words, COMMANDS, route, context.env);
   if (!command || globals.help) {
     const help = command ? commandHelp(command) : overviewHelp(commandsUnder(route.path, COMMANDS));
     printer.text('stdout', help);

@@ -26,6 +26,8 @@ export interface FlagText {
   hidden?: boolean;
   /** Help lists it under "Options for GROUP". */
   group?: string;
+  /** The environment variable that gives its value when the flag is absent. */
+  variable?: string;
 }
 
 export interface Flag<T> extends FlagText {
@@ -115,6 +117,8 @@ export const flag = {
   custom: single,
   boolean: (text: FlagText, fallback = false) =>
     withDefault(String(fallback), single({ ...text, bare: 'true' }, toBoolean)),
+  /** Undefined when it is not given, for a flag whose default lies elsewhere. */
+  optionalBoolean: (text: FlagText) => single({ ...text, bare: 'true' }, toBoolean),
   string: (text: FlagText) => single(text, toText),
   integer: (text: FlagText, least = 0) =>
     single({ placeholder: 'N', ...text }, (value) => toInteger(value, least)),

@@ -29,10 +29,9 @@ function flagSynopsis(key: string, flag: Flag<unknown>): string {
     : `${names}[=${flag.placeholder}]`;
 }
 
-function flagDescription({ describe, fallback }: Flag<unknown>): string {
-  return fallback === undefined || fallback === 'false'
-    ? describe
-    : `${describe} Default: ${fallback}.`;
+function flagDescription({ describe, fallback, variable }: Flag<unknown>): string {
+  const shown = variable ? `$${variable}` : fallback;
+  return shown === undefined || shown === 'false' ? describe : `${describe} Default: ${shown}.`;
 }
 
 export function flagsHelp(flags: Flags): string {

@@ -3,6 +3,7 @@ import type { Arguments } from 'yargs';
 import { Failure, UsageError } from '../base/errors.ts';
 import { didYouMean } from '../base/text.ts';
 import type { Command } from './command.ts';
+import type { Context } from './context.ts';
 import { dispatch, namesAfter, type Route } from './dispatch.ts';
 import { dashed, spellings, type Flags, type Values } from './flags.ts';
 import { GLOBAL_FLAGS, type Globals } from './global-flags.ts';
@@ -19,14 +20,19 @@ export interface CommandLine {
   globals: Globals;
 }
 
-function convert<F extends Flags>(flags: F, parsed: Arguments): Values<F> {
+type Environment = Context['env'];
+
+function convert<F extends Flags>(flags: F, parsed: Arguments, env: Environment): Values<F> {
   const entries = Object.entries(flags).map(([key, flag]) => {
     const name = dashed(key);
+    const given = asList(parsed[name]);
+    const inherited = given.length === 0 && flag.variable && env[flag.variable]?.trim();
     try {
-      return [key, flag.parse(asList(parsed[name]))];
+      return [key, flag.parse(inherited ? [inherited] : given)];
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      throw new UsageError(`invalid --${name}: ${error.message}`, { hint: error.hint });
+      const source = inherited ? flag.variable : `--${name}`;
+      throw new UsageError(`invalid ${source}: ${error.message}`, { hint: error.hint });
     }
   });
   return Object.fromEntries(entries) as Values<F>;
@@ -49,6 +55,7 @@ export function parseCommandLine(
   typed: readonly string[],
   commands: readonly Command[],
   route = dispatch(typed, commands),
+  env: Environment = {},
 ): CommandLine {
   const { path, command } = route;
   const flags = { ...GLOBAL_FLAGS, ...command?.flags };
@@ -65,7 +72,7 @@ export function parseCommandLine(
     })
     .parseSync(words);
   const args = asList(parsed._).slice(path.length);
-  const globals = convert(GLOBAL_FLAGS, parsed);
+  const globals = convert(GLOBAL_FLAGS, parsed, env);
 
   // yargs says why only in prose, so the cause is looked up in what it parsed.
   if (isRefused) {
@@ -77,6 +84,6 @@ export function parseCommandLine(
       throw new UsageError(`unexpected argument "${surplus}"`);
     }
   }
-  const own = command && !globals.help ? convert(command.flags, parsed) : {};
+  const own = command && !globals.help ? convert(command.flags, parsed, env) : {};
   return { command, args, flags: own, globals };
 }

@@ -68,6 +68,12 @@ export class Session {
     return this.karmada();
   }
 
+  /** For a question that is not worth a long wait. */
+  async briefKarmada(requestTimeout: number): Promise<LiveFleet> {
+    this.live ??= this.connectLive(requestTimeout);
+    return this.karmada();
+  }
+
   private async connectLive(defaultRequestTimeout = 0): Promise<LiveFleet> {
     return new LiveFleet(await this.connect(defaultRequestTimeout), this.printer.warn);
   }

@@ -18,11 +18,11 @@ import { resumeRun } from '../rebalance/resume.ts';
 import { viaPatch, viaRebalancer } from '../rebalance/routes.ts';
 import { confirmMoves, printPlan } from './shared/confirm.ts';
 import { executeMoves } from './shared/execute.ts';
+import { checkNodesFlag, MODEL_FLAGS } from './shared/model-flags.ts';
 import { consentFrom, statelessOnlyFlag, WAVE_FLAGS, waveLimits } from './shared/move-flags.ts';
 import { loadPlanInputs } from './shared/plan-inputs.ts';
 import {
   clusterFilterFlag,
-  MODEL_FLAGS,
   requireClusters,
   SELECTION_FLAGS,
   selectionFrom,
@@ -36,6 +36,9 @@ const FLAGS = {
   wait: flag.boolean({ describe: 'Wait for the scheduler, and report what it did.' }, true),
   surge: flag.boolean({
     describe: 'Start the new replicas first, and go back if they do not serve within --timeout.',
+  }),
+  firstGroup: flag.boolean({
+    describe: 'Start at the first affinity group, which before v1.19 Karmada does not.',
   }),
   statelessOnly: statelessOnlyFlag,
   force: flag.boolean({
@@ -52,6 +55,7 @@ const FLAGS = {
     ]),
   ),
   exitCode: exitCodeFlag('a dry run finds that something would move'),
+  checkNodes: checkNodesFlag,
   ...MODEL_FLAGS,
 };
 
@@ -107,7 +111,12 @@ async function planRun(selection: Selection, consent: Consent, flags: Flags, ses
   if (clusterState && flags.cluster && observations.length === 0) {
     requireClusters([flags.cluster], clusterState);
   }
-  const settings = { consent, isSurge: flags.surge, timeout: flags.timeout };
+  const settings = {
+    consent,
+    isSurge: flags.surge,
+    clearsGroup: flags.firstGroup,
+    timeout: flags.timeout,
+  };
   const requests = observations.map((observation) => ({ observation }));
   const plans = await planAll(rebalanceOperation(settings), requests, observer);
   return { ...inputs, selection, settings, plans };
@@ -125,7 +134,15 @@ async function prepareRun(run: Run, flags: Flags, session: Session) {
     ? await resumeRun(plans, selected.listed ?? selected.objects, journal, route)
     : { moves: plans, earlier: [] };
   const poll = { client, timeout: flags.timeout, signal: session.host.signal };
-  const options = { fleet, route, poll, journal, waitsForScheduler: flags.wait };
+  const options = {
+    fleet,
+    route,
+    poll,
+    journal,
+    waitsForScheduler: flags.wait,
+    clearsGroup: flags.firstGroup,
+    warn: session.printer.warn,
+  };
   return { options, earlier, planned: addOvercommitRisks(moves, run.clusterState) };
 }
 
@@ -144,7 +161,7 @@ async function preview(run: Run, flags: Flags, session: Session): Promise<number
 }
 
 async function carryOut(run: Run, flags: Flags, session: Session): Promise<number> {
-  const { settings, readClusterState, observer } = run;
+  const { settings, readClusterState } = run;
   const { options, earlier, planned } = await prepareRun(run, flags, session);
   if (!flags.wait && splitIntoWaves(planned.filter(isRunnable), waveLimits(flags)).length > 1) {
     throw new UsageError('--wait=false needs a single wave, and this takes several', {
@@ -166,7 +183,6 @@ async function carryOut(run: Run, flags: Flags, session: Session): Promise<numbe
       ...options,
       confirmed,
       readClusterState,
-      warn: observer.warn,
     }),
     client: options.poll.client,
     planned,

@@ -7,25 +7,43 @@ import { defineCommand, EXIT } from '../cli/command.ts';
 import { allNamespacesFlag } from '../cli/common-flags.ts';
 import { flag } from '../cli/flags.ts';
 import type { Session } from '../cli/session.ts';
+import { CLUSTERS } from '../karmada/api/resources.ts';
 import {
   captureFleet,
   dropApplyMetadata,
   widestScope,
   withWholeObjects,
 } from '../karmada/fleet/snapshot/capture.ts';
-import { writeHeader } from '../karmada/fleet/snapshot/format.ts';
-import { groupKindOf, typeOf } from '../kube/kinds.ts';
+import { writeHeader, type Header } from '../karmada/fleet/snapshot/format.ts';
+import { groupKindOf, isOfKind, typeOf } from '../kube/kinds.ts';
 import { writeYaml } from '../kube/yaml/write.ts';
+import { captureNodes, withNodes } from '../scheduler/nodes/capture.ts';
+import { checkNodesFlag, SCHEDULER_FLAGS, type SchedulerFlags } from './shared/model-flags.ts';
 
 const HOLDS_TEMPLATES =
   'the file holds pod templates and ConfigMaps, with any credentials written in them; the values of Secrets are left out';
 
-async function capture(session: Session, namespace: string | undefined, withTemplates: boolean) {
+type Flags = Pick<SchedulerFlags, 'karmadaVersion' | 'estimator' | 'checkNodes'> & {
+  templates: boolean;
+};
+
+function nodesFor({ estimator, checkNodes }: Flags): Header['nodes'] {
+  if (estimator) return 'estimator';
+  return checkNodes ? 'check' : undefined;
+}
+
+async function capture(session: Session, namespace: string | undefined, flags: Flags) {
   const { warn } = session.printer;
+  const { signal } = session.host;
   const fleet = await session.karmada();
-  const { header, objects } = await captureFleet(fleet, namespace, warn);
-  const metrics = await captureAutoscalers(sourceOf(fleet, session.host.signal), namespace, warn);
-  if (!withTemplates) return [writeHeader(header), ...objects, ...metrics];
+  const { header: read, objects } = await captureFleet(fleet, namespace, warn);
+  const karmadaVersion = flags.karmadaVersion ?? read.karmadaVersion;
+  const header = { ...read, karmadaVersion, nodes: nodesFor(flags) };
+  const clusters = header.nodes ? objects.filter((each) => isOfKind(each, CLUSTERS)) : [];
+  const members = clusters.map(({ metadata }) => fleet.member(metadata.name));
+  const metrics = await captureAutoscalers(sourceOf(fleet, signal), namespace, warn);
+  const reduced = [...objects, ...withNodes(metrics, await captureNodes(members, signal, warn))];
+  if (!flags.templates) return [writeHeader(header), ...reduced];
 
   const { captureTemplates } = await import('../propagation/state/capture.ts');
   const { objects: whole, kinds } = await captureTemplates(fleet, objects, namespace, warn);
@@ -33,7 +51,7 @@ async function capture(session: Session, namespace: string | undefined, withTemp
   const wholeKinds = kinds.map((kind) => groupKindOf(typeOf(kind)));
   return [
     writeHeader({ ...header, resources: [...header.resources, ...kinds], wholeKinds, namespace }),
-    ...withWholeObjects([...objects, ...metrics], whole),
+    ...withWholeObjects(reduced, whole),
   ];
 }
 
@@ -41,8 +59,8 @@ export const snapshot = defineCommand({
   name: 'snapshot',
   summary: 'Save a fleet to a file',
   description: `Save what --snapshot needs to give the same answers as the server, as an ordinary
-    List. It holds no Secrets or managedFields, and of pods only what the autoscaler reads. With
-    --templates it holds whole objects, pod templates included, and Secrets without their values.
+    List. It holds no Secrets or managedFields, and of pods only what the autoscaler and, with
+    --estimator, the scheduler reads. With --templates it holds whole objects, pod templates included, and Secrets without their values.
 
     It covers every namespace unless -n is given. A file is replaced in one step, is readable by you
     alone, and is gzipped if its name ends in .gz.`,
@@ -59,6 +77,12 @@ export const snapshot = defineCommand({
     templates: flag.boolean({
       describe: 'Add the templates, override policies and Works, for plan, render and status.',
     }),
+    estimator: {
+      ...SCHEDULER_FLAGS.estimator,
+      describe: "The scheduler has estimators: add members' Nodes and Pods, and predict by them.",
+    },
+    checkNodes: { ...checkNodesFlag, describe: 'Add them for --check-nodes alone.' },
+    karmadaVersion: SCHEDULER_FLAGS.karmadaVersion,
     allNamespaces: { ...allNamespacesFlag, hidden: true },
   },
   maxArgs: 1,
@@ -69,7 +93,7 @@ export const snapshot = defineCommand({
     const namespace = flags.allNamespaces
       ? undefined
       : (globals.namespace ?? (await widestScope(await session.karmada(), printer.warn)));
-    const items = await capture(session, namespace, flags.templates);
+    const items = await capture(session, namespace, flags);
     for (const item of items) dropApplyMetadata(item, flags.templates);
     const list = { apiVersion: 'v1', kind: 'List', items };
     const format = flags.output ?? (/\.json(\.gz)?$/.test(file) ? 'json' : 'yaml');

@@ -9,7 +9,7 @@ import { line, toned } from '../terminal/lines.ts';
 import { FAILOVER_COMMANDS } from './failover/index.ts';
 import { rebalance } from './rebalance.ts';
 import { openFleet } from './shared/fleet.ts';
-import { karmadaVersionOf, MODEL_FLAGS } from './shared/selection.ts';
+import { MODEL_FLAGS, schedulerModelOf, type SchedulerFlags } from './shared/model-flags.ts';
 
 export const ui = defineCommand({
   name: 'ui',
@@ -39,18 +39,14 @@ export const ui = defineCommand({
     }
     const fleet = await openFleet(session, flags.snapshot);
     const { browse } = await import('../dashboard/browse.ts');
-    const { karmadaVersion } = flags;
-    const versionFlag = karmadaVersion ? [`--karmada-version=1.${karmadaVersion.minor}`] : [];
+    const { karmadaVersion, estimator, featureGates } = flags;
     await browse(terminal, {
       fleet,
-      karmadaVersion: await karmadaVersionOf(fleet, flags),
+      model: await schedulerModelOf(fleet, flags),
       namespace: flags.allNamespaces ? undefined : fleet.namespace,
       isReadOnly: flags.readOnly || flags.snapshot.length > 0,
       run: (commandLines) =>
-        runCommands(
-          commandLines.map((words) => [...words, ...versionFlag]),
-          session,
-        ),
+        runCommands(commandLines, { karmadaVersion, estimator, featureGates }, session),
     });
     return EXIT.success;
   },
@@ -59,6 +55,7 @@ export const ui = defineCommand({
 /** The screen acts by running the commands themselves, with their previews and refusals. */
 async function runCommands(
   commandLines: string[][],
+  schedulerFlags: SchedulerFlags,
   { context, printer, globals }: Session,
 ): Promise<void> {
   for (const words of commandLines) {
@@ -70,7 +67,8 @@ async function runCommands(
         flags,
         globals: { namespace },
       } = parseCommandLine(words, [rebalance, ...FAILOVER_COMMANDS]);
-      await command?.run(args, flags, new Session(context, printer, { ...globals, namespace }));
+      const own = new Session(context, printer, { ...globals, namespace });
+      await command?.run(args, { ...flags, ...schedulerFlags }, own);
     } catch (error) {
       // Ctrl-C at a confirmation only declines it.
       if (error instanceof Interrupted && !context.signal.aborted) return;

@@ -17,11 +17,10 @@ import { statusItem } from '../views/status/items.ts';
 import { whyPage } from '../views/why-page.ts';
 import { summaryRows, whyItems } from '../views/why-summary.ts';
 import { openFleet } from './shared/fleet.ts';
+import { MODEL_FLAGS, schedulerModelOf } from './shared/model-flags.ts';
 import {
   clusterFilterFlag,
   describeNoneFound,
-  karmadaVersionOf,
-  MODEL_FLAGS,
   observerFor,
   SELECTION_FLAGS,
   selectionFrom,
@@ -63,7 +62,7 @@ export const why = defineCommand({
     const { printer } = session;
     const selection = selectionFrom(args, flags);
     const fleet = await openFleet(session, flags.snapshot);
-    const karmadaVersion = await karmadaVersionOf(fleet, flags);
+    const model = await schedulerModelOf(fleet, flags);
     const selected = await selectBindings(fleet, selection);
     const failures = selected.failures.filter((failure) => !(failure instanceof Unbound));
     for (const failure of failures) printer.failure(failure);
@@ -78,7 +77,8 @@ export const why = defineCommand({
 
     const survey = await surveyOf(selection, {
       fleet,
-      karmadaVersion,
+      model,
+      showsRoom: true,
       signal: session.host.signal,
     });
     const { surroundings } = survey;

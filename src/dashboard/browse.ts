@@ -2,9 +2,9 @@
 import { setMaxListeners } from 'node:events';
 import { sourceOf } from '../autoscaler/inputs/source-of.ts';
 import { Interrupted } from '../base/errors.ts';
-import type { KarmadaVersion } from '../karmada/api/version.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { FleetWatches } from '../karmada/fleet/watches.ts';
+import type { SchedulerModel } from '../scheduler/model.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { onClusters, onWorkloads } from './actions.ts';
 import { ClusterMarks } from './cluster-marks.ts';
@@ -20,22 +20,23 @@ import { workloadsTab } from './tabs/workloads.ts';
 
 interface BrowseOptions {
   fleet: Fleet;
-  karmadaVersion: KarmadaVersion;
+  model: SchedulerModel;
   namespace: string | undefined;
   isReadOnly: boolean;
   run: (commandLines: string[][]) => Promise<void>;
 }
 
 function openDashboard(
-  { fleet, karmadaVersion, isReadOnly }: BrowseOptions,
+  { fleet, model, isReadOnly }: BrowseOptions,
   namespace: string | undefined,
   marks: ClusterMarks,
 ) {
   const lifetime = new AbortController();
   setMaxListeners(0, lifetime.signal);
   const watches = new FleetWatches(fleet, namespace, lifetime.signal);
-  const placements = new Placements(watches, karmadaVersion);
-  const diagnoses = new Diagnoses(watches, karmadaVersion);
+  const diagnoses = new Diagnoses(watches, model);
+  const nodes = () => diagnoses.survey?.surroundings.clusterState?.nodes;
+  const placements = new Placements(watches, model, nodes);
   const tabs = [
     workloadsTab(placements, diagnoses, marks),
     clustersTab(placements, marks),

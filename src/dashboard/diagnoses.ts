@@ -3,12 +3,12 @@ import { messageOf } from '../base/errors.ts';
 import type { WorkloadStatus } from '../diagnosis/diagnose.ts';
 import { following } from '../diagnosis/follow.ts';
 import { Surveyor, type Survey } from '../diagnosis/survey.ts';
-import type { KarmadaVersion } from '../karmada/api/version.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
 import { WatchedFleet } from '../karmada/fleet/watched-fleet.ts';
 import type { FleetWatches } from '../karmada/fleet/watches.ts';
 import type { ObjectId } from '../propagation/object-map.ts';
+import type { SchedulerModel } from '../scheduler/model.ts';
 
 const PERIOD = 500;
 /** In a large and busy fleet, the keys get this many times as long as a survey takes. */
@@ -22,11 +22,17 @@ export class Diagnoses {
   failure: string | undefined;
   private byId = new Map<ObjectId, WorkloadStatus>();
 
-  constructor({ fleet, namespace, signal }: FleetWatches, karmadaVersion: KarmadaVersion) {
+  constructor({ fleet, namespace, signal }: FleetWatches, model: SchedulerModel) {
     this.fleet =
       fleet instanceof LiveFleet ? new WatchedFleet(fleet.connection, () => {}, signal) : fleet;
     this.signal = signal;
-    const surveyor = new Surveyor({ fleet: this.fleet, karmadaVersion, signal, isWatched: true });
+    const surveyor = new Surveyor({
+      fleet: this.fleet,
+      model,
+      signal,
+      isWatched: true,
+      showsRoom: true,
+    });
     // It ends only when the signal aborts.
     this.follow(following(this.fleet, surveyor, { named: [], kinds: [], namespace })).catch(
       () => {},

@@ -1,10 +1,11 @@
 import type { Binding } from '../karmada/api/binding.ts';
 import { CLUSTERS } from '../karmada/api/resources.ts';
-import type { KarmadaVersion } from '../karmada/api/version.ts';
 import { BindingCache } from '../karmada/fleet/binding-cache.ts';
 import type { FleetWatches } from '../karmada/fleet/watches.ts';
 import { observationOf, type Observation } from '../moves/observation.ts';
 import { watchClusterState, type ClusterState, isLeftOutOf } from '../scheduler/cluster-state.ts';
+import type { SchedulerModel } from '../scheduler/model.ts';
+import type { FleetNodes } from '../scheduler/nodes/member-nodes.ts';
 import { noticeFor } from './notices.ts';
 
 /** Computes again only when one of the inputs is another object. */
@@ -27,14 +28,18 @@ export class Placements {
   private readonly watchedClusterState: () => ClusterState;
   private changes = 0;
 
-  constructor(watches: FleetWatches, karmadaVersion: KarmadaVersion) {
+  constructor(watches: FleetWatches, model: SchedulerModel, nodes: () => FleetNodes | undefined) {
     this.watches = watches;
     this.cache = new BindingCache(
       watches.watch,
       watches.namespace === undefined,
       () => (this.changes += 1),
     );
-    this.watchedClusterState = watchClusterState(watches.watch, karmadaVersion);
+    const clusters = watchClusterState(watches.watch, model);
+    this.watchedClusterState = memoized(
+      () => [clusters(), nodes()],
+      () => ({ ...clusters(), nodes: nodes() }),
+    );
     this.bindings = memoized(
       () => [this.changes],
       () => this.cache.all(),

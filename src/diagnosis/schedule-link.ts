@@ -9,6 +9,7 @@ import {
   type Binding,
 } from '../karmada/api/binding.ts';
 import type { Affinity } from '../karmada/api/placement.ts';
+import { releasesOf } from '../karmada/api/version.ts';
 import type { SelectorRequirement } from '../kube/labels.ts';
 import { isPlacementSettled } from '../moves/replacement.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
@@ -106,8 +107,12 @@ function mislabelling(
   ];
 }
 
-function leftOut(affinity: Affinity, api: string, members: Members): Problem[] {
-  const findMismatch = mismatchFinderFor(affinity);
+function leftOut(
+  affinity: Affinity,
+  api: string,
+  { members, karmadaVersion }: ClusterState,
+): Problem[] {
+  const findMismatch = mismatchFinderFor(affinity, releasesOf(karmadaVersion)[0]);
   const unknown = (affinity.clusterNames ?? []).filter((name) => !members.has(name));
   const known = [...members.values()].flatMap((member): Problem[] => {
     const mismatch = findMismatch(member);
@@ -138,7 +143,8 @@ function leftOut(affinity: Affinity, api: string, members: Members): Problem[] {
 // Many bindings share an affinity, and each would otherwise be held against every cluster.
 const LEFT_OUT = new WeakMap<Members, Map<string, Problem[]>>();
 
-function slips(binding: Binding, members: Members): Problem[] {
+function slips(binding: Binding, clusterState: ClusterState): Problem[] {
+  const { members } = clusterState;
   const { placement, resource } = binding.spec;
   const groups = placement?.clusterAffinities;
   const inUse =
@@ -147,7 +153,7 @@ function slips(binding: Binding, members: Members): Problem[] {
   const api = apiName(resource.apiVersion, resource.kind);
   const key = `${api} ${JSON.stringify(affinity)}`;
   const known = LEFT_OUT.get(members) ?? new Map<string, Problem[]>();
-  const found = known.get(key) ?? leftOut(affinity, api, members);
+  const found = known.get(key) ?? leftOut(affinity, api, clusterState);
   LEFT_OUT.set(members, known.set(key, found));
   return found.filter(({ cluster = '' }) => !isPlacedOn(binding, cluster));
 }
@@ -166,7 +172,7 @@ export function scheduleProblems(
   const unsettled = isPlacementSettled(binding)
     ? undefined
     : problem('Behind', 'schedule', 'the scheduler has not answered its latest change yet');
-  const slipped = clusterState ? slips(binding, clusterState.members) : [];
+  const slipped = clusterState ? slips(binding, clusterState) : [];
   const failure = schedulingFailure(binding, clusterState);
   const obstacle = failure ? { ...failure, gist: slipped[0]?.message } : unsettled;
   return obstacle ? [obstacle, ...slipped] : slipped;

@@ -4,7 +4,6 @@ import type { Runner } from '../interpreter/runner.ts';
 import type { Cluster } from '../karmada/api/cluster.ts';
 import { rulesOf, type OverridePolicy } from '../karmada/api/policy.ts';
 import * as resources from '../karmada/api/resources.ts';
-import type { KarmadaVersion } from '../karmada/api/version.ts';
 import { typeOf } from '../kube/kinds.ts';
 import { workTargetsOf } from '../propagation/attach.ts';
 import { idOf, ObjectMap, type ObjectId } from '../propagation/object-map.ts';
@@ -13,6 +12,7 @@ import { Interpreter } from '../propagation/rules/interpreter.ts';
 import type { StateReader } from '../propagation/state/reader.ts';
 import type { PropagationState } from '../propagation/state/state.ts';
 import { buildClusterState } from '../scheduler/cluster-state.ts';
+import type { SchedulerModel } from '../scheduler/model.ts';
 import { readEvents } from '../status/events.ts';
 import type { Surroundings } from './facts.ts';
 import { readStrayPolicies } from './stray-policies.ts';
@@ -65,7 +65,7 @@ export async function readSurroundings(
   reader: StateReader,
   ids: ObjectId[],
   runner: Runner,
-  karmadaVersion: KarmadaVersion,
+  model: SchedulerModel,
 ): Promise<Surroundings> {
   const { state, isLive, malformedClusters: failures, terminating } = reader;
   const hasClusters = isLive
@@ -77,7 +77,7 @@ export async function readSurroundings(
   const clusters = { objects: [...state.clusters.values()], failures };
   return {
     state,
-    clusterState: hasClusters ? buildClusterState(clusters, karmadaVersion) : undefined,
+    clusterState: hasClusters ? buildClusterState(clusters, model) : undefined,
     pulling: pullingMembers(reader),
     interpreter: new Interpreter(state, runner),
     renderInputs: hasClusters ? state : assumedRenderInputs(state),

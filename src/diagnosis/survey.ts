@@ -2,14 +2,17 @@
 import { yieldToEventLoop } from '../base/clock.ts';
 import type { Failure } from '../base/errors.ts';
 import { Runner } from '../interpreter/runner.ts';
+import { isObserved } from '../karmada/api/binding.ts';
 import * as resources from '../karmada/api/resources.ts';
-import type { KarmadaVersion } from '../karmada/api/version.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { WatchedFleet } from '../karmada/fleet/watched-fleet.ts';
 import { qualifiedPlural } from '../kube/objects.ts';
-import { idOf } from '../propagation/object-map.ts';
+import { isClaimed } from '../propagation/claim.ts';
+import { idOf, type ObjectId } from '../propagation/object-map.ts';
 import { StateReader } from '../propagation/state/reader.ts';
 import { withoutClusters } from '../scheduler/cluster-state.ts';
+import type { SchedulerModel } from '../scheduler/model.ts';
+import { NodeCache, WATCHED_NODES_LIFETIME } from '../scheduler/nodes/read-nodes.ts';
 import { byUrgency, diagnoseOne, type WorkloadStatus } from './diagnose.ts';
 import type { Surroundings } from './facts.ts';
 import { idlePolicies, type IdlePolicy } from './idle-policies.ts';
@@ -33,9 +36,11 @@ export interface Survey {
 
 export interface SurveyOptions {
   fleet: Fleet;
-  karmadaVersion: KarmadaVersion;
+  model: SchedulerModel;
   signal: AbortSignal;
   isWatched?: boolean;
+  /** Whether clusters' room is shown, and so needed even where the scheduler has settled. */
+  showsRoom?: boolean;
   /** Adds what is left on this member of workloads that are deleted. */
   cluster?: string;
 }
@@ -62,9 +67,11 @@ function describeGaps(reader: StateReader, hasClusters: boolean): string[] {
 export class Surveyor {
   private readonly options: SurveyOptions;
   private readonly runner = new Runner('karmada');
+  private readonly nodes: NodeCache;
 
   constructor(options: SurveyOptions) {
     this.options = options;
+    this.nodes = new NodeCache(options.fleet, options.signal);
     if (options.fleet instanceof WatchedFleet) options.fleet.watchesSelections = true;
   }
 
@@ -85,12 +92,15 @@ export class Surveyor {
     const { ids, missing } = choose(subjects, reader);
     await reader.readWorks(ids, { listsAll: listsAllWorks });
 
-    const surroundings = await readSurroundings(
-      reader,
-      ids,
-      this.runner,
-      this.options.karmadaVersion,
-    );
+    const surroundings = await readSurroundings(reader, ids, this.runner, this.options.model);
+    const isUnsettled = (id: ObjectId) => {
+      const binding = state.bindings.get(id);
+      return binding !== undefined && isClaimed(binding) && !isObserved(binding);
+    };
+    if (surroundings.clusterState && (this.options.showsRoom ?? ids.some(isUnsettled))) {
+      const { clusterState } = surroundings;
+      surroundings.clusterState = await this.nodes.addRecent(clusterState, WATCHED_NODES_LIFETIME);
+    }
     const statuses: WorkloadStatus[] = [];
     for (const [index, id] of ids.entries()) {
       if (index % AT_A_TIME === AT_A_TIME - 1) await yieldToEventLoop(signal);

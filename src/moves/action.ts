@@ -28,8 +28,8 @@ export interface WaveCandidate {
 }
 
 export interface MoveAction {
-  /** Undefined when there is no preview. */
-  readClusterState: () => Promise<ClusterState | undefined>;
+  /** Undefined when there is no preview. Members' nodes are read again only if that is asked. */
+  readClusterState: (options?: { readsNodes: boolean }) => Promise<ClusterState | undefined>;
   /** Plans and checks the next wave from fresh objects. */
   plan: (candidates: WaveCandidate[], clusterState: ClusterState | undefined) => Promise<Plan[]>;
   /** Gives the binding as Karmada left it, or undefined if that is not waited for. */

@@ -40,6 +40,8 @@ export interface Move {
   risks: Risk[];
   /** Whether the clusters' free room decides where it goes. */
   dependsOnRoom: boolean;
+  /** Whether that room was counted as estimators count it. */
+  isByEstimators?: boolean;
   /** Why nothing would change, if nothing would. */
   unchangedReason?: string;
   skipped?: Skip;
@@ -92,6 +94,7 @@ export function moveFrom(binding: Binding, prediction: Prediction): Move {
       ),
       ...remarks.map((message) => ({ key: 'passed over', message, isRemark: true })),
     ],
+    isByEstimators: passes[0]?.decisive.request.model.hasEstimators,
     dependsOnRoom: passes.some(({ decisive }) => usesAvailableReplicas(decisive.request)),
   };
 }

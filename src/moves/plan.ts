@@ -26,6 +26,10 @@ export interface Plan extends Move {
   isSurge?: boolean;
   /** The clusters whose old copy, which an eviction kept running, is deleted. */
   dropsCopiesOn?: string[];
+  /** Whether the pods that stay start again too, with other requirements. */
+  replacesPods?: boolean;
+  /** Whether the scheduler is first made to forget the affinity group that it last used. */
+  clearsGroup?: boolean;
   /** It only finishes what an earlier run began. */
   isResumed?: boolean;
   /** Set by the check: it has data, or is a Job that would start again. */

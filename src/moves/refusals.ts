@@ -19,6 +19,7 @@ export type RefusalReason =
   | 'ApplyFailed'
   | 'Unhealthy'
   | 'MissingClaim'
+  | 'NoNodeFits'
   | 'ImmutableField'
   | 'NoServingCluster'
   // A serving copy goes only once its replacement serves.

@@ -77,15 +77,19 @@ export function writeFrom(
   return { kind: 'write', target: before, changes, summary, event };
 }
 
+/** A group's name; null to clear it, so that the scheduler starts at the first; or no change. */
+export type GroupChange = string | null | undefined;
+
 /** The group at which the scheduler resumes is in the status, which takes a write of its own. */
-export function writeGroup(binding: Binding, group: string | undefined): Write | undefined {
-  if (group === undefined || group === observedGroup(binding)) return undefined;
+export function writeGroup(binding: Binding, group: GroupChange): Write | undefined {
+  if (group === undefined || group === (observedGroup(binding) ?? null)) return undefined;
+  const which = group === null ? 'first affinity group' : `affinity group "${group}"`;
   return {
     kind: 'write',
     target: binding,
     changes: { status: { schedulerObservingAffinityName: group } },
     subresource: 'status',
-    summary: `going back to the affinity group "${group}"`,
+    summary: `going back to the ${which}`,
   };
 }
 

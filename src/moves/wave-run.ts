@@ -63,7 +63,7 @@ export class WaveRun {
     );
     if (earlier.length > 0) await this.waitForSummaries(() => Promise.resolve(false));
     while (this.goesOn) {
-      const clusterState = await this.action.readClusterState();
+      const clusterState = await this.action.readClusterState({ readsNodes: true });
       const wave = await this.nextWave(clusterState);
       if (wave.length === 0) continue;
       onWave(wave.length, this.queue.length);

@@ -13,7 +13,7 @@ import { retargetedBindings } from './findings/workload-surprises.ts';
 import type { Replay, Setting } from './replay/replay.ts';
 import { replaySteps } from './replay/run.ts';
 
-export type Assumptions = Pick<Setting, 'gates' | 'karmadaVersion' | 'runner'>;
+export type Assumptions = Pick<Setting, 'model' | 'runner'>;
 
 const idsIn = (entries: [ObjectId, unknown][]) => entries.map(([id]) => id);
 

@@ -2,6 +2,7 @@
 import { withAnnotations } from '../karmada/api/binding-edits.ts';
 import {
   describeWorkloadOf,
+  isOnLaterGroup,
   placedClusters,
   resourceOf,
   type Binding,
@@ -29,6 +30,7 @@ import { awaitScheduling, trigger, type TriggerOptions } from './reschedule.ts';
 export interface RebalanceSettings {
   consent: Consent;
   isSurge: boolean;
+  clearsGroup?: boolean;
   /** Milliseconds; zero means no limit. */
   timeout: number;
   journal?: Journal;
@@ -36,7 +38,7 @@ export interface RebalanceSettings {
 
 function surgeStart(
   { binding }: Observation,
-  { consent, timeout, journal }: RebalanceSettings,
+  { consent, timeout, journal, clearsGroup }: RebalanceSettings,
 ): SurgeStart {
   const mark = journal?.annotation() ?? {};
   const clusters = placedClusters(binding);
@@ -48,6 +50,7 @@ function surgeStart(
   const next = withAnnotations(withTrigger(binding), mark);
   return {
     next,
+    group: clearsGroup && isOnLaterGroup(binding) ? null : undefined,
     timeout,
     record,
     summary: 'starting the new replicas first',
@@ -64,6 +67,7 @@ export function rebalanceOperation(settings: RebalanceSettings): Operation {
       planRebalance(observation, {
         isBulk: consent.isBulk,
         isSurge: confirmed?.isSurge ?? settings.isSurge,
+        clearsGroup: settings.clearsGroup,
       }),
     steps: (_plan, context) =>
       surgeSteps({ start: (observation) => surgeStart(observation, settings) }, context),

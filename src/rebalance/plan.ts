@@ -1,4 +1,5 @@
 // The plan of a rebalance.
+import { withObservedGroup } from '../karmada/api/binding-edits.ts';
 import { isWorkload } from '../karmada/api/binding.ts';
 import { checkAlone, checkPlan } from '../moves/check/check.ts';
 import type { CheckedRun } from '../moves/check/finding.ts';
@@ -16,12 +17,16 @@ import { planOf, unscheduledPlan, type Plan } from '../moves/plan.ts';
 import { cannotSurge, obstacleToSurge, surgeOf } from '../moves/surge/record.ts';
 import { planOpenSurge } from '../moves/surge/run.ts';
 import { isDown } from '../status/copy.ts';
+import { firstGroupAdvice } from './first-group.ts';
 import { unchangedReasonOf } from './unchanged-reason.ts';
 
 export interface PlanOptions {
   isBulk: boolean;
   isSurge: boolean;
+  clearsGroup?: boolean;
 }
+
+const STAYS_IN_GROUP = 'it stays in the affinity group that it last used, without --first-group';
 
 function skipInBulk(plan: Plan): Skip | undefined {
   const { binding, unchangedReason } = plan;
@@ -38,15 +43,23 @@ function skipInBulk(plan: Plan): Skip | undefined {
 }
 
 /** What a fresh scheduling would do to one binding. */
-export function planRebalance(observation: Observation, { isBulk, isSurge }: PlanOptions): Plan {
+export function planRebalance(
+  observation: Observation,
+  { isBulk, isSurge, clearsGroup }: PlanOptions,
+): Plan {
   const { binding, clusterState } = observation;
   const resumed = planOpenSurge('rebalance', observation);
   if (resumed) return resumed;
-  const prediction = predictOrAssume(binding, clusterState, { fresh: true });
-  const plan = planOf('rebalance', observation, prediction);
+  const asked = clearsGroup ? withObservedGroup(binding, undefined) : binding;
+  const prediction = predictOrAssume(asked, clusterState, { fresh: true });
+  const plan: Plan = Object.assign(planOf('rebalance', observation, prediction), { clearsGroup });
   if (prediction.skipReason) return unscheduledPlan(plan, prediction.skipReason, isBulk);
-  if (clusterState && !changesPlacement(plan)) plan.unchangedReason = unchangedReasonOf(prediction);
-
+  const advice = clearsGroup ? undefined : firstGroupAdvice(plan);
+  if (advice) plan.risks.push({ key: 'first group', message: advice, isRemark: true });
+  if (clusterState && !changesPlacement(plan)) {
+    plan.unchangedReason =
+      advice && !prediction.failure ? STAYS_IN_GROUP : unchangedReasonOf(prediction);
+  }
   if (plan.unchangedReason) plan.risks.push(...keptCopyRisks(plan, isDown));
 
   const skipped = isBulk ? skipInBulk(plan) : undefined;
@@ -70,7 +83,11 @@ export function previewRebalance(observation: Observation): Plan {
 export function asSurge(plan: Plan, run: CheckedRun): Plan | undefined {
   if (!plan.risks.some(({ key }) => key === DIP) || obstacleToSurge(plan.binding)) return undefined;
   const surge = checkPlan(
-    planRebalance(plan.observation, { isBulk: run.consent.isBulk, isSurge: true }),
+    planRebalance(plan.observation, {
+      isBulk: run.consent.isBulk,
+      isSurge: true,
+      clearsGroup: plan.clearsGroup,
+    }),
     run,
   );
   const risks = [...surge.risks, ...plan.risks.filter(isOvercommitRisk)];

@@ -1,11 +1,12 @@
 // Triggers a fresh scheduling of one binding, and waits for the scheduler's answer.
-import { Failure } from '../base/errors.ts';
+import { Failure, type Warn } from '../base/errors.ts';
 import { describeWorkloadOf, schedulerSays, type Binding } from '../karmada/api/binding.ts';
 import type { PollOptions } from '../karmada/fleet/poll.ts';
 import { formatDuration } from '../kube/duration.ts';
 import { runToCompletion } from '../moves/step-runner.ts';
 import { DONE, type Step } from '../moves/step.ts';
 import { nextTriggerStep, outcomeOf, type Triggered } from '../moves/trigger.ts';
+import { GroupReset } from './group-reset.ts';
 import type { Journal } from './journal.ts';
 import type { Route } from './routes.ts';
 
@@ -20,6 +21,8 @@ export interface TriggerOptions {
   poll: PollOptions;
   journal?: Journal;
   dryRun?: boolean;
+  clearsGroup?: boolean;
+  warn: Warn;
 }
 
 const STILL_ARMED =
@@ -28,10 +31,11 @@ const STILL_ARMED =
 /** Asks for a fresh scheduling, unless an earlier request is still waiting for the scheduler. */
 export async function trigger(
   binding: Binding,
-  { route, poll, journal, dryRun }: TriggerOptions,
+  { route, poll, journal, dryRun, clearsGroup, warn }: TriggerOptions,
   { approve, onWait }: TriggerCallbacks,
 ): Promise<Triggered> {
   const { client, timeout } = poll;
+  const reset = clearsGroup ? new GroupReset(client, warn) : undefined;
   let triggered: Triggered = { binding, at: '' };
 
   const nextStep = (current: Binding): Step<{ kind: 'write'; isLast: true }> => {
@@ -49,15 +53,21 @@ export async function trigger(
   const send = async (_write: unknown, signal: AbortSignal) => {
     const annotations = journal?.annotation();
     const write = { triggeredAt: triggered.at, annotations, dryRun, signal };
-    const written = await route.write(triggered.binding, write);
+    const target = (await reset?.clear(triggered.binding, { dryRun, signal })) ?? triggered.binding;
+    const written = await route.write(target, write);
     journal?.note(written);
   };
   const timedOut = (waitingFor: string) => {
     const cause = `timed out after ${formatDuration(timeout)} waiting for ${waitingFor}`;
     return new Failure(`${describeWorkloadOf(binding)} was not rebalanced: ${cause}`);
   };
-  // A second trigger could move the workload again.
-  await runToCompletion(binding, { poll, nextStep, send, isRepeatable: false, onWait, timedOut });
+  try {
+    // A second trigger could move the workload again.
+    await runToCompletion(binding, { poll, nextStep, send, isRepeatable: false, onWait, timedOut });
+  } catch (error) {
+    await reset?.putBack();
+    throw error;
+  }
   return triggered;
 }
 

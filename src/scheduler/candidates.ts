@@ -1,8 +1,10 @@
 // Karmada's Score stage: the clusters that passed the filters, in its order of preference.
 import { compareText } from '../base/text.ts';
+import type { Estimate } from './estimate/capacity.ts';
+import { maxAvailableReplicas } from './estimate/room.ts';
 import type { FilterResult } from './filter/filters.ts';
 import type { Member } from './members.ts';
-import { maxAvailableReplicas, type ScheduleRequest } from './request.ts';
+import type { ScheduleRequest } from './request.ts';
 
 /** A cluster that passed the filters. */
 export interface Candidate {
@@ -16,6 +18,8 @@ export interface Candidate {
   allocatable: number;
   /** Both together. */
   available: number;
+  /** Absent where room makes no difference. */
+  estimate?: Estimate;
 }
 
 export function byPreference(a: Candidate, b: Candidate): number {
@@ -38,7 +42,8 @@ export function rank(
     if (exclusion) continue;
     const { name } = member;
     const assigned = request.current.get(name);
-    const allocatable = usesAvailableReplicas ? maxAvailableReplicas(member, request).replicas : 0;
+    const estimate = usesAvailableReplicas ? maxAvailableReplicas(member, request) : undefined;
+    const allocatable = estimate?.replicas ?? 0;
     const available = allocatable + (assigned ?? 0);
     candidates.push({
       name,
@@ -48,6 +53,7 @@ export function rank(
       assigned: assigned ?? 0,
       allocatable,
       available,
+      estimate,
     });
   }
   return usesAvailableReplicas ? candidates.sort(byPreference) : candidates;

@@ -2,27 +2,26 @@
 import type { Failure, Warn } from '../base/errors.ts';
 import { clusterSchema, type Cluster } from '../karmada/api/cluster.ts';
 import { CLUSTERS } from '../karmada/api/resources.ts';
-import type { KarmadaVersion } from '../karmada/api/version.ts';
 import { listAs, noClustersInFile, type Fleet } from '../karmada/fleet/fleet.ts';
 import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
 import type { Watcher } from '../karmada/fleet/watches.ts';
 import { isRefusal } from '../kube/api/errors.ts';
 import type { Partitioned } from '../kube/schema.ts';
 import { prepareMembers, type Members } from './members.ts';
+import type { SchedulerModel } from './model.ts';
 
 /** All that a prediction depends on, besides the binding. */
-export interface ClusterState {
+export interface ClusterState extends SchedulerModel {
   members: Members;
-  karmadaVersion: KarmadaVersion;
   /** The clusters that are left out as malformed. Each makes every prediction uncertain. */
   failures: Failure[];
 }
 
 export function buildClusterState(
   { objects, failures }: Partitioned<Cluster>,
-  karmadaVersion: KarmadaVersion,
+  model: SchedulerModel,
 ): ClusterState {
-  return { members: prepareMembers(objects), karmadaVersion, failures };
+  return { ...model, members: prepareMembers(objects), failures };
 }
 
 export function leftOutClusters({ failures }: ClusterState): string[] {
@@ -34,16 +33,13 @@ export function isLeftOutOf(fleet: Fleet, { members, failures }: ClusterState): 
   return !(fleet instanceof LiveFleet) && members.size + failures.length === 0;
 }
 
-async function listClusters(fleet: Fleet, karmadaVersion: KarmadaVersion) {
-  const state = buildClusterState(await listAs(clusterSchema, fleet, CLUSTERS), karmadaVersion);
+async function listClusters(fleet: Fleet, model: SchedulerModel) {
+  const state = buildClusterState(await listAs(clusterSchema, fleet, CLUSTERS), model);
   return isLeftOutOf(fleet, state) ? undefined : state;
 }
 
-export async function readClusterState(
-  fleet: Fleet,
-  karmadaVersion: KarmadaVersion,
-): Promise<ClusterState> {
-  const clusterState = await listClusters(fleet, karmadaVersion);
+export async function readClusterState(fleet: Fleet, model: SchedulerModel): Promise<ClusterState> {
+  const clusterState = await listClusters(fleet, model);
   if (!clusterState) throw noClustersInFile();
   return clusterState;
 }
@@ -58,12 +54,8 @@ export function withoutClusters(fleet: Fleet): string {
 }
 
 /** Undefined, with a warning, for a user who may not list clusters, or a file that has none. */
-export async function readClusterStateIfAllowed(
-  fleet: Fleet,
-  karmadaVersion: KarmadaVersion,
-  warn: Warn,
-) {
-  const clusterState = await listClusters(fleet, karmadaVersion).catch((error: unknown) => {
+export async function readClusterStateIfAllowed(fleet: Fleet, model: SchedulerModel, warn: Warn) {
+  const clusterState = await listClusters(fleet, model).catch((error: unknown) => {
     if (isRefusal(error)) return undefined;
     throw error;
   });
@@ -74,7 +66,7 @@ export async function readClusterStateIfAllowed(
 /** Follows the clusters. The state is built again only when it is asked for after a change. */
 export function watchClusterState(
   watch: Watcher,
-  karmadaVersion: KarmadaVersion,
+  model: SchedulerModel,
   onChange?: (now: Cluster | undefined, before: Cluster | undefined) => void,
 ): () => ClusterState {
   let state: ClusterState | undefined;
@@ -87,7 +79,7 @@ export function watchClusterState(
     },
   });
   const clusters = () => ({ objects: [...objects.values()], failures: [...malformed.values()] });
-  return () => (state ??= buildClusterState(clusters(), karmadaVersion));
+  return () => (state ??= buildClusterState(clusters(), model));
 }
 
 /** Whether a cluster has certainly been unjoined. A malformed one is left out, and is still there. */

@@ -53,7 +53,7 @@ export interface Pass {
   decisive: Attempt;
 }
 
-/** A steady pass resumes at the group that it last used; a fresh one starts at the first. */
+/** A steady pass resumes at the group that it last used; in newer releases, a fresh one starts over. */
 export function runPass(
   members: Members,
   request: ScheduleRequest,
@@ -61,7 +61,8 @@ export function runPass(
 ): Pass {
   const groups = request.placement.clusterAffinities ?? [];
   const resumeAt = groups.findIndex(({ affinityName }) => affinityName === lastGroup);
-  const [group, ...fallbacks] = groups.slice(request.isFresh ? 0 : Math.max(resumeAt, 0));
+  const startsOver = request.isFresh && request.release.restartsAtFirstGroup;
+  const [group, ...fallbacks] = groups.slice(startsOver ? 0 : Math.max(resumeAt, 0));
   const first = attempt(members, { ...request, group });
   const attempts = [first];
   for (const fallback of fallbacks) {

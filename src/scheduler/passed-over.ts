@@ -3,7 +3,7 @@ import { listed } from '../base/text.ts';
 import { observedGroup, type Binding } from '../karmada/api/binding.ts';
 import { filterClusters } from './filter/filters.ts';
 import type { Members } from './members.ts';
-import { requestFor } from './request.ts';
+import { requestFor, type Scheduler } from './request.ts';
 
 export interface PassedOver {
   cluster: string;
@@ -11,12 +11,16 @@ export interface PassedOver {
 }
 
 /** The usable clusters of the groups before the one in use. */
-export function passedOverClusters(binding: Binding, members: Members): PassedOver[] {
+export function passedOverClusters(
+  binding: Binding,
+  members: Members,
+  scheduler: Scheduler,
+): PassedOver[] {
   const { placement, clusters = [] } = binding.spec;
   const groups = placement?.clusterAffinities ?? [];
   const inUse = groups.findIndex(({ affinityName }) => affinityName === observedGroup(binding));
   if (!placement || inUse <= 0) return [];
-  const request = requestFor(binding, placement, clusters, false);
+  const request = requestFor(binding, placement, clusters, false, scheduler);
   return groups.slice(0, inUse).flatMap((group) =>
     filterClusters(members, { ...request, group })
       .filter(

@@ -1,7 +1,9 @@
 // What Karmada's scheduler does with a binding, pass after pass, until it settles.
 import type { Binding, Target } from '../karmada/api/binding.ts';
 import type { Placement } from '../karmada/api/placement.ts';
-import { isSamePlacement, sortedTargets } from '../karmada/api/targets.ts';
+import type { Release } from '../karmada/api/releases.ts';
+import { describePlacement, isSamePlacement, sortedTargets } from '../karmada/api/targets.ts';
+import { describeRelease, releasesOf } from '../karmada/api/version.ts';
 import { rank } from './candidates.ts';
 import type { ClusterState } from './cluster-state.ts';
 import type { SchedulingFailure } from './failure.ts';
@@ -16,7 +18,7 @@ import {
   type ScheduleReason,
   type SkipReason,
 } from './reasons.ts';
-import { requestFor } from './request.ts';
+import { requestFor, type Scheduler } from './request.ts';
 import { uncertaintiesOf } from './uncertainties.ts';
 
 export interface Prediction {
@@ -35,54 +37,87 @@ export interface Prediction {
 
 const MAX_PASSES = 10;
 
+const describeOutcome = ({ after, failure }: Prediction) =>
+  failure ? `fails and leaves ${describePlacement(after)}` : `gives ${describePlacement(after)}`;
+
 /** What the scheduler makes of a binding: as it stands, or after a trigger if `fresh` is set. */
 export function predict(
   binding: Binding,
   clusterState: ClusterState,
   { fresh = false } = {},
 ): Prediction {
+  const [oldest, ...later] = releasesOf(clusterState.karmadaVersion);
+  const first = predictOn(oldest, binding, clusterState, fresh);
+  if (later.length === 0) return first;
+
+  const all = [first, ...later.map((release) => predictOn(release, binding, clusterState, fresh))];
+  const uncertainties = [...new Set(all.flatMap((each) => each.uncertainties))];
+  if (new Set(all.map(describeOutcome)).size > 1) {
+    const answers = all.map((each) => `${describeRelease(each.release)} ${describeOutcome(each)}`);
+    uncertainties.push(
+      `the release is in doubt: ${answers.join('; ')}; --karmada-version states it`,
+    );
+  }
+  // The safety check goes by the answer that loses most.
+  const worst = all.find(({ after }) => after.length === 0) ?? all.find(({ failure }) => failure);
+  return { ...(worst ?? first), uncertainties };
+}
+
+function predictOn(
+  release: Release,
+  binding: Binding,
+  clusterState: ClusterState,
+  fresh: boolean,
+): Prediction & { release: Release } {
   const { placement, clusters = [] } = binding.spec;
   const skipReason = skipReasonOf(binding);
   if (skipReason || !placement) {
-    return { after: sortedTargets(clusters), skipReason, passes: [], uncertainties: [] };
+    return { release, after: sortedTargets(clusters), skipReason, passes: [], uncertainties: [] };
   }
 
+  const { members } = clusterState;
+  const scheduler = { model: clusterState, release };
   // A trigger counts only against an earlier scheduling.
   const isFresh = fresh ? binding.status?.lastScheduledTime !== undefined : isTriggered(binding);
-  const scheduleReason = isFresh
-    ? 'trigger'
-    : steadyReason(binding, placement, clusterState.members);
+  const scheduleReason = isFresh ? 'trigger' : steadyReason(binding, placement, members, release);
   const outcome = scheduleReason
-    ? converge(binding, placement, clusterState.members, isFresh)
+    ? converge(binding, placement, members, isFresh, scheduler)
     : { after: clusters, passes: [] };
-  const uncertainties = uncertaintiesOf(binding, outcome.passes, clusterState);
+  const uncertainties = uncertaintiesOf(binding, outcome.passes, clusterState, release);
   if (outcome.passes.length === MAX_PASSES) {
     uncertainties.push('the scheduler may never settle on one placement');
   }
   const after = sortedTargets(outcome.after);
-  const passedOver = (isFresh ? [] : passedOverClusters(binding, clusterState.members)).filter(
+  const passedOver = (isFresh ? [] : passedOverClusters(binding, members, scheduler)).filter(
     ({ cluster }) => !after.some(({ name }) => name === cluster),
   );
-  return { ...outcome, after, scheduleReason, passedOver, uncertainties };
+  return { ...outcome, release, after, scheduleReason, passedOver, uncertainties };
 }
 
 function steadyReason(
   binding: Binding,
   placement: Placement,
   members: Members,
+  release: Release,
 ): ScheduleReason | undefined {
   if (hasPolicyChanged(binding, placement)) return 'policy';
-  return standingReason(binding, placement, binding.spec.clusters ?? [], members);
+  return standingReason(binding, placement, binding.spec.clusters ?? [], members, release);
 }
 
 /** The scheduler's own write queues the binding again, until a pass changes nothing. */
-function converge(binding: Binding, placement: Placement, members: Members, startsFresh: boolean) {
+function converge(
+  binding: Binding,
+  placement: Placement,
+  members: Members,
+  startsFresh: boolean,
+  scheduler: Scheduler,
+) {
   const passes: Pass[] = [];
   let after: Target[] = binding.spec.clusters ?? [];
   let group = binding.status?.schedulerObservingAffinityName;
   let isFresh = startsFresh;
   for (;;) {
-    const pass = runPass(members, requestFor(binding, placement, after, isFresh), group);
+    const pass = runPass(members, requestFor(binding, placement, after, isFresh, scheduler), group);
     passes.push(pass);
     const { targets, failure, request } = pass.decisive;
     const before = after;
@@ -92,7 +127,9 @@ function converge(binding: Binding, placement: Placement, members: Members, star
       isFresh = false;
       group = request.group?.affinityName;
     }
-    const runsAgain = isFresh || standingReason(binding, placement, after, members) !== undefined;
+    const runsAgain =
+      isFresh ||
+      standingReason(binding, placement, after, members, scheduler.release) !== undefined;
     if (!runsAgain || isSamePlacement(before, after) || passes.length === MAX_PASSES) {
       return { after, failure, passes };
     }

@@ -2,12 +2,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Failure } from '../base/errors.ts';
 import { isObject, parseJson } from '../base/json.ts';
-import { isWorkload, type Binding, type Target } from '../karmada/api/binding.ts';
+import type { Binding, Target } from '../karmada/api/binding.ts';
 import { placementSchema, strategyOf, type Placement } from '../karmada/api/placement.ts';
+import type { Release } from '../karmada/api/releases.ts';
 import { totalReplicas } from '../karmada/api/targets.ts';
 import { validate } from '../kube/schema.ts';
 import { isClaimed } from '../propagation/claim.ts';
 import type { Members } from './members.ts';
+import { countsAsWorkload } from './request.ts';
 
 export type SkipReason = 'deleting' | 'dependency' | 'unclaimed' | 'suspended';
 
@@ -62,9 +64,11 @@ export function standingReason(
   placement: Placement,
   targets: Target[],
   members: Members,
+  release: Release,
 ): ScheduleReason | undefined {
   const isDivided = placement.replicaScheduling?.replicaSchedulingType === 'Divided';
   if (isDivided && totalReplicas(targets) !== (binding.spec.replicas ?? 0)) return 'replicas';
   if (targets.some(({ name }) => members.get(name)?.isDeleting)) return 'deletingCluster';
-  return !isWorkload(binding) || strategyOf(placement) === 'duplicated' ? 'always' : undefined;
+  const isCopied = !countsAsWorkload(binding, release) || strategyOf(placement) === 'duplicated';
+  return isCopied ? 'always' : undefined;
 }

@@ -6,19 +6,29 @@ import {
   type Placement,
   type Strategy,
 } from '../karmada/api/placement.ts';
+import type { Release } from '../karmada/api/releases.ts';
 import { sharesByName } from '../karmada/api/targets.ts';
-import {
-  resourceRequestOf,
-  estimateReplicas,
-  type ResourceRequest,
-  type Estimate,
-} from './estimate/capacity.ts';
-import type { Member } from './members.ts';
+import { releasesOf } from '../karmada/api/version.ts';
+import { resourceRequestOf, type ResourceRequest } from './estimate/capacity.ts';
+import type { SchedulerModel } from './model.ts';
 
-const UNLIMITED = 2 ** 31 - 1;
+/** A model, narrowed to one of the releases that it may be. */
+export interface Scheduler {
+  model: SchedulerModel;
+  release: Release;
+}
+
+/** For questions on which one release's word will do. */
+export function oldestScheduler(model: SchedulerModel): Scheduler {
+  return { model, release: releasesOf(model.karmadaVersion)[0] };
+}
+
+export function countsAsWorkload(binding: Binding, release: Release): boolean {
+  return release.needsReplicasToBeWorkload ? Boolean(binding.spec.replicas) : isWorkload(binding);
+}
 
 /** What one pass of the scheduler starts from. */
-export interface ScheduleRequest {
+export interface ScheduleRequest extends Scheduler {
   binding: Binding;
   placement: Placement;
   strategy: Strategy;
@@ -38,34 +48,30 @@ export function requestFor(
   placement: Placement,
   targets: Target[],
   isFresh: boolean,
+  { model, release }: Scheduler,
 ): ScheduleRequest {
   const { replicas = 0, replicaRequirements, components = [] } = binding.spec;
+  const isSingle = (replicas > 0 || replicaRequirements !== undefined) && components.length <= 1;
   return {
+    model,
+    release,
     binding,
     placement,
     strategy: strategyOf(placement),
     replicas,
     resourceRequest: replicaRequirements && resourceRequestOf(replicaRequirements.resourceRequest),
-    hasShares: (replicas > 0 || replicaRequirements !== undefined) && components.length <= 1,
+    hasShares: release.needsReplicasToBeWorkload ? replicas > 0 : isSingle,
     current: sharesByName(targets),
     isFresh,
   };
 }
 
-/** The scheduler does not estimate for a binding without replicas. */
-export function maxAvailableReplicas(
-  member: Member,
-  { binding, replicas, resourceRequest }: ScheduleRequest,
-): Estimate {
-  if (replicas === 0 && !binding.spec.components?.length) return { replicas: UNLIMITED };
-  return estimateReplicas(member.capacity, resourceRequest);
-}
-
 /** The affinities that admit a cluster, in tiers: the group, then its overflow groups. */
-export function tiersOf({ placement, group, binding }: ScheduleRequest) {
+export function tiersOf({ placement, group, binding, release }: ScheduleRequest) {
   if (placement.clusterAffinity) return [placement.clusterAffinity];
   if (!group) return [{}];
-  return [group, ...(isWorkload(binding) ? (group.overflowAffinities ?? []) : [])];
+  const mayOverflow = release.hasOverflowAffinities && isWorkload(binding);
+  return [group, ...(mayOverflow ? (group.overflowAffinities ?? []) : [])];
 }
 
 export function overflows(request: ScheduleRequest): boolean {

@@ -1,13 +1,36 @@
 // What keeps a prediction from being exact.
+import { groupBy } from '../base/collections.ts';
+import { listed } from '../base/text.ts';
 import type { Binding } from '../karmada/api/binding.ts';
+import { DEFAULT_GATES, type FeatureGate } from '../karmada/api/feature-gates.ts';
+import { OLDEST_RELEASE, type Release } from '../karmada/api/releases.ts';
+import { describeKarmadaVersion, describeRelease, isTooOld } from '../karmada/api/version.ts';
+import type { Candidate } from './candidates.ts';
 import { leftOutClusters, type ClusterState } from './cluster-state.ts';
-import { olderReleaseUncertainties } from './older-releases.ts';
-import type { Attempt, Pass } from './pass.ts';
+import type { SchedulerModel } from './model.ts';
+import { usesAvailableReplicas, type Attempt, type Pass } from './pass.ts';
+import { overflows } from './request.ts';
+import { spreads } from './spread/select.ts';
+
+type Doubt = string | false | undefined;
 
 // Beyond this share, the scheduler's 32-bit arithmetic wraps round.
 const LARGEST_SAFE_SHARE = 2 ** 30;
 
-function bindingUncertainties({ spec }: Binding): (string | false)[] {
+const UNMODELLED_GATES: FeatureGate[] = [
+  'CustomizedClusterResourceModeling',
+  'FederatedQuotaEnforcement',
+  'ResourceQuotaEstimate',
+  'SchedulingOvercommitProtection',
+];
+
+function gateUncertainties({ gates }: SchedulerModel): Doubt[] {
+  return UNMODELLED_GATES.filter((gate) => gates[gate] !== DEFAULT_GATES[gate]).map(
+    (gate) => `${gate}=${gates[gate]} can change the scheduler's answer, and is not modelled`,
+  );
+}
+
+function bindingUncertainties({ spec }: Binding, release: Release): Doubt[] {
   const { schedulerName, placement, components = [] } = spec;
   return [
     Boolean(schedulerName) &&
@@ -16,16 +39,64 @@ function bindingUncertainties({ spec }: Binding): (string | false)[] {
     placement?.workloadAffinity !== undefined &&
       'its workload affinity counts if the WorkloadAffinity gate is on, and is not modelled',
     components.length > 1 &&
+      !release.needsReplicasToBeWorkload &&
       'its components are placed differently if the MultiplePodTemplatesScheduling gate is on',
   ];
 }
 
-function attemptUncertainties({ selection, divisions }: Attempt): (string | false)[] {
+/** Shrinking looks at no room, nor does a placement that adds up, or a choice of every cluster. */
+function restsOnRoom({ request, candidates, selection, divisions, failure }: Attempt): boolean {
+  if (!usesAvailableReplicas(request)) return false;
+  if (failure || overflows(request)) return true;
+  const takesAll = selection?.by === 'cluster' && selection.chosen.length === candidates.length;
+  if (spreads(request)) return !(takesAll && request.strategy === 'duplicated');
+  return divisions.some(
+    ({ weightSource, replicas }) => weightSource !== 'scaleDown' && replicas > 0,
+  );
+}
+
+function roomUncertainties({ candidates, request }: Attempt): Doubt[] {
+  const byChance = candidates.filter(({ estimate }) => estimate?.byChance).map(({ name }) => name);
+  return [
+    ...candidates.map(({ estimate }) => estimate?.uncertainty),
+    byChance.length > 0 &&
+      `${describeRelease(request.release)} counts the room in ${listed(byChance)} as none or as the summary's, by chance, since the resource models cover only part of its requests`,
+  ];
+}
+
+function groupsOf({ member }: Candidate, field: string | undefined): string[] {
+  if (field === 'zone') return member.zones;
+  return field === 'region' || field === 'provider' ? [member.fields[field] ?? ''] : [];
+}
+
+function spreadCrash({ request, candidates }: Attempt): Doubt {
+  const { release, placement, strategy, replicas, model } = request;
+  const fixedIn = release.spreadCrashFixedIn;
+  const { patch = 0 } = model.karmadaVersion;
+  if (fixedIn === undefined || patch >= fixedIn || strategy !== 'duplicated') return undefined;
+  for (const { spreadByField: field } of placement.spreadConstraints ?? []) {
+    const members = candidates.flatMap((candidate) =>
+      groupsOf(candidate, field).map((group) => ({ group, fits: candidate.available >= replicas })),
+    );
+    for (const [group, clusters] of groupBy(members, (each) => each.group)) {
+      if (clusters.some(({ fits }) => fits)) continue;
+      return `before ${describeRelease(release)}.${fixedIn} the scheduler crashes on it, since no cluster in the ${field} ${group} has room for all its replicas; --karmada-version can state the patch`;
+    }
+  }
+  return undefined;
+}
+
+function attemptUncertainties(attempt: Attempt): Doubt[] {
+  const { request, selection, divisions } = attempt;
   return [
     selection?.isPartial === true && 'there are too many combinations of regions to try them all',
-    ...divisions.flatMap(({ weightSource, unstableTie, shares }) => [
+    spreadCrash(attempt),
+    ...(restsOnRoom(attempt) ? roomUncertainties(attempt) : []),
+    ...divisions.flatMap(({ weightSource, unstableTie, drawn, shares }) => [
       unstableTie !== undefined &&
         `${unstableTie.join(', ')} tie, and among more than 12 clusters Karmada breaks a tie unpredictably`,
+      drawn !== undefined &&
+        `${drawn.join(', ')} tie, and ${describeRelease(request.release)} draws lots, so each may differ by a replica`,
       weightSource !== 'duplicated' &&
         shares.length > 1 &&
         shares.some(({ won }) => won > LARGEST_SAFE_SHARE) &&
@@ -34,18 +105,25 @@ function attemptUncertainties({ selection, divisions }: Attempt): (string | fals
   ];
 }
 
-/** Why the real scheduler might answer otherwise. */
+function ageUncertainty({ karmadaVersion }: SchedulerModel): Doubt {
+  if (!isTooOld(karmadaVersion)) return undefined;
+  return `this is the answer of ${describeRelease(OLDEST_RELEASE)}, the oldest release that is modelled, and yours is ${describeKarmadaVersion(karmadaVersion)}`;
+}
+
+/** Why the real scheduler of this release might answer otherwise. */
 export function uncertaintiesOf(
   binding: Binding,
   passes: Pass[],
   clusterState: ClusterState,
+  release: Release,
 ): string[] {
   const attempts = passes.flatMap((pass) => pass.attempts);
   const uncertainties = [
     ...leftOutClusters(clusterState),
-    ...bindingUncertainties(binding),
+    ...bindingUncertainties(binding, release),
     ...attempts.flatMap(attemptUncertainties),
-    ...olderReleaseUncertainties(attempts, clusterState.karmadaVersion),
+    ...(attempts.length > 0 ? gateUncertainties(clusterState) : []),
+    attempts.length > 0 && ageUncertainty(clusterState),
   ];
-  return [...new Set(uncertainties.filter((uncertainty) => uncertainty !== false))];
+  return [...new Set(uncertainties.filter((each) => typeof each === 'string'))];
 }

@@ -4,18 +4,11 @@ import { fieldAt, listAt, textAt, type Json } from '../base/json.ts';
 import { workloadOf, type Binding } from '../karmada/api/binding.ts';
 import type { LiveFleet } from '../karmada/fleet/live-fleet.ts';
 import type { MemberReader } from '../karmada/fleet/member.ts';
+import { PODS } from '../kube/core-resources.ts';
 import { isOfKind } from '../kube/kinds.ts';
 import { requirementsOf } from '../kube/labels.ts';
-import type { KubeObject, RawObject, Resource } from '../kube/objects.ts';
+import type { KubeObject, RawObject } from '../kube/objects.ts';
 import { labelSelector, validate } from '../kube/schema.ts';
-
-export const PODS: Resource = {
-  group: '',
-  version: 'v1',
-  kind: 'Pod',
-  plural: 'pods',
-  namespaced: true,
-};
 
 const MAX_COMPLAINTS = 2;
 

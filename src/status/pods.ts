@@ -5,8 +5,9 @@ import { compareText } from '../base/text.ts';
 import type { Workload } from '../karmada/api/binding.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
+import { PODS } from '../kube/core-resources.ts';
 import type { RawObject } from '../kube/objects.ts';
-import { podComplaints, PODS, podsOf } from './member-words.ts';
+import { podComplaints, podsOf } from './member-words.ts';
 
 const LOG_LINES = '200';
 const LOG_BYTES = '262144';

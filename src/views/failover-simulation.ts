@@ -21,11 +21,17 @@ export function simulatedMoveItem({
   return { ...moveItem(move), stranded: isStranded, noFallback: hasNoFallback };
 }
 
-function simulatedMoveRow({ move, isStranded, hasNoFallback }: SimulatedMove): Part[] {
+function simulatedMoveRow({
+  move,
+  isStranded,
+  staysPending,
+  hasNoFallback,
+}: SimulatedMove): Part[] {
   const uncertainty = move.uncertainties.length > 0 && ' (not exact)';
   const after = changesPlacement(move) ? describePlacement(move.after) : 'stays';
-  const stranded =
-    isStranded && toned('bad', `stranded: ${move.unschedulable ?? 'it is not being scheduled'}`);
+  const cause =
+    move.unschedulable ?? (staysPending ? 'no node takes it' : 'it is not being scheduled');
+  const stranded = isStranded && toned('bad', `stranded: ${cause}`);
   const note = stranded || (hasNoFallback && toned('warn', 'no fallback left'));
   return [
     describeWorkloadOf(move.binding),

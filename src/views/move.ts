@@ -167,15 +167,10 @@ export function moveLines(view: MoveView): Line[] {
   return [moveTitle(view), ...moveDetails(view), []];
 }
 
-/** Only where the clusters' room has decided some answer. */
+/** Only where the clusters' summaries have decided some answer. */
 export function estimatorNote(moves: readonly Move[]): Line[] {
-  if (!moves.some(({ dependsOnRoom, binding }) => dependsOnRoom && isWorkload(binding))) return [];
-  return [
-    line(
-      toned(
-        'muted',
-        'A scheduler estimator or flag, which a client cannot see, could change this.',
-      ),
-    ),
-  ];
+  const isBySummary = ({ dependsOnRoom, isByEstimators, binding }: Move) =>
+    dependsOnRoom && !isByEstimators && isWorkload(binding);
+  const note = 'A scheduler estimator could change this; --estimator says that you have them.';
+  return moves.some(isBySummary) ? [line(toned('muted', note))] : [];
 }

@@ -114,7 +114,7 @@ export function whyView(observation: Observation, template?: JsonObject): WhyVie
       ? 'as the scheduler sees them now'
       : 'as a fresh scheduling would see them',
     reasoning: pass && reasoningOf(pass),
-    ineffectiveSettings: ineffectiveSettings(binding, clusterState?.members, template),
+    ineffectiveSettings: ineffectiveSettings(binding, clusterState, template),
     warnings: prediction.skipReason || !clusterState ? [] : warningsOf(next),
     rebalance: rebalance && {
       ...moveView(rebalance),
@@ -128,13 +128,19 @@ export function section(title: string, lines: Line[]): Line[] {
   return lines.length === 0 ? [] : [[], line(toned('strong', title)), ...indent(lines)];
 }
 
-function clusterLine({ name, eligible, selected, verdict, room, limitedBy }: ClusterVerdict): Line {
+function clusterLine(cluster: ClusterVerdict): Line {
+  const { name, eligible, selected, verdict, room, limitedBy, explanation } = cluster;
   const passedOver = eligible ? toned('muted', '· ') : toned('bad', '✗ ');
   const capacity = room !== undefined && `; room for ${room} more (limit: ${limitedBy})`;
-  return line(selected ? toned('good', '✓ ') : passedOver, `${name} ${verdict}`, capacity);
+  return line(
+    selected ? toned('good', '✓ ') : passedOver,
+    `${name} ${verdict}`,
+    capacity,
+    explanation && `: ${explanation}`,
+  );
 }
 
-function divisionLines({ summary, shares }: DivisionSteps): Line[] {
+function divisionLines({ summary, rounding, shares }: DivisionSteps): Line[] {
   if (shares.length === 0) return [line(summary)];
   const keepsAny = shares.some(({ kept }) => kept > 0);
   const columns = (cells: Part[]) => cells.filter((_, column) => column !== 3 || keepsAny);
@@ -145,8 +151,6 @@ function divisionLines({ summary, shares }: DivisionSteps): Line[] {
     [name, weight, exactShare.toFixed(2), kept, replicas].map(String),
   );
   const isRounded = shares.some(({ exactShare }) => !Number.isInteger(exactShare));
-  const rounding =
-    "Shares are rounded by Webster's method; a tie goes by cluster name and the workload's UID.";
   return [
     line(summary),
     ...table([header, ...rows].map(columns)),

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '../../src/base/collections.ts';
 import { sharesOf } from '../support/objects.js';
 import { itemsFor, readCases } from './cases.js';
 
@@ -12,30 +13,31 @@ const PREVIEWS = {
   evict: ({ evictCluster }) => `failover evict --all -A --cluster ${evictCluster} --dry-run`,
 };
 
-const CASES = readCases('scheduler.jsonl.gz');
+const SUITES = ['scheduler', 'releases', 'estimator'];
 
 /** Each recorded answer of a fleet, beside ours. */
 async function compare(fleetCase, action) {
-  const items = await itemsFor(PREVIEWS[action](fleetCase), fleetCase.fleet);
+  const line = [PREVIEWS[action](fleetCase), ...(fleetCase.args ?? [])].join(' ');
+  const items = await itemsFor(line, fleetCase.fleet);
   const keyOf = ({ binding }) => `${binding.namespace ?? ''}/${binding.name}`;
   const answered = Object.entries(fleetCase.expect).filter(([, answers]) => answers[action]);
   return answered.map(([binding, { [action]: answer }]) => {
     // Alternatives differ only in the wording of the scheduler's error.
-    const { clusters, unschedulable } = answer.anyOf?.[0] ?? answer;
+    const { clusters, unschedulable, random } = answer.anyOf?.[0] ?? answer;
     const item = items.find((each) => keyOf(each) === binding);
     assert.ok(item, `there is no item for ${binding}`);
     return {
       binding,
       exact: item.exact,
+      isRandom: Boolean(random),
       recorded: { clusters, unschedulable: Boolean(unschedulable) },
       ours: { clusters: sharesOf(item.after), unschedulable: Boolean(item.unschedulable) },
     };
   });
 }
 
-for (const action of Object.keys(PREVIEWS)) {
-  describe(action, () => {
-    const cases = CASES.filter(({ expect }) => Object.values(expect).some((each) => each[action]));
+function describeAnswers(title, action, cases) {
+  describe(title, () => {
     const comparisons = new Map();
     const compareOnce = (fleetCase) => {
       if (!comparisons.has(fleetCase)) comparisons.set(fleetCase, compare(fleetCase, action));
@@ -44,9 +46,10 @@ for (const action of Object.keys(PREVIEWS)) {
 
     for (const fleetCase of cases) {
       test(fleetCase.name, async () => {
-        for (const { binding, exact, recorded, ours } of await compareOnce(fleetCase)) {
+        for (const { binding, exact, isRandom, recorded, ours } of await compareOnce(fleetCase)) {
           // Among more than 12 clusters, Karmada breaks some ties with an unstable sort.
-          const mayDiffer = fleetCase.wide && exact === false;
+          const mayDiffer = (fleetCase.wide || isRandom) && exact === false;
+          if (isRandom) assert.equal(exact, false, `${binding} is left to chance`);
           if (!mayDiffer) assert.deepEqual({ binding, ...ours }, { binding, ...recorded });
         }
       });
@@ -58,9 +61,19 @@ for (const action of Object.keys(PREVIEWS)) {
       const inexact = all.filter(({ exact }) => exact === false);
       const differing = inexact.filter(({ ours, recorded }) => !isDeepStrictEqual(ours, recorded));
       t.diagnostic(
-        `${action}: ${all.length} answers; ${inexact.length} are marked as not exact, and ${differing.length} of those differ`,
+        `${title}: ${all.length} answers; ${inexact.length} are marked as not exact, and ${differing.length} of those differ`,
       );
       assert.ok(all.length > 0 && inexact.length <= all.length / 10);
     });
   });
+}
+
+for (const suite of SUITES) {
+  const byArguments = groupBy(readCases(`${suite}.jsonl.gz`), ({ args = [] }) => args.join(' '));
+  for (const [args, all] of byArguments) {
+    for (const action of Object.keys(PREVIEWS)) {
+      const cases = all.filter(({ expect }) => Object.values(expect).some((each) => each[action]));
+      if (cases.length > 0) describeAnswers(`${action} ${args}`.trim(), action, cases);
+    }
+  }
 }

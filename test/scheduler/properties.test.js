@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { NEWEST_VERSION } from '../../src/karmada/api/version.ts';
+import { DEFAULT_MODEL } from '../../src/scheduler/model.ts';
 import { totalReplicas } from '../../src/karmada/api/targets.ts';
 import { prepareMembers } from '../../src/scheduler/members.ts';
 import { predict } from '../../src/scheduler/predict.ts';
@@ -57,11 +57,7 @@ const workloads = fc
   });
 
 const catchFailure = (web, clusters, fresh) =>
-  predict(
-    web,
-    { members: prepareMembers(clusters), karmadaVersion: NEWEST_VERSION, failures: [] },
-    { fresh },
-  );
+  predict(web, { members: prepareMembers(clusters), ...DEFAULT_MODEL, failures: [] }, { fresh });
 
 test('replicas add up, and no filtered cluster is chosen', () => {
   let placed = 0;

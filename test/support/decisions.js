@@ -3,6 +3,7 @@ import { decide } from '../../src/failover/controller/decide.ts';
 import { observationOf } from '../../src/moves/observation.ts';
 import { Dependencies } from '../../src/propagation/dependencies.ts';
 import { buildClusterState } from '../../src/scheduler/cluster-state.ts';
+import { DEFAULT_MODEL } from '../../src/scheduler/model.ts';
 import { LONG_AGO } from './objects.js';
 import { members, workOf } from './situations.js';
 
@@ -19,7 +20,10 @@ export function observe(binding, situation = {}) {
     template,
     worksOn = [],
   } = situation;
-  const state = buildClusterState({ objects: members(clusters), failures: [] }, { minor });
+  const state = buildClusterState(
+    { objects: members(clusters), failures: [] },
+    { ...DEFAULT_MODEL, karmadaVersion: { oldest: minor, newest: minor } },
+  );
   return {
     ...observationOf(binding, new Dependencies([binding, ...others]), state, now),
     works: new Map(worksOn.map((where) => [where, workOf(binding, where, template)])),

@@ -1,6 +1,6 @@
 // A control plane in memory, whose actors can be run in any order.
 import assert from 'node:assert/strict';
-import { NEWEST_VERSION } from '../../src/karmada/api/version.ts';
+import { DEFAULT_MODEL } from '../../src/scheduler/model.ts';
 import { formatTimestamp } from '../../src/kube/time.ts';
 import { prepareMembers } from '../../src/scheduler/members.ts';
 import { predict } from '../../src/scheduler/predict.ts';
@@ -15,7 +15,7 @@ const membersWith = (tainted) =>
   );
 const CLUSTER_STATES = [[], ['c'], ['b', 'c']].map((tainted) => ({
   members: membersWith(tainted),
-  karmadaVersion: NEWEST_VERSION,
+  ...DEFAULT_MODEL,
   failures: [],
 }));
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { NEWEST_VERSION } from '../../src/karmada/api/version.ts';
+import { DEFAULT_MODEL } from '../../src/scheduler/model.ts';
 import { formatTimestamp } from '../../src/kube/time.ts';
 import { prepareMembers } from '../../src/scheduler/members.ts';
 import { predict } from '../../src/scheduler/predict.ts';
@@ -56,7 +56,7 @@ export async function playKarmada(test, plane, namespace, settings) {
   async function schedule(binding, clusters) {
     const clusterState = {
       members: prepareMembers(clusters),
-      karmadaVersion: NEWEST_VERSION,
+      ...DEFAULT_MODEL,
       failures: [],
     };
     const { after, failure, scheduleReason, skipReason, passes } = predict(binding, clusterState);

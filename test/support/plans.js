@@ -3,12 +3,11 @@ import assert from 'node:assert/strict';
 import { dump } from 'js-yaml';
 import { SYSTEM_CLOCK } from '../../src/base/clock.ts';
 import { Runner } from '../../src/interpreter/runner.ts';
-import { DEFAULT_GATES } from '../../src/karmada/api/feature-gates.ts';
-import { parseKarmadaVersion } from '../../src/karmada/api/version.ts';
 import { SnapshotFleet } from '../../src/karmada/fleet/snapshot/snapshot-fleet.ts';
 import { readManifests } from '../../src/kube/files/manifests.ts';
 import { readChange } from '../../src/plan/change/read-change.ts';
 import { planChange } from '../../src/plan/planner.ts';
+import { DEFAULT_MODEL } from '../../src/scheduler/model.ts';
 import { onFleet } from './fleet.js';
 import { cluster, condition, healthy, LONG_AGO, sharesOf } from './objects.js';
 import { directoryWith } from './run.js';
@@ -118,7 +117,7 @@ async function modelled(manifests, members) {
   const request = { applied, deleted: [], addClusters: [], removeClusters: [] };
   const change = await readChange(request, { ...tools, fleet });
   assert.deepEqual(change.refusals, []);
-  const assumptions = { gates: DEFAULT_GATES, karmadaVersion: parseKarmadaVersion('1.19') };
+  const assumptions = { model: DEFAULT_MODEL };
   const { replay } = await planChange(change, { ...tools, ...assumptions, also: [], signal });
   return replay.state;
 }

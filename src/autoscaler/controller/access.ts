@@ -2,7 +2,8 @@
 import { catchFailure, Failure } from '../../base/errors.ts';
 import type { Runtime } from '../../controller/runtime.ts';
 import type { MemberReader } from '../../karmada/fleet/member.ts';
-import { POD_METRICS, PODS } from '../inputs/metrics-source.ts';
+import { PODS } from '../../kube/core-resources.ts';
+import { POD_METRICS } from '../inputs/metrics-source.ts';
 
 const MATCHES_NOTHING = [{ key: 'kubectl-karmada-probe', operator: 'Exists' }];
 

@@ -2,7 +2,6 @@
 import { catchFailure, Failure, messageOf } from '../../base/errors.ts';
 import type { Runtime } from '../../controller/runtime.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
-import { NEWEST_VERSION } from '../../karmada/api/version.ts';
 import { BindingCache } from '../../karmada/fleet/binding-cache.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import type { Cache, Watcher } from '../../karmada/fleet/watches.ts';
@@ -10,6 +9,7 @@ import { isForbidden } from '../../kube/api/errors.ts';
 import { matches, type SelectorRequirement } from '../../kube/labels.ts';
 import { describeKey, type ObjectKey } from '../../kube/objects.ts';
 import { watchClusterState, type ClusterState } from '../../scheduler/cluster-state.ts';
+import { DEFAULT_MODEL } from '../../scheduler/model.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { condition } from '../calculator/conditions.ts';
 import { decide } from '../calculator/decide.ts';
@@ -61,7 +61,7 @@ export class AutoscalerController {
     this.source = new LiveSource(fleet, runtime.signal);
     this.scaler = new Scaler(runtime, this.source, options.algorithm);
     this.bindings = new BindingCache(watch, false, () => {});
-    this.clusterState = watchClusterState(watch, NEWEST_VERSION);
+    this.clusterState = watchClusterState(watch, DEFAULT_MODEL);
     this.autoscalers = watch({
       resource: AUTOSCALERS,
       schema: autoscalerSchema,

@@ -4,7 +4,6 @@ import { catchFailure, Failure } from '../../base/errors.ts';
 import { bindingSchema } from '../../karmada/api/binding-schema.ts';
 import { keyOf, placedClusters, type Binding } from '../../karmada/api/binding.ts';
 import { AUTOSCALERS, OUR_PREFIX, RESOURCE_BINDINGS } from '../../karmada/api/resources.ts';
-import { NEWEST_VERSION } from '../../karmada/api/version.ts';
 import { listAs } from '../../karmada/fleet/fleet.ts';
 import { describeKey, type ObjectKey } from '../../kube/objects.ts';
 import { isFailureOf, partitionFailures, type Partitioned } from '../../kube/schema.ts';
@@ -13,6 +12,7 @@ import {
   readClusterStateIfAllowed,
   withoutClusters,
 } from '../../scheduler/cluster-state.ts';
+import { DEFAULT_MODEL } from '../../scheduler/model.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { autoscalerSchema, type Autoscaler } from '../schemas.ts';
 import type { MetricsSource } from './metrics-source.ts';
@@ -55,7 +55,7 @@ export async function collectInputs(
   if (chosen.length === 0) return { objects: [], failures };
 
   const [clusterState, bindings, rivals] = await Promise.all([
-    readClusterStateIfAllowed(fleet, NEWEST_VERSION, () => {}),
+    readClusterStateIfAllowed(fleet, DEFAULT_MODEL, () => {}),
     listAs(bindingSchema, fleet, RESOURCE_BINDINGS, namespace),
     RivalFinder.open(source, namespace),
   ]);

@@ -24,7 +24,6 @@ export const MEMBER_AUTOSCALERS = namespaced(
   'HorizontalPodAutoscaler',
   'horizontalpodautoscalers',
 );
-export const PODS = namespaced('', 'v1', 'Pod', 'pods');
 export const POD_METRICS = namespaced('metrics.k8s.io', 'v1beta1', 'PodMetrics', 'pods');
 export const CUSTOM_METRICS = namespaced(
   'custom.metrics.k8s.io',

@@ -1,12 +1,13 @@
 // Reads a workload's pods in one member, and their samples of each metric.
 import { catchFailure, Failure } from '../../base/errors.ts';
 import { isDenied } from '../../karmada/fleet/member.ts';
+import { PODS } from '../../kube/core-resources.ts';
 import { parseDuration } from '../../kube/duration.ts';
 import type { MemberInput, Sample, Samples } from '../calculator/autoscaler-input.ts';
 import { total } from '../calculator/calculator-input.ts';
 import { milli, type Metric } from '../calculator/metrics.ts';
 import { podMetricsSchema, podSchema, type PodMetrics } from '../schemas.ts';
-import { POD_METRICS, PODS, type MetricsSource, type PodScope } from './metrics-source.ts';
+import { POD_METRICS, type MetricsSource, type PodScope } from './metrics-source.ts';
 
 function resourceSamples(all: PodMetrics[], { name, container }: Metric): Samples {
   const samples: Sample[] = [];

@@ -4,6 +4,7 @@ import { catchFailure, Failure } from '../../base/errors.ts';
 import { parseJson } from '../../base/json.ts';
 import { SCALE } from '../../karmada/fleet/snapshot/format.ts';
 import type { SnapshotFleet } from '../../karmada/fleet/snapshot/snapshot-fleet.ts';
+import { PODS } from '../../kube/core-resources.ts';
 import {
   describeRequirement,
   matches,
@@ -23,7 +24,6 @@ import {
 import {
   CUSTOM_METRICS,
   EXTERNAL_VALUES,
-  PODS,
   type MetricsSource,
   type PodScope,
   type ScaleTarget,

@@ -9,13 +9,9 @@ import { listBindings } from '../../karmada/fleet/fleet.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { remainsLines } from '../../views/drain.ts';
+import { checkNodesFlag, MODEL_FLAGS } from '../shared/model-flags.ts';
 import { consentFrom, statelessOnlyFlag, WAVE_FLAGS } from '../shared/move-flags.ts';
-import {
-  MODEL_FLAGS,
-  SELECTION_FLAGS,
-  selectionFrom,
-  WORKLOADS_USAGE,
-} from '../shared/selection.ts';
+import { SELECTION_FLAGS, selectionFrom, WORKLOADS_USAGE } from '../shared/selection.ts';
 import { runOperation, type OperationCommand } from './run-operation.ts';
 
 function toPurgeMode(name: string): PurgeMode {
@@ -56,6 +52,7 @@ const EVICT_FLAGS = {
     '15m',
     flag.duration({ describe: 'The longest wait for one workload; 0 means no limit.' }),
   ),
+  checkNodes: checkNodesFlag,
   ...MODEL_FLAGS,
 };
 

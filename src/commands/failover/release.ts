@@ -1,13 +1,9 @@
 import { defineCommand } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
 import { releaseOperation } from '../../failover/operations/release.ts';
+import { MODEL_FLAGS } from '../shared/model-flags.ts';
 import { ALL_AT_ONCE, CHANGE_FLAGS, consentFrom } from '../shared/move-flags.ts';
-import {
-  MODEL_FLAGS,
-  SELECTION_FLAGS,
-  selectionFrom,
-  WORKLOADS_USAGE,
-} from '../shared/selection.ts';
+import { SELECTION_FLAGS, selectionFrom, WORKLOADS_USAGE } from '../shared/selection.ts';
 import { runOperation } from './run-operation.ts';
 
 export const release = defineCommand({

@@ -3,8 +3,9 @@ import { defineCommand } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
 import { setCordon } from '../../failover/cordon.ts';
 import { restoreOperation } from '../../failover/operations/restore.ts';
+import { checkNodesFlag, MODEL_FLAGS } from '../shared/model-flags.ts';
 import { consentFrom, statelessOnlyFlag, WAVE_FLAGS } from '../shared/move-flags.ts';
-import { MODEL_FLAGS, SELECTION_FLAGS, selectionFrom } from '../shared/selection.ts';
+import { SELECTION_FLAGS, selectionFrom } from '../shared/selection.ts';
 import { runOperation } from './run-operation.ts';
 
 export const restore = defineCommand({
@@ -40,6 +41,7 @@ export const restore = defineCommand({
       describe: 'Also delete its volume claims from the members that it leaves. Needs names.',
     }),
     ...WAVE_FLAGS,
+    checkNodes: checkNodesFlag,
     ...MODEL_FLAGS,
   },
   maxArgs: Infinity,

@@ -14,9 +14,10 @@ import { planAll } from '../../moves/planner.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { confirmMoves, printPlan } from '../shared/confirm.ts';
 import { executeMoves } from '../shared/execute.ts';
+import type { MODEL_FLAGS } from '../shared/model-flags.ts';
 import type { WaveFlags } from '../shared/move-flags.ts';
 import { loadPlanInputs, type PlanInputs } from '../shared/plan-inputs.ts';
-import { requireClusters, type MODEL_FLAGS } from '../shared/selection.ts';
+import { requireClusters } from '../shared/selection.ts';
 import type { Operation } from '../../moves/operation.ts';
 
 export interface OperationCommand {

@@ -3,7 +3,7 @@ import { flag } from '../../cli/flags.ts';
 import { FailoverController } from '../../failover/controller/controller.ts';
 import { CONTROLLER_NAME } from '../../failover/controller/presence.ts';
 import { CONTROLLER_FLAGS, createRuntime } from '../shared/controller.ts';
-import { karmadaVersionOf, MODEL_FLAGS } from '../shared/selection.ts';
+import { SCHEDULER_FLAGS, schedulerModelOf } from '../shared/model-flags.ts';
 
 export const run = defineCommand({
   name: 'failover run',
@@ -30,7 +30,7 @@ export const run = defineCommand({
       flag.duration({ describe: 'A restore goes back unless it serves within this time.' }),
     ),
     ...CONTROLLER_FLAGS,
-    karmadaVersion: MODEL_FLAGS.karmadaVersion,
+    ...SCHEDULER_FLAGS,
   },
   maxArgs: 0,
 
@@ -40,10 +40,10 @@ export const run = defineCommand({
       flags,
       session,
     );
-    const karmadaVersion = await karmadaVersionOf(fleet, flags);
+    const model = await schedulerModelOf(fleet, flags);
     const releaseAfter = flags.releaseAfter || undefined;
     await new FailoverController(runtime, fleet, {
-      karmadaVersion,
+      model,
       maxEvictions: flags.maxEvictions,
       releaseAfter,
       restore: flags.restoreAfter

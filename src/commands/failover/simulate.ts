@@ -9,11 +9,11 @@ import { withDetails } from '../../moves/details.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { observationsOf } from '../../moves/observer.ts';
 import { readClusterState, type ClusterState } from '../../scheduler/cluster-state.ts';
+import { NodeCache } from '../../scheduler/nodes/read-nodes.ts';
 import { simulatedMoveItem, simulationLines } from '../../views/failover-simulation.ts';
 import { openFleet } from '../shared/fleet.ts';
+import { checkNodesFlag, MODEL_FLAGS, schedulerModelOf } from '../shared/model-flags.ts';
 import {
-  karmadaVersionOf,
-  MODEL_FLAGS,
   observerFor,
   requireClusters,
   select,
@@ -49,6 +49,7 @@ export const simulate = defineCommand({
     all: { ...SELECTION_FLAGS.all, hidden: true },
     exitCode: exitCodeFlag('any workload is stranded'),
     output: outputFlag,
+    checkNodes: checkNodesFlag,
     ...MODEL_FLAGS,
   },
   maxArgs: Infinity,
@@ -66,7 +67,8 @@ export const simulate = defineCommand({
     );
     const fleet = await openFleet(session, flags.snapshot);
     const selected = await select(fleet, selection, session);
-    const clusterState = await readClusterState(fleet, await karmadaVersionOf(fleet, flags));
+    const clusters = await readClusterState(fleet, await schedulerModelOf(fleet, flags));
+    const clusterState = await new NodeCache(fleet, session.host.signal).addRecent(clusters);
     for (const failure of clusterState.failures) printer.failure(failure);
     const named = [...flags.cluster, ...moreClusters];
     requireClusters(named, clusterState);

@@ -6,7 +6,6 @@ import { isWorthShowing } from '../../failover/controller/eligibility.ts';
 import { CONTROLLER_NAME, readPresence } from '../../failover/controller/presence.ts';
 import { malformedRecord, worksNeeded } from '../../failover/protocol/eviction.ts';
 import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
-import type { KarmadaVersion } from '../../karmada/api/version.ts';
 import { listIfPossible, type Fleet } from '../../karmada/fleet/fleet.ts';
 import { isBulk, type Selection } from '../../karmada/fleet/selection.ts';
 import { isForbidden } from '../../kube/api/errors.ts';
@@ -16,18 +15,14 @@ import type { Observation } from '../../moves/observation.ts';
 import { observationsOf, withWorks } from '../../moves/observer.ts';
 import { orphanedPins } from '../../moves/pinning.ts';
 import { readClusterStateIfAllowed } from '../../scheduler/cluster-state.ts';
+import type { SchedulerModel } from '../../scheduler/model.ts';
+import { NodeCache, WATCHED_NODES_LIFETIME } from '../../scheduler/nodes/read-nodes.ts';
 import { failoverStatusItem } from '../../views/failover-status-item.ts';
 import { orphanLines, statusLines } from '../../views/failover-status.ts';
 import { LEASE_FLAGS } from '../shared/controller.ts';
 import { openFleet } from '../shared/fleet.ts';
-import {
-  karmadaVersionOf,
-  MODEL_FLAGS,
-  observerFor,
-  select,
-  SELECTION_FLAGS,
-  selectionFrom,
-} from '../shared/selection.ts';
+import { MODEL_FLAGS, schedulerModelOf } from '../shared/model-flags.ts';
+import { observerFor, select, SELECTION_FLAGS, selectionFrom } from '../shared/selection.ts';
 
 const WATCH_PERIOD = 2000;
 
@@ -58,11 +53,12 @@ export const status = defineCommand({
   async run(args, flags, session) {
     const selection = selectionFrom(args, flags, { defaultsToAll: true });
     const fleet = await openFleet(session, flags.snapshot, { isWatched: flags.watch });
-    const karmadaVersion = await karmadaVersionOf(fleet, flags);
+    const model = await schedulerModelOf(fleet, flags);
     const lease = { namespace: flags.leaseNamespace, name: flags.leaseName ?? CONTROLLER_NAME };
+    const nodes = new NodeCache(fleet, session.host.signal);
     let hasFailures = false;
     const read = async () => {
-      const report = await readStatus(fleet, { selection, karmadaVersion, lease }, session);
+      const report = await readStatus(fleet, { selection, model, nodes, lease }, session);
       hasFailures = report.hasFailures;
       return report;
     };
@@ -74,22 +70,24 @@ export const status = defineCommand({
 
 interface StatusRequest {
   selection: Selection;
-  karmadaVersion: KarmadaVersion;
+  model: SchedulerModel;
+  nodes: NodeCache;
   lease: ObjectKey;
 }
 
 async function readStatus(
   fleet: Fleet,
-  { selection, karmadaVersion, lease }: StatusRequest,
+  { selection, model, nodes, lease }: StatusRequest,
   session: Session,
 ) {
   const { printer } = session;
-  const [selected, clusterState, customizations, controller] = await Promise.all([
+  const [selected, clusters, customizations, controller] = await Promise.all([
     select(fleet, selection, session),
-    readClusterStateIfAllowed(fleet, karmadaVersion, printer.warn),
+    readClusterStateIfAllowed(fleet, model, printer.warn),
     listIfPossible(fleet, CUSTOMIZATIONS, undefined, printer.warn),
     readPresence(fleet, lease),
   ]);
+  const clusterState = clusters && (await nodes.addRecent(clusters, WATCHED_NODES_LIFETIME));
   const observer = await observerFor(selected, fleet, session);
   const all = observationsOf(selected.objects, observer, clusterState);
   const hasPage = ({ binding }: Observation) => !isBulk(selection) || isWorthShowing(binding);

@@ -1,13 +1,9 @@
 import { defineCommand } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
 import { undoOperation } from '../../failover/operations/undo.ts';
+import { SCHEDULER_FLAGS } from '../shared/model-flags.ts';
 import { ALL_AT_ONCE, CHANGE_FLAGS, consentFrom } from '../shared/move-flags.ts';
-import {
-  MODEL_FLAGS,
-  SELECTION_FLAGS,
-  selectionFrom,
-  WORKLOADS_USAGE,
-} from '../shared/selection.ts';
+import { SELECTION_FLAGS, selectionFrom, WORKLOADS_USAGE } from '../shared/selection.ts';
 import { runOperation } from './run-operation.ts';
 
 export const undo = defineCommand({
@@ -29,7 +25,7 @@ export const undo = defineCommand({
       describe: "Also delete the replacement's volume claims. Needs names.",
     }),
     ...CHANGE_FLAGS,
-    karmadaVersion: MODEL_FLAGS.karmadaVersion,
+    ...SCHEDULER_FLAGS,
   },
   maxArgs: Infinity,
   completes: 'workloads',

@@ -1,7 +1,6 @@
 // The flags that describe a change, which `plan` and `render` share.
 import { flag, type Values } from '../../cli/flags.ts';
-import { parseFeatureGates } from '../../karmada/api/feature-gates.ts';
-import { MODEL_FLAGS } from '../shared/selection.ts';
+import { MODEL_FLAGS } from '../shared/model-flags.ts';
 
 const FILE = { placeholder: 'FILE', completes: 'files' } as const;
 
@@ -24,13 +23,6 @@ export const CHANGE_FLAGS = {
     ),
   ),
   showSecrets: flag.boolean({ describe: "Print Secrets' values." }),
-  featureGates: flag.custom(
-    {
-      placeholder: 'NAME=BOOL,...',
-      describe: "Karmada's feature gates, where they are not the defaults.",
-    },
-    parseFeatureGates,
-  ),
   ...MODEL_FLAGS,
 };
 

@@ -3,7 +3,6 @@ import { Failure, UsageError } from '../../base/errors.ts';
 import type { Session } from '../../cli/session.ts';
 import { Runner } from '../../interpreter/runner.ts';
 import { CASES_FOLDER } from '../../interpreter/testing/suites.ts';
-import { DEFAULT_GATES } from '../../karmada/api/feature-gates.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
 import { SnapshotFleet } from '../../karmada/fleet/snapshot/snapshot-fleet.ts';
 import { STDIN } from '../../kube/files/inputs.ts';
@@ -11,7 +10,8 @@ import { readManifests, type Manifest } from '../../kube/files/manifests.ts';
 import { readChange, type Change, type ChangeRequest } from '../../plan/change/read-change.ts';
 import { planChange, type ChangePlan } from '../../plan/planner.ts';
 import type { ObjectId } from '../../propagation/object-map.ts';
-import { karmadaVersionOf } from '../shared/selection.ts';
+import { readNodes } from '../../scheduler/nodes/read-nodes.ts';
+import { schedulerModelOf, type SchedulerFlags } from '../shared/model-flags.ts';
 import type { ChangeFlags } from './flags.ts';
 
 export interface ChangeFiles {
@@ -51,7 +51,7 @@ export async function loadPlan(
   fleet: Fleet,
   request: Request,
   also: (change: Change) => Promise<ObjectId[]>,
-  flags: ChangeFlags,
+  flags: ChangeFlags & SchedulerFlags,
   { printer, host, globals }: Session,
 ): Promise<Loaded | undefined> {
   const { warn } = printer;
@@ -75,9 +75,10 @@ export async function loadPlan(
     printer.failure(failure);
   }
   if (change.refusals.length > 0) return undefined;
+  const model = await schedulerModelOf(fleet, flags);
+  const clusters = [...change.reader.state.clusters.values()];
   const plan = await planChange(change, {
-    gates: flags.featureGates ?? DEFAULT_GATES,
-    karmadaVersion: await karmadaVersionOf(fleet, flags),
+    model: { ...model, nodes: await readNodes(fleet, model, clusters, host.signal) },
     runner,
     also: await also(change),
     warn,

@@ -8,6 +8,7 @@ import { plannedItems, planSummary } from '../../views/plan/items.ts';
 import { planLines } from '../../views/plan/lines.ts';
 import { changesAnything, planView } from '../../views/plan/model.ts';
 import { openFleet } from '../shared/fleet.ts';
+import { checkNodesFlag } from '../shared/model-flags.ts';
 import { CHANGE_FLAGS } from './flags.ts';
 import { loadPlan, readChangeFiles } from './load.ts';
 
@@ -15,6 +16,7 @@ const CLUSTER = { placeholder: 'NAME', completes: 'clusters' } as const;
 
 const FLAGS = {
   ...CHANGE_FLAGS,
+  checkNodes: checkNodesFlag,
   addCluster: flag.list({
     placeholder: 'NAME',
     describe: 'Plan as if this cluster joined. Repeatable.',

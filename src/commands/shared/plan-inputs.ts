@@ -4,21 +4,26 @@ import type { Session } from '../../cli/session.ts';
 import type { Selection } from '../../karmada/fleet/selection.ts';
 import { observationsOf } from '../../moves/observer.ts';
 import { readClusterStateIfAllowed } from '../../scheduler/cluster-state.ts';
+import { NodeCache } from '../../scheduler/nodes/read-nodes.ts';
 import { openFleet } from './fleet.ts';
-import { karmadaVersionOf, observerFor, select, type MODEL_FLAGS } from './selection.ts';
+import { schedulerModelOf, type MODEL_FLAGS, type SchedulerFlags } from './model-flags.ts';
+import { observerFor, select } from './selection.ts';
 
 export async function loadPlanInputs(
   selection: Selection,
-  flags: Values<typeof MODEL_FLAGS>,
+  flags: Values<typeof MODEL_FLAGS> & SchedulerFlags,
   session: Session,
 ) {
   const fleet = await openFleet(session, flags.snapshot);
   const selected = await select(fleet, selection, session);
-  const karmadaVersion = await karmadaVersionOf(fleet, flags);
-  const readClusterState = () =>
-    readClusterStateIfAllowed(fleet, karmadaVersion, session.printer.warn);
+  const model = await schedulerModelOf(fleet, flags);
+  const nodes = new NodeCache(fleet, session.host.signal);
+  const readClusterState = async ({ readsNodes = false } = {}) => {
+    const state = await readClusterStateIfAllowed(fleet, model, session.printer.warn);
+    return state && (readsNodes ? nodes.addRecent(state) : nodes.addLatest(state));
+  };
   const [clusterState, observer] = await Promise.all([
-    readClusterState(),
+    readClusterState({ readsNodes: selected.objects.length > 0 }),
     observerFor(selected, fleet, session),
   ]);
   for (const failure of clusterState?.failures ?? []) session.printer.failure(failure);

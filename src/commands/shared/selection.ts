@@ -1,14 +1,9 @@
 // The flags that choose workloads, and what they choose.
 import { Failure, UsageError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/text.ts';
-import { allNamespacesFlag, snapshotFlag } from '../../cli/common-flags.ts';
+import { allNamespacesFlag } from '../../cli/common-flags.ts';
 import { flag, type Values } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
-import {
-  NEWEST_VERSION,
-  parseKarmadaVersion,
-  type KarmadaVersion,
-} from '../../karmada/api/version.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
 import { selectBindings, type Selected, type Selection } from '../../karmada/fleet/selection.ts';
 import { parseSelector } from '../../kube/labels.ts';
@@ -37,14 +32,6 @@ export const clusterFilterFlag = flag.string({
   completes: 'clusters',
   describe: 'Only workloads placed on this member.',
 });
-
-export const MODEL_FLAGS = {
-  snapshot: snapshotFlag,
-  karmadaVersion: flag.custom(
-    { placeholder: 'VERSION', describe: "The control plane's release, if its CRDs do not tell." },
-    parseKarmadaVersion,
-  ),
-};
 
 type SelectionFlags = Values<typeof SELECTION_FLAGS> & { cluster?: string };
 
@@ -104,13 +91,6 @@ export async function observerFor(
     ? new Dependencies(listed, failures.length === 0)
     : await listDependencies(fleet, [fleet.namespace], warn);
   return { fleet, index, warn, signal: host.signal };
-}
-
-export async function karmadaVersionOf(
-  fleet: Fleet,
-  flags: { karmadaVersion?: KarmadaVersion },
-): Promise<KarmadaVersion> {
-  return flags.karmadaVersion ?? (await fleet.karmadaVersion()) ?? NEWEST_VERSION;
 }
 
 export function requireClusters(names: readonly string[], { members }: ClusterState): void {

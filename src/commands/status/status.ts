@@ -21,13 +21,8 @@ import {
 } from '../../views/status/report.ts';
 import { idlePolicyLines, statusTable, summaryLine } from '../../views/status/table.ts';
 import { openFleet } from '../shared/fleet.ts';
-import {
-  clusterFilterFlag,
-  describeNoneFound,
-  karmadaVersionOf,
-  MODEL_FLAGS,
-  requireClusters,
-} from '../shared/selection.ts';
+import { MODEL_FLAGS, schedulerModelOf } from '../shared/model-flags.ts';
+import { clusterFilterFlag, describeNoneFound, requireClusters } from '../shared/selection.ts';
 import { askedFor, SUBJECT_FLAGS, subjectsOf } from './subjects.ts';
 
 const TREES_AT_ONCE = 8;
@@ -139,10 +134,10 @@ export const status = defineCommand({
     const asked = await askedFor(args, flags, session, { defaultsToAll: true });
     const fleet = await openFleet(session, flags.snapshot, { isWatched: flags.watch });
     const subjects = await subjectsOf(asked, fleet, session);
-    const karmadaVersion = await karmadaVersionOf(fleet, flags);
+    const model = await schedulerModelOf(fleet, flags);
     const surveyor = new Surveyor({
       fleet,
-      karmadaVersion,
+      model,
       signal: host.signal,
       isWatched: flags.watch,
       cluster: flags.cluster,

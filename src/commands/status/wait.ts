@@ -12,7 +12,8 @@ import { line } from '../../terminal/lines.ts';
 import { separated, treeLines } from '../../views/status/report.ts';
 import { idlePolicyLines } from '../../views/status/table.ts';
 import { standingLine, waitItem } from '../../views/status/wait.ts';
-import { karmadaVersionOf, MODEL_FLAGS, WORKLOADS_USAGE } from '../shared/selection.ts';
+import { SCHEDULER_FLAGS, schedulerModelOf } from '../shared/model-flags.ts';
+import { WORKLOADS_USAGE } from '../shared/selection.ts';
 import { askedFor, SUBJECT_FLAGS, subjectsOf, type Asked } from './subjects.ts';
 import { lookUntilOver } from './wait-loop.ts';
 
@@ -35,7 +36,7 @@ const FLAGS = {
     flag.duration({ describe: 'Give up after this long. 0 means never.' }),
   ),
   output: outputFlag,
-  karmadaVersion: MODEL_FLAGS.karmadaVersion,
+  ...SCHEDULER_FLAGS,
 };
 
 type WaitFlags = Values<typeof FLAGS>;
@@ -53,7 +54,7 @@ async function prepare(
   const subjects = await subjectsOf(asked, fleet, session);
   const surveyor = new Surveyor({
     fleet,
-    karmadaVersion: await karmadaVersionOf(fleet, flags),
+    model: await schedulerModelOf(fleet, flags),
     signal,
     isWatched: true,
   });

@@ -4,7 +4,6 @@ import { withAnnotations } from '../../karmada/api/binding-edits.ts';
 import { isPlacedOn, keyOf, resourceOf, taskFor, type Binding } from '../../karmada/api/binding.ts';
 import { isReady, type Cluster } from '../../karmada/api/cluster.ts';
 import { ownersOf, pinsOn } from '../../karmada/api/pins.ts';
-import type { KarmadaVersion } from '../../karmada/api/version.ts';
 import { BindingCache } from '../../karmada/fleet/binding-cache.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import type { Watcher } from '../../karmada/fleet/watches.ts';
@@ -14,15 +13,21 @@ import { observationOf, type Observation } from '../../moves/observation.ts';
 import { withWorks } from '../../moves/observer.ts';
 import type { Write } from '../../moves/step.ts';
 import { watchClusterState, type ClusterState } from '../../scheduler/cluster-state.ts';
+import type { SchedulerModel } from '../../scheduler/model.ts';
+import { NodeCache } from '../../scheduler/nodes/read-nodes.ts';
 import { evictionsOf, worksNeeded } from '../protocol/eviction.ts';
 import { timerChanges } from '../protocol/timers.ts';
 import { decide } from './decide.ts';
 import type { DecideOptions, Decision } from './decision.ts';
 import { isWatched } from './eligibility.ts';
+import { isStuck } from './quarantines.ts';
 import { RateLimit } from './rate-limit.ts';
 
+// As long as the clusters' summaries may lag.
+const NODES_LIFETIME = 10_000;
+
 export interface FailoverOptions extends Pick<DecideOptions, 'releaseAfter' | 'restore'> {
-  karmadaVersion: KarmadaVersion;
+  model: SchedulerModel;
   maxEvictions: number;
 }
 
@@ -32,6 +37,7 @@ export class FailoverController {
   private readonly options: FailoverOptions;
   private readonly bindings: BindingCache;
   private readonly clusterState: () => ClusterState;
+  private readonly nodes: NodeCache;
   private readonly steps: ReturnType<Runtime['counter']>;
   /** In a dry run, the timers that would be on each binding. */
   private readonly unwrittenTimers = new Map<string, Record<string, string | null>>();
@@ -45,9 +51,10 @@ export class FailoverController {
     this.bindings = new BindingCache(watch, !runtime.options.namespace, (key) =>
       runtime.queue.add(key),
     );
-    this.clusterState = watchClusterState(watch, options.karmadaVersion, (now, before) =>
+    this.clusterState = watchClusterState(watch, options.model, (now, before) =>
       this.onClusterChange(now, before),
     );
+    this.nodes = new NodeCache(fleet, runtime.options.signal);
     this.steps = runtime.counter('failover_steps_total', 'Steps of the protocol, by reason.', [
       'reason',
     ]);
@@ -96,7 +103,9 @@ export class FailoverController {
   /** Manifests and members are read only for a workload that is about to move. */
   private async decideOn(key: string, stored: Binding): Promise<Decision> {
     const { fleet, bindings: index, runtime } = this;
-    const known = observationOf(stored, index, this.clusterState(), fleet.serverTime());
+    const withNodes = () => this.nodes.addRecent(this.clusterState(), NODES_LIFETIME);
+    const clusterState = isStuck(stored) ? await withNodes() : this.clusterState();
+    const known = observationOf(stored, index, clusterState, fleet.serverTime());
     const timed = runtime.options.dryRun ? this.withUnwrittenTimers(key, known) : known;
     const [observation = timed] = await withWorks(fleet, [timed], worksNeeded);
     const options = () => ({ ...this.options, mayEvictAt: this.limit.nextAllowedAt });
@@ -110,7 +119,10 @@ export class FailoverController {
       observer,
       () => decision.considers,
     );
-    return decide({ ...detailed, clusterState: this.clusterState() }, options());
+    await withNodes();
+    // The clusters may have changed while the members were read.
+    const latest = this.nodes.addLatest(this.clusterState());
+    return decide({ ...detailed, clusterState: latest }, options());
   }
 
   private async reconcile(key: string): Promise<number | undefined> {

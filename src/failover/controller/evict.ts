@@ -35,7 +35,7 @@ function predictWithLifting(observation: Observation, clusters: string[]) {
     predicted.prediction.failure && quarantinesToLift(predicted.next, observation.clusterState);
   if (!lifting) return { predicted, lifted: [] };
   return {
-    predicted: { ...predicted, ...predictRelocation(observation, lifting.next) },
+    predicted: { ...predicted, ...predictRelocation(observation, lifting.next, lifting.group) },
     lifted: lifting.lifted,
   };
 }
@@ -58,7 +58,7 @@ function evict(
     if (now < mayEvictAt) return leftAlone('--max-evictions has been reached', mayEvictAt);
     const step = startEviction(observation, predicted);
     if (step.kind === 'wait') return { until: step.until };
-    if (step.target !== binding) {
+    if (step.target !== binding || step.subresource) {
       return {
         write: { ...step, summary: `${step.summary}, before evicting from ${listed(clusters)}` },
       };

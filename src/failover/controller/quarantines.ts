@@ -1,10 +1,16 @@
 // When the controller lifts a quarantine: by age, or because the workload has nowhere else to run.
 import { listed } from '../../base/text.ts';
-import { failedScheduledCondition, isObserved, type Binding } from '../../karmada/api/binding.ts';
+import { withObservedGroup } from '../../karmada/api/binding-edits.ts';
+import {
+  failedScheduledCondition,
+  isObserved,
+  isOnLaterGroup,
+  type Binding,
+} from '../../karmada/api/binding.ts';
 import { formatTimestamp } from '../../kube/time.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { NO_CONSENT, planOf } from '../../moves/plan.ts';
-import { warningEvent, writeFrom } from '../../moves/step.ts';
+import { warningEvent, writeFrom, type GroupChange } from '../../moves/step.ts';
 import { surgeOf } from '../../moves/surge/record.ts';
 import { withTrigger } from '../../moves/trigger.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
@@ -35,7 +41,7 @@ export function expireQuarantines(
 export function quarantinesToLift(
   binding: Binding,
   clusterState: ClusterState | undefined,
-): { next: Binding; lifted: string[] } | undefined {
+): { next: Binding; group: GroupChange; lifted: string[] } | undefined {
   if (!clusterState) return undefined;
   const liftable = evictionsOf(binding)
     .filter(
@@ -48,12 +54,18 @@ export function quarantinesToLift(
   ];
   for (const lifted of choices) {
     const unblocked = lifted.reduce(withoutEviction, binding);
-    // Only a fresh scheduling goes back to an earlier affinity group.
-    const next = [unblocked, withTrigger(unblocked)].find((each) => {
-      const { failure, after } = predict(each, clusterState);
+    // Only a fresh scheduling goes back to an earlier affinity group, and before v1.19 not even that.
+    const ways = [
+      { next: unblocked, group: undefined },
+      { next: withTrigger(unblocked), group: undefined },
+      ...(isOnLaterGroup(binding) ? [{ next: withTrigger(unblocked), group: null }] : []),
+    ];
+    const way = ways.find(({ next, group }) => {
+      const asked = group === null ? withObservedGroup(next, undefined) : next;
+      const { failure, after } = predict(asked, clusterState);
       return !failure && after.some(({ name }) => lifted.includes(name));
     });
-    if (next) return { next, lifted };
+    if (way) return { ...way, lifted };
   }
   return undefined;
 }
@@ -62,25 +74,23 @@ export const QUARANTINE_LIFTED = warningEvent('QuarantineLifted');
 export const describeLifting = (lifted: string[]) =>
   `lifting the quarantine of ${listed(lifted)}, as it has nowhere else to run`;
 
-/** For a binding that the scheduler is failing on. */
+/** Whether the scheduler is failing on a binding that has been evicted. */
+export function isStuck(binding: Binding): boolean {
+  const isFailing = !isObserved(binding) && failedScheduledCondition(binding) !== undefined;
+  return (
+    isFailing && evictionsOf(binding).length > 0 && !surgeOf(binding) && !skipReasonOf(binding)
+  );
+}
+
 export function retryScheduling(observation: Observation): Decision {
   const { binding, clusterState, now } = observation;
   const latest = evictionsOf(binding).at(-1);
-  if (
-    !latest ||
-    !clusterState ||
-    surgeOf(binding) ||
-    isObserved(binding) ||
-    !failedScheduledCondition(binding) ||
-    skipReasonOf(binding)
-  ) {
-    return {};
-  }
+  if (!latest || !clusterState || !isStuck(binding)) return {};
   const until = now + RECHECK;
   if (predict(binding, clusterState).failure) {
     const lifting = isPaused(binding) ? undefined : quarantinesToLift(binding, clusterState);
     if (!lifting) return { until };
-    const predicted = predictRelocation(observation, lifting.next);
+    const predicted = predictRelocation(observation, lifting.next, lifting.group);
     return ifAllowed(planOf('release', observation, predicted.prediction), 'NotReleased', () =>
       decisionOf(
         relocate(observation, predicted, describeLifting(lifting.lifted), QUARANTINE_LIFTED),

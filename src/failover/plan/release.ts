@@ -1,5 +1,6 @@
 // The plan of a release.
 import { listed } from '../../base/text.ts';
+import { withObservedGroup } from '../../karmada/api/binding-edits.ts';
 import { describeWorkloadOf, type Binding } from '../../karmada/api/binding.ts';
 import { describePlacement } from '../../karmada/api/targets.ts';
 import { holdsOn, withoutHolds } from '../../moves/holds.ts';
@@ -41,9 +42,16 @@ function stillRunningOn(observation: Observation, eviction: Eviction): string[] 
 function describeStaying({ clusterState }: Observation, next: Binding, clusters: string[]): string {
   const staying = `it does not return to ${listed(clusters)} by itself`;
   if (!clusterState) return staying;
-  const fresh = predict(next, clusterState, { fresh: true }).after;
-  const returns = fresh.some(({ name }) => clusters.includes(name));
-  return `${staying}; ${returns ? `a rebalance would give ${describePlacement(fresh)}` : 'nor would a rebalance send it back'}`;
+  const ways = {
+    'a rebalance': next,
+    '`rebalance --first-group`': withObservedGroup(next, undefined),
+  };
+  for (const [way, asked] of Object.entries(ways)) {
+    const { after } = predict(asked, clusterState, { fresh: true });
+    const returns = after.some(({ name }) => clusters.includes(name));
+    if (returns) return `${staying}; ${way} would give ${describePlacement(after)}`;
+  }
+  return `${staying}; nor would a rebalance send it back`;
 }
 
 function stillRuns(binding: Binding, clusters: string[], evictions: Eviction[]): Refusal {

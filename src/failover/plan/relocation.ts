@@ -4,6 +4,7 @@ import type { Binding } from '../../karmada/api/binding.ts';
 import { predictOrAssume } from '../../moves/move.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { vacatedClusters } from '../../moves/risks.ts';
+import type { GroupChange } from '../../moves/step.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { predict, type Prediction } from '../../scheduler/predict.ts';
 import { withEvictions } from '../protocol/edits.ts';
@@ -14,10 +15,10 @@ export type PredictedRelocation = Relocation & { prediction: Prediction };
 export function predictRelocation(
   { binding, clusterState }: Observation,
   next: Binding,
-  group?: string,
+  group?: GroupChange,
 ): PredictedRelocation {
   const prediction = predictOrAssume(
-    group === undefined ? next : withObservedGroup(next, group),
+    group === undefined ? next : withObservedGroup(next, group ?? undefined),
     clusterState,
   );
   const before = binding.spec.clusters ?? [];

@@ -1,8 +1,15 @@
 // The plan of a restore: back to the placement that an eviction recorded, or else by a fresh scheduling.
 import { withClusters } from '../../karmada/api/binding-edits.ts';
-import { describeWorkloadOf, type Binding } from '../../karmada/api/binding.ts';
+import {
+  describeWorkloadOf,
+  isOnLaterGroup,
+  type Binding,
+  type Target,
+} from '../../karmada/api/binding.ts';
 import { describeTaint } from '../../karmada/api/cluster.ts';
+import { tolerates } from '../../karmada/api/placement.ts';
 import { isSamePlacement, sharesByName, totalReplicas } from '../../karmada/api/targets.ts';
+import { releasesOf } from '../../karmada/api/version.ts';
 import { formatTimestamp } from '../../kube/time.ts';
 import { changesPlacement } from '../../moves/move.ts';
 import type { Observation } from '../../moves/observation.ts';
@@ -13,21 +20,38 @@ import { normalEvent } from '../../moves/step.ts';
 import { cannotSurge, obstacleToSurge } from '../../moves/surge/record.ts';
 import type { SurgeStart } from '../../moves/surge/start.ts';
 import { withTrigger } from '../../moves/trigger.ts';
-import { tolerates } from '../../scheduler/filter/filters.ts';
+import type { Division } from '../../scheduler/assign/division.ts';
+import type { ClusterState } from '../../scheduler/cluster-state.ts';
+import { maxAvailableReplicas } from '../../scheduler/estimate/room.ts';
 import type { Member, Members } from '../../scheduler/members.ts';
 import { runPass } from '../../scheduler/pass.ts';
-import { maxAvailableReplicas, requestFor } from '../../scheduler/request.ts';
+import { requestFor, type Scheduler } from '../../scheduler/request.ts';
 import { asIfUncordoned, isCordon } from '../cordon.ts';
 import { withoutEviction } from '../protocol/edits.ts';
 import { PROGRESS, type Eviction, type Progress } from '../protocol/eviction.ts';
 import { predictRelocation, type PredictedRelocation } from './relocation.ts';
 import { oldCopyRuns, planUndo, predictUndo } from './undo.ts';
 
+/** Where a release draws lots, the recorded placement may be the result of another draw. */
+function isAnotherDraw([division]: Division[], recorded: readonly Target[]): boolean {
+  const { drawn, shares = [], replicas } = division ?? {};
+  if (!drawn || totalReplicas(recorded) !== replicas) return false;
+  const had = sharesByName(recorded);
+  const least = Math.min(
+    ...shares.filter(({ name }) => drawn.includes(name)).map(({ won }) => won),
+  );
+  return shares.every(({ name, won }) => {
+    const possible = drawn.includes(name) ? [least, least + 1] : [won];
+    return possible.includes(had.get(name) ?? 0);
+  });
+}
+
 /** Karmada checks nothing of a written placement, so a pass over just those clusters has to accept it. */
 function isStillAllowed(
   lifted: Binding,
   { before: recorded = [], group }: Progress,
   members: Members,
+  scheduler: Scheduler,
 ): boolean {
   const { placement, clusters = [], replicas = 0 } = lifted.spec;
   if (!placement || recorded.length === 0) return false;
@@ -35,10 +59,16 @@ function isStillAllowed(
     ({ affinityName }) => affinityName === group,
   );
   if (clusterAffinities?.length === 0) return false;
-  const request = requestFor(lifted, { ...placement, clusterAffinities }, clusters, true);
+  const request = requestFor(
+    lifted,
+    { ...placement, clusterAffinities },
+    clusters,
+    true,
+    scheduler,
+  );
   const shares = sharesByName(recorded);
   const theirs = new Map([...members].filter(([name]) => shares.has(name)));
-  const { targets, candidates, selection } = runPass(theirs, request, group).decisive;
+  const { targets, candidates, selection, divisions } = runPass(theirs, request, group).decisive;
   if (!targets || (selection?.chosen ?? candidates).length < recorded.length) return false;
 
   const hasRoom = (member: Member) => {
@@ -48,7 +78,7 @@ function isStillAllowed(
   const isDividedByRoom = request.strategy === 'dynamic' || request.strategy === 'aggregated';
   const addsUp = isDividedByRoom
     ? totalReplicas(recorded) === replicas
-    : isSamePlacement(targets, recorded);
+    : isSamePlacement(targets, recorded) || isAnotherDraw(divisions, recorded);
   return addsUp && [...theirs.values()].every(hasRoom);
 }
 
@@ -62,7 +92,11 @@ export function predictRestore(
 ): PredictedRestore {
   const { binding, clusterState } = observation;
   const lifted = withoutEviction(binding, cluster);
-  if (clusterState && isStillAllowed(lifted, progress, clusterState.members)) {
+  const isAllowedBy = (model: ClusterState) =>
+    releasesOf(model.karmadaVersion).every((release) =>
+      isStillAllowed(lifted, progress, model.members, { model, release }),
+    );
+  if (clusterState && isAllowedBy(clusterState)) {
     const recorded = predictRelocation(
       observation,
       withClusters(lifted, progress.before),
@@ -71,11 +105,8 @@ export function predictRestore(
     if (!recorded.prediction.failure) return { ...recorded, isFresh: false };
   }
   // Before v1.19, a trigger alone stays on the affinity group that was last used.
-  const [first] = binding.spec.placement?.clusterAffinities ?? [];
-  return {
-    ...predictRelocation(observation, withTrigger(lifted), first?.affinityName),
-    isFresh: true,
-  };
+  const group = isOnLaterGroup(binding) ? null : undefined;
+  return { ...predictRelocation(observation, withTrigger(lifted), group), isFresh: true };
 }
 
 function taintRefusal(

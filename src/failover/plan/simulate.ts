@@ -3,12 +3,13 @@ import { describeWorkloadOf, isPlacedOn, isWorkload } from '../../karmada/api/bi
 import { checkPlan, runOf, SAFETY_RULES } from '../../moves/check/check.ts';
 import { arrivals, keepsDataRule } from '../../moves/check/keeps-data.ts';
 import { keptCopyRisks } from '../../moves/check/no-dip.ts';
+import { nodeShortageOf } from '../../moves/check/node-room.ts';
 import { holdsOn } from '../../moves/holds.ts';
 import type { Move } from '../../moves/move.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { addOvercommitRisks, overcommitsOf, type Overcommit } from '../../moves/overcommit.ts';
 import { keptData } from '../../moves/pinning.ts';
-import { NO_CONSENT, planOf } from '../../moves/plan.ts';
+import { changesOf, NO_CONSENT, planOf, type Plan } from '../../moves/plan.ts';
 import { distinctRisks, type Risk } from '../../moves/risks.ts';
 import { volumesOf } from '../../moves/volumes.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
@@ -22,6 +23,8 @@ export interface SimulatedMove {
   move: Move;
   /** Some or all of its replicas have nowhere to go. */
   isStranded: boolean;
+  /** Set if that is for want of a node. */
+  staysPending: boolean;
   /** It survives this failure, and would not survive another. */
   hasNoFallback: boolean;
 }
@@ -61,6 +64,11 @@ function lostRemains(observation: Observation, failed: readonly string[]): Risk[
     ),
   ];
   return messages.map((message) => ({ key: 'lost', message }));
+}
+
+function lacksNodes(plan: Plan): boolean {
+  if (!plan.observation.clusterState?.checksNodes) return false;
+  return changesOf(plan).some((change) => nodeShortageOf(plan, change)?.fits !== undefined);
 }
 
 // No pin and no hold can keep the data on a cluster that is lost.
@@ -106,12 +114,13 @@ export class Simulator {
 
     const next = asIfEvicted(binding, lost);
     const prediction = predict(next, survivors);
-    const isStranded =
-      lost.length > 0 && (prediction.failure !== undefined || prediction.after.length === 0);
+    const plan = planOf('evict', { ...observation, clusterState: this.withFailure }, prediction);
+    const isUnplaced = prediction.failure !== undefined || prediction.after.length === 0;
+    const staysPending = lacksNodes(plan);
+    const isStranded = lost.length > 0 && (isUnplaced || staysPending);
     const hasNoFallback = !isStranded && !hasFallback(asScheduled(next, prediction), survivors);
     if (!isTouched && !(hasNoFallback && hasFallback(binding, clusterState))) return undefined;
 
-    const plan = planOf('evict', { ...observation, clusterState: this.withFailure }, prediction);
     const isDirect = purgeModeFor(binding, {}) === 'Directly';
     const evicting = { ...plan, eviction: { clusters: lost, named: lost, isDirect } };
     const risks = [
@@ -121,7 +130,12 @@ export class Simulator {
       ...(lost.length > 0 ? arrivals(plan) : []),
       ...(isTouched ? keptCopyRisks(plan, isBroken) : []),
     ];
-    return { move: { ...plan, risks: distinctRisks(risks) }, isStranded, hasNoFallback };
+    return {
+      move: { ...plan, risks: distinctRisks(risks) },
+      isStranded,
+      staysPending,
+      hasNoFallback,
+    };
   }
 
   result(): Simulation {

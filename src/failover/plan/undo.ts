@@ -12,7 +12,7 @@ import { obstacleToSurge } from '../../moves/surge/record.ts';
 import { withTrigger } from '../../moves/trigger.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { filterClusters } from '../../scheduler/filter/filters.ts';
-import { requestFor } from '../../scheduler/request.ts';
+import { oldestScheduler, requestFor } from '../../scheduler/request.ts';
 import { serves } from '../../status/copy.ts';
 import { withoutEviction } from '../protocol/edits.ts';
 import type { Eviction } from '../protocol/eviction.ts';
@@ -31,8 +31,8 @@ function isAdmitted(
 ): boolean {
   const { placement, clusters = [] } = binding.spec;
   const member = clusterState?.members.get(cluster);
-  if (!placement || !member) return true;
-  const request = requestFor(binding, placement, clusters, false);
+  if (!placement || !clusterState || !member) return true;
+  const request = requestFor(binding, placement, clusters, false, oldestScheduler(clusterState));
   return (placement.clusterAffinities ?? [undefined]).some((group) =>
     filterClusters(new Map([[cluster, member]]), { ...request, group }).every(
       ({ exclusion }) => !exclusion,

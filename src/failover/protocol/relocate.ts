@@ -5,6 +5,7 @@ import { pinAll } from '../../moves/pinning.ts';
 import {
   writeFrom,
   writeGroup,
+  type GroupChange,
   type StepEvent,
   type WaitStep,
   type Write,
@@ -21,7 +22,7 @@ export interface Relocation {
   /** The clusters that it may leave, and on which its data stays. */
   keepsDataOn: string[];
   /** The affinity group that a written placement belongs to. */
-  group?: string;
+  group?: GroupChange;
 }
 
 export function relocate(

@@ -8,6 +8,7 @@ import {
   type SelectorRequirement,
 } from '../../kube/labels.ts';
 import type { Cluster } from './cluster.ts';
+import type { Release } from './releases.ts';
 
 /** What an affinity can ask of a cluster. */
 export interface ClusterTraits {
@@ -35,19 +36,30 @@ export type MismatchFinder = (member: ClusterTraits) => Mismatch | undefined;
 const EXCLUDED = { by: 'exclude' } as const;
 const UNLISTED = { by: 'clusterNames' } as const;
 
-function satisfiesZones(zones: string[], { operator, values = [] }: SelectorRequirement): boolean {
+function satisfiesZones(
+  zones: string[],
+  { operator, values = [] }: SelectorRequirement,
+  release: Release,
+): boolean {
+  if (operator === 'In' && release.needsEveryZone) {
+    return zones.length > 0 && zones.every((zone) => values.includes(zone));
+  }
   const hasListed = zones.some((zone) => values.includes(zone));
   if (operator === 'In' || operator === 'NotIn') return hasListed === (operator === 'In');
   if (operator === 'Exists') return zones.length > 0;
   return operator === 'DoesNotExist' && zones.length === 0;
 }
 
-function satisfiesField(member: ClusterTraits, requirement: SelectorRequirement): boolean {
-  if (requirement.key === 'zone') return satisfiesZones(member.zones, requirement);
+function satisfiesField(
+  member: ClusterTraits,
+  requirement: SelectorRequirement,
+  release: Release,
+): boolean {
+  if (requirement.key === 'zone') return satisfiesZones(member.zones, requirement, release);
   return satisfies(member.fields, requirement);
 }
 
-export function mismatchFinderFor(affinity: Affinity): MismatchFinder {
+export function mismatchFinderFor(affinity: Affinity, release: Release): MismatchFinder {
   const { exclude = [], clusterNames = [], labelSelector = {}, fieldSelector } = affinity;
   const labelTerms = requirementsOf(labelSelector);
   const fieldTerms = fieldSelector?.matchExpressions ?? [];
@@ -63,13 +75,18 @@ export function mismatchFinderFor(affinity: Affinity): MismatchFinder {
       if (!satisfies(member.labels, requirement)) return { by: 'labelSelector', requirement };
     }
     for (const requirement of fieldTerms) {
-      if (!satisfiesField(member, requirement)) return { by: 'fieldSelector', requirement };
+      if (!satisfiesField(member, requirement, release))
+        return { by: 'fieldSelector', requirement };
     }
     return undefined;
   };
 }
 
 /** No affinity admits every cluster. */
-export function admits(affinity: Affinity | undefined, cluster: Cluster): boolean {
-  return !affinity || !mismatchFinderFor(affinity)(traitsOf(cluster));
+export function admits(
+  affinity: Affinity | undefined,
+  cluster: Cluster,
+  release: Release,
+): boolean {
+  return !affinity || !mismatchFinderFor(affinity, release)(traitsOf(cluster));
 }

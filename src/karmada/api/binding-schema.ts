@@ -10,12 +10,13 @@ import {
   optional,
   quantity,
   replicaCount,
+  requirements,
   text,
   timestamp,
   boolean,
   typeAndMetadata,
 } from '../../kube/schema.ts';
-import { placementSchema } from './placement.ts';
+import { placementSchema, toleration } from './placement.ts';
 
 export const targets = listOf(fieldsAndMore({ name: text, replicas: optional(replicaCount) }));
 
@@ -72,6 +73,22 @@ const memberStatus = fields({
   status: optional(unknown()),
 });
 
+const nodeSelectorTerm = fields({
+  matchExpressions: optional(requirements),
+  matchFields: optional(requirements),
+});
+
+const nodeClaim = fields({
+  nodeSelector: optional(mapOf(text)),
+  hardNodeAffinity: optional(fields({ nodeSelectorTerms: optional(listOf(nodeSelectorTerm)) })),
+  tolerations: optional(listOf(toleration)),
+});
+
+const replicaRequirements = fields({
+  resourceRequest: optional(mapOf(quantity)),
+  nodeClaim: optional(nodeClaim),
+});
+
 const spec = fields({
   resource: fields({
     apiVersion: text,
@@ -82,7 +99,7 @@ const spec = fields({
     resourceVersion: optional(text),
   }),
   replicas: optional(replicaCount),
-  replicaRequirements: optional(fields({ resourceRequest: optional(mapOf(quantity)) })),
+  replicaRequirements: optional(replicaRequirements),
   components: optional(listOf(fields({}))),
   clusters: optional(targets),
   gracefulEvictionTasks: optional(listOf(evictionTask)),
@@ -107,3 +124,6 @@ export const bindingSchema = fields({ ...typeAndMetadata, spec, status: optional
 /** A ResourceBinding or a ClusterResourceBinding. */
 export type Binding = InferOutput<typeof bindingSchema>;
 export type EvictionTask = InferOutput<typeof evictionTask>;
+export type ReplicaRequirements = InferOutput<typeof replicaRequirements>;
+export type NodeClaim = InferOutput<typeof nodeClaim>;
+export type NodeSelectorTerm = InferOutput<typeof nodeSelectorTerm>;

@@ -128,3 +128,8 @@ export function taskFor(binding: Binding, cluster: string): EvictionTask | undef
 export function observedGroup({ status }: Binding): string | undefined {
   return status?.schedulerObservingAffinityName;
 }
+
+export function isOnLaterGroup(binding: Binding): boolean {
+  const groups = binding.spec.placement?.clusterAffinities ?? [];
+  return groups.findIndex(({ affinityName }) => affinityName === observedGroup(binding)) > 0;
+}

@@ -56,6 +56,7 @@ export const clusterSchema = fields({
 });
 
 export type Cluster = InferOutput<typeof clusterSchema>;
+export type ResourceModel = InferOutput<typeof resourceModel>;
 export type Taint = InferOutput<typeof taint>;
 
 export function isReady({ status }: Cluster): boolean {

@@ -9,6 +9,7 @@ import {
   requirements,
   text,
 } from '../../kube/schema.ts';
+import type { Taint } from './cluster.ts';
 
 const AFFINITY = {
   labelSelector: optional(labelSelector),
@@ -25,7 +26,7 @@ const affinityGroup = fields({
   overflowAffinities: optional(listOf(fields({ affinityName: optional(text), ...AFFINITY }))),
 });
 
-const toleration = fields({
+export const toleration = fields({
   key: optional(text),
   operator: optional(text),
   value: optional(text),
@@ -77,4 +78,13 @@ export function strategyOf({ replicaScheduling: rule }: Placement): Strategy {
   if (rule.replicaDivisionPreference === 'Aggregated') return 'aggregated';
   if (rule.replicaDivisionPreference !== 'Weighted') return 'unsupported';
   return rule.weightPreference?.dynamicWeight ? 'dynamic' : 'static';
+}
+
+export function tolerates(
+  { key, operator, value = '', effect }: Toleration,
+  taint: Taint,
+): boolean {
+  if ((effect && effect !== taint.effect) || (key && key !== taint.key)) return false;
+  if (operator === 'Exists') return true;
+  return (!operator || operator === 'Equal') && value === (taint.value ?? '');
 }

@@ -1,47 +1,43 @@
-// Which release of Karmada a control plane runs.
+// Which release of Karmada a control plane runs, as far as that is known.
 import { Failure } from '../../base/errors.ts';
-import { fieldAt, type Json } from '../../base/json.ts';
+import { NEWEST_RELEASE, OLDEST_RELEASE, RELEASES, type Release } from './releases.ts';
 
-/** Karmada v1.MINOR. */
+/** Somewhere from v1.OLDEST to v1.NEWEST. */
 export interface KarmadaVersion {
-  minor: number;
-  /** An inferred release is the oldest one that the evidence allows. */
-  isInferred: boolean;
+  oldest: number;
+  newest: number;
+  /** Only a user can tell it. */
+  patch?: number;
+  /** What it was inferred from. Absent if it was stated or assumed. */
+  evidence?: string;
 }
 
-/** The release that the scheduler model follows. */
-export const NEWEST_VERSION: KarmadaVersion = { minor: 19, isInferred: false };
-
-/** A field of a ResourceBinding's spec that arrived with each release, newest first. */
-const ARRIVALS: [minor: number, path: string][] = [
-  [19, 'clusters.components'],
-  [18, 'placement.clusterAffinities.overflowAffinities'],
-  [17, 'placement.workloadAffinity'],
-  [15, 'components'],
-  [13, 'schedulePriority'],
-  [12, 'preserveResourcesOnDeletion'],
-  [11, 'suspension'],
-  [10, 'rescheduleTriggeredAt'],
-  [9, 'replicaRequirements.namespace'],
-  [7, 'conflictResolution'],
-];
+/** What is assumed where nothing tells. */
+export const NEWEST_VERSION: KarmadaVersion = {
+  oldest: NEWEST_RELEASE.minor,
+  newest: NEWEST_RELEASE.minor,
+};
 
 export function parseKarmadaVersion(text: string): KarmadaVersion {
-  const [, minor] = /^v?1\.(\d+)(\.\d+([-+].*)?)?$/.exec(text) ?? [];
+  const [, minor, patch] = /^v?1\.(\d+)(?:\.(\d+)(?:[-+].*)?)?$/.exec(text) ?? [];
   if (minor === undefined) throw new Failure(`"${text}" is not a Karmada release, such as v1.18`);
-  return { minor: Number(minor), isInferred: false };
+  const version = { oldest: Number(minor), newest: Number(minor) };
+  return patch === undefined ? version : { ...version, patch: Number(patch) };
 }
 
-export function describeKarmadaVersion({ minor }: KarmadaVersion): string {
-  return `v1.${minor}`;
+export const describeRelease = ({ minor }: Pick<Release, 'minor'>) => `v1.${minor}`;
+
+/** `v1.18`, `v1.18.2` or `v1.15 to v1.16`. */
+export function describeKarmadaVersion({ oldest, newest, patch }: KarmadaVersion): string {
+  if (oldest !== newest) return `v1.${oldest} to v1.${newest}`;
+  return patch === undefined ? `v1.${oldest}` : `v1.${oldest}.${patch}`;
 }
 
-/** Reads the release off the OpenAPI schema of a ResourceBinding, if that lists its fields. */
-export function inferKarmadaVersion(schema: Json | undefined): KarmadaVersion | undefined {
-  const child = (parent: Json | undefined, key: string) =>
-    fieldAt(fieldAt(parent, 'items') ?? parent, 'properties', key);
-  const spec = child(schema, 'spec');
-  if (fieldAt(spec, 'x-kubernetes-preserve-unknown-fields')) return undefined;
-  const found = ARRIVALS.find(([, path]) => path.split('.').reduce(child, spec));
-  return found && { minor: found[0], isInferred: true };
+/** The releases that it may be, oldest first. One that is not modelled counts as the nearest. */
+export function releasesOf({ oldest, newest }: KarmadaVersion): [Release, ...Release[]] {
+  const [first, ...others] = RELEASES.filter(({ minor }) => oldest <= minor && minor <= newest);
+  if (first) return [first, ...others];
+  return [newest < OLDEST_RELEASE.minor ? OLDEST_RELEASE : NEWEST_RELEASE];
 }
+
+export const isTooOld = ({ oldest }: KarmadaVersion) => oldest < OLDEST_RELEASE.minor;

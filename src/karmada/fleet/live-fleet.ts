@@ -18,8 +18,14 @@ import {
 } from '../../kube/objects.ts';
 import { matchResource, unknownType } from '../../kube/resource-names.ts';
 import type { Binding, Workload } from '../api/binding.ts';
+import {
+  byTaintPolicy,
+  inferKarmadaVersion,
+  needsTaintPolicySign,
+  TAINT_POLICY,
+} from '../api/infer-version.ts';
 import { RESOURCE_BINDINGS } from '../api/resources.ts';
-import { inferKarmadaVersion, type KarmadaVersion } from '../api/version.ts';
+import type { KarmadaVersion } from '../api/version.ts';
 import type { Fleet } from './fleet.ts';
 import { LiveMember } from './live-member.ts';
 import { MemberGate } from './member-gate.ts';
@@ -137,7 +143,9 @@ export class LiveFleet implements Fleet {
     const path = `/openapi/v3/apis/${apiVersionOf(RESOURCE_BINDINGS)}`;
     try {
       const value = await this.client.call<JsonObject>({ method: 'GET', path }, 'read OpenAPI');
-      return inferKarmadaVersion(fieldAt(value, 'components', 'schemas', BINDING_SCHEMA));
+      const version = inferKarmadaVersion(fieldAt(value, 'components', 'schemas', BINDING_SCHEMA));
+      if (!version || !needsTaintPolicySign(version)) return version;
+      return byTaintPolicy(version, await this.serves(TAINT_POLICY));
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       if (!isNotFound(error)) {

@@ -57,10 +57,20 @@ export class LiveMember implements MemberReader {
     this.gate = gate;
   }
 
-  list(resource: Resource, { namespace, labels, signal }: MemberListOptions): Promise<RawObject[]> {
-    return this.read({ verb: 'list', resource }, signal, (client) =>
-      client.list(resource, { namespace, labelSelector: describeSelector(labels) }),
+  list(resource: Resource, options: MemberListOptions): Promise<RawObject[]> {
+    return this.listAs(resource, options, (object) => object);
+  }
+
+  async listAs<T>(
+    resource: Resource,
+    { namespace, labels, fields, signal }: MemberListOptions,
+    convert: (object: RawObject) => T,
+  ): Promise<T[]> {
+    const options = { namespace, labelSelector: describeSelector(labels), fieldSelector: fields };
+    const { items } = await this.read({ verb: 'list', resource }, signal, (client) =>
+      client.listAs(resource, options, convert),
     );
+    return items;
   }
 
   find(

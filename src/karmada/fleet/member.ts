@@ -8,6 +8,8 @@ export interface MemberListOptions {
   /** Every namespace when absent. */
   namespace?: string;
   labels?: SelectorRequirement[];
+  /** A field selector. It only spares a server's traffic, and a snapshot ignores it. */
+  fields?: string;
   signal: AbortSignal;
 }
 
@@ -16,6 +18,12 @@ export interface MemberReader {
   readonly name: string;
   /** Every page of the list. A snapshot gives the objects that it holds, which may be none. */
   list(resource: Resource, options: MemberListOptions): Promise<RawObject[]>;
+  /** The same, converted page by page, so that the raw objects are never all in memory. */
+  listAs<T>(
+    resource: Resource,
+    options: MemberListOptions,
+    convert: (object: RawObject) => T,
+  ): Promise<T[]>;
   /** Undefined when the member has no such object. */
   find(
     resource: Resource,

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { Failure, UsageError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/text.ts';
 import type { Environment, Host } from '../host.ts';
+import { NoServer } from './errors.ts';
 import type { ClusterEntry, Kubeconfig, UserEntry } from './kubeconfig.ts';
 
 /** What kubectl's connection flags say; anything given here wins over the kubeconfig. */
@@ -90,7 +91,7 @@ function inClusterConfig(env: Environment): { cluster: ClusterEntry; user: UserE
 
 function serverUrl({ server }: ClusterEntry): URL {
   if (!server) {
-    throw new Failure('no server is configured', {
+    throw new NoServer('no server is configured', {
       hint: "point --kubeconfig or KUBECONFIG at Karmada's kubeconfig, and choose a --context",
     });
   }

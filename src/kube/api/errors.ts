@@ -11,6 +11,9 @@ export interface StatusBody {
   details?: { group: string; kind?: string; name?: string };
 }
 
+/** Nothing says which server to ask. */
+export class NoServer extends Failure {}
+
 /** The server answered with an error status. */
 export class ApiError extends Failure {
   readonly status: number;

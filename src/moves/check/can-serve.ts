@@ -10,8 +10,18 @@ import { changesOf, isPlainMove, type Plan } from '../plan.ts';
 import { gains } from '../replacement.ts';
 import { isPresent, volumesOf, type Volume } from '../volumes.ts';
 import type { Finding, SafetyRule } from './finding.ts';
+import { nodeShortageOf } from './node-room.ts';
 
-type Obstacle = Pick<Finding, 'reason' | 'problem' | 'hint'> & { cluster: string };
+interface Obstacle extends Pick<Finding, 'reason' | 'problem' | 'hint'> {
+  cluster: string;
+  /** Set if some replicas would serve there all the same. */
+  isPartial?: boolean;
+  /** Set if it is only warned of. */
+  isMinor?: boolean;
+}
+
+/** A graceful move can afford to find out. */
+const mustBeSure = (plan: Plan) => plan.eviction?.isDirect ?? isPlainMove(plan);
 
 const copyAfter = ({ observation }: Plan, { name, after }: Change) =>
   copyIn(observation, { name, replicas: after });
@@ -24,12 +34,9 @@ function brokenCopy(copy: Copy): Obstacle | undefined {
 }
 
 function missingClaim(plan: Plan, cluster: string, volumes: Volume[]): Obstacle | undefined {
-  const { observation, eviction } = plan;
-  // A graceful move can afford to find out.
-  const mustBeSure = eviction?.isDirect ?? isPlainMove(plan);
   for (const volume of volumes) {
-    const isThere = isPresent(volume, observation, cluster);
-    if (isThere === true || (isThere === undefined && !mustBeSure)) continue;
+    const isThere = isPresent(volume, plan.observation, cluster);
+    if (isThere === true || (isThere === undefined && !mustBeSure(plan))) continue;
     const lacks = isThere === false ? 'lacks' : 'may lack';
     const problem = `${cluster} ${lacks} ${volume.name}, which it mounts and Karmada does not send along`;
     return { cluster, reason: 'MissingClaim', problem };
@@ -56,10 +63,27 @@ function immutableField({ binding, observation }: Plan, change: Change): Obstacl
   };
 }
 
+/** Nodes that were read only for the scheduler's estimators refuse nothing. */
+function lackOfNodes(plan: Plan, change: Change): Obstacle | undefined {
+  const shortage = nodeShortageOf(plan, change);
+  if (!shortage) return undefined;
+  const { problem, fits } = shortage;
+  const isChecked = plan.observation.clusterState?.checksNodes === true;
+  if (!isChecked && fits === undefined) return undefined;
+  return {
+    cluster: change.name,
+    reason: 'NoNodeFits',
+    problem,
+    isPartial: fits !== 0,
+    isMinor: !isChecked || (fits === undefined && !mustBeSure(plan)),
+  };
+}
+
 function obstacleTo(plan: Plan, change: Change, independent: Volume[]): Obstacle | undefined {
   const { name: cluster } = change;
   const refused = immutableField(plan, change);
-  if (refused || change.after === undefined || !gains(change)) return refused;
+  if (refused || change.after === undefined) return refused;
+  if (!gains(change)) return lackOfNodes(plan, change);
   const copy = copyAfter(plan, change);
   if (plan.kind === 'undo' && taskFor(plan.binding, cluster) && reportFrom(plan.binding, cluster)) {
     // The old copy is the replacement here, and all that matters is whether it serves.
@@ -72,13 +96,15 @@ function obstacleTo(plan: Plan, change: Change, independent: Volume[]): Obstacle
     ? { cluster, reason: 'DispatchingSuspended', problem: `dispatching to ${cluster} is suspended` }
     : undefined;
   const claim = change.before === undefined ? missingClaim(plan, cluster, independent) : undefined;
-  return brokenCopy(copy) ?? suspended ?? claim;
+  return brokenCopy(copy) ?? suspended ?? claim ?? lackOfNodes(plan, change);
 }
 
 /** Whether a cluster keeps a copy that is not broken, or gains one that can serve. */
 function canServe(plan: Plan, change: Change, obstacles: Obstacle[]): boolean {
   if (change.after === undefined) return false;
-  if (change.before === undefined) return !obstacles.some(({ cluster }) => cluster === change.name);
+  if (change.before === undefined) {
+    return !obstacles.some(({ cluster, isPartial }) => cluster === change.name && !isPartial);
+  }
   const copy = copyAfter(plan, change);
   const isNeverSent =
     copy.problem === 'NotApplied' && isDispatchingSuspended(plan.binding, change.name);
@@ -95,10 +121,11 @@ function isIncident({ kind, eviction, before, observation }: Plan): boolean {
 export const canServeRule: SafetyRule = (plan) => {
   const changes = changesOf(plan);
   const independent = volumesOf(plan.observation).filter(({ source }) => source === 'independent');
-  const obstacles = changes
+  const found = changes
     .map((change) => obstacleTo(plan, change, independent))
     .filter((each) => each !== undefined);
-  const risks = obstacles.map(({ cluster, problem }) => ({
+  const obstacles = found.filter(({ isMinor }) => !isMinor);
+  const risks = found.map(({ cluster, problem }) => ({
     key: `obstacle ${cluster}`,
     message: problem,
   }));

@@ -1,5 +1,4 @@
 // Whether Karmada would carry a move out at all, and whether we can tell what it would do.
-// Before this, a task could not be Directly or Gracefully.
 import { listed } from '../../base/text.ts';
 import { usersOn } from '../../karmada/api/pins.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
@@ -11,6 +10,7 @@ import type { Plan } from '../plan.ts';
 import { isSurging } from '../surge/record.ts';
 import type { Finding, SafetyRule } from './finding.ts';
 
+// Before this, a task could not be Directly or Gracefully.
 const OLDEST_MINOR_VERSION = 15;
 
 function openMove({ binding, kind, isSurge, eviction }: Plan): Finding | undefined {
@@ -26,7 +26,7 @@ function openMove({ binding, kind, isSurge, eviction }: Plan): Finding | undefin
 }
 
 export function supportsEvictions(clusterState: ClusterState | undefined): boolean {
-  return (clusterState?.karmadaVersion.minor ?? Infinity) >= OLDEST_MINOR_VERSION;
+  return (clusterState?.karmadaVersion.oldest ?? Infinity) >= OLDEST_MINOR_VERSION;
 }
 
 function oldKarmada({ kind, observation: { clusterState } }: Plan): Finding | undefined {

@@ -1,7 +1,8 @@
 // What a surge needs while old and new replicas run side by side.
 import { sumOf } from '../../base/collections.ts';
 import { growthOf } from '../../karmada/api/targets.ts';
-import { estimateReplicas, resourceRequestOf } from '../../scheduler/estimate/capacity.ts';
+import { maxAvailableReplicas } from '../../scheduler/estimate/room.ts';
+import { oldestScheduler, requestFor } from '../../scheduler/request.ts';
 import { changesOf, type Plan } from '../plan.ts';
 
 export interface SurgeRoom {
@@ -13,11 +14,12 @@ export interface SurgeRoom {
 export function roomForSurge(plan: Plan): SurgeRoom {
   const { binding, observation } = plan;
   const changes = changesOf(plan);
-  const { replicaRequirements } = binding.spec;
-  const request = replicaRequirements && resourceRequestOf(replicaRequirements.resourceRequest);
+  const { clusterState } = observation;
   const roomIn = (name: string) => {
-    const capacity = observation.clusterState?.members.get(name)?.capacity;
-    return capacity && estimateReplicas(capacity, request).replicas;
+    const member = clusterState?.members.get(name);
+    if (!clusterState || !member?.capacity) return undefined;
+    const request = requestFor(binding, {}, [], false, oldestScheduler(clusterState));
+    return maxAvailableReplicas(member, request).replicas;
   };
   return {
     peakReplicas: sumOf(changes, ({ before = 0, after = 0 }) => Math.max(before, after)),

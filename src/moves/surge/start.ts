@@ -9,7 +9,7 @@ import { withHolds } from '../holds.ts';
 import type { Observation } from '../observation.ts';
 import { pinAll } from '../pinning.ts';
 import { isPlacementSettled } from '../replacement.ts';
-import { writeFrom, writeGroup, type Step, type StepEvent } from '../step.ts';
+import { writeFrom, writeGroup, type GroupChange, type Step, type StepEvent } from '../step.ts';
 import { isSchedulerBusy, SCHEDULER_BUSY, waitForTrigger } from '../trigger.ts';
 import { surgeOf, withSurge, type Surge } from './record.ts';
 
@@ -17,7 +17,7 @@ export interface SurgeStart {
   /** The binding with its trigger or its new placement. The holds are added to that same patch. */
   next: Binding;
   /** The affinity group that a written placement belongs to. */
-  group?: string;
+  group?: GroupChange;
   /** Milliseconds; zero means no limit. */
   timeout: number;
   record: Omit<Surge, 'stage' | 'before' | 'group' | 'deadline' | 'wasFailing'>;

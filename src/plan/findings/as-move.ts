@@ -1,5 +1,5 @@
 // An outcome as a move, so that the safety check can be asked about it.
-import type { JsonObject } from '../../base/json.ts';
+import { isSameJson, type JsonObject } from '../../base/json.ts';
 import type { Binding } from '../../karmada/api/binding.ts';
 import { follows } from '../../karmada/api/pins.ts';
 import { VOLUME_CLAIMS, WORKS } from '../../karmada/api/resources.ts';
@@ -103,6 +103,9 @@ export async function asMove(
     before,
     after,
     moved,
+    replacesPods:
+      replay.clusterState.nodes !== undefined &&
+      !isSameJson(bindings.before?.spec.replicaRequirements, latest.spec.replicaRequirements),
     uncertainties: [],
     risks: [],
     dependsOnRoom: false,

@@ -75,7 +75,7 @@ function howToTake({ setting }: Replay, policy: Policy, holder: Policy): string 
   if (policy.spec.preemption !== 'Always') {
     return 'a claim sticks; only preemption: Always, with names in the selectors, takes it';
   }
-  if (setting.gates.PropagationPolicyPreemption) {
+  if (setting.model.gates.PropagationPolicyPreemption) {
     return 'it preempts only what its selectors give by namespace and name';
   }
   return 'Karmada ignores preemption unless its gate is on; if it is, pass --feature-gates PropagationPolicyPreemption=true';

@@ -127,14 +127,18 @@ export function surprisesOfWorkloads(
 }
 
 /** The bindings on an edited cluster that some override rule has come to reach, or ceased to. */
-export function retargetedBindings({ before, state }: Replay, edits: readonly Edit[]): ObjectId[] {
+export function retargetedBindings(
+  { before, state, release }: Replay,
+  edits: readonly Edit[],
+): ObjectId[] {
   return edits.flatMap((edit) => {
     const old = edit.role === 'cluster' && before.clusters.get(edit.object.name);
     const now = state.clusters.get(edit.object.name);
     if (!old || !now) return [];
     const isRetargeted = (policy: OverridePolicy) =>
       rulesOf(policy).some(
-        ({ targetCluster }) => admits(targetCluster, old) !== admits(targetCluster, now),
+        ({ targetCluster }) =>
+          admits(targetCluster, old, release) !== admits(targetCluster, now, release),
       );
     const retargeted = state.overrides.values().filter(isRetargeted);
     return state.bindings.entries().flatMap(([id, binding]) => {

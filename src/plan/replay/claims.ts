@@ -52,7 +52,7 @@ async function sizeFor(replay: Replay, id: ObjectId, template: Template): Promis
     replay.doubt(id, state.standIns.get(id)?.reason);
     return recorded ?? {};
   }
-  const size = await interpreter.size(template, setting.gates.MultiplePodTemplatesScheduling);
+  const size = await interpreter.size(template, setting.model.gates.MultiplePodTemplatesScheduling);
   if (!(size instanceof UnseenRule)) return size ?? {};
   const isUnchanged = isSameJson(template.spec, before.templates.get(id)?.spec);
   if (recorded && isUnchanged) return recorded;
@@ -147,13 +147,14 @@ export async function wakePolicy(replay: Replay, policy: Policy): Promise<void> 
       await wakeTemplate(replay, id, false);
     }
   }
-  const preempts = policy.spec.preemption === 'Always' && setting.gates.PropagationPolicyPreemption;
+  const preempts =
+    policy.spec.preemption === 'Always' && setting.model.gates.PropagationPolicyPreemption;
   if (preempts && !isHeldUp) await preempt(replay, policy);
 }
 
 /** When a holder's priority is lowered, only the preemptors that it has passed try again. */
 export function overtakenPreemptors(replay: Replay, old: Policy, now: Policy): Policy[] {
-  if (!replay.setting.gates.PropagationPolicyPreemption) return [];
+  if (!replay.setting.model.gates.PropagationPolicyPreemption) return [];
   return replay.state.policies
     .values(now.metadata.namespace ?? '')
     .filter(({ spec }) => spec.preemption === 'Always')

@@ -91,7 +91,7 @@ export class Distributor {
     const { replay } = this;
     const current = replay.state.bindings.get(id);
     const parent = current ?? replay.before.bindings.get(id);
-    if (!parent || !replay.setting.gates.PropagateDeps) return;
+    if (!parent || !replay.setting.model.gates.PropagateDeps) return;
     const references = current?.spec.propagateDeps ? await referencesOf(replay, id, parent) : [];
     if (!references) return;
     if (current?.spec.propagateDeps) {

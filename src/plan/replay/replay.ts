@@ -4,8 +4,8 @@ import { isSameJson } from '../../base/json.ts';
 import type { Runner } from '../../interpreter/runner.ts';
 import type { Binding } from '../../karmada/api/binding.ts';
 import type { Cluster } from '../../karmada/api/cluster.ts';
-import type { FeatureGates } from '../../karmada/api/feature-gates.ts';
-import type { KarmadaVersion } from '../../karmada/api/version.ts';
+import type { Release } from '../../karmada/api/releases.ts';
+import { releasesOf } from '../../karmada/api/version.ts';
 import type { ObjectType } from '../../kube/kinds.ts';
 import type { Resource } from '../../kube/objects.ts';
 import type { DependencyReference } from '../../propagation/attach.ts';
@@ -17,10 +17,10 @@ import { Interpreter } from '../../propagation/rules/interpreter.ts';
 import type { Gap } from '../../propagation/state/scope.ts';
 import { copyState, type HeldWork, type PropagationState } from '../../propagation/state/state.ts';
 import { buildClusterState, type ClusterState } from '../../scheduler/cluster-state.ts';
+import type { SchedulerModel } from '../../scheduler/model.ts';
 
 export interface Setting {
-  gates: FeatureGates;
-  karmadaVersion: KarmadaVersion;
+  model: SchedulerModel;
   runner: Runner;
   malformedClusters: Failure[];
   gapIn: (type: ObjectType | Resource) => Gap | undefined;
@@ -76,12 +76,17 @@ export class Replay {
   }
 
   get clusterState(): ClusterState {
-    const { malformedClusters: failures, karmadaVersion } = this.setting;
+    const { malformedClusters: failures, model } = this.setting;
     this.builtClusters ??= buildClusterState(
       { objects: [...this.state.clusters.values()], failures },
-      karmadaVersion,
+      model,
     );
     return this.builtClusters;
+  }
+
+  /** The oldest that it may be. */
+  get release(): Release {
+    return releasesOf(this.setting.model.karmadaVersion)[0];
   }
 
   setCluster(cluster: Cluster): void {

@@ -10,32 +10,15 @@ import {
   type Binding,
 } from '../../karmada/api/binding.ts';
 import { isReady, type Cluster, type Taint } from '../../karmada/api/cluster.ts';
-import {
-  DEFAULT_GATES,
-  type FeatureGate,
-  type FeatureGates,
-} from '../../karmada/api/feature-gates.ts';
+import { tolerates } from '../../karmada/api/placement.ts';
+import type { Release } from '../../karmada/api/releases.ts';
 import { isSamePlacement } from '../../karmada/api/targets.ts';
 import { isNamespace } from '../../kube/kinds.ts';
 import type { ObjectId } from '../../propagation/object-map.ts';
-import { tolerates } from '../../scheduler/filter/filters.ts';
 import { inWrittenOrder, predict, type Prediction } from '../../scheduler/predict.ts';
 import { APPLIED_PLACEMENT } from '../../scheduler/reasons.ts';
 import { doubtAboutKind } from './definitions.ts';
 import type { Replay } from './replay.ts';
-
-const UNMODELLED_GATES: FeatureGate[] = [
-  'CustomizedClusterResourceModeling',
-  'FederatedQuotaEnforcement',
-  'ResourceQuotaEstimate',
-  'SchedulingOvercommitProtection',
-];
-
-function gateUncertainties(gates: FeatureGates): string[] {
-  return UNMODELLED_GATES.filter((gate) => gates[gate] !== DEFAULT_GATES[gate]).map(
-    (gate) => `${gate}=${gates[gate]} can change the scheduler's answer, and is not modelled`,
-  );
-}
 
 function withResult(binding: Binding, prediction: Prediction): Binding {
   const { failure, passes } = prediction;
@@ -92,9 +75,7 @@ export function schedule(replay: Replay, id: ObjectId): void {
   if (!binding) return;
   const prediction = predict(binding, replay.clusterState);
   if (!prediction.scheduleReason) return;
-  for (const each of [...prediction.uncertainties, ...gateUncertainties(replay.setting.gates)]) {
-    replay.doubt(id, each);
-  }
+  for (const each of prediction.uncertainties) replay.doubt(id, each);
   replay.doubt(id, doubtAboutKind(replay, binding.spec.resource));
   replay.trace(id).isScheduled = true;
   const result = withResult(binding, prediction);
@@ -103,11 +84,11 @@ export function schedule(replay: Replay, id: ObjectId): void {
 }
 
 /** Of several affinity groups, only the one in use is asked. */
-function concerns(binding: Binding, cluster: Cluster): boolean {
+function concerns(binding: Binding, cluster: Cluster, release: Release): boolean {
   const { clusterAffinity, clusterAffinities: groups } = binding.spec.placement ?? {};
-  if (!groups?.length) return admits(clusterAffinity, cluster);
+  if (!groups?.length) return admits(clusterAffinity, cluster, release);
   const inUse = groups.find(({ affinityName }) => affinityName === observedGroup(binding));
-  return !isObserved(binding) || admits(inUse ?? groups[0], cluster);
+  return !isObserved(binding) || admits(inUse ?? groups[0], cluster, release);
 }
 
 /** Every failure but NoClusterFit is tried again and again. */
@@ -140,10 +121,10 @@ export function wakeCluster(replay: Replay, old: Cluster | undefined, now: Clust
   const { name } = now.metadata;
   for (const [id, binding] of replay.state.bindings.entries()) {
     if (!binding.spec.placement) continue;
-    const isConcerned = concerns(binding, now) || (old !== undefined && concerns(binding, old));
+    const isConcerned = [now, old ?? now].some((each) => concerns(binding, each, replay.release));
     if (isConcerned || isRetried(binding)) replay.toSchedule.add(id);
     if (
-      replay.setting.gates.Failover &&
+      replay.setting.model.gates.Failover &&
       placedClusters(binding).includes(name) &&
       mayBeEvicted(binding, old, now)
     ) {

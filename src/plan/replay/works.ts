@@ -100,7 +100,7 @@ async function renderedManifests(replay: Replay, id: ObjectId, binding: Binding)
     replay.doubt(id, (inNamespace ?? setting.gapIn(CLUSTER_OVERRIDE_POLICIES))?.reason);
   }
   if (
-    setting.gates.StatefulFailoverInjection &&
+    setting.model.gates.StatefulFailoverInjection &&
     tasksOf(binding).some((task) => task.preservedLabelState)
   ) {
     replay.doubt(id, 'Karmada adds the labels that its eviction has preserved');

@@ -1,11 +1,13 @@
 // Karmada's Aggregated strategy takes the fewest clusters that suffice.
-// Go's sort keeps the order of equals only up to this length.
 import type { Weighted } from '../../karmada/api/webster.ts';
 
+// Go's sort keeps the order of equals only up to this length.
 const STABLE_SORT_LIMIT = 12;
 
 interface Packing {
   packed: Weighted[];
+  /** Those that are not needed. */
+  spare: Weighted[];
   /** The clusters that tie for the last place, where Go's sort may order them otherwise. */
   unstableTie?: string[];
 }
@@ -37,16 +39,12 @@ export function pack(
     Number(keeps(b.name)) - Number(keeps(a.name)) || b.weight - a.weight;
   const ranked = parties.toSorted(byRank);
   const needed = countNeeded(ranked, wanted);
-  const keepingOnly = ranked
-    .slice(needed)
-    .filter(({ name }) => keeps(name))
-    .map(({ name }) => ({ name, weight: 0 }));
-  const packed = [...ranked.slice(0, needed), ...keepingOnly];
+  const packing = { packed: ranked.slice(0, needed), spare: ranked.slice(needed) };
 
   const lastTaken = ranked[needed - 1];
   const firstLeft = ranked[needed];
   const isTied = wanted > 0 && lastTaken && firstLeft && byRank(lastTaken, firstLeft) === 0;
-  if (!isTied || sortsStably(parties)) return { packed };
+  if (!isTied || sortsStably(parties)) return packing;
   const tied = ranked.filter((each) => byRank(each, lastTaken) === 0);
-  return { packed, unstableTie: tied.map(({ name }) => name) };
+  return { ...packing, unstableTie: tied.map(({ name }) => name) };
 }

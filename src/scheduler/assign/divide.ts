@@ -3,9 +3,9 @@ import { groupBy, sumOf } from '../../base/collections.ts';
 import type { Candidate } from '../candidates.ts';
 import { isSchedulingFailure, type SchedulingFailure } from '../failure.ts';
 import { overflows, type ScheduleRequest } from '../request.ts';
-import { divideByWeight, tooLittleRoom, type Division } from './division.ts';
+import { tooLittleRoom, type Division } from './division.ts';
 import { divideDynamically } from './dynamic-weight.ts';
-import { staticWeights } from './static-weight.ts';
+import { divideStatically } from './static-weight.ts';
 
 /** One division; or, with overflow groups, one for each tier until the replicas are placed. */
 export function divide(
@@ -42,7 +42,7 @@ function divideAmong(
       return { weightSource: 'duplicated', replicas, shares };
     }
     case 'static':
-      return divideByWeight('static', replicas, staticWeights(clusters, request), request);
+      return divideStatically(clusters, replicas, request);
     case 'dynamic':
     case 'aggregated':
       return divideDynamically(clusters, replicas, request);

@@ -1,6 +1,7 @@
 // The record of how replicas were divided, which every strategy leaves.
 import { count } from '../../base/text.ts';
 import type { Target } from '../../karmada/api/binding.ts';
+import { roundHeaviestFirst, type Rounded } from '../../karmada/api/heaviest-first.ts';
 import type { SchedulingFailure } from '../failure.ts';
 import type { ScheduleRequest } from '../request.ts';
 import { apportion, prefersLaterNames, type Weighted } from '../../karmada/api/webster.ts';
@@ -11,7 +12,7 @@ export interface Share extends Weighted {
   won: number;
 }
 
-/** One application of Webster's method, or a plain copy to each cluster. */
+/** One division by weight, or a plain copy to each cluster. */
 export interface Division {
   /** What the weights are. The last three are the modes of dynamic weights and Aggregated. */
   weightSource: 'duplicated' | 'static' | 'fresh' | 'scaleUp' | 'scaleDown';
@@ -19,6 +20,8 @@ export interface Division {
   shares: Share[];
   /** Clusters that tie for the last place of an Aggregated division, in an unstable sort. */
   unstableTie?: string[];
+  /** Clusters among which an older release draws lots for a replica. */
+  drawn?: string[];
 }
 
 export function targetsOf(divisions: Division[]): Target[] {
@@ -31,18 +34,33 @@ export function targetsOf(divisions: Division[]): Target[] {
   return targets;
 }
 
+/** Gives a count for each party. Older releases favour those for which `earlier` has most. */
+function round(
+  replicas: number,
+  parties: Weighted[],
+  { release, binding }: ScheduleRequest,
+  earlier: ReadonlyMap<string, number> | undefined,
+): Rounded {
+  if (release.rounding === 'heaviestFirst') {
+    return roundHeaviestFirst(replicas, parties, (name) => earlier?.get(name) ?? 0);
+  }
+  const claims = parties.map(({ name, weight }) => ({ name, weight: Math.max(weight, 0) }));
+  return { counts: apportion(replicas, claims, prefersLaterNames(binding.spec.resource.uid)) };
+}
+
 export function divideByWeight(
   weightSource: Division['weightSource'],
   replicas: number,
   parties: Weighted[],
   request: ScheduleRequest,
+  earlier?: ReadonlyMap<string, number>,
 ): Division {
-  const won = apportion(replicas, parties, prefersLaterNames(request.binding.spec.resource.uid));
+  const { counts, drawn } = round(replicas, parties, request, earlier);
   const shares = parties.map(({ name, weight }, index) => {
     const kept = weightSource === 'scaleUp' ? (request.current.get(name) ?? 0) : 0;
-    return { name, weight, kept, won: won[index] ?? 0 };
+    return { name, weight, kept, won: counts[index] ?? 0 };
   });
-  return { weightSource, replicas, shares };
+  return { weightSource, replicas, shares, drawn };
 }
 
 export function tooLittleRoom(room: number, replicas: number): SchedulingFailure {

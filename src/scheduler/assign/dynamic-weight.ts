@@ -17,16 +17,16 @@ interface DynamicProblem {
 /** Karmada counts in 32 bits, so a larger number wraps round. */
 const asInt32 = (value: number) => value | 0;
 
-function weighed(clusters: Candidate[], by: 'available' | 'allocatable' | 'assigned'): Weighted[] {
+function weighed(clusters: Candidate[], by: 'available' | 'allocatable'): Weighted[] {
   return clusters.map((each) => ({ name: each.name, weight: asInt32(each[by]) }));
 }
 
-/** The clusters that hold the workload now, in the binding's order. */
-function currentClusters(clusters: Candidate[], request: ScheduleRequest): Candidate[] {
-  const order = [...request.current.keys()];
-  return clusters
-    .filter(({ isCurrent }) => isCurrent)
-    .sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
+/** The clusters that share a smaller workload, weighed by what they hold, in the binding's order. */
+function holders(clusters: Candidate[], { current, release }: ScheduleRequest): Weighted[] {
+  const selected = new Set(clusters.map(({ name }) => name));
+  return Array.from(current, ([name, weight]) => ({ name, weight })).filter(
+    ({ name }) => release.shrinksUnselectedClusters || selected.has(name),
+  );
 }
 
 /** A fresh scheduling starts over. A steady one shrinks in proportion, or adds only the shortfall. */
@@ -40,8 +40,7 @@ function problemFor(
   }
   const assigned = sumOf(clusters, (cluster) => cluster.assigned);
   if (assigned > replicas) {
-    const parties = weighed(currentClusters(clusters, request), 'assigned');
-    return { mode: 'scaleDown', wanted: replicas, parties };
+    return { mode: 'scaleDown', wanted: replicas, parties: holders(clusters, request) };
   }
   const parties = weighed(clusters, 'allocatable');
   return { mode: 'scaleUp', wanted: replicas - assigned, parties };
@@ -56,12 +55,16 @@ export function divideDynamically(
   const room = asInt32(sumOf(parties, ({ weight }) => weight));
   const isUnchanged = mode === 'scaleUp' && wanted === 0;
   if (room < wanted && !isUnchanged) {
-    const kept = replicas - wanted;
-    return tooLittleRoom(room < 0 ? room : room + kept, replicas);
+    return tooLittleRoom(room < 0 ? room : room + replicas - wanted, replicas);
   }
-  if (request.strategy === 'dynamic') return divideByWeight(mode, wanted, parties, request);
+  const kept = mode === 'scaleUp' ? request.current : undefined;
+  if (request.strategy === 'dynamic') return divideByWeight(mode, wanted, parties, request, kept);
 
-  const keeps = (name: string) => mode === 'scaleUp' && (request.current.get(name) ?? 0) > 0;
-  const { packed, unstableTie } = pack(parties, wanted, keeps);
-  return { ...divideByWeight(mode, wanted, packed, request), unstableTie };
+  const keptOn = (name: string) => kept?.get(name) ?? 0;
+  const { packed, spare, unstableTie } = pack(parties, wanted, (name) => keptOn(name) > 0);
+  const division = divideByWeight(mode, wanted, packed, request, kept);
+  const untouched = spare
+    .map(({ name }) => ({ name, weight: 0, kept: keptOn(name), won: 0 }))
+    .filter((share) => share.kept > 0);
+  return { ...division, shares: [...division.shares, ...untouched], unstableTie };
 }

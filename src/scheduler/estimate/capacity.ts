@@ -1,5 +1,5 @@
 // Karmada's general estimator: how many more replicas a cluster can take.
-import type { Cluster } from '../../karmada/api/cluster.ts';
+import type { Cluster, ResourceModel } from '../../karmada/api/cluster.ts';
 import { divideUp, NANOS_PER_MILLI, NANOS_PER_UNIT, parseQuantity } from '../../kube/quantity.ts';
 import { isCountedResource } from '../../kube/compute-resources.ts';
 
@@ -15,6 +15,14 @@ export interface Estimate {
   limit?: string;
   /** Whether the count comes from resource models, and not from the summary. */
   isModelled?: boolean;
+  /** Whether it comes from the nodes, as an estimator counts them. */
+  isByNodes?: boolean;
+  /** The limit in words, where its name does not say enough. */
+  explanation?: string;
+  /** What Karmada is as likely to count instead. */
+  byChance?: number;
+  /** Why the real count may be lower. */
+  uncertainty?: string;
 }
 
 interface Grade {
@@ -27,9 +35,11 @@ export interface Capacity {
   free: Map<string, Amount>;
   /** Absent unless the cluster has both models and a count of nodes for them. */
   grades?: Grade[];
+  /** The same for releases that pair counts with models by position. Absent without counts. */
+  gradesByPosition?: Grade[];
 }
 
-export const PODS_PER_MODELLED_NODE = 110;
+const PODS_PER_MODELLED_NODE = 110;
 
 function toAmount(resource: string, nanos: bigint): Amount {
   const amount = divideUp(nanos, resource === 'cpu' ? NANOS_PER_MILLI : NANOS_PER_UNIT);
@@ -65,10 +75,23 @@ export function capacityOf(cluster: Cluster): Capacity | undefined {
   }
   const podsIn = ({ pods }: Record<string, string>) => Number(amountOf('pods', pods));
   const freePods = podsIn(allocatable) - podsIn(allocated) - podsIn(allocating);
-  return { freePods, free, grades: gradesOf(cluster) };
+  return { freePods, free, grades: gradesOf(cluster), gradesByPosition: gradesByPosition(cluster) };
 }
 
 /** Each node is taken to offer the minimums of its grade. */
+function offersOf({ ranges = [] }: ResourceModel): Grade['offers'] {
+  return new Map(ranges.map(({ name, min }) => [name, amountOf(name, min)]));
+}
+
+function gradesByPosition({ spec, status }: Cluster): Grade[] | undefined {
+  const counts = status?.resourceSummary?.allocatableModelings ?? [];
+  if (counts.length === 0) return undefined;
+  return (spec?.resourceModels ?? []).map((model, position) => ({
+    nodes: counts[position]?.count ?? 0,
+    offers: offersOf(model),
+  }));
+}
+
 function gradesOf({ spec, status }: Cluster): Grade[] | undefined {
   const models = spec?.resourceModels ?? [];
   const counts = status?.resourceSummary?.allocatableModelings ?? [];
@@ -76,14 +99,11 @@ function gradesOf({ spec, status }: Cluster): Grade[] | undefined {
   if (counts.some(({ count = 0 }) => count < 0)) return undefined;
   return counts.flatMap(({ grade = 0, count: nodes = 0 }) => {
     const model = models.findLast((each) => (each.grade ?? 0) === grade);
-    const offers = (model?.ranges ?? []).map(
-      ({ name, min }) => [name, amountOf(name, min)] as const,
-    );
-    return model && nodes > 0 ? [{ nodes, offers: new Map(offers) }] : [];
+    return model && nodes > 0 ? [{ nodes, offers: offersOf(model) }] : [];
   });
 }
 
-function estimateWithin(
+export function estimateWithin(
   supply: Map<string, Amount>,
   pods: number,
   resourceRequest: ResourceRequest,
@@ -99,7 +119,7 @@ function estimateWithin(
 }
 
 /** The room on one node of each grade. */
-export function estimatePerNode(grades: Grade[], resourceRequest: ResourceRequest): Estimate[] {
+function estimatePerNode(grades: Grade[], resourceRequest: ResourceRequest): Estimate[] {
   const modelled = resourceRequest.filter(
     ([resource]) => resource !== 'pods' && isCountedResource(resource),
   );
@@ -108,10 +128,9 @@ export function estimatePerNode(grades: Grade[], resourceRequest: ResourceReques
 
 /** The request is absent for a binding without replica requirements, which only pod slots limit. */
 export function estimateReplicas(
-  capacity: Capacity | undefined,
+  capacity: Capacity,
   resourceRequest: ResourceRequest | undefined,
 ): Estimate {
-  if (!capacity) return { replicas: 0 };
   const { free, grades } = capacity;
   const pods = Math.max(capacity.freePods, 0);
   if (!resourceRequest || !grades) return estimateWithin(free, pods, resourceRequest ?? []);

@@ -26,7 +26,7 @@ export function addReplicas(load: Load, cost: ResourceRequest, replicas: number)
   }
 }
 
-function asQuantity(resource: string, amount: number): string {
+export function asQuantity(resource: string, amount: number): string {
   const nanos = BigInt(amount) * (resource === 'cpu' ? NANOS_PER_MILLI : NANOS_PER_UNIT);
   const isBytes = /memory|storage|hugepages/.test(resource);
   return formatQuantity({ nanos, format: isBytes ? 'binary' : 'decimal' });

@@ -5,11 +5,12 @@ import { count } from '../../base/text.ts';
 import { mismatchFinderFor } from '../../karmada/api/affinity.ts';
 import { isDivided, isWorkload, placedClusters, type Binding } from '../../karmada/api/binding.ts';
 import { describeTaint } from '../../karmada/api/cluster.ts';
-import { strategyOf, type Placement } from '../../karmada/api/placement.ts';
+import { strategyOf, tolerates, type Placement } from '../../karmada/api/placement.ts';
+import { releasesOf } from '../../karmada/api/version.ts';
 import { fractionalBytes } from '../../kube/compute-resources.ts';
 import { isBuiltIn, podSpecOf } from '../../kube/kinds.ts';
 import { builtInRulesFor } from '../../propagation/rules/built-in.ts';
-import { tolerates } from '../filter/filters.ts';
+import type { ClusterState } from '../cluster-state.ts';
 import type { Members } from '../members.ts';
 import { boundsFor, spreads } from '../spread/select.ts';
 
@@ -37,7 +38,11 @@ function ineffectiveSpread(binding: Binding, placement: Placement): Finding[] {
   ];
 }
 
-function ineffectiveWeights(binding: Binding, placement: Placement, members?: Members): Finding[] {
+function ineffectiveWeights(
+  binding: Binding,
+  placement: Placement,
+  clusterState?: ClusterState,
+): Finding[] {
   const strategy = strategyOf(placement);
   const preference = placement.replicaScheduling?.weightPreference;
   const rules = preference?.staticWeightList ?? [];
@@ -58,9 +63,12 @@ function ineffectiveWeights(binding: Binding, placement: Placement, members?: Me
     const isSet = rules.length > 0 || Boolean(preference?.dynamicWeight);
     return [isSet && 'weightPreference: it counts only when the division is Weighted'];
   }
+  if (!clusterState) return [];
+  const [release] = releasesOf(clusterState.karmadaVersion);
   return rules.map(({ targetCluster }, index) => {
-    const matchesNone =
-      members !== undefined && [...members.values()].every(mismatchFinderFor(targetCluster));
+    const matchesNone = [...clusterState.members.values()].every(
+      mismatchFinderFor(targetCluster, release),
+    );
     return matchesNone && `staticWeightList[${index}]: it matches no cluster`;
   });
 }
@@ -109,14 +117,15 @@ function tooFewBytes({ spec }: Binding, template: JsonObject | undefined): strin
 /** The settings of a policy that do nothing, or less than they seem to. */
 export function ineffectiveSettings(
   binding: Binding,
-  members: Members | undefined,
+  clusterState: ClusterState | undefined,
   template?: JsonObject,
 ): string[] {
   const { placement } = binding.spec;
   if (!placement) return [];
+  const members = clusterState?.members;
   const findings: Finding[] = [
     ...ineffectiveSpread(binding, placement),
-    ...ineffectiveWeights(binding, placement, members),
+    ...ineffectiveWeights(binding, placement, clusterState),
     ...(members
       ? [unknownClusters(placement, members), ...noExecuteTaints(binding, placement, members)]
       : []),

@@ -4,12 +4,14 @@ import { count } from '../../base/text.ts';
 import { admits } from '../../karmada/api/affinity.ts';
 import { isWorkload, type Binding } from '../../karmada/api/binding.ts';
 import { strategyOf, type AffinityGroup, type Strategy } from '../../karmada/api/placement.ts';
+import type { Release } from '../../karmada/api/releases.ts';
 import type { Division } from '../assign/division.ts';
 import type { Estimate } from '../estimate/capacity.ts';
+import { maxAvailableReplicas } from '../estimate/room.ts';
 import type { FilterResult } from '../filter/filters.ts';
 import type { Member } from '../members.ts';
 import { usesAvailableReplicas, type Attempt, type Pass } from '../pass.ts';
-import { maxAvailableReplicas } from '../request.ts';
+import type { ScheduleRequest } from '../request.ts';
 import { boundsFor } from '../spread/select.ts';
 import { describeExclusion } from './messages.ts';
 
@@ -23,10 +25,14 @@ export interface ClusterVerdict {
   /** How many more replicas fit, and the resource that runs out first. */
   room?: number;
   limitedBy?: string;
+  /** The limit in words, where its name does not say enough. */
+  explanation?: string;
 }
 
 export interface DivisionSteps {
   summary: string;
+  /** How fractions become whole replicas. */
+  rounding: string;
   shares: { name: string; weight: number; exactShare: number; kept: number; replicas: number }[];
 }
 
@@ -57,6 +63,13 @@ const WEIGHT_SOURCES: Record<Division['weightSource'], (replicas: string) => str
     `What each cluster holds now is its weight in dividing the remaining ${replicas}.`,
 };
 
+const ROUNDINGS: Record<Release['rounding'], string> = {
+  webster:
+    "Shares are rounded by Webster's method; a tie goes by cluster name and the workload's UID.",
+  heaviestFirst:
+    'Shares are rounded down, and the rest goes to the heaviest; a tie goes by what each held, then by lot.',
+};
+
 const PACKING = 'Aggregated takes only as many clusters as it needs, those with most room first. ';
 
 export function describeStrategy(binding: Binding): string | undefined {
@@ -67,8 +80,9 @@ export function describeStrategy(binding: Binding): string | undefined {
   return placement && STRATEGIES[strategyOf(placement)];
 }
 
-function limitOf({ limit, isModelled }: Estimate): string {
+function limitOf({ limit, isModelled, isByNodes }: Estimate): string {
   if (limit === undefined) return 'no resource summary';
+  if (isByNodes && limit !== 'nodes') return `${limit}, node by node`;
   return isModelled ? `${limit}, by resource models` : limit;
 }
 
@@ -84,9 +98,9 @@ function fateOf(group: AffinityGroup, { attempts, decisive }: Pass): string {
 }
 
 function inAnotherGroup(member: Member, pass: Pass): string | undefined {
-  const { placement, group: used } = pass.decisive.request;
+  const { placement, group: used, release } = pass.decisive.request;
   const group = placement.clusterAffinities?.find(
-    (each) => each !== used && admits(each, member.cluster),
+    (each) => each !== used && admits(each, member.cluster, release),
   );
   return group && `is in the group "${group.affinityName}", which ${fateOf(group, pass)}`;
 }
@@ -122,6 +136,7 @@ function clusterVerdict({ member, exclusion, tier }: FilterResult, pass: Pass): 
     verdict,
     room: room?.replicas,
     limitedBy: room && limitOf(room),
+    explanation: room?.explanation ?? room?.uncertainty,
   };
 }
 
@@ -145,15 +160,17 @@ function spreadSteps({ request, selection }: Attempt): string[] {
 
 function divisionSteps(
   { weightSource, replicas, shares }: Division,
-  strategy: Strategy,
+  { strategy, release }: ScheduleRequest,
 ): DivisionSteps {
   const totalWeight = sumOf(shares, ({ weight }) => weight);
   const summary =
     (strategy === 'aggregated' ? PACKING : '') +
     WEIGHT_SOURCES[weightSource](count(replicas, 'replica'));
-  if (weightSource === 'duplicated') return { summary, shares: [] };
+  const rounding = ROUNDINGS[release.rounding];
+  if (weightSource === 'duplicated') return { summary, rounding, shares: [] };
   return {
     summary,
+    rounding,
     shares: shares.map(({ name, weight, kept, won }) => {
       const exactShare = totalWeight > 0 ? (replicas * weight) / totalWeight : 0;
       return { name, weight, exactShare, kept, replicas: kept + won };
@@ -178,8 +195,6 @@ export function reasoningOf(pass: Pass): Reasoning {
     clusters: decisive.filterResults.map((verdict) => clusterVerdict(verdict, pass)),
     roomMatters: usesAvailableReplicas(decisive.request),
     spread: spreadSteps(decisive),
-    divisions: decisive.divisions.map((division) =>
-      divisionSteps(division, decisive.request.strategy),
-    ),
+    divisions: decisive.divisions.map((division) => divisionSteps(division, decisive.request)),
   };
 }

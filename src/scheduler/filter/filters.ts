@@ -2,7 +2,7 @@
 // A new filter is a function here, an entry in FILTERS, and its words in explain/messages.ts.
 import type { EvictionTask } from '../../karmada/api/binding-schema.ts';
 import type { Taint } from '../../karmada/api/cluster.ts';
-import type { Toleration } from '../../karmada/api/placement.ts';
+import { tolerates } from '../../karmada/api/placement.ts';
 import { apiName, type Member, type Members } from '../members.ts';
 import { tiersOf, type ScheduleRequest } from '../request.ts';
 import { mismatchFinderFor, type Mismatch } from '../../karmada/api/affinity.ts';
@@ -50,15 +50,6 @@ const spreadConstraint: FilterPlugin = ({ placement }) => {
   };
 };
 
-export function tolerates(
-  { key, operator, value = '', effect }: Toleration,
-  taint: Taint,
-): boolean {
-  if ((effect && effect !== taint.effect) || (key && key !== taint.key)) return false;
-  if (operator === 'Exists') return true;
-  return (!operator || operator === 'Equal') && value === (taint.value ?? '');
-}
-
 /** A cluster that already holds the workload keeps it, whatever its taints. */
 const taintToleration: FilterPlugin = ({ placement, current }) => {
   const tolerations = placement.clusterTolerations ?? [];
@@ -91,8 +82,8 @@ function firstExclusion(member: Member, filters: Filter[]): Exclusion | undefine
 
 export function filterClusters(members: Members, request: ScheduleRequest): FilterResult[] {
   const [affinity = {}, ...overflowAffinities] = tiersOf(request);
-  const findMismatch = mismatchFinderFor(affinity);
-  const overflowTiers = overflowAffinities.map(mismatchFinderFor);
+  const findMismatch = mismatchFinderFor(affinity, request.release);
+  const overflowTiers = overflowAffinities.map((each) => mismatchFinderFor(each, request.release));
   const filters = FILTERS.map((plugin) => plugin(request)).filter((each) => each !== undefined);
 
   const results: FilterResult[] = [];

@@ -1,6 +1,6 @@
 // Karmada's controllers. Each does one pass when it is called, so they can run in any order.
 // The scheduler places by the product's own model, and says nothing of whether that is right.
-import { NEWEST_VERSION } from '../../../src/karmada/api/version.ts';
+import { DEFAULT_MODEL } from '../../../src/scheduler/model.ts';
 import { formatTimestamp } from '../../../src/kube/time.ts';
 import { prepareMembers } from '../../../src/scheduler/members.ts';
 import { predict } from '../../../src/scheduler/predict.ts';
@@ -65,7 +65,7 @@ export class Karmada {
       return each;
     });
     const members = prepareMembers(clusters);
-    this.clusterState = { members, karmadaVersion: NEWEST_VERSION, failures: [] };
+    this.clusterState = { members, ...DEFAULT_MODEL, failures: [] };
   }
 
   probeMembers() {

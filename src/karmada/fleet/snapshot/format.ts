@@ -1,4 +1,5 @@
 // What `snapshot` adds to ordinary objects. Every later release must go on reading this.
+import { picklist } from 'valibot';
 import { Failure } from '../../../base/errors.ts';
 import { parseJson, textAt } from '../../../base/json.ts';
 import type { KubeObject, Resource } from '../../../kube/objects.ts';
@@ -13,6 +14,7 @@ import {
 import { OUR_PREFIX } from '../../api/resources.ts';
 import {
   describeKarmadaVersion,
+  describeRelease,
   parseKarmadaVersion,
   type KarmadaVersion,
 } from '../../api/version.ts';
@@ -40,12 +42,16 @@ export interface Header {
   wholeKinds?: string[];
   /** With `--templates` and `-n`. */
   namespace?: string;
+  /** Set if members' Nodes and Pods are saved: for the scheduler's estimators, or only for checks. */
+  nodes?: 'estimator' | 'check';
 }
 
 const headerSchema = fields({
   data: fields({
     formatVersion: text,
     karmadaVersion: optional(text),
+    newestKarmadaVersion: optional(text),
+    nodes: optional(picklist(['estimator', 'check'], 'estimator or check')),
     resources: text,
     wholeKinds: optional(text),
     namespace: optional(text),
@@ -56,32 +62,51 @@ export function isHeader({ kind, metadata }: KubeObject): boolean {
   return kind === 'ConfigMap' && metadata.name === HEADER_NAME;
 }
 
+function writeVersion(version: KarmadaVersion) {
+  return {
+    karmadaVersion: describeKarmadaVersion({ ...version, newest: version.oldest }),
+    newestKarmadaVersion: describeRelease({ minor: version.newest }),
+  };
+}
+
+/** A file that gives no newest release was saved by a plugin that took the next one for these. */
+const MISTAKABLE_MINORS = [7, 13, 15, 18];
+
+function readVersion(oldestText: string, newestText: string | undefined): KarmadaVersion {
+  const version = { ...parseKarmadaVersion(oldestText), evidence: 'the snapshot says so' };
+  if (newestText) return { ...version, newest: parseKarmadaVersion(newestText).newest };
+  const isInDoubt = MISTAKABLE_MINORS.includes(version.oldest) && version.patch === undefined;
+  return isInDoubt ? { ...version, newest: version.oldest + 1 } : version;
+}
+
 export function writeHeader(header: Header): KubeObject & { data: object } {
-  const { karmadaVersion, resources, wholeKinds, namespace } = header;
+  const { karmadaVersion, resources, wholeKinds, namespace, nodes } = header;
   const data = {
     formatVersion: FORMAT_VERSION,
-    karmadaVersion: karmadaVersion && describeKarmadaVersion(karmadaVersion),
+    ...(karmadaVersion && writeVersion(karmadaVersion)),
     resources: JSON.stringify(resources),
     wholeKinds: wholeKinds?.join(' '),
     namespace,
+    nodes,
   };
   return { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: HEADER_NAME }, data };
 }
 
 export function readHeader(object: KubeObject): Header {
   const { data } = validateOrThrow(headerSchema, object);
-  const { formatVersion, karmadaVersion, resources, wholeKinds, namespace } = data;
+  const { formatVersion, karmadaVersion, resources, wholeKinds, namespace, nodes } = data;
   if (formatVersion !== FORMAT_VERSION) {
     throw new Failure(`the snapshot has format ${formatVersion}, which needs a newer plugin`);
   }
   const parsed = { ...object, resources: parseJson(resources) };
   return {
     karmadaVersion: karmadaVersion
-      ? { ...parseKarmadaVersion(karmadaVersion), isInferred: true }
+      ? readVersion(karmadaVersion, data.newestKarmadaVersion)
       : undefined,
     resources: validateOrThrow(fields({ resources: listOf(resourceSchema) }), parsed).resources,
     wholeKinds: wholeKinds?.split(' '),
     namespace,
+    nodes,
   };
 }
 

@@ -111,6 +111,15 @@ export class SnapshotFleet implements Fleet {
     return this.header?.namespace;
   }
 
+  /** Whether `snapshot` read the members' Nodes, so that none found means that there are none. */
+  get savesNodes(): boolean {
+    return this.header?.nodes !== undefined;
+  }
+
+  get hasEstimators(): boolean {
+    return this.header?.nodes === 'estimator';
+  }
+
   private knownKinds(): Resource[] {
     if (this.kinds) return this.kinds;
     const objectsOf = (type: GroupKind) => [...this.collection(type).values()];

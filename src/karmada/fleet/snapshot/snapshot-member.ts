@@ -26,6 +26,10 @@ export class SnapshotMember implements MemberReader {
       .filter(({ metadata }) => matches(metadata.labels ?? {}, labels));
   }
 
+  async listAs<T>(type: ScopedKind, options: MemberListOptions, convert: (object: RawObject) => T) {
+    return (await this.list(type, options)).map(convert);
+  }
+
   async find(type: ScopedKind, { namespace, name }: ObjectKey): Promise<RawObject | undefined> {
     const objects = await this.list(type, { namespace });
     return objects.find(({ metadata }) => metadata.name === name);
