@@ -2,6 +2,7 @@
 import { withControlPlane } from '../with-control-plane.js';
 import { benchInterpret, benchPlans, benchPreviews, benchStatus } from './commands.js';
 import { benchAutoscaler, benchFailover } from './controllers.js';
+import { benchEstimator } from './estimator.js';
 import { benchLimits } from './limits.js';
 import { benchPlanRequests, benchStatusRequests } from './requests.js';
 
@@ -16,6 +17,7 @@ const BENCHMARKS = {
     await withControlPlane(benchStatusRequests);
     await benchStatus();
   },
+  estimator: () => withControlPlane(benchEstimator),
   limits: benchLimits,
   failover: () => withControlPlane(benchFailover),
   fhpa: () => withControlPlane(benchAutoscaler),

@@ -100,7 +100,7 @@ test("Karmada's version is inferred from the binding's schema, and saved", async
   });
   const line = 'rebalance deploy web --dry-run';
   const { stdout } = await plane.run(line, { cluster: proxied });
-  assert.match(stdout, /not exact: before v1.16 .* this is v1.15 \(inferred/);
+  assert.match(stdout, /not exact: the release is in doubt: v1.15 gives .*; v1.16 gives/);
   const stdin = (await plane.run('snapshot', { cluster: proxied })).stdout;
   assert.equal((await run(`${line} --snapshot -`, { stdin })).stdout, stdout);
   assert.doesNotMatch(

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { parseKarmadaVersion } from '../../src/karmada/api/version.ts';
 import { DEFAULT_MODEL } from '../../src/scheduler/model.ts';
 import { formatTimestamp } from '../../src/kube/time.ts';
 import { prepareMembers } from '../../src/scheduler/members.ts';
@@ -49,7 +50,13 @@ export function followOwners(dependency, bindings) {
  * places by the product's own model, and so says nothing about whether that model is right.
  */
 export async function playKarmada(test, plane, namespace, settings) {
-  const karmada = { schedules: true, scheduled: [], unhealthy: new Set(), ...settings };
+  const karmada = {
+    version: 'v1.19',
+    schedules: true,
+    scheduled: [],
+    unhealthy: new Set(),
+    ...settings,
+  };
   const listClusters = () => plane.list('cluster.karmada.io/v1alpha1', 'Cluster');
   const listBindings = () => plane.list(WORK, 'ResourceBinding', namespace);
 
@@ -57,6 +64,7 @@ export async function playKarmada(test, plane, namespace, settings) {
     const clusterState = {
       members: prepareMembers(clusters),
       ...DEFAULT_MODEL,
+      karmadaVersion: parseKarmadaVersion(karmada.version),
       failures: [],
     };
     const { after, failure, scheduleReason, skipReason, passes } = predict(binding, clusterState);

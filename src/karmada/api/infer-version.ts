@@ -15,7 +15,7 @@ const EARLIER: Signs[] = [
   { minor: 13, signs: [{ field: 'schedulePriority' }] },
 ];
 
-const NEWEST_FIRST = [...EARLIER, ...RELEASES].toReversed();
+const NEWEST_FIRST = [...EARLIER, ...RELEASES].reverse();
 
 const child = (parent: Json | undefined, key: string) =>
   fieldAt(fieldAt(parent, 'items') ?? parent, 'properties', key);
@@ -23,8 +23,8 @@ const child = (parent: Json | undefined, key: string) =>
 /** Undefined where it cannot be told, as some installers strip descriptions. */
 function shows(spec: Json | undefined, { field, says, refuses }: Sign): boolean | undefined {
   const schema = field.split('.').reduce(child, spec);
-  if (schema === undefined) return false;
   if (says) return textAt(schema, 'description')?.replace(/\s+/g, ' ').includes(says);
+  if (schema === undefined) return false;
   const allowed = listAt(schema, 'enum');
   return !refuses || (allowed.length > 0 && !allowed.includes(refuses));
 }

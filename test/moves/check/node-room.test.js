@@ -1,0 +1,92 @@
+// `--check-nodes`: replicas do not go where they would stay Pending.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { itemsOf, onFleet } from '../../support/fleet.js';
+import { needing, nodes } from '../../support/nodes.js';
+import {
+  among,
+  DEAD,
+  DIRECTLY,
+  evicted,
+  member,
+  members,
+  previewOf,
+  PURGED,
+  running,
+} from '../../support/situations.js';
+
+const FOUR_CORES = needing({ cpu: '4' });
+const web = (options) =>
+  running('web', {
+    placement: among(['a', 'b']),
+    ...options,
+    spec: { ...FOUR_CORES, ...options?.spec },
+  });
+const ROOMY = nodes('a', [64]);
+const SMALL = nodes('b', [3, 3]);
+const ROOM_FOR_TWO = nodes('b', [9]);
+const REBALANCE = 'rebalance deploy/web --check-nodes';
+const EVICT = 'failover evict deploy/web --cluster a --check-nodes';
+
+test('a rebalance to where no node fits is refused, unless forced or not checked', async () => {
+  const fleet = [web(), ...ROOMY, ...SMALL];
+  const { reason, said } = await previewOf(REBALANCE, fleet);
+  assert.equal(reason, 'NoNodeFits');
+  assert.match(said, /3 replicas would stay Pending on b: 6 cores are free, but no node has 4/);
+  assert.equal((await previewOf(`${REBALANCE} --force`, fleet)).reason, undefined);
+  assert.doesNotMatch((await previewOf('rebalance deploy/web', fleet)).said, /Pending/);
+});
+
+test('what a cluster gains must all fit, and what it holds is not counted again', async () => {
+  const { reason, said } = await previewOf(REBALANCE, [web(), ...ROOMY, ...ROOM_FOR_TWO]);
+  assert.equal(reason, 'NoNodeFits');
+  assert.match(said, /1 replica would stay Pending on b: its nodes have room for 2 of 3/);
+  const nearly = web({ on: { a: 5, b: 1 } });
+  assert.equal((await previewOf(REBALANCE, [nearly, ...ROOMY, ...ROOM_FOR_TWO])).reason, undefined);
+});
+
+test('with estimators alone, static weights get a warning and no refusal', async () => {
+  const fleet = [web(), ...ROOMY, ...SMALL];
+  const { reason, said } = await previewOf('rebalance deploy/web --estimator', fleet);
+  assert.equal(reason, undefined);
+  assert.match(said, /would stay Pending on b/);
+});
+
+test('an eviction is refused, but in an incident some replicas are better than none', async () => {
+  const down = member('a', DEAD);
+  assert.equal((await previewOf(EVICT, [web(), ...ROOM_FOR_TWO])).reason, 'NoNodeFits');
+  assert.equal((await previewOf(EVICT, [down, web(), ...SMALL])).reason, 'NoNodeFits');
+  const { reason, said } = await previewOf(EVICT, [down, web(), ...ROOM_FOR_TWO]);
+  assert.equal(reason, undefined);
+  assert.match(said, /4 replicas would stay Pending on b/);
+});
+
+test('nodes that are not known stop only a move that cannot wait to find out', async () => {
+  const outcomes = await Promise.all([
+    previewOf(REBALANCE, [web()]),
+    previewOf(EVICT, [web({ spec: DIRECTLY })]),
+    previewOf(`${REBALANCE} --surge`, [web()]),
+    previewOf(EVICT, [web()]),
+  ]);
+  assert.deepEqual(
+    outcomes.map(({ reason }) => reason),
+    ['NoNodeFits', 'NoNodeFits', undefined, undefined],
+  );
+  for (const { said } of outcomes) assert.match(said, /the nodes of b are not known/);
+});
+
+test('a restore is refused', async () => {
+  const away = evicted(web(), 'b', { ...PURGED, before: { a: 3, b: 3 } });
+  const line = 'failover restore deploy/web --cluster b --check-nodes';
+  assert.equal((await previewOf(line, [away, ...ROOMY, ...SMALL])).reason, 'NoNodeFits');
+  assert.equal((await previewOf(line, [away, ...ROOMY, ...nodes('b', [12])])).reason, undefined);
+});
+
+test('a simulation counts it as stranded', async () => {
+  const fleet = [...members(), web(), ...ROOMY, ...SMALL];
+  const line = 'failover simulate --cluster a';
+  const { code, stdout } = await onFleet(`${line} --check-nodes --exit-code`, fleet);
+  assert.equal(code, 2);
+  assert.match(stdout, /stranded: no node takes it[^]*6 replicas would stay Pending on b/);
+  assert.equal((await itemsOf(line, fleet))[0].stranded, false);
+});
