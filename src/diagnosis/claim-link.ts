@@ -6,6 +6,7 @@ import type { Binding } from '../karmada/api/binding.ts';
 import { describeObject, isLazy, type Policy } from '../karmada/api/policy.ts';
 import { isDispatchingSuspended } from '../moves/holds.ts';
 import { defaultedPolicy } from '../propagation/admission/defaults.ts';
+import type { Release } from '../karmada/api/releases.ts';
 import { workTargetsOf } from '../propagation/attach.ts';
 import { isClaimed, isClaimedBy } from '../propagation/claim.ts';
 import { policiesNear } from '../propagation/near-misses.ts';
@@ -64,7 +65,8 @@ function noPolicy(facts: Facts, surroundings: Surroundings): Problem {
 }
 
 /** Whether the binding has all that it takes from the policy. Our own holds are no part of that. */
-function hasSettingsOf(policy: Policy, binding: Binding): boolean {
+function hasSettingsOf(policy: Policy, binding: Binding, release: Release): boolean {
+  const isOverwritten = !release.combinesParentSettings && binding.spec.requiredBy?.length;
   const wanted = { ...binding, spec: { ...binding.spec, suspension: policy.spec.suspension } };
   const isSuspendedAlike = workTargetsOf(binding).every(
     ({ name }) =>
@@ -75,6 +77,7 @@ function hasSettingsOf(policy: Policy, binding: Binding): boolean {
     return {
       ...settings,
       suspension: undefined,
+      ...(isOverwritten && { preserveResourcesOnDeletion: undefined }),
       propagateDeps: binding.metadata.namespace && propagateDeps,
     };
   };
@@ -88,7 +91,7 @@ function hasSettingsOf(policy: Policy, binding: Binding): boolean {
 }
 
 function bindingProblem(
-  { template, binding, size, ruleFailure }: Facts,
+  { template, binding, size, ruleFailure, release }: Facts,
   policy: Policy,
 ): Problem | undefined {
   const name = describeObject(policy);
@@ -105,7 +108,7 @@ function bindingProblem(
     return problem('Behind', 'claim', `${name} has not claimed it yet`);
   }
   const isBound = binding !== undefined && isClaimedBy(binding, policy);
-  if (isBound && hasSettingsOf(policy, binding)) {
+  if (isBound && hasSettingsOf(policy, binding, release)) {
     const [wanted, bound] = [size?.replicas ?? 0, binding.spec.replicas ?? 0];
     if (!size || wanted === bound) return undefined;
     return problem(

@@ -75,13 +75,23 @@ function diagnose(facts: Facts, surroundings: Surroundings): WorkloadStatus {
   };
 }
 
-/** Undefined if there is no such template. */
+const mismatchesOf = ({ problems }: WorkloadStatus) =>
+  problems.filter(({ link }) => link === 'binding' || link === 'render').length;
+
+/** Undefined if there is no such template. Of the possible releases, the one that explains most counts. */
 export async function diagnoseOne(
   id: ObjectId,
   surroundings: Surroundings,
 ): Promise<WorkloadStatus | undefined> {
   const template = surroundings.state.templates.get(id);
-  return template && diagnose(await factsOf(id, template, surroundings), surroundings);
+  if (!template) return undefined;
+  let best: WorkloadStatus | undefined;
+  for (const interpreter of surroundings.interpreters) {
+    const status = diagnose(await factsOf(id, template, surroundings, interpreter), surroundings);
+    if (!best || mismatchesOf(status) < mismatchesOf(best)) best = status;
+    if (mismatchesOf(best) === 0) break;
+  }
+  return best;
 }
 
 /** Its state on one member, with the problems that it has on all of them alike. */

@@ -3,6 +3,7 @@ import { Failure } from '../base/errors.ts';
 import { isClaimed, claimOn, withClaimOf } from '../propagation/claim.ts';
 import type { Binding } from '../karmada/api/binding.ts';
 import type { Policy } from '../karmada/api/policy.ts';
+import type { Release } from '../karmada/api/releases.ts';
 import type { DependencyReference } from '../propagation/attach.ts';
 import { decideClaim, type ClaimDecision } from '../propagation/choice.ts';
 import { declaredReferences } from '../propagation/dependencies.ts';
@@ -21,7 +22,8 @@ export interface Surroundings {
   clusterState: ClusterState | undefined;
   /** The members in pull mode. */
   pulling: ReadonlySet<string>;
-  interpreter: Interpreter;
+  /** One for each release that the control plane may run. */
+  interpreters: [Interpreter, ...Interpreter[]];
   renderInputs: RenderInputs;
   terminating: ReadonlyMap<ObjectId, HeldWorks>;
   /** False where some override policy, or some Cluster that it may target, cannot be read. */
@@ -38,6 +40,8 @@ export interface Surroundings {
 
 export interface Facts {
   id: ObjectId;
+  /** The one by whose rules the stages were run. */
+  release: Release;
   template: Template;
   /** Set if all that is known of the template is what its binding says. */
   isStandIn: boolean;
@@ -66,13 +70,15 @@ export async function factsOf(
   id: ObjectId,
   stored: Template,
   surroundings: Surroundings,
+  interpreter: Interpreter,
 ): Promise<Facts> {
-  const { state, interpreter, renderInputs, isFile } = surroundings;
+  const { state, renderInputs, isFile } = surroundings;
   const binding = state.bindings.get(id);
   const template = isFile && binding && !claimOn(stored) ? withClaimOf(stored, binding) : stored;
   const isStandIn = state.standIns.has(id);
   const facts: Facts = {
     id,
+    release: interpreter.release,
     template,
     isStandIn,
     binding,

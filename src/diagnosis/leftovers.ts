@@ -35,7 +35,7 @@ function leftoverStatus(
   work: RawObject,
   template: Template,
   cluster: string,
-  { clusterState }: Surroundings,
+  { clusterState, interpreters }: Surroundings,
 ): WorkloadStatus {
   const isDown = clusterState !== undefined && !clusterState.members.get(cluster)?.isReady;
   const state = isDown ? 'Unknown' : 'Progressing';
@@ -57,6 +57,7 @@ function leftoverStatus(
     dependencies: [],
     facts: {
       id: idOfObject(template),
+      release: interpreters[0].release,
       template,
       isStandIn: true,
       terminating: NO_WORKS,

@@ -6,6 +6,7 @@ import { rulesOf, type OverridePolicy } from '../karmada/api/policy.ts';
 import * as resources from '../karmada/api/resources.ts';
 import { typeOf } from '../kube/kinds.ts';
 import { workTargetsOf } from '../propagation/attach.ts';
+import { candidatesOf, type Candidate } from '../propagation/candidates.ts';
 import { idOf, ObjectMap, type ObjectId } from '../propagation/object-map.ts';
 import type { RenderInputs } from '../propagation/render.ts';
 import { Interpreter } from '../propagation/rules/interpreter.ts';
@@ -75,11 +76,13 @@ export async function readSurroundings(
     reader.gapIn(resources.OVERRIDE_POLICIES) ?? reader.gapIn(resources.CLUSTER_OVERRIDE_POLICIES);
   const knowsOverrides = hasClusters && !lacksOverrides;
   const clusters = { objects: [...state.clusters.values()], failures };
+  const [first, ...others] = candidatesOf(model.karmadaVersion);
+  const interpreterOf = ({ release }: Candidate) => new Interpreter(state, runner, release);
   return {
     state,
     clusterState: hasClusters ? buildClusterState(clusters, model) : undefined,
     pulling: pullingMembers(reader),
-    interpreter: new Interpreter(state, runner),
+    interpreters: [interpreterOf(first), ...others.map(interpreterOf)],
     renderInputs: hasClusters ? state : assumedRenderInputs(state),
     terminating,
     knowsOverrides,

@@ -7,6 +7,7 @@ import * as resources from '../karmada/api/resources.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { WatchedFleet } from '../karmada/fleet/watched-fleet.ts';
 import { qualifiedPlural } from '../kube/objects.ts';
+import { doubtAboutAge } from '../propagation/candidates.ts';
 import { isClaimed } from '../propagation/claim.ts';
 import { idOf, type ObjectId } from '../propagation/object-map.ts';
 import { StateReader } from '../propagation/state/reader.ts';
@@ -114,6 +115,7 @@ export class Surveyor {
       isInBulk(subjects) && subjects.kinds.length === 0 && !subjects.labels && !subjects.policy;
     const isGiven = ({ policy }: IdlePolicy) =>
       'objects' in subjects && subjects.objects.some((each) => idOf(each) === idOf(policy));
+    const age = doubtAboutAge(this.options.model.karmadaVersion);
     return {
       statuses: statuses.sort(byUrgency),
       idlePolicies:
@@ -122,7 +124,10 @@ export class Surveyor {
           : [],
       missing,
       malformed: [...reader.failures, ...reader.malformedClusters],
-      leftOut: describeGaps(reader, surroundings.clusterState !== undefined),
+      leftOut: [
+        ...describeGaps(reader, surroundings.clusterState !== undefined),
+        ...(age ? [age] : []),
+      ],
       surroundings,
       reader,
     };

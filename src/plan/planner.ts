@@ -4,6 +4,7 @@ import type { Warn } from '../base/errors.ts';
 import { listed } from '../base/text.ts';
 import { describeWorkload } from '../karmada/api/binding.ts';
 import { MemberClaimsReader } from '../moves/member-claims.ts';
+import { doubtAboutAge } from '../propagation/candidates.ts';
 import { idOf, type ObjectId } from '../propagation/object-map.ts';
 import type { Edit } from './change/edit.ts';
 import type { Change } from './change/read-change.ts';
@@ -121,6 +122,11 @@ export async function planChange(
   const memberClaims = new MemberClaimsReader({ fleet: reader.fleet, warn, signal });
   const { dangers, warnings } = await judge(planned, outcomes, memberClaims);
   const workloads = outcomes.map((each) => ({ ...each, warnings: warnings.get(each.id) ?? [] }));
+  const age = doubtAboutAge(assumptions.model.karmadaVersion);
+  for (const { trace, uncertainties } of workloads) {
+    // The scheduler has said so of its own answers.
+    if (age && !trace?.isScheduled) uncertainties.push(age);
+  }
   for (const [variant, other] of others) {
     const judged = variant.dangers?.length === 0 ? [] : outcomesOf(other);
     const judgement = await judge(other, judged, memberClaims);

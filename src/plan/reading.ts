@@ -1,7 +1,9 @@
 // A replay shows which templates and Works it needs. They are read, and it is run again.
 import type { Warn } from '../base/errors.ts';
+import type { Release } from '../karmada/api/releases.ts';
 import { WORKS } from '../karmada/api/resources.ts';
 import { isNamespace, type ObjectType } from '../kube/kinds.ts';
+import { candidatesOf } from '../propagation/candidates.ts';
 import { claimOn } from '../propagation/claim.ts';
 import { namespaceIn, type ObjectId } from '../propagation/object-map.ts';
 import { Interpreter } from '../propagation/rules/interpreter.ts';
@@ -45,14 +47,15 @@ function neededBy(replay: Replay, edits: readonly Edit[]): ObjectId[] {
 
 export class Replayer {
   private readonly reader: StateReader;
-  private readonly assumptions: Assumptions;
+  private readonly assumptions: Assumptions & { release: Release };
   private readonly warn: Warn;
   private sought: ObjectType[] = [];
   private needed: ObjectId[] = [];
 
   constructor(reader: StateReader, assumptions: Assumptions, warn: Warn) {
     this.reader = reader;
-    this.assumptions = assumptions;
+    const [{ release }] = candidatesOf(assumptions.model.karmadaVersion);
+    this.assumptions = { ...assumptions, release };
     this.warn = warn;
   }
 
@@ -91,7 +94,7 @@ export class Replayer {
   private async readWorks(ids: ObjectId[]): Promise<void> {
     const { state } = this.reader;
     await this.reader.readWorks(ids);
-    const interpreter = new Interpreter(state, this.assumptions.runner);
+    const interpreter = new Interpreter(state, this.assumptions.runner, this.assumptions.release);
     for (const [id, binding] of state.bindings.entries('')) {
       const held = isNamespace(binding.spec.resource) && state.works.get(id);
       if (!held) continue;
@@ -112,7 +115,7 @@ export class Replayer {
     if (gap) {
       this.warn(`members are taken to hold what Karmada would render now, since ${gap.reason}`);
     }
-    const interpreter = new Interpreter(state, this.assumptions.runner);
+    const interpreter = new Interpreter(state, this.assumptions.runner, this.assumptions.release);
     for (const id of unread) {
       const binding = !state.works.get(id) && state.bindings.get(id);
       if (binding) state.works.set(id, await assumedWorks(binding, state, interpreter));

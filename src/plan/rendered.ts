@@ -1,10 +1,12 @@
 // What each member holds of some templates, after a change or as things stand, and how it came about.
 import { Failure } from '../base/errors.ts';
 import { isSameJson, type JsonObject } from '../base/json.ts';
-import { describeWorkload, type Workload } from '../karmada/api/binding.ts';
+import { describeWorkload, type Binding, type Workload } from '../karmada/api/binding.ts';
+import { candidatesOf } from '../propagation/candidates.ts';
 import { describeRule } from '../propagation/overrides/apply.ts';
 import { prune } from '../propagation/prune.ts';
 import { renderAll, type Rendering } from '../propagation/render.ts';
+import { Interpreter } from '../propagation/rules/interpreter.ts';
 import { whyNeverPropagated, type Template } from '../propagation/templates.ts';
 import type { PlannedWorkload } from './planner.ts';
 import type { Replay } from './replay/replay.ts';
@@ -58,6 +60,27 @@ function whyNowhere(
   return bindings.after ? 'it is placed nowhere' : 'its policy has not made its binding yet';
 }
 
+/** By the first of the possible releases that explains what the members hold, if any does. */
+async function renderingsOf(
+  { state, setting }: Replay,
+  template: Template,
+  binding: Binding,
+  { members }: PlannedWorkload,
+) {
+  let first: Map<string, Rendering | Failure> | undefined;
+  for (const { release } of candidatesOf(setting.model.karmadaVersion)) {
+    const interpreter = new Interpreter(state, setting.runner, release);
+    const renderings = await renderAll(template, binding, state, interpreter);
+    const explainsAll = members.every(({ cluster, after }) => {
+      const rendering = renderings.get(cluster);
+      return !rendering || rendering instanceof Failure || isSameJson(rendering.manifest, after);
+    });
+    if (explainsAll) return renderings;
+    first ??= renderings;
+  }
+  return first;
+}
+
 /** `isNamed` makes it an error that a workload has no manifest. */
 export async function renderWorkload(
   replay: Replay,
@@ -65,7 +88,7 @@ export async function renderWorkload(
   { cluster: only, isNamed }: { cluster?: string; isNamed: boolean },
 ): Promise<Rendered> {
   const { id, workload, members, bindings, uncertainties } = planned;
-  const { state, interpreter } = replay;
+  const { state } = replay;
   const subject = describeWorkload(workload);
   const template = state.templates.get(id);
   const standIn = state.standIns.get(id);
@@ -77,7 +100,7 @@ export async function renderWorkload(
   if (!template) return result;
   const renderings =
     bindings.after && !standIn
-      ? await renderAll(template, bindings.after, state, interpreter)
+      ? await renderingsOf(replay, template, bindings.after, planned)
       : undefined;
   const isWanted = (cluster: string) => only === undefined || cluster === only;
 

@@ -4,6 +4,7 @@ import { listed } from '../base/text.ts';
 import { describeWorkload } from '../karmada/api/binding.ts';
 import { describePlacement, isSamePlacement } from '../karmada/api/targets.ts';
 import { isDefinition } from '../kube/kinds.ts';
+import { candidatesOf } from '../propagation/candidates.ts';
 import { changesObject, OTHER_NEW_UID, type Edit } from './change/edit.ts';
 import type { DangerReason } from './findings/finding.ts';
 import { orphansOf, type Outcome } from './outcome.ts';
@@ -90,6 +91,16 @@ function lazyLanding(edits: Edit[]): Variant {
   };
 }
 
+function otherReleases(edits: Edit[], { model }: Setting): Variant[] {
+  const [, ...others] = candidatesOf(model.karmadaVersion);
+  return others.map(({ name, release }) => ({
+    steps: [edits],
+    setting: { release },
+    condition: `if Karmada is ${name}`,
+    hint: '--karmada-version states the release and its patch',
+  }));
+}
+
 export function variantsOf(edits: Edit[], planned: Replay): Variant[] {
   const waits = [...planned.traces.values()].some(({ isWaiting }) => isWaiting);
   return [
@@ -98,6 +109,7 @@ export function variantsOf(edits: Edit[], planned: Replay): Variant[] {
     ...races(edits),
     ...otherUid(edits),
     ...otherTools(edits),
+    ...otherReleases(edits, planned.setting),
   ];
 }
 

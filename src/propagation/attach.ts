@@ -46,6 +46,18 @@ export function withSettingsOfParents(dependency: Binding, parents: readonly Bin
   return { ...dependency, spec };
 }
 
+/** Before settings were combined. Without a parent, it is one that has just left. */
+export function withSettingsOfWriter(dependency: Binding, parent: Binding | undefined): Binding {
+  const { placement, conflictResolution } = dependency.spec;
+  const spec = {
+    ...dependency.spec,
+    conflictResolution: parent && !placement ? parent.spec.conflictResolution : conflictResolution,
+    // This overwrites even what a policy of its own has set.
+    preserveResourcesOnDeletion: parent?.spec.preserveResourcesOnDeletion,
+  };
+  return { ...dependency, spec };
+}
+
 /** The clusters that get a Work: its own, then those of whatever needs it, each with its first share. */
 export function workTargetsOf({ spec }: Binding): Target[] {
   const { clusters = [], requiredBy = [] } = spec;

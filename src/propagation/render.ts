@@ -1,11 +1,12 @@
 // Karmada's render stage: the manifest that each cluster's Work gets.
 import { Failure } from '../base/errors.ts';
 import { fieldAt, withField, type JsonObject } from '../base/json.ts';
-import { isWorkload, tasksOf, type Binding, type Target } from '../karmada/api/binding.ts';
+import { isWorkload, tasksOf, type Binding } from '../karmada/api/binding.ts';
 import type { Cluster } from '../karmada/api/cluster.ts';
 import type { OverridePolicy } from '../karmada/api/policy.ts';
-import { apportion, prefersLaterNames } from '../karmada/api/webster.ts';
+import type { Release } from '../karmada/api/releases.ts';
 import { workTargetsOf } from './attach.ts';
+import { completionsOf } from './completions.ts';
 import type { ObjectMap } from './object-map.ts';
 import { applyOverrides, type AppliedRule } from './overrides/apply.ts';
 import { prune } from './prune.ts';
@@ -28,20 +29,15 @@ export interface RenderInputs {
 }
 
 /** The clusters that keep their Work although they are no longer targets. */
-export function evictingClusters(binding: Binding): string[] {
-  const graceful = tasksOf(binding).filter(({ purgeMode }) => purgeMode !== 'Directly');
+export function evictingClusters(binding: Binding, release: Release): string[] {
+  const direct = release.hasOldPurgeModes ? ['Directly', 'Immediately'] : ['Directly'];
+  const graceful = tasksOf(binding).filter(({ purgeMode = '' }) => !direct.includes(purgeMode));
   return graceful.map(({ fromCluster }) => fromCluster);
 }
 
-/** For each target, if it is a Divided Job that has completions. */
-function completionsOf(template: Template, { spec }: Binding, targets: Target[]): number[] {
-  const completions = fieldAt(template, 'spec', 'completions');
-  const isDivided = spec.placement?.replicaScheduling?.replicaSchedulingType === 'Divided';
-  if (template.kind !== 'Job' || typeof completions !== 'number' || !isDivided || !spec.replicas) {
-    return [];
-  }
-  const weights = targets.map(({ name, replicas = 0 }) => ({ name, weight: replicas }));
-  return apportion(completions, weights, prefersLaterNames(template.metadata.uid));
+/** Whether each Work gets its cluster's share in place of the template's count. */
+export function isRevised(binding: Binding, release: Release): boolean {
+  return release.revisesWithoutReplicas ? isWorkload(binding) : Boolean(binding.spec.replicas);
 }
 
 /** Most rules write the share to `spec.replicas`. */
@@ -50,31 +46,33 @@ function guessRevision(template: Template, replicas: number): Template {
   return hasReplicas ? (withField(template, ['spec', 'replicas'], replicas) as Template) : template;
 }
 
-export function renderFor(
+function renderFor(
   revised: Template,
   cluster: string,
   { clusters, overrides }: RenderInputs,
+  release: Release,
 ): Rendering | Failure {
   const target = clusters.get(cluster);
   if (!target) return new Failure(`there is no cluster ${cluster}`);
-  const rules = applyOverrides(revised, target, overrides);
+  const rules = applyOverrides(revised, target, overrides, release);
   if (rules instanceof Failure) return rules;
   return { revised, rules, manifest: prune(rules.at(-1)?.after ?? revised) };
 }
 
-/** By cluster. One that fails does not stop the others. */
+/** By cluster, as the interpreter's release does it. One that fails does not stop the others. */
 export async function renderAll(
   template: Template,
   binding: Binding,
   inputs: RenderInputs,
   interpreter: Interpreter,
 ): Promise<Map<string, Rendering | Failure>> {
+  const { release } = interpreter;
   const targets = workTargetsOf(binding);
-  const completions = completionsOf(template, binding, targets);
+  const completions = completionsOf(template, binding, release);
   const revisions = new Map<number, Answer<Template>>();
   const results = new Map<string, Rendering | Failure>();
   for (const [index, { name, replicas = 0 }] of targets.entries()) {
-    if (isWorkload(binding) && !revisions.has(replicas)) {
+    if (isRevised(binding, release) && !revisions.has(replicas)) {
       revisions.set(replicas, await interpreter.revise(template, replicas));
     }
     const answer = revisions.get(replicas) ?? template;
@@ -87,7 +85,7 @@ export async function renderAll(
     if (completions.length > 0) {
       revised = withField(revised, ['spec', 'completions'], completions[index]) as Template;
     }
-    const rendering = renderFor(revised, name, inputs);
+    const rendering = renderFor(revised, name, inputs, release);
     results.set(
       name,
       guess && !(rendering instanceof Failure) ? { ...rendering, guess } : rendering,

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { dump } from 'js-yaml';
 import { SYSTEM_CLOCK } from '../../src/base/clock.ts';
 import { Runner } from '../../src/interpreter/runner.ts';
+import { parseKarmadaVersion } from '../../src/karmada/api/version.ts';
 import { SnapshotFleet } from '../../src/karmada/fleet/snapshot/snapshot-fleet.ts';
 import { readManifests } from '../../src/kube/files/manifests.ts';
 import { readChange } from '../../src/plan/change/read-change.ts';
@@ -16,7 +17,7 @@ const POLICY_API = 'policy.karmada.io/v1alpha1';
 
 const SERVED = {
   'apiextensions.k8s.io/v1': 'CustomResourceDefinition',
-  'apps/v1': 'Deployment StatefulSet DaemonSet',
+  'apps/v1': 'Deployment StatefulSet DaemonSet ReplicaSet',
   'apps.kruise.io/v1alpha1': 'CloneSet',
   'batch/v1': 'Job CronJob',
   'shop.example.com/v1': 'Kiosk',
@@ -107,7 +108,7 @@ export function customization(name, { apiVersion, kind }, scripts) {
 export const asYaml = (objects) =>
   objects.map((each) => dump(each, { skipInvalid: true, noRefs: true })).join('---\n');
 
-async function modelled(manifests, members) {
+async function modelled(manifests, members, karmadaVersion) {
   const cwd = directoryWith({ 'members.yaml': asYaml(members), 'all.yaml': asYaml(manifests) });
   const { signal } = new AbortController();
   const host = { cwd, signal, clock: SYSTEM_CLOCK, warn: assert.fail };
@@ -115,9 +116,9 @@ async function modelled(manifests, members) {
   const fleet = await new SnapshotFleet('default', host).load(['members.yaml']);
   const applied = await readManifests(['all.yaml'], host);
   const request = { applied, deleted: [], addClusters: [], removeClusters: [] };
-  const change = await readChange(request, { ...tools, fleet });
+  const change = await readChange(request, { ...tools, fleet, karmadaVersion });
   assert.deepEqual(change.refusals, []);
-  const assumptions = { model: DEFAULT_MODEL };
+  const assumptions = { model: { ...DEFAULT_MODEL, karmadaVersion } };
   const { replay } = await planChange(change, { ...tools, ...assumptions, also: [], signal });
   return replay.state;
 }
@@ -154,8 +155,13 @@ function boundAndApplied(binding, works) {
  * What a control plane holds once the manifests are applied and healthy. The bindings and Works are
  * the model's own, which the conformance suite checks against Karmada's.
  */
-export async function settled(manifests, members = MEMBERS) {
-  const { templates, policies, overrides, bindings, works } = await modelled(manifests, members);
+export async function settled(manifests, members = MEMBERS, version) {
+  const karmadaVersion = version ? parseKarmadaVersion(version) : DEFAULT_MODEL.karmadaVersion;
+  const { templates, policies, overrides, bindings, works } = await modelled(
+    manifests,
+    members,
+    karmadaVersion,
+  );
   const bound = bindings
     .entries()
     .filter(([, { spec }]) => spec.placement || spec.resource.kind !== 'Namespace');

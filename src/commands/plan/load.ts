@@ -56,6 +56,7 @@ export async function loadPlan(
 ): Promise<Loaded | undefined> {
   const { warn } = printer;
   const runner = new Runner('karmada');
+  const model = await schedulerModelOf(fleet, flags);
   const change = await readChange(
     {
       addClusters: [],
@@ -64,7 +65,7 @@ export async function loadPlan(
       isLenient: flags.validate === 'warn',
       ...request,
     },
-    { fleet, runner, warn },
+    { fleet, karmadaVersion: model.karmadaVersion, runner, warn },
   );
   const { failures, malformedClusters, scope } = change.reader;
   const only = fleet instanceof SnapshotFleet ? fleet.onlyNamespace : undefined;
@@ -75,7 +76,6 @@ export async function loadPlan(
     printer.failure(failure);
   }
   if (change.refusals.length > 0) return undefined;
-  const model = await schedulerModelOf(fleet, flags);
   const clusters = [...change.reader.state.clusters.values()];
   const plan = await planChange(change, {
     model: { ...model, nodes: await readNodes(fleet, model, clusters, host.signal) },

@@ -13,6 +13,8 @@ import {
 import { readCustomization, readStoredCustomization } from '../../interpreter/customization.ts';
 import { clusterSchema } from '../../karmada/api/cluster.ts';
 import { overridePolicySchema, policySchema } from '../../karmada/api/policy.ts';
+import type { Release } from '../../karmada/api/releases.ts';
+import { describeRelease, releasesOf, type KarmadaVersion } from '../../karmada/api/version.ts';
 import { applyManifest, lastAppliedOf, withoutLastApplied } from '../../kube/apply/apply.ts';
 import { changedImmutableField } from '../../kube/apply/immutable.ts';
 import { apiVersionOf, type RawObject } from '../../kube/objects.ts';
@@ -37,6 +39,7 @@ import { refusalOf, type Written } from './written.ts';
 
 export interface Admission {
   state: PropagationState;
+  karmadaVersion: KarmadaVersion;
   live: RawObject | undefined;
   /** Set if a snapshot has left out the live object's last-applied annotation. */
   isAbridged: boolean;
@@ -49,6 +52,22 @@ export interface Admission {
 
 function refuseAny(written: Written, [violation]: Violation[]): void {
   if (violation) throw refusalOf(written, violation);
+}
+
+/** Where the release is in doubt, one that refuses is enough. */
+function refuseOnAnyRelease(
+  written: Written,
+  { karmadaVersion }: Admission,
+  violationsOn: (release: Release) => Violation[],
+): void {
+  const releases = releasesOf(karmadaVersion);
+  const [violation] = releases.flatMap(violationsOn);
+  if (!violation) return;
+  const accepting = releases.find((release) => violationsOn(release).length === 0);
+  const hint = accepting
+    ? `${describeRelease(accepting)} accepts it; --karmada-version states the release`
+    : violation.hint;
+  throw refusalOf(written, { ...violation, hint });
 }
 
 function parsed<T>(schema: Schema<T>, object: RawObject, written: Written): T {
@@ -82,12 +101,12 @@ function stored(merged: RawObject, written: Written, admission: Admission): Stor
     case 'policy': {
       const after = defaultedPolicy(parsed(policySchema, merged, written));
       const before = admission.live && admission.state.policies.get(written.id);
-      refuseAny(written, policyViolations(after, before));
+      refuseOnAnyRelease(written, admission, (release) => policyViolations(after, before, release));
       return { role, after };
     }
     case 'override': {
       const after = defaultedOverridePolicy(parsed(overridePolicySchema, merged, written));
-      refuseAny(written, overridePolicyViolations(after));
+      refuseOnAnyRelease(written, admission, (release) => overridePolicyViolations(after, release));
       return { role, after };
     }
     case 'cluster': {
@@ -179,12 +198,11 @@ export function admit(written: Written, admission: Admission): Edit {
   const editWith = (lastApplied?: JsonObject): Edit => {
     const merged = applyManifest(object, live, { schema, hasOwnDefaults, lastApplied });
     const result = stored(merged, written, admission);
-    return {
-      ...result,
-      id,
-      object: referenceTo(object),
-      action: actionOf(result, merged, id, admission),
-    };
+    const action = actionOf(result, merged, id, admission);
+    const edit = { ...result, id, object: referenceTo(object), action };
+    if (role !== 'policy' || action !== 'touch' || !live) return edit;
+    const isRecorded = isSameJson(lastAppliedOf(live)?.spec, lastAppliedOf(merged)?.spec);
+    return { ...edit, storesNothing: isAbridged || isRecorded };
   };
   const standIn = role === 'template' ? state.standIns.get(id) : undefined;
   if (standIn) return { ...editWith(), action: 'update', uncertainty: standIn.reason };

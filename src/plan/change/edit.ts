@@ -26,6 +26,8 @@ export type Edit = Stored & {
   object: Workload;
   /** `touch` changes nothing but kubectl's annotation, which wakes a template all the same. */
   action: 'create' | 'update' | 'delete' | 'touch' | 'none';
+  /** Set where a policy's patch only takes defaults out, which the webhook puts back. */
+  storesNothing?: boolean;
   /** What is in doubt about the object that results. */
   uncertainty?: string;
   /** The edit as Helm or server-side apply would make it, where that is not kubectl's. */

@@ -8,6 +8,7 @@ import { RULES } from '../../interpreter/rules.ts';
 import type { Runner } from '../../interpreter/runner.ts';
 import { describeObject, type ResourceSelector } from '../../karmada/api/policy.ts';
 import { CLUSTERS, DEFINITIONS } from '../../karmada/api/resources.ts';
+import type { KarmadaVersion } from '../../karmada/api/version.ts';
 import { noClustersInFile, type Fleet } from '../../karmada/fleet/fleet.ts';
 import { isRefusal } from '../../kube/api/errors.ts';
 import type { Manifest } from '../../kube/files/manifests.ts';
@@ -45,6 +46,7 @@ export interface ChangeRequest extends WhatIf {
 
 export interface Tools {
   fleet: Fleet;
+  karmadaVersion: KarmadaVersion;
   runner: Runner;
   warn: Warn;
 }
@@ -107,7 +109,8 @@ class ChangeReader {
     const live = await this.liveObject(written);
     const isAbridged = live !== undefined && fleet.isAbridged(live);
     const schema = await this.schemaOf(written);
-    return [admit(written, { state, live, isAbridged, schema, isLenient, warn: this.tools.warn })];
+    const { karmadaVersion, warn } = this.tools;
+    return [admit(written, { state, karmadaVersion, live, isAbridged, schema, isLenient, warn })];
   }
 
   async delete(written: Written): Promise<Edit[]> {

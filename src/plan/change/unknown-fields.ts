@@ -3,8 +3,16 @@ import { describeLocation, type Warn } from '../../base/errors.ts';
 import { describePath, withField, type JsonObject, type Path } from '../../base/json.ts';
 import { didYouMean } from '../../base/text.ts';
 import { overridePolicySchema, policySchema } from '../../karmada/api/policy.ts';
+import type { Release } from '../../karmada/api/releases.ts';
+import {
+  describeKarmadaVersion,
+  releasesOf,
+  type KarmadaVersion,
+} from '../../karmada/api/version.ts';
 import type { RawObject } from '../../kube/objects.ts';
 import { unknownFields, type Schema } from '../../kube/schema.ts';
+import { placesOf } from '../../propagation/admission/violation.ts';
+import { applyPatch } from '../../propagation/overrides/json-patch.ts';
 import { roleOf, type Role } from './edit.ts';
 import { locationOf, refusalOf, type Written } from './written.ts';
 
@@ -37,10 +45,25 @@ function inPolicy(object: RawObject): { path: Path; known: string[] }[] {
   return found.filter(({ path: [field] }) => field !== 'metadata' && field !== 'status');
 }
 
+/** Those of a policy's fields that came after this release. */
+function tooNewFor(release: Release, object: RawObject): Path[] {
+  const patterns = [
+    ...(release.hasWorkloadAffinity ? [] : ['workloadAffinity']),
+    ...(release.hasOverflowAffinities ? [] : ['clusterAffinities.*.overflowAffinities']),
+  ];
+  return (roleOf(object) === 'policy' ? patterns : [])
+    .flatMap((pattern) => placesOf(object, `spec.placement.${pattern}`))
+    .map(({ path }) => path);
+}
+
 /** Throws at the first, as kubectl does, unless it is to warn of each. A policy's schema drops its own. */
 export function withKnownFields(
   written: Written,
-  { isLenient, warn }: { isLenient: boolean; warn: Warn },
+  {
+    isLenient,
+    warn,
+    karmadaVersion,
+  }: { isLenient: boolean; warn: Warn; karmadaVersion: KarmadaVersion },
 ): JsonObject {
   const { object, manifest } = written;
   const inMetadata = Object.keys(object.metadata)
@@ -55,5 +78,20 @@ export function withKnownFields(
     const where = describeLocation(locationOf(manifest, path));
     warn(`${where}: Karmada drops the field ${describePath(path)}${guess ? `; ${guess}` : ''}`);
   }
-  return inMetadata.reduce<JsonObject>((each, { path }) => withField(each, path), object);
+  const tooNew = tooNewFor(releasesOf(karmadaVersion)[0], object);
+  const karmada = `Karmada ${describeKarmadaVersion(karmadaVersion)}`;
+  for (const path of tooNew) {
+    if (!isLenient) {
+      throw refusalOf(written, {
+        path,
+        problem: `is not a field that ${karmada} has`,
+        hint: 'it came with a later release; --validate=warn leaves it out',
+      });
+    }
+    const where = describeLocation(locationOf(manifest, path));
+    warn(`${where}: ${karmada} drops the field ${describePath(path)}`);
+  }
+  const removals = tooNew.map((path) => ({ operator: 'remove', path: `/${path.join('/')}` }));
+  const known = applyPatch(object, removals) as JsonObject;
+  return inMetadata.reduce((each, { path }) => withField(each, path), known);
 }

@@ -1,7 +1,7 @@
 // What templates and policies wake: claims, releases, preemption, and the refresh of bindings.
 import { Failure } from '../../base/errors.ts';
 import { fieldAt, isSameJson, withField } from '../../base/json.ts';
-import { isLazy, priorityOf, type Policy } from '../../karmada/api/policy.ts';
+import { describeObject, isLazy, priorityOf, type Policy } from '../../karmada/api/policy.ts';
 import { CLUSTER_POLICIES, POLICIES } from '../../karmada/api/resources.ts';
 import {
   decideClaim,
@@ -11,7 +11,7 @@ import {
   type ClaimDecision,
 } from '../../propagation/choice.ts';
 import { claimOn, isClaimedBy, withClaim } from '../../propagation/claim.ts';
-import { idOf, idOfObject, type ObjectId } from '../../propagation/object-map.ts';
+import { idOf, idOfObject, namespaceIn, type ObjectId } from '../../propagation/object-map.ts';
 import { refresh, sizeOf, type Size } from '../../propagation/refresh.ts';
 import { UnseenRule } from '../../propagation/rules/interpreter.ts';
 import { selects } from '../../propagation/selectors.ts';
@@ -61,6 +61,20 @@ async function sizeFor(replay: Replay, id: ObjectId, template: Template): Promis
   return { ...recorded, ...(typeof replicas === 'number' && { replicas }) };
 }
 
+/** Karmada looks the class up for each refresh. A binding that it has made shows that it exists. */
+function doubtAboutPriority(replay: Replay, id: ObjectId, policy: Policy): string | undefined {
+  const { before, setting } = replay;
+  const { schedulePriority } = policy.spec;
+  const isHonoured =
+    setting.release.honoursSchedulePriority && setting.model.gates.PriorityBasedScheduling;
+  if (!schedulePriority || !isHonoured || !namespaceIn(id)) return undefined;
+  const binding = before.bindings.get(id);
+  const old = binding && holderOf(binding, before);
+  return isSameJson(old?.spec.schedulePriority, schedulePriority)
+    ? undefined
+    : `Karmada holds it up unless the control plane has the PriorityClass ${schedulePriority.priorityClassName}`;
+}
+
 function release(replay: Replay, id: ObjectId, template: Template): Template {
   const released = withClaim(template, undefined);
   const binding = replay.state.bindings.get(id);
@@ -104,6 +118,7 @@ export async function wakeTemplate(
   const size = await sizeFor(replay, id, template);
   trace.ruleFailure = size instanceof Failure ? size : undefined;
   if (size instanceof Failure) return;
+  replay.doubt(id, doubtAboutPriority(replay, id, policy));
   replay.setBinding(id, refresh(state.bindings.get(id), template, policy, size));
 }
 
@@ -124,6 +139,11 @@ async function preempt(replay: Replay, policy: Policy): Promise<void> {
     const template = state.templates.get(id);
     const holder = template && holderOf(template, state);
     if (!template || !holder || !outranks(policy, holder)) continue;
+    const { namespace } = policy.metadata;
+    if (namespace && namespace !== template.metadata.namespace) {
+      replay.doubt(id, `${describeObject(policy)} may preempt it from another namespace`);
+      continue;
+    }
     claim(replay, id, template, policy);
     await wakeTemplate(replay, id, true);
   }

@@ -3,11 +3,13 @@ import { Failure } from '../../base/errors.ts';
 import { isSameJson } from '../../base/json.ts';
 import { withAnnotations } from '../../karmada/api/binding-edits.ts';
 import { DECLARED, keyOf, type Binding } from '../../karmada/api/binding.ts';
+import { describeRelease } from '../../karmada/api/version.ts';
 import { describeKey } from '../../kube/objects.ts';
 import {
   refersTo,
   withParent,
   withSettingsOfParents,
+  withSettingsOfWriter,
   type DependencyReference,
 } from '../../propagation/attach.ts';
 import { declaredReferences } from '../../propagation/dependencies.ts';
@@ -55,12 +57,22 @@ function objectsOf(replay: Replay, id: ObjectId, reference: DependencyReference)
   return name ? [] : templates.values(namespace).filter((each) => refersTo(reference, each));
 }
 
+const isFirstOfKind = (reference: DependencyReference, at: number, all: DependencyReference[]) =>
+  all.findIndex(
+    ({ apiVersion, kind }) => apiVersion === reference.apiVersion && kind === reference.kind,
+  ) === at;
+
+const inheritedBy = ({ spec }: Binding) =>
+  `${spec.conflictResolution === 'Overwrite'} ${spec.preserveResourcesOnDeletion === true}`;
+
 export class Distributor {
   private readonly replay: Replay;
   /** For each parent's binding, what follows it. */
   private readonly followers = new Map<string, Set<ObjectId>>();
   /** The latest of each binding that was, or became, a parent. */
   private readonly parents = new Map<string, Binding>();
+  /** Where the last writer wins: for each dependency, what each parent has written to it. */
+  private readonly written = new Map<ObjectId, Map<string, string>>();
 
   constructor(replay: Replay) {
     this.replay = replay;
@@ -80,7 +92,11 @@ export class Distributor {
     const [{ kind, metadata } = {}] = versions;
     for (const [id, binding] of this.replay.state.bindings.entries(metadata?.namespace ?? '')) {
       if (!binding.metadata.annotations?.[DECLARED]?.includes(`"${kind}"`)) continue;
-      const isDeclared = declaredReferences(binding).some((each) =>
+      const declared = declaredReferences(binding);
+      const watched = this.replay.release.watchesOnlyFirstDependency
+        ? declared.filter(isFirstOfKind)
+        : declared;
+      const isDeclared = watched.some((each) =>
         versions.some((version) => refersTo(each, version)),
       );
       if (isDeclared) this.replay.toDistribute.add(id);
@@ -118,9 +134,32 @@ export class Distributor {
     const binding = template && isNeeded ? bindingFor(template, old) : old;
     if (!binding) return;
     const attached = withParent(binding, parent, isNeeded);
+    if (!this.replay.release.combinesParentSettings) {
+      return this.overwrite(
+        id,
+        withSettingsOfWriter(attached, isNeeded ? parent : undefined),
+        parent,
+      );
+    }
     const parents = (attached.spec.requiredBy ?? []).flatMap(
       (each) => this.parents.get(describeKey(each)) ?? [],
     );
     this.replay.setBinding(id, withSettingsOfParents(attached, parents));
+  }
+
+  /** Parents that are woken together race, with each other and with its own policy. */
+  private overwrite(id: ObjectId, binding: Binding, parent: Binding): void {
+    const { replay } = this;
+    const written = this.written.get(id) ?? new Map<string, string>();
+    const own = replay.state.bindings.get(id);
+    const isRefreshed = replay.traces.get(id)?.decision && own?.spec.placement;
+    if (isRefreshed && written.size === 0) written.set(keyOf(own), inheritedBy(own));
+    this.written.set(id, written.set(keyOf(parent), inheritedBy(binding)));
+    replay.setBinding(id, binding);
+    if (new Set(written.values()).size === 1) return;
+    replay.doubt(
+      id,
+      `the policies that send it differ in conflictResolution or preserveResourcesOnDeletion, and on ${describeRelease(replay.release)} the last to write wins`,
+    );
   }
 }

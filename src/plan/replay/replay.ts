@@ -5,7 +5,6 @@ import type { Runner } from '../../interpreter/runner.ts';
 import type { Binding } from '../../karmada/api/binding.ts';
 import type { Cluster } from '../../karmada/api/cluster.ts';
 import type { Release } from '../../karmada/api/releases.ts';
-import { releasesOf } from '../../karmada/api/version.ts';
 import type { ObjectType } from '../../kube/kinds.ts';
 import type { Resource } from '../../kube/objects.ts';
 import type { DependencyReference } from '../../propagation/attach.ts';
@@ -21,6 +20,8 @@ import type { SchedulerModel } from '../../scheduler/model.ts';
 
 export interface Setting {
   model: SchedulerModel;
+  /** One of those that the model's version allows. The scheduler tries them all by itself. */
+  release: Release;
   runner: Runner;
   malformedClusters: Failure[];
   gapIn: (type: ObjectType | Resource) => Gap | undefined;
@@ -72,7 +73,7 @@ export class Replay {
     this.before = before;
     this.state = copyState(before);
     this.setting = setting;
-    this.interpreter = new Interpreter(this.state, setting.runner);
+    this.interpreter = new Interpreter(this.state, setting.runner, setting.release);
   }
 
   get clusterState(): ClusterState {
@@ -84,9 +85,8 @@ export class Replay {
     return this.builtClusters;
   }
 
-  /** The oldest that it may be. */
   get release(): Release {
-    return releasesOf(this.setting.model.karmadaVersion)[0];
+    return this.setting.release;
   }
 
   setCluster(cluster: Cluster): void {

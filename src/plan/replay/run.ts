@@ -59,14 +59,16 @@ function storeTemplate(replay: Replay, distributor: Distributor, edit: EditOf<'t
   };
 }
 
-function storePolicy(replay: Replay, { id, after }: EditOf<'policy'>): Wake {
+function storePolicy(replay: Replay, edit: EditOf<'policy'>): Wake {
+  const { id, after, storesNothing } = edit;
   const { policies, standIns } = replay.state;
   const old = policies.get(id);
   const wasStandIn = standIns.delete(id);
   policies.set(id, after);
   return async () => {
     if (!after) return old && wakeDeletedPolicy(replay, old);
-    if (!wasStandIn && isSameJson(old?.spec, after.spec)) return;
+    const isWoken = wasStandIn || (replay.release.wakesOnPolicyMetadata && !storesNothing);
+    if (!isWoken && isSameJson(old?.spec, after.spec)) return;
     for (const policy of [after, ...(old ? overtakenPreemptors(replay, old, after) : [])]) {
       await wakePolicy(replay, policy);
     }

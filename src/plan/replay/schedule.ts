@@ -20,7 +20,7 @@ import { APPLIED_PLACEMENT } from '../../scheduler/reasons.ts';
 import { doubtAboutKind } from './definitions.ts';
 import type { Replay } from './replay.ts';
 
-function withResult(binding: Binding, prediction: Prediction): Binding {
+function withResult(binding: Binding, prediction: Prediction, release: Release): Binding {
   const { failure, passes } = prediction;
   const scheduled = { type: 'Scheduled', status: failure ? 'False' : 'True', ...failure };
   const status = { ...binding.status, conditions: [scheduled] };
@@ -35,7 +35,11 @@ function withResult(binding: Binding, prediction: Prediction): Binding {
   const applied = withAnnotations(binding, {
     [APPLIED_PLACEMENT]: JSON.stringify(binding.spec.placement),
   });
-  const clusters = inWrittenOrder(prediction);
+  const ordered = inWrittenOrder(prediction);
+  const clusters =
+    release.rounding === 'heaviestFirst'
+      ? ordered.toSorted((a, b) => (b.replicas ?? 0) - (a.replicas ?? 0))
+      : ordered;
   return {
     ...applied,
     spec: {
@@ -78,7 +82,7 @@ export function schedule(replay: Replay, id: ObjectId): void {
   for (const each of prediction.uncertainties) replay.doubt(id, each);
   replay.doubt(id, doubtAboutKind(replay, binding.spec.resource));
   replay.trace(id).isScheduled = true;
-  const result = withResult(binding, prediction);
+  const result = withResult(binding, prediction, replay.release);
   const next = isNamespace(binding.spec.resource) ? withoutLeftClusters(result, binding) : result;
   replay.setBinding(id, next, { byScheduler: true });
 }

@@ -1,14 +1,21 @@
 // What the controller for Works does with a binding: deletes its orphans, and renders the rest.
 import { Failure } from '../../base/errors.ts';
 import { isSameJson } from '../../base/json.ts';
-import { isWorkload, tasksOf, type Binding } from '../../karmada/api/binding.ts';
+import { tasksOf, type Binding } from '../../karmada/api/binding.ts';
 import type { OverridePolicy } from '../../karmada/api/policy.ts';
 import { CLUSTER_OVERRIDE_POLICIES, OVERRIDE_POLICIES } from '../../karmada/api/resources.ts';
 import { sharesByName } from '../../karmada/api/targets.ts';
+import { describeRelease } from '../../karmada/api/version.ts';
 import { workTargetsOf } from '../../propagation/attach.ts';
+import { hangsOnOrder } from '../../propagation/completions.ts';
 import type { ObjectId } from '../../propagation/object-map.ts';
 import { prune } from '../../propagation/prune.ts';
-import { evictingClusters, renderAll, type Rendering } from '../../propagation/render.ts';
+import {
+  evictingClusters,
+  isRevised,
+  renderAll,
+  type Rendering,
+} from '../../propagation/render.ts';
 import { Interpreter } from '../../propagation/rules/interpreter.ts';
 import { selects } from '../../propagation/selectors.ts';
 import { workSettingsOf } from '../../propagation/state/stand-ins.ts';
@@ -60,7 +67,7 @@ function unknownManifests(
   const { hasNewOverrides } = replay.trace(id);
   return workTargetsOf(binding).map(({ name, replicas = 0 }) => {
     const old = replay.before.works.get(id)?.get(name);
-    const isResized = isWorkload(binding) && earlier.get(name) !== replicas;
+    const isResized = isRevised(binding, replay.release) && earlier.get(name) !== replicas;
     if (old && !isResized && !hasNewOverrides) return [name, { manifest: old.manifest }];
     replay.doubt(id, replay.state.standIns.get(id)?.reason);
     return [name, { isRewritten: true }];
@@ -71,7 +78,7 @@ function unknownManifests(
 async function byRecord(replay: Replay, id: ObjectId, binding: Binding) {
   const { before, setting } = replay;
   const [template, old] = [before.templates.get(id), before.bindings.get(id)];
-  const interpreter = new Interpreter(before, setting.runner);
+  const interpreter = new Interpreter(before, setting.runner, setting.release);
   const guessed = [...(template && old ? await renderAll(template, old, before, interpreter) : [])];
   const [oldShares, shares] = [sharesOf(old), sharesOf(binding)];
   return (cluster: string, { manifest, revised, guess }: Rendering) => {
@@ -105,6 +112,12 @@ async function renderedManifests(replay: Replay, id: ObjectId, binding: Binding)
   ) {
     replay.doubt(id, 'Karmada adds the labels that its eviction has preserved');
   }
+  if (replay.trace(id).isScheduled && hangsOnOrder(template, binding, replay.release)) {
+    replay.doubt(
+      id,
+      `${describeRelease(replay.release)} hands out completions in the order in which the scheduler lists the clusters, which is not known`,
+    );
+  }
   let settle: Awaited<ReturnType<typeof byRecord>> | undefined;
   const manifests: [string, Partial<HeldWork>][] = [];
   for (const [cluster, rendering] of renderings) {
@@ -134,7 +147,7 @@ export async function syncWorks(replay: Replay, id: ObjectId): Promise<void> {
   const { state } = replay;
   const binding = state.bindings.get(id);
   const staying = new Set(
-    binding ? [...sharesOf(binding).keys(), ...evictingClusters(binding)] : [],
+    binding ? [...sharesOf(binding).keys(), ...evictingClusters(binding, replay.release)] : [],
   );
   deleteWorks(replay, id, (cluster) => staying.has(cluster));
   const kept = state.works.get(id) ?? NO_WORKS;

@@ -55,6 +55,9 @@ export function defaultedPlacement(written: Placement = {}): Placement {
   return placement;
 }
 
+export const isGraceful = (purgeMode?: string) =>
+  purgeMode === 'Gracefully' || purgeMode === 'Graciously';
+
 function defaultedFailover({ application, cluster }: Failover): Failover {
   const { decisionConditions, purgeMode = 'Gracefully', gracePeriodSeconds } = application ?? {};
   return {
@@ -64,7 +67,7 @@ function defaultedFailover({ application, cluster }: Failover): Failover {
         tolerationSeconds: decisionConditions.tolerationSeconds ?? 300,
       },
       purgeMode,
-      gracePeriodSeconds: gracePeriodSeconds ?? (purgeMode === 'Gracefully' ? 600 : undefined),
+      gracePeriodSeconds: gracePeriodSeconds ?? (isGraceful(purgeMode) ? 600 : undefined),
     },
     cluster: cluster && { ...cluster, purgeMode: cluster.purgeMode ?? 'Gracefully' },
   };

@@ -1,6 +1,7 @@
 // What Karmada refuses in an override policy, once its defaults are filled in.
 import { fieldAt, mapAt, textAt } from '../../base/json.ts';
 import type { OverridePolicy } from '../../karmada/api/policy.ts';
+import type { Release } from '../../karmada/api/releases.ts';
 import { isLabelKey, isLabelValue } from '../../kube/labels.ts';
 import { isPointer } from '../overrides/json-patch.ts';
 import {
@@ -28,7 +29,7 @@ function choicesUnder(overriders: string): Record<string, string[]> {
   };
 }
 
-type Check = (value: unknown) => string | false | undefined;
+type Check = (value: unknown, release: Release) => string | false | undefined;
 
 const pointer: Check = (value) => !isPointer(String(value)) && 'must begin with /';
 
@@ -49,27 +50,30 @@ const patchValue: Check = (patch) => {
   return !hasValue && 'needs a value';
 };
 
+const oneFormat: Check = (overrider, release) => {
+  const { length } = ['json', 'yaml'].filter((format) => fieldAt(overrider, format));
+  const isRefused = length === 2 || (length === 0 && release.refusesEmptyFieldOverriders);
+  return isRefused && 'needs either json or yaml';
+};
+
 /** By their patterns under a rule's overriders. */
 const CHECKS: [string, Check][] = [
   ['labelsOverrider.*', (each) => labelsProblem(each, true)],
   ['annotationsOverrider.*', (each) => labelsProblem(each, false)],
   ['imageOverrider.*.predicate.path', pointer],
   ['fieldOverrider.*.fieldPath', pointer],
-  [
-    'fieldOverrider.*',
-    (each) => !fieldAt(each, 'json') === !fieldAt(each, 'yaml') && 'needs either json or yaml',
-  ],
+  ['fieldOverrider.*', oneFormat],
   ...['json', 'yaml'].flatMap((format): [string, Check][] => [
     [`fieldOverrider.*.${format}.*.subPath`, pointer],
     [`fieldOverrider.*.${format}.*`, patchValue],
   ]),
 ];
 
-export function overridePolicyViolations(policy: OverridePolicy): Violation[] {
+export function overridePolicyViolations(policy: OverridePolicy, release: Release): Violation[] {
   const { overrideRules, targetCluster, overriders = {} } = policy.spec;
   const hasOlderOverriders = Object.keys(overriders).some((key) => key !== 'fieldOverrider');
   return [
-    ...foreignSelectors(policy),
+    ...(release.refusesForeignSelectors ? foreignSelectors(policy) : []),
     ...violationIf(
       overrideRules && targetCluster,
       ['spec', 'targetCluster'],
@@ -89,7 +93,7 @@ export function overridePolicyViolations(policy: OverridePolicy): Violation[] {
     ]),
     ...CHECKS.flatMap(([pattern, check]) =>
       placesOf(policy, `${RULE}.overriders.${pattern}`).flatMap(({ path, value }) => {
-        const problem = check(value);
+        const problem = check(value, release);
         return problem ? [{ path, problem }] : [];
       }),
     ),

@@ -1,7 +1,9 @@
 // What Karmada refuses in a propagation policy, once its defaults are filled in.
 import { strategyOf, type AffinityGroup, type Placement } from '../../karmada/api/placement.ts';
 import type { Policy } from '../../karmada/api/policy.ts';
+import type { Release } from '../../karmada/api/releases.ts';
 import { isLabelKey } from '../../kube/labels.ts';
+import { isGraceful } from './defaults.ts';
 import {
   affinityViolations,
   foreignSelectors,
@@ -22,7 +24,6 @@ const CHOICES = {
   'spec.conflictResolution': ['Abort', 'Overwrite'],
   'spec.preemption': ['Always', 'Never'],
   'spec.schedulePriority.priorityClassSource': ['KubePriorityClass'],
-  'spec.failover.application.purgeMode': ['Directly', 'Gracefully', 'Never'],
   'spec.failover.cluster.purgeMode': ['Directly', 'Gracefully'],
   'spec.placement.spreadConstraints.*.spreadByField': ['cluster', 'region', 'zone', 'provider'],
   [`${SCHEDULING}.replicaSchedulingType`]: ['Duplicated', 'Divided'],
@@ -65,11 +66,6 @@ const LIMITS: [string, (value: unknown) => boolean, string][] = [
   ],
   [`${GROUPS}.affinityName`, isGroupName, GROUP_NAME],
   [`${GROUPS}.overflowAffinities.*.affinityName`, isGroupName, GROUP_NAME],
-  [
-    'spec.placement.clusterTolerations.*.operator',
-    (value) => value !== 'Lt' && value !== 'Gt',
-    'must be Equal or Exists',
-  ],
 ];
 
 const repeatsEarlier = <T>(items: T[], at: number) => items.indexOf(items[at] as T) < at;
@@ -168,7 +164,7 @@ function settingViolations({ spec }: Policy): Violation[] {
       'needs decisionConditions',
     ),
     ...violationIf(
-      application?.gracePeriodSeconds !== undefined && application.purgeMode !== 'Gracefully',
+      application?.gracePeriodSeconds !== undefined && !isGraceful(application.purgeMode),
       [...path, 'gracePeriodSeconds'],
       'goes only with purgeMode Gracefully',
     ),
@@ -197,9 +193,32 @@ function editViolations(policy: Policy, before: Policy): Violation[] {
   ];
 }
 
-export function policyViolations(policy: Policy, before: Policy | undefined): Violation[] {
+function releaseViolations(policy: Policy, release: Release): Violation[] {
+  const oldModes = release.hasOldPurgeModes ? ['Immediately', 'Graciously'] : [];
+  const operators = placesOf(policy, 'spec.placement.clusterTolerations.*.operator');
+  return [
+    ...unknownChoices(policy, {
+      'spec.failover.application.purgeMode': ['Directly', 'Gracefully', 'Never', ...oldModes],
+    }),
+    ...operators.flatMap(({ path, value }) =>
+      violationIf(
+        release.refusesComparingTolerations && (value === 'Lt' || value === 'Gt'),
+        path,
+        'must be Equal or Exists',
+      ),
+    ),
+    ...(release.refusesForeignSelectors ? foreignSelectors(policy) : []),
+  ];
+}
+
+export function policyViolations(
+  policy: Policy,
+  before: Policy | undefined,
+  release: Release,
+): Violation[] {
   return [
     ...unknownChoices(policy, CHOICES),
+    ...releaseViolations(policy, release),
     ...LIMITS.flatMap(([pattern, isValid, problem]) =>
       placesOf(policy, pattern).flatMap(({ path, value }) =>
         violationIf(!isValid(value), path, problem),
@@ -208,7 +227,6 @@ export function policyViolations(policy: Policy, before: Policy | undefined): Vi
     ...['spec.placement.clusterAffinity', GROUPS, `${GROUPS}.overflowAffinities.*`].flatMap(
       (pattern) => affinityViolations(policy, pattern),
     ),
-    ...foreignSelectors(policy),
     ...settingViolations(policy),
     ...placementViolations(policy.spec.placement ?? {}),
     ...(before ? editViolations(policy, before) : []),

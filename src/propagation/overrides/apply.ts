@@ -5,7 +5,7 @@ import { compareText } from '../../base/text.ts';
 import { admits } from '../../karmada/api/affinity.ts';
 import type { Cluster } from '../../karmada/api/cluster.ts';
 import { describeObject, rulesOf, type OverridePolicy } from '../../karmada/api/policy.ts';
-import { NEWEST_RELEASE } from '../../karmada/api/releases.ts';
+import type { Release } from '../../karmada/api/releases.ts';
 import type { ObjectMap } from '../object-map.ts';
 import { rankOf } from '../selectors.ts';
 import type { Template } from '../templates.ts';
@@ -52,6 +52,7 @@ export function applyOverrides(
   template: Template,
   cluster: Cluster,
   overrides: ObjectMap<OverridePolicy>,
+  release: Release,
 ): AppliedRule[] | OverrideFailure {
   const applied: AppliedRule[] = [];
   const latest = () => applied.at(-1)?.after ?? template;
@@ -60,7 +61,7 @@ export function applyOverrides(
   for (const scope of namespace ? ['', namespace] : ['']) {
     for (const policy of inOrder(overrides.values(scope), latest())) {
       for (const [index, { targetCluster, overriders }] of rulesOf(policy).entries()) {
-        if (!admits(targetCluster, cluster, NEWEST_RELEASE)) continue;
+        if (!admits(targetCluster, cluster, release)) continue;
         const reference = { policy, rule: index + 1 };
         try {
           const after = applyOverriders(latest(), overriders) as Template;

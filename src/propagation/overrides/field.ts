@@ -58,6 +58,8 @@ function parseYaml(text: string, fieldPath: string): Json {
 
 export function overrideField(text: string, { fieldPath, json, yaml }: FieldOverrider): string {
   const patches = yaml?.length ? yaml : (json ?? []);
+  // Only an older webhook lets such an overrider in.
+  if (patches.length === 0) return '';
   const operations = patches.map(({ subPath, ...rest }) => ({ ...rest, path: subPath }));
   if (!yaml?.length) return patchJson(text, operations, fieldPath);
   return writeYaml(applyPatch(parseYaml(text, fieldPath), operations));

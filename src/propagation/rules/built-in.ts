@@ -2,6 +2,7 @@
 import { fieldAt, listAt, textAt, valuesAt, withField } from '../../base/json.ts';
 import { podDependencies } from '../../interpreter/kube-module/pod-dependencies.ts';
 import { podRequirements } from '../../interpreter/kube-module/pod-requirements.ts';
+import { NEWEST_RELEASE, type Release } from '../../karmada/api/releases.ts';
 import { podSpecOf, type ObjectType } from '../../kube/kinds.ts';
 import type { DependencyReference } from '../attach.ts';
 import type { Size } from '../refresh.ts';
@@ -84,6 +85,11 @@ const RULES: Record<string, BuiltInRules> = {
   'multicluster.x-k8s.io/v1alpha1 ServiceImport': { dependencies: ofServiceImport },
 };
 
-export function builtInRulesFor({ apiVersion, kind }: ObjectType): BuiltInRules {
+/** Without a release they tell what the kind means, whether or not Karmada knows that yet. */
+export function builtInRulesFor(
+  { apiVersion, kind }: ObjectType,
+  release: Release = NEWEST_RELEASE,
+): BuiltInRules {
+  if (kind === 'ReplicaSet' && !release.interpretsReplicaSets) return {};
   return RULES[`${apiVersion} ${kind}`] ?? {};
 }

@@ -5,7 +5,8 @@ import { isSameTarget, type Customization } from '../../interpreter/customizatio
 import { execute, type RuleResults } from '../../interpreter/execute.ts';
 import { ruleNamed, type Operation } from '../../interpreter/rules.ts';
 import type { Runner } from '../../interpreter/runner.ts';
-import { groupKindOf } from '../../kube/kinds.ts';
+import type { Release } from '../../karmada/api/releases.ts';
+import { groupKindOf, type ObjectType } from '../../kube/kinds.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { withoutSecretValues } from '../../kube/secrets.ts';
 import type { DependencyReference } from '../attach.ts';
@@ -38,11 +39,27 @@ const asSize = ({ replica, requires }: RuleResults) =>
 
 const asReferences = (list: Json | undefined) => listAt(list) as unknown as DependencyReference[];
 
+export const SIZING: Operation[] = ['InterpretReplica', 'InterpretComponent'];
+
+/** Whether the kind gets replicas or components without a customization. */
+export function isSizedBy(
+  release: Release,
+  type: ObjectType,
+  webhooks: Rules['webhooks'],
+): boolean {
+  return (
+    builtInRulesFor(type, release).size !== undefined ||
+    SIZING.some((operation) => unseenRuleFor(type, operation, webhooks, release))
+  );
+}
+
 export class Interpreter {
+  readonly release: Release;
   private readonly rules: Rules;
   private readonly runner: Runner;
 
-  constructor(rules: Rules, runner: Runner) {
+  constructor(rules: Rules, runner: Runner, release: Release) {
+    this.release = release;
     this.rules = rules;
     this.runner = runner;
   }
@@ -53,20 +70,20 @@ export class Interpreter {
       ({ components: listAt(components) }) as Size;
     const parts = usesComponents && (await this.ask(template, 'InterpretComponent', asComponents));
     const custom = parts || (await this.ask(template, 'InterpretReplica', asSize));
-    return custom ?? builtInRulesFor(template).size?.(template);
+    return custom ?? builtInRulesFor(template, this.release).size?.(template);
   }
 
   async revise(template: Template, replicas: number): Promise<Answer<Template>> {
     const asTemplate = ({ revised }: RuleResults) => revised as Template;
     const custom = await this.ask(template, 'ReviseReplica', asTemplate, replicas);
-    return custom ?? builtInRulesFor(template).revise?.(template, replicas);
+    return custom ?? builtInRulesFor(template, this.release).revise?.(template, replicas);
   }
 
   async dependencies(template: Template): Promise<Answer<DependencyReference[]>> {
     const custom = await this.ask(template, 'InterpretDependency', ({ dependencies }) =>
       asReferences(dependencies),
     );
-    return custom ?? builtInRulesFor(template).dependencies?.(template);
+    return custom ?? builtInRulesFor(template, this.release).dependencies?.(template);
   }
 
   private async ask<T>(
@@ -81,10 +98,12 @@ export class Interpreter {
     if (customizations.length === 0) {
       const { webhooks, unexplainedKinds } = this.rules;
       const isUnexplained =
-        operation !== 'InterpretComponent' && unexplainedKinds.has(groupKindOf(object));
+        operation !== 'InterpretComponent' &&
+        unexplainedKinds.has(groupKindOf(object)) &&
+        !isSizedBy(this.release, object, webhooks);
       const source = isUnexplained
         ? 'a rule of its own'
-        : unseenRuleFor(object, operation, webhooks);
+        : unseenRuleFor(object, operation, webhooks, this.release);
       return source === undefined ? undefined : new UnseenRule(object.kind, source);
     }
     // A script could quote a Secret's values in an error, and none of these rules needs them.

@@ -1,6 +1,7 @@
 // The rules that Karmada has and that we cannot run: its bundled Lua, and interpreter webhooks.
 import { listAt, type Json } from '../../base/json.ts';
 import type { Operation } from '../../interpreter/rules.ts';
+import type { Release } from '../../karmada/api/releases.ts';
 import type { ObjectType } from '../../kube/kinds.ts';
 import { groupOf, type KubeObject } from '../../kube/objects.ts';
 
@@ -55,6 +56,7 @@ export function unseenRuleFor(
   type: ObjectType,
   operation: Operation,
   webhookConfigurations: readonly KubeObject[],
+  release: Release,
 ): string | undefined {
   const webhook = webhookConfigurations.find((configuration) =>
     listAt(configuration, 'webhooks')
@@ -62,5 +64,6 @@ export function unseenRuleFor(
       .some((rule) => serves(rule, type, operation)),
   );
   if (webhook) return `the webhook ${webhook.metadata.name}`;
+  if (release.unbundledKinds.includes(`${type.apiVersion} ${type.kind}`)) return undefined;
   return BUNDLED[type.apiVersion]?.[type.kind]?.includes(operation) ? 'its bundled Lua' : undefined;
 }

@@ -18,7 +18,7 @@ export async function assumedWorks(
   const renderings = template && (await renderAll(template, binding, state, interpreter));
   const clusters = [
     ...workTargetsOf(binding).map(({ name }) => name),
-    ...evictingClusters(binding),
+    ...evictingClusters(binding, interpreter.release),
   ];
   return new Map(
     clusters.map((cluster) => {

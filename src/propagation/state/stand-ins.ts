@@ -1,14 +1,14 @@
 // What a binding tells of a template, a policy or a Work that cannot be read.
 import { isWorkload, type Binding } from '../../karmada/api/binding.ts';
 import type { Policy } from '../../karmada/api/policy.ts';
+import { OLDEST_RELEASE } from '../../karmada/api/releases.ts';
 import { POLICIES } from '../../karmada/api/resources.ts';
 import type { Labels } from '../../kube/labels.ts';
 import { apiVersionOf } from '../../kube/objects.ts';
 import { defaultedPolicy } from '../admission/defaults.ts';
 import { claimOn, withClaimOf } from '../claim.ts';
 import { settingsOf } from '../refresh.ts';
-import { builtInRulesFor } from '../rules/built-in.ts';
-import { unseenRuleFor } from '../rules/unseen.ts';
+import { isSizedBy, SIZING } from '../rules/interpreter.ts';
 import type { Template } from '../templates.ts';
 import type { HeldWork, PropagationState } from './state.ts';
 import { isSameTarget } from '../../interpreter/customization.ts';
@@ -48,16 +48,12 @@ export function workSettingsOf({ spec }: Binding, cluster: string): HeldWork {
   };
 }
 
-/** Whether some rule that is not known here must have given the binding its replicas. */
+/** Whether, on some release, a rule that is not known here must have given the binding its replicas. */
 export function isUnexplained(binding: Binding, state: PropagationState): boolean {
   const { resource } = binding.spec;
-  if (!isWorkload(binding) || builtInRulesFor(resource).size) return false;
-  const customizations = [...state.customizations.values()].filter(({ target }) =>
-    isSameTarget(target, resource),
-  );
-  return (['InterpretReplica', 'InterpretComponent'] as const).every(
-    (operation) =>
-      !customizations.some(({ scripts }) => scripts.has(operation)) &&
-      !unseenRuleFor(resource, operation, state.webhooks),
+  if (!isWorkload(binding) || isSizedBy(OLDEST_RELEASE, resource, state.webhooks)) return false;
+  return ![...state.customizations.values()].some(
+    ({ target, scripts }) =>
+      isSameTarget(target, resource) && SIZING.some((operation) => scripts.has(operation)),
   );
 }

@@ -40,7 +40,7 @@ export interface PropagationState {
   overrides: ObjectMap<OverridePolicy>;
   customizations: Map<string, Customization>;
   webhooks: KubeObject[];
-  /** The kinds whose bindings have replicas, although no rule that is known here gives them any. */
+  /** The kinds whose bindings have replicas, although on some release no known rule gives them any. */
   unexplainedKinds: Set<string>;
   templates: ObjectMap<Template>;
   bindings: ObjectMap<Binding>;
