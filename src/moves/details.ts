@@ -10,6 +10,7 @@ import {
   type Workload,
 } from '../karmada/api/binding.ts';
 import { CUSTOMIZATIONS, VOLUME_CLAIMS } from '../karmada/api/resources.ts';
+import { NEWEST_VERSION, type KarmadaVersion } from '../karmada/api/version.ts';
 import type { Work } from '../karmada/api/work.ts';
 import { listIfPossible } from '../karmada/fleet/fleet.ts';
 import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
@@ -38,6 +39,7 @@ class DetailsReader {
   private readonly options: ObserverOptions;
   private readonly memberClaims: MemberClaimsReader;
   private readonly templateLists = new Map<string, Promise<Map<string, KubeObject>>>();
+  private version: Promise<KarmadaVersion | undefined> | undefined;
   private isOfMany = false;
   private customizations: Promise<KubeObject[]> | undefined;
 
@@ -77,7 +79,7 @@ class DetailsReader {
     const details: Details = {
       template,
       memberClaims: new Map(),
-      hasHealthRule: await this.hasRule(binding),
+      hasHealthRule: await this.hasRule(observation),
     };
     const detailed = { ...observation, details };
     details.claimBindings = this.claimBindings(detailed);
@@ -109,10 +111,15 @@ class DetailsReader {
     }
   }
 
-  private async hasRule(binding: Binding): Promise<boolean> {
-    if (hasHealthRule(binding, [])) return true;
-    this.customizations ??= listIfPossible(this.options.fleet, CUSTOMIZATIONS, undefined, () => {});
-    return hasHealthRule(binding, await this.customizations);
+  private async hasRule({ binding, clusterState }: Observation): Promise<boolean> {
+    const { fleet } = this.options;
+    const version =
+      clusterState?.karmadaVersion ??
+      (await (this.version ??= fleet.karmadaVersion())) ??
+      NEWEST_VERSION;
+    if (hasHealthRule(binding, [], version)) return true;
+    this.customizations ??= listIfPossible(fleet, CUSTOMIZATIONS, undefined, () => {});
+    return hasHealthRule(binding, await this.customizations, version);
   }
 
   /** A file may hold only some of the bindings. */

@@ -1,9 +1,10 @@
 // Whether Karmada can tell a kind's health. Without a rule, it calls every applied copy Healthy.
 import { textAt } from '../base/json.ts';
 import type { Binding } from '../karmada/api/binding.ts';
+import { releasesOf, type KarmadaVersion } from '../karmada/api/version.ts';
 import type { KubeObject } from '../kube/objects.ts';
 
-/** The kinds for which Karmada ships a rule. It applies each to that very apiVersion only. */
+/** The kinds for which the newest release ships a rule. It applies each to that very apiVersion only. */
 const BUNDLED: Record<string, string[]> = {
   v1: ['PersistentVolumeClaim', 'Pod', 'Service'],
   'apps/v1': ['DaemonSet', 'Deployment', 'ReplicaSet', 'StatefulSet'],
@@ -35,14 +36,20 @@ const BUNDLED: Record<string, string[]> = {
 export function hasHealthRule(
   { spec, status }: Binding,
   customizations: readonly KubeObject[],
+  version: KarmadaVersion,
 ): boolean {
   const { apiVersion, kind } = spec.resource;
+  const isBundled =
+    BUNDLED[apiVersion]?.includes(kind) === true &&
+    releasesOf(version).every(
+      ({ unbundledKinds }) => !unbundledKinds.includes(`${apiVersion} ${kind}`),
+    );
   const isCustomized = (each: KubeObject) =>
     textAt(each, 'spec', 'target', 'apiVersion') === apiVersion &&
     textAt(each, 'spec', 'target', 'kind') === kind &&
     textAt(each, 'spec', 'customizations', 'healthInterpretation', 'luaScript') !== undefined;
   return (
-    BUNDLED[apiVersion]?.includes(kind) === true ||
+    isBundled ||
     customizations.some(isCustomized) ||
     (status?.aggregatedStatus ?? []).some(({ health }) => health === 'Unhealthy')
   );

@@ -1,6 +1,9 @@
 // The model of `failover status`. Scripts rely on it: fields may be added, and never renamed.
-import { missingForFailover, reasonToLeaveAlone } from '../failover/controller/eligibility.ts';
-import type { Presence } from '../failover/controller/presence.ts';
+import {
+  missingForFailover,
+  reasonToLeaveAlone,
+  type ArmingFacts,
+} from '../failover/controller/eligibility.ts';
 import { evictionFrom, evictionsOf } from '../failover/protocol/eviction.ts';
 import { elapsed, TIMERS, toleration } from '../failover/protocol/timers.ts';
 import {
@@ -10,12 +13,10 @@ import {
   workloadOf,
 } from '../karmada/api/binding.ts';
 import { sortedTargets } from '../karmada/api/targets.ts';
-import type { KubeObject } from '../kube/objects.ts';
 import { describeClearedHolds, holdsOn } from '../moves/holds.ts';
 import { leftClaimsOf } from '../moves/left-claims.ts';
 import type { Observation } from '../moves/observation.ts';
 import { keptData, orphanedPins } from '../moves/pinning.ts';
-import type { ClusterState } from '../scheduler/cluster-state.ts';
 import { copiesOf, describeCopy, isDown, serves } from '../status/copy.ts';
 import { whyItStays } from '../status/down.ts';
 import type { TargetItem, WorkloadItem } from './move.ts';
@@ -100,24 +101,13 @@ function leftClaimItems(observation: Observation): FailoverStatusItem['leftClaim
   return [...byCluster].flatMap(([cluster, names]) => names.map((name) => ({ cluster, name })));
 }
 
-export interface ArmingFacts {
-  clusterState: ClusterState | undefined;
-  customizations: readonly KubeObject[];
-  controller: Presence;
-}
-
 export function failoverStatusItem(
   observation: Observation,
   facts: ArmingFacts,
 ): FailoverStatusItem {
   const { binding } = observation;
   const { namespace, name } = binding.metadata;
-  const missing = missingForFailover(
-    binding,
-    facts.clusterState,
-    facts.customizations,
-    facts.controller,
-  );
+  const missing = missingForFailover(binding, facts);
   const otherTasks = tasksOf(binding).filter(
     ({ fromCluster }) => !evictionFrom(binding, fromCluster),
   );

@@ -37,7 +37,9 @@ describe('armed', () => {
   });
 
   test('needs a controller that is running', () => {
-    const missing = (state) => missingForFailover(web, observe(web).clusterState, [], { state });
+    const { clusterState } = observe(web);
+    const facts = { karmadaVersion: clusterState.karmadaVersion, clusterState, customizations: [] };
+    const missing = (state) => missingForFailover(web, { ...facts, controller: { state } });
     assert.deepEqual([missing('Running'), missing('NotRunning')], [[], ['a running controller']]);
   });
 

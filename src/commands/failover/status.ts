@@ -14,6 +14,7 @@ import { withMemberClaims } from '../../moves/left-claims.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { observationsOf, withWorks } from '../../moves/observer.ts';
 import { orphanedPins } from '../../moves/pinning.ts';
+import { doubtAboutAge } from '../../propagation/candidates.ts';
 import { readClusterStateIfAllowed } from '../../scheduler/cluster-state.ts';
 import type { SchedulerModel } from '../../scheduler/model.ts';
 import { NodeCache, WATCHED_NODES_LIFETIME } from '../../scheduler/nodes/read-nodes.ts';
@@ -54,6 +55,8 @@ export const status = defineCommand({
     const selection = selectionFrom(args, flags, { defaultsToAll: true });
     const fleet = await openFleet(session, flags.snapshot, { isWatched: flags.watch });
     const model = await schedulerModelOf(fleet, flags);
+    const age = doubtAboutAge(model.karmadaVersion);
+    if (age) session.printer.remark(age);
     const lease = { namespace: flags.leaseNamespace, name: flags.leaseName ?? CONTROLLER_NAME };
     const nodes = new NodeCache(fleet, session.host.signal);
     let hasFailures = false;
@@ -100,8 +103,9 @@ async function readStatus(
     return shown;
   });
   const observations = await withMemberClaims(withKnownWorks, observer);
+  const { karmadaVersion } = model;
   const items = observations.map((each) =>
-    failoverStatusItem(each, { clusterState, customizations, controller }),
+    failoverStatusItem(each, { karmadaVersion, clusterState, customizations, controller }),
   );
   const failures = [
     ...(clusterState?.failures ?? []),

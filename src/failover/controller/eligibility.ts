@@ -1,6 +1,7 @@
 // Whether the controller would act on a workload that turned unhealthy, and if not, why.
 import { isWorkload, tasksOf, type Binding } from '../../karmada/api/binding.ts';
 import { OUR_PREFIX } from '../../karmada/api/resources.ts';
+import type { KarmadaVersion } from '../../karmada/api/version.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { copyIn, type Observation } from '../../moves/observation.ts';
 import { surgeOf } from '../../moves/surge/record.ts';
@@ -55,16 +56,22 @@ export function reasonToLeaveAlone(observation: Observation): string | undefined
 /** Scripts see this among what is missing. */
 export const NO_FALLBACK = 'anywhere to go';
 
+export interface ArmingFacts {
+  karmadaVersion: KarmadaVersion;
+  clusterState: ClusterState | undefined;
+  customizations: readonly KubeObject[];
+  controller: Presence;
+}
+
 /** All that a workload lacks to be armed. */
 export function missingForFailover(
   binding: Binding,
-  clusterState: ClusterState | undefined,
-  customizations: readonly KubeObject[],
-  controller: Presence,
+  { karmadaVersion, clusterState, customizations, controller }: ArmingFacts,
 ): string[] {
   const missing = [
     ...missingSettings(binding),
-    !hasHealthRule(binding, customizations) && `a health rule for ${binding.spec.resource.kind}`,
+    !hasHealthRule(binding, customizations, karmadaVersion) &&
+      `a health rule for ${binding.spec.resource.kind}`,
     clusterState !== undefined && !hasFallback(binding, clusterState) && NO_FALLBACK,
     holdsData(binding.spec.resource) && 'a kind that can move without losing data',
     controller.state === 'NotRunning' && 'a running controller',
