@@ -116,7 +116,7 @@ test('the controller does not evict to where estimators find no room', async (t)
   const options = { placement: BY_ROOM, spec: { ...FOUR_CORES, ...armed() } };
   const { namespace, bindings, via } = await fleetWith(t, [...ROOMY, ...TAKEN], options);
   await playKarmada(t, plane, namespace, { unhealthy: new Set(['web']) });
-  const controller = plane.start(`failover run -n ${namespace} --leader-elect=false`, {
+  const controller = plane.start(`failover run -n ${namespace} --lease-namespace ${namespace}`, {
     ...via,
     env: { KUBECTL_KARMADA_ESTIMATOR: 'true' },
   });

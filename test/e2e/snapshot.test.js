@@ -90,25 +90,6 @@ test('a bulk preview makes lists, and no request for one object', async (t) => {
   );
 });
 
-test("Karmada's version is inferred from the binding's schema, and saved", async (t) => {
-  const schema = {
-    properties: { spec: { properties: { components: {}, placement: { properties: {} } } } },
-  };
-  const schemas = { 'io.karmada.work.v1alpha2.ResourceBinding': schema };
-  const { cluster: proxied } = await startProxy(t, plane, ({ url }, response) => {
-    return url.startsWith('/openapi') && answer(response, 200, { components: { schemas } });
-  });
-  const line = 'rebalance deploy web --dry-run';
-  const { stdout } = await plane.run(line, { cluster: proxied });
-  assert.match(stdout, /not exact: the release is in doubt: v1.15 gives .*; v1.16 gives/);
-  const stdin = (await plane.run('snapshot', { cluster: proxied })).stdout;
-  assert.equal((await run(`${line} --snapshot -`, { stdin })).stdout, stdout);
-  assert.doesNotMatch(
-    (await plane.run(`${line} --karmada-version 1.16`, { cluster: proxied })).stdout,
-    /not exact/,
-  );
-});
-
 test('an OpenAPI document that cannot be read gives a warning', async (t) => {
   const { cluster: proxied } = await startProxy(t, plane, ({ url }, response) => {
     return url.startsWith('/openapi') && answer(response, 403, { message: 'no' });

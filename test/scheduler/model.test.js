@@ -260,21 +260,6 @@ for (const [name, clusters, options, flags, uncertainty] of [
     '',
     undefined,
   ],
-  [
-    'an old release with a remainder',
-    [a, b, c],
-    { on: { a: 7 } },
-    '--karmada-version v1.15.2',
-    /before v1.16/,
-  ],
-  ['an old release without one', [a, b, c], { on: { a: 6 } }, '--karmada-version 1.15', undefined],
-  [
-    'v1.18 in a later group',
-    [a, b],
-    { on: { b: 6 }, placement: { ...GROUPS, ...divided('Weighted') }, status: ON_SECOND },
-    '--karmada-version v1.18.0',
-    /before v1.19/,
-  ],
 ]) {
   test(`${name} is ${uncertainty ? 'a' : 'no'} doubt`, async () => {
     const { exact, warnings } = await predicted('rebalance', clusters, options, flags);

@@ -75,8 +75,9 @@ export function mismatchFinderFor(affinity: Affinity, release: Release): Mismatc
       if (!satisfies(member.labels, requirement)) return { by: 'labelSelector', requirement };
     }
     for (const requirement of fieldTerms) {
-      if (!satisfiesField(member, requirement, release))
+      if (!satisfiesField(member, requirement, release)) {
         return { by: 'fieldSelector', requirement };
+      }
     }
     return undefined;
   };

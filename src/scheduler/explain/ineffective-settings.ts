@@ -6,7 +6,7 @@ import { mismatchFinderFor } from '../../karmada/api/affinity.ts';
 import { isDivided, isWorkload, placedClusters, type Binding } from '../../karmada/api/binding.ts';
 import { describeTaint } from '../../karmada/api/cluster.ts';
 import { strategyOf, tolerates, type Placement } from '../../karmada/api/placement.ts';
-import { releasesOf } from '../../karmada/api/version.ts';
+import { NEWEST_VERSION, releasesOf } from '../../karmada/api/version.ts';
 import { fractionalBytes } from '../../kube/compute-resources.ts';
 import { isBuiltIn, podSpecOf } from '../../kube/kinds.ts';
 import { builtInRulesFor } from '../../propagation/rules/built-in.ts';
@@ -43,12 +43,13 @@ function ineffectiveWeights(
   placement: Placement,
   clusterState?: ClusterState,
 ): Finding[] {
+  const [release] = releasesOf(clusterState?.karmadaVersion ?? NEWEST_VERSION);
   const strategy = strategyOf(placement);
   const preference = placement.replicaScheduling?.weightPreference;
   const rules = preference?.staticWeightList ?? [];
   if (!isWorkload(binding)) {
     const { resource } = binding.spec;
-    const cause = builtInRulesFor(resource).size
+    const cause = builtInRulesFor(resource, release).size
       ? 'there are no replicas to divide'
       : `Karmada has no replica rule for ${resource.kind}, so there are no replicas to divide, and each cluster gets all of it`;
     const mend = isBuiltIn(resource)
@@ -64,7 +65,6 @@ function ineffectiveWeights(
     return [isSet && 'weightPreference: it counts only when the division is Weighted'];
   }
   if (!clusterState) return [];
-  const [release] = releasesOf(clusterState.karmadaVersion);
   return rules.map(({ targetCluster }, index) => {
     const matchesNone = [...clusterState.members.values()].every(
       mismatchFinderFor(targetCluster, release),
