@@ -78,11 +78,8 @@ export async function benchEstimator(plane) {
     const home = directoryWith({ config: plane.kubeconfig({ cluster: proxy.cluster }) });
     const preview = 'rebalance --all --dry-run -o json';
     const live = JSON.parse(await measure(`${preview} --estimator`, home)).items;
-    assert.equal(
-      live.filter(({ exact }) => exact).length,
-      WORKLOADS.length,
-      'a member was not read',
-    );
+    assert.equal(live.length, WORKLOADS.length);
+    for (const { exact, warnings } of live) assert.ok(exact, warnings.join('\n'));
     await measure('snapshot fleet.json.gz --estimator', home);
     const saved = JSON.parse(await measure(`${preview} --snapshot fleet.json.gz`, home)).items;
     assert.deepEqual(saved, live);

@@ -9,7 +9,7 @@ import { playKarmada } from '../support/karmada.js';
 import { playMembers } from '../support/members.js';
 import { needing, nodes, playNodes, pod } from '../support/nodes.js';
 import { armed, binding, BY_ROOM, deployment, sharesOf } from '../support/objects.js';
-import { startProxy } from '../support/proxy.js';
+import { answer, startProxy } from '../support/proxy.js';
 import { run } from '../support/run.js';
 
 const plane = sharedControlPlane({ members: ['member1', 'member2'] });
@@ -71,6 +71,21 @@ test('a member that cannot be read is in doubt, live and from the snapshot', asy
     itemIn(await run(`${PREVIEW} -n ${namespace} --snapshot fleet.json`, { cwd })),
     live,
   );
+});
+
+test('a list of Pods that expires midway is counted again from its start, and once', async (t) => {
+  const pods = ['a', 'b', 'c'].map((name) => pod('member2', 'node-0', { cpu: '4' }, { name }));
+  const play = playNodes([...ROOMY, ...nodes('member2', [24]), ...pods]);
+  let hasExpired = false;
+  const { cluster } = await startProxy(t, plane, (request, response) => {
+    if (hasExpired || !/pods\?.*continue=/.test(request.url)) return play(request, response);
+    hasExpired = true;
+    return answer(response, 410, { reason: 'Expired' });
+  });
+  const { namespace } = await fleetWith(t, []);
+  const { stdout } = await plane.run('why deploy/web --estimator', { namespace, cluster });
+  assert.ok(hasExpired);
+  assert.match(stdout, /member2 is eligible; room for 3 more/);
 });
 
 test('a Pod that an autoscaler reads too serves both from a snapshot', async (t) => {

@@ -5,7 +5,6 @@ import {
   binding,
   BY_ROOM,
   cluster,
-  divided,
   DUPLICATED,
   EVENLY,
   LONG_AGO,

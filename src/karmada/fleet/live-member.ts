@@ -8,13 +8,17 @@ import { describeSelector } from '../../kube/labels.ts';
 import { apiVersionOf, type ObjectKey, type RawObject, type Resource } from '../../kube/objects.ts';
 import { CLUSTERS } from '../api/resources.ts';
 import type { MemberGate } from './member-gate.ts';
-import { MemberFailure, type MemberReader, type MemberListOptions } from './member.ts';
+import { MemberFailure, type MemberReader, type MemberListOptions, type Tally } from './member.ts';
 import { isAbsent, toMemberFailure, type MemberRequest } from './proxy-errors.ts';
 
 /** For each request, so that a list may have any number of pages. */
 const TIME_LIMIT = 5000;
 /** A list that expires between pages is read again whole, in a single request. */
 const WHOLE_LIST_TIME_LIMIT = 120_000;
+/** Many members are tallied at once, and each page of Pods is megabytes. */
+const TALLIED_PAGE_SIZE = '200';
+/** A member that has answered is alive, and its pages share the network with all the others'. */
+const LATER_PAGE_TIME_LIMIT = 30_000;
 
 type Query = ApiRequest['query'];
 
@@ -23,7 +27,7 @@ class GatedClient extends Client {
   private readonly gate: MemberGate;
   private readonly route: string;
   private readonly signal: AbortSignal;
-  private timeLimit = TIME_LIMIT;
+  timeLimit = TIME_LIMIT;
 
   constructor({ name, transport, gate }: LiveMember, { group }: Resource, signal: AbortSignal) {
     super(transport, pathOf(CLUSTERS, { name }, 'proxy'));
@@ -57,20 +61,28 @@ export class LiveMember implements MemberReader {
     this.gate = gate;
   }
 
-  list(resource: Resource, options: MemberListOptions): Promise<RawObject[]> {
-    return this.listAs(resource, options, (object) => object);
+  list(resource: Resource, { namespace, labels, signal }: MemberListOptions): Promise<RawObject[]> {
+    return this.read({ verb: 'list', resource }, signal, (client) =>
+      client.list(resource, { namespace, labelSelector: describeSelector(labels) }),
+    );
   }
 
-  async listAs<T>(
-    resource: Resource,
-    { namespace, labels, fields, signal }: MemberListOptions,
-    convert: (object: RawObject) => T,
-  ): Promise<T[]> {
-    const options = { namespace, labelSelector: describeSelector(labels), fieldSelector: fields };
-    const { items } = await this.read({ verb: 'list', resource }, signal, (client) =>
-      client.listAs(resource, options, convert),
+  tally<T>(resource: Resource, tally: Tally<T>, signal: AbortSignal): Promise<T> {
+    const { fieldSelector, start, add } = tally;
+    const readAll = async (client: GatedClient) => {
+      const total = start();
+      await client.visit(resource, { fieldSelector }, TALLIED_PAGE_SIZE, (object) => {
+        client.timeLimit = LATER_PAGE_TIME_LIMIT;
+        add(total, object);
+      });
+      return total;
+    };
+    return this.read({ verb: 'list', resource }, signal, (client) =>
+      readAll(client).catch((error: unknown) => {
+        if (!isExpired(error)) throw error;
+        return readAll(client);
+      }),
     );
-    return items;
   }
 
   find(
@@ -127,7 +139,7 @@ export class LiveMember implements MemberReader {
   private async read<T>(
     request: MemberRequest,
     signal: AbortSignal,
-    send: (client: Client) => Promise<T>,
+    send: (client: GatedClient) => Promise<T>,
   ): Promise<T> {
     try {
       return await send(new GatedClient(this, request.resource, signal));

@@ -8,9 +8,16 @@ export interface MemberListOptions {
   /** Every namespace when absent. */
   namespace?: string;
   labels?: SelectorRequirement[];
-  /** A field selector. It only spares a server's traffic, and a snapshot ignores it. */
-  fields?: string;
   signal: AbortSignal;
+}
+
+/** Adds up a list that is too long to keep. */
+export interface Tally<T> {
+  /** It only spares a server's traffic, and a snapshot ignores it. */
+  fieldSelector?: string;
+  /** Called again if the list has to be read again. */
+  start: () => T;
+  add: (total: T, object: RawObject) => void;
 }
 
 /** A member's API, live or from a snapshot. A read that fails throws a MemberFailure. */
@@ -18,12 +25,8 @@ export interface MemberReader {
   readonly name: string;
   /** Every page of the list. A snapshot gives the objects that it holds, which may be none. */
   list(resource: Resource, options: MemberListOptions): Promise<RawObject[]>;
-  /** The same, converted page by page, so that the raw objects are never all in memory. */
-  listAs<T>(
-    resource: Resource,
-    options: MemberListOptions,
-    convert: (object: RawObject) => T,
-  ): Promise<T[]>;
+  /** Of every namespace. */
+  tally<T>(resource: Resource, tally: Tally<T>, signal: AbortSignal): Promise<T>;
   /** Undefined when the member has no such object. */
   find(
     resource: Resource,

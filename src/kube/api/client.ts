@@ -141,24 +141,35 @@ export class Client {
     convert: (object: RawObject) => T,
     limit: string | undefined,
   ) {
+    const items: T[] = [];
+    const resourceVersion = await this.visit(resource, options, limit, (object) => {
+      items.push(convert(object));
+    });
+    return { items, resourceVersion };
+  }
+
+  /** Shows each object to `see`, and keeps none. Gives the list's resourceVersion. */
+  async visit(
+    resource: Resource,
+    options: ListOptions,
+    limit: string | undefined,
+    see: (object: RawObject) => void,
+  ): Promise<string> {
     const { namespace, labelSelector, fieldSelector, signal } = options;
     const accept = options.metadataOnly ? METADATA_ONLY : undefined;
     const path = pathOf(resource, { namespace });
     const action = describeAction('list', resource, { namespace });
     const type = { apiVersion: apiVersionOf(resource), kind: resource.kind };
-    const items: T[] = [];
-    let page: Page | undefined;
-    do {
-      const query: ApiRequest['query'] = {
-        limit,
-        labelSelector,
-        fieldSelector,
-        continue: page?.metadata?.continue,
-      };
-      page = await this.call<Page>({ method: 'GET', path, query, accept, signal }, action);
-      for (const item of page.items ?? []) items.push(convert(Object.assign(item, type)));
-    } while (page.metadata?.continue);
-    return { items, resourceVersion: page.metadata?.resourceVersion ?? '' };
+    // In a function of its own, so that no page is kept while the next one is awaited.
+    const readPage = async (token: string | undefined) => {
+      const query = { limit, labelSelector, fieldSelector, continue: token };
+      const page = await this.call<Page>({ method: 'GET', path, query, accept, signal }, action);
+      for (const item of page.items ?? []) see(Object.assign(item, type));
+      return page.metadata;
+    };
+    let metadata = await readPage(undefined);
+    while (metadata?.continue) metadata = await readPage(metadata.continue);
+    return metadata?.resourceVersion ?? '';
   }
 
   /** The changes after a version, until the server ends the watch. An ERROR event is thrown. */

@@ -6,41 +6,41 @@ import { FROM_CLUSTER, writeFailure } from '../../karmada/fleet/snapshot/format.
 import { NODES, PODS } from '../../kube/core-resources.ts';
 import { typeOf } from '../../kube/kinds.ts';
 import { describeKey, type KubeObject, type Resource } from '../../kube/objects.ts';
-import { listNodesAndPods } from './read-nodes.ts';
+import { listNodes, tallyPods } from './read-nodes.ts';
+import type { Node, Pod } from './schemas.ts';
 
-async function captureMember(member: MemberReader, signal: AbortSignal, warn: Warn) {
-  const read = await catchFailure(listNodesAndPods(member, (pod) => pod, signal));
-  if (read instanceof Failure) {
-    warn(`the nodes of ${member.name} are not saved, so its room is in doubt: ${read.message}`);
-    // Under Pods, it would hide those that an autoscaler could read.
-    return [writeFailure(read, NODES, { member: member.name })];
-  }
-  const saved = (resource: Resource, object: Pick<KubeObject, 'metadata'>): KubeObject => ({
-    ...typeOf(resource),
-    ...object,
-    metadata: { ...object.metadata, annotations: { [FROM_CLUSTER]: member.name } },
-  });
-  return [
-    ...read.nodes.map((node) => saved(NODES, node)),
-    ...read.pods.map((pod) => saved(PODS, pod)),
-  ];
+async function captureMember(member: MemberReader, signal: AbortSignal): Promise<KubeObject[]> {
+  const annotations = { [FROM_CLUSTER]: member.name };
+  const saved = (resource: Resource, { metadata, spec, status }: Node | Pod) => {
+    const { apiVersion, kind } = typeOf(resource);
+    return { apiVersion, kind, metadata: { annotations, ...metadata }, spec, status };
+  };
+  const nodes = await listNodes(member, signal);
+  const add = (pods: KubeObject[], pod: Pod) => pods.push(saved(PODS, pod));
+  const pods = await tallyPods(member, { start: () => [], add }, signal);
+  return [...nodes.map((node) => saved(NODES, node)), ...pods];
 }
 
 export async function captureNodes(members: MemberReader[], signal: AbortSignal, warn: Warn) {
-  return (await Promise.all(members.map((member) => captureMember(member, signal, warn)))).flat();
+  const captures = members.map(async (member) => {
+    const objects = await catchFailure(captureMember(member, signal));
+    if (!(objects instanceof Failure)) return objects;
+    warn(`the nodes of ${member.name} are not saved, so its room is in doubt: ${objects.message}`);
+    // Under Pods, it would hide those that an autoscaler could read.
+    return [writeFailure(objects, NODES, { member: member.name })];
+  });
+  return (await Promise.all(captures)).flat();
 }
 
 /** A Pod that is saved for an autoscaler too becomes one object, with the fields of both. */
 export function withNodes(objects: KubeObject[], nodesAndPods: KubeObject[]): KubeObject[] {
   const keyOf = ({ kind, metadata }: KubeObject) =>
     `${metadata.annotations?.[FROM_CLUSTER]} ${kind} ${describeKey(metadata)}`;
-  const byKey = new Map(nodesAndPods.map((object) => [keyOf(object), object]));
-  const merged = objects.map((object) => {
+  const byKey = new Map(objects.map((object) => [keyOf(object), object]));
+  const others = nodesAndPods.filter((object) => {
     const twin = byKey.get(keyOf(object));
-    return twin
-      ? { ...object, spec: { ...mapAt(twin, 'spec'), ...mapAt(object, 'spec') } }
-      : object;
+    if (twin) Object.assign(twin, { spec: { ...mapAt(object, 'spec'), ...mapAt(twin, 'spec') } });
+    return !twin;
   });
-  const taken = new Set(objects.map(keyOf));
-  return merged.concat(nodesAndPods.filter((object) => !taken.has(keyOf(object))));
+  return objects.concat(others);
 }

@@ -11,8 +11,8 @@ export interface FreeNode {
   /** Only those that keep pods out. */
   taints: Taint[];
   /** Millicores or whole units. `pods` is the free slots. */
-  free: Map<string, number>;
-  allocatable: Map<string, number>;
+  free: Amounts;
+  allocatable: Amounts;
 }
 
 export interface MemberNodes {
@@ -24,14 +24,14 @@ export interface MemberNodes {
 /** By member. A failure is a member that could not be read. */
 export type FleetNodes = ReadonlyMap<string, MemberNodes | Failure>;
 
-export interface PodUse {
-  node: string;
-  amounts: [resource: string, amount: number][];
-}
+type Amounts = Map<string, number>;
+
+/** What the pods on each node have asked for. */
+export type UseByNode = Map<string, Amounts>;
 
 const CORDONED: Taint = { key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule' };
 
-function amountsOf(quantities: Record<string, string> = {}): PodUse['amounts'] {
+function amountsOf(quantities: Record<string, string> = {}): [string, number][] {
   return Object.entries(quantities).map(([name, text]) => [name, Number(amountOf(name, text))]);
 }
 
@@ -40,7 +40,7 @@ export function takesRoom({ spec, status }: Pod): boolean {
 }
 
 /** Unlike Kubernetes, Karmada counts a sidecar as any other init container. */
-export function useOf({ spec = {} }: Pod): PodUse {
+function useOf({ spec = {} }: Pod): Amounts {
   const used = new Map<string, number>();
   const combine = (quantities: Record<string, string> | undefined, by: typeof Math.max) => {
     for (const [name, amount] of amountsOf(quantities)) {
@@ -51,31 +51,30 @@ export function useOf({ spec = {} }: Pod): PodUse {
   for (const { resources } of spec.containers ?? []) combine(resources?.requests, add);
   for (const { resources } of spec.initContainers ?? []) combine(resources?.requests, Math.max);
   combine(spec.overhead, add);
-  used.set('pods', 1);
-  return { node: spec.nodeName ?? '', amounts: [...used] };
+  return used.set('pods', 1);
 }
 
-function emptyNode({ metadata, spec = {}, status }: Node): FreeNode {
+export function addUse(uses: UseByNode, pod: Pod): void {
+  const node = pod.spec?.nodeName ?? '';
+  const total = uses.get(node) ?? new Map<string, number>();
+  for (const [name, amount] of useOf(pod)) total.set(name, (total.get(name) ?? 0) + amount);
+  uses.set(node, total);
+}
+
+export function freeNodeOf({ metadata, spec = {}, status }: Node, uses: UseByNode): FreeNode {
   const taints = (spec.taints ?? []).filter(
     ({ effect }) => effect === 'NoSchedule' || effect === 'NoExecute',
   );
-  const allocatable = new Map(amountsOf(status?.allocatable));
+  const used = uses.get(metadata.name);
+  const allocatable = amountsOf(status?.allocatable);
+  const free = allocatable.map(
+    ([name, amount]) => [name, Math.max(amount - (used?.get(name) ?? 0), 0)] as const,
+  );
   return {
     name: metadata.name,
     labels: metadata.labels ?? {},
     taints: spec.unschedulable ? [...taints, CORDONED] : taints,
-    free: new Map(allocatable),
-    allocatable,
+    free: new Map(free),
+    allocatable: new Map(allocatable),
   };
-}
-
-export function freeNodesOf(nodes: readonly Node[], uses: readonly PodUse[]): FreeNode[] {
-  const byName = new Map(nodes.map((node) => [node.metadata.name, emptyNode(node)]));
-  for (const { node, amounts } of uses) {
-    const free = byName.get(node)?.free;
-    for (const [name, amount] of amounts) {
-      free?.set(name, Math.max((free.get(name) ?? 0) - amount, 0));
-    }
-  }
-  return [...byName.values()];
 }

@@ -1,56 +1,51 @@
-// Reads members' Nodes and Pods, side by side. Of each page of Pods, only their requests are kept.
+// Reads members' Nodes and Pods, side by side. Of the Pods, only sums by node are kept.
 import { catchFailure, Failure } from '../../base/errors.ts';
 import type { Cluster } from '../../karmada/api/cluster.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
 import type { MemberReader } from '../../karmada/fleet/member.ts';
 import { SnapshotFleet } from '../../karmada/fleet/snapshot/snapshot-fleet.ts';
 import { NODES, PODS } from '../../kube/core-resources.ts';
-import { partitionFailures, validate } from '../../kube/schema.ts';
+import type { RawObject } from '../../kube/objects.ts';
+import { validateOrThrow } from '../../kube/schema.ts';
 import type { ClusterState } from '../cluster-state.ts';
 import { amountOf } from '../estimate/capacity.ts';
 import type { SchedulerModel } from '../model.ts';
 import {
-  freeNodesOf,
+  addUse,
+  freeNodeOf,
   takesRoom,
-  useOf,
   type FleetNodes,
   type MemberNodes,
+  type UseByNode,
 } from './member-nodes.ts';
 import { nodeSchema, podSchema, type Node, type Pod } from './schemas.ts';
 
 const TAKING_ROOM = 'spec.nodeName!=,status.phase!=Succeeded,status.phase!=Failed';
 
-/** One malformed object spoils the count of its member. */
-function whole<T>(results: (T | Failure)[]): T[] {
-  const { objects, failures } = partitionFailures(results);
-  if (failures[0]) throw failures[0];
-  return objects;
+/** One malformed object spoils the count of its member, and so is thrown. */
+export function listNodes(member: MemberReader, signal: AbortSignal): Promise<Node[]> {
+  const add = (nodes: Node[], object: RawObject) => nodes.push(validateOrThrow(nodeSchema, object));
+  return member.tally(NODES, { start: () => [], add }, signal);
 }
 
-/** `keep` reduces each Pod that takes room. */
-export async function listNodesAndPods<T>(
+/** Of those that take room. */
+export function tallyPods<T>(
   member: MemberReader,
-  keep: (pod: Pod) => T,
+  { start, add }: { start: () => T; add: (total: T, pod: Pod) => void },
   signal: AbortSignal,
-) {
-  const nodes = whole<Node>(
-    await member.listAs(NODES, { signal }, (each) => validate(nodeSchema, each)),
-  );
-  const pods = await member.listAs(PODS, { fields: TAKING_ROOM, signal }, (object) => {
-    const pod = validate(podSchema, object);
-    if (pod instanceof Failure) return pod;
-    return takesRoom(pod) ? keep(pod) : undefined;
-  });
-  return { nodes, pods: whole<T | undefined>(pods).filter((each) => each !== undefined) };
+): Promise<T> {
+  const addObject = (total: T, object: RawObject) => {
+    const pod = validateOrThrow(podSchema, object);
+    if (takesRoom(pod)) add(total, pod);
+  };
+  return member.tally(PODS, { fieldSelector: TAKING_ROOM, start, add: addObject }, signal);
 }
 
 async function readMember(fleet: Fleet, cluster: Cluster, signal: AbortSignal) {
-  const { nodes, pods } = await listNodesAndPods(
-    fleet.member(cluster.metadata.name),
-    useOf,
-    signal,
-  );
-  const known: MemberNodes = { nodes: freeNodesOf(nodes, pods) };
+  const member = fleet.member(cluster.metadata.name);
+  const nodes = await listNodes(member, signal);
+  const uses = await tallyPods<UseByNode>(member, { start: () => new Map(), add: addUse }, signal);
+  const known: MemberNodes = { nodes: nodes.map((node) => freeNodeOf(node, uses)) };
   if (!(fleet instanceof SnapshotFleet) || fleet.savesNodes) return known;
 
   // Any other file may simply have left them out.
@@ -58,7 +53,7 @@ async function readMember(fleet: Fleet, cluster: Cluster, signal: AbortSignal) {
     throw new Failure('the snapshot has none of them; `snapshot --estimator` saves them');
   }
   const hasPods = amountOf('pods', cluster.status?.resourceSummary?.allocated?.pods) > 0;
-  const isPartial = hasPods && pods.length === 0;
+  const isPartial = hasPods && uses.size === 0;
   return isPartial ? { ...known, doubt: 'the snapshot has none of its Pods' } : known;
 }
 

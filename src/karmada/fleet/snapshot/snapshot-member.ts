@@ -1,7 +1,7 @@
 // A member as a snapshot holds it: the objects that were read from it, and the reads that failed.
 import { matches } from '../../../kube/labels.ts';
 import type { ObjectKey, RawObject, Resource } from '../../../kube/objects.ts';
-import type { MemberReader, MemberListOptions } from '../member.ts';
+import type { MemberReader, MemberListOptions, Tally } from '../member.ts';
 import { failureName, readFailure, SAVED_FAILURES } from './format.ts';
 
 type GroupKind = Pick<Resource, 'group' | 'kind'>;
@@ -26,8 +26,10 @@ export class SnapshotMember implements MemberReader {
       .filter(({ metadata }) => matches(metadata.labels ?? {}, labels));
   }
 
-  async listAs<T>(type: ScopedKind, options: MemberListOptions, convert: (object: RawObject) => T) {
-    return (await this.list(type, options)).map(convert);
+  async tally<T>(type: GroupKind, { start, add }: Tally<T>): Promise<T> {
+    const total = start();
+    for (const object of this.saved(type, undefined)) add(total, object);
+    return total;
   }
 
   async find(type: ScopedKind, { namespace, name }: ObjectKey): Promise<RawObject | undefined> {
