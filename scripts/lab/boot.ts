@@ -6,7 +6,7 @@ import { METRICS } from './kubelet/metrics.ts';
 import { STORAGE_CLASS } from './kubelet/volumes.ts';
 import type { Lab } from './lab.ts';
 import * as manifests from './manifests.ts';
-import { portsFrom } from './ports.ts';
+import { portsFrom, reach } from './ports.ts';
 import type { Component } from './state.ts';
 
 async function install(lab: Lab, crdFiles: string[]): Promise<void> {
@@ -30,6 +30,9 @@ async function install(lab: Lab, crdFiles: string[]): Promise<void> {
   for (const [index, member] of lab.members.entries()) {
     const metrics = manifests.apiService('metrics', METRICS, ports.metrics(index), ca);
     await lab.api(member).create(manifests.node(member), STORAGE_CLASS, ...metrics);
+    if (lab.settings.hasEstimators) {
+      await lab.api().create(manifests.estimatorService(member, ports.estimator(index)));
+    }
   }
 }
 
@@ -76,6 +79,12 @@ export async function boot(
   await waitFor('the Cluster API', () => karmada.get(manifests.CLUSTERS));
   await waitFor('the webhook', () => webhookAnswers(karmada));
   await waitFor('the kubelet', () => getFromAll(members, `/apis/${METRICS}`));
+  if (lab.settings.hasEstimators) {
+    const { estimator } = portsFrom(lab.settings.firstPort);
+    await waitFor('the estimators', () =>
+      Promise.all(members.map((_, index) => reach(estimator(index)))),
+    );
+  }
   for (const member of lab.members) {
     await karmada.create(...manifests.cluster(member, lab.api(member).endpoint));
   }

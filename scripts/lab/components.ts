@@ -14,6 +14,7 @@ export interface Plan {
   ports: Ports;
   members: string[];
   featureGates: string;
+  hasEstimators: boolean;
   controllerManagerFlags: Flags;
 }
 
@@ -105,6 +106,21 @@ function kubelet({ directory }: Plan): Component {
   return { name: 'kubelet', program: process.execPath, args };
 }
 
+function estimators({ directory, programs, ports, members, hasEstimators }: Plan): Component[] {
+  const program = programs.estimator;
+  if (!hasEstimators || !program) return [];
+  return members.map((member, index) => ({
+    ...component(`${member}-estimator`, program, {
+      kubeconfig: kubeconfigOf(directory, member),
+      'cluster-name': member,
+      'server-port': ports.estimator(index),
+      'metrics-bind-address': 0,
+      'health-probe-bind-address': 0,
+    }),
+    listensEverywhere: true,
+  }));
+}
+
 export type Stages = ReturnType<typeof stagesOf>;
 
 /** Each stage needs the one before it to be answering. */
@@ -138,13 +154,18 @@ export function stagesOf(plan: Plan) {
         'cert-dir': pkiFiles(directory).folder,
       }),
       kubelet(plan),
+      ...estimators(plan),
     ],
     controllers: [
       kubeControllerManager(plan, 'kube-controller-manager', 'karmada', CONTROL_PLANE_CONTROLLERS),
       ...members.map((member) =>
         kubeControllerManager(plan, `${member}-controller-manager`, member, MEMBER_CONTROLLERS),
       ),
-      component('scheduler', programs.scheduler, { ...karmadaFlags, 'leader-elect': false }),
+      component('scheduler', programs.scheduler, {
+        ...karmadaFlags,
+        'leader-elect': false,
+        'enable-scheduler-estimator': plan.hasEstimators,
+      }),
       component('controller-manager', programs.controllerManager, {
         ...karmadaFlags,
         'leader-elect': false,

@@ -5,6 +5,7 @@ import { Api } from './api.ts';
 import { adminEndpoint } from './credentials.ts';
 import { LabError, messageOf } from './errors.ts';
 import { nodeOf } from './manifests.ts';
+import { hasOnlyLoopback, NEEDS_OWN_NETWORK } from './network.ts';
 import { portsFrom } from './ports.ts';
 import { Processes } from './processes.ts';
 import { readSettings, type Component, type Settings } from './state.ts';
@@ -53,7 +54,9 @@ export class Lab {
 
   /** Returns at once, before the component is ready. */
   launch(name: string): void {
-    this.processes.start(this.component(name));
+    const component = this.component(name);
+    if (component.listensEverywhere && !hasOnlyLoopback()) throw new LabError(NEEDS_OWN_NETWORK);
+    this.processes.start(component);
   }
 
   /** If the component is a kube-apiserver, this waits until it is ready. */

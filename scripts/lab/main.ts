@@ -28,6 +28,11 @@ const UP_FLAGS = {
   controllers: { type: 'string', default: '*', describe: 'For karmada-controller-manager' },
   'graceful-eviction-timeout': { type: 'string', default: '10m', describe: 'Likewise' },
   'feature-gates': { type: 'string', default: DEFAULTS.featureGates },
+  estimators: {
+    type: 'boolean',
+    default: false,
+    describe: 'A scheduler estimator for each member',
+  },
   'pod-start-ms': { ...amount('--pod-start-ms'), default: String(DEFAULTS.podStartMs) },
 } as const;
 
@@ -73,6 +78,7 @@ async function run(args: string[]): Promise<void> {
         members: flags.members,
         featureGates: flags.featureGates,
         podStartMs: flags.podStartMs,
+        hasEstimators: flags.estimators,
         controllerManagerFlags: {
           controllers: flags.controllers,
           'graceful-eviction-timeout': flags.gracefulEvictionTimeout,

@@ -64,6 +64,16 @@ export function apiService(name: string, groupVersion: string, port: number, ca:
   ];
 }
 
+/** The scheduler asks this Service for its default port, and dials the target. */
+export function estimatorService(member: string, targetPort: number): Manifest {
+  return {
+    apiVersion: 'v1',
+    kind: 'Service',
+    metadata: { name: `karmada-scheduler-estimator-${member}`, namespace: 'karmada-system' },
+    spec: { type: 'ExternalName', externalName: HOST, ports: [{ port: 10352, targetPort }] },
+  };
+}
+
 export function webhookConfigurations(port: number, ca: string): Manifest[] {
   const webhook = (verb: string, [group, kind, operations = ['CREATE', 'UPDATE']]: Hook) => ({
     name: `${kind.toLowerCase()}.karmada.io`,

@@ -1,7 +1,7 @@
 // Gives each lab a block of free ports on loopback.
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer, type Server } from 'node:net';
+import { connect, createServer, type Server } from 'node:net';
 import { LabError } from './errors.ts';
 
 export const HOST = '127.0.0.1';
@@ -10,8 +10,8 @@ export const MAX_MEMBERS = 9;
 // The blocks lie below the ports that Linux gives to outgoing connections, one of which could
 // otherwise take the port of a stopped component.
 const FIRST_PORT = 20_000;
-const BLOCK_SIZE = 30;
-const BLOCKS = 400;
+const BLOCK_SIZE = 40;
+const BLOCKS = 300;
 
 export type Ports = ReturnType<typeof portsFrom>;
 
@@ -24,6 +24,7 @@ export function portsFrom(first: number) {
     webhook: first + 5,
     member: (index: number) => first + 10 + index,
     metrics: (index: number) => first + 20 + index,
+    estimator: (index: number) => first + 30 + index,
   };
 }
 
@@ -33,6 +34,13 @@ async function listen(port: number): Promise<Server | undefined> {
     () => server,
     () => undefined,
   );
+}
+
+/** Rejects unless something listens there. */
+export async function reach(port: number): Promise<void> {
+  const socket = connect(port, HOST);
+  await once(socket, 'connect');
+  socket.destroy();
 }
 
 async function areFree(first: number, count: number): Promise<boolean> {

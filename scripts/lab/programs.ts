@@ -27,8 +27,12 @@ function isProgram(file: string): boolean {
   }
 }
 
+function optionalProgram(folder: string, name: string): string | undefined {
+  return [`karmada-${name}`, name].map((base) => path.join(folder, base)).find(isProgram);
+}
+
 function karmadaProgram(folder: string, name: string): string {
-  const file = [`karmada-${name}`, name].map((base) => path.join(folder, base)).find(isProgram);
+  const file = optionalProgram(folder, name);
   if (!file) throw new LabError(`KARMADA_BIN (${folder}) has no program karmada-${name}`);
   return file;
 }
@@ -64,6 +68,7 @@ export function findPrograms(env: NodeJS.ProcessEnv) {
     webhook: karmadaProgram(bin, 'webhook'),
     scheduler: karmadaProgram(bin, 'scheduler'),
     controllerManager: karmadaProgram(bin, 'controller-manager'),
+    estimator: optionalProgram(bin, 'scheduler-estimator'),
     crdFiles: crdFiles(folderIn(env, 'KARMADA_CRDS', "Karmada's CRDs")),
   };
   // These come last, because looking for them may install them.

@@ -18,12 +18,15 @@ export interface Component {
   name: string;
   program: string;
   args: string[];
+  /** Set for a program that has no flag for its address. */
+  listensEverywhere?: boolean;
 }
 
 export interface Settings {
   firstPort: number;
   members: string[];
   podStartMs: number;
+  hasEstimators: boolean;
   /** In the order in which they start. */
   components: Component[];
 }

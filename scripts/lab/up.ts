@@ -6,8 +6,9 @@ import { stagesOf, type Flags } from './components.ts';
 import { kubeconfigOf, writeCredentials, writeKubeconfig } from './credentials.ts';
 import { LabError } from './errors.ts';
 import { Lab } from './lab.ts';
+import { hasOnlyLoopback, NEEDS_OWN_NETWORK } from './network.ts';
 import { MAX_MEMBERS, portsFrom, reservePorts } from './ports.ts';
-import { findPrograms } from './programs.ts';
+import { findPrograms, type Programs } from './programs.ts';
 import { holdsLab, resetState } from './state.ts';
 
 export interface LabOptions {
@@ -16,6 +17,8 @@ export interface LabOptions {
   /** For karmada-controller-manager, without the leading dashes. */
   controllerManagerFlags?: Flags;
   podStartMs?: number;
+  /** Runs karmada-scheduler-estimator for each member. */
+  hasEstimators?: boolean;
   onProgress?: (what: string) => void;
 }
 
@@ -26,6 +29,11 @@ function memberNames(count: number): string[] {
     throw new LabError(`a lab has 1 to ${MAX_MEMBERS} members`);
   }
   return Array.from({ length: count }, (_, index) => `member${index + 1}`);
+}
+
+export function obstacleToEstimators({ estimator }: Programs): string | undefined {
+  if (!estimator) return 'KARMADA_BIN has no program karmada-scheduler-estimator';
+  return hasOnlyLoopback() ? undefined : NEEDS_OWN_NETWORK;
 }
 
 function writeKubeconfigs(lab: Lab): void {
@@ -41,9 +49,16 @@ function writeKubeconfigs(lab: Lab): void {
 /** If it fails, it leaves the logs and no process. */
 export async function up(folder: string, options: LabOptions = {}): Promise<Lab> {
   const directory = path.resolve(folder);
-  const { featureGates, podStartMs, members: count } = { ...DEFAULTS, ...options };
+  const {
+    featureGates,
+    podStartMs,
+    members: count,
+    hasEstimators = false,
+  } = { ...DEFAULTS, ...options };
   const members = memberNames(count);
   const programs = findPrograms(process.env);
+  const obstacle = hasEstimators && obstacleToEstimators(programs);
+  if (obstacle) throw new LabError(obstacle);
   if (holdsLab(directory) && new Lab(directory).status().some(({ isRunning }) => isRunning)) {
     throw new LabError(`the lab in ${directory} is up; run \`npm run lab -- down\` first`);
   }
@@ -56,11 +71,12 @@ export async function up(folder: string, options: LabOptions = {}): Promise<Lab>
       programs,
       members,
       featureGates,
+      hasEstimators,
       ports: portsFrom(first),
       controllerManagerFlags: options.controllerManagerFlags ?? {},
     });
     const components = Object.values(stages).flat();
-    resetState(directory, { firstPort: first, members, podStartMs, components });
+    resetState(directory, { firstPort: first, members, podStartMs, hasEstimators, components });
     writeCredentials(directory);
     lab = new Lab(directory);
     writeKubeconfigs(lab);
