@@ -3,13 +3,14 @@ import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from './support/eventually.js';
 import { isObserved } from './support/objects.js';
+import { RETURNING_REBALANCE as REBALANCE } from './support/release.js';
 import { Stage } from './support/stage.js';
 import * as S from './support/surges.js';
 import * as W from './support/workloads.js';
 
 const { REPLICAS, abandon, groupOf, surgeOf, untilClosed } = S;
 const { CONFIG, configMap, deployment } = W;
-const SURGE = 'rebalance deployment web --surge';
+const SURGE = `${REBALANCE} deployment web --surge`;
 const PATIENT = `${SURGE} --timeout 2m`;
 const DEADLINE_SECONDS = 20;
 
@@ -51,7 +52,7 @@ function moves(scenario, move) {
   scenario(`${name}-plain`, `control: a plain ${name} move dips`, async ({ site, user, note }) => {
     await begin(site, move);
     const seen = site.follow('web');
-    const { output } = await user.succeeds('rebalance deployment web');
+    const { output } = await user.succeeds(`${REBALANCE} deployment web`);
     await site.untilRuns('web', after);
     note(`ready pods: lowest ${seen.lowest}, highest ${seen.highest}`);
     assert.ok(seen.lowest < REPLICAS);
@@ -175,7 +176,7 @@ function exceptions(scenario) {
       site.startOnBackup(deployment('web', 1)),
     ]);
     const isUntouched = await site.remember('member2', 'tally', 'solo');
-    await user.succeeds('rebalance --all --yes --surge --timeout 2m', 'tally', 'solo');
+    await user.succeeds(`${REBALANCE} --all --yes --surge --timeout 2m`, 'tally', 'solo');
     await site.untilRuns('web', { member1: 1 });
     await isUntouched();
     for (const name of ['tally', 'solo']) assert.deepEqual(site.counts(name), { member2: 1 });

@@ -21,6 +21,14 @@ export function deployment(name, replicas, ...mounts) {
   return object('apps/v1', 'Deployment', name, { spec });
 }
 
+/** `pod` is a pod spec, with `requests` for those of its one container. */
+export function deploymentOf(name, replicas, { requests, ...pod }) {
+  const containers = [{ name: 'app', image: 'app:1', resources: { requests } }];
+  const template = podTemplate(name, { containers, ...pod });
+  const spec = { ...replicatedSpec(name, replicas), template };
+  return object('apps/v1', 'Deployment', name, { spec });
+}
+
 export function statefulSet(name, replicas, persistentVolumeClaimRetentionPolicy) {
   const spec = {
     ...replicatedSpec(name, replicas),
@@ -37,16 +45,18 @@ export function job(name, pods = 1) {
   return object('batch/v1', 'Job', name, { spec });
 }
 
-const WEIGHTED = { replicaSchedulingType: 'Divided', replicaDivisionPreference: 'Weighted' };
+export const WEIGHTED = { replicaSchedulingType: 'Divided', replicaDivisionPreference: 'Weighted' };
+export const DYNAMIC = { ...WEIGHTED, weightPreference: { dynamicWeight: 'AvailableReplicas' } };
+export const AGGREGATED = { ...WEIGHTED, replicaDivisionPreference: 'Aggregated' };
+export const DUPLICATED = { replicaSchedulingType: 'Duplicated' };
 
 function among(clusterNames, replicaScheduling) {
   return { clusterAffinity: { clusterNames }, replicaScheduling };
 }
 
 export const evenly = (...members) => among(members, WEIGHTED);
-export const duplicated = (...members) => among(members, { replicaSchedulingType: 'Duplicated' });
-export const aggregated = (...members) =>
-  among(members, { ...WEIGHTED, replicaDivisionPreference: 'Aggregated' });
+export const duplicated = (...members) => among(members, DUPLICATED);
+export const aggregated = (...members) => among(members, AGGREGATED);
 
 /** An affinity group for each member, which bears its name. */
 export function preferring(...members) {
