@@ -25,8 +25,11 @@ export interface TriggerOptions {
   warn: Warn;
 }
 
-const STILL_ARMED =
-  'the trigger stays on the binding, so Karmada will rebalance it as soon as it can';
+function stillArmed({ at }: Triggered, { spec }: Binding): string {
+  const hasArrived = Date.parse(spec.rescheduleTriggeredAt ?? '') >= Date.parse(at);
+  const request = hasArrived ? 'the trigger stays on the binding' : 'the WorkloadRebalancer stays';
+  return `${request}, so Karmada will rebalance it as soon as it can`;
+}
 
 /** Asks for a fresh scheduling, unless an earlier request is still waiting for the scheduler. */
 export async function trigger(
@@ -90,7 +93,9 @@ export function awaitScheduling(
   let latest = triggered.binding;
   const failure = (problem: string) => {
     const reason = schedulerSays(latest) ?? 'the scheduler has not answered';
-    return new Failure(`${workload} ${problem}: ${reason}`, { hint: STILL_ARMED });
+    return new Failure(`${workload} ${problem}: ${reason}`, {
+      hint: stillArmed(triggered, latest),
+    });
   };
   const nextStep = (current: Binding): Step<never> => {
     latest = current;

@@ -71,3 +71,15 @@ export function runPass(
   }
   return { attempts, decisive: attempts.find(({ targets }) => targets) ?? first };
 }
+
+/** The first group's error stands, although a later group's is often the one to mend. */
+export function failureOf({
+  attempts,
+  decisive: { failure },
+}: Pass): SchedulingFailure | undefined {
+  if (!failure) return undefined;
+  const later = attempts
+    .slice(1)
+    .map((each) => `in the group "${each.request.group?.affinityName}", ${each.failure?.message}`);
+  return { ...failure, message: [failure.message, ...later].join('; ') };
+}

@@ -8,7 +8,7 @@ import { rank } from './candidates.ts';
 import type { ClusterState } from './cluster-state.ts';
 import type { SchedulingFailure } from './failure.ts';
 import type { Members } from './members.ts';
-import { runPass, type Pass } from './pass.ts';
+import { failureOf, runPass, type Pass } from './pass.ts';
 import { passedOverClusters, type PassedOver } from './passed-over.ts';
 import {
   hasPolicyChanged,
@@ -131,7 +131,7 @@ function converge(
       isFresh ||
       standingReason(binding, placement, after, members, scheduler.release) !== undefined;
     if (!runsAgain || isSamePlacement(before, after) || passes.length === MAX_PASSES) {
-      return { after, failure, passes };
+      return { after, failure: failureOf(pass), passes };
     }
   }
 }

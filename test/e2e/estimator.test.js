@@ -127,10 +127,10 @@ test('status reads no nodes while the scheduler has settled', async (t) => {
   assert.equal(readings(), 0);
 });
 
-test('the controller does not evict to where estimators find no room', async (t) => {
+async function controllerOver(t, objects) {
   const options = { placement: BY_ROOM, spec: { ...FOUR_CORES, ...armed() } };
-  const { namespace, bindings, via } = await fleetWith(t, [...ROOMY, ...TAKEN], options);
-  await playKarmada(t, plane, namespace, { unhealthy: new Set(['web']) });
+  const { namespace, bindings, via } = await fleetWith(t, objects, options);
+  await playKarmada(t, plane, namespace, { unhealthy: new Set(['web@member1']) });
   const controller = plane.start(`failover run -n ${namespace} --lease-namespace ${namespace}`, {
     ...via,
     env: { KUBECTL_KARMADA_ESTIMATOR: 'true' },
@@ -139,6 +139,17 @@ test('the controller does not evict to where estimators find no room', async (t)
     controller.interrupt();
     return controller.done;
   });
+  return { controller, web: bindings[0] };
+}
+
+test('the controller does not evict to where estimators find no room', async (t) => {
+  const { controller, web } = await controllerOver(t, [...ROOMY, ...TAKEN]);
   await controller.sees(/NowhereToRun: .*room for 0 of 6/);
-  assert.equal((await plane.get(bindings[0])).spec.gracefulEvictionTasks, undefined);
+  assert.equal((await plane.get(web)).spec.gracefulEvictionTasks, undefined);
+});
+
+test('the controller says which nodes it cannot read, once, and still evicts', async (t) => {
+  const { controller } = await controllerOver(t, ROOMY);
+  await controller.sees(/evicting from member1/);
+  assert.equal(controller.output().match(/the nodes of member2 cannot be read/g).length, 1);
 });

@@ -77,6 +77,19 @@ for (const [inMember, spec, limit] of LIMITS) {
   });
 }
 
+test("a fallback group's lack of room is named, although the first group's error stands", async () => {
+  const clusterAffinities = ['a', 'b'].map((name) => ({
+    affinityName: name,
+    clusterNames: [name],
+  }));
+  const placement = { ...BY_ROOM, clusterAffinities };
+  const fleet = [...BOTH, ...FRAGMENTED, web(undefined, { placement })];
+  const [item] = await itemsOf('failover evict deploy/web --cluster a --estimator', fleet);
+  assert.match(item.unschedulable, /^no cluster fits.*; in the group "b", .*room for 0 of 4/);
+  const { stdout } = await onFleet('why deploy/web --estimator', fleet);
+  assert.match(stdout, /b is in the group "b", .*31 cores are free, but no node has 4/);
+});
+
 test('a member whose nodes are not in the file is not taken as empty', async () => {
   const { shares, exact, said } = await rebalanced('--estimator', [...BOTH, web()]);
   assert.deepEqual([shares, exact], [{ a: 2, b: 2 }, false]);

@@ -1,4 +1,5 @@
 // The failover controller: watches bindings, and carries out what decide.ts says of each.
+import { Failure } from '../../base/errors.ts';
 import type { Runtime } from '../../controller/runtime.ts';
 import { withAnnotations } from '../../karmada/api/binding-edits.ts';
 import { isPlacedOn, keyOf, resourceOf, taskFor, type Binding } from '../../karmada/api/binding.ts';
@@ -38,6 +39,7 @@ export class FailoverController {
   private readonly bindings: BindingCache;
   private readonly clusterState: () => ClusterState;
   private readonly nodes: NodeCache;
+  private readonly unreadMembers = new Set<string>();
   private readonly steps: ReturnType<Runtime['counter']>;
   /** In a dry run, the timers that would be on each binding. */
   private readonly unwrittenTimers = new Map<string, Record<string, string | null>>();
@@ -100,11 +102,24 @@ export class FailoverController {
     }
   }
 
+  /** Nobody sees a controller's previews, so the log says, once, whose room is in doubt. */
+  private async withNodes(): Promise<ClusterState> {
+    const clusterState = await this.nodes.addRecent(this.clusterState(), NODES_LIFETIME);
+    for (const [member, nodes] of clusterState.nodes ?? []) {
+      if (!(nodes instanceof Failure)) this.unreadMembers.delete(member);
+      else if (!this.unreadMembers.has(member)) {
+        this.unreadMembers.add(member);
+        const message = `the nodes of ${member} cannot be read, so an eviction may find no room there: ${nodes.message}`;
+        this.runtime.options.log('warning', message);
+      }
+    }
+    return clusterState;
+  }
+
   /** Manifests and members are read only for a workload that is about to move. */
   private async decideOn(key: string, stored: Binding): Promise<Decision> {
     const { fleet, bindings: index, runtime } = this;
-    const withNodes = () => this.nodes.addRecent(this.clusterState(), NODES_LIFETIME);
-    const clusterState = isStuck(stored) ? await withNodes() : this.clusterState();
+    const clusterState = isStuck(stored) ? await this.withNodes() : this.clusterState();
     const known = observationOf(stored, index, clusterState, fleet.serverTime());
     const timed = runtime.options.dryRun ? this.withUnwrittenTimers(key, known) : known;
     const [observation = timed] = await withWorks(fleet, [timed], worksNeeded);
@@ -119,7 +134,7 @@ export class FailoverController {
       observer,
       () => decision.considers,
     );
-    await withNodes();
+    await this.withNodes();
     // The clusters may have changed while the members were read.
     const latest = this.nodes.addLatest(this.clusterState());
     return decide({ ...detailed, clusterState: latest }, options());

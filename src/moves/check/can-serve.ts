@@ -63,12 +63,14 @@ function immutableField({ binding, observation }: Plan, change: Change): Obstacl
   };
 }
 
-/** Nodes that were read only for the scheduler's estimators refuse nothing. */
 function lackOfNodes(plan: Plan, change: Change): Obstacle | undefined {
   const shortage = nodeShortageOf(plan, change);
   if (!shortage) return undefined;
   const { problem, fits } = shortage;
-  const isChecked = plan.observation.clusterState?.checksNodes === true;
+  // Nodes that were read only for estimators refuse nothing, unless the old copy goes first, and
+  // the scheduler may then find no room.
+  const mayStrand = fits === undefined && plan.eviction?.isDirect === true && plan.dependsOnRoom;
+  const isChecked = plan.observation.clusterState?.checksNodes === true || mayStrand;
   if (!isChecked && fits === undefined) return undefined;
   return {
     cluster: change.name,

@@ -86,6 +86,13 @@ function limitOf({ limit, isModelled, isByNodes }: Estimate): string {
   return isModelled ? `${limit}, by resource models` : limit;
 }
 
+function roomIn(member: Member, request: ScheduleRequest) {
+  if (request.replicas === 0) return undefined;
+  const estimate = maxAvailableReplicas(member, request);
+  const explanation = estimate.explanation ?? estimate.uncertainty;
+  return { room: estimate.replicas, limitedBy: limitOf(estimate), explanation };
+}
+
 function fateOf(group: AffinityGroup, { attempts, decisive }: Pass): string {
   const attempt = attempts.find(({ request }) => request.group === group);
   if (attempt) return attempt.failure ? 'fails' : 'is used';
@@ -115,6 +122,8 @@ function clusterVerdict({ member, exclusion, tier }: FilterResult, pass: Pass): 
       eligible: false,
       selected: false,
       verdict: elsewhere ?? describeExclusion(exclusion),
+      // It is where the workload would fall back to.
+      ...(elsewhere && request.model.hasEstimators && roomIn(member, request)),
     };
   }
 
@@ -127,17 +136,8 @@ function clusterVerdict({ member, exclusion, tier }: FilterResult, pass: Pass): 
       'and a taint does not remove what it holds',
     !member.isReady && 'although it is not Ready',
   ];
-  const room = request.replicas > 0 ? maxAvailableReplicas(member, request) : undefined;
   const verdict = notes.filter(Boolean).join(', ');
-  return {
-    ...about,
-    eligible: true,
-    selected,
-    verdict,
-    room: room?.replicas,
-    limitedBy: room && limitOf(room),
-    explanation: room?.explanation ?? room?.uncertainty,
-  };
+  return { ...about, eligible: true, selected, verdict, ...roomIn(member, request) };
 }
 
 function spreadSteps({ request, selection }: Attempt): string[] {

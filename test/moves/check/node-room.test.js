@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { itemsOf, onFleet } from '../../support/fleet.js';
 import { needing, nodes } from '../../support/nodes.js';
+import { BY_ROOM } from '../../support/objects.js';
 import {
   among,
   DEAD,
@@ -73,6 +74,13 @@ test('nodes that are not known stop only a move that cannot wait to find out', a
     ['NoNodeFits', 'NoNodeFits', undefined, undefined],
   );
   for (const { said } of outcomes) assert.match(said, /the nodes of b are not known/);
+});
+
+test('with estimators, a serving copy is not purged first while the room elsewhere is unknown', async () => {
+  const line = 'failover evict deploy/web --cluster a --estimator';
+  const placement = among(['a', 'b'], BY_ROOM);
+  assert.equal((await previewOf(line, [web({ placement, spec: DIRECTLY })])).reason, 'NoNodeFits');
+  assert.equal((await previewOf(line, [web({ placement })])).reason, undefined);
 });
 
 test('a restore is refused', async () => {
