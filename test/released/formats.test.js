@@ -84,3 +84,20 @@ test('a restore reads the recorded placement and group, and the saved Works', as
     ],
   );
 });
+
+test("a snapshot's release, estimators, Nodes and unread member are understood", async () => {
+  const source = '-n shop --snapshot fleet-4.yaml.gz';
+  const [{ clusters }] = await itemsOf('why deploy/web', source);
+  assert.deepEqual(
+    clusters.map(({ room }) => room),
+    [2, 0, 5],
+  );
+  const [{ exact, warnings }] = await itemsOf('rebalance deploy/web', source);
+  assert.equal(exact, false);
+  assert.match(warnings.at(-1), /the nodes of member3 are not known: .*connection refused/);
+
+  const { stdout } = await run(`why deploy/web ${source}`, { cwd: import.meta.dirname });
+  assert.match(stdout, /member2 .*unschedulable/);
+  const version = await run('version --snapshot fleet-4.yaml.gz', { cwd: import.meta.dirname });
+  assert.match(version.stdout, /^control plane: v1\.18, /m);
+});
