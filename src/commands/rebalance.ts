@@ -11,6 +11,7 @@ import type { Consent, Plan } from '../moves/plan.ts';
 import { planAll } from '../moves/planner.ts';
 import { splitIntoWaves } from '../moves/waves.ts';
 import { rebalanceAction, rebalanceOperation } from '../rebalance/action.ts';
+import { mayClearGroup } from '../rebalance/first-group.ts';
 import { Journal, runIdOf } from '../rebalance/journal.ts';
 import { asSurge } from '../rebalance/plan.ts';
 import { trigger } from '../rebalance/reschedule.ts';
@@ -152,8 +153,9 @@ async function preview(run: Run, flags: Flags, session: Session): Promise<number
   await printPlan(moves, flags, session);
   if (live && flags.dryRun === 'server') {
     const options = { ...live.options, journal: undefined, dryRun: true };
-    for (const { binding } of moves.filter(isRunnable)) {
-      await trigger(binding, options, { approve() {}, onWait() {} });
+    for (const { binding, observation } of moves.filter(isRunnable)) {
+      const approve = () => ({ mayClearGroup: mayClearGroup(observation) });
+      await trigger(binding, options, { approve, onWait() {} });
     }
   }
   const wouldMove = moves.some((move) => move.skipped === undefined && changesPlacement(move));

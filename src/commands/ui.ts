@@ -9,7 +9,12 @@ import { line, toned } from '../terminal/lines.ts';
 import { FAILOVER_COMMANDS } from './failover/index.ts';
 import { rebalance } from './rebalance.ts';
 import { openFleet } from './shared/fleet.ts';
-import { MODEL_FLAGS, schedulerModelOf, type SchedulerFlags } from './shared/model-flags.ts';
+import {
+  checkNodesFlag,
+  MODEL_FLAGS,
+  schedulerModelOf,
+  type SchedulerFlags,
+} from './shared/model-flags.ts';
 
 export const ui = defineCommand({
   name: 'ui',
@@ -26,6 +31,7 @@ export const ui = defineCommand({
   flags: {
     allNamespaces: allNamespacesFlag,
     readOnly: flag.boolean({ describe: 'Offer no actions.' }),
+    checkNodes: checkNodesFlag,
     ...MODEL_FLAGS,
   },
   maxArgs: 0,
@@ -39,14 +45,14 @@ export const ui = defineCommand({
     }
     const fleet = await openFleet(session, flags.snapshot);
     const { browse } = await import('../dashboard/browse.ts');
-    const { karmadaVersion, estimator, featureGates } = flags;
+    const { karmadaVersion, estimator, featureGates, checkNodes } = flags;
     await browse(terminal, {
       fleet,
       model: await schedulerModelOf(fleet, flags),
       namespace: flags.allNamespaces ? undefined : fleet.namespace,
       isReadOnly: flags.readOnly || flags.snapshot.length > 0,
       run: (commandLines) =>
-        runCommands(commandLines, { karmadaVersion, estimator, featureGates }, session),
+        runCommands(commandLines, { karmadaVersion, estimator, featureGates, checkNodes }, session),
     });
     return EXIT.success;
   },

@@ -21,6 +21,7 @@ import { hasHealthRule } from '../status/health-rules.ts';
 import { MemberClaimsReader } from './member-claims.ts';
 import { manifestFor, type Details, type Observation } from './observation.ts';
 import type { ObserverOptions } from './observer.ts';
+import { OverriddenRequirementsReader } from './overridden-requirements.ts';
 import { mountedClaims } from './volumes.ts';
 
 const REQUESTS_AT_ONCE = 16;
@@ -38,6 +39,7 @@ const byName = (objects: KubeObject[]) =>
 class DetailsReader {
   private readonly options: ObserverOptions;
   private readonly memberClaims: MemberClaimsReader;
+  private readonly requirements: OverriddenRequirementsReader;
   private readonly templateLists = new Map<string, Promise<Map<string, KubeObject>>>();
   private version: Promise<KarmadaVersion | undefined> | undefined;
   private isOfMany = false;
@@ -46,6 +48,7 @@ class DetailsReader {
   constructor(options: ObserverOptions) {
     this.options = options;
     this.memberClaims = new MemberClaimsReader(options);
+    this.requirements = new OverriddenRequirementsReader(options);
   }
 
   async read(requests: readonly DetailsRequest[]): Promise<Observation[]> {
@@ -80,6 +83,9 @@ class DetailsReader {
       template,
       memberClaims: new Map(),
       hasHealthRule: await this.hasRule(observation),
+      requirements: await this.requirements.read(observation, clusters, () =>
+        this.templateIfAllowed(binding),
+      ),
     };
     const detailed = { ...observation, details };
     details.claimBindings = this.claimBindings(detailed);

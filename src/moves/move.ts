@@ -33,6 +33,8 @@ export interface Move {
   binding: Binding;
   before: Target[];
   after: Target[];
+  /** Bounds on where else it may go, when the prediction is not exact. */
+  alternatives?: Target[][];
   /** The replicas that start or stop somewhere. */
   moved: number;
   unschedulable?: string;
@@ -84,6 +86,7 @@ export function moveFrom(binding: Binding, prediction: Prediction): Move {
     binding,
     before,
     after,
+    alternatives: prediction.alternatives,
     moved: replicasMoved(changesBetween(before, after)),
     unschedulable: failure?.message,
     uncertainties,

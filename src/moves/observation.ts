@@ -1,5 +1,6 @@
 // All that is known about one workload when a move is planned, checked or taken a step further.
 import type { JsonObject } from '../base/json.ts';
+import type { ReplicaRequirements } from '../karmada/api/binding-schema.ts';
 import { keyOf, type Binding, type Target } from '../karmada/api/binding.ts';
 import { pinsOn } from '../karmada/api/pins.ts';
 import { manifestOf, type Work } from '../karmada/api/work.ts';
@@ -38,6 +39,8 @@ export interface Details {
   /** The claims in its namespace, for each member that could be read. */
   memberClaims: ReadonlyMap<string, MemberClaim[]>;
   hasHealthRule: boolean;
+  /** For a check of the nodes: by cluster, what its pods need, where the binding may not tell. */
+  requirements?: ReadonlyMap<string, ReplicaRequirements>;
 }
 
 /** The manifest that a cluster has, or else the nearest thing to the one that it would get. */

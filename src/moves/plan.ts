@@ -26,9 +26,9 @@ export interface Plan extends Move {
   isSurge?: boolean;
   /** The clusters whose old copy, which an eviction kept running, is deleted. */
   dropsCopiesOn?: string[];
-  /** Whether the pods that stay start again too, with other requirements. */
-  replacesPods?: boolean;
-  /** Whether the scheduler is first made to forget the affinity group that it last used. */
+  /** The clusters whose pods all start again, with other requirements. */
+  replacesPodsOn?: string[];
+  /** Whether the scheduler is, if it can be, first made to forget the affinity group that it last used. */
   clearsGroup?: boolean;
   /** It only finishes what an earlier run began. */
   isResumed?: boolean;
@@ -60,8 +60,12 @@ export function changesOf(plan: Plan): readonly Change[] {
   return changes;
 }
 
-/** The clusters that a plan concerns: where it is, and where it would go. */
-export const clustersOf = (plan: Plan) => changesOf(plan).map(({ name }) => name);
+/** The clusters that a plan concerns: where it is, and where it would or might go. */
+export function clustersOf(plan: Plan): string[] {
+  const names = changesOf(plan).map(({ name }) => name);
+  const others = plan.alternatives?.flat().map(({ name }) => name);
+  return others ? [...new Set([...names, ...others])] : names;
+}
 
 /** What the user has accepted in advance, and how the workloads were chosen. */
 export interface Consent {

@@ -62,6 +62,13 @@ export function nextTriggerStep(binding: Binding, serverTime: number): TriggerSt
   );
 }
 
+/** A change of status does not wake the scheduler, so a pending trigger is moved on by a second. */
+export function renewalStep(binding: Binding, serverTime: number): TriggerStep {
+  const triggeredAt = formatTimestamp(Date.parse(binding.spec.rescheduleTriggeredAt ?? '') + 1000);
+  const renewed = { ...binding, spec: { ...binding.spec, rescheduleTriggeredAt: triggeredAt } };
+  return waitForTrigger(binding, renewed, serverTime) ?? { kind: 'write', triggeredAt };
+}
+
 /** A trigger that is on its way to the scheduler. */
 export interface Triggered {
   /** The binding at that moment. */
@@ -69,12 +76,16 @@ export interface Triggered {
   at: string;
 }
 
+/** A WorkloadRebalancer's trigger takes a moment to reach the binding. */
+export function hasArrived({ at }: Pick<Triggered, 'at'>, { spec }: Binding): boolean {
+  return Date.parse(spec.rescheduleTriggeredAt ?? '') >= Date.parse(at);
+}
+
 export function outcomeOf(
   { binding, at }: Triggered,
   now: Binding,
 ): 'scheduled' | 'failed' | undefined {
-  // A WorkloadRebalancer's trigger takes a moment to reach the binding.
-  if (!(Date.parse(now.spec.rescheduleTriggeredAt ?? '') >= Date.parse(at))) return undefined;
+  if (!hasArrived({ at }, now)) return undefined;
   const isFresh = (earliestTrigger(now) ?? 0) > (earliestTrigger(binding) ?? 0);
   if (isObserved(now) && isFresh) return 'scheduled';
   const failure = failedScheduledCondition(now);

@@ -2,7 +2,6 @@
 import { withAnnotations } from '../karmada/api/binding-edits.ts';
 import {
   describeWorkloadOf,
-  isOnLaterGroup,
   placedClusters,
   resourceOf,
   type Binding,
@@ -23,6 +22,7 @@ import { surgeOf } from '../moves/surge/record.ts';
 import { surgeSteps } from '../moves/surge/run.ts';
 import type { SurgeStart } from '../moves/surge/start.ts';
 import { withTrigger } from '../moves/trigger.ts';
+import { mayClearGroup } from './first-group.ts';
 import { NO_MARK, type Journal } from './journal.ts';
 import { planRebalance } from './plan.ts';
 import { awaitScheduling, trigger, type TriggerOptions } from './reschedule.ts';
@@ -37,9 +37,10 @@ export interface RebalanceSettings {
 }
 
 function surgeStart(
-  { binding }: Observation,
+  observation: Observation,
   { consent, timeout, journal, clearsGroup }: RebalanceSettings,
 ): SurgeStart {
+  const { binding } = observation;
   const mark = journal?.annotation() ?? {};
   const clusters = placedClusters(binding);
   const record = {
@@ -50,7 +51,7 @@ function surgeStart(
   const next = withAnnotations(withTrigger(binding), mark);
   return {
     next,
-    group: clearsGroup && isOnLaterGroup(binding) ? null : undefined,
+    group: clearsGroup && mayClearGroup(observation) ? null : undefined,
     timeout,
     record,
     summary: 'starting the new replicas first',
@@ -89,8 +90,10 @@ export function rebalanceAction(operation: Operation, setup: RebalanceSetup): Mo
           `${describeWorkloadOf(binding)} is being moved by another run`,
         );
       }
-      const failure = objection(planAgain({ ...plan.observation, binding }));
+      const observation = { ...plan.observation, binding };
+      const failure = objection(planAgain(observation));
       if (failure) throw failure;
+      return { mayClearGroup: mayClearGroup(observation) };
     };
     const triggered = await trigger(plan.binding, setup, { onWait, approve });
     return setup.waitsForScheduler ? awaitScheduling(triggered, setup.poll, onWait) : undefined;

@@ -1,4 +1,4 @@
-// Clears a binding's observed affinity group before a trigger, and puts it back if none follows.
+// Clears a binding's observed affinity group before a trigger, and puts it back if no scheduling follows.
 import { catchFailure, Failure, type Warn } from '../base/errors.ts';
 import { bindingSchema } from '../karmada/api/binding-schema.ts';
 import {
@@ -12,7 +12,6 @@ import { reread } from '../karmada/fleet/poll.ts';
 import type { Client, WriteOptions } from '../kube/api/client.ts';
 import { retryOnConflict } from '../kube/api/retry.ts';
 import { validateOrThrow } from '../kube/schema.ts';
-import { isTriggered } from '../scheduler/reasons.ts';
 
 const PUT_BACK_WITHIN = 5000;
 
@@ -27,24 +26,23 @@ export class GroupReset {
     this.warn = warn;
   }
 
+  concerns(binding: Binding): boolean {
+    return this.original !== undefined || isOnLaterGroup(binding);
+  }
+
   /** Gives the binding against which the trigger must be written. */
   async clear(binding: Binding, options: WriteOptions): Promise<Binding> {
-    if (!isOnLaterGroup(binding)) return binding;
     if (!options.dryRun) this.original = binding;
     return validateOrThrow(bindingSchema, await this.write(binding, null, options));
   }
 
-  /** Otherwise its next scaling would move it, with no preview. This outlasts a Ctrl-C. */
-  async putBack(): Promise<void> {
+  /**
+   * Left cleared, it would later be scheduled from the first group, with no preview. Says whether
+   * there was something to put back, and it is back. This outlasts a Ctrl-C.
+   */
+  async putBack(): Promise<boolean> {
     const { client, original } = this;
-    const group = original && observedGroup(original);
-    if (!original || !group) return;
-    const attempt = async (signal: AbortSignal) => {
-      const binding = await reread(client, original, signal);
-      if (observedGroup(binding) === undefined && !isTriggered(binding)) {
-        await this.write(binding, group, { signal });
-      }
-    };
+    if (!original) return false;
     const limit = {
       milliseconds: PUT_BACK_WITHIN,
       signal: new AbortController().signal,
@@ -52,13 +50,34 @@ export class GroupReset {
     };
     const result = await catchFailure(
       client.clock.withTimeLimit(limit, (signal) =>
-        retryOnConflict(() => attempt(signal), client.clock, signal),
+        retryOnConflict(() => this.restore(original, signal), client.clock, signal),
       ),
     );
-    if (!(result instanceof Failure)) return;
+    if (result instanceof Failure) this.warnIfCleared(result.message);
+    return result === true;
+  }
+
+  warnIfCleared(cause: string): void {
+    const { original } = this;
+    if (!original) return;
     this.warn(
-      `${describeWorkloadOf(original)} may have lost its affinity group "${group}", and would then start at the first one when it is next scheduled: ${result.message}`,
+      `${describeWorkloadOf(original)} may be left without its affinity group "${observedGroup(original)}", and so start at the first one when it is next scheduled: ${cause}`,
     );
+  }
+
+  /** The trigger goes first, since on the old group it would do what nobody has previewed. */
+  private async restore(original: Binding, signal: AbortSignal): Promise<boolean> {
+    let binding = await reread(this.client, original, signal);
+    // The scheduler has succeeded after all, or the group was never cleared.
+    if (observedGroup(binding) !== undefined) return false;
+    const { rescheduleTriggeredAt = null } = original.spec;
+    if ((binding.spec.rescheduleTriggeredAt ?? null) !== rescheduleTriggeredAt) {
+      const changes = { spec: { rescheduleTriggeredAt } };
+      const written = await this.client.patch(resourceOf(binding), binding, changes, { signal });
+      binding = validateOrThrow(bindingSchema, written);
+    }
+    await this.write(binding, observedGroup(original) ?? null, { signal });
+    return true;
   }
 
   private write(binding: Binding, group: string | null, options: WriteOptions) {

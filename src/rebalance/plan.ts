@@ -17,7 +17,7 @@ import { planOf, unscheduledPlan, type Plan } from '../moves/plan.ts';
 import { cannotSurge, obstacleToSurge, surgeOf } from '../moves/surge/record.ts';
 import { planOpenSurge } from '../moves/surge/run.ts';
 import { isDown } from '../status/copy.ts';
-import { firstGroupAdvice } from './first-group.ts';
+import { firstGroupAdvice, mayClearGroup } from './first-group.ts';
 import { unchangedReasonOf } from './unchanged-reason.ts';
 
 export interface PlanOptions {
@@ -50,7 +50,8 @@ export function planRebalance(
   const { binding, clusterState } = observation;
   const resumed = planOpenSurge('rebalance', observation);
   if (resumed) return resumed;
-  const asked = clearsGroup ? withObservedGroup(binding, undefined) : binding;
+  const asked =
+    clearsGroup && mayClearGroup(observation) ? withObservedGroup(binding, undefined) : binding;
   const prediction = predictOrAssume(asked, clusterState, { fresh: true });
   const plan: Plan = Object.assign(planOf('rebalance', observation, prediction), { clearsGroup });
   if (prediction.skipReason) return unscheduledPlan(plan, prediction.skipReason, isBulk);

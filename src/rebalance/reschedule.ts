@@ -1,18 +1,24 @@
 // Triggers a fresh scheduling of one binding, and waits for the scheduler's answer.
-import { Failure, type Warn } from '../base/errors.ts';
+import { catchFailure, Failure, type Warn } from '../base/errors.ts';
 import { describeWorkloadOf, schedulerSays, type Binding } from '../karmada/api/binding.ts';
 import type { PollOptions } from '../karmada/fleet/poll.ts';
 import { formatDuration } from '../kube/duration.ts';
 import { runToCompletion } from '../moves/step-runner.ts';
 import { DONE, type Step } from '../moves/step.ts';
-import { nextTriggerStep, outcomeOf, type Triggered } from '../moves/trigger.ts';
+import {
+  hasArrived,
+  nextTriggerStep,
+  outcomeOf,
+  renewalStep,
+  type Triggered,
+} from '../moves/trigger.ts';
 import { GroupReset } from './group-reset.ts';
 import type { Journal } from './journal.ts';
 import type { Route } from './routes.ts';
 
 interface TriggerCallbacks {
   /** Called with the binding as it is just before the write. It may throw. */
-  approve: (current: Binding) => void;
+  approve: (current: Binding) => { mayClearGroup: boolean };
   onWait: (reason: string) => void;
 }
 
@@ -25,9 +31,17 @@ export interface TriggerOptions {
   warn: Warn;
 }
 
-function stillArmed({ at }: Triggered, { spec }: Binding): string {
-  const hasArrived = Date.parse(spec.rescheduleTriggeredAt ?? '') >= Date.parse(at);
-  const request = hasArrived ? 'the trigger stays on the binding' : 'the WorkloadRebalancer stays';
+export interface Request extends Triggered {
+  /** Present with `clearsGroup`. */
+  reset?: GroupReset;
+}
+
+const WITHDRAWN = 'the trigger is withdrawn, and the affinity group is as it was';
+
+function stillArmed(triggered: Triggered, binding: Binding): string {
+  const request = hasArrived(triggered, binding)
+    ? 'the trigger stays on the binding'
+    : 'the WorkloadRebalancer stays';
   return `${request}, so Karmada will rebalance it as soon as it can`;
 }
 
@@ -36,28 +50,34 @@ export async function trigger(
   binding: Binding,
   { route, poll, journal, dryRun, clearsGroup, warn }: TriggerOptions,
   { approve, onWait }: TriggerCallbacks,
-): Promise<Triggered> {
+): Promise<Request> {
   const { client, timeout } = poll;
   const reset = clearsGroup ? new GroupReset(client, warn) : undefined;
+  let mayClear = false;
   let triggered: Triggered = { binding, at: '' };
 
   const nextStep = (current: Binding): Step<{ kind: 'write'; isLast: true }> => {
-    const step = nextTriggerStep(current, client.serverTime());
+    const now = client.serverTime();
+    const usual = nextTriggerStep(current, now);
+    const mustRenew = usual.kind === 'pending' && reset?.concerns(current);
+    const step = mustRenew ? renewalStep(current, now) : usual;
     if (step.kind === 'impossible') return { kind: 'refuse', failure: neverScheduled(current) };
     if (step.kind === 'pending') {
       triggered = { binding: current, at: current.spec.rescheduleTriggeredAt ?? '' };
       return DONE;
     }
     if (step.kind === 'wait') return step;
-    approve(current);
+    mayClear = approve(current).mayClearGroup;
     triggered = { binding: current, at: step.triggeredAt };
     return { kind: 'write', isLast: true };
   };
   const send = async (_write: unknown, signal: AbortSignal) => {
     const annotations = journal?.annotation();
     const write = { triggeredAt: triggered.at, annotations, dryRun, signal };
-    const target = (await reset?.clear(triggered.binding, { dryRun, signal })) ?? triggered.binding;
-    const written = await route.write(target, write);
+    const cleared = mayClear
+      ? await reset?.clear(triggered.binding, { dryRun, signal })
+      : undefined;
+    const written = await route.write(cleared ?? triggered.binding, write);
     journal?.note(written);
   };
   const timedOut = (waitingFor: string) => {
@@ -71,7 +91,7 @@ export async function trigger(
     await reset?.putBack();
     throw error;
   }
-  return triggered;
+  return { ...triggered, reset };
 }
 
 function neverScheduled(binding: Binding): Failure {
@@ -84,8 +104,8 @@ function neverScheduled(binding: Binding): Failure {
 }
 
 /** Waits for the scheduler, and gives the binding as it left it. */
-export function awaitScheduling(
-  triggered: Triggered,
+export async function awaitScheduling(
+  triggered: Request,
   poll: PollOptions,
   onWait: (reason: string) => void,
 ): Promise<Binding> {
@@ -104,5 +124,14 @@ export function awaitScheduling(
     return outcome ? DONE : { kind: 'wait', reason: 'the scheduler' };
   };
   const timedOut = () => failure(`was not scheduled within ${formatDuration(poll.timeout)}`);
-  return runToCompletion(triggered.binding, { poll, nextStep, onWait, timedOut });
+  const result = await catchFailure(
+    runToCompletion(triggered.binding, { poll, nextStep, onWait, timedOut }),
+  );
+  if (!(result instanceof Failure)) return result;
+  if (!hasArrived(triggered, latest)) {
+    triggered.reset?.warnIfCleared('its WorkloadRebalancer is still to be acted on');
+    throw result;
+  }
+  const isWithdrawn = await triggered.reset?.putBack();
+  throw isWithdrawn ? new Failure(result.message, { hint: WITHDRAWN }) : result;
 }

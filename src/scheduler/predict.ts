@@ -2,7 +2,12 @@
 import type { Binding, Target } from '../karmada/api/binding.ts';
 import type { Placement } from '../karmada/api/placement.ts';
 import type { Release } from '../karmada/api/releases.ts';
-import { describePlacement, isSamePlacement, sortedTargets } from '../karmada/api/targets.ts';
+import {
+  describePlacement,
+  isSamePlacement,
+  sharesByName,
+  sortedTargets,
+} from '../karmada/api/targets.ts';
 import { describeRelease, releasesOf } from '../karmada/api/version.ts';
 import { rank } from './candidates.ts';
 import type { ClusterState } from './cluster-state.ts';
@@ -31,6 +36,8 @@ export interface Prediction {
   passes: Pass[];
   /** The usable clusters of earlier affinity groups, which only a fresh scheduling would try. */
   passedOver?: PassedOver[];
+  /** Bounds on where else it may settle, by another draw or on another release. */
+  alternatives?: Target[][];
   /** Empty when the prediction is exact. */
   uncertainties: string[];
 }
@@ -58,9 +65,12 @@ export function predict(
       `the release is in doubt: ${answers.join('; ')}; --karmada-version states it`,
     );
   }
-  // The safety check goes by the answer that loses most.
   const worst = all.find(({ after }) => after.length === 0) ?? all.find(({ failure }) => failure);
-  return { ...(worst ?? first), uncertainties };
+  const shown = worst ?? first;
+  const alternatives = all
+    .flatMap(({ after, alternatives: drawn = [] }) => [after, ...drawn])
+    .filter((each) => !isSamePlacement(each, shown.after));
+  return { ...shown, alternatives, uncertainties };
 }
 
 function predictOn(
@@ -91,7 +101,21 @@ function predictOn(
   const passedOver = (isFresh ? [] : passedOverClusters(binding, members, scheduler)).filter(
     ({ cluster }) => !after.some(({ name }) => name === cluster),
   );
-  return { ...outcome, release, after, scheduleReason, passedOver, uncertainties };
+  const alternatives = luckiestDraw(after, outcome.passes);
+  return { ...outcome, release, after, alternatives, scheduleReason, passedOver, uncertainties };
+}
+
+/** The most that each cluster can get where lots are drawn. Not all of them can at once. */
+function luckiestDraw(after: Target[], passes: Pass[]): Target[][] | undefined {
+  const draws = passes.flatMap(({ decisive }) => decisive.divisions).filter(({ drawn }) => drawn);
+  if (draws.length === 0) return undefined;
+  const most = sharesByName(after);
+  for (const { drawn = [], shares } of draws) {
+    const tied = shares.filter(({ name }) => drawn.includes(name));
+    const lucky = Math.max(...tied.map(({ kept, won }) => kept + won));
+    for (const name of drawn) most.set(name, Math.max(most.get(name) ?? 0, lucky));
+  }
+  return [sortedTargets(Array.from(most, ([name, replicas]) => ({ name, replicas })))];
 }
 
 function steadyReason(

@@ -1,6 +1,6 @@
 // Which release a control plane is taken to run, and why.
 import { Failure } from '../base/errors.ts';
-import { OLDEST_RELEASE } from '../karmada/api/releases.ts';
+import { NEWEST_RELEASE, OLDEST_RELEASE } from '../karmada/api/releases.ts';
 import {
   describeKarmadaVersion,
   describeRelease,
@@ -25,6 +25,9 @@ function describeEffect(inferred: Inferred, stated: KarmadaVersion | undefined) 
     return `follow ${describeKarmadaVersion(NEWEST_VERSION)}, unless --karmada-version states another`;
   }
   if (isTooOld(version)) return `follow ${describeRelease(OLDEST_RELEASE)}, and are not exact`;
+  if (version.oldest > NEWEST_RELEASE.minor) {
+    return `follow ${describeRelease(NEWEST_RELEASE)}, the newest release that is modelled`;
+  }
   if (stated) return `follow ${describeKarmadaVersion(stated)}, as you have stated`;
   if (version.oldest === version.newest) return undefined;
   return 'are exact only where those agree, unless --karmada-version states which it is';

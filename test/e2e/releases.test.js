@@ -3,7 +3,14 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { sharedControlPlane } from '../support/control-plane.js';
 import { playKarmada } from '../support/karmada.js';
-import { binding, EVENLY, sharesOf } from '../support/objects.js';
+import {
+  binding,
+  BY_ROOM,
+  condition,
+  EVENLY,
+  ONE_CORE_EACH,
+  sharesOf,
+} from '../support/objects.js';
 import { answer, startProxy } from '../support/proxy.js';
 import { run } from '../support/run.js';
 
@@ -103,7 +110,7 @@ async function onBackup(t) {
   };
   const rebalance = (flags, options) =>
     plane.run(`rebalance deploy/web --karmada-version v1.18 ${flags}`, { namespace, ...options });
-  return { karmada, state, rebalance };
+  return { web, karmada, state, rebalance };
 }
 
 const STAYED = [{ member2: 2 }, 'member2'];
@@ -141,3 +148,36 @@ for (const [refused, isStatus] of [
     assert.deepEqual(await state(), STAYED);
   });
 }
+
+test('a trigger that is not answered is withdrawn, with the group put back', async (t) => {
+  const { web, karmada, state, rebalance } = await onBackup(t);
+  karmada.schedules = false;
+  const { code, stderr } = await rebalance('--first-group --timeout 3s');
+  assert.equal(code, 1);
+  assert.match(stderr, /hint: the trigger is withdrawn/);
+  assert.deepEqual(await state(), STAYED);
+  assert.equal((await plane.get(web)).spec.rescheduleTriggeredAt, undefined);
+});
+
+test('an earlier trigger that is still pending does not keep the group from being cleared', async (t) => {
+  const { web, karmada, state, rebalance } = await onBackup(t);
+  karmada.schedules = false;
+  const generations = [];
+  for (const flags of ['', '--first-group', '--first-group']) {
+    assert.equal((await rebalance(`--wait=false ${flags}`)).code, 0);
+    generations.push((await plane.get(web)).metadata.generation);
+  }
+  assert.deepEqual(generations, [2, 3, 3]);
+  assert.deepEqual(await state(), [{ member2: 2 }, undefined]);
+});
+
+test('the group is kept where scheduling would fail in every one', async (t) => {
+  const { web, karmada, state, rebalance } = await onBackup(t);
+  karmada.schedules = false;
+  const spec = { ...ONE_CORE_EACH, replicas: 500, placement: BY_ROOM };
+  await plane.patch(web, { spec });
+  await plane.setStatus(web, { conditions: [condition('Scheduled', 'False', 'Unschedulable')] });
+  const { stderr } = await rebalance('--first-group --wait=false');
+  assert.match(stderr, /scheduling would fail/);
+  assert.deepEqual(await state(), STAYED);
+});

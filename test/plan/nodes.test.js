@@ -3,7 +3,16 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { nodes } from '../support/nodes.js';
 import { BY_ROOM, EVENLY, sharesOf } from '../support/objects.js';
-import { MEMBERS, on, planOf, policy, settled, workload } from '../support/plans.js';
+import {
+  MEMBERS,
+  on,
+  override,
+  patch,
+  planOf,
+  policy,
+  settled,
+  workload,
+} from '../support/plans.js';
 
 const [FIRST, SECOND] = MEMBERS.map(({ metadata }) => metadata.name);
 const web = (cpu) => workload('web', { container: { resources: { requests: { cpu } } } });
@@ -39,4 +48,19 @@ test('a new workload is divided by the room that estimators find', async () => {
     Object.keys(sharesOf((await planned(flags, apply)).items[0].after));
   assert.deepEqual(await clustersOf(''), [FIRST, SECOND]);
   assert.deepEqual(await clustersOf('--estimator'), [FIRST]);
+});
+
+test('an override that no node matches is a danger', async () => {
+  const selecting = patch('add', '/spec/template/spec/nodeSelector', { pool: 'gpu' });
+  const [danger] = cannotServe(
+    await planned('--check-nodes', [override('pool', [web('4')], selecting)]),
+  );
+  assert.match(danger, /no node matches pool=gpu/);
+});
+
+test('an added cluster has the empty nodes of the one that it is like', async () => {
+  const apply = [placed(EVENLY, FIRST, 'new')];
+  const like = (name) => planned(`--check-nodes --add-cluster new --like ${name}`, apply);
+  assert.deepEqual(cannotServe(await like(FIRST)), []);
+  assert.match(cannotServe(await like(SECOND))[0], /Pending on new: 6 cores are free/);
 });

@@ -38,12 +38,12 @@ const LIMITS = [
   [
     nodes('b', [8], { spec: BATCH }),
     needing(FOUR_CORES),
-    'no node tolerates it without a toleration for dedicated=batch:NoSchedule',
+    'no node tolerates it, as it has no toleration for dedicated=batch:NoSchedule',
   ],
   [
     nodes('b', [8], { spec: { unschedulable: true } }),
     needing(FOUR_CORES),
-    'no node tolerates it without a toleration for node.kubernetes.io/unschedulable:NoSchedule',
+    'no node tolerates it, as it has no toleration for node.kubernetes.io/unschedulable:NoSchedule',
   ],
   [nodes('b', [8]), needing({}, { nodeSelector: { pool: 'gpu' } }), 'no node matches pool=gpu'],
   [

@@ -8,6 +8,7 @@ import { SnapshotFleet } from '../../karmada/fleet/snapshot/snapshot-fleet.ts';
 import { STDIN } from '../../kube/files/inputs.ts';
 import { readManifests, type Manifest } from '../../kube/files/manifests.ts';
 import { readChange, type Change, type ChangeRequest } from '../../plan/change/read-change.ts';
+import { withAddedNodes } from '../../plan/change/what-if.ts';
 import { planChange, type ChangePlan } from '../../plan/planner.ts';
 import type { ObjectId } from '../../propagation/object-map.ts';
 import { readNodes } from '../../scheduler/nodes/read-nodes.ts';
@@ -77,8 +78,9 @@ export async function loadPlan(
   }
   if (change.refusals.length > 0) return undefined;
   const clusters = [...change.reader.state.clusters.values()];
+  const nodes = await readNodes(fleet, model, clusters, host.signal);
   const plan = await planChange(change, {
-    model: { ...model, nodes: await readNodes(fleet, model, clusters, host.signal) },
+    model: { ...model, nodes: nodes && withAddedNodes(nodes, request) },
     runner,
     also: await also(change),
     warn,

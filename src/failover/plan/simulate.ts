@@ -1,5 +1,6 @@
 // What would happen if some clusters failed, and everything on them were evicted.
 import { describeWorkloadOf, isPlacedOn, isWorkload } from '../../karmada/api/binding.ts';
+import { changesBetween } from '../../karmada/api/targets.ts';
 import { checkPlan, runOf, SAFETY_RULES } from '../../moves/check/check.ts';
 import { arrivals, keepsDataRule } from '../../moves/check/keeps-data.ts';
 import { keptCopyRisks } from '../../moves/check/no-dip.ts';
@@ -9,7 +10,7 @@ import type { Move } from '../../moves/move.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { addOvercommitRisks, overcommitsOf, type Overcommit } from '../../moves/overcommit.ts';
 import { keptData } from '../../moves/pinning.ts';
-import { changesOf, NO_CONSENT, planOf, type Plan } from '../../moves/plan.ts';
+import { NO_CONSENT, planOf, type Plan } from '../../moves/plan.ts';
 import { distinctRisks, type Risk } from '../../moves/risks.ts';
 import { volumesOf } from '../../moves/volumes.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
@@ -68,7 +69,9 @@ function lostRemains(observation: Observation, failed: readonly string[]): Risk[
 
 function lacksNodes(plan: Plan): boolean {
   if (!plan.observation.clusterState?.checksNodes) return false;
-  return changesOf(plan).some((change) => nodeShortageOf(plan, change)?.fits !== undefined);
+  return [plan.after, ...(plan.alternatives ?? [])]
+    .flatMap((after) => changesBetween(plan.before, after))
+    .some((change) => nodeShortageOf(plan, change)?.fits !== undefined);
 }
 
 // No pin and no hold can keep the data on a cluster that is lost.

@@ -1,7 +1,7 @@
 // Rule 1: replicas go only where they can serve.
 import { fieldAt, textAt } from '../../base/json.ts';
 import { isDivided, taskFor } from '../../karmada/api/binding.ts';
-import { growthOf, type Change } from '../../karmada/api/targets.ts';
+import { changesBetween, growthOf, type Change } from '../../karmada/api/targets.ts';
 import { isBatchJob } from '../../status/completion.ts';
 import { describeCopy, isBroken, reportFrom, serves, type Copy } from '../../status/copy.ts';
 import { isDispatchingSuspended } from '../holds.ts';
@@ -120,12 +120,27 @@ function isIncident({ kind, eviction, before, observation }: Plan): boolean {
   return evicted.length > 0 && !evicted.some((target) => serves(copyIn(observation, target)));
 }
 
+/** Also those that another draw, or another release, would run into. */
+function obstaclesTo(plan: Plan): Obstacle[] {
+  const independent = volumesOf(plan.observation).filter(({ source }) => source === 'independent');
+  const among = (changes: readonly Change[]) =>
+    changes
+      .map((change) => obstacleTo(plan, change, independent))
+      .filter((each) => each !== undefined);
+  const found = among(changesOf(plan));
+  for (const after of plan.alternatives ?? []) {
+    for (const obstacle of among(changesBetween(plan.before, after))) {
+      if (found.some(({ cluster }) => cluster === obstacle.cluster)) continue;
+      const problem = `it may go another way, and then ${obstacle.problem}`;
+      found.push({ ...obstacle, problem, isPartial: true });
+    }
+  }
+  return found;
+}
+
 export const canServeRule: SafetyRule = (plan) => {
   const changes = changesOf(plan);
-  const independent = volumesOf(plan.observation).filter(({ source }) => source === 'independent');
-  const found = changes
-    .map((change) => obstacleTo(plan, change, independent))
-    .filter((each) => each !== undefined);
+  const found = obstaclesTo(plan);
   const obstacles = found.filter(({ isMinor }) => !isMinor);
   const risks = found.map(({ cluster, problem }) => ({
     key: `obstacle ${cluster}`,

@@ -18,7 +18,8 @@ function shortageFor(
   options?: { asIfEmpty: boolean },
 ): NodeShortage | undefined {
   const { nodes } = observation.clusterState ?? {};
-  const room = roomOnNodes(nodes, cluster, binding.spec.replicaRequirements, options);
+  const needs = observation.details?.requirements?.get(cluster) ?? binding.spec.replicaRequirements;
+  const room = roomOnNodes(nodes, cluster, needs, options);
   if (room instanceof Failure) return { problem: room.message };
   const { replicas: fits, explanation, limit, uncertainty } = room;
   if (fits >= needed) return uncertainty === undefined ? undefined : { problem: uncertainty };
@@ -34,7 +35,8 @@ export function nodeShortageOf(plan: Plan, change: Change): NodeShortage | undef
   const { name, after } = change;
   if (!plan.observation.clusterState?.nodes || !after) return undefined;
   // Which nodes the old pods would free is not known, so replaced ones may count on all of them.
-  const ofReplaced = plan.replacesPods && shortageFor(plan, name, after, { asIfEmpty: true });
+  const ofReplaced =
+    plan.replacesPodsOn?.includes(name) && shortageFor(plan, name, after, { asIfEmpty: true });
   if (ofReplaced) return ofReplaced;
   return growthOf(change) > 0 ? shortageFor(plan, name, growthOf(change)) : undefined;
 }

@@ -5,6 +5,7 @@ import type { Cluster } from '../../karmada/api/cluster.ts';
 import { isClusterName } from '../../propagation/admission/cluster.ts';
 import { idOfObject } from '../../propagation/object-map.ts';
 import { referenceTo } from '../../propagation/templates.ts';
+import { emptied, type FleetNodes } from '../../scheduler/nodes/member-nodes.ts';
 import { deletionOf } from './deletions.ts';
 import type { Edit } from './edit.ts';
 
@@ -59,4 +60,15 @@ export function whatIfEdits(
     deletionOf(requireCluster(name, clusters)),
   );
   return [...added, ...removed];
+}
+
+/** Each new cluster has the nodes of the one that it is like, with nothing on them. */
+export function withAddedNodes(
+  fleetNodes: FleetNodes,
+  { addClusters = [], like = '' }: Partial<WhatIf>,
+): FleetNodes {
+  const model = fleetNodes.get(like);
+  if (!model) return fleetNodes;
+  const copy = model instanceof Failure ? model : { nodes: model.nodes.map(emptied) };
+  return new Map([...fleetNodes, ...addClusters.map((name) => [name, copy] as const)]);
 }

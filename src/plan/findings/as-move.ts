@@ -1,5 +1,6 @@
 // An outcome as a move, so that the safety check can be asked about it.
 import { isSameJson, type JsonObject } from '../../base/json.ts';
+import type { ReplicaRequirements } from '../../karmada/api/binding-schema.ts';
 import type { Binding } from '../../karmada/api/binding.ts';
 import { follows } from '../../karmada/api/pins.ts';
 import { VOLUME_CLAIMS, WORKS } from '../../karmada/api/resources.ts';
@@ -9,6 +10,7 @@ import type { Work } from '../../karmada/api/work.ts';
 import { typeOf } from '../../kube/kinds.ts';
 import type { MemberClaimsReader } from '../../moves/member-claims.ts';
 import type { Details, Observation } from '../../moves/observation.ts';
+import { requirementsIn } from '../../moves/overridden-requirements.ts';
 import type { Plan } from '../../moves/plan.ts';
 import { whereaboutsOf, withParent } from '../../propagation/attach.ts';
 import { idOf } from '../../propagation/object-map.ts';
@@ -60,6 +62,19 @@ function claimsOf(
   return { following, others };
 }
 
+/** What each member's pods will ask of its nodes, and where that is new. */
+function needsOf({ members, bindings }: Outcome) {
+  const requirements = new Map<string, ReplicaRequirements>();
+  const replacesPodsOn: string[] = [];
+  for (const { cluster, before, after } of members) {
+    const old = requirementsIn(before) ?? bindings.before?.spec.replicaRequirements;
+    const now = requirementsIn(after) ?? bindings.after?.spec.replicaRequirements;
+    if (now) requirements.set(cluster, now);
+    if (before && after && !isSameJson(old, now)) replacesPodsOn.push(cluster);
+  }
+  return { requirements, replacesPodsOn };
+}
+
 /** Undefined for what neither has nor gets a binding. */
 export async function asMove(
   replay: Replay,
@@ -80,7 +95,13 @@ export async function asMove(
     .map((each) => each.after ?? each.before)
     .filter((each) => each !== undefined);
   const { following, others } = claimsOf(replay, outcome, binding, manifests.slice(0, 1));
-  const details: Details = { claimBindings: others, memberClaims: new Map(), hasHealthRule: true };
+  const needs = replay.clusterState.nodes && needsOf(outcome);
+  const details: Details = {
+    claimBindings: others,
+    memberClaims: new Map(),
+    hasHealthRule: true,
+    requirements: needs?.requirements,
+  };
   const observation: Observation = {
     binding,
     now: 0,
@@ -103,9 +124,8 @@ export async function asMove(
     before,
     after,
     moved,
-    replacesPods:
-      replay.clusterState.nodes !== undefined &&
-      !isSameJson(bindings.before?.spec.replicaRequirements, latest.spec.replicaRequirements),
+    replacesPodsOn: needs?.replacesPodsOn,
+    alternatives: outcome.trace?.alternatives,
     uncertainties: [],
     risks: [],
     dependsOnRoom: false,

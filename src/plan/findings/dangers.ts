@@ -123,7 +123,8 @@ export function verdictOn(outcome: Outcome, move: Plan | undefined): Verdict {
   const deleted = deletedFrom(outcome);
   // A Namespace goes to every member whatever its state, and has nothing to serve.
   const isPlaced = !outcome.isDeleted && !isNamespace(outcome.workload);
-  const moves = isPlaced && (!isSamePlacement(move.before, move.after) || move.replacesPods);
+  const moves =
+    isPlaced && (!isSamePlacement(move.before, move.after) || Boolean(move.replacesPodsOn?.length));
   const verdict = moves ? checked(outcome, move) : { dangers: [], warnings: [] };
   return {
     dangers: [

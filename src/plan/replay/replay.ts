@@ -2,7 +2,7 @@
 import type { Failure } from '../../base/errors.ts';
 import { isSameJson } from '../../base/json.ts';
 import type { Runner } from '../../interpreter/runner.ts';
-import type { Binding } from '../../karmada/api/binding.ts';
+import type { Binding, Target } from '../../karmada/api/binding.ts';
 import type { Cluster } from '../../karmada/api/cluster.ts';
 import type { Release } from '../../karmada/api/releases.ts';
 import type { ObjectType } from '../../kube/kinds.ts';
@@ -42,6 +42,8 @@ export interface Trace {
   ruleFailure?: Failure;
   isBindingChanged?: boolean;
   isScheduled?: boolean;
+  /** Where the scheduler might put it instead. */
+  alternatives?: Target[][];
   renderings?: Map<string, Rendering | Failure>;
   /** Set if an override policy that selects it has changed. */
   hasNewOverrides?: boolean;

@@ -82,6 +82,7 @@ export function schedule(replay: Replay, id: ObjectId): void {
   for (const each of prediction.uncertainties) replay.doubt(id, each);
   replay.doubt(id, doubtAboutKind(replay, binding.spec.resource));
   replay.trace(id).isScheduled = true;
+  replay.trace(id).alternatives = prediction.alternatives;
   const result = withResult(binding, prediction, replay.release);
   const next = isNamespace(binding.spec.resource) ? withoutLeftClusters(result, binding) : result;
   replay.setBinding(id, next, { byScheduler: true });

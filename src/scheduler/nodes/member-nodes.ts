@@ -40,7 +40,7 @@ export function takesRoom({ spec, status }: Pod): boolean {
 }
 
 /** Unlike Kubernetes, Karmada counts a sidecar as any other init container. */
-function useOf({ spec = {} }: Pod): Amounts {
+function requestsOf({ spec = {} }: Pod): Amounts {
   const used = new Map<string, number>();
   const combine = (quantities: Record<string, string> | undefined, by: typeof Math.max) => {
     for (const [name, amount] of amountsOf(quantities)) {
@@ -57,7 +57,7 @@ function useOf({ spec = {} }: Pod): Amounts {
 export function addUse(uses: UseByNode, pod: Pod): void {
   const node = pod.spec?.nodeName ?? '';
   const total = uses.get(node) ?? new Map<string, number>();
-  for (const [name, amount] of useOf(pod)) total.set(name, (total.get(name) ?? 0) + amount);
+  for (const [name, amount] of requestsOf(pod)) total.set(name, (total.get(name) ?? 0) + amount);
   uses.set(node, total);
 }
 
@@ -78,3 +78,5 @@ export function freeNodeOf({ metadata, spec = {}, status }: Node, uses: UseByNod
     allocatable: new Map(allocatable),
   };
 }
+
+export const emptied = (node: FreeNode): FreeNode => ({ ...node, free: node.allocatable });

@@ -14,7 +14,7 @@ import {
 } from '../estimate/capacity.ts';
 import { asQuantity } from '../estimate/shortage.ts';
 import { byAffinity, bySelector, untolerated } from './eligibility.ts';
-import type { FleetNodes, FreeNode, MemberNodes } from './member-nodes.ts';
+import { emptied, type FleetNodes, type FreeNode, type MemberNodes } from './member-nodes.ts';
 
 const noRoom = (explanation: string): Estimate => ({
   replicas: 0,
@@ -44,7 +44,7 @@ function eligibleNodes(nodes: FreeNode[], claim: NodeClaim): FreeNode[] | string
   const eligible = matching.filter((node) => untolerated(node, claim).length === 0);
   if (eligible.length > 0) return eligible;
   const taints = new Set(matching.flatMap((node) => untolerated(node, claim).map(describeTaint)));
-  return `no node tolerates it without a toleration for ${listed([...taints])}`;
+  return `no node tolerates it, as it has no toleration for ${listed([...taints])}`;
 }
 
 const cores = (millicores: number) => String(millicores / 1000);
@@ -88,8 +88,6 @@ function countRoom(nodes: FreeNode[], requirements: ReplicaRequirements): Estima
   const explanation = notes.filter(Boolean).join(', where ') || undefined;
   return { replicas, limit: commonest?.[0].limit, isByNodes: true, explanation };
 }
-
-const emptied = (node: FreeNode): FreeNode => ({ ...node, free: node.allocatable });
 
 // Thousands of workloads ask for the same few things, of a thousand nodes.
 const counted = new WeakMap<MemberNodes, Map<string, Estimate>>();

@@ -3,6 +3,7 @@ import { catchFailure, Failure } from '../../base/errors.ts';
 import type { Cluster } from '../../karmada/api/cluster.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
 import type { MemberReader } from '../../karmada/fleet/member.ts';
+import { FROM_CLUSTER } from '../../karmada/fleet/snapshot/format.ts';
 import { SnapshotFleet } from '../../karmada/fleet/snapshot/snapshot-fleet.ts';
 import { NODES, PODS } from '../../kube/core-resources.ts';
 import type { RawObject } from '../../kube/objects.ts';
@@ -50,7 +51,9 @@ async function readMember(fleet: Fleet, cluster: Cluster, signal: AbortSignal) {
 
   // Any other file may simply have left them out.
   if (nodes.length === 0) {
-    throw new Failure('the snapshot has none of them; `snapshot --estimator` saves them');
+    throw new Failure(
+      `the snapshot has no Node with the annotation ${FROM_CLUSTER}: ${member.name}; \`snapshot --estimator\` saves them`,
+    );
   }
   const hasPods = amountOf('pods', cluster.status?.resourceSummary?.allocated?.pods) > 0;
   const isPartial = hasPods && uses.size === 0;

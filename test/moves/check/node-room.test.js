@@ -3,7 +3,9 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { itemsOf, onFleet } from '../../support/fleet.js';
 import { needing, nodes } from '../../support/nodes.js';
-import { BY_ROOM } from '../../support/objects.js';
+import { BY_ROOM, deployment, weighted } from '../../support/objects.js';
+import { override, patch } from '../../support/plans.js';
+import { somewhereIn } from '../../support/releases.js';
 import {
   among,
   DEAD,
@@ -81,6 +83,48 @@ test('with estimators, a serving copy is not purged first while the room elsewhe
   const placement = among(['a', 'b'], BY_ROOM);
   assert.equal((await previewOf(line, [web({ placement, spec: DIRECTLY })])).reason, 'NoNodeFits');
   assert.equal((await previewOf(line, [web({ placement })])).reason, undefined);
+});
+
+test("every cluster in v1.15's draw is checked, whichever the preview shows", async () => {
+  const lone = web({ on: { c: 1 }, placement: among(['a', 'b']) });
+  const fleet = [lone, ...ROOMY, ...SMALL];
+  const { after, reason, said } = await previewOf(`${REBALANCE} --karmada-version v1.15`, fleet);
+  assert.deepEqual([after, reason], [[{ name: 'a', replicas: 1 }], 'NoNodeFits']);
+  assert.match(said, /it may go another way, and then 1 replica would stay Pending on b/);
+  const line = 'failover simulate --cluster c --check-nodes --karmada-version v1.15';
+  assert.equal((await previewOf(line, fleet)).stranded, true);
+});
+
+test("so is each release's answer, where the release is in doubt", async () => {
+  const three = web({ on: { c: 3 }, placement: weighted({ a: 3, b: 1 }) });
+  const fleet = [three, member('b', DEAD), somewhereIn(15, 16)];
+  const { after, reason } = await previewOf('rebalance deploy/web', fleet);
+  assert.deepEqual([after, reason], [[{ name: 'a', replicas: 3 }], 'ClusterNotReady']);
+});
+
+test('pods are checked as overrides leave them', async () => {
+  const selecting = (pool) =>
+    override(
+      'pool',
+      [deployment('web')],
+      patch('add', '/spec/template/spec/nodeSelector', { pool }),
+      {
+        clusterNames: ['b'],
+      },
+    );
+  const fleet = [
+    web(),
+    deployment('web'),
+    ...ROOMY,
+    ...nodes('b', [64], { labels: { pool: 'cpu' } }),
+  ];
+  const inDefault = (each) => ({ ...each, metadata: { ...each.metadata, namespace: 'default' } });
+  const { said } = await previewOf(REBALANCE, [...fleet, inDefault(selecting('gpu'))]);
+  assert.match(said, /Pending on b: no node matches pool=gpu/);
+  assert.equal(
+    (await previewOf(REBALANCE, [...fleet, inDefault(selecting('cpu'))])).reason,
+    undefined,
+  );
 });
 
 test('a restore is refused', async () => {
