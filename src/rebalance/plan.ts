@@ -1,6 +1,6 @@
 // The plan of a rebalance.
 import { withObservedGroup } from '../karmada/api/binding-edits.ts';
-import { isWorkload } from '../karmada/api/binding.ts';
+import { isOnLaterGroup, isWorkload } from '../karmada/api/binding.ts';
 import { checkAlone, checkPlan } from '../moves/check/check.ts';
 import type { CheckedRun } from '../moves/check/finding.ts';
 import { DIP, keptCopyRisks } from '../moves/check/no-dip.ts';
@@ -27,6 +27,7 @@ export interface PlanOptions {
 }
 
 const STAYS_IN_GROUP = 'it stays in the affinity group that it last used, without --first-group';
+const KEEPS_GROUP = 'it keeps its affinity group, since scheduling would fail in every group';
 
 function skipInBulk(plan: Plan): Skip | undefined {
   const { binding, unchangedReason } = plan;
@@ -50,13 +51,14 @@ export function planRebalance(
   const { binding, clusterState } = observation;
   const resumed = planOpenSurge('rebalance', observation);
   if (resumed) return resumed;
-  const asked =
-    clearsGroup && mayClearGroup(observation) ? withObservedGroup(binding, undefined) : binding;
+  const isCleared = clearsGroup && mayClearGroup(observation);
+  const asked = isCleared ? withObservedGroup(binding, undefined) : binding;
   const prediction = predictOrAssume(asked, clusterState, { fresh: true });
   const plan: Plan = Object.assign(planOf('rebalance', observation, prediction), { clearsGroup });
   if (prediction.skipReason) return unscheduledPlan(plan, prediction.skipReason, isBulk);
   const advice = clearsGroup ? undefined : firstGroupAdvice(plan);
-  if (advice) plan.risks.push({ key: 'first group', message: advice, isRemark: true });
+  const remark = clearsGroup && !isCleared && isOnLaterGroup(binding) ? KEEPS_GROUP : advice;
+  if (remark) plan.risks.push({ key: 'first group', message: remark, isRemark: true });
   if (clusterState && !changesPlacement(plan)) {
     plan.unchangedReason =
       advice && !prediction.failure ? STAYS_IN_GROUP : unchangedReasonOf(prediction);

@@ -178,6 +178,6 @@ test('the group is kept where scheduling would fail in every one', async (t) => 
   await plane.patch(web, { spec });
   await plane.setStatus(web, { conditions: [condition('Scheduled', 'False', 'Unschedulable')] });
   const { stderr } = await rebalance('--first-group --wait=false');
-  assert.match(stderr, /scheduling would fail/);
+  assert.match(stderr, /it keeps its affinity group/);
   assert.deepEqual(await state(), STAYED);
 });
