@@ -56,9 +56,10 @@ function restsOnRoom({ request, candidates, selection, divisions, failure }: Att
 }
 
 function roomUncertainties({ candidates, request }: Attempt): Doubt[] {
-  const byChance = candidates.filter(({ estimate }) => estimate?.byChance).map(({ name }) => name);
+  const doubtful = candidates.filter(({ estimate }) => estimate?.uncertainty ?? estimate?.byChance);
+  const byChance = doubtful.filter(({ estimate }) => estimate?.byChance).map(({ name }) => name);
   return [
-    ...candidates.map(({ estimate }) => estimate?.uncertainty),
+    ...doubtful.map(({ estimate }) => estimate?.uncertainty),
     byChance.length > 0 &&
       `${describeRelease(request.release)} counts the room in ${listed(byChance)} as none or as the summary's, by chance, since the resource models cover only part of its requests`,
   ];
