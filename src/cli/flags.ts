@@ -112,13 +112,15 @@ function toText(value: string): string {
   return value;
 }
 
+/** Undefined when it is not given, for a flag whose default lies elsewhere. */
+const optionalBoolean = (text: FlagText) => single({ ...text, bare: 'true' }, toBoolean);
+
 export const flag = {
   withDefault,
   custom: single,
   boolean: (text: FlagText, fallback = false) =>
-    withDefault(String(fallback), single({ ...text, bare: 'true' }, toBoolean)),
-  /** Undefined when it is not given, for a flag whose default lies elsewhere. */
-  optionalBoolean: (text: FlagText) => single({ ...text, bare: 'true' }, toBoolean),
+    withDefault(String(fallback), optionalBoolean(text)),
+  optionalBoolean,
   string: (text: FlagText) => single(text, toText),
   integer: (text: FlagText, least = 0) =>
     single({ placeholder: 'N', ...text }, (value) => toInteger(value, least)),

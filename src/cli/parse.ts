@@ -2,8 +2,8 @@
 import type { Arguments } from 'yargs';
 import { Failure, UsageError } from '../base/errors.ts';
 import { didYouMean } from '../base/text.ts';
+import type { Environment } from '../kube/host.ts';
 import type { Command } from './command.ts';
-import type { Context } from './context.ts';
 import { dispatch, namesAfter, type Route } from './dispatch.ts';
 import { dashed, spellings, type Flags, type Values } from './flags.ts';
 import { GLOBAL_FLAGS, type Globals } from './global-flags.ts';
@@ -19,8 +19,6 @@ export interface CommandLine {
   flags: Values<Flags>;
   globals: Globals;
 }
-
-type Environment = Context['env'];
 
 function convert<F extends Flags>(flags: F, parsed: Arguments, env: Environment): Values<F> {
   const entries = Object.entries(flags).map(([key, flag]) => {

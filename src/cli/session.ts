@@ -63,13 +63,12 @@ export class Session {
   }
 
   /** For what runs for long, where one stalled reply must not stop everything. */
-  async lastingKarmada(): Promise<LiveFleet> {
-    this.live ??= this.connectLive(LASTING_REQUEST_TIMEOUT);
-    return this.karmada();
+  lastingKarmada(): Promise<LiveFleet> {
+    return this.timedKarmada(LASTING_REQUEST_TIMEOUT);
   }
 
-  /** For a question that is not worth a long wait. */
-  async briefKarmada(requestTimeout: number): Promise<LiveFleet> {
+  /** Each request has this long, unless `--request-timeout` is given. */
+  async timedKarmada(requestTimeout: number): Promise<LiveFleet> {
     this.live ??= this.connectLive(requestTimeout);
     return this.karmada();
   }

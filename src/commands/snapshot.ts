@@ -60,7 +60,8 @@ export const snapshot = defineCommand({
   summary: 'Save a fleet to a file',
   description: `Save what --snapshot needs to give the same answers as the server, as an ordinary
     List. It holds no Secrets or managedFields, and of pods only what the autoscaler and, with
-    --estimator, the scheduler reads. With --templates it holds whole objects, pod templates included, and Secrets without their values.
+    --estimator, the scheduler reads. With --templates it holds whole objects, pod templates
+    included, and Secrets without their values.
 
     It covers every namespace unless -n is given. A file is replaced in one step, is readable by you
     alone, and is gzipped if its name ends in .gz.`,

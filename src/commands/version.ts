@@ -45,5 +45,5 @@ export const version = defineCommand({
 /** A bad file is the user's error, where a server that does not answer is only news. */
 async function infer({ snapshot }: Values<typeof FLAGS>, session: Session) {
   if (snapshot.length > 0) return (await session.snapshot(snapshot)).karmadaVersion();
-  return catchFailure(session.briefKarmada(TIME_LIMIT).then((fleet) => fleet.karmadaVersion()));
+  return catchFailure(session.timedKarmada(TIME_LIMIT).then((fleet) => fleet.karmadaVersion()));
 }

@@ -83,8 +83,10 @@ class DetailsReader {
       template,
       memberClaims: new Map(),
       hasHealthRule: await this.hasRule(observation),
-      requirements: await this.requirements.read(observation, clusters, () =>
-        this.templateIfAllowed(binding),
+      requirements: await this.requirements.read(
+        observation,
+        clusters,
+        async () => template ?? this.templateIfAllowed(binding),
       ),
     };
     const detailed = { ...observation, details };

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Failure } from '../base/errors.ts';
 import { isObject } from '../base/json.ts';
+import { withObservedGroup } from '../karmada/api/binding-edits.ts';
 import { observedGroup, type Binding } from '../karmada/api/binding.ts';
 import type { Changes, JsonPatch } from '../kube/api/client.ts';
 
@@ -79,6 +80,10 @@ export function writeFrom(
 
 /** A group's name; null to clear it, so that the scheduler starts at the first; or no change. */
 export type GroupChange = string | null | undefined;
+
+export function withGroupChange(binding: Binding, group: GroupChange): Binding {
+  return group === undefined ? binding : withObservedGroup(binding, group ?? undefined);
+}
 
 /** The group at which the scheduler resumes is in the status, which takes a write of its own. */
 export function writeGroup(binding: Binding, group: GroupChange): Write | undefined {

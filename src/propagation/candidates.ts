@@ -33,8 +33,11 @@ export function candidatesOf(version: KarmadaVersion): [Candidate, ...Candidate[
   return [...patchesOf(oldest, version), ...later.flatMap((each) => patchesOf(each, version))];
 }
 
-export function doubtAboutAge(version: KarmadaVersion): string | undefined {
+export function doubtAboutAge(
+  version: KarmadaVersion,
+  lead = 'this goes by the rules of',
+): string | undefined {
   return isTooOld(version)
-    ? `this goes by the rules of ${describeRelease(OLDEST_RELEASE)}, the oldest release that is modelled, and yours is ${describeKarmadaVersion(version)}`
+    ? `${lead} ${describeRelease(OLDEST_RELEASE)}, the oldest release that is modelled, and yours is ${describeKarmadaVersion(version)}`
     : undefined;
 }

@@ -93,7 +93,7 @@ export function rebalanceAction(operation: Operation, setup: RebalanceSetup): Mo
       const observation = { ...plan.observation, binding };
       const failure = objection(planAgain(observation));
       if (failure) throw failure;
-      return { mayClearGroup: mayClearGroup(observation) };
+      return { mayClearGroup: plan.clearsGroup === true && mayClearGroup(observation) };
     };
     const triggered = await trigger(plan.binding, setup, { onWait, approve });
     return setup.waitsForScheduler ? awaitScheduling(triggered, setup.poll, onWait) : undefined;

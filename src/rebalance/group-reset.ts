@@ -12,6 +12,7 @@ import { reread } from '../karmada/fleet/poll.ts';
 import type { Client, WriteOptions } from '../kube/api/client.ts';
 import { retryOnConflict } from '../kube/api/retry.ts';
 import { validateOrThrow } from '../kube/schema.ts';
+import { writeGroup, type GroupChange, type Write } from '../moves/step.ts';
 
 const PUT_BACK_WITHIN = 5000;
 
@@ -33,7 +34,7 @@ export class GroupReset {
   /** Gives the binding against which the trigger must be written. */
   async clear(binding: Binding, options: WriteOptions): Promise<Binding> {
     if (!options.dryRun) this.original = binding;
-    return validateOrThrow(bindingSchema, await this.write(binding, null, options));
+    return this.setGroup(binding, null, options);
   }
 
   /**
@@ -73,18 +74,20 @@ export class GroupReset {
     const { rescheduleTriggeredAt = null } = original.spec;
     if ((binding.spec.rescheduleTriggeredAt ?? null) !== rescheduleTriggeredAt) {
       const changes = { spec: { rescheduleTriggeredAt } };
-      const written = await this.client.patch(resourceOf(binding), binding, changes, { signal });
-      binding = validateOrThrow(bindingSchema, written);
+      binding = await this.patch(binding, changes, { signal });
     }
-    await this.write(binding, observedGroup(original) ?? null, { signal });
+    await this.setGroup(binding, observedGroup(original), { signal });
     return true;
   }
 
-  private write(binding: Binding, group: string | null, options: WriteOptions) {
-    const changes = { status: { schedulerObservingAffinityName: group } };
-    return this.client.patch(resourceOf(binding), binding, changes, {
-      ...options,
-      subresource: 'status',
-    });
+  private async setGroup(binding: Binding, group: GroupChange, options: WriteOptions) {
+    const write = writeGroup(binding, group);
+    if (!write) return binding;
+    return this.patch(binding, write.changes, { ...options, subresource: write.subresource });
+  }
+
+  private async patch(binding: Binding, changes: Write['changes'], options: WriteOptions) {
+    const written = await this.client.patch(resourceOf(binding), binding, changes, options);
+    return validateOrThrow(bindingSchema, written);
   }
 }

@@ -1,5 +1,4 @@
 // The plan of a rebalance.
-import { withObservedGroup } from '../karmada/api/binding-edits.ts';
 import { isOnLaterGroup, isWorkload } from '../karmada/api/binding.ts';
 import { checkAlone, checkPlan } from '../moves/check/check.ts';
 import type { CheckedRun } from '../moves/check/finding.ts';
@@ -17,7 +16,7 @@ import { planOf, unscheduledPlan, type Plan } from '../moves/plan.ts';
 import { cannotSurge, obstacleToSurge, surgeOf } from '../moves/surge/record.ts';
 import { planOpenSurge } from '../moves/surge/run.ts';
 import { isDown } from '../status/copy.ts';
-import { firstGroupAdvice, mayClearGroup } from './first-group.ts';
+import { firstGroupAdvice, predictFromFirstGroup } from './first-group.ts';
 import { unchangedReasonOf } from './unchanged-reason.ts';
 
 export interface PlanOptions {
@@ -51,13 +50,12 @@ export function planRebalance(
   const { binding, clusterState } = observation;
   const resumed = planOpenSurge('rebalance', observation);
   if (resumed) return resumed;
-  const isCleared = clearsGroup && mayClearGroup(observation);
-  const asked = isCleared ? withObservedGroup(binding, undefined) : binding;
-  const prediction = predictOrAssume(asked, clusterState, { fresh: true });
+  const fromFirst = clearsGroup ? predictFromFirstGroup(observation) : undefined;
+  const prediction = fromFirst ?? predictOrAssume(binding, clusterState, { fresh: true });
   const plan: Plan = Object.assign(planOf('rebalance', observation, prediction), { clearsGroup });
   if (prediction.skipReason) return unscheduledPlan(plan, prediction.skipReason, isBulk);
   const advice = clearsGroup ? undefined : firstGroupAdvice(plan);
-  const remark = clearsGroup && !isCleared && isOnLaterGroup(binding) ? KEEPS_GROUP : advice;
+  const remark = clearsGroup && !fromFirst && isOnLaterGroup(binding) ? KEEPS_GROUP : advice;
   if (remark) plan.risks.push({ key: 'first group', message: remark, isRemark: true });
   if (clusterState && !changesPlacement(plan)) {
     plan.unchangedReason =

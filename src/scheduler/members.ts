@@ -1,5 +1,5 @@
 // A Cluster as the scheduler sees it.
-import { isReady, type Cluster, type Taint } from '../karmada/api/cluster.ts';
+import { isReady, keepsOut, type Cluster, type Taint } from '../karmada/api/cluster.ts';
 import { traitsOf, type ClusterTraits } from '../karmada/api/affinity.ts';
 import { compareText } from '../base/text.ts';
 import { capacityOf, type Capacity } from './estimate/capacity.ts';
@@ -30,7 +30,7 @@ function memberOf(cluster: Cluster): Member {
   return {
     ...traitsOf(cluster),
     cluster,
-    taints: taints.filter(({ effect }) => effect === 'NoSchedule' || effect === 'NoExecute'),
+    taints: taints.filter(keepsOut),
     apis: new Set(apis),
     capacity: capacityOf(cluster),
     isDeleting: metadata.deletionTimestamp !== undefined,

@@ -1,6 +1,6 @@
 // Karmada resumes at the affinity group that it last used, and so never goes back by itself.
 import { listed } from '../base/text.ts';
-import { observedGroup, type Binding } from '../karmada/api/binding.ts';
+import { earlierGroups, observedGroup, type Binding } from '../karmada/api/binding.ts';
 import { filterClusters } from './filter/filters.ts';
 import type { Members } from './members.ts';
 import { requestFor, type Scheduler } from './request.ts';
@@ -17,11 +17,10 @@ export function passedOverClusters(
   scheduler: Scheduler,
 ): PassedOver[] {
   const { placement, clusters = [] } = binding.spec;
-  const groups = placement?.clusterAffinities ?? [];
-  const inUse = groups.findIndex(({ affinityName }) => affinityName === observedGroup(binding));
-  if (!placement || inUse <= 0) return [];
+  const groups = earlierGroups(binding);
+  if (!placement || groups.length === 0) return [];
   const request = requestFor(binding, placement, clusters, false, scheduler);
-  return groups.slice(0, inUse).flatMap((group) =>
+  return groups.flatMap((group) =>
     filterClusters(members, { ...request, group })
       .filter(
         ({ member, exclusion }) =>

@@ -3,8 +3,9 @@ import { groupBy } from '../base/collections.ts';
 import { listed } from '../base/text.ts';
 import type { Binding } from '../karmada/api/binding.ts';
 import { DEFAULT_GATES, type FeatureGate } from '../karmada/api/feature-gates.ts';
-import { OLDEST_RELEASE, type Release } from '../karmada/api/releases.ts';
-import { describeKarmadaVersion, describeRelease, isTooOld } from '../karmada/api/version.ts';
+import type { Release } from '../karmada/api/releases.ts';
+import { describeRelease } from '../karmada/api/version.ts';
+import { doubtAboutAge } from '../propagation/candidates.ts';
 import type { Candidate } from './candidates.ts';
 import { leftOutClusters, type ClusterState } from './cluster-state.ts';
 import type { SchedulerModel } from './model.ts';
@@ -56,8 +57,10 @@ function restsOnRoom({ request, candidates, selection, divisions, failure }: Att
 }
 
 function roomUncertainties({ candidates, request }: Attempt): Doubt[] {
-  const doubtful = candidates.filter(({ estimate }) => estimate?.uncertainty ?? estimate?.byChance);
-  const byChance = doubtful.filter(({ estimate }) => estimate?.byChance).map(({ name }) => name);
+  const doubtful = candidates.filter(
+    ({ estimate }) => estimate?.uncertainty ?? estimate?.isByChance,
+  );
+  const byChance = doubtful.filter(({ estimate }) => estimate?.isByChance).map(({ name }) => name);
   return [
     ...doubtful.map(({ estimate }) => estimate?.uncertainty),
     byChance.length > 0 &&
@@ -106,11 +109,6 @@ function attemptUncertainties(attempt: Attempt): Doubt[] {
   ];
 }
 
-function ageUncertainty({ karmadaVersion }: SchedulerModel): Doubt {
-  if (!isTooOld(karmadaVersion)) return undefined;
-  return `this is the answer of ${describeRelease(OLDEST_RELEASE)}, the oldest release that is modelled, and yours is ${describeKarmadaVersion(karmadaVersion)}`;
-}
-
 /** Why the real scheduler of this release might answer otherwise. */
 export function uncertaintiesOf(
   binding: Binding,
@@ -124,7 +122,7 @@ export function uncertaintiesOf(
     ...bindingUncertainties(binding, release),
     ...attempts.flatMap(attemptUncertainties),
     ...(attempts.length > 0 ? gateUncertainties(clusterState) : []),
-    attempts.length > 0 && ageUncertainty(clusterState),
+    attempts.length > 0 && doubtAboutAge(clusterState.karmadaVersion, 'this is the answer of'),
   ];
   return [...new Set(uncertainties.filter((each) => typeof each === 'string'))];
 }

@@ -3,18 +3,14 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { itemsOf, onFleet } from '../support/fleet.js';
 import { needing, node, nodes, pod } from '../support/nodes.js';
-import { binding, BY_ROOM, cluster, EVENLY, sharesOf } from '../support/objects.js';
+import { binding, BY_ROOM, cluster, EVENLY } from '../support/objects.js';
+import { rebalanced } from '../support/scheduling.js';
 
 const FOUR_CORES = { cpu: '4' };
 const web = (spec = needing(FOUR_CORES), options) =>
   binding('web', { on: { a: 4 }, placement: BY_ROOM, spec, ...options });
 const BOTH = [cluster('a'), cluster('b'), ...nodes('a', [64])];
 const FRAGMENTED = nodes('b', [3.5, 3.5, ...Array.from({ length: 8 }, () => 3)]);
-
-async function rebalanced(flags, objects, options) {
-  const [item] = await itemsOf(`rebalance deploy/web ${flags}`, objects, options);
-  return { ...item, shares: sharesOf(item.after), said: item.warnings.join('\n') };
-}
 
 test('the flag, or its variable, takes the smaller room', async () => {
   const fleet = [...BOTH, ...FRAGMENTED, web()];

@@ -259,6 +259,13 @@ for (const [name, clusters, options, flags, uncertainty] of [
     '',
     undefined,
   ],
+  [
+    'an old release without a remainder',
+    [a, b, c],
+    { on: { a: 6 } },
+    '--karmada-version 1.15',
+    undefined,
+  ],
 ]) {
   test(`${name} is ${uncertainty ? 'a' : 'no'} doubt`, async () => {
     const { exact, warnings } = await predicted('rebalance', clusters, options, flags);

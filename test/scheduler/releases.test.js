@@ -1,9 +1,10 @@
 // Which release a prediction follows. The conformance suite holds each one's rules to Karmada's.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { itemsOf, onFleet } from '../support/fleet.js';
+import { onFleet } from '../support/fleet.js';
 import { needing } from '../support/nodes.js';
 import { binding, BY_ROOM, cluster, EVENLY, sharesOf, weighted } from '../support/objects.js';
+import { rebalanced } from '../support/scheduling.js';
 import { evicted, previewOf, PURGED, running } from '../support/situations.js';
 
 const header = (data) => ({
@@ -12,11 +13,6 @@ const header = (data) => ({
   metadata: { name: 'kubectl-karmada-snapshot' },
   data: { formatVersion: '1', resources: '[]', ...data },
 });
-
-async function rebalanced(flags, objects, options) {
-  const [item] = await itemsOf(`rebalance deploy/web ${flags}`, objects, options);
-  return { ...item, shares: sharesOf(item.after), said: item.warnings.join('\n') };
-}
 
 const ABC = ['a', 'b', 'c'].map((name) => cluster(name));
 // Webster's method gives 2 and 1, where v1.15 gives what is left over to the heavier.

@@ -22,6 +22,12 @@ export const steady = (clusters, options) => predict('why', clusters, options);
 /** The item of `rebalance`: what the scheduler does after a trigger. */
 export const fresh = (clusters, options) => predict('rebalance', clusters, options);
 
+/** The same for a whole fleet, with its shares by cluster and its warnings as one text. */
+export async function rebalanced(flags, objects, options) {
+  const [item] = await itemsOf(`rebalance deploy/web ${flags}`, objects, options);
+  return { ...item, shares: sharesOf(item.after), said: item.warnings.join('\n') };
+}
+
 export const FAILS = 'scheduling fails';
 
 /** The replicas by cluster, or FAILS. */

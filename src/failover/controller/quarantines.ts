@@ -1,6 +1,5 @@
 // When the controller lifts a quarantine: by age, or because the workload has nowhere else to run.
 import { listed } from '../../base/text.ts';
-import { withObservedGroup } from '../../karmada/api/binding-edits.ts';
 import {
   failedScheduledCondition,
   isObserved,
@@ -10,7 +9,7 @@ import {
 import { formatTimestamp } from '../../kube/time.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { NO_CONSENT, planOf } from '../../moves/plan.ts';
-import { warningEvent, writeFrom, type GroupChange } from '../../moves/step.ts';
+import { warningEvent, withGroupChange, writeFrom, type GroupChange } from '../../moves/step.ts';
 import { surgeOf } from '../../moves/surge/record.ts';
 import { withTrigger } from '../../moves/trigger.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
@@ -61,8 +60,7 @@ export function quarantinesToLift(
       ...(isOnLaterGroup(binding) ? [{ next: withTrigger(unblocked), group: null }] : []),
     ];
     const way = ways.find(({ next, group }) => {
-      const asked = group === null ? withObservedGroup(next, undefined) : next;
-      const { failure, after } = predict(asked, clusterState);
+      const { failure, after } = predict(withGroupChange(next, group), clusterState);
       return !failure && after.some(({ name }) => lifted.includes(name));
     });
     if (way) return { ...way, lifted };

@@ -1,10 +1,9 @@
 // Asks the scheduler model what a change to a binding would lead to.
-import { withObservedGroup } from '../../karmada/api/binding-edits.ts';
 import type { Binding } from '../../karmada/api/binding.ts';
 import { predictOrAssume } from '../../moves/move.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { vacatedClusters } from '../../moves/risks.ts';
-import type { GroupChange } from '../../moves/step.ts';
+import { withGroupChange, type GroupChange } from '../../moves/step.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { predict, type Prediction } from '../../scheduler/predict.ts';
 import { withEvictions } from '../protocol/edits.ts';
@@ -17,10 +16,7 @@ export function predictRelocation(
   next: Binding,
   group?: GroupChange,
 ): PredictedRelocation {
-  const prediction = predictOrAssume(
-    group === undefined ? next : withObservedGroup(next, group ?? undefined),
-    clusterState,
-  );
+  const prediction = predictOrAssume(withGroupChange(next, group), clusterState);
   const before = binding.spec.clusters ?? [];
   // With no preview, or no certain one, it might leave any of them.
   const after = prediction.uncertainties.length > 0 ? [] : prediction.after;

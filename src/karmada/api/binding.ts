@@ -7,7 +7,7 @@ import {
   type Resource,
 } from '../../kube/objects.ts';
 import type { Binding, EvictionTask } from './binding-schema.ts';
-import { strategyOf } from './placement.ts';
+import { strategyOf, type AffinityGroup } from './placement.ts';
 import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from './resources.ts';
 
 export type { Binding };
@@ -129,7 +129,11 @@ export function observedGroup({ status }: Binding): string | undefined {
   return status?.schedulerObservingAffinityName;
 }
 
-export function isOnLaterGroup(binding: Binding): boolean {
+/** The affinity groups before the one at which the scheduler resumes. */
+export function earlierGroups(binding: Binding): AffinityGroup[] {
   const groups = binding.spec.placement?.clusterAffinities ?? [];
-  return groups.findIndex(({ affinityName }) => affinityName === observedGroup(binding)) > 0;
+  const inUse = groups.findIndex(({ affinityName }) => affinityName === observedGroup(binding));
+  return groups.slice(0, Math.max(inUse, 0));
 }
+
+export const isOnLaterGroup = (binding: Binding) => earlierGroups(binding).length > 0;

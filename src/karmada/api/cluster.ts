@@ -63,6 +63,9 @@ export function isReady({ status }: Cluster): boolean {
   return findCondition(status?.conditions, 'Ready')?.status === 'True';
 }
 
+/** Whether it keeps out what does not tolerate it, from a cluster or from a node. */
+export const keepsOut = ({ effect }: Taint) => effect === 'NoSchedule' || effect === 'NoExecute';
+
 export function describeTaint({ key, value, effect }: Taint): string {
   return `${key}${value ? `=${value}` : ''}:${effect}`;
 }

@@ -14,19 +14,21 @@ export function prefersLaterNames(uid = ''): boolean {
 
 /**
  * Webster's method: each replica in turn goes to the largest weight / (2 × replicas + 1). A tie
- * goes to the one with fewer replicas, and then by name. Gives a count for each of `parties`.
+ * goes to the one with fewer replicas, and then by name. A negative weight gets nothing.
+ * Gives a count for each of `parties`.
  */
 export function apportion(
   total: number,
   parties: readonly Weighted[],
   laterNamesFirst: boolean,
 ): number[] {
-  const totalWeight = sumOf(parties, ({ weight }) => weight);
+  const totalWeight = sumOf(parties, ({ weight }) => Math.max(weight, 0));
   if (total === 0 || totalWeight <= 0) return parties.map(() => 0);
 
   // Nobody ends with less than its rounded share of this many, so few are left to hand out singly.
   const certain = Math.max(total - parties.length / 2 - 1, 0);
-  const standings = parties.map(({ name, weight }) => {
+  const standings = parties.map(({ name, weight: given }) => {
+    const weight = Math.max(given, 0);
     const seats = Math.round((weight / totalWeight) * certain);
     return { name, weight, seats, claim: weight / (2 * seats + 1) };
   });

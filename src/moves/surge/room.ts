@@ -15,11 +15,10 @@ export function roomForSurge(plan: Plan): SurgeRoom {
   const { binding, observation } = plan;
   const changes = changesOf(plan);
   const { clusterState } = observation;
+  const request = clusterState && requestFor(binding, {}, [], false, oldestScheduler(clusterState));
   const roomIn = (name: string) => {
     const member = clusterState?.members.get(name);
-    if (!clusterState || !member?.capacity) return undefined;
-    const request = requestFor(binding, {}, [], false, oldestScheduler(clusterState));
-    return maxAvailableReplicas(member, request).replicas;
+    return request && member?.capacity && maxAvailableReplicas(member, request).replicas;
   };
   return {
     peakReplicas: sumOf(changes, ({ before = 0, after = 0 }) => Math.max(before, after)),

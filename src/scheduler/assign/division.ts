@@ -44,8 +44,7 @@ function round(
   if (release.rounding === 'heaviestFirst') {
     return roundHeaviestFirst(replicas, parties, (name) => earlier?.get(name) ?? 0);
   }
-  const claims = parties.map(({ name, weight }) => ({ name, weight: Math.max(weight, 0) }));
-  return { counts: apportion(replicas, claims, prefersLaterNames(binding.spec.resource.uid)) };
+  return { counts: apportion(replicas, parties, prefersLaterNames(binding.spec.resource.uid)) };
 }
 
 export function divideByWeight(

@@ -19,8 +19,8 @@ export interface Estimate {
   isByNodes?: boolean;
   /** The limit in words, where its name does not say enough. */
   explanation?: string;
-  /** What Karmada is as likely to count instead. */
-  byChance?: number;
+  /** Set where Karmada is as likely to count the summary's room instead. */
+  isByChance?: boolean;
   /** Why the real count may be lower. */
   uncertainty?: string;
 }
@@ -118,12 +118,24 @@ export function estimateWithin(
   return estimate;
 }
 
-/** The room on one node of each grade. */
-function estimatePerNode(grades: Grade[], resourceRequest: ResourceRequest): Estimate[] {
-  const modelled = resourceRequest.filter(
-    ([resource]) => resource !== 'pods' && isCountedResource(resource),
+/** The part of a request that is counted on a node, beside its pod slots. */
+export function countedPartOf(request: ResourceRequest): ResourceRequest {
+  return request.filter(([resource]) => resource !== 'pods' && isCountedResource(resource));
+}
+
+/** What the nodes of all grades take, within the cluster's free pod slots. */
+export function estimateByGrades(
+  grades: Grade[],
+  request: ResourceRequest,
+  { freePods, podsPerNode }: { freePods: number; podsPerNode: number },
+): Estimate {
+  const perNode = grades.map(({ offers }) => estimateWithin(offers, podsPerNode, request));
+  const total = grades.reduce(
+    (sum, { nodes }, index) => sum + nodes * (perNode[index]?.replicas ?? 0),
+    0,
   );
-  return grades.map(({ offers }) => estimateWithin(offers, PODS_PER_MODELLED_NODE, modelled));
+  if (total > freePods) return { replicas: freePods, limit: 'pods' };
+  return { replicas: total, limit: perNode.at(-1)?.limit ?? 'nodes', isModelled: true };
 }
 
 /** The request is absent for a binding without replica requirements, which only pod slots limit. */
@@ -134,12 +146,6 @@ export function estimateReplicas(
   const { free, grades } = capacity;
   const pods = Math.max(capacity.freePods, 0);
   if (!resourceRequest || !grades) return estimateWithin(free, pods, resourceRequest ?? []);
-
-  const perNode = estimatePerNode(grades, resourceRequest);
-  const total = grades.reduce(
-    (sum, { nodes }, index) => sum + nodes * (perNode[index]?.replicas ?? 0),
-    0,
-  );
-  if (total > pods) return { replicas: pods, limit: 'pods' };
-  return { replicas: total, limit: perNode.at(-1)?.limit ?? 'nodes', isModelled: true };
+  const slots = { freePods: pods, podsPerNode: PODS_PER_MODELLED_NODE };
+  return estimateByGrades(grades, countedPartOf(resourceRequest), slots);
 }

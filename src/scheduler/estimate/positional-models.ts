@@ -1,6 +1,12 @@
 // How older releases count a cluster's room from its resource models.
 import { sumOf } from '../../base/collections.ts';
-import { estimateWithin, type Capacity, type Estimate, type ResourceRequest } from './capacity.ts';
+import {
+  estimateByGrades,
+  estimateWithin,
+  type Capacity,
+  type Estimate,
+  type ResourceRequest,
+} from './capacity.ts';
 
 export function estimateByPosition(
   { free, freePods, gradesByPosition: grades }: Capacity,
@@ -25,14 +31,8 @@ export function estimateByPosition(
         grades.every(({ offers }) => (offers.get(name) ?? 0) < amount),
       ) ?? [];
     if (tooLarge === undefined || bySummary.replicas === 0) return bySummary;
-    return { replicas: 0, limit: tooLarge, isModelled: true, byChance: bySummary.replicas };
+    return { replicas: 0, limit: tooLarge, isModelled: true, isByChance: true };
   }
 
-  const perNode = grades.map(({ offers }) => estimateWithin(offers, Infinity, request));
-  const total = sumOf(
-    [...grades.entries()],
-    ([at, { nodes }]) => nodes * (perNode[at]?.replicas ?? 0),
-  );
-  if (total > pods) return { replicas: pods, limit: 'pods' };
-  return { replicas: total, limit: perNode.at(-1)?.limit ?? 'nodes', isModelled: true };
+  return estimateByGrades(grades, request, { freePods: pods, podsPerNode: Infinity });
 }

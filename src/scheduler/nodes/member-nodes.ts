@@ -1,6 +1,6 @@
 // What is free on each node of a member, as Karmada's estimator counts it.
 import type { Failure } from '../../base/errors.ts';
-import type { Taint } from '../../karmada/api/cluster.ts';
+import { keepsOut, type Taint } from '../../karmada/api/cluster.ts';
 import type { Labels } from '../../kube/labels.ts';
 import { amountOf } from '../estimate/capacity.ts';
 import type { Node, Pod } from './schemas.ts';
@@ -62,9 +62,7 @@ export function addUse(uses: UseByNode, pod: Pod): void {
 }
 
 export function freeNodeOf({ metadata, spec = {}, status }: Node, uses: UseByNode): FreeNode {
-  const taints = (spec.taints ?? []).filter(
-    ({ effect }) => effect === 'NoSchedule' || effect === 'NoExecute',
-  );
+  const taints = (spec.taints ?? []).filter(keepsOut);
   const used = uses.get(metadata.name);
   const allocatable = amountsOf(status?.allocatable);
   const free = allocatable.map(

@@ -4,9 +4,9 @@ import { Failure } from '../../base/errors.ts';
 import { count, listed } from '../../base/text.ts';
 import type { NodeClaim, ReplicaRequirements } from '../../karmada/api/binding-schema.ts';
 import { describeTaint } from '../../karmada/api/cluster.ts';
-import { isCountedResource } from '../../kube/compute-resources.ts';
 import { describeRequirement, describeSelector, requirementsOf } from '../../kube/labels.ts';
 import {
+  countedPartOf,
   estimateWithin,
   resourceRequestOf,
   type Estimate,
@@ -72,9 +72,7 @@ function describeShortage(nodes: FreeNode[], request: ResourceRequest): string {
 function countRoom(nodes: FreeNode[], requirements: ReplicaRequirements): Estimate {
   const eligible = eligibleNodes(nodes, requirements.nodeClaim ?? {});
   if (typeof eligible === 'string') return noRoom(eligible);
-  const request = resourceRequestOf(requirements.resourceRequest).filter(
-    ([resource]) => resource !== 'pods' && isCountedResource(resource),
-  );
+  const request = countedPartOf(resourceRequestOf(requirements.resourceRequest));
   const perNode = eligible.map(({ free }) => estimateWithin(free, free.get('pods') ?? 0, request));
   const replicas = sumOf(perNode, (each) => each.replicas);
   const [commonest] = [...groupBy(perNode, ({ limit }) => limit).values()].sort(
