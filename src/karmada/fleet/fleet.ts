@@ -25,7 +25,10 @@ export interface Fleet {
   /** The API server's time. A snapshot has only ours. */
   serverTime(): number;
   resolveType(spelling: string): Promise<Resource>;
-  /** In its preferred version. Undefined when the server does not serve the kind. A file guesses. */
+  /**
+   * In its preferred version. Undefined when the server does not serve the kind, and a failure when
+   * its group is down, so that nobody can tell. A file guesses.
+   */
   resourceFor(type: ObjectType): Promise<Resource | undefined>;
   /** Whether a file was saved without the objects of this kind, so that none found means nothing. */
   omits(resource: Resource): boolean;

@@ -59,7 +59,9 @@ export class LiveFleet implements Fleet {
       matchResource(spelling, resources, this.warn),
     );
     if (found) return found;
-    throw unknownType(spelling, await discovery.current(), 'the server');
+    const { resources, undiscovered } = await discovery.current();
+    for (const { failure } of undiscovered) this.warn(failure.message);
+    throw unknownType(spelling, resources, 'the server');
   }
 
   omits(): boolean {
@@ -74,13 +76,18 @@ export class LiveFleet implements Fleet {
   async serves({ apiVersion, kind }: ObjectType): Promise<boolean> {
     const isIt = (resource: Resource) =>
       resource.kind === kind && apiVersionOf(resource) === apiVersion;
-    return Boolean(await this.connection.discovery.search((resources) => resources.find(isIt)));
+    return Boolean(await this.discovered(apiVersion, isIt));
   }
 
   resourceFor({ apiVersion, kind }: ObjectType) {
     const isIt = (resource: Resource) =>
       resource.kind === kind && resource.group === groupOf(apiVersion);
-    return this.connection.discovery.search((resources) => resources.find(isIt));
+    return this.discovered(apiVersion, isIt);
+  }
+
+  private discovered(apiVersion: string, isIt: (resource: Resource) => boolean) {
+    const { discovery } = this.connection;
+    return discovery.search((resources) => resources.find(isIt), groupOf(apiVersion));
   }
 
   async template(workload: Workload): Promise<KubeObject | undefined> {

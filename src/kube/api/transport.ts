@@ -22,6 +22,8 @@ export interface ApiRequest {
   body?: { type: string; value: unknown };
   /** The answer comes from a member, so its Date header is not this server's time. */
   isProxied?: boolean;
+  /** Milliseconds for this request, if the transport has no limit of its own. */
+  defaultTimeout?: number;
   signal?: AbortSignal;
 }
 
@@ -71,7 +73,7 @@ export class Transport {
   async send(request: ApiRequest): Promise<Reply> {
     const signal = request.signal ?? this.host.signal;
     const attempt = (identity: Identity) => {
-      const milliseconds = this.options.requestTimeout;
+      const milliseconds = this.options.requestTimeout || (request.defaultTimeout ?? 0);
       const exceeded = () => this.unreachable(`no answer within ${formatDuration(milliseconds)}`);
       return this.clock.withTimeLimit({ milliseconds, signal, exceeded }, (limited) =>
         this.sendWithRetries(request, identity, limited),

@@ -10,7 +10,8 @@ import { errorReply, fakeApi, ok } from '../../support/fake-api.js';
 
 const HOUR = 3_600_000;
 
-const search = (cache, type) => cache.search((all) => matchResource(type, all, assert.fail));
+const search = (cache, type, group) =>
+  cache.search((all) => matchResource(type, all, assert.fail), group);
 const kindOf = async (cache, type) => (await search(cache, type))?.kind;
 
 /** A server, and `open`, which gives the cache as a new command would find it. */
@@ -18,7 +19,7 @@ function setUp(t) {
   const clock = manualClock();
   const directory = mkdtempSync(path.join(tmpdir(), 'kubectl-karmada-test-'));
   t.after(() => rmSync(directory, { recursive: true }));
-  const server = { kinds: ['Stall'], isDown: false, discoveries: 0 };
+  const server = { kinds: ['Stall'], version: 'v1', isDown: false, isStale: false, discoveries: 0 };
   const answer = (line) => {
     if (line === 'GET /api') return ok({ items: [] });
     if (line !== 'GET /apis') return undefined;
@@ -29,9 +30,9 @@ function setUp(t) {
       responseKind: { kind },
       scope: 'Namespaced',
     }));
-    return ok({
-      items: [{ metadata: { name: 'a.io' }, versions: [{ version: 'v1', resources }] }],
-    });
+    const entry = server.isStale ? { freshness: 'Stale' } : { resources };
+    const versions = [{ version: server.version, ...entry }];
+    return ok({ items: [{ metadata: { name: 'a.io' }, versions }] });
   };
   const open = (address) =>
     new DiscoveryCache(fakeApi(t, clock, answer, address).client, directory);
@@ -78,7 +79,7 @@ test('once the server has been asked, its answer replaces what the file held', a
   const cache = open();
   server.kinds = [];
   assert.equal(await kindOf(cache, 'stalls'), 'Stall');
-  assert.deepEqual(await cache.current(), []);
+  assert.deepEqual((await cache.current()).resources, []);
   assert.equal(await kindOf(cache, 'stalls'), undefined);
 });
 
@@ -113,7 +114,7 @@ test('a discovery that fails is not remembered', async (t) => {
   assert.equal(await kindOf(cache, 'stalls'), 'Stall');
 });
 
-test('a process that keeps running asks again for an unknown kind after a minute, and never for a known one', async (t) => {
+test('a process that keeps running asks again for an unknown kind after a minute', async (t) => {
   const { clock, server, open } = setUp(t);
   const cache = open();
   assert.equal(await kindOf(cache, 'kiosks'), undefined);
@@ -122,6 +123,44 @@ test('a process that keeps running asks again for an unknown kind after a minute
   assert.equal(await kindOf(cache, 'kiosks'), undefined);
   await clock.advance(1);
   assert.equal(await kindOf(cache, 'kiosks'), 'Kiosk');
-  await clock.advance(HOUR);
-  assert.deepEqual([await kindOf(cache, 'kiosks'), server.discoveries], ['Kiosk', 2]);
+  assert.equal(server.discoveries, 2);
+});
+
+test('a known kind is answered at once, and looked up again after a minute', async (t) => {
+  const { clock, server, open } = await setUpCached(t);
+  const cache = open();
+  server.version = 'v2';
+  await clock.advance(59_999);
+  assert.deepEqual([(await search(cache, 'stalls')).version, server.discoveries], ['v1', 0]);
+  await clock.advance(1);
+  assert.equal((await search(cache, 'stalls')).version, 'v1');
+  assert.equal(server.discoveries, 1);
+  await cache.current();
+  assert.deepEqual([(await search(cache, 'stalls')).version, server.discoveries], ['v2', 1]);
+});
+
+for (const fault of ['isDown', 'isStale']) {
+  test(`a known kind outlasts a discovery where the server ${fault}`, async (t) => {
+    const { clock, server, open } = await setUpCached(t);
+    const cache = open();
+    await search(cache, 'stalls');
+    server[fault] = true;
+    await clock.advance(60_000);
+    await Promise.allSettled([cache.current()]);
+    assert.deepEqual([await kindOf(cache, 'stalls'), server.discoveries], ['Stall', 1]);
+  });
+}
+
+test('a kind whose group is down is not called absent, and is asked for again in 2 s', async (t) => {
+  const { clock, server, open } = setUp(t);
+  const cache = open();
+  server.isStale = true;
+  await assert.rejects(search(cache, 'stalls', 'a.io'), /cannot discover a\.io\/v1/);
+  assert.equal(await search(cache, 'carts', 'b.io'), undefined);
+  server.isStale = false;
+  await clock.advance(2000);
+  assert.deepEqual(
+    [(await search(cache, 'stalls', 'a.io')).kind, server.discoveries],
+    ['Stall', 2],
+  );
 });

@@ -50,6 +50,8 @@ const PLAIN = {
   'GET /apis/a.io/v1': plain(BOX, true),
 };
 
+const namesOf = (undiscovered) => undiscovered.map(({ group, version }) => `${group}/${version}`);
+
 function serving(t, replies) {
   return fakeApi(t, manualClock(), (line) => {
     if (replies[line] instanceof Error) throw replies[line];
@@ -57,9 +59,10 @@ function serving(t, replies) {
   });
 }
 
-test("aggregated discovery takes two requests, keeps the server's order, and skips a stale group", async (t) => {
+test("aggregated discovery takes two requests, keeps the server's order, and notes a stale group", async (t) => {
   const { client, requests } = serving(t, AGGREGATED);
-  assert.deepEqual(await discover(client), RESOURCES);
+  const { resources, undiscovered } = await discover(client);
+  assert.deepEqual([resources, namesOf(undiscovered)], [RESOURCES, ['down.io/v1']]);
   assert.equal(requests.length, 2);
   for (const { accept } of requests) {
     assert.match(accept, /as=APIGroupDiscoveryList,application\/json$/);
@@ -67,18 +70,23 @@ test("aggregated discovery takes two requests, keeps the server's order, and ski
 });
 
 test('plain discovery gives the same resources, without subresources', async (t) => {
-  assert.deepEqual(await discover(serving(t, PLAIN).client), RESOURCES);
+  assert.deepEqual(await discover(serving(t, PLAIN).client), {
+    resources: RESOURCES,
+    undiscovered: [],
+  });
 });
 
-test('a group version that is down does not hide the others', async (t) => {
-  const { client } = serving(t, { ...PLAIN, 'GET /apis/a.io/v2': errorReply(503) });
-  assert.deepEqual(await discover(client), [RESOURCES[0], RESOURCES[2]]);
-});
-
-test('a server that stops answering is an error, not a shorter list', async (t) => {
-  const { client } = serving(t, { ...PLAIN, 'GET /apis/a.io/v2': new Unreachable('gone') });
-  await assert.rejects(discover(client), Unreachable);
-});
+for (const [name, reply, expected] of [
+  ['is down', errorReply(503), ['a.io/v2']],
+  ['does not answer', new Unreachable('silent'), ['a.io/v2']],
+  ['has just gone', errorReply(404), []],
+]) {
+  test(`a group version that ${name} does not hide the others`, async (t) => {
+    const { client } = serving(t, { ...PLAIN, 'GET /apis/a.io/v2': reply });
+    const { resources, undiscovered } = await discover(client);
+    assert.deepEqual([resources, namesOf(undiscovered)], [[RESOURCES[0], RESOURCES[2]], expected]);
+  });
+}
 
 test('a refused list of groups is an error', async (t) => {
   const { client } = serving(t, { ...PLAIN, 'GET /apis': errorReply(403) });
