@@ -1,0 +1,45 @@
+// Fills in a JSONPath template as client-go does for decoded JSON, with missing keys as errors.
+import { Failure } from '../../base/errors.ts';
+import { isObject, type Json } from '../../base/json.ts';
+import { compareText, goFloat } from '../../base/text.ts';
+import { parseTemplate } from './parse.ts';
+import { select } from './select.ts';
+import type { Part, Value } from './syntax.ts';
+
+export function renderJsonPath(template: string, data: Json): string | Failure {
+  try {
+    return fill(parseTemplate(template), data);
+  } catch (error) {
+    if (error instanceof Failure) return error;
+    throw error;
+  }
+}
+
+function fill(parts: Part[], data: Value): string {
+  return parts.map((part) => fillOne(part, data)).join('');
+}
+
+function fillOne({ path, body }: Part, data: Value): string {
+  const values = select(path, data);
+  if (!body) return values.map(print).join(' ');
+  // client-go runs the body of an empty range once, on nothing, so a field in it is missing.
+  if (values.length === 0) fill(body, null);
+  return values.map((value) => fill(body, value)).join('');
+}
+
+function print(value: Value): string {
+  if (typeof value === 'number') return goFloat(value);
+  return typeof value === 'object' ? goJson(value) : String(value);
+}
+
+/** Go sorts keys, and escapes what HTML would notice. */
+function goJson(value: Json): string {
+  if (Array.isArray(value)) return `[${value.map(goJson).join(',')}]`;
+  if (!isObject(value)) return JSON.stringify(value).replace(/[<>&\u2028\u2029]/g, escaped);
+  const fields = Object.entries(value).sort(([a], [b]) => compareText(a, b));
+  return `{${fields.map(([key, each]) => `${goJson(key)}:${goJson(each)}`).join(',')}}`;
+}
+
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
