@@ -42,6 +42,7 @@ spec:
             capabilities: { drop: [ALL] }
             seccompProfile: { type: RuntimeDefault }
           volumeMounts:
+            # With a subPath, the tokenFile would never be renewed.
             - { name: kubeconfig, mountPath: /etc/karmada, readOnly: true }
       volumes:
         - name: kubeconfig

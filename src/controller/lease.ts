@@ -5,6 +5,7 @@ import type { Client } from '../kube/api/client.ts';
 import { isConflict, isRefusal } from '../kube/api/errors.ts';
 import type { KubeObject, ObjectKey, Resource } from '../kube/objects.ts';
 import type { Log } from './log.ts';
+import type { Fault } from './readiness.ts';
 
 interface LeaseObject extends KubeObject {
   spec?: { holderIdentity?: string; leaseDurationSeconds?: number; leaseTransitions?: number };
@@ -34,6 +35,8 @@ const microTime = (now: number) => new Date(now).toISOString().replace('Z', '000
 
 /** Expiry is measured locally, from the last change that we saw, since replicas' clocks may differ. */
 export class Lease {
+  /** Set while the Lease cannot be read or written. */
+  fault: Fault | undefined;
   private readonly client: Client;
   private readonly clock: Clock;
   private readonly options: LeaseOptions;
@@ -113,10 +116,14 @@ export class Lease {
         this.acquireOrRenew(limited),
       );
       this.renewedAt = holds ? started : -Infinity;
+      this.fault = undefined;
     } catch (error) {
       signal.throwIfAborted();
       if (isRefusal(error)) throw error;
-      if (!isConflict(error)) this.log('warning', messageOf(error));
+      if (isConflict(error)) return;
+      const failure = error instanceof Failure ? error : new Failure(messageOf(error));
+      this.fault = { failure, since: this.fault?.since ?? this.clock.now() };
+      this.log('warning', failure.message);
     }
   }
 

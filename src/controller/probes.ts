@@ -13,12 +13,13 @@ export interface Address {
 export async function serveProbes(
   address: Address,
   registry: Registry,
-  isReady: () => boolean,
+  whyUnready: () => string | undefined,
 ): Promise<Server> {
   const answer = async (path: string | undefined): Promise<[status: number, text: string]> => {
     if (path === '/healthz') return [200, 'ok\n'];
     if (path === '/readyz') {
-      return isReady() ? [200, 'ok\n'] : [503, 'the caches have not synced yet\n'];
+      const reason = whyUnready();
+      return reason === undefined ? [200, 'ok\n'] : [503, `${reason}\n`];
     }
     return path === '/metrics' ? [200, await registry.metrics()] : [404, 'not found\n'];
   };

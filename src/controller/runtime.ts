@@ -14,6 +14,7 @@ import { Lease } from './lease.ts';
 import type { Log } from './log.ts';
 import { serveProbes, type Address } from './probes.ts';
 import { WorkQueue, type Reconcile } from './queue.ts';
+import { whyUnready } from './readiness.ts';
 
 export interface RuntimeOptions {
   /** The `source.component` of its Events. */
@@ -111,7 +112,9 @@ export class Runtime {
     const { listen, log, signal: interruption } = this.options;
     const { signal, lease } = this;
     const isSynced = () => this.informers.every(({ hasSynced }) => hasSynced);
-    const server = listen && (await serveProbes(listen, this.registry, isSynced));
+    const faults = () => [lease, ...this.informers].flatMap((each) => each?.fault ?? []);
+    const readiness = () => whyUnready(isSynced(), faults(), this.clock.now());
+    const server = listen && (await serveProbes(listen, this.registry, readiness));
     const bound = server?.address();
     if (bound instanceof Object) log('info', 'serving probes and metrics', { port: bound.port });
     interruption.addEventListener('abort', () => this.stopping.abort(interruption.reason));

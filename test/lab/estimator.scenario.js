@@ -7,17 +7,13 @@ import { obstacleToEstimators } from '../../scripts/lab/up.ts';
 import { exactOf, mistakes, predictions, reschedule, startBatch } from './support/batch.js';
 import { eventually } from './support/eventually.js';
 import { PROMPT_SUMMARIES, withSpareNodes } from './support/nodes.js';
-import { grant, READ_NODES, USE_PROXY } from './support/rights.js';
+import { rbacOf } from './support/plugin.js';
+import { grant, READ_NODES } from './support/rights.js';
 import { Stage } from './support/stage.js';
 import { makeNodesUneven, PODS, SENSITIVE, SSD } from './support/uneven-nodes.js';
 import * as W from './support/workloads.js';
 
 const BY_ROOM = { replicaScheduling: W.DYNAMIC };
-const CONTROLLER = {
-  kind: 'ServiceAccount',
-  name: 'kubectl-karmada-failover',
-  namespace: 'karmada-system',
-};
 
 const startOne = (site, pod, placement = BY_ROOM) =>
   startBatch(site, [{ workload: W.deploymentOf('web', 6, pod), placement }]);
@@ -88,8 +84,10 @@ async function startFailing(site, name, pod) {
 
 function failovers(scenario) {
   scenario('stays', 'failover run --estimator evicts only what fits', async ({ site, user }) => {
-    await grant(site.lab, ['karmada'], CONTROLLER, USE_PROXY);
-    await grant(site.lab, site.lab.members, CONTROLLER, READ_NODES);
+    await site.lab.api().create(...rbacOf('failover-proxy'));
+    for (const member of site.lab.members) {
+      await site.lab.api(member).create(...rbacOf('failover-member'));
+    }
     await Promise.all(['wide', 'narrow'].map((name) => startFailing(site, name, PODS[name])));
     const isUntouched = await site.remember('member1', 'wide');
     await user.startController('--estimator');
