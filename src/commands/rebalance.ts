@@ -185,6 +185,7 @@ async function carryOut(run: Run, flags: Flags, session: Session): Promise<numbe
       ...options,
       confirmed,
       readClusterState,
+      karmadaVersion: run.observer.karmadaVersion,
     }),
     client: options.poll.client,
     planned,

@@ -12,7 +12,7 @@ import { openFleet } from './shared/fleet.ts';
 import {
   checkNodesFlag,
   MODEL_FLAGS,
-  schedulerModelOf,
+  lastingModelOf,
   type SchedulerFlags,
 } from './shared/model-flags.ts';
 
@@ -43,14 +43,15 @@ export const ui = defineCommand({
         hint: 'in a pipe, use `status` or `why --all`',
       });
     }
-    const fleet = await openFleet(session, flags.snapshot);
+    const isLive = flags.snapshot.length === 0;
+    const fleet = await (isLive ? session.lastingKarmada() : openFleet(session, flags.snapshot));
     const { browse } = await import('../dashboard/browse.ts');
     const { karmadaVersion, estimator, featureGates, checkNodes } = flags;
     await browse(terminal, {
       fleet,
-      model: await schedulerModelOf(fleet, flags),
+      model: await lastingModelOf(fleet, flags),
       namespace: flags.allNamespaces ? undefined : fleet.namespace,
-      isReadOnly: flags.readOnly || flags.snapshot.length > 0,
+      isReadOnly: flags.readOnly || !isLive,
       run: (commandLines) =>
         runCommands(commandLines, { karmadaVersion, estimator, featureGates, checkNodes }, session),
     });

@@ -88,7 +88,7 @@ export const why = defineCommand({
     const byId = new Map(survey.statuses.map((status) => [status.facts.id, status]));
     const statusOf = ({ spec }: Binding) => byId.get(idOf(spec.resource));
     const unbound = flags.cluster ? [] : survey.statuses.filter(({ facts }) => !facts.binding);
-    const observer = await observerFor(selected, fleet, session);
+    const observer = await observerFor(selected, fleet, model, session);
     const observations = observationsOf(selected.objects, observer, clusterState);
     const total = observations.length + unbound.length;
     if (total === 0 && failures.length === 0) printer.note(describeNoneFound(fleet, selection));

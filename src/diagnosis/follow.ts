@@ -1,8 +1,11 @@
-// Keeps a survey current. It is made again only when a watch has seen a change.
+// Keeps a survey current. It is made again when a watch has seen a change, or it has grown old.
 import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { WatchedFleet } from '../karmada/fleet/watched-fleet.ts';
 import type { Subjects } from './subjects.ts';
 import type { Survey, Surveyor } from './survey.ts';
+
+// No watch shows a new kind, a new release or the members' nodes.
+const LIFETIME = 60_000;
 
 /** A file never changes. */
 export function following(
@@ -11,11 +14,17 @@ export function following(
   subjects: Subjects,
 ): () => Promise<Survey> {
   const revisionNow = () => (fleet instanceof WatchedFleet ? fleet.revision : 0);
-  let last: { revision: number; survey: Survey } | undefined;
+  let last: { revision: number; survey: Survey; at: number } | undefined;
   return async () => {
     const revision = revisionNow();
-    if (last?.revision !== revision) last = { revision, survey: await surveyor.survey(subjects) };
-    else if (fleet instanceof WatchedFleet) await fleet.requireAnswer();
+    const now = fleet.clock.monotonic();
+    const isOld = fleet instanceof WatchedFleet && now - (last?.at ?? now) >= LIFETIME;
+    if (last?.revision !== revision || isOld) {
+      const survey = await surveyor.survey(subjects);
+      last = { revision, survey, at: fleet.clock.monotonic() };
+    } else if (fleet instanceof WatchedFleet) {
+      await fleet.requireAnswer();
+    }
     return last.survey;
   };
 }

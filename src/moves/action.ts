@@ -2,6 +2,7 @@
 import { reusedFor } from '../base/clock.ts';
 import type { Failure, Warn } from '../base/errors.ts';
 import type { Binding } from '../karmada/api/binding.ts';
+import type { KarmadaVersion } from '../karmada/api/version.ts';
 import type { LiveFleet } from '../karmada/fleet/live-fleet.ts';
 import type { PollOptions } from '../karmada/fleet/poll.ts';
 import { listDependencies } from '../propagation/dependencies.ts';
@@ -42,6 +43,7 @@ export interface ActionSetup {
   /** Every move that the user agreed to. */
   confirmed: readonly Plan[];
   readClusterState: MoveAction['readClusterState'];
+  karmadaVersion: KarmadaVersion;
   warn: Warn;
 }
 
@@ -63,7 +65,7 @@ export function recheck(operation: Operation, plan: Plan, { confirmed }: ActionS
 }
 
 export function toMoveAction(operation: Operation, setup: ActionSetup): MoveAction {
-  const { fleet, poll, warn, readClusterState } = setup;
+  const { fleet, poll, warn, readClusterState, karmadaVersion } = setup;
   const readRecentClusters = reusedFor(CLUSTERS_LIFETIME, fleet.clock, readClusterState);
   return {
     readClusterState,
@@ -76,7 +78,7 @@ export function toMoveAction(operation: Operation, setup: ActionSetup): MoveActi
       return planAll(
         operation,
         requests,
-        { fleet, index, warn, signal: poll.signal },
+        { fleet, index, karmadaVersion, warn, signal: poll.signal },
         setup.confirmed,
       );
     },

@@ -11,6 +11,7 @@ import { askMembers } from '../status/member-words.ts';
 import type { Observation } from './observation.ts';
 import { withWorks } from './observer.ts';
 import type { Operation, StepContext } from './operation.ts';
+import { resetStuckSettings } from './pinned-settings.ts';
 import type { Plan } from './plan.ts';
 import { runToCompletion } from './step-runner.ts';
 import type { Step, Write } from './step.ts';
@@ -74,6 +75,10 @@ export async function carryOutSteps(
     const dependencies = await rereadAll(fleet.client, planned.dependencies, signal);
     const clusterState = readClusters ? await readClusters() : planned.clusterState;
     const known = { ...planned, binding: current, dependencies, clusterState };
+    // They may be many, so they are read again only where a write would rest on them.
+    if (known.coOwners && resetStuckSettings(known)) {
+      known.coOwners = await rereadAll(fleet.client, known.coOwners, signal);
+    }
     const [observation = known] = await withWorks(
       fleet,
       [known],

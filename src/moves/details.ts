@@ -10,7 +10,6 @@ import {
   type Workload,
 } from '../karmada/api/binding.ts';
 import { CUSTOMIZATIONS, VOLUME_CLAIMS } from '../karmada/api/resources.ts';
-import { NEWEST_VERSION, type KarmadaVersion } from '../karmada/api/version.ts';
 import type { Work } from '../karmada/api/work.ts';
 import { listIfPossible } from '../karmada/fleet/fleet.ts';
 import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
@@ -41,7 +40,6 @@ class DetailsReader {
   private readonly memberClaims: MemberClaimsReader;
   private readonly requirements: OverriddenRequirementsReader;
   private readonly templateLists = new Map<string, Promise<Map<string, KubeObject>>>();
-  private version: Promise<KarmadaVersion | undefined> | undefined;
   private isOfMany = false;
   private customizations: Promise<KubeObject[]> | undefined;
 
@@ -119,12 +117,8 @@ class DetailsReader {
     }
   }
 
-  private async hasRule({ binding, clusterState }: Observation): Promise<boolean> {
-    const { fleet } = this.options;
-    const version =
-      clusterState?.karmadaVersion ??
-      (await (this.version ??= fleet.karmadaVersion())) ??
-      NEWEST_VERSION;
+  private async hasRule({ binding }: Observation): Promise<boolean> {
+    const { fleet, karmadaVersion: version } = this.options;
     if (hasHealthRule(binding, [], version)) return true;
     this.customizations ??= listIfPossible(fleet, CUSTOMIZATIONS, undefined, () => {});
     return hasHealthRule(binding, await this.customizations, version);

@@ -2,12 +2,13 @@
 import type { JsonObject } from '../base/json.ts';
 import type { ReplicaRequirements } from '../karmada/api/binding-schema.ts';
 import { keyOf, type Binding, type Target } from '../karmada/api/binding.ts';
-import { pinsOn } from '../karmada/api/pins.ts';
+import { ownersOf, pinsOn } from '../karmada/api/pins.ts';
 import { manifestOf, type Work } from '../karmada/api/work.ts';
 import { describeKey } from '../kube/objects.ts';
 import type { BindingIndex } from '../propagation/dependencies.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
 import { copyOn, type Copy } from '../status/copy.ts';
+import { mayHaveStuckSettings } from './pinned-settings.ts';
 
 export interface MemberClaim {
   name: string;
@@ -27,6 +28,8 @@ export interface Observation {
   works: ReadonlyMap<string, Work>;
   /** The names of the deleted workloads that still have pins on this binding. */
   deletedOwners?: string[];
+  /** The other workloads that need a pinned dependency whose settings may be stuck. */
+  coOwners?: Binding[];
   /** Read only for a workload that would move. */
   details?: Details;
 }
@@ -70,7 +73,11 @@ export function observationOf(
     .map(({ owner }) => owner)
     .filter(isDeleted);
   const dependencies = index.dependenciesOf(keyOf(binding));
-  return { binding, now, clusterState, dependencies, works: NO_WORKS, deletedOwners };
+  const coOwners = dependencies
+    .filter(mayHaveStuckSettings)
+    .flatMap(ownersOf)
+    .flatMap((key) => (key === keyOf(binding) ? [] : (index.get(key) ?? [])));
+  return { binding, now, clusterState, dependencies, works: NO_WORKS, deletedOwners, coOwners };
 }
 
 const NO_WORKS: ReadonlyMap<string, Work> = new Map();

@@ -1,6 +1,7 @@
 // Observes many workloads at a time, from their bindings and their Works.
 import type { Warn } from '../base/errors.ts';
 import type { Binding } from '../karmada/api/binding.ts';
+import type { KarmadaVersion } from '../karmada/api/version.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { readWorks } from '../karmada/fleet/works.ts';
 import type { BindingIndex } from '../propagation/dependencies.ts';
@@ -10,6 +11,8 @@ import { observationOf, type Observation } from './observation.ts';
 export interface ObserverOptions {
   fleet: Fleet;
   index: BindingIndex;
+  /** A user who may not list Clusters has no cluster state to tell it. */
+  karmadaVersion: KarmadaVersion;
   warn: Warn;
   signal: AbortSignal;
 }

@@ -12,6 +12,7 @@ import {
 } from '../karmada/api/pins.ts';
 import { isUnjoined } from '../scheduler/cluster-state.ts';
 import type { Observation } from './observation.ts';
+import { resetStuckSettings } from './pinned-settings.ts';
 import { DONE, writeFrom, type Step, type Write } from './step.ts';
 import { isData } from './volumes.ts';
 
@@ -79,6 +80,9 @@ export function releasePins(
     const isOver = options.hasJustEnded === true || age > ABANDONED_AFTER;
     return isOver && isRequiredOn(dependency, owner, cluster);
   };
+  // First, since a Work that is still marked as preserved would leave its object behind.
+  const reset = resetStuckSettings(observation);
+  if (reset) return reset;
   const needless = pinned.find(isNeedless);
   if (needless) return unpin(needless, owner, cluster);
   if (!pinned.some(isUsedThere)) return DONE;

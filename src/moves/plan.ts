@@ -21,6 +21,8 @@ export interface Plan extends Move {
     isHeld?: boolean;
     /** Set if it takes over an open surge, with its holds. */
     endsSurge?: boolean;
+    /** Why the policy's statePreservation cannot be carried out. */
+    unreadableState?: string;
   };
   /** Whether the new replicas start before the old ones go. */
   isSurge?: boolean;

@@ -12,6 +12,7 @@ export type RefusalReason =
   | 'NoPreview'
   | 'NowhereToRun'
   | 'CannotPurge'
+  | 'StateUnreadable'
   | 'Tainted'
   // Replicas go only where they can serve.
   | 'ClusterNotReady'

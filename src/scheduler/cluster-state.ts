@@ -79,7 +79,10 @@ export function watchClusterState(
     },
   });
   const clusters = () => ({ objects: [...objects.values()], failures: [...malformed.values()] });
-  return () => (state ??= buildClusterState(clusters(), model));
+  return () => {
+    if (state?.karmadaVersion !== model.karmadaVersion) state = undefined;
+    return (state ??= buildClusterState(clusters(), model));
+  };
 }
 
 /** Whether a cluster has certainly been unjoined. A malformed one is left out, and is still there. */

@@ -62,3 +62,14 @@ test("an eviction's preview says that the release cannot tell the replacement's 
   assert.match(await warningsOn('v1.15'), /no health rule for RayJob/);
   assert.doesNotMatch(await warningsOn('v1.16'), /no health rule/);
 });
+
+test('--karmada-version also counts where the Clusters are unknown', async () => {
+  const fleet = [running('work', { apiVersion: 'ray.io/v1', kind: 'RayJob' })];
+  const warningsOn = async (version) => {
+    const line = `failover evict --all --cluster a --dry-run --karmada-version ${version}`;
+    const [{ warnings }] = await itemsOf(line, fleet);
+    return warnings.join('\n');
+  };
+  assert.match(await warningsOn('v1.15'), /no health rule for RayJob/);
+  assert.doesNotMatch(await warningsOn('v1.16'), /no health rule/);
+});

@@ -96,6 +96,7 @@ export async function runOperation(
     poll,
     confirmed,
     readClusterState,
+    karmadaVersion: observer.karmadaVersion,
     warn: observer.warn,
   });
   const { code } = await executeMoves(

@@ -76,7 +76,7 @@ export const simulate = defineCommand({
     const failed = [
       ...new Set([...named, ...flags.region.flatMap((region) => clustersIn(region, clusterState))]),
     ];
-    const observer = await observerFor(selected, fleet, session);
+    const observer = await observerFor(selected, fleet, clusterState, session);
     const isOnFailed = ({ binding }: Observation) =>
       failed.some((cluster) => isPlacedOn(binding, cluster));
     const known = observationsOf(selected.objects, observer, clusterState);

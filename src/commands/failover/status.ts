@@ -22,7 +22,7 @@ import { failoverStatusItem } from '../../views/failover-status-item.ts';
 import { orphanLines, statusLines } from '../../views/failover-status.ts';
 import { LEASE_FLAGS } from '../shared/controller.ts';
 import { openFleet } from '../shared/fleet.ts';
-import { MODEL_FLAGS, schedulerModelOf } from '../shared/model-flags.ts';
+import { MODEL_FLAGS, lastingModelOf } from '../shared/model-flags.ts';
 import { observerFor, select, SELECTION_FLAGS, selectionFrom } from '../shared/selection.ts';
 
 const WATCH_PERIOD = 2000;
@@ -54,7 +54,7 @@ export const status = defineCommand({
   async run(args, flags, session) {
     const selection = selectionFrom(args, flags, { defaultsToAll: true });
     const fleet = await openFleet(session, flags.snapshot, { isWatched: flags.watch });
-    const model = await schedulerModelOf(fleet, flags);
+    const model = await lastingModelOf(fleet, flags);
     const age = doubtAboutAge(model.karmadaVersion);
     if (age) session.printer.remark(age);
     const lease = { namespace: flags.leaseNamespace, name: flags.leaseName ?? CONTROLLER_NAME };
@@ -91,7 +91,7 @@ async function readStatus(
     readPresence(fleet, lease),
   ]);
   const clusterState = clusters && (await nodes.addRecent(clusters, WATCHED_NODES_LIFETIME));
-  const observer = await observerFor(selected, fleet, session);
+  const observer = await observerFor(selected, fleet, model, session);
   const all = observationsOf(selected.objects, observer, clusterState);
   const hasPage = ({ binding }: Observation) => !isBulk(selection) || isWorthShowing(binding);
   const shown = all.filter((each) => hasPage(each) || orphanedPins(each).length > 0);

@@ -4,6 +4,8 @@ import { flag, type Values } from '../../cli/flags.ts';
 import { DEFAULT_GATES, parseFeatureGates } from '../../karmada/api/feature-gates.ts';
 import { NEWEST_VERSION, parseKarmadaVersion } from '../../karmada/api/version.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
+import { followVersion } from '../../karmada/fleet/follow-version.ts';
+import { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import { SnapshotFleet } from '../../karmada/fleet/snapshot/snapshot-fleet.ts';
 import type { SchedulerModel } from '../../scheduler/model.ts';
 
@@ -48,5 +50,18 @@ export async function schedulerModelOf(
     gates: flags.featureGates ?? DEFAULT_GATES,
     hasEstimators: flags.estimator ?? (fleet instanceof SnapshotFleet && fleet.hasEstimators),
     checksNodes: flags.checkNodes ?? false,
+  };
+}
+
+/** For what runs for long: unless a flag states it, `karmadaVersion` follows the control plane. */
+export async function lastingModelOf(fleet: Fleet, flags: SchedulerFlags): Promise<SchedulerModel> {
+  const model = await schedulerModelOf(fleet, flags);
+  if (flags.karmadaVersion || !(fleet instanceof LiveFleet)) return model;
+  const latest = followVersion(fleet, model.karmadaVersion);
+  return {
+    ...model,
+    get karmadaVersion() {
+      return latest();
+    },
   };
 }

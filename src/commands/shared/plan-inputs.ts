@@ -24,7 +24,7 @@ export async function loadPlanInputs(
   };
   const [clusterState, observer] = await Promise.all([
     readClusterState({ readsNodes: selected.objects.length > 0 }),
-    observerFor(selected, fleet, session),
+    observerFor(selected, fleet, model, session),
   ]);
   for (const failure of clusterState?.failures ?? []) session.printer.failure(failure);
   const hasFailures = selected.failures.length > 0 || Boolean(clusterState?.failures.length);

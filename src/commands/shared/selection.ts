@@ -10,6 +10,7 @@ import { parseSelector } from '../../kube/labels.ts';
 import { parseResourceArguments } from '../../kube/resource-names.ts';
 import { Dependencies, listDependencies } from '../../propagation/dependencies.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
+import type { SchedulerModel } from '../../scheduler/model.ts';
 import type { ObserverOptions } from '../../moves/observer.ts';
 
 export const WORKLOADS_USAGE = '(TYPE NAME... | TYPE/NAME... | [TYPE] -l SELECTOR | [TYPE] --all)';
@@ -84,13 +85,14 @@ export async function select(
 export async function observerFor(
   { listed, failures }: Selected,
   fleet: Fleet,
+  { karmadaVersion }: SchedulerModel,
   { printer, host }: Session,
 ): Promise<ObserverOptions> {
   const { warn } = printer;
   const index = listed
     ? new Dependencies(listed, failures.length === 0)
     : await listDependencies(fleet, [fleet.namespace], warn);
-  return { fleet, index, warn, signal: host.signal };
+  return { fleet, index, karmadaVersion, warn, signal: host.signal };
 }
 
 export function requireClusters(names: readonly string[], { members }: ClusterState): void {

@@ -21,7 +21,7 @@ import {
 } from '../../views/status/report.ts';
 import { idlePolicyLines, statusTable, summaryLine } from '../../views/status/table.ts';
 import { openFleet } from '../shared/fleet.ts';
-import { MODEL_FLAGS, schedulerModelOf } from '../shared/model-flags.ts';
+import { MODEL_FLAGS, lastingModelOf } from '../shared/model-flags.ts';
 import { clusterFilterFlag, describeNoneFound, requireClusters } from '../shared/selection.ts';
 import { askedFor, SUBJECT_FLAGS, subjectsOf } from './subjects.ts';
 
@@ -134,7 +134,7 @@ export const status = defineCommand({
     const asked = await askedFor(args, flags, session, { defaultsToAll: true });
     const fleet = await openFleet(session, flags.snapshot, { isWatched: flags.watch });
     const subjects = await subjectsOf(asked, fleet, session);
-    const model = await schedulerModelOf(fleet, flags);
+    const model = await lastingModelOf(fleet, flags);
     const surveyor = new Surveyor({
       fleet,
       model,

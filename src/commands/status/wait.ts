@@ -12,7 +12,7 @@ import { line } from '../../terminal/lines.ts';
 import { separated, treeLines } from '../../views/status/report.ts';
 import { idlePolicyLines } from '../../views/status/table.ts';
 import { standingLine, waitItem } from '../../views/status/wait.ts';
-import { SCHEDULER_FLAGS, schedulerModelOf } from '../shared/model-flags.ts';
+import { SCHEDULER_FLAGS, lastingModelOf } from '../shared/model-flags.ts';
 import { WORKLOADS_USAGE } from '../shared/selection.ts';
 import { askedFor, SUBJECT_FLAGS, subjectsOf, type Asked } from './subjects.ts';
 import { lookUntilOver } from './wait-loop.ts';
@@ -54,7 +54,7 @@ async function prepare(
   const subjects = await subjectsOf(asked, fleet, session);
   const surveyor = new Surveyor({
     fleet,
-    model: await schedulerModelOf(fleet, flags),
+    model: await lastingModelOf(fleet, flags),
     signal,
     isWatched: true,
   });

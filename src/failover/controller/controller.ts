@@ -128,7 +128,8 @@ export class FailoverController {
     if (!decision.considers) return decision;
 
     const warn = (message: string) => runtime.options.log('warning', `${key}: ${message}`);
-    const observer = { fleet, index, warn, signal: runtime.options.signal };
+    const { karmadaVersion } = clusterState;
+    const observer = { fleet, index, karmadaVersion, warn, signal: runtime.options.signal };
     const [detailed = observation] = await withDetails(
       [observation],
       observer,

@@ -4,6 +4,7 @@ import { placedClusters } from '../../karmada/api/binding.ts';
 import { supportsEvictions } from '../../moves/check/preconditions.ts';
 import { holdsOn } from '../../moves/holds.ts';
 import type { Observation } from '../../moves/observation.ts';
+import { resetStuckSettings } from '../../moves/pinned-settings.ts';
 import { orphanedPins, releaseOrphanedPin } from '../../moves/pinning.ts';
 import { writeFrom } from '../../moves/step.ts';
 import { clustersWithRecords, continueOn } from '../protocol/advance.ts';
@@ -34,6 +35,10 @@ function dropOrphanedPins(observation: Observation): Decision {
   return { write: releaseOrphanedPin(observation, orphanedPins(observation), false) };
 }
 
+function resetSettings(observation: Observation): Decision {
+  return { write: resetStuckSettings(observation) };
+}
+
 function updateTimers(observation: Observation): Decision {
   const { binding } = observation;
   const changes = timerChanges(observation, isWatched(binding));
@@ -43,6 +48,7 @@ function updateTimers(observation: Observation): Decision {
 
 const DUTIES = [
   dropOrphanedPins,
+  resetSettings,
   settleSurge,
   updateTimers,
   restoreIfDue,

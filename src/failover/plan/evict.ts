@@ -12,7 +12,12 @@ import { runsToCompletion } from '../../status/completion.ts';
 import { describeCopy, isBroken, isDown } from '../../status/copy.ts';
 import type { EvictionSpec } from '../protocol/edits.ts';
 import { relocate } from '../protocol/relocate.ts';
-import { purgeModeFor, stateProblem, type EvictionRequest } from './eviction-spec.ts';
+import {
+  purgeModeFor,
+  stateProblem,
+  unreadableState,
+  type EvictionRequest,
+} from './eviction-spec.ts';
 import { evictedClusters, gainers, type PredictedEviction } from './predict-eviction.ts';
 import { asScheduled, hasFallback } from './relocation.ts';
 
@@ -114,6 +119,7 @@ export function planEviction(observation: Observation, predicted: PredictedEvict
     isDirect,
     isHeld,
     endsSurge: endsSurge(observation, request),
+    unreadableState: request.clusters.map((each) => unreadableState(binding, each)).find(Boolean),
   };
   return { ...plan, risks, eviction };
 }

@@ -1,6 +1,7 @@
 // How one copy is to be evicted: by the policy's settings, the user's, and what a purge would delete.
 import { Failure } from '../../base/errors.ts';
 import { isPlacedOn, type Binding } from '../../karmada/api/binding.ts';
+import { isLabelValue } from '../../kube/labels.ts';
 import { effectsOfLeaving, lostWithCopy } from '../../moves/data.ts';
 import type { Observation } from '../../moves/observation.ts';
 import type { EvictionSpec } from '../protocol/edits.ts';
@@ -53,13 +54,25 @@ export function evictionSpecFor(
   };
 }
 
+/** Why the policy's state cannot be read from a copy. A cluster without a copy has no state. */
+export function unreadableState(binding: Binding, cluster: string): string | undefined {
+  const state = isPlacedOn(binding, cluster) ? preservedState(binding, cluster) : undefined;
+  return state instanceof Failure ? state.message : undefined;
+}
+
+/** Why the replacement may not get the state, or not the one that was meant. */
 export function stateProblem(
   binding: Binding,
   { cluster, purge }: EvictionSpec,
 ): string | undefined {
   const state = preservedState(binding, cluster);
   if (state instanceof Failure) return state.message;
-  return state && purge !== 'Directly'
-    ? 'Karmada injects preserved state only under purgeMode Directly'
-    : undefined;
+  if (!state) return undefined;
+  if (purge !== 'Directly') return 'Karmada injects preserved state only under purgeMode Directly';
+  const [label, value] =
+    Object.entries(state).find(([, each]) => !each || !isLabelValue(each)) ?? [];
+  if (label === undefined) return undefined;
+  return value
+    ? `the preserved state for ${label} is "${value}", which is not a valid label value`
+    : `the preserved state for ${label} is empty`;
 }

@@ -53,14 +53,27 @@ export function advanceEviction(observation: Observation, eviction: Eviction, fo
     case 'WaitingForHealth':
       return awaitReplacement(observation, eviction, force);
     case 'Held':
-      return DONE;
+      return moveGracePeriod(observation, eviction) ?? DONE;
     case 'ReadyToPurge':
       return awaitUsers(observation, eviction) ?? startPurge(observation, eviction);
     case 'Purging':
       return awaitUsers(observation, eviction) ?? finishPurge(observation, eviction);
     case 'Quarantined':
-      return awaitUsers(observation, eviction) ?? afterPurge(observation, eviction);
+      return (
+        moveGracePeriod(observation, eviction) ??
+        awaitUsers(observation, eviction) ??
+        afterPurge(observation, eviction)
+      );
   }
+}
+
+/** For a task that is at rest, and so would get no other write. */
+function moveGracePeriod({ binding }: Observation, { cluster, task }: Eviction): Write | undefined {
+  if (task.gracePeriodSeconds === undefined || PROGRESS.isMalformed(binding, cluster)) {
+    return undefined;
+  }
+  const summary = `taking the grace period off its task for ${cluster}`;
+  return writeFrom(binding, withProgress(binding, cluster, {}), summary);
 }
 
 function awaitReplacement(observation: Observation, eviction: Eviction, force: boolean): Step {

@@ -26,7 +26,7 @@ export interface EvictionSpec extends Pick<Progress, 'heldForData' | 'leftClaims
 
 function taskOf(
   target: Target,
-  { reason, purge, gracePeriodSeconds, state }: EvictionSpec,
+  { reason, purge, state }: EvictionSpec,
   before: Target[],
   now: number,
 ): EvictionTask {
@@ -38,7 +38,6 @@ function taskOf(
     purgeMode: purge,
     suppressDeletion: true,
     replicas: target.replicas,
-    gracePeriodSeconds,
     creationTimestamp: formatTimestamp(now),
     ...(state && {
       preservedLabelState: state,
@@ -60,13 +59,15 @@ export function withEvictions(
     generation: (binding.metadata.generation ?? 0) + 1,
   };
   const withEviction = (current: Binding, evictionSpec: EvictionSpec) => {
-    const { cluster, purge, deleteData, heldForData, leftClaims } = evictionSpec;
+    const { cluster, purge, gracePeriodSeconds, deleteData, heldForData, leftClaims } =
+      evictionSpec;
     const target = before.find(({ name }) => name === cluster) ?? { name: cluster };
     const task = taskOf(target, evictionSpec, before, now);
     const purgeStartedAt = purge === 'Directly' ? task.creationTimestamp : undefined;
     const progress = {
       purge,
       ...shared,
+      gracePeriodSeconds,
       deleteData: deleteData || undefined,
       heldForData,
       leftClaims,
@@ -85,6 +86,7 @@ export function withEvictions(
   return evictionSpecs.reduce(withEviction, binding);
 }
 
+/** It also moves a grace period from the task to the record. */
 export function withProgress(
   binding: Binding,
   cluster: string,
@@ -93,12 +95,13 @@ export function withProgress(
 ): Binding {
   const eviction = evictionFrom(binding, cluster);
   if (!eviction) return binding;
+  const { gracePeriodSeconds = eviction.progress.gracePeriodSeconds, ...own } = eviction.task;
   const tasks = tasksOf(binding).map((each) =>
-    each === eviction.task ? { ...each, ...task } : each,
+    each === eviction.task ? { ...own, ...task } : each,
   );
   return withAnnotations(
     withTasks(binding, tasks),
-    PROGRESS.write(cluster, { ...eviction.progress, ...progress }),
+    PROGRESS.write(cluster, { ...eviction.progress, gracePeriodSeconds, ...progress }),
   );
 }
 

@@ -36,6 +36,8 @@ const progressSchema = fieldsAndMore({
   group: optional(text),
   /** The binding's generation once the eviction was written. */
   generation: optional(integer),
+  /** Not on the task: before v1.15.6 and v1.16.3, Karmada applies a task's to those after it too. */
+  gracePeriodSeconds: optional(integer),
   deleteData: optional(boolean),
   /** What was asked for, while `purge` is Never only because a purge would delete data. */
   heldForData: optional(picklist(PURGE_MODES)),
@@ -104,8 +106,13 @@ export function clustersHeldForData(evictions: readonly Eviction[]): string[] {
   return evictions.filter(({ progress }) => progress.heldForData).map(({ cluster }) => cluster);
 }
 
-export function graceEnd({ task, startedAt }: Eviction): number {
-  return startedAt + (task.gracePeriodSeconds ?? DEFAULT_GRACE_SECONDS) * 1000;
+/** A task has its own if Karmada wrote it, or an earlier release of ours. */
+export function graceSeconds({ task, progress }: Eviction): number {
+  return task.gracePeriodSeconds ?? progress.gracePeriodSeconds ?? DEFAULT_GRACE_SECONDS;
+}
+
+export function graceEnd(eviction: Eviction): number {
+  return eviction.startedAt + graceSeconds(eviction) * 1000;
 }
 
 /** The clusters whose Works the next step may depend on. */

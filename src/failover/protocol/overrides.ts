@@ -4,7 +4,7 @@ import type { Observation } from '../../moves/observation.ts';
 import { writeFrom, type Write } from '../../moves/step.ts';
 import { isCustomKind } from '../../moves/volumes.ts';
 import { withProgress } from './edits.ts';
-import type { Eviction, Progress, PurgeMode } from './eviction.ts';
+import { graceSeconds, type Eviction, type Progress, type PurgeMode } from './eviction.ts';
 
 export interface EvictionOverrides {
   purge?: PurgeMode;
@@ -35,26 +35,27 @@ function purgeSettings(
 /** A second `evict` can change the settings. This is how a user asks for a Held copy to go. */
 export function applyOverrides(
   observation: Observation,
-  { cluster, task, progress }: Eviction,
+  eviction: Eviction,
   overrides: EvictionOverrides,
 ): Write | undefined {
   const { binding } = observation;
+  const { cluster, progress } = eviction;
   const allowed = progress.purgeStartedAt === undefined ? overrides : {};
   const mayPurge = allowed.deleteData === true || isKnownToLoseNothing(observation, cluster);
   const { purge, heldForData } = purgeSettings(progress, allowed, mayPurge);
-  const gracePeriodSeconds = allowed.gracePeriodSeconds ?? task.gracePeriodSeconds;
+  const gracePeriodSeconds = allowed.gracePeriodSeconds ?? graceSeconds(eviction);
   const deleteData = overrides.deleteData || progress.deleteData;
   const isSame =
     purge === progress.purge &&
     heldForData === progress.heldForData &&
-    gracePeriodSeconds === task.gracePeriodSeconds &&
+    gracePeriodSeconds === graceSeconds(eviction) &&
     deleteData === progress.deleteData;
   if (isSame) return undefined;
-  const next = withProgress(
-    binding,
-    cluster,
-    { purge, heldForData, deleteData },
-    { gracePeriodSeconds },
-  );
+  const next = withProgress(binding, cluster, {
+    purge,
+    heldForData,
+    deleteData,
+    gracePeriodSeconds,
+  });
   return writeFrom(binding, next, `changing the settings of its eviction from ${cluster}`);
 }

@@ -1,25 +1,8 @@
 // Karmada's statePreservation: values from the old copy's status, as labels for the new copy.
-import { JSONPath } from 'jsonpath-plus';
 import { Failure } from '../../base/errors.ts';
+import { isObject } from '../../base/json.ts';
 import type { Binding } from '../../karmada/api/binding.ts';
-
-/** Fills in a kubectl JSONPath template, such as `{ .job.id }`. Undefined if a field is missing. */
-function render(template: string, status: object): string | undefined {
-  let isComplete = true;
-  const text = template.replace(/\{\s*\$?(.*?)\s*\}/g, (_, path: string) => {
-    const found = JSONPath<unknown[]>({
-      path: `$${path}`,
-      json: status,
-      eval: 'safe',
-      ignoreEvalErrors: true,
-    });
-    isComplete &&= found.length > 0;
-    return found
-      .map((value) => (typeof value === 'string' ? value : JSON.stringify(value)))
-      .join(' ');
-  });
-  return isComplete ? text : undefined;
-}
+import { renderJsonPath } from '../../kube/jsonpath/render.ts';
 
 /** The labels that the policy's statePreservation carries from the old copy's status to the new. */
 export function preservedState(
@@ -31,11 +14,14 @@ export function preservedState(
   const status = binding.status?.aggregatedStatus?.find(
     ({ clusterName }) => clusterName === cluster,
   )?.status;
+  if (!isObject(status)) return new Failure(`${cluster} has reported no status to preserve`);
   const labels: Record<string, string> = {};
   for (const { aliasLabelName, jsonPath } of rules) {
-    const value = status instanceof Object ? render(jsonPath, status) : undefined;
-    if (value === undefined) {
-      return new Failure(`the status on ${cluster} has no ${jsonPath} to preserve`);
+    const value = renderJsonPath(jsonPath, status);
+    if (value instanceof Failure) {
+      return new Failure(
+        `statePreservation cannot evaluate ${jsonPath} on the status from ${cluster}: ${value.message}`,
+      );
     }
     labels[aliasLabelName] = value;
   }

@@ -85,6 +85,14 @@ function cannotPurge({ binding, eviction }: Plan): Finding | undefined {
   };
 }
 
+/** Karmada's own failover does not evict then either. */
+function stateUnreadable({ eviction }: Plan): Finding | undefined {
+  const problem = eviction?.unreadableState;
+  if (problem === undefined) return undefined;
+  const hint = "check the policy's jsonPath; --force evicts it without the state";
+  return { reason: 'StateUnreadable', problem, overruledBy: 'force', hint };
+}
+
 const CHECKS = [
   openMove,
   oldKarmada,
@@ -93,6 +101,7 @@ const CHECKS = [
   noPreview,
   nowhereToRun,
   cannotPurge,
+  stateUnreadable,
 ];
 
 export const preconditions: SafetyRule = (plan) => ({

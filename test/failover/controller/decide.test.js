@@ -147,3 +147,32 @@ test('state is preserved until the replacement is healthy, with a warning if it 
   live(sim, 2);
   assert.equal(sim.tasks[0].preservedLabelState, undefined);
 });
+
+test('a workload whose state cannot be read stays where it is', () => {
+  const statePreservation = { rules: [{ aliasLabelName: 'job', jsonPath: '{.job.id}' }] };
+  const sim = failing({}, { purgeMode: 'Directly', statePreservation });
+  assert.match(live(sim, 5), /StateUnreadable: .* there is no "job"/);
+  assert.deepEqual([where(sim), sim.tasks], ['a', []]);
+});
+
+test('the grace period counts, though no task carries it', () => {
+  const sim = failing({ placement: only('a', 'b') }, { gracePeriodSeconds: 20 }, 'a', 'b');
+  live(sim, 15);
+  assert.deepEqual([where(sim), sim.works.has('a')], ['b', true]);
+  assert.equal(sim.tasks[0].gracePeriodSeconds, undefined);
+  live(sim, 10);
+  assert.deepEqual([sim.works.has('a'), sim.tasks[0].gracePeriodSeconds], [false, undefined]);
+});
+
+for (const purgeMode of ['Gracefully', 'Never']) {
+  test(`a resting ${purgeMode} task that has a grace period gives it up to the record`, () => {
+    const sim = failing({}, { purgeMode });
+    live(sim, 10);
+    const [task] = sim.tasks;
+    const gracefulEvictionTasks = [{ ...task, gracePeriodSeconds: 30 }];
+    sim.patch(sim.binding, { spec: { gracefulEvictionTasks } });
+    live(sim, 2);
+    const record = JSON.parse(sim.binding.metadata.annotations['eviction.kubectl-karmada.io/a']);
+    assert.deepEqual([sim.tasks, record.gracePeriodSeconds], [[task], 30]);
+  });
+}

@@ -1,0 +1,90 @@
+// What an eviction leaves on bindings does not change what Karmada does later, and state arrives.
+import assert from 'node:assert/strict';
+import { eventually } from './support/eventually.js';
+import { Stage } from './support/stage.js';
+import * as W from './support/workloads.js';
+
+const { CLAIM, claim, deployment } = W;
+const EVICT = 'failover evict deployment web --cluster member1 --timeout 60s';
+const ON = { conflictResolution: 'Overwrite', preserveResourcesOnDeletion: true };
+const OFF = { conflictResolution: 'Abort', preserveResourcesOnDeletion: false };
+
+const stage = await Stage.open({
+  controllerManagerFlags: { 'feature-gates': 'Failover=true,StatefulFailoverInjection=true' },
+});
+
+function settingsOf(site) {
+  const { conflictResolution, preserveResourcesOnDeletion } = site.binding(CLAIM).spec;
+  return { conflictResolution, preserveResourcesOnDeletion };
+}
+
+/** Leaves a pinned claim with settings that its policy no longer has. */
+async function leaveStuck({ site, user }) {
+  await site.create(claim());
+  await site.startOnPrimary(deployment('web', 2, CLAIM));
+  await user.succeeds(EVICT);
+  await site.editPolicy('web', ON);
+  await eventually(() => assert.deepEqual(settingsOf(site), ON));
+  await site.editPolicy('web', OFF);
+  await site.flush();
+  assert.deepEqual(settingsOf(site), ON);
+}
+
+function preserving(jsonPath) {
+  const statePreservation = { rules: [{ aliasLabelName: 'example.com/state', jsonPath }] };
+  return W.failingOver(1, { purgeMode: 'Directly', statePreservation });
+}
+
+stage.together('what lasts', (scenario) => {
+  scenario('stuck-run', 'the controller resets what a pin has made stick', async (actors) => {
+    const { site, user } = actors;
+    await leaveStuck(actors);
+    const claims = await site.claims('member1');
+    await user.startController();
+    await eventually(() => assert.deepEqual(settingsOf(site), OFF));
+    await site.editPolicy('web', ON);
+    await eventually(() => assert.deepEqual(settingsOf(site), ON));
+    await site.editPolicy('web', OFF);
+    await eventually(() => assert.deepEqual(settingsOf(site), OFF));
+    await site.flush();
+    assert.deepEqual(await site.claims('member1'), claims);
+  });
+
+  scenario('stuck-evict', 'so does evict, and --delete-data then deletes', async (actors) => {
+    const { site, user } = actors;
+    await leaveStuck(actors);
+    await user.succeeds(`${EVICT} --delete-data`);
+    await eventually(async () => assert.deepEqual(await site.claims('member1'), {}));
+    assert.deepEqual(settingsOf(site), OFF);
+  });
+
+  scenario('grace', 'no task ever carries a grace period', async ({ site, user }) => {
+    await site.startOnPrimary(deployment('web', 2));
+    const seen = site.follow('web');
+    await user.succeeds(`${EVICT} --grace-period 45s`);
+    const tasks = seen.bindings.flatMap(({ spec }) => spec.gracefulEvictionTasks ?? []);
+    assert.deepEqual([...new Set(tasks.map((task) => task.gracePeriodSeconds))], [undefined]);
+  });
+
+  scenario('state', 'the replacement gets the preserved state', async ({ site, user }) => {
+    const template = `{"of"}-{range ['replicas','updatedReplicas']}{@}.{end}x`;
+    await site.startOnPrimary(deployment('web', 2), preserving(template));
+    // The state is dropped once the replacement serves.
+    site.break('member2', 'web');
+    await user.startController();
+    await site.fail('member1', 'web');
+    await eventually(async () => {
+      const { metadata } = await site.lab.api('member2').get(site.pathOf(deployment('web')));
+      assert.equal(metadata.labels['example.com/state'], 'of-2.2.x');
+    });
+  });
+
+  scenario('no-state', 'without its state a workload stays', async ({ site, user }) => {
+    await site.startOnPrimary(deployment('web', 2), preserving('{.saves[-1].id}'));
+    const isUntouched = await site.remember('member1', 'web');
+    await user.isRefused(EVICT, '{.saves[-1].id}', '--force');
+    await isUntouched();
+    await user.succeeds(`${EVICT} --force`);
+    await site.untilRuns('web', { member2: 2 });
+  });
+});

@@ -1,0 +1,46 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { decide } from '../../src/failover/controller/decide.ts';
+import { withPin } from '../../src/karmada/api/pins.ts';
+import { observationOf } from '../../src/moves/observation.ts';
+import { Dependencies } from '../../src/propagation/dependencies.ts';
+import { binding, dependency, EVENLY, LONG_AGO } from '../support/objects.js';
+
+const NOW = Date.parse(LONG_AGO);
+const BOTH = { conflictResolution: 'Overwrite', preserveResourcesOnDeletion: true };
+
+/** What the controller writes to a claim that has both settings, and that `web` and `api` share. */
+function patchOf({ web, api, claim, isPinned = true, isApiKnown = true }) {
+  const owners = Object.entries({ web, api }).map(([name, spec]) => binding(name, { spec }));
+  const claims = owners.map((each) => dependency('PersistentVolumeClaim', 'data', each));
+  const requiredBy = claims.flatMap(({ spec }) => spec.requiredBy);
+  const shared = { ...claims[0], spec: { ...claims[0].spec, requiredBy, ...BOTH, ...claim } };
+  const stored = isPinned ? withPin(shared, 'api-deployment', { name: 'old' }, NOW) : shared;
+  const index = new Dependencies([stored, ...owners.slice(0, isApiKnown ? 2 : 1)]);
+  const observation = observationOf(owners[0], index, undefined, NOW);
+  return decide(observation, { mayEvictAt: 0 }).write?.changes.spec;
+}
+
+test('what no owner asks for any more is turned off on a pinned dependency', () => {
+  assert.deepEqual(patchOf({}), {
+    conflictResolution: 'Abort',
+    preserveResourcesOnDeletion: false,
+  });
+});
+
+test('what any owner asks for stays', () => {
+  assert.deepEqual(patchOf({ api: { preserveResourcesOnDeletion: true } }), {
+    conflictResolution: 'Abort',
+  });
+  assert.equal(patchOf({ web: BOTH }), undefined);
+});
+
+for (const [name, situation] of [
+  ['has no pin', { isPinned: false }],
+  ['has a policy of its own', { claim: { placement: EVENLY } }],
+  ['has an owner that is not known', { isApiKnown: false }],
+]) {
+  test(`a dependency that ${name} is left alone`, () => {
+    assert.equal(patchOf(situation), undefined);
+  });
+}
