@@ -89,6 +89,35 @@ test('the autoscaler names a group that is down, and goes on once it is back', a
   await eventually(async () => (await plane.get(created)).status?.desiredReplicas === 8);
 });
 
+test('the autoscaler finds a kind that is installed after it has started', async (t) => {
+  const namespace = await plane.newNamespace();
+  const type = { apiVersion: 'late.io/v1', kind: 'Stall' };
+  const scaleTargetRef = { ...type, name: 'web' };
+  await plane.create(autoscaler({ namespace, scaleTargetRef, minReplicas: 3 }));
+  const clock = skippingClock();
+  const line = `fhpa run -n ${namespace} --sync-period 200ms --lease-duration 5m`;
+  const controller = startController(t, plane, line, { clock });
+  await controller.sees(/no kind Stall/);
+
+  const definition = crd(type.apiVersion, type.kind, 'Namespaced');
+
+  definition.spec.versions[0].subresources.scale = {
+    specReplicasPath: '.spec.replicas',
+    statusReplicasPath: '.status.replicas',
+    labelSelectorPath: '.spec.selector',
+  };
+  await plane.install(definition);
+  const metadata = { namespace, name: 'web' };
+  const stall = await plane.create({
+    ...type,
+    metadata,
+    spec: { replicas: 1, selector: 'app=web' },
+  });
+  await plane.create(binding('web', { namespace, ...type, on: { member1: 1 } }));
+  clock.skipMinute();
+  await eventually(async () => (await plane.get(stall)).spec.replicas === 3, controller.output);
+});
+
 function watchStatus(t, options) {
   const clock = skippingClock();
   const status = plane.start('status --watch', { ...options, clock });
