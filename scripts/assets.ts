@@ -10,7 +10,9 @@ const LIBRARIES: Record<string, string[]> = {
   terminal: ['ink', 'react', 'react/jsx-runtime', 'yoga-layout'],
   network: [
     '@kubernetes/client-node/dist/config.js',
-    'hpagent',
+    'cross-spawn',
+    'http-proxy-agent',
+    'https-proxy-agent',
     'socks-proxy-agent',
     'write-file-atomic',
   ],

@@ -4,9 +4,9 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 
-const SERVERS = ['etcd', 'kube-apiserver'];
+const SERVERS = ['etcd', 'kube-apiserver', 'kubectl'];
 const INSTALLERS = ['micromamba', 'mamba', 'conda'];
-const PACKAGES = ['etcd', 'kubernetes-server=1.34'];
+const PACKAGES = ['etcd', 'kubernetes-server=1.34', 'kubernetes-client=1.34'];
 
 function findIn(directories: string[], program: string): string | undefined {
   return directories.map((directory) => path.join(directory, program)).find(existsSync);
@@ -34,7 +34,7 @@ export function findKubeProgram(env: NodeJS.ProcessEnv, program: string): string
   return findIn(searchPath(env), program);
 }
 
-/** The paths of the servers, in the order of their names: by default, etcd and kube-apiserver. */
+/** The paths of the programs, in the order of their names: by default, those of the API tests. */
 export function findTestServers(env: NodeJS.ProcessEnv, servers = SERVERS): string[] | undefined {
   const present = findAll(searchPath(env), servers);
   if (present) return present;
@@ -42,7 +42,7 @@ export function findTestServers(env: NodeJS.ProcessEnv, servers = SERVERS): stri
   const installer = INSTALLERS.map((program) => findIn(onPath(env), program)).find(Boolean);
   if (!installer) return undefined;
   const prefix = installPrefix(env);
-  console.log(`Installing ${PACKAGES.join(' and ')} from conda-forge into ${prefix}`);
+  console.log(`Installing ${PACKAGES.join(', ')} from conda-forge into ${prefix}`);
   const channel = ['--override-channels', '--channel', 'conda-forge'];
   const args = ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, ...PACKAGES];
   spawnSync(installer, args, { stdio: 'inherit' });

@@ -7,7 +7,12 @@ import { globSync } from 'tinyglobby';
 import { NATIVE_BUILD } from './executable.ts';
 import { findTestServers } from './test-servers.ts';
 
-const BINARY_TESTS = ['test/conformance', 'test/released/interface.test.js'];
+const BINARY_TESTS = [
+  'test/conformance',
+  'test/cases',
+  'test/released/interface.test.js',
+  'test/e2e/kubectl-parity.test.js',
+];
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -29,7 +34,7 @@ const needsServers = (file: string) => /(^|[\\/])test[\\/]e2e[\\/]/.test(file);
 
 const servers = files.some(needsServers) ? findTestServers(process.env) : [];
 const runnable = servers ? files : files.filter((file) => !needsServers(file));
-const [etcd, apiServer] = servers ?? [];
+const [etcd, apiServer, kubectl] = servers ?? [];
 
 // Ink draws no prompt while CI is set.
 const { CI, CONTINUOUS_INTEGRATION: _alias, ...inherited } = process.env;
@@ -37,6 +42,7 @@ const env = {
   ...inherited,
   TEST_ETCD: etcd,
   TEST_KUBE_APISERVER: apiServer,
+  TEST_KUBECTL: kubectl,
   TEST_BINARY: flags.binary ? NATIVE_BUILD.output : undefined,
 };
 const args = [
@@ -59,11 +65,11 @@ if (apiServer && !process.env.KARMADA_CRDS) {
 }
 if (!servers) {
   console.error(`
-Skipped, for want of etcd and kube-apiserver:
+Skipped, for want of etcd, kube-apiserver and kubectl:
 ${files
   .filter(needsServers)
   .map((file) => `  ${file}`)
   .join('\n')}
-Put both on PATH or in KUBEBUILDER_ASSETS, or install micromamba, mamba or conda and run again.`);
+Put them on PATH or in KUBEBUILDER_ASSETS, or install micromamba, mamba or conda and run again.`);
   if (CI === 'true') process.exitCode = 1;
 }

@@ -5,6 +5,7 @@ import { SYSTEM_CLOCK } from './base/clock.ts';
 import { codeOf, Interrupted } from './base/errors.ts';
 import { tuneForQuickStart } from './base/tuning.ts';
 import { EXIT } from './cli/command.ts';
+import { homeDirectory } from './kube/home.ts';
 import { main } from './main.ts';
 
 const LONGEST_GOODBYE = 500;
@@ -15,8 +16,17 @@ function dieIfStuck(): void {
   setTimeout(() => process.kill(process.pid, 'SIGINT'), LONGEST_GOODBYE).unref();
 }
 
+/** A connection to a proxy that never answers cannot be closed, and would keep Node running. */
+function exitOnceWritten(): void {
+  setInterval(() => {
+    if (process.stdout.writableLength + process.stderr.writableLength === 0) process.exit();
+  }, LONGEST_GOODBYE).unref();
+}
+
 export async function start(): Promise<void> {
   tuneForQuickStart();
+  // Node would warn that this turns certificate checks off, which here it does not.
+  if (process.env.NODE_TLS_REJECT_UNAUTHORIZED === '0') process.removeAllListeners('warning');
   const interruption = new AbortController();
   // Each request in flight listens.
   setMaxListeners(0, interruption.signal);
@@ -42,7 +52,8 @@ export async function start(): Promise<void> {
     stderr: process.stderr,
     env: process.env,
     cwd: process.cwd(),
-    home: homedir(),
+    home: homeDirectory(process, homedir()),
+    platform: process.platform,
     clock: SYSTEM_CLOCK,
     signal: interruption.signal,
     redirectSignals(listener) {
@@ -52,4 +63,5 @@ export async function start(): Promise<void> {
     },
   });
   if (interruption.signal.aborted && process.exitCode === EXIT.interrupted) dieIfStuck();
+  else exitOnceWritten();
 }

@@ -10,6 +10,7 @@ export interface Context {
   env: Environment;
   cwd: string;
   home: string;
+  platform: NodeJS.Platform;
   clock: Clock;
   /** Aborts with an Interrupted error on Ctrl-C or SIGTERM. */
   signal: AbortSignal;

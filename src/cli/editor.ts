@@ -2,15 +2,18 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { platform, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { Failure } from '../base/errors.ts';
 import { readFile } from '../kube/files/inputs.ts';
 import { MAX_MANIFEST_BYTES } from '../base/limits.ts';
 import type { Session } from './session.ts';
 
-async function runEditor(file: string, { context: { env, cwd } }: Session): Promise<void> {
-  const isWindows = platform() === 'win32';
+async function runEditor(
+  file: string,
+  { context: { env, cwd, platform } }: Session,
+): Promise<void> {
+  const isWindows = platform === 'win32';
   const editor = env.KUBE_EDITOR || env.EDITOR || (isWindows ? 'notepad' : 'vi');
   // EDITOR may hold flags, so a shell runs it. The path goes in a variable, unparsed.
   const command = `${editor} "${isWindows ? '%KARMADA_EDITED%' : '$KARMADA_EDITED'}"`;

@@ -29,6 +29,7 @@ export const GLOBAL_FLAGS = {
     'FILE',
     'The kubeconfig to use, in place of KUBECONFIG or ~/.kube/config.',
   ),
+  kuberc: pathSetting('FILE', 'Which credential helpers may run, in place of ~/.kube/kuberc.'),
   context: setting('NAME', "The kubeconfig context of Karmada's API server.", {
     aliases: ['karmada-context'],
     completes: 'contexts',

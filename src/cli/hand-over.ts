@@ -1,11 +1,10 @@
 // Karmada's own plugin has our name, so its other commands are passed to karmadactl.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { accessSync, constants, statSync } from 'node:fs';
-import { constants as system, platform } from 'node:os';
-import path from 'node:path';
+import { constants as system } from 'node:os';
 import { Failure } from '../base/errors.ts';
 import { listAt, parseJson } from '../base/json.ts';
+import { findPrograms } from '../kube/programs.ts';
 import type { Context } from './context.ts';
 
 export const KARMADACTL_COMMANDS =
@@ -18,15 +17,6 @@ export const KARMADACTL_COMMANDS =
 const TRIED_VARIABLE = 'KUBECTL_KARMADA_HANDED_OVER';
 const KILLED_BY_SIGNAL = 128;
 
-function isProgram(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
-}
-
 export async function handOver(
   name: string,
   argv: readonly string[],
@@ -35,11 +25,8 @@ export async function handOver(
   const { env, cwd } = context;
   const commandLine = JSON.stringify(argv);
   const tried = listAt(parseJson(env[TRIED_VARIABLE] ?? ''), commandLine);
-  const program = (env.PATH ?? '')
-    .split(path.delimiter)
-    .filter((folder) => path.isAbsolute(folder))
-    .map((folder) => path.join(folder, platform() === 'win32' ? 'karmadactl.exe' : 'karmadactl'))
-    .find((file) => !tried.includes(file) && isProgram(file));
+  const executable = context.platform === 'win32' ? 'karmadactl.exe' : 'karmadactl';
+  const program = findPrograms(executable, context).find((file) => !tried.includes(file));
   if (program === undefined) {
     throw new Failure(`"${name}" is a command of karmadactl, which is not on PATH`, {
       hint: 'install it from https://karmada.io/docs/installation/install-cli-tools',

@@ -9,6 +9,7 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 export interface Host {
   cwd: string;
   home: string;
+  platform: NodeJS.Platform;
   env: Environment;
   clock: Clock;
   stdin: Readable & { isTTY?: boolean };

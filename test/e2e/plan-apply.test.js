@@ -4,7 +4,6 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { loadAll } from 'js-yaml';
-import { findKubeProgram } from '../../scripts/test-servers.ts';
 import { differences } from '../../src/base/diff.ts';
 import { withoutNulls } from '../../src/base/json.ts';
 import { applyManifest } from '../../src/kube/apply/apply.ts';
@@ -15,9 +14,7 @@ import { sharedControlPlane } from '../support/control-plane.js';
 import { crd } from '../support/crds.js';
 import { directoryWith } from '../support/run.js';
 
-const KUBECTL = findKubeProgram(process.env, 'kubectl');
 const CHART = loadAll(readFileSync(new URL('../kube/apply/chart.yaml', import.meta.url), 'utf8'));
-const withKubectl = { skip: !KUBECTL && 'kubectl was not found' };
 
 const plane = sharedControlPlane({ crds: [crd('shop.example.com/v1', 'Kiosk', 'Namespaced')] });
 
@@ -25,7 +22,7 @@ function kubectl(line, items) {
   const cwd = directoryWith({ config: plane.kubeconfig() });
   const args = [...line.split(' '), '--kubeconfig=config', '--cache-dir=cache', '-f', '-'];
   const input = JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
-  return spawnSync(KUBECTL, args, { cwd, input, encoding: 'utf8' });
+  return spawnSync(process.env.TEST_KUBECTL, args, { cwd, input, encoding: 'utf8' });
 }
 
 function applied(manifests) {
@@ -76,7 +73,7 @@ test('a new object gets the defaults that the server gives it', async () => {
   assert.deepEqual(mismatches(manifests, [], stored), []);
 });
 
-test('each edit is merged as kubectl merges it', withKubectl, async (t) => {
+test('each edit is merged as kubectl merges it', async (t) => {
   const manifests = await chartInNewNamespace();
   let live = [];
   for (const [name, edit] of Object.entries(EDITS)) {
@@ -94,7 +91,7 @@ test('each edit is merged as kubectl merges it', withKubectl, async (t) => {
   }
 });
 
-test('what the server refuses to change is found', withKubectl, async (t) => {
+test('what the server refuses to change is found', async (t) => {
   const manifests = await chartInNewNamespace();
   const live = byName(applied(manifests));
   for (const [name, field, edit] of REFUSED_EDITS) {

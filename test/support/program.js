@@ -4,8 +4,11 @@ import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { directoryWith, run } from './run.js';
 
-async function runBinary(args, { files, cwd = directoryWith(files), stdin = '' }) {
-  const child = spawn(process.env.TEST_BINARY, args, { cwd, env: { HOME: directoryWith() } });
+async function runBinary(args, { files, cwd = directoryWith(files), stdin = '', env }) {
+  const child = spawn(process.env.TEST_BINARY, args, {
+    cwd,
+    env: { HOME: directoryWith(), ...env },
+  });
   // The command need not read its input.
   child.stdin.on('error', () => {}).end(stdin);
   const [stdout, stderr, [code]] = await Promise.all([

@@ -65,7 +65,9 @@ export function start(
   const interruption = new AbortController();
   const { signal } = interruption;
   setMaxListeners(0, signal);
-  const context = { stdin: input, stdout, stderr, env, cwd, home: directoryWith(), clock, signal };
+  const streams = { stdin: input, stdout, stderr };
+  const home = env.HOME ?? directoryWith();
+  const context = { ...streams, env, cwd, home, platform: process.platform, clock, signal };
   const visible = (stream) => (terminal ? stripVTControlCharacters(stream.text) : stream.text);
   const output = () => visible(stdout) + visible(stderr);
 

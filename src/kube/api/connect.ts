@@ -5,6 +5,8 @@ import { DiscoveryCache } from './discovery-cache.ts';
 import { Client } from './client.ts';
 import { resolveEndpoint, type ConnectionOptions, type Endpoint } from './endpoint.ts';
 import { loadKubeconfig, type Kubeconfig } from './kubeconfig.ts';
+import { loadHelperPolicy } from './kuberc.ts';
+import { readPod } from './pod.ts';
 import { Transport, type TransportOptions } from './transport.ts';
 
 export interface Connection {
@@ -20,8 +22,16 @@ export async function connect(
   host: Host,
 ): Promise<Connection> {
   const kubeconfig = await loadKubeconfig(options.kubeconfig, host);
-  const endpoint = resolveEndpoint(kubeconfig, options, host);
-  const client = new Client(new Transport(endpoint, host, options));
+  const place = { cwd: host.cwd, pod: await readPod(host.env) };
+  const endpoint = resolveEndpoint(kubeconfig, options, place);
+  const helperPolicy = await loadHelperPolicy(options.kuberc, host);
+  const rereadUser = async () => {
+    const saved = await loadKubeconfig(options.kubeconfig, host);
+    // The current context may be another by now, and its token is not for this server.
+    return saved.users.get(endpoint.userName ?? '') ?? endpoint.user;
+  };
+  const transport = new Transport(endpoint, host, { ...options, helperPolicy, rereadUser });
+  const client = new Client(transport);
   const cacheDirectory =
     options.cacheDir || host.env.KUBECACHEDIR || path.join(host.home, '.kube', 'cache');
   const discovery = new DiscoveryCache(client, path.resolve(host.cwd, cacheDirectory));

@@ -1,35 +1,50 @@
-// Turns a kubeconfig's user into the TLS settings and headers of a request.
+// Keeps the identity of a kubeconfig's user fresh: token files, credential helpers and OIDC.
 import { readFile } from 'node:fs/promises';
 import type { OutgoingHttpHeaders } from 'node:http';
-import type { RequestOptions } from 'node:https';
-import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
+import { isDeepStrictEqual } from 'node:util';
 import { Failure, messageOf } from '../../base/errors.ts';
 import type { Host } from '../host.ts';
+import { Connections } from './connections.ts';
 import type { Endpoint } from './endpoint.ts';
 import { runCredentialHelper } from './exec-credential.ts';
-import type { UserEntry } from './kubeconfig.ts';
+import { headersAndTlsOf } from './identity.ts';
+import type { UserEntry } from './kubeconfig-schema.ts';
+import type { HelperPolicy } from './kuberc.ts';
+import { idTokenOf } from './oidc.ts';
 
-/** TLS settings and headers that identify the user. */
-export type Identity = Omit<RequestOptions, 'headers'> & { headers: OutgoingHttpHeaders };
+/** The headers and the connections that identify the user. */
+export interface Identity {
+  headers: OutgoingHttpHeaders;
+  connections: Connections;
+}
+
+export interface CredentialOptions {
+  helperPolicy?: HelperPolicy;
+  /** The user as the kubeconfig has it now: kubectl saves a renewed OIDC token there. */
+  rereadUser?: () => Promise<UserEntry>;
+}
 
 interface LoadedIdentity {
   identity: Identity;
   expiresAt: number;
 }
 
-// Token files and auth providers' tokens rotate without notice.
+// Files of tokens and certificates rotate without notice.
 const REREAD_AFTER = 60_000;
 
 /** Loads credentials when first needed, once for all concurrent requests, and again on expiry. */
 export class Credentials {
   private readonly endpoint: Endpoint;
   private readonly host: Host;
+  private readonly options: CredentialOptions;
   private loading: Promise<LoadedIdentity> | undefined;
   private loaded: LoadedIdentity | undefined;
+  private connections: Connections | undefined;
 
-  constructor(endpoint: Endpoint, host: Host) {
+  constructor(endpoint: Endpoint, host: Host, options: CredentialOptions) {
     this.endpoint = endpoint;
     this.host = host;
+    this.options = options;
   }
 
   async current(): Promise<Identity> {
@@ -49,7 +64,12 @@ export class Credentials {
   private async load(): Promise<LoadedIdentity> {
     try {
       const { user, expiresAt } = await this.resolveUser();
-      return { identity: await identityOf({ ...this.endpoint, user }), expiresAt };
+      const { headers, tls } = await headersAndTlsOf({ ...this.endpoint, user });
+      // An open connection keeps the certificate that it began with.
+      if (!this.connections || !isDeepStrictEqual(this.connections.settings, tls)) {
+        this.connections = new Connections(tls, this.host, this.endpoint.cluster['proxy-url']);
+      }
+      return { identity: { headers, connections: this.connections }, expiresAt };
     } catch (error) {
       this.host.signal.throwIfAborted();
       if (error instanceof Failure) throw error;
@@ -58,17 +78,23 @@ export class Credentials {
   }
 
   private async resolveUser(): Promise<{ user: UserEntry; expiresAt: number }> {
-    const { user, cluster } = this.endpoint;
-    const expiresAt = this.host.clock.now() + REREAD_AFTER;
-    if (user.tokenFile) {
-      const token = (await readFile(user.tokenFile, 'utf8')).trim();
-      return { user: { ...user, token }, expiresAt };
+    const { server, user, cluster } = this.endpoint;
+    const now = this.host.clock.now();
+    const expiresAt = now + REREAD_AFTER;
+    const withToken = (token: string) => ({ user: { ...user, token }, expiresAt });
+    // As in kubectl, credentials never travel over plain HTTP.
+    if (server.protocol === 'http:') return { user, expiresAt };
+    if (user.tokenFile) return withToken(await readToken(user.tokenFile, user.token));
+    if (user.token || user.username) return { user, expiresAt };
+    if (user['auth-provider']) {
+      const saved = (await this.options.rereadUser?.()) ?? user;
+      return withToken(idTokenOf(saved, now));
     }
-    const hasStaticCredentials =
-      user.token || user['client-certificate'] || user['client-certificate-data'];
-    if (!user.exec || hasStaticCredentials) return { user, expiresAt };
+    const hasCertificate = user['client-certificate'] || user['client-certificate-data'];
+    if (!user.exec || hasCertificate) return { user, expiresAt };
 
-    const issued = await runCredentialHelper(user.exec, cluster, this.host);
+    const { helperPolicy } = this.options;
+    const issued = await runCredentialHelper(user.exec, cluster, this.host, helperPolicy);
     const base64 = (pem: string | undefined) => pem && Buffer.from(pem).toString('base64');
     const secrets = {
       token: issued.token,
@@ -79,46 +105,14 @@ export class Credentials {
   }
 }
 
-async function identityOf({ server, cluster, user }: Endpoint): Promise<Identity> {
-  // As in kubectl, credentials never travel over plain HTTP.
-  if (server.protocol === 'http:') return { headers: impersonation(user) };
-
-  const config = new KubeConfig();
-  config.loadFromClusterAndUser(
-    {
-      name: 'cluster',
-      server: server.href,
-      caFile: cluster['certificate-authority'],
-      caData: cluster['certificate-authority-data'],
-      skipTLSVerify: cluster['insecure-skip-tls-verify'] === true,
-      tlsServerName: cluster['tls-server-name'],
-    },
-    {
-      name: 'user',
-      certFile: user['client-certificate'],
-      certData: user['client-certificate-data'],
-      keyFile: user['client-key'],
-      keyData: user['client-key-data'],
-      token: user.token,
-      username: user.username,
-      password: user.password,
-      authProvider: user['auth-provider'],
-    },
-  );
-  const identity: Identity = { headers: impersonation(user) };
-  await config.applyToHTTPSOptions(identity);
-  return identity;
-}
-
-function impersonation(user: UserEntry): OutgoingHttpHeaders {
-  // Node sends a header's characters as single bytes.
-  const asUtf8 = (value: string) => Buffer.from(value).toString('latin1');
-  const headers: OutgoingHttpHeaders = {};
-  if (user.as) headers['Impersonate-User'] = asUtf8(user.as);
-  if (user['as-uid']) headers['Impersonate-Uid'] = user['as-uid'];
-  if (user['as-groups']?.length) headers['Impersonate-Group'] = user['as-groups'].map(asUtf8);
-  for (const [key, values] of Object.entries(user['as-user-extra'] ?? {})) {
-    headers[`Impersonate-Extra-${encodeURIComponent(key)}`] = values.map(asUtf8);
+/** As in kubectl, `token` stands in while the file is missing or empty. */
+async function readToken(file: string, inline: string | undefined): Promise<string> {
+  try {
+    const token = (await readFile(file, 'utf8')).trim();
+    if (token === '') throw new Error(`the tokenFile ${file} is empty`);
+    return token;
+  } catch (error) {
+    if (inline) return inline;
+    throw error;
   }
-  return headers;
 }

@@ -2,13 +2,16 @@
 import path from 'node:path';
 import { Failure, UsageError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/text.ts';
-import type { Environment, Host } from '../host.ts';
 import { NoServer } from './errors.ts';
-import type { ClusterEntry, Kubeconfig, UserEntry } from './kubeconfig.ts';
+import { clusterProblem, userProblem } from './kubeconfig-problems.ts';
+import type { ClusterEntry, UserEntry } from './kubeconfig-schema.ts';
+import type { Kubeconfig } from './kubeconfig.ts';
+import type { Pod } from './pod.ts';
 
 /** What kubectl's connection flags say; anything given here wins over the kubeconfig. */
 export interface ConnectionOptions {
   kubeconfig?: string;
+  kuberc?: string;
   context?: string;
   user?: string;
   namespace?: string;
@@ -36,20 +39,19 @@ export interface Endpoint {
   context?: string;
   server: URL;
   cluster: ClusterEntry;
+  userName?: string;
   user: UserEntry;
   namespace: string;
 }
 
-const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
-
 export function resolveEndpoint(
   config: Kubeconfig,
   options: ConnectionOptions,
-  { cwd, env }: Pick<Host, 'cwd' | 'env'>,
+  { cwd, pod }: { cwd: string; pod?: Pod },
 ): Endpoint {
   const contextName = options.context || config.currentContext;
   const context = lookUp(config.contexts, contextName, 'context');
-  const pod = context || options.server ? undefined : inClusterConfig(env);
+  const fallback = context || options.server ? undefined : pod;
   const namedCluster = options.server
     ? config.clusters.get(context?.cluster ?? '')
     : lookUp(config.clusters, context?.cluster, 'cluster');
@@ -58,13 +60,24 @@ export function resolveEndpoint(
     : config.users.get(context?.user ?? '');
 
   const absolute = (file: string | undefined) => file && path.resolve(cwd, file);
-  const cluster = overrideCluster(namedCluster ?? pod?.cluster ?? {}, options, absolute);
-  const user = overrideUser(namedUser ?? pod?.user ?? {}, options, absolute);
+  const cluster = overrideCluster(namedCluster ?? fallback?.cluster ?? {}, options, absolute);
+  const user = overrideUser(namedUser ?? fallback?.user ?? {}, options, absolute);
   if (!user.as && (user['as-uid'] || user['as-groups']?.length || user['as-user-extra'])) {
     throw new UsageError('impersonating a UID, group or extra field needs --as too');
   }
-  const namespace = options.namespace || context?.namespace || 'default';
-  return { context: contextName, server: serverUrl(cluster), cluster, user, namespace };
+  const server = serverUrl(cluster);
+  refuse('cluster', context?.cluster, clusterProblem(cluster, server));
+  const userName = options.user || context?.user;
+  refuse('user', userName, userProblem(user));
+  const namespace = options.namespace || context?.namespace || pod?.namespace || 'default';
+  return { context: contextName, server, cluster, userName, user, namespace };
+}
+
+function refuse(noun: string, name: string | undefined, problem: string | undefined): void {
+  if (problem === undefined) return;
+  throw new Failure(`${name ? `${noun} "${name}"` : `the ${noun}`} ${problem}`, {
+    hint: 'kubectl refuses this too: correct the kubeconfig, or the flags that add to it',
+  });
 }
 
 function lookUp<T>(entries: Map<string, T>, name: string | undefined, noun: string): T | undefined {
@@ -75,18 +88,6 @@ function lookUp<T>(entries: Map<string, T>, name: string | undefined, noun: stri
   throw new Failure(`${noun} "${name}" does not exist in the kubeconfig`, {
     hint: didYouMean(name, known) ?? `it has ${known.join(', ') || `no ${noun}`}`,
   });
-}
-
-function inClusterConfig(env: Environment): { cluster: ClusterEntry; user: UserEntry } | undefined {
-  const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = env;
-  if (!host || !port) return undefined;
-  return {
-    cluster: {
-      server: `https://${host.includes(':') ? `[${host}]` : host}:${port}`,
-      'certificate-authority': `${SERVICE_ACCOUNT}/ca.crt`,
-    },
-    user: { tokenFile: `${SERVICE_ACCOUNT}/token` },
-  };
 }
 
 function serverUrl({ server }: ClusterEntry): URL {

@@ -1,7 +1,16 @@
-// Sends one HTTP request, and words network errors.
+// Sends one HTTP request, follows its redirects, and words network errors.
 import http from 'node:http';
 import https from 'node:https';
-import { codeOf, messageOf } from '../../base/errors.ts';
+import { codeOf, Failure, messageOf } from '../../base/errors.ts';
+import type { Connections } from './connections.ts';
+
+export interface HttpRequest {
+  url: URL;
+  method: string;
+  headers?: http.OutgoingHttpHeaders;
+  body?: string;
+  signal: AbortSignal;
+}
 
 const NETWORK_PROBLEMS: Record<string, string> = {
   ECONNREFUSED: 'the connection was refused',
@@ -15,25 +24,66 @@ const NETWORK_PROBLEMS: Record<string, string> = {
 };
 
 const CONNECT_TIME_LIMIT = 30_000;
+const MAX_REDIRECTS = 10;
+const REDIRECTS = [301, 302, 303, 307, 308];
+const REDIRECTS_THAT_KEEP_THE_METHOD = [307, 308];
 
 /** Sends a request, and resolves once the headers of the answer are in. */
-export function open(
-  url: URL,
-  options: https.RequestOptions,
-  body?: string,
+export async function open(
+  { url, method, headers, body, signal }: HttpRequest,
+  connections: Connections,
 ): Promise<http.IncomingMessage> {
+  const options = { ...(await connections.optionsFor(url)), method, headers, signal };
+  signal.throwIfAborted();
   return new Promise((resolve, reject) => {
     const request = (url.protocol === 'https:' ? https : http).request(url, options, resolve);
+    // A request that still waits for its proxy reports nothing when it is destroyed.
+    const fail = (error: Error) => {
+      request.destroy(error);
+      stopWaiting();
+      reject(error);
+    };
+    const abort = () => fail(signal.reason as Error);
+    const timeOut = () => fail(new Error(NETWORK_PROBLEMS.ETIMEDOUT));
+    const timer = setTimeout(timeOut, CONNECT_TIME_LIMIT).unref();
+    const stopWaiting = () => {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', abort);
+    };
+    signal.addEventListener('abort', abort);
     // Headers are flushed, and the request finishes, only on an established connection.
-    const timer = setTimeout(
-      () => request.destroy(new Error(NETWORK_PROBLEMS.ETIMEDOUT)),
-      CONNECT_TIME_LIMIT,
-    ).unref();
-    request.once('finish', () => clearTimeout(timer));
-    request.once('close', () => clearTimeout(timer));
+    request.once('finish', stopWaiting).once('close', stopWaiting);
+    // The agent would pass a proxy's 403 or 404 off as the server's.
+    request.once('proxyConnect', ({ statusCode, statusText }: Record<string, unknown>) => {
+      const answer = `${String(statusCode)} ${String(statusText)}`;
+      if (statusCode !== 200) fail(new Error(`the proxy answered ${answer}`));
+    });
     request.on('error', reject);
     request.end(body);
   });
+}
+
+/** A redirect that would turn a write into a read is the answer: the write has not been made. */
+export async function openFollowingRedirects(
+  request: HttpRequest,
+  connections: Connections,
+): Promise<http.IncomingMessage> {
+  const followed = request.method === 'GET' ? REDIRECTS : REDIRECTS_THAT_KEEP_THE_METHOD;
+  let { url } = request;
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects += 1) {
+    const response = await open({ ...request, url }, connections);
+    const { location } = response.headers;
+    if (location === undefined || !followed.includes(response.statusCode ?? 0)) return response;
+    response.destroy();
+    const next = new URL(location, url);
+    if (next.protocol !== 'https:' && request.headers?.authorization) {
+      throw new Failure(`${url.origin} redirects to ${next.origin}, which is not https`, {
+        hint: 'credentials are never sent in the clear',
+      });
+    }
+    url = next;
+  }
+  throw new Failure(`${request.url.origin} redirects more than ${MAX_REDIRECTS} times`);
 }
 
 export function describeNetworkError(error: unknown): string {

@@ -2,13 +2,16 @@
 import { BlockList, isIP } from 'node:net';
 import type { Environment } from '../host.ts';
 
+/** Without the brackets of an IPv6 address. */
+export const hostnameOf = (url: URL) => url.hostname.replace(/^\[|\]$/g, '');
+
 /** The proxy that kubectl would take from HTTPS_PROXY, HTTP_PROXY and NO_PROXY, CIDRs included. */
 export function proxyFromEnvironment(target: URL, env: Environment): string | undefined {
   const read = (name: string) => env[name] || env[name.toLowerCase()];
   const proxy = read(target.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY');
   if (!proxy) return undefined;
 
-  const host = target.hostname.replace(/^\[|\]$/g, '');
+  const host = hostnameOf(target);
   const port = target.port || (target.protocol === 'https:' ? '443' : '80');
   const exemptions = ['localhost', '127.0.0.0/8', '::1', ...(read('NO_PROXY') ?? '').split(',')];
   if (exemptions.some((entry) => exempts(entry.trim().toLowerCase(), host, port))) return undefined;

@@ -1,17 +1,15 @@
 // Sends requests to one server, with kubectl's retries, time limit and warnings.
-import type { Agent, IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
 import { gunzipSync } from 'node:zlib';
 import type { Clock } from '../../base/clock.ts';
 import { codeOf, Failure } from '../../base/errors.ts';
 import { formatDuration } from '../duration.ts';
 import type { Host } from '../host.ts';
-import { createAgent } from './agent.ts';
-import { Credentials, type Identity } from './credentials.ts';
+import { Credentials, type CredentialOptions, type Identity } from './credentials.ts';
 import type { Endpoint } from './endpoint.ts';
 import { Unreachable } from './errors.ts';
-import { describeNetworkError, open } from './http.ts';
-import { proxyFromEnvironment } from './proxy.ts';
+import { describeNetworkError, open, openFollowingRedirects } from './http.ts';
 import { ServerClock } from './server-clock.ts';
 
 export interface ApiRequest {
@@ -31,7 +29,7 @@ export interface Reply {
   text: string;
 }
 
-export interface TransportOptions {
+export interface TransportOptions extends CredentialOptions {
   /** Milliseconds for each request; zero means no limit. */
   requestTimeout: number;
   userAgent: string;
@@ -48,7 +46,6 @@ export class Transport {
   private readonly host: Host;
   private readonly options: TransportOptions;
   private readonly credentials: Credentials;
-  private readonly agent: Agent;
 
   constructor(endpoint: Endpoint, host: Host, options: TransportOptions) {
     this.endpoint = endpoint;
@@ -56,10 +53,7 @@ export class Transport {
     this.serverClock = new ServerClock(host.clock);
     this.host = host;
     this.options = options;
-    this.credentials = new Credentials(endpoint, host);
-    const { server, cluster } = endpoint;
-    const proxy = cluster['proxy-url'] || proxyFromEnvironment(server, host.env);
-    this.agent = createAgent(server, proxy);
+    this.credentials = new Credentials(endpoint, host, options);
   }
 
   /** The server's address, without any password that its URL holds. */
@@ -141,8 +135,10 @@ export class Transport {
       ...(body && { 'content-type': body.type }),
     };
     const started = this.clock.now();
-    const options = { ...identity, agent: this.agent, method, headers, signal };
-    const response = await open(url, options, body && JSON.stringify(body.value));
+    const sent = { url, method, headers, signal, body: body && JSON.stringify(body.value) };
+    // A member must not be able to send the control plane's credentials elsewhere.
+    const send = request.isProxied ? open : openFollowingRedirects;
+    const response = await send(sent, identity.connections);
     if (!request.isProxied) this.serverClock.observe(response.headers.date);
     this.options.log?.(
       `${method} ${url.href} ${response.statusCode} in ${this.clock.now() - started} ms`,
@@ -152,6 +148,7 @@ export class Transport {
   }
 
   private connectionFailure(error: unknown): Failure {
+    if (error instanceof Failure) return error;
     if (!/CERT|SIGNATURE|OSSL/.test(codeOf(error) ?? '')) {
       return this.unreachable(describeNetworkError(error));
     }
