@@ -40,7 +40,7 @@ export async function headersAndTlsOf(
     tls: {
       authorities,
       cert: cert?.toString(),
-      key: cert && key?.toString(),
+      key: key?.toString(),
       serverName: cluster['tls-server-name'],
       isInsecure: cluster['insecure-skip-tls-verify'],
     },
@@ -48,6 +48,9 @@ export async function headersAndTlsOf(
 }
 
 async function applyCredentials({ server, cluster, user }: Endpoint): Promise<Applied> {
+  // As in kubectl, a key without a certificate is never read.
+  const hasCertificate = user['client-certificate'] || user['client-certificate-data'];
+  const key = { keyFile: user['client-key'], keyData: user['client-key-data'] };
   const config = new KubeConfig();
   config.loadFromClusterAndUser(
     {
@@ -61,8 +64,7 @@ async function applyCredentials({ server, cluster, user }: Endpoint): Promise<Ap
       name: 'user',
       certFile: user['client-certificate'],
       certData: user['client-certificate-data'],
-      keyFile: user['client-key'],
-      keyData: user['client-key-data'],
+      ...(hasCertificate && key),
       token: user.token,
       username: user.username,
       password: user.password ?? '',

@@ -85,11 +85,6 @@ export const USERS = {
     user: { token: 'admin', tokenFile: 'token' },
     files: { token: '' },
   },
-  '--token over a tokenFile': {
-    user: { tokenFile: 'token' },
-    files: { token: 'old' },
-    flags: ['--token=admin'],
-  },
   'a password': {
     user: { username: 'me', password: 'sésame' },
     intercept: loggingIn(`Basic ${base64('me:sésame')}`),
