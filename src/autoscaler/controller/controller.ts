@@ -1,11 +1,11 @@
 // The FederatedHPA controller: it syncs each one every period, unless Karmada's autoscaler is on.
 import { catchFailure, Failure, messageOf } from '../../base/errors.ts';
 import type { Runtime } from '../../controller/runtime.ts';
+import { bindingName } from '../../karmada/api/binding.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import { BindingCache } from '../../karmada/fleet/binding-cache.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import type { Cache, Watcher } from '../../karmada/fleet/watches.ts';
-import { isForbidden } from '../../kube/api/errors.ts';
 import { matches, type SelectorRequirement } from '../../kube/labels.ts';
 import { describeKey, type ObjectKey } from '../../kube/objects.ts';
 import { watchClusterState, type ClusterState } from '../../scheduler/cluster-state.ts';
@@ -25,9 +25,10 @@ import { LiveSource } from '../inputs/live-source.ts';
 import { readWorkload, type Lookups } from '../inputs/read-workload.ts';
 import { neighboursAmong } from '../inputs/rivals.ts';
 import { autoscalerSchema, type Autoscaler } from '../schemas.ts';
-import { checkAccess } from './access.ts';
-import { isKarmadasAutoscalerOn } from './canary.ts';
+import { checkAccess, isReachable } from './access.ts';
+import { Canary } from './canary.ts';
 import { Scaler } from './scaler.ts';
+import { StandingBack } from './standing-back.ts';
 import { mergeConditions } from './status.ts';
 
 export interface AutoscalerOptions {
@@ -36,10 +37,6 @@ export interface AutoscalerOptions {
   period: number;
   selector: SelectorRequirement[];
 }
-
-const HOW_TO_TURN_OFF =
-  'to turn it off, start karmada-controller-manager with --controllers=*,-federatedHorizontalPodAutoscaler';
-const PERIODS_BETWEEN_CANARIES = 4;
 
 export class AutoscalerController {
   private readonly runtime: Runtime;
@@ -51,8 +48,10 @@ export class AutoscalerController {
   private readonly clusterState: () => ClusterState;
   /** By UID. It is newer than the annotation, which is written only when it must be. */
   private readonly histories = new Map<string | undefined, History>();
+  private readonly canary: Canary;
+  /** A dry run writes nothing, and so has no need to stand back. */
+  private standingBack: StandingBack | undefined;
   private neighbours: Lookups['neighbours'] | undefined;
-  private standsBack = false;
 
   constructor(runtime: Runtime, fleet: LiveFleet, options: AutoscalerOptions) {
     const watch: Watcher = (informer) => runtime.watch(informer);
@@ -60,6 +59,8 @@ export class AutoscalerController {
     this.options = options;
     this.source = new LiveSource(fleet, runtime.signal);
     this.scaler = new Scaler(runtime, this.source, options.algorithm);
+    const { client, lease, log } = runtime.options;
+    this.canary = new Canary(client, lease, (message) => log('warning', message));
     this.bindings = new BindingCache(watch, false, () => {});
     this.clusterState = watchClusterState(watch, DEFAULT_MODEL);
     this.autoscalers = watch({
@@ -73,54 +74,61 @@ export class AutoscalerController {
       },
     });
     runtime.gauge('fhpa_standing_back', "Whether Karmada's own autoscaler is on.", () =>
-      Number(this.standsBack),
+      Number(this.standingBack?.isActive ?? false),
     );
   }
 
-  run(): Promise<void> {
-    return this.runtime.run(async () => {
-      const { dryRun } = this.runtime.options;
-      this.standsBack = !dryRun;
-      const ready = [...this.clusterState().members.values()].filter(({ isReady }) => isReady);
-      await Promise.all([
-        ...ready.map(({ name }) => checkAccess(this.source.fleet.member(name), this.runtime)),
-        dryRun ? undefined : this.checkKarmadasAutoscaler(),
-      ]);
-      if (!dryRun) void this.keepChecking();
-      return (key) => this.reconcile(key);
+  async run(): Promise<void> {
+    try {
+      await this.runtime.run(async () => {
+        const ready = [...this.clusterState().members.values()].filter(({ isReady }) => isReady);
+        await Promise.all([
+          ...ready.map(({ name }) => checkAccess(this.source.fleet.member(name), this.runtime)),
+          this.runtime.options.dryRun ? undefined : this.watchKarmadasAutoscaler(),
+        ]);
+        return (key) => this.reconcile(key);
+      });
+    } finally {
+      await this.canary.remove();
+    }
+  }
+
+  /** Returns after the first check. */
+  private async watchKarmadasAutoscaler(): Promise<void> {
+    const { clock, signal, options } = this.runtime;
+    const { log } = options;
+    const countBlocked = () => this.countBlocked();
+    const standingBack = new StandingBack({ canary: this.canary, countBlocked, clock, log, signal });
+    this.standingBack = standingBack;
+    await standingBack.check();
+
+    const keepChecking = async () => {
+      while (!signal.aborted) {
+        await clock
+          .sleep(this.options.period, signal)
+          .then(() => standingBack.check())
+          .catch((error: unknown) => signal.aborted || log('error', messageOf(error)));
+        if (standingBack.isActive) this.histories.clear();
+      }
+    };
+    void keepChecking();
+  }
+
+  /** Karmada's autoscaler takes every FederatedHPA, whatever our selector. */
+  private async countBlocked(): Promise<number> {
+    const placements = [...this.autoscalers.objects.values()].map(({ metadata, spec }) => {
+      const name = bindingName(spec.scaleTargetRef.kind, spec.scaleTargetRef.name);
+      const binding = this.bindings.get(describeKey({ namespace: metadata.namespace, name }));
+      return (binding?.spec.clusters ?? []).map((cluster) => cluster.name);
     });
-  }
-
-  /** If the check fails, the last result stays in force. */
-  private async checkKarmadasAutoscaler(): Promise<void> {
-    const { client, lease, log } = this.runtime.options;
-    const warn = (message: string) => log('warning', message);
-    const isOn = await catchFailure(
-      isKarmadasAutoscalerOn(client, lease, this.runtime.signal, warn),
-    );
-    if (isOn instanceof Failure) {
-      if (isForbidden(isOn)) throw isOn;
-      const stance = this.standsBack ? 'standing back' : 'going on';
-      log('warning', `${stance}, but cannot tell if Karmada's autoscaler is on: ${isOn.message}`);
-      return;
-    }
-    if (isOn) {
-      log('warning', `standing back, because Karmada's own autoscaler is on; ${HOW_TO_TURN_OFF}`);
-      this.histories.clear();
-    } else if (this.standsBack) {
-      log('info', "Karmada's own autoscaler is off");
-    }
-    this.standsBack = isOn;
-  }
-
-  private async keepChecking(): Promise<void> {
-    const { signal, options } = this.runtime;
-    while (!signal.aborted) {
-      await this.runtime.clock
-        .sleep(this.options.period * (this.standsBack ? 1 : PERIODS_BETWEEN_CANARIES), signal)
-        .then(() => this.checkKarmadasAutoscaler())
-        .catch((error: unknown) => signal.aborted || options.log('error', messageOf(error)));
-    }
+    const { members } = this.clusterState();
+    const reachable = new Set<string>();
+    const tryMember = async (name: string) => {
+      if (!members.get(name)?.isReady) return;
+      if (await isReachable(this.source.fleet.member(name), this.runtime)) reachable.add(name);
+    };
+    await Promise.all([...new Set(placements.flat())].map(tryMember));
+    return placements.filter((names) => names.some((name) => !reachable.has(name))).length;
   }
 
   private async reconcile(key: string): Promise<number | undefined> {
@@ -130,7 +138,7 @@ export class AutoscalerController {
     const isOurs =
       matches(autoscaler.metadata.labels ?? {}, this.options.selector) &&
       !autoscaler.metadata.deletionTimestamp;
-    if (isOurs && !this.standsBack) await this.scale(autoscaler);
+    if (isOurs && !this.standingBack?.isActive) await this.scale(autoscaler);
     return started + this.options.period;
   }
 
