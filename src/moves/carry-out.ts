@@ -11,7 +11,7 @@ import { askMembers } from '../status/member-words.ts';
 import type { Observation } from './observation.ts';
 import { withWorks } from './observer.ts';
 import type { Operation, StepContext } from './operation.ts';
-import { resetStuckSettings } from './pinned-settings.ts';
+import { awaitReset, resetStuckSettings } from './pinned-settings.ts';
 import type { Plan } from './plan.ts';
 import { runToCompletion } from './step-runner.ts';
 import type { Step, Write } from './step.ts';
@@ -48,6 +48,19 @@ function statusForbidden({ binding }: Plan): Failure {
   return new Failure(`${describeWorkloadOf(binding)} is not moved: ${problem}`);
 }
 
+/** Someone who may not list Works goes ahead: at worst, an object is left behind. */
+async function beforeUnpinning(fleet: LiveFleet, step: Step): Promise<Step | undefined> {
+  if (step.kind !== 'write' || step.unpinsOn === undefined) return undefined;
+  const { target: binding, unpinsOn: cluster } = step;
+  const [works] = await readWorks(fleet, [{ binding, clusters: [cluster] }]).catch(
+    (error: unknown) => {
+      if (!isForbidden(error)) throw error;
+      return [];
+    },
+  );
+  return awaitReset(binding, works?.get(cluster));
+}
+
 export async function carryOutSteps(
   operation: Operation,
   plan: Plan,
@@ -75,9 +88,9 @@ export async function carryOutSteps(
     const dependencies = await rereadAll(fleet.client, planned.dependencies, signal);
     const clusterState = readClusters ? await readClusters() : planned.clusterState;
     const known = { ...planned, binding: current, dependencies, clusterState };
-    // They may be many, so they are read again only where a write would rest on them.
-    if (known.coOwners && resetStuckSettings(known)) {
-      known.coOwners = await rereadAll(fleet.client, known.coOwners, signal);
+    // Karmada passes a setting from owner to dependency, so a reset needs the owners read last.
+    if (resetStuckSettings(known)) {
+      known.coOwners = await rereadAll(fleet.client, [current, ...(known.coOwners ?? [])], signal);
     }
     const [observation = known] = await withWorks(
       fleet,
@@ -87,7 +100,8 @@ export async function carryOutSteps(
     return { ...observation, now: fleet.serverTime() };
   };
   const nextStep = async (current: Binding, signal: AbortSignal): Promise<Step> => {
-    const step = stepFor(await observe(current, signal));
+    const wanted = stepFor(await observe(current, signal));
+    const step = (await beforeUnpinning(fleet, wanted)) ?? wanted;
     stuckOn = step.kind === 'done' ? [] : (step.stuckOn ?? []);
     const couldBeOverwritten = step.kind === 'write' && step.relocates && isSchedulerBusy(current);
     return couldBeOverwritten && fleet.clock.monotonic() < patienceEnds ? SCHEDULER_BUSY : step;

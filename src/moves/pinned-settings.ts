@@ -3,11 +3,14 @@
 import { listed } from '../base/text.ts';
 import { describeWorkloadOf, keyOf, type Binding } from '../karmada/api/binding.ts';
 import { follows, ownersOf } from '../karmada/api/pins.ts';
-import { normalEvent, writeFrom, type Write } from './step.ts';
+import { isTerminating, type Work } from '../karmada/api/work.ts';
+import { describeKey } from '../kube/objects.ts';
+import { normalEvent, writeFrom, type WaitStep, type Write } from './step.ts';
 
 interface Family {
   binding: Binding;
   dependencies: Binding[];
+  /** If the binding itself is among them, that is the later reading. */
   coOwners?: Binding[];
 }
 
@@ -23,25 +26,35 @@ export function mayHaveStuckSettings(dependency: Binding): boolean {
 
 /** Turns off what no owner asks for any more, as Karmada would without the pin. */
 export function resetStuckSettings({ binding, dependencies, coOwners = [] }: Family) {
-  const known = new Map([...coOwners, binding].map((each) => [keyOf(each), each]));
-  const writes = dependencies.filter(mayHaveStuckSettings).map((dependency) => {
-    const owners = ownersOf(dependency).map((key) => known.get(key));
-    // An owner that is not known may have asked for them.
-    const areKnown = owners.length > 0 && owners.every((owner) => owner !== undefined);
-    return areKnown ? reset(dependency, owners) : undefined;
-  });
-  return writes.find(Boolean);
+  const known = new Map([binding, ...coOwners].map((each) => [keyOf(each), each]));
+  return dependencies
+    .filter(mayHaveStuckSettings)
+    .map((each) => reset(each, known))
+    .find(Boolean);
 }
 
-function reset(dependency: Binding, owners: Binding[]): Write | undefined {
-  const isStuck = (isOn: (binding: Binding) => boolean) => isOn(dependency) && !owners.some(isOn);
+function reset(dependency: Binding, known: ReadonlyMap<string, Binding>): Write | undefined {
+  const owners = ownersOf(dependency);
+  const users = (dependency.spec.requiredBy ?? []).map(describeKey);
+  // An owner that is not known may have asked for a setting.
+  const isStuck = (isOn: (binding: Binding) => boolean, keys: string[]) =>
+    isOn(dependency) && keys.map((key) => known.get(key)).every((owner) => owner && !isOn(owner));
+  // What a deleted workload has left is still to be preserved, but it overwrites nothing.
+  const writers = owners.filter((key) => known.has(key) || users.includes(key));
   const settings = {
-    ...(isStuck(overwrites) && { conflictResolution: 'Abort' }),
-    ...(isStuck(isPreserved) && { preserveResourcesOnDeletion: false }),
+    ...(isStuck(overwrites, writers) && { conflictResolution: 'Abort' }),
+    ...(isStuck(isPreserved, owners) && { preserveResourcesOnDeletion: false }),
   };
   const names = Object.keys(settings);
   if (names.length === 0) return undefined;
   const next = { ...dependency, spec: { ...dependency.spec, ...settings } };
   const summary = `resetting ${listed(names)} of ${describeWorkloadOf(dependency)}, which no policy asks for any more`;
   return writeFrom(dependency, next, summary, normalEvent('SettingsReset'));
+}
+
+/** A Work that is deleted before a reset has reached it leaves its object in the member. */
+export function awaitReset(dependency: Binding, work: Work | undefined): WaitStep | undefined {
+  const isBehind = work?.spec?.preserveResourcesOnDeletion && !isPreserved(dependency);
+  if (!isBehind || isTerminating(work)) return undefined;
+  return { kind: 'wait', reason: `Karmada to stop preserving ${describeWorkloadOf(dependency)}` };
 }

@@ -53,7 +53,8 @@ export function pinAll(
 
 function unpin(dependency: Binding, owner: string, cluster: string): Write {
   const summary = `no longer keeping ${describeWorkloadOf(dependency)} on ${cluster}`;
-  return writeFrom(dependency, withoutPin(dependency, owner, cluster), summary);
+  const write = writeFrom(dependency, withoutPin(dependency, owner, cluster), summary);
+  return { ...write, unpinsOn: cluster };
 }
 
 export interface UnpinOptions {
@@ -80,7 +81,7 @@ export function releasePins(
     const isOver = options.hasJustEnded === true || age > ABANDONED_AFTER;
     return isOver && isRequiredOn(dependency, owner, cluster);
   };
-  // First, since a Work that is still marked as preserved would leave its object behind.
+  // First, since the pin is the only sign that a setting is stuck.
   const reset = resetStuckSettings(observation);
   if (reset) return reset;
   const needless = pinned.find(isNeedless);

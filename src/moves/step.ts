@@ -18,6 +18,8 @@ export interface Write {
   /** Set if it writes a placement, which a scheduling in flight could overwrite. */
   relocates?: boolean;
   subresource?: 'status';
+  /** The cluster on which it takes a dependency's pin away. */
+  unpinsOn?: string;
   /** Members to ask why it is not ready there, before this write takes their copies away. */
   stuckOn?: string[];
 }

@@ -68,6 +68,27 @@ test("release --all removes a deleted workload's pins, but for its claim's", asy
   assert.equal(await isKept(claim), false);
 });
 
+test("--delete-data resets a stuck setting, and keeps the pin until the claim's Work follows", async (t) => {
+  const { claim, isKept, run } = await running(t, 'web');
+  assert.equal((await run(EVICT)).code, 0);
+  const spec = { preserveResourcesOnDeletion: true };
+  const labels = { 'resourcebinding.karmada.io/permanent-id': claim.metadata.uid };
+  await plane.patch(claim, { metadata: { labels }, spec });
+  const work = await plane.create({
+    apiVersion: 'work.karmada.io/v1alpha1',
+    kind: 'Work',
+    metadata: { namespace: 'karmada-es-member1', generateName: 'work-', labels },
+    spec,
+  });
+  assertFails(await run(`${EVICT} --delete-data --timeout 5s`), /Karmada to stop preserving/);
+  assert.equal((await plane.get(claim)).spec.preserveResourcesOnDeletion, false);
+  assert.ok(await isKept(claim));
+
+  await plane.patch(work, { spec: { preserveResourcesOnDeletion: false } });
+  assert.equal((await run(`${EVICT} --delete-data`)).code, 0);
+  assert.equal(await isKept(claim), false);
+});
+
 test('an eviction that format 1 left open is finished, and then restored', async (t) => {
   const { bindings, isKept, run } = await running(t, 'web');
   const [web] = bindings;

@@ -1,6 +1,6 @@
 // What runs for long notices new credentials, new kinds and a new release, and forgets a failure.
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { load } from 'js-yaml';
@@ -31,6 +31,23 @@ function skippingClock() {
   return Object.assign(clock, { skipMinute: () => (skipped += 60_000) });
 }
 
+/** Lays a Secret out as the kubelet does: links into a folder, which is replaced whole. */
+function mountSecret(files) {
+  const folder = directoryWith({});
+  const link = path.join(folder, '..data');
+  let data = directoryWith(files);
+  symlinkSync(data, link);
+  for (const name of Object.keys(files)) symlinkSync(`..data/${name}`, path.join(folder, name));
+  const renew = (changes) => {
+    const old = data;
+    data = directoryWith({ ...files, ...changes });
+    symlinkSync(data, `${link}_tmp`);
+    renameSync(`${link}_tmp`, link);
+    rmSync(old, { recursive: true });
+  };
+  return { folder, renew };
+}
+
 test("with deploy's kubeconfig a standby shows lost access, and reads the renewed token", async (t) => {
   const namespace = await plane.newNamespace();
   const line = `failover run -n ${namespace} --listen 127.0.0.1:0`;
@@ -45,8 +62,8 @@ test("with deploy's kubeconfig a standby shows lost access, and reads the renewe
   });
   const kubeconfig = load(readFileSync(`${ROOT}/deploy/kubeconfig`, 'utf8'));
   Object.assign(kubeconfig.clusters[0].cluster, proxy.cluster);
-  const secret = directoryWith({ kubeconfig, 'ca.crt': plane.cert, token: 'first\n' });
-  const standby = start(`${line} --kubeconfig ${secret}/kubeconfig`);
+  const secret = mountSecret({ kubeconfig, 'ca.crt': plane.cert, token: 'first\n' });
+  const standby = start(`${line} --kubeconfig ${secret.folder}/kubeconfig`);
   t.after(() => {
     standby.interrupt();
     return standby.done;
@@ -61,7 +78,7 @@ test("with deploy's kubeconfig a standby shows lost access, and reads the renewe
   assert.match(await (await probe('/readyz')).text(), /did not accept your credentials/);
   assert.equal((await probe('/healthz')).status, 200);
 
-  writeFileSync(path.join(secret, 'token'), 'second\n');
+  secret.renew({ token: 'second\n' });
   await eventually(async () => (await probe('/readyz')).status === 200);
   await leader.stop();
   await standby.sees(/leading/);
@@ -96,11 +113,11 @@ test('the autoscaler finds a kind that is installed after it has started', async
   await plane.create(autoscaler({ namespace, scaleTargetRef, minReplicas: 3 }));
   const clock = skippingClock();
   const line = `fhpa run -n ${namespace} --sync-period 200ms --lease-duration 5m`;
-  const controller = startController(t, plane, line, { clock });
+  const proxy = await startProxy(t, plane, playMembers({ member1: { usage: '50m' } }, namespace));
+  const controller = startController(t, plane, line, { clock, cluster: proxy.cluster });
   await controller.sees(/no kind Stall/);
 
   const definition = crd(type.apiVersion, type.kind, 'Namespaced');
-
   definition.spec.versions[0].subresources.scale = {
     specReplicasPath: '.spec.replicas',
     statusReplicasPath: '.status.replicas',
@@ -115,7 +132,7 @@ test('the autoscaler finds a kind that is installed after it has started', async
   });
   await plane.create(binding('web', { namespace, ...type, on: { member1: 1 } }));
   clock.skipMinute();
-  await eventually(async () => (await plane.get(stall)).spec.replicas === 3, controller.output);
+  await eventually(async () => (await plane.get(stall)).spec.replicas >= 3, controller.output);
 });
 
 function watchStatus(t, options) {

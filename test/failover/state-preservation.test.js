@@ -35,10 +35,15 @@ test('--force evicts without the state, and warns', async () => {
   assert.match(warnings, /statePreservation cannot evaluate/);
 });
 
-test('a value that is empty, or no label value, gets a warning', async () => {
-  assert.match(
-    (await preview('{.path}')).warnings,
-    /"s3:\/\/saves\/2", which is not a valid label/,
-  );
-  assert.match((await preview('{.saves[?(@.id=="s9")].id}')).warnings, /state for save is empty/);
+test('a value that no label can have refuses the eviction, unless it would not be injected', async () => {
+  const { reason, skipped } = await preview('{.path}');
+  assert.equal(reason, 'StateUnreadable');
+  assert.match(skipped, /"s3:\/\/saves\/2", which is not a valid label/);
+  assert.equal((await preview('{.path}', { flags: '--purge-mode Gracefully' })).reason, undefined);
+});
+
+test('a value that is empty gets a warning', async () => {
+  const { reason, warnings } = await preview('{.saves[?(@.id=="s9")].id}');
+  assert.equal(reason, undefined);
+  assert.match(warnings, /state for save is empty/);
 });

@@ -5,7 +5,8 @@ import { Stage } from './support/stage.js';
 import * as W from './support/workloads.js';
 
 const { CLAIM, claim, deployment } = W;
-const EVICT = 'failover evict deployment web --cluster member1 --timeout 60s';
+const UNTIMED = 'failover evict deployment web --cluster member1';
+const EVICT = `${UNTIMED} --timeout 60s`;
 const ON = { conflictResolution: 'Overwrite', preserveResourcesOnDeletion: true };
 const OFF = { conflictResolution: 'Abort', preserveResourcesOnDeletion: false };
 
@@ -86,5 +87,25 @@ stage.together('what lasts', (scenario) => {
     await isUntouched();
     await user.succeeds(`${EVICT} --force`);
     await site.untilRuns('web', { member2: 2 });
+  });
+
+  scenario('bad-state', 'nor does it leave with a state that no member accepts', async (actors) => {
+    const { site, user } = actors;
+    await site.startOnPrimary(deployment('web', 2), preserving('s3://saves/{.replicas}'));
+    await user.isRefused(EVICT, 's3://saves/2', '--force');
+    await user.succeeds(`${EVICT} --force`);
+    await site.untilRuns('web', { member2: 2 });
+  });
+});
+
+stage.together('while Karmada lags', (scenario) => {
+  scenario('stuck-lag', '--delete-data does not leave a claim behind', async (actors) => {
+    const { site, user } = actors;
+    await leaveStuck(actors);
+    await stage.lab.stop('controller-manager');
+    await user.fails(`${UNTIMED} --delete-data --timeout 10s`, CLAIM);
+    await stage.lab.start('controller-manager');
+    await user.succeeds(`${EVICT} --delete-data`);
+    await eventually(async () => assert.deepEqual(await site.claims('member1'), {}));
   });
 });

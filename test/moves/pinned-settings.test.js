@@ -10,13 +10,13 @@ const NOW = Date.parse(LONG_AGO);
 const BOTH = { conflictResolution: 'Overwrite', preserveResourcesOnDeletion: true };
 
 /** What the controller writes to a claim that has both settings, and that `web` and `api` share. */
-function patchOf({ web, api, claim, isPinned = true, isApiKnown = true }) {
+function patchOf({ web, api, claim, isPinned = true, isApiKnown = true, isApiDeleted = false }) {
   const owners = Object.entries({ web, api }).map(([name, spec]) => binding(name, { spec }));
   const claims = owners.map((each) => dependency('PersistentVolumeClaim', 'data', each));
-  const requiredBy = claims.flatMap(({ spec }) => spec.requiredBy);
+  const requiredBy = claims.slice(0, isApiDeleted ? 1 : 2).flatMap(({ spec }) => spec.requiredBy);
   const shared = { ...claims[0], spec: { ...claims[0].spec, requiredBy, ...BOTH, ...claim } };
   const stored = isPinned ? withPin(shared, 'api-deployment', { name: 'old' }, NOW) : shared;
-  const index = new Dependencies([stored, ...owners.slice(0, isApiKnown ? 2 : 1)]);
+  const index = new Dependencies([stored, ...owners.slice(0, isApiKnown && !isApiDeleted ? 2 : 1)]);
   const observation = observationOf(owners[0], index, undefined, NOW);
   return decide(observation, { mayEvictAt: 0 }).write?.changes.spec;
 }
@@ -33,6 +33,10 @@ test('what any owner asks for stays', () => {
     conflictResolution: 'Abort',
   });
   assert.equal(patchOf({ web: BOTH }), undefined);
+});
+
+test("a deleted workload's pin keeps it preserved, and no longer lets it overwrite", () => {
+  assert.deepEqual(patchOf({ isApiDeleted: true }), { conflictResolution: 'Abort' });
 });
 
 for (const [name, situation] of [

@@ -316,6 +316,22 @@ describe('dependencies', () => {
     assert.deepEqual([actionsOf(newer).member2, newer.exact], ['orphan', true]);
   });
 
+  test('from v1.16, a pin may keep a setting that no policy has any more', async () => {
+    const edit = (fleet) => {
+      const { metadata, spec } = fleet.find((each) => each.metadata.name === 'settings-configmap');
+      const { namespace, name } = metadata;
+      spec.requiredBy.push({ namespace, name, clusters: [{ name: 'member3' }] });
+    };
+    const off = { ...FOLLOWED, preserveResourcesOnDeletion: false };
+    const scene = { given, apply: [policy('web', [web], on('member2'), off)] };
+    const { exact, warnings } = await itemOn('v1.16', { ...scene, edit }, 'settings');
+    assert.equal(exact, false);
+    assert.match(warnings.join(), /it is pinned/);
+    assert.doesNotMatch((await itemOn('v1.16', scene, 'settings')).warnings.join(), /pinned/);
+    const older = await itemOn('v1.15', { ...scene, edit }, 'settings');
+    assert.doesNotMatch(older.warnings.join(), /pinned/);
+  });
+
   test('on v1.15, parents that differ and are woken together race', async () => {
     const scene = { given, apply: [configMap('settings', { a: '2' })] };
     assert.match((await itemOn('v1.15', scene, 'settings')).warnings.join(), /last to write wins/);

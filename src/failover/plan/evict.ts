@@ -119,7 +119,10 @@ export function planEviction(observation: Observation, predicted: PredictedEvict
     isDirect,
     isHeld,
     endsSurge: endsSurge(observation, request),
-    unreadableState: request.clusters.map((each) => unreadableState(binding, each)).find(Boolean),
+    unreadableState: evictionSpecs
+      .filter(({ cluster }) => request.clusters.includes(cluster))
+      .map((each) => unreadableState(binding, each))
+      .find(Boolean),
   };
   return { ...plan, risks, eviction };
 }

@@ -36,7 +36,7 @@ export function evictionSpecFor(
   const isHeldForData = wouldLoseData && asked !== 'Never';
   const purge = isHeldForData ? 'Never' : asked;
   // Karmada would inject state into a running replacement at a graceful purge, long after it is due.
-  const state = purge === 'Directly' ? preservedState(binding, cluster) : undefined;
+  const state = purge === 'Directly' ? stateFor(binding, cluster, purge) : undefined;
   const effects = hasCopy ? effectsOfLeaving(observation, cluster, { pinsClaims: true }) : [];
   const left = effects.filter(
     ({ fate, volume }) => fate === 'left' && volume.source !== 'independent',
@@ -54,9 +54,24 @@ export function evictionSpecFor(
   };
 }
 
-/** Why the policy's state cannot be read from a copy. A cluster without a copy has no state. */
-export function unreadableState(binding: Binding, cluster: string): string | undefined {
-  const state = isPlacedOn(binding, cluster) ? preservedState(binding, cluster) : undefined;
+/** Once injected, a value that no label can have would keep the replacement from being applied. */
+function stateFor(binding: Binding, cluster: string, purge: PurgeMode) {
+  const state = preservedState(binding, cluster);
+  if (!state || state instanceof Failure || purge !== 'Directly') return state;
+  const invalid = Object.entries(state).find(([, value]) => !isLabelValue(value));
+  if (!invalid) return state;
+  const [label, value] = invalid;
+  return new Failure(
+    `the preserved state for ${label} is "${value}", which is not a valid label value`,
+  );
+}
+
+/** Why the policy's state cannot be taken from a copy. A cluster without a copy has no state. */
+export function unreadableState(
+  binding: Binding,
+  { cluster, purge }: EvictionSpec,
+): string | undefined {
+  const state = isPlacedOn(binding, cluster) ? stateFor(binding, cluster, purge) : undefined;
   return state instanceof Failure ? state.message : undefined;
 }
 
@@ -65,14 +80,10 @@ export function stateProblem(
   binding: Binding,
   { cluster, purge }: EvictionSpec,
 ): string | undefined {
-  const state = preservedState(binding, cluster);
+  const state = stateFor(binding, cluster, purge);
   if (state instanceof Failure) return state.message;
   if (!state) return undefined;
   if (purge !== 'Directly') return 'Karmada injects preserved state only under purgeMode Directly';
-  const [label, value] =
-    Object.entries(state).find(([, each]) => !each || !isLabelValue(each)) ?? [];
-  if (label === undefined) return undefined;
-  return value
-    ? `the preserved state for ${label} is "${value}", which is not a valid label value`
-    : `the preserved state for ${label} is empty`;
+  const empty = Object.keys(state).find((label) => state[label] === '');
+  return empty && `the preserved state for ${empty} is empty`;
 }

@@ -42,7 +42,8 @@ export function advanceEviction(observation: Observation, eviction: Eviction, fo
   const step =
     (progress.purged ? undefined : pinBeforeLeaving(observation, cluster)) ??
     recordReplacement(observation, eviction) ??
-    liftHolds(observation);
+    liftHolds(observation) ??
+    moveGracePeriod(observation, eviction);
   if (step) return step;
 
   switch (phaseOf(observation, eviction)) {
@@ -53,21 +54,17 @@ export function advanceEviction(observation: Observation, eviction: Eviction, fo
     case 'WaitingForHealth':
       return awaitReplacement(observation, eviction, force);
     case 'Held':
-      return moveGracePeriod(observation, eviction) ?? DONE;
+      return DONE;
     case 'ReadyToPurge':
       return awaitUsers(observation, eviction) ?? startPurge(observation, eviction);
     case 'Purging':
       return awaitUsers(observation, eviction) ?? finishPurge(observation, eviction);
     case 'Quarantined':
-      return (
-        moveGracePeriod(observation, eviction) ??
-        awaitUsers(observation, eviction) ??
-        afterPurge(observation, eviction)
-      );
+      return awaitUsers(observation, eviction) ?? afterPurge(observation, eviction);
   }
 }
 
-/** For a task that is at rest, and so would get no other write. */
+/** A task may wait for long in any phase, and get no other write meanwhile. */
 function moveGracePeriod({ binding }: Observation, { cluster, task }: Eviction): Write | undefined {
   if (task.gracePeriodSeconds === undefined || PROGRESS.isMalformed(binding, cluster)) {
     return undefined;

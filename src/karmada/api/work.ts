@@ -2,13 +2,16 @@
 import { unknown, type InferOutput } from 'valibot';
 import { fieldAt, isObject, listAt, type Json, type JsonObject } from '../../base/json.ts';
 import type { KubeObject } from '../../kube/objects.ts';
-import { fields, listOf, optional, typeAndMetadata } from '../../kube/schema.ts';
+import { boolean, fields, listOf, optional, typeAndMetadata } from '../../kube/schema.ts';
 import type { Binding } from './binding.ts';
 
 export const workSchema = fields({
   ...typeAndMetadata,
   spec: optional(
-    fields({ workload: optional(fields({ manifests: optional(listOf(unknown())) })) }),
+    fields({
+      workload: optional(fields({ manifests: optional(listOf(unknown())) })),
+      preserveResourcesOnDeletion: optional(boolean),
+    }),
   ),
   status: optional(unknown()),
 });

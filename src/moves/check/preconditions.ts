@@ -85,7 +85,7 @@ function cannotPurge({ binding, eviction }: Plan): Finding | undefined {
   };
 }
 
-/** Karmada's own failover does not evict then either. */
+/** The replacement would start from nothing, and the old copy's status goes with it. */
 function stateUnreadable({ eviction }: Plan): Finding | undefined {
   const problem = eviction?.unreadableState;
   if (problem === undefined) return undefined;

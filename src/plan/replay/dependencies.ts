@@ -3,6 +3,7 @@ import { Failure } from '../../base/errors.ts';
 import { isSameJson } from '../../base/json.ts';
 import { withAnnotations } from '../../karmada/api/binding-edits.ts';
 import { DECLARED, keyOf, type Binding } from '../../karmada/api/binding.ts';
+import { follows } from '../../karmada/api/pins.ts';
 import { describeRelease } from '../../karmada/api/version.ts';
 import { describeKey } from '../../kube/objects.ts';
 import {
@@ -64,6 +65,9 @@ const isFirstOfKind = (reference: DependencyReference, at: number, all: Dependen
 
 const inheritedBy = ({ spec }: Binding) =>
   `${spec.conflictResolution === 'Overwrite'} ${spec.preserveResourcesOnDeletion === true}`;
+
+const STUCK =
+  'it is pinned, so Karmada keeps its conflictResolution and preserveResourcesOnDeletion until `failover run` resets them';
 
 export class Distributor {
   private readonly replay: Replay;
@@ -144,7 +148,12 @@ export class Distributor {
     const parents = (attached.spec.requiredBy ?? []).flatMap(
       (each) => this.parents.get(describeKey(each)) ?? [],
     );
-    this.replay.setBinding(id, withSettingsOfParents(attached, parents));
+    const combined = withSettingsOfParents(attached, parents);
+    this.replay.setBinding(id, combined);
+    // A pin makes it a parent of its own.
+    const isPinned = follows(attached, attached.metadata.name);
+    const stuck = withSettingsOfParents(attached, [...parents, attached]);
+    if (isPinned && inheritedBy(stuck) !== inheritedBy(combined)) this.replay.doubt(id, STUCK);
   }
 
   /** Parents that are woken together race, with each other and with its own policy. */

@@ -176,3 +176,13 @@ for (const purgeMode of ['Gracefully', 'Never']) {
     assert.deepEqual([sim.tasks, record.gracePeriodSeconds], [[task], 30]);
   });
 }
+
+test('so does one whose replacement does not serve', () => {
+  const sim = failing({ placement: only('a', 'b') }, {}, 'a', 'b');
+  live(sim, 15);
+  const [task] = sim.tasks;
+  const gracefulEvictionTasks = [{ ...task, gracePeriodSeconds: 300 }];
+  sim.patch(sim.binding, { spec: { gracefulEvictionTasks } });
+  live(sim, 2);
+  assert.deepEqual([sim.tasks, sim.works.has('a')], [[task], true]);
+});
