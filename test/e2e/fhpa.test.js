@@ -106,6 +106,19 @@ test("it stands back while Karmada's autoscaler answers the canary, and a dry ru
   assert.equal(await web.replicas(), 4);
 });
 
+test("an unreachable member gives Karmada's autoscaler longer to answer the canary", async (t) => {
+  const web = await scaled(t, {});
+  web.members.member2.failure = { code: 503, message: 'error trying to reach service: timeout' };
+  const controller = web.control();
+  await controller.sees(/autoscaler 37s to answer, for 1 FederatedHPA with an unreachable member/);
+
+  const metadata = { name: 'kubectl-karmada-fhpa-canary' };
+  const canary = autoscaler({ namespace: 'karmada-system', metadata });
+  await plane.get(canary);
+  await controller.stop();
+  await assert.rejects(plane.get(canary), /404|not found/);
+});
+
 const PER_POD = {
   type: 'Pods',
   pods: { metric: { name: 'rps' }, target: { type: 'AverageValue', averageValue: '10' } },
@@ -261,8 +274,9 @@ test('the controller warns of what it cannot read or delete, and still scales', 
   const web = await scaled(t, { metadata }, refuse, UNDER_CLUSTER_POLICY);
   web.use('100m');
   const controller = web.control('--algorithm karmada');
-  await controller.sees(/warning the canary FederatedHPA .* may be left behind/);
   await controller.sees(/warning cannot tell if .* another namespace's binding/);
   await controller.sees(/warning the annotation .*fhpa-history is malformed/);
   await eventually(async () => (await web.replicas()) === 8);
+  const { stderr } = await controller.stop();
+  assert.match(stderr, /warning the canary FederatedHPA .* may be left behind/);
 });

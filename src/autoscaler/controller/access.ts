@@ -1,12 +1,11 @@
 // Tries a member with requests that match nothing, before any workload needs it.
 import { catchFailure, Failure } from '../../base/errors.ts';
 import type { Runtime } from '../../controller/runtime.ts';
-import { isUnanswered, MemberFailure, type MemberReader } from '../../karmada/fleet/member.ts';
+import { isUnanswered, type MemberReader } from '../../karmada/fleet/member.ts';
 import { PODS } from '../../kube/core-resources.ts';
 import { POD_METRICS } from '../inputs/metrics-source.ts';
 
 const MATCHES_NOTHING = [{ key: 'kubectl-karmada-probe', operator: 'Exists' }];
-const REACH_TIME_LIMIT = 5000;
 
 /** Logs what the controller may not read. */
 export async function checkAccess(
@@ -29,17 +28,11 @@ export async function checkAccess(
 
 export async function isReachable(
   member: MemberReader,
-  { options, signal: stopping, clock }: Runtime,
+  { options, signal }: Runtime,
 ): Promise<boolean> {
-  const limit = {
-    milliseconds: REACH_TIME_LIMIT,
-    signal: stopping,
-    exceeded: () => new MemberFailure('Timeout', 'it does not answer'),
-  };
+  const { namespace } = options;
   const result = await catchFailure(
-    clock.withTimeLimit(limit, (signal) =>
-      member.list(PODS, { namespace: options.namespace, labels: MATCHES_NOTHING, signal }),
-    ),
+    member.list(PODS, { namespace, labels: MATCHES_NOTHING, signal }),
   );
   // Karmada's autoscaler goes through the same proxy, to a member in pull mode too.
   return !isUnanswered(result, false);

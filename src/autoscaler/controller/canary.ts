@@ -28,7 +28,7 @@ export class Canary {
   /** For how long it has had no status, or undefined once it has one. Creates it if it is missing. */
   async silence(signal: AbortSignal): Promise<number | undefined> {
     const { client, key } = this;
-    const found = await client.find(AUTOSCALERS, key, { signal });
+    const found = await client.find<KubeObject>(AUTOSCALERS, key, { signal });
     this.mayExist = true;
     if (found && fieldAt(found, 'status', 'conditions')) return undefined;
 

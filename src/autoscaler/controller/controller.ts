@@ -98,7 +98,13 @@ export class AutoscalerController {
     const { clock, signal, options } = this.runtime;
     const { log } = options;
     const countBlocked = () => this.countBlocked();
-    const standingBack = new StandingBack({ canary: this.canary, countBlocked, clock, log, signal });
+    const standingBack = new StandingBack({
+      canary: this.canary,
+      countBlocked,
+      clock,
+      log,
+      signal,
+    });
     this.standingBack = standingBack;
     await standingBack.check();
 

@@ -1,0 +1,119 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { Canary } from '../../../src/autoscaler/controller/canary.ts';
+import { StandingBack } from '../../../src/autoscaler/controller/standing-back.ts';
+import { manualClock } from '../../support/clock.js';
+import { errorReply, fakeApi, ok } from '../../support/fake-api.js';
+
+const SECOND = 1000;
+const LEASE = { namespace: 'karmada-system', name: 'kubectl-karmada-fhpa' };
+
+/** `server.answersAfter` is how long Karmada's autoscaler takes to reach a new canary. */
+function setUp(t, { blocked = 0, answersAfter = Infinity, leftBehindFor } = {}) {
+  const clock = manualClock();
+  const server = { answersAfter, created: 0, createdAt: undefined, isDown: false };
+  if (leftBehindFor) server.createdAt = clock.now() - leftBehindFor;
+
+  const stored = () => {
+    const creationTimestamp = new Date(server.createdAt).toISOString();
+    const isAnswered = clock.now() - server.createdAt >= server.answersAfter;
+    const status = isAnswered ? { conditions: [{ type: 'AbleToScale' }] } : undefined;
+    return ok({ metadata: { uid: `${server.created}`, creationTimestamp }, status });
+  };
+  const { client } = fakeApi(t, clock, (_line, { method }) => {
+    if (server.isDown) return errorReply(400, 'it is down');
+    if (method === 'POST') {
+      server.created += 1;
+      server.createdAt = clock.now();
+    }
+    if (server.createdAt === undefined) return errorReply(404);
+    const reply = stored();
+    if (method === 'DELETE') server.createdAt = undefined;
+    return reply;
+  });
+
+  const lines = [];
+  const log = (_level, message) => lines.push(message);
+  const standingBack = new StandingBack({
+    canary: new Canary(client, LEASE, (message) => log('warning', message)),
+    countBlocked: async () => blocked,
+    clock,
+    log,
+    signal: new AbortController().signal,
+  });
+
+  /** Gives the seconds that the check took, and whether the controller then stands back. */
+  async function check() {
+    const started = clock.monotonic();
+    let ended;
+    const checking = standingBack.check().finally(() => (ended = clock.monotonic()));
+    while (ended === undefined) await clock.advance(SECOND);
+    await checking;
+    return [(ended - started) / SECOND, standingBack.isActive];
+  }
+  return { check, clock, lines, server };
+}
+
+for (const [blocked, seconds] of [
+  [0, 5],
+  [1, 37],
+  [3, 101],
+  [1000, 300],
+]) {
+  test(`with ${blocked} blocked FederatedHPAs, ${seconds} s of silence mean that it is off`, async (t) => {
+    const { check, lines } = setUp(t, { blocked });
+    assert.deepEqual(await check(), [seconds, false]);
+    assert.equal(lines.at(-1), "Karmada's own autoscaler is off");
+  });
+}
+
+test('an autoscaler that two members hold up is not called off', async (t) => {
+  const { check, lines, server } = setUp(t, { blocked: 2, answersAfter: 64 * SECOND });
+  assert.deepEqual(await check(), [64, true]);
+  assert.match(lines[0], /to answer, for 2 FederatedHPAs with an unreachable member$/);
+  assert.equal(server.createdAt, undefined);
+});
+
+test('once it has been seen on, it has the time for a restart', async (t) => {
+  const { check, server } = setUp(t, { answersAfter: SECOND });
+  assert.deepEqual(await check(), [1, true]);
+  server.answersAfter = 61 * SECOND;
+  assert.deepEqual(await check(), [61, true]);
+  server.answersAfter = Infinity;
+  assert.deepEqual(await check(), [75, false]);
+});
+
+test('a silent canary stays, so an answer counts however late it is', async (t) => {
+  const { check, clock, server } = setUp(t, { answersAfter: 600 * SECOND });
+  assert.deepEqual(await check(), [5, false]);
+  assert.deepEqual(await check(), [0, false]);
+  await clock.advance(600 * SECOND);
+  assert.deepEqual(await check(), [0, true]);
+  assert.equal(server.created, 1);
+});
+
+test('a canary that someone deletes is made again, and scaling goes on', async (t) => {
+  const { check, server } = setUp(t);
+  await check();
+  server.createdAt = undefined;
+  assert.deepEqual(await check(), [0, false]);
+  assert.equal(server.created, 2);
+});
+
+test("a new leader counts the silence of a killed leader's canary", async (t) => {
+  const { check } = setUp(t, { blocked: 3, leftBehindFor: 92 * SECOND });
+  assert.deepEqual(await check(), [10, false]);
+});
+
+test('a check that fails leaves the last result in force', async (t) => {
+  const { check, lines, server } = setUp(t);
+  server.isDown = true;
+  assert.deepEqual(await check(), [0, true]);
+  assert.match(lines.at(-1), /^standing back, but cannot tell .* it is down/);
+
+  server.isDown = false;
+  await check();
+  server.isDown = true;
+  assert.deepEqual(await check(), [0, false]);
+  assert.match(lines.at(-1), /^going on, but cannot tell/);
+});
