@@ -1,0 +1,85 @@
+apiVersion: cluster.karmada.io/v1alpha1
+kind: Cluster
+metadata: { name: oslo }
+spec: { syncMode: Push }
+status:
+  apiEnablements:
+    - groupVersion: apps/v1
+      resources:
+        - { kind: Deployment, name: deployments }
+  conditions:
+    - {
+        type: Ready,
+        status: 'True',
+        reason: ClusterReady,
+        lastTransitionTime: '2026-03-01T08:00:00Z',
+      }
+  resourceSummary:
+    allocatable: { cpu: '16', memory: 64Gi, pods: '110' }
+    allocated: { cpu: '2', memory: 4Gi, pods: '8' }
+---
+apiVersion: cluster.karmada.io/v1alpha1
+kind: Cluster
+metadata: { name: riga }
+spec: { syncMode: Push }
+status:
+  apiEnablements:
+    - groupVersion: apps/v1
+      resources:
+        - { kind: Deployment, name: deployments }
+  conditions:
+    - {
+        type: Ready,
+        status: 'True',
+        reason: ClusterReady,
+        lastTransitionTime: '2026-03-01T08:00:00Z',
+      }
+  resourceSummary:
+    allocatable: { cpu: '16', memory: 64Gi, pods: '110' }
+    allocated: { cpu: '2', memory: 4Gi, pods: '8' }
+---
+apiVersion: work.karmada.io/v1alpha2
+kind: ResourceBinding
+metadata:
+  name: cart-deployment
+  namespace: default
+  generation: 2
+  labels: { propagationpolicy.karmada.io/permanent-id: id-cart }
+  annotations:
+    {
+      propagationpolicy.karmada.io/name: cart,
+      propagationpolicy.karmada.io/namespace: default,
+      policy.karmada.io/applied-placement: '{"clusterAffinity":{"clusterNames":["oslo","riga"]}}',
+    }
+spec:
+  resource: { apiVersion: apps/v1, kind: Deployment, name: cart, namespace: default }
+  placement:
+    clusterAffinity:
+      clusterNames: [oslo, riga]
+  replicas: 2
+  replicaRequirements:
+    resourceRequest: { cpu: 250m }
+  clusters:
+    - { name: oslo, replicas: 2 }
+    - { name: riga, replicas: 2 }
+status:
+  schedulerObservedGeneration: 2
+  lastScheduledTime: '2026-03-01T07:00:00Z'
+  conditions:
+    - { type: Scheduled, status: 'True', reason: Success }
+    - {
+        type: FullyApplied,
+        status: 'False',
+        reason: FullyAppliedFailed,
+        message: see status.aggregatedStatus,
+      }
+  aggregatedStatus:
+    - clusterName: oslo
+      applied: true
+      health: Healthy
+      status: { replicas: 2, readyReplicas: 2 }
+    - {
+        clusterName: riga,
+        appliedMessage: 'a Deployment cart already exists there, and Karmada does not manage it',
+        health: Unknown,
+      }
