@@ -82,6 +82,40 @@ test('flags alone can connect, with a client certificate', async () => {
   assertFails(await plane.run(`${READ} --token wrong`), /did not accept your credentials/);
 });
 
+test('a credential given as a flag replaces the same one in the kubeconfig', async () => {
+  const files = { token: 'wrong', crt: plane.cert, key: plane.key };
+  assertRead(await plane.run(`${READ} --token admin`, { files, user: { tokenFile: 'token' } }));
+  const user = { 'client-certificate-data': 'AAAA', 'client-key-data': 'AAAA' };
+  assertRead(await plane.run(`${READ} --client-certificate crt --client-key key`, { files, user }));
+});
+
+test('an expired OIDC token is left to kubectl to renew', async () => {
+  const claims = Buffer.from(JSON.stringify({ exp: 1 })).toString('base64url');
+  const config = { 'id-token': `e30.${claims}.e30`, 'refresh-token': 'secret' };
+  assertFails(
+    await plane.run(READ, { user: { 'auth-provider': { name: 'oidc', config } } }),
+    /id-token has expired\nhint: any kubectl command with this context renews it/,
+  );
+});
+
+test('a token does not follow a redirect to plain HTTP', async (t) => {
+  const plain = createServer(() => assert.fail('the redirect was followed'));
+  const location = `http://127.0.0.1:${await listen(t, plain)}/`;
+  const { cluster } = await startProxy(t, plane, (_, response) =>
+    answer(response, 307, {}, { location }),
+  );
+  assertFails(await plane.run(READ, { cluster }), /redirects to .*, which is not https/);
+});
+
+test('--request-timeout covers a proxy that never answers', async (t) => {
+  const silent = createServer().on('connect', (_, socket) => t.after(() => socket.destroy()));
+  const cluster = { 'proxy-url': `http://127.0.0.1:${await listen(t, silent)}` };
+  assertFails(
+    await plane.run(`${READ} --request-timeout 200ms`, { cluster }),
+    /no answer within 200ms/,
+  );
+});
+
 test('a credential helper runs once, is heard, and runs again after a 401', async () => {
   const helper = `const fs = require('fs');
     const token = fs.existsSync('calls') ? 'admin' : 'expired';
@@ -93,6 +127,7 @@ test('a credential helper runs once, is heard, and runs again after a 401', asyn
     command: process.execPath,
     args: ['-e', helper],
     env: [{ name: 'REALM', value: 'shop' }],
+    interactiveMode: 'Never',
     provideClusterInfo: true,
   };
   const result = await plane.run(READ, { user: { exec } });
@@ -104,7 +139,7 @@ test('a credential helper runs once, is heard, and runs again after a 401', asyn
     [plane.url, plane.url],
   );
 
-  const absent = { exec: { command: 'no-such-helper', installHint: 'install it first' } };
+  const absent = { exec: { ...exec, command: 'no-such-helper', installHint: 'install it first' } };
   assertFails(await plane.run(READ, { user: absent }), /was not found\nhint: install it first/);
 });
 

@@ -52,7 +52,12 @@ async function setUp(t, row) {
 
 for (const [name, row] of Object.entries({ ...SERVERS, ...USERS })) {
   test(`${name}: ${row.refused ? 'refused' : 'connects'}`, async (t) => {
-    const { flags = [], since = 0, refused, says = /^No workloads found in namespace default.\n$/ } = row;
+    const {
+      flags = [],
+      since = 0,
+      refused,
+      says = /^No workloads found in namespace default.\n$/,
+    } = row;
     const place = await setUp(t, row);
     // Node reads this from the real environment.
     if (place.env.NODE_TLS_REJECT_UNAUTHORIZED) process.env.NODE_TLS_REJECT_UNAUTHORIZED = '0';

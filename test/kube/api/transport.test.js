@@ -121,3 +121,9 @@ test("the server's time is taken from its own answers, and not from a member's",
   await send('GET', { isProxied: true });
   assert.equal(transport.serverClock.now(), dates[0].getTime());
 });
+
+test('a write follows a 307, and a 302 is its answer', async (t) => {
+  const moved = (status) => reply(status, { location: '/elsewhere' });
+  const { send } = await setUp(t, [moved(307), reply(201), moved(302)]);
+  assert.deepEqual([(await send('POST')).status, (await send('POST')).status], [201, 302]);
+});

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { createServer } from 'node:http';
+import https from 'node:https';
 import { test } from 'node:test';
 import { load } from 'js-yaml';
+import { authority, serverCertificate } from '../../support/certificates.js';
 import { listen } from '../../support/proxy.js';
 import { assertFails, customization, OBJECT, reflect, statusOf } from '../../support/rules.js';
 import { run } from '../../support/run.js';
@@ -39,6 +41,18 @@ test('-f follows a URL', async (t) => {
   const origin = `http://127.0.0.1:${await listen(t, server)}`;
   assert.equal(await sources(`-f ${origin}/old`), 'remote');
   assertFails(await check(`-f ${origin}/gone`), /cannot read .*gone: the server answered 404/);
+});
+
+test("-f trusts the system's certificate authorities, and no others", async (t) => {
+  const issuer = authority('company');
+  const { cert, key } = serverCertificate(['127.0.0.1'], { issuer });
+  const server = https.createServer({ cert, key }, (_, response) => response.end(named('remote')));
+  const flag = `-f https://127.0.0.1:${await listen(t, server)}/rules.yaml`;
+  const files = { 'certs/company.pem': issuer.cert };
+  for (const env of [{ SSL_CERT_FILE: 'certs/company.pem' }, { SSL_CERT_DIR: 'certs' }]) {
+    assert.equal(await sources(flag, { files, env }), 'remote');
+  }
+  assertFails(await check(flag, { files }), /cannot read .*certificate/);
 });
 
 test('reads a file however it was saved', async () => {
