@@ -30,7 +30,7 @@ async function runKubectl(args, { cwd, env }) {
 async function setUp(t, row) {
   const front = await startProxy(
     t,
-    { ...plane, ...(row.certificate ?? USUAL.certificate) },
+    { url: plane.url, agent: plane.agent, ...(row.certificate ?? USUAL.certificate) },
     row.intercept,
   );
   const prepared = (await row.prepare?.(t, new URL(front.cluster.server).port, plane)) ?? {};
