@@ -100,7 +100,9 @@ export async function carryOutSteps(
     return { ...observation, now: fleet.serverTime() };
   };
   const nextStep = async (current: Binding, signal: AbortSignal): Promise<Step> => {
-    const wanted = stepFor(await observe(current, signal));
+    const observation = await observe(current, signal);
+    // Before a move takes a stuck Overwrite to another member.
+    const wanted = resetStuckSettings(observation) ?? stepFor(observation);
     const step = (await beforeUnpinning(fleet, wanted)) ?? wanted;
     stuckOn = step.kind === 'done' ? [] : (step.stuckOn ?? []);
     const couldBeOverwritten = step.kind === 'write' && step.relocates && isSchedulerBusy(current);

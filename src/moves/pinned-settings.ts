@@ -2,7 +2,7 @@
 // A pin puts the dependency itself there, so Karmada would never turn either setting off again.
 import { listed } from '../base/text.ts';
 import { describeWorkloadOf, keyOf, type Binding } from '../karmada/api/binding.ts';
-import { follows, ownersOf } from '../karmada/api/pins.ts';
+import { follows, malformedPin, ownersOf } from '../karmada/api/pins.ts';
 import { isTerminating, type Work } from '../karmada/api/work.ts';
 import { describeKey } from '../kube/objects.ts';
 import { normalEvent, writeFrom, type WaitStep, type Write } from './step.ts';
@@ -18,19 +18,30 @@ const overwrites = ({ spec }: Binding) => spec.conflictResolution === 'Overwrite
 const isPreserved = ({ spec }: Binding) => spec.preserveResourcesOnDeletion === true;
 
 /** One with a policy of its own takes its settings from that. */
+const isOwnParent = (dependency: Binding) =>
+  follows(dependency, dependency.metadata.name) && !dependency.spec.placement;
+
 export function mayHaveStuckSettings(dependency: Binding): boolean {
-  const isPinned = follows(dependency, dependency.metadata.name);
-  const hasSettings = overwrites(dependency) || isPreserved(dependency);
-  return isPinned && hasSettings && !dependency.spec.placement;
+  return isOwnParent(dependency) && (overwrites(dependency) || isPreserved(dependency));
 }
 
 /** Turns off what no owner asks for any more, as Karmada would without the pin. */
 export function resetStuckSettings({ binding, dependencies, coOwners = [] }: Family) {
   const known = new Map([binding, ...coOwners].map((each) => [keyOf(each), each]));
+  const owner = known.get(keyOf(binding)) ?? binding;
   return dependencies
-    .filter(mayHaveStuckSettings)
-    .map((each) => reset(each, known))
+    .filter(isOwnParent)
+    .map((each) => preserveAgain(each, owner) ?? reset(each, known))
     .find(Boolean);
+}
+
+/** A reset may cross an edit that turns it back on, which Karmada then took for done. */
+function preserveAgain(dependency: Binding, owner: Binding): Write | undefined {
+  const isAsked = isPreserved(owner) && follows(dependency, owner.metadata.name);
+  if (!isAsked || isPreserved(dependency)) return undefined;
+  const next = { ...dependency, spec: { ...dependency.spec, preserveResourcesOnDeletion: true } };
+  const summary = `preserving ${describeWorkloadOf(dependency)}, as its workload's policy asks`;
+  return writeFrom(dependency, next, summary);
 }
 
 function reset(dependency: Binding, known: ReadonlyMap<string, Binding>): Write | undefined {
@@ -41,9 +52,11 @@ function reset(dependency: Binding, known: ReadonlyMap<string, Binding>): Write 
     isOn(dependency) && keys.map((key) => known.get(key)).every((owner) => owner && !isOn(owner));
   // What a deleted workload has left is still to be preserved, but it overwrites nothing.
   const writers = owners.filter((key) => known.has(key) || users.includes(key));
+  // A damaged pin may be such a workload's.
+  const isUnwanted = isStuck(isPreserved, owners) && !malformedPin(dependency);
   const settings = {
     ...(isStuck(overwrites, writers) && { conflictResolution: 'Abort' }),
-    ...(isStuck(isPreserved, owners) && { preserveResourcesOnDeletion: false }),
+    ...(isUnwanted && { preserveResourcesOnDeletion: false }),
   };
   const names = Object.keys(settings);
   if (names.length === 0) return undefined;

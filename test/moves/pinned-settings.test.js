@@ -10,12 +10,15 @@ const NOW = Date.parse(LONG_AGO);
 const BOTH = { conflictResolution: 'Overwrite', preserveResourcesOnDeletion: true };
 
 /** What the controller writes to a claim that has both settings, and that `web` and `api` share. */
-function patchOf({ web, api, claim, isPinned = true, isApiKnown = true, isApiDeleted = false }) {
+function patchOf(situation) {
+  const { web, api, claim, annotations } = situation;
+  const { isPinned = true, isApiKnown = true, isApiDeleted = false } = situation;
   const owners = Object.entries({ web, api }).map(([name, spec]) => binding(name, { spec }));
   const claims = owners.map((each) => dependency('PersistentVolumeClaim', 'data', each));
   const requiredBy = claims.slice(0, isApiDeleted ? 1 : 2).flatMap(({ spec }) => spec.requiredBy);
   const shared = { ...claims[0], spec: { ...claims[0].spec, requiredBy, ...BOTH, ...claim } };
   const stored = isPinned ? withPin(shared, 'api-deployment', { name: 'old' }, NOW) : shared;
+  Object.assign(stored.metadata.annotations ?? {}, annotations);
   const index = new Dependencies([stored, ...owners.slice(0, isApiKnown && !isApiDeleted ? 2 : 1)]);
   const observation = observationOf(owners[0], index, undefined, NOW);
   return decide(observation, { mayEvictAt: 0 }).write?.changes.spec;
@@ -37,6 +40,17 @@ test('what any owner asks for stays', () => {
 
 test("a deleted workload's pin keeps it preserved, and no longer lets it overwrite", () => {
   assert.deepEqual(patchOf({ isApiDeleted: true }), { conflictResolution: 'Abort' });
+});
+
+test('so does a pin whose holders cannot be read', () => {
+  const annotations = { 'pin.kubectl-karmada.io/old': '{' };
+  assert.deepEqual(patchOf({ isApiDeleted: true, annotations }), { conflictResolution: 'Abort' });
+});
+
+test('a reset that crossed an edit of the policy is taken back, as far as it could lose data', () => {
+  const claim = { conflictResolution: 'Abort', preserveResourcesOnDeletion: false };
+  assert.deepEqual(patchOf({ web: BOTH, claim }), { preserveResourcesOnDeletion: true });
+  assert.equal(patchOf({ web: BOTH, claim, isPinned: false }), undefined);
 });
 
 for (const [name, situation] of [
