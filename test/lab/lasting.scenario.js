@@ -37,6 +37,14 @@ function preserving(jsonPath) {
 }
 
 stage.together('what lasts', (scenario) => {
+  scenario('unpinned', 'without a pin, Karmada turns both settings off', async ({ site }) => {
+    await site.create(claim());
+    await site.startOnPrimary(deployment('web', 2, CLAIM), ON);
+    await eventually(() => assert.deepEqual(settingsOf(site), ON));
+    await site.editPolicy('web', OFF);
+    await eventually(() => assert.deepEqual(settingsOf(site), OFF));
+  });
+
   scenario('stuck-run', 'the controller resets what a pin has made stick', async (actors) => {
     const { site, user } = actors;
     await leaveStuck(actors);
@@ -57,6 +65,37 @@ stage.together('what lasts', (scenario) => {
     await user.succeeds(`${EVICT} --delete-data`);
     await eventually(async () => assert.deepEqual(await site.claims('member1'), {}));
     assert.deepEqual(settingsOf(site), OFF);
+  });
+
+  scenario('stuck-move', "a later move does not take over a member's own claim", async (actors) => {
+    const { site, user } = actors;
+    await leaveStuck(actors);
+    await site.createIn('member3', claim());
+    await site.editPolicy('web', { placement: W.preferring('member1', 'member2', 'member3') });
+    await user.succeeds('failover evict deployment web --cluster member2 --timeout 60s');
+    await eventually(() => assert.ok(site.report('member3', CLAIM)?.appliedMessage));
+    const { metadata } = await site.lab.api('member3').get(site.pathOf(claim()));
+    assert.equal(metadata.labels?.['karmada.io/managed'], undefined);
+  });
+
+  scenario('preserved', 'what a policy preserves outlives its deletion', async ({ site, user }) => {
+    await site.create(claim());
+    await site.startOnPrimary(deployment('web', 2, CLAIM));
+    await user.succeeds(EVICT);
+    await user.startController();
+    await site.editPolicy('web', ON);
+    await eventually(() => assert.deepEqual(settingsOf(site), ON));
+    await site.flush();
+    const claims = () => Promise.all(['member1', 'member2'].map((each) => site.claims(each)));
+    const before = await claims();
+    assert.ok(before.every((each) => CLAIM in each));
+
+    await site.lab.api().delete(site.pathOf(deployment('web')));
+    await eventually(() => assert.equal(settingsOf(site).conflictResolution, 'Abort'));
+    await site.lab.api().delete(site.pathOf(claim()));
+    await eventually(() => assert.ok(!site.bindings().some((b) => b.spec.resource.name === CLAIM)));
+    await site.flush();
+    assert.deepEqual(await claims(), before);
   });
 
   scenario('grace', 'no task ever carries a grace period', async ({ site, user }) => {
