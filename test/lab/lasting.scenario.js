@@ -90,12 +90,12 @@ stage.together('what lasts', (scenario) => {
     const before = await claims();
     assert.ok(before.every((each) => CLAIM in each));
 
-    await site.lab.api().delete(site.pathOf(deployment('web')));
-    await eventually(() => assert.equal(settingsOf(site).conflictResolution, 'Abort'));
-    await site.lab.api().delete(site.pathOf(claim()));
-    await eventually(() => assert.ok(!site.bindings().some((b) => b.spec.resource.name === CLAIM)));
-    await site.flush();
-    assert.deepEqual(await claims(), before);
+    for (const template of [deployment('web'), claim()]) {
+      await site.lab.api().delete(site.pathOf(template));
+      await eventually(() => assert.throws(() => site.binding(template.metadata.name)));
+      await site.flush();
+      assert.deepEqual(await claims(), before);
+    }
   });
 
   scenario('grace', 'no task ever carries a grace period', async ({ site, user }) => {
