@@ -1,7 +1,7 @@
 // Tries a member with requests that match nothing, before any workload needs it.
 import { catchFailure, Failure } from '../../base/errors.ts';
 import type { Runtime } from '../../controller/runtime.ts';
-import { isUnanswered, type MemberReader } from '../../karmada/fleet/member.ts';
+import { isUnanswered, MemberFailure, type MemberReader } from '../../karmada/fleet/member.ts';
 import { PODS } from '../../kube/core-resources.ts';
 import { POD_METRICS } from '../inputs/metrics-source.ts';
 
@@ -31,9 +31,13 @@ export async function isReachable(
   { options, signal }: Runtime,
 ): Promise<boolean> {
   const { namespace } = options;
-  const result = await catchFailure(
-    member.list(PODS, { namespace, labels: MATCHES_NOTHING, signal }),
-  );
+  const query = { namespace, labels: MATCHES_NOTHING, signal };
+  const [pods, metrics] = await Promise.all([
+    catchFailure(member.list(PODS, query)),
+    catchFailure(member.list(POD_METRICS, query)),
+  ]);
+  // A metrics API that fails at once holds nobody up.
+  if (metrics instanceof MemberFailure && metrics.reason === 'Timeout') return false;
   // Karmada's autoscaler goes through the same proxy, to a member in pull mode too.
-  return !isUnanswered(result, false);
+  return !isUnanswered(pods, false);
 }

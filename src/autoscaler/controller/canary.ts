@@ -30,6 +30,10 @@ export class Canary {
     const { client, key } = this;
     const found = await client.find<KubeObject>(AUTOSCALERS, key, { signal });
     this.mayExist = true;
+    if (found?.metadata.deletionTimestamp) {
+      // Its status may be from long ago, and no new canary can take its name.
+      throw new Failure(`a finalizer keeps the canary FederatedHPA ${describeKey(key)}; remove it`);
+    }
     if (found && fieldAt(found, 'status', 'conditions')) return undefined;
 
     const { metadata } = found ?? (await this.create(signal));

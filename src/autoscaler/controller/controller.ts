@@ -28,7 +28,7 @@ import { autoscalerSchema, type Autoscaler } from '../schemas.ts';
 import { checkAccess, isReachable } from './access.ts';
 import { Canary } from './canary.ts';
 import { Scaler } from './scaler.ts';
-import { StandingBack } from './standing-back.ts';
+import { StandingBack, type MemberState } from './standing-back.ts';
 import { mergeConditions } from './status.ts';
 
 export interface AutoscalerOptions {
@@ -97,10 +97,10 @@ export class AutoscalerController {
   private async watchKarmadasAutoscaler(): Promise<void> {
     const { clock, signal, options } = this.runtime;
     const { log } = options;
-    const countBlocked = () => this.countBlocked();
+    const tryMembers = () => this.tryMembers();
     const standingBack = new StandingBack({
       canary: this.canary,
-      countBlocked,
+      tryMembers,
       clock,
       log,
       signal,
@@ -121,20 +121,21 @@ export class AutoscalerController {
   }
 
   /** Karmada's autoscaler takes every FederatedHPA, whatever our selector. */
-  private async countBlocked(): Promise<number> {
+  private async tryMembers(): Promise<MemberState[][]> {
     const placements = [...this.autoscalers.objects.values()].map(({ metadata, spec }) => {
       const name = bindingName(spec.scaleTargetRef.kind, spec.scaleTargetRef.name);
       const binding = this.bindings.get(describeKey({ namespace: metadata.namespace, name }));
       return (binding?.spec.clusters ?? []).map((cluster) => cluster.name);
     });
     const { members } = this.clusterState();
-    const reachable = new Set<string>();
+    const states = new Map<string, MemberState>();
     const tryMember = async (name: string) => {
       if (!members.get(name)?.isReady) return;
-      if (await isReachable(this.source.fleet.member(name), this.runtime)) reachable.add(name);
+      const answers = await isReachable(this.source.fleet.member(name), this.runtime);
+      states.set(name, answers ? 'Answers' : 'Silent');
     };
     await Promise.all([...new Set(placements.flat())].map(tryMember));
-    return placements.filter((names) => names.some((name) => !reachable.has(name))).length;
+    return placements.map((names) => names.map((name) => states.get(name) ?? 'NotReady'));
   }
 
   private async reconcile(key: string): Promise<number | undefined> {

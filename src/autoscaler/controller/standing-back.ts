@@ -14,21 +14,31 @@ const USUAL_WAIT = 5000;
 // Long enough for karmada-controller-manager to restart, win its election and fill its caches.
 const WAIT_ONCE_SEEN_ON = 75_000;
 // Karmada's autoscaler has one worker, and a member that does not answer holds it for this long.
-const WAIT_FOR_EACH_BLOCKED = 32_000;
+const WAIT_FOR_EACH_HOLD_UP = 32_000;
 const LONGEST_WAIT = 300_000;
 
 const QUICK_POLL = 250;
 const SLOW_POLL = 1000;
 
-function silenceThatMeansOff(wasSeenOn: boolean, blocked: number): number {
+function silenceThatMeansOff(wasSeenOn: boolean, holdUps: number): number {
   const least = wasSeenOn ? WAIT_ONCE_SEEN_ON : USUAL_WAIT;
-  return Math.min(least + blocked * WAIT_FOR_EACH_BLOCKED, LONGEST_WAIT);
+  return Math.min(least + holdUps * WAIT_FOR_EACH_HOLD_UP, LONGEST_WAIT);
+}
+
+export type MemberState = 'Answers' | 'Silent' | 'NotReady';
+
+/** How often Karmada's worker may wait for a member, given the members of each FederatedHPA. */
+function countHoldUps(placements: MemberState[][]): number {
+  const states = placements.flat();
+  const silent = states.filter((state) => state === 'Silent').length;
+  // It skips a member that is not Ready, but may still be waiting on a request from before.
+  return silent + Number(states.includes('NotReady'));
 }
 
 export interface StandingBackOptions {
   canary: Canary;
-  /** How many FederatedHPAs have a member that cannot be reached. */
-  countBlocked: () => Promise<number>;
+  /** The members of each FederatedHPA. */
+  tryMembers: () => Promise<MemberState[][]>;
   clock: Clock;
   log: Log;
   signal: AbortSignal;
@@ -63,15 +73,15 @@ export class StandingBack {
   }
 
   private async isKarmadasAutoscalerOn(): Promise<boolean> {
-    const { countBlocked, log } = this.options;
+    const { tryMembers, log } = this.options;
     if (!this.isActive) return this.isAnsweredWithin(0);
     if (await this.isAnsweredWithin(silenceThatMeansOff(this.wasSeenOn, 0))) return true;
 
-    const blocked = await countBlocked();
-    const wait = silenceThatMeansOff(this.wasSeenOn, blocked);
-    if (blocked > 0) {
-      const cause = `${count(blocked, 'FederatedHPA')} with an unreachable member`;
-      log('info', `giving Karmada's autoscaler ${formatDuration(wait)} to answer, for ${cause}`);
+    const holdUps = countHoldUps(await tryMembers());
+    const wait = silenceThatMeansOff(this.wasSeenOn, holdUps);
+    if (holdUps > 0) {
+      const cause = `it may wait on ${count(holdUps, 'request')} to unreachable members`;
+      log('info', `giving Karmada's autoscaler ${formatDuration(wait)} to answer: ${cause}`);
     }
     return this.isAnsweredWithin(wait);
   }

@@ -9,7 +9,7 @@ const SECOND = 1000;
 const LEASE = { namespace: 'karmada-system', name: 'kubectl-karmada-fhpa' };
 
 /** `server.answersAfter` is how long Karmada's autoscaler takes to reach a new canary. */
-function setUp(t, { blocked = 0, answersAfter = Infinity, leftBehindFor } = {}) {
+function setUp(t, { placements = [], answersAfter = Infinity, leftBehindFor } = {}) {
   const clock = manualClock();
   const server = { answersAfter, created: 0, createdAt: undefined, isDown: false };
   if (leftBehindFor) server.createdAt = clock.now() - leftBehindFor;
@@ -18,7 +18,9 @@ function setUp(t, { blocked = 0, answersAfter = Infinity, leftBehindFor } = {}) 
     const creationTimestamp = new Date(server.createdAt).toISOString();
     const isAnswered = clock.now() - server.createdAt >= server.answersAfter;
     const status = isAnswered ? { conditions: [{ type: 'AbleToScale' }] } : undefined;
-    return ok({ metadata: { uid: `${server.created}`, creationTimestamp }, status });
+    const { deletionTimestamp } = server;
+    const metadata = { uid: `${server.created}`, creationTimestamp, deletionTimestamp };
+    return ok({ metadata, status });
   };
   const { client } = fakeApi(t, clock, (_line, { method }) => {
     if (server.isDown) return errorReply(400, 'it is down');
@@ -36,7 +38,7 @@ function setUp(t, { blocked = 0, answersAfter = Infinity, leftBehindFor } = {}) 
   const log = (_level, message) => lines.push(message);
   const standingBack = new StandingBack({
     canary: new Canary(client, LEASE, (message) => log('warning', message)),
-    countBlocked: async () => blocked,
+    tryMembers: async () => placements,
     clock,
     log,
     signal: new AbortController().signal,
@@ -54,23 +56,30 @@ function setUp(t, { blocked = 0, answersAfter = Infinity, leftBehindFor } = {}) 
   return { check, clock, lines, server };
 }
 
-for (const [blocked, seconds] of [
-  [0, 5],
-  [1, 37],
-  [3, 101],
-  [1000, 300],
+const placed = (autoscalers, ...states) => Array.from({ length: autoscalers }, () => states);
+
+for (const [situation, placements, seconds] of [
+  ['members that answer', placed(10, 'Answers'), 5],
+  ['a silent member', placed(1, 'Answers', 'Silent'), 37],
+  ['two silent members of one FederatedHPA', placed(1, 'Silent', 'Silent'), 69],
+  ['a silent member of three', placed(3, 'Silent'), 101],
+  ['a silent member of a thousand', placed(1000, 'Silent'), 300],
+  ['a member of ten that is not Ready', placed(10, 'Answers', 'NotReady'), 37],
 ]) {
-  test(`with ${blocked} blocked FederatedHPAs, ${seconds} s of silence mean that it is off`, async (t) => {
-    const { check, lines } = setUp(t, { blocked });
+  test(`with ${situation}, ${seconds} s of silence mean that it is off`, async (t) => {
+    const { check, lines } = setUp(t, { placements });
     assert.deepEqual(await check(), [seconds, false]);
     assert.equal(lines.at(-1), "Karmada's own autoscaler is off");
   });
 }
 
 test('an autoscaler that two members hold up is not called off', async (t) => {
-  const { check, lines, server } = setUp(t, { blocked: 2, answersAfter: 64 * SECOND });
+  const { check, lines, server } = setUp(t, {
+    placements: placed(2, 'Silent'),
+    answersAfter: 64 * SECOND,
+  });
   assert.deepEqual(await check(), [64, true]);
-  assert.match(lines[0], /to answer, for 2 FederatedHPAs with an unreachable member$/);
+  assert.match(lines[0], /to answer: it may wait on 2 requests to unreachable members$/);
   assert.equal(server.createdAt, undefined);
 });
 
@@ -101,8 +110,15 @@ test('a canary that someone deletes is made again, and scaling goes on', async (
 });
 
 test("a new leader counts the silence of a killed leader's canary", async (t) => {
-  const { check } = setUp(t, { blocked: 3, leftBehindFor: 92 * SECOND });
+  const { check } = setUp(t, { placements: placed(3, 'Silent'), leftBehindFor: 92 * SECOND });
   assert.deepEqual(await check(), [10, false]);
+});
+
+test('the status of a canary that a finalizer keeps is no answer', async (t) => {
+  const { check, lines, server } = setUp(t, { answersAfter: 0, leftBehindFor: SECOND });
+  server.deletionTimestamp = '2026-01-01T00:00:00Z';
+  assert.deepEqual(await check(), [0, true]);
+  assert.match(lines.at(-1), /cannot tell .* a finalizer keeps the canary/);
 });
 
 test('a check that fails leaves the last result in force', async (t) => {
