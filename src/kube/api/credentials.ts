@@ -87,8 +87,9 @@ export class Credentials {
     if (user.tokenFile) return withToken(await readToken(user.tokenFile, user.token));
     if (user.token || user.username) return { user, expiresAt };
     if (user['auth-provider']) {
-      const saved = (await this.options.rereadUser?.()) ?? user;
-      return withToken(idTokenOf(saved, now));
+      // The first use needs no second reading, which a named pipe would never give.
+      const saved = this.connections && (await this.options.rereadUser?.());
+      return withToken(idTokenOf(saved ?? user, now));
     }
     const hasCertificate = user['client-certificate'] || user['client-certificate-data'];
     if (!user.exec || hasCertificate) return { user, expiresAt };

@@ -62,13 +62,15 @@ export function resolveEndpoint(
   const absolute = (file: string | undefined) => file && path.resolve(cwd, file);
   const cluster = overrideCluster(namedCluster ?? fallback?.cluster ?? {}, options, absolute);
   const user = overrideUser(namedUser ?? fallback?.user ?? {}, options, absolute);
-  if (!user.as && (user['as-uid'] || user['as-groups']?.length || user['as-user-extra'])) {
+  const hasExtra = Object.keys(user['as-user-extra'] ?? {}).length > 0;
+  if (!user.as && (user['as-uid'] || user['as-groups']?.length || hasExtra)) {
     throw new UsageError('impersonating a UID, group or extra field needs --as too');
   }
   const server = serverUrl(cluster);
   refuse('cluster', context?.cluster, clusterProblem(cluster, server));
   const userName = options.user || context?.user;
-  refuse('user', userName, userProblem(user));
+  // Plain HTTP, as to `kubectl proxy`, takes no credentials.
+  if (server.protocol === 'https:') refuse('user', userName, userProblem(user));
   const namespace = options.namespace || context?.namespace || pod?.namespace || 'default';
   return { context: contextName, server, cluster, userName, user, namespace };
 }

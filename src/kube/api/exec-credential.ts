@@ -97,15 +97,16 @@ async function run({ program, args, env, interactive }: Invocation, host: Host) 
 /** The JSON value on a stream, as soon as it is whole. */
 function readReply(stream: Readable): Promise<Json | undefined> {
   return new Promise((resolve) => {
+    const decoder = new TextDecoder();
     let output = '';
-    const read = (chunk: string) => {
-      output += chunk;
+    const read = (chunk: Buffer) => {
+      output += decoder.decode(chunk, { stream: true });
       const reply = parseJson(output);
       if (reply === undefined) return;
       stream.off('data', read);
       resolve(reply);
     };
-    stream.setEncoding('utf8').on('data', read);
+    stream.on('data', read);
     stream.once('close', () => resolve(undefined));
   });
 }
@@ -114,8 +115,8 @@ async function describe(cluster: ClusterEntry): Promise<object> {
   const { extensions, 'certificate-authority': caFile, ...fields } = cluster;
   const extension = extensions?.find(({ name }) => name === 'client.authentication.k8s.io/exec');
   return {
-    'certificate-authority-data': caFile && (await readFile(caFile, 'base64')),
     ...fields,
+    ...(caFile && { 'certificate-authority-data': await readFile(caFile, 'base64') }),
     config: extension?.extension,
   };
 }

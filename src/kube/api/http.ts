@@ -24,6 +24,8 @@ const NETWORK_PROBLEMS: Record<string, string> = {
 };
 
 const CONNECT_TIME_LIMIT = 30_000;
+// Node's 16 KiB is too little for the cookies of some single sign-on proxies.
+const MAX_HEADER_BYTES = 1024 * 1024;
 const MAX_REDIRECTS = 10;
 const REDIRECTS = [301, 302, 303, 307, 308];
 const REDIRECTS_THAT_KEEP_THE_METHOD = [307, 308];
@@ -33,7 +35,8 @@ export async function open(
   { url, method, headers, body, signal }: HttpRequest,
   connections: Connections,
 ): Promise<http.IncomingMessage> {
-  const options = { ...(await connections.optionsFor(url)), method, headers, signal };
+  const connection = await connections.optionsFor(url);
+  const options = { ...connection, method, headers, signal, maxHeaderSize: MAX_HEADER_BYTES };
   signal.throwIfAborted();
   return new Promise((resolve, reject) => {
     const request = (url.protocol === 'https:' ? https : http).request(url, options, resolve);

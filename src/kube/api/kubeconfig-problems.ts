@@ -20,6 +20,7 @@ export function clusterProblem(cluster: ClusterEntry, server: URL): string | und
 export function userProblem(user: UserEntry): string | undefined {
   const provider = user['auth-provider'];
   if ((user.token || user.tokenFile) && user.username) return 'has both a token and a username';
+  if ((user.token || user.tokenFile) && user.password) return 'has both a token and a password';
   if (provider && user.exec) return 'has both auth-provider and exec';
   if (provider && provider.name !== 'oidc') {
     return `has the auth-provider "${provider.name ?? ''}", and only oidc is left in kubectl`;

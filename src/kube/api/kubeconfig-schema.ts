@@ -1,6 +1,10 @@
 // The fields of a kubeconfig that we read.
 import * as v from 'valibot';
-import { boolean, fields, listOf, mapOf, optional, text } from '../schema.ts';
+import { boolean, fields, listOf, mapOf, optional, text, type Schema } from '../schema.ts';
+
+// kubectl reads a null item, as a template leaves for an unset variable, as an empty one.
+const textList = listOf(v.nullable(text, ''));
+const entryList = <T>(entry: Schema<T>) => optional(listOf(v.nullable(entry, {})));
 
 const cluster = fields({
   server: optional(text),
@@ -10,14 +14,14 @@ const cluster = fields({
   'tls-server-name': optional(text),
   'proxy-url': optional(text),
   'disable-compression': optional(boolean),
-  extensions: optional(listOf(fields({ name: optional(text), extension: optional(v.unknown()) }))),
+  extensions: entryList(fields({ name: optional(text), extension: optional(v.unknown()) })),
 });
 
 const exec = fields({
   apiVersion: optional(text),
   command: optional(text),
-  args: optional(listOf(text)),
-  env: optional(listOf(fields({ name: optional(text), value: optional(text) }))),
+  args: optional(textList),
+  env: entryList(fields({ name: optional(text), value: optional(text) })),
   installHint: optional(text),
   provideClusterInfo: optional(boolean),
   interactiveMode: optional(text),
@@ -34,8 +38,8 @@ const user = fields({
   password: optional(text),
   as: optional(text),
   'as-uid': optional(text),
-  'as-groups': optional(listOf(text)),
-  'as-user-extra': optional(mapOf(listOf(text))),
+  'as-groups': optional(textList),
+  'as-user-extra': optional(mapOf(v.nullable(textList, []))),
   'auth-provider': optional(
     fields({ name: optional(text), config: optional(mapOf(optional(text))) }),
   ),
@@ -50,9 +54,9 @@ const context = fields({
 
 export const kubeconfigSchema = fields({
   'current-context': optional(text),
-  clusters: optional(listOf(fields({ name: optional(text), cluster: optional(cluster) }))),
-  users: optional(listOf(fields({ name: optional(text), user: optional(user) }))),
-  contexts: optional(listOf(fields({ name: optional(text), context: optional(context) }))),
+  clusters: entryList(fields({ name: optional(text), cluster: optional(cluster) })),
+  users: entryList(fields({ name: optional(text), user: optional(user) })),
+  contexts: entryList(fields({ name: optional(text), context: optional(context) })),
 });
 
 export type ClusterEntry = v.InferOutput<typeof cluster>;

@@ -93,6 +93,23 @@ export const USERS = {
     user: { token: 'admin', username: 'me', password: 'word' },
     refused: /user "user" has both a token and a username/,
   },
+  'a token and a password alone': {
+    user: { token: 'admin', password: 'word' },
+    refused: /both a token and a password/,
+  },
+  'an empty as-user-extra': { user: { token: 'admin', 'as-user-extra': {} } },
+  'null items in the other users': {
+    edit: ({ users }) => {
+      const exec = { apiVersion: V1, command: 'aws', args: ['--profile', null], env: [null] };
+      users.push(null, { name: 'other', user: { exec, 'as-user-extra': { team: null } } });
+    },
+  },
+  'a login that sets a large cookie': {
+    intercept: (_request, response) => {
+      response.setHeader('set-cookie', `session=${'a'.repeat(20_000)}`);
+      return false;
+    },
+  },
   'two users of one name': {
     edit: ({ users }) => users.push(users[0]),
     refused: /two users are named "user"/,
@@ -128,6 +145,14 @@ export const USERS = {
     // The browser ends when the test removes the kubeconfig.
     `(while [ -e config ]; do sleep 0.1; done) >/dev/null &\n${printing(REPLY)}`,
   ),
+  'a helper that prints a byte order mark': helper(`printf '\\357\\273\\277'\n${printing(REPLY)}`),
+  'a helper that needs the CA that a flag names': {
+    ...helper(`echo "$KUBERNETES_EXEC_INFO" | grep -q LS0t && ${printing(REPLY)}`, {
+      provideClusterInfo: true,
+    }),
+    files: { 'ca.crt': USUAL.authority.cert },
+    flags: ['--certificate-authority=ca.crt'],
+  },
   'a helper that fails': { ...helper('exit 3'), refused: /"login" failed: exit code 3/ },
   'a helper that prints no credential': {
     ...helper('echo hello'),
