@@ -17,6 +17,14 @@ function requireYes(answer: Answer): void {
   if (answer === 'no') throw new Failure('cancelled; nothing was changed');
 }
 
+/** Returns only if the user agrees. */
+export async function requireAgreement(session: Session, question: string): Promise<void> {
+  const terminal = session.printer.terminal('stderr');
+  if (!terminal) return requireYes(await askWithoutDrawing(session, question));
+  const { confirm } = await import('../terminal/ink/confirm.tsx');
+  requireYes((await confirm(question, undefined, terminal)).answer);
+}
+
 /** Returns only if the user agrees. Where nothing can be drawn, the option stays on. */
 export async function requireChoice(
   session: Session,

@@ -1,19 +1,13 @@
 // Reads a ResourceInterpreterCustomization: its target and its scripts.
 import { groupBy } from '../base/collections.ts';
 import { describeLocation, Failure, type Location, type Warn } from '../base/errors.ts';
-import {
-  describeValue,
-  fieldAt,
-  isObject,
-  textAt,
-  type Json,
-  type JsonObject,
-} from '../base/json.ts';
+import { textAt, type Json, type JsonObject } from '../base/json.ts';
 import { CUSTOMIZATIONS } from '../karmada/api/resources.ts';
 import type { Manifest } from '../kube/files/manifests.ts';
 import { apiVersionOf } from '../kube/objects.ts';
 import { SourceFile } from '../kube/yaml/source.ts';
-import { count, didYouMean } from '../base/text.ts';
+import { count } from '../base/text.ts';
+import { FieldReader, type IgnoredField } from './field-reader.ts';
 import { RULES, type Operation, type Rule } from './rules.ts';
 import { Script } from './script.ts';
 
@@ -28,6 +22,7 @@ export interface Customization {
   target: CustomizationTarget;
   scripts: Map<Operation, Script>;
   location: Location;
+  ignoredFields: IgnoredField[];
 }
 
 export function isSameTarget(a: CustomizationTarget, b: CustomizationTarget): boolean {
@@ -35,13 +30,18 @@ export function isSameTarget(a: CustomizationTarget, b: CustomizationTarget): bo
 }
 
 /** Picks the customizations out of a stream that may hold anything, as a chart's output does. */
-export function findCustomizations(manifests: Manifest[], warn: Warn, note: Warn): Customization[] {
+export function findCustomizations(
+  manifests: Manifest[],
+  warn: Warn,
+  note: Warn,
+  warnOfField = warn,
+): Customization[] {
   const found: Customization[] = [];
   const skipped = new Map<string, string[]>();
   for (const manifest of manifests) {
     const kind = textAt(manifest.value, 'kind');
     const file = manifest.source.name;
-    if (kind === CUSTOMIZATIONS.kind) found.push(readCustomization(manifest, warn));
+    if (kind === CUSTOMIZATIONS.kind) found.push(readCustomization(manifest, warnOfField));
     else skipped.set(file, [...(skipped.get(file) ?? []), kind ?? 'no kind']);
   }
   for (const [file, kinds] of skipped) {
@@ -62,7 +62,7 @@ export function readCustomization({ value, source }: Manifest, warn: Warn): Cust
     const location = source.locate(value, 'apiVersion');
     throw new Failure(`a ${CUSTOMIZATIONS.kind} needs apiVersion ${apiVersion}`, { location });
   }
-  const reader = new FieldReader(source, warn);
+  const reader = new FieldReader(source);
   const spec = reader.map(value, 'spec', ['target', 'customizations']);
   const target = reader.map(spec, 'target', ['apiVersion', 'kind']);
   const rules = reader.map(
@@ -77,11 +77,15 @@ export function readCustomization({ value, source }: Manifest, warn: Warn): Cust
     const script = readScript(reader.map(rules, rule.field, ['luaScript']), rule, reader);
     if (script) scripts.set(rule.operation, script);
   }
+  for (const { location, message, hint } of reader.ignored) {
+    warn(`${describeLocation(location)}: ${message}${hint ? `; ${hint}` : ''}`);
+  }
   return {
     name,
     target: { apiVersion: reader.text(target, 'apiVersion'), kind: reader.text(target, 'kind') },
     scripts,
     location: source.locate(value),
+    ignoredFields: reader.ignored,
   };
 }
 
@@ -98,38 +102,4 @@ function readScript(fields: JsonObject, rule: Rule, reader: FieldReader): Script
   if (span) return new Script(text, source, span);
   // One from the server, or merged in by an alias, has no lines but its own.
   return new Script(text, new SourceFile(`${source.name} (${rule.field})`, text));
-}
-
-/** Reads fields with errors and warnings that give their lines. */
-class FieldReader {
-  readonly source: SourceFile;
-  private readonly warn: Warn;
-
-  constructor(source: SourceFile, warn: Warn) {
-    this.source = source;
-    this.warn = warn;
-  }
-
-  map(parent: Json, key: string, knownKeys?: string[]): JsonObject {
-    const value = fieldAt(parent, key) ?? {};
-    if (!isObject(value)) throw this.wrongType(parent, key, 'a map');
-    const unknownKeys = Object.keys(value).filter((each) => knownKeys && !knownKeys.includes(each));
-    for (const unknown of unknownKeys) {
-      const where = describeLocation(this.source.locate(value, unknown));
-      const guess = didYouMean(unknown, knownKeys ?? []);
-      this.warn(`${where}: Karmada ignores the field "${unknown}"${guess ? `; ${guess}` : ''}`);
-    }
-    return value;
-  }
-
-  text(parent: Json, key: string): string {
-    const value = fieldAt(parent, key) ?? '';
-    if (typeof value !== 'string') throw this.wrongType(parent, key, 'a string');
-    return value;
-  }
-
-  private wrongType(parent: Json, key: string, needed: string): Failure {
-    const message = `${key} must be ${needed}, and is ${describeValue(fieldAt(parent, key))}`;
-    return new Failure(message, { location: this.source.locate(parent, key) });
-  }
 }

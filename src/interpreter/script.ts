@@ -1,6 +1,7 @@
 // Ties a rule's script to the lines of the YAML file that holds it.
 import { Failure, type Location } from '../base/errors.ts';
 import type { SourceFile, Span } from '../kube/yaml/source.ts';
+import { templateHint } from '../kube/yaml/template.ts';
 import { countUpTo } from '../base/collections.ts';
 import { commentsIn } from './lua/parse.ts';
 import type { LuaText } from './lua/sandbox.ts';
@@ -52,7 +53,10 @@ export class Script implements LuaText {
   /** Turns a script's error into a Failure at its line of the user's file. */
   failure({ message, offset, hint }: Pick<ScriptError, 'message' | 'offset' | 'hint'>): Failure {
     const location = this.locate(offset);
-    return new Failure(message, { location, hint: this.foldingProblem() ?? hint });
+    return new Failure(message, {
+      location,
+      hint: templateHint(location.text) ?? this.foldingProblem() ?? hint,
+    });
   }
 
   /** Says so if folding has joined a `--` comment to the code of a later line. */

@@ -2,6 +2,7 @@
 import type { Failure } from '../base/errors.ts';
 import { hasPassed, type CustomizationCheck, type RuleCheck } from '../interpreter/check.ts';
 import type { LintWarning } from '../interpreter/lint/index.ts';
+import { shippedRule } from '../interpreter/shipped.ts';
 import { escapeLine } from '../terminal/escape.ts';
 import { describeFailure } from '../terminal/failure.ts';
 import { lintWarningItem, type LintWarningItem } from './lint.ts';
@@ -28,6 +29,8 @@ export interface RuleCheckItem {
   error?: string;
   line?: number;
   hint?: string;
+  /** The rule of Karmada's own that this one takes the place of. */
+  replaces?: 'built-in' | 'bundled';
 }
 
 export interface CheckItem {
@@ -53,7 +56,10 @@ export function checkView({ customization, missing, rules }: CustomizationCheck)
   };
 }
 
-function ruleCheckItem({ rule, status, failure }: RuleCheck): RuleCheckItem {
+function ruleCheckItem(
+  { rule, status, failure }: RuleCheck,
+  target: CheckView['target'],
+): RuleCheckItem {
   return {
     operation: rule.operation,
     field: rule.field,
@@ -61,6 +67,7 @@ function ruleCheckItem({ rule, status, failure }: RuleCheck): RuleCheckItem {
     error: failure?.message,
     line: failure?.location?.line,
     hint: failure?.hint,
+    replaces: status === 'UNSET' ? undefined : shippedRule(target, rule.operation),
   };
 }
 
@@ -76,7 +83,7 @@ export function checkItem(
     target: { apiVersion: target.apiVersion, kind: target.kind },
     passed: hasPassed(check) && !(isStrict && warnings.length > 0),
     error: check.missing && `spec.target.${check.missing} is not set`,
-    rules: check.rules.map(ruleCheckItem),
+    rules: check.rules.map((each) => ruleCheckItem(each, target)),
     warnings: warnings.map(lintWarningItem),
   };
 }

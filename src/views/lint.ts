@@ -7,10 +7,21 @@ import { describeFailure } from '../terminal/failure.ts';
 import { indent, line, toned, type Line } from '../terminal/lines.ts';
 
 export interface LintWarningItem {
-  check: 'global' | 'undefined' | 'disabled' | 'swap' | 'return' | 'field';
+  check:
+    | 'global'
+    | 'undefined'
+    | 'disabled'
+    | 'swap'
+    | 'return'
+    | 'field'
+    | 'ignored'
+    | 'loop'
+    | 'result'
+    | 'status';
   message: string;
   hint?: string;
-  operation: string;
+  /** Absent for an ignored field. */
+  operation?: string;
   line?: number;
 }
 
@@ -23,6 +34,10 @@ const NOUNS: Record<LintCheck, string> = {
   swap: 'broken swap',
   return: 'missing return',
   field: 'unknown field',
+  ignored: 'ignored field',
+  loop: 'broken loop',
+  result: 'wrong result',
+  status: 'unguarded status field',
 };
 
 export function lintWarningItem(warning: LintWarning): LintWarningItem {

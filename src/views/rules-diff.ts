@@ -7,6 +7,7 @@ import {
   type RuleChange,
 } from '../interpreter/impact/impact.ts';
 import type { KindImpact } from '../interpreter/impact/measure.ts';
+import { shippedRule } from '../interpreter/shipped.ts';
 import { describeKey } from '../kube/objects.ts';
 import { indent, line, toned, type Line } from '../terminal/lines.ts';
 import { differenceItem, diffLines, type DifferenceItem } from './diff.ts';
@@ -72,7 +73,11 @@ export interface BaselineNotice {
 
 const warning = (message: string): BaselineNotice => ({ level: 'warn', message });
 
-function baselineNotice(kind: string, change: RuleChange): BaselineNotice | undefined {
+function baselineNotice(
+  target: KindImpact['target'],
+  change: RuleChange,
+): BaselineNotice | undefined {
+  const { kind } = target;
   const { rule, before, after } = change;
   const { operation } = rule;
   if (after.length === 0) {
@@ -88,15 +93,21 @@ function baselineNotice(kind: string, change: RuleChange): BaselineNotice | unde
     );
   }
   if (before.length > 0) return undefined;
+  const origin = shippedRule(target, operation);
+  const replacing = origin && `${operation} replaces Karmada's ${origin} rule for ${kind}`;
   const lacking = `${kind} has no ${operation} rule`;
   if (UNRECORDED_OPERATIONS.includes(operation)) {
-    return warning(`${lacking} to compare with, so only its errors are shown`);
+    const cause = replacing
+      ? `${replacing}, which cannot be run here`
+      : `${lacking} to compare with`;
+    return warning(`${cause}, so only its errors are shown`);
   }
-  const message = `${lacking} on the server, so it is compared with what Karmada has recorded.`;
+  const cause = replacing ?? `${lacking} on the server`;
+  const message = `${cause}, so it is compared with what Karmada has recorded.`;
   return { level: 'note', message };
 }
 
 /** Says what each new rule is compared with, where that is not its own earlier version. */
 export function baselineNotices({ target, changes }: KindImpact): BaselineNotice[] {
-  return changes.flatMap((change) => baselineNotice(target.kind, change) ?? []);
+  return changes.flatMap((change) => baselineNotice(target, change) ?? []);
 }

@@ -5,6 +5,27 @@ import type { CaseResult } from '../interpreter/testing/run-case.ts';
 import { toPlainText } from '../terminal/lines.ts';
 import { reasonLines } from './rules-test.ts';
 
+/** What XML cannot hold, even as a reference. The printer escapes the controls. */
+const NOT_XML = /[\p{Cs}\ufffe\uffff]/gu;
+const REFERENCES: Record<string, string> = {
+  '&': '&amp;',
+  '<': '&lt;',
+  '>': '&gt;',
+  '"': '&quot;',
+  "'": '&apos;',
+};
+
+function asText(value: unknown): string {
+  return String(value)
+    .replace(/[&<>"']/g, (character) => REFERENCES[character] ?? character)
+    .replace(NOT_XML, (character) => `\\u${character.charCodeAt(0).toString(16)}`);
+}
+
+/** A reader turns a bare tab or newline of an attribute into a space. */
+function asAttribute(value: unknown): string {
+  return asText(value).replaceAll('\t', '&#9;').replaceAll('\n', '&#10;');
+}
+
 export function asJunit(results: CaseResult[]): string {
   const totals = (some: CaseResult[]) => ({
     '@tests': some.length,
@@ -32,6 +53,9 @@ export function asJunit(results: CaseResult[]): string {
   }));
   const builder = new XMLBuilder({
     format: true,
+    processEntities: false,
+    tagValueProcessor: (_name, value) => asText(value),
+    attributeValueProcessor: (_name, value) => asAttribute(value),
     ignoreAttributes: false,
     attributeNamePrefix: '@',
     suppressEmptyNode: true,

@@ -11,16 +11,17 @@ import {
 import { lintCustomizations, requireSchemas } from '../../interpreter/lint/customizations.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import { Runner } from '../../interpreter/runner.ts';
+import { replacementNote } from '../../interpreter/shipped.ts';
 import { readManifests } from '../../kube/files/manifests.ts';
 import { checkAsText, checkItem, checkView } from '../../views/check.ts';
 import { describeLintWarning, lintLines } from '../../views/lint.ts';
 import { loadCustomizations } from './inputs.ts';
 import type { InterpretFlags } from './options.ts';
 
-async function lintAndWarn(
+export async function lintAndWarn(
   runner: Runner,
   checks: CustomizationCheck[],
-  flags: InterpretFlags,
+  flags: Pick<InterpretFlags, 'crd' | 'strict'>,
   { host, printer }: Session,
 ) {
   const crds = (await readManifests(flags.crd, host)).map(({ value }) => value);
@@ -34,11 +35,19 @@ async function lintAndWarn(
 
 export async function checkRules(names: string[], flags: InterpretFlags, session: Session) {
   const { printer } = session;
-  const customizations = await loadCustomizations(names, flags, session);
+  const isLinted = flags.lua === 'karmada';
+  // The lint has its own warning of an ignored field.
+  const warnOfField = isLinted ? () => {} : printer.warn;
+  const customizations = await loadCustomizations(names, flags, session, warnOfField);
   const rules = flags.operation ? [flags.operation] : RULES;
   const runner = new Runner(flags.lua, { warn: printer.warn });
   const checks = await checkCustomizations(runner, customizations, rules);
-  const warnings = flags.lua === 'karmada' ? await lintAndWarn(runner, checks, flags, session) : [];
+  const warnings = isLinted ? await lintAndWarn(runner, checks, flags, session) : [];
+  for (const { target, scripts } of customizations) {
+    const operations = rules.map(({ operation }) => operation).filter((each) => scripts.has(each));
+    const note = replacementNote(target, operations);
+    if (note) printer.remark(note);
+  }
 
   const terminal = printer.terminal('stdout');
   if (flags.output) {

@@ -16,7 +16,7 @@ export const interpret = defineCommand({
   usage: [
     '(-f FILE | NAME...) --check [--operation OPERATION] [options]',
     '(-f FILE | NAME...) --operation OPERATION [options]',
-    '(-f FILE | NAME) --edit [--operation OPERATION] [--show-doc]',
+    '(-f FILE | NAME) --edit [--operation OPERATION] [--show-doc] [--yes]',
   ],
   examples: [
     { about: 'Check every rule in a file', line: `interpret ${RULES_FILE} --check` },
@@ -27,6 +27,10 @@ export const interpret = defineCommand({
     {
       about: "Run the server's rule on the server's object",
       line: 'interpret storefront --operation InterpretReplica --desired storefront/web -n shop',
+    },
+    {
+      about: "Is a member's copy healthy?",
+      line: 'interpret storefront --operation InterpretHealth --observed storefront/web --cluster member1 -n shop',
     },
   ],
   flags: FLAGS,

@@ -6,7 +6,11 @@ import {
   readStoredCustomization,
   type Customization,
 } from '../../interpreter/customization.ts';
-import { readLiveObject, readObjectFile } from '../../interpreter/input-object.ts';
+import {
+  readLiveObject,
+  readMemberObject,
+  readObjectFile,
+} from '../../interpreter/input-object.ts';
 import { CASES_FOLDER } from '../../interpreter/testing/suites.ts';
 import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
 import { readManifests } from '../../kube/files/manifests.ts';
@@ -16,6 +20,7 @@ export async function loadCustomizations(
   names: string[],
   { filename, recursive }: { filename: string[]; recursive: boolean },
   session: Session,
+  warnOfField = session.printer.warn,
 ): Promise<Customization[]> {
   const { host, printer } = session;
   if (names.length === 0) {
@@ -23,17 +28,18 @@ export async function loadCustomizations(
       recursive,
       skips: (folder) => folder === CASES_FOLDER,
     });
-    return findCustomizations(manifests, printer.warn, printer.note);
+    return findCustomizations(manifests, printer.warn, printer.note, warnOfField);
   }
   const { client } = await session.karmada();
   const read = async (name: string) => {
     const value = await client.read<JsonObject>(CUSTOMIZATIONS, { name });
-    return readStoredCustomization(name, value, printer.warn);
+    return readStoredCustomization(name, value, warnOfField);
   };
   return Promise.all(names.map(read));
 }
 
 export async function loadObject(from: ObjectSource, session: Session): Promise<JsonObject> {
   if ('file' in from) return readObjectFile(from.file, session.host);
-  return readLiveObject(from, await session.server());
+  if (from.cluster === undefined) return readLiveObject(from, await session.server());
+  return readMemberObject(from, from.cluster, await session.karmada(), session.host.signal);
 }

@@ -1,5 +1,5 @@
 // The flags of `interpret`, and which of them go together.
-import { outputFlag } from '../../cli/common-flags.ts';
+import { outputFlag, yesFlag } from '../../cli/common-flags.ts';
 import { dashed, flag, grouped, type Values } from '../../cli/flags.ts';
 import { UsageError } from '../../base/errors.ts';
 import { ruleNamed, RULES, type Rule } from '../../interpreter/rules.ts';
@@ -37,6 +37,11 @@ const RUN_FLAGS = {
   desired: flag.custom({ ...OBJECT, describe: 'The same, from the server.' }, toObjectName),
   observedFile: flag.string({ ...FILE, describe: 'The object as a member cluster holds it.' }),
   observed: flag.custom({ ...OBJECT, describe: 'The same, from the server.' }, toObjectName),
+  cluster: flag.string({
+    placeholder: 'NAME',
+    completes: 'clusters',
+    describe: "Read --observed from this member, through Karmada's cluster proxy.",
+  }),
   statusFile: flag.repeated({
     ...FILE,
     describe: "For AggregateStatus: the members' status items, or a ResourceBinding. Repeatable.",
@@ -50,6 +55,7 @@ const RUN_FLAGS = {
 const EDIT_FLAGS = {
   edit: flag.boolean({ describe: 'Open the scripts as one Lua file, in KUBE_EDITOR or EDITOR.' }),
   showDoc: flag.boolean({ describe: 'Say above each script what it takes and returns.' }),
+  yes: yesFlag,
 };
 
 const MODES = { checking: CHECK_FLAGS, 'running a rule': RUN_FLAGS, editing: EDIT_FLAGS };
@@ -81,7 +87,7 @@ export const FLAGS = {
 
 export type InterpretFlags = Values<typeof FLAGS>;
 
-export type ObjectSource = { file: string } | NamedObject;
+export type ObjectSource = { file: string } | (NamedObject & { cluster?: string });
 
 export interface RunOptions {
   rule: Rule;
@@ -143,7 +149,11 @@ export function runOptions(flags: InterpretFlags): RunOptions {
     throw new UsageError(`--diff does not go with ${rule.operation}, which changes no object`);
   }
   const desired = objectSource('desired', flags.desiredFile, flags.desired);
-  const observed = objectSource('observed', flags.observedFile, flags.observed);
+  if (flags.cluster !== undefined && !flags.observed) {
+    throw new UsageError('--cluster names the member that --observed TYPE/NAME is read from');
+  }
+  const copy = flags.observed && { ...flags.observed, cluster: flags.cluster };
+  const observed = objectSource('observed', flags.observedFile, copy);
   if (rule.operation === 'Retain') {
     if (desired && observed) return { rule, object: desired, observed };
     throw new UsageError('Retain needs two objects: give --desired-file and --observed-file');

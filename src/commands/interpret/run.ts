@@ -1,19 +1,15 @@
 // `interpret --operation`: runs one rule on one object.
 import { differences } from '../../base/diff.ts';
-import { mapAt, valuesAt } from '../../base/json.ts';
 import { EXIT } from '../../cli/command.ts';
 import type { Session } from '../../cli/session.ts';
 import { execute } from '../../interpreter/execute.ts';
 import { Runner } from '../../interpreter/runner.ts';
 import { readStatusItems } from '../../interpreter/status-items.ts';
-import { fractionalBytes } from '../../kube/compute-resources.ts';
 import { readManifests } from '../../kube/files/manifests.ts';
 import { diffLines } from '../../views/diff.ts';
 import { ruleResultsAsText, ruleResultsItem } from '../../views/rule-results.ts';
 import { loadCustomizations, loadObject } from './inputs.ts';
 import { runOptions, type InterpretFlags } from './options.ts';
-
-const REQUESTS = ['requires.resourceRequest', 'components.replicaRequirements.resourceRequest'];
 
 export async function runRule(names: string[], flags: InterpretFlags, session: Session) {
   const { printer, host } = session;
@@ -39,11 +35,8 @@ export async function runRule(names: string[], flags: InterpretFlags, session: S
     customizations,
     rule,
     inputs,
+    printer.warn,
   );
-  for (const amounts of REQUESTS.flatMap((path) => valuesAt(results, path))) {
-    const warning = fractionalBytes(mapAt(amounts));
-    if (warning) printer.warn(warning);
-  }
   const changes = flags.diff ? differences(inputs.object, Object.values(results)[0]) : undefined;
   const item = ruleResultsItem(rule.operation, results, changes);
   if (flags.output) printer.items(flags.output, [item]);

@@ -2,15 +2,11 @@ import { UsageError } from '../../base/errors.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { exitCodeFlag, outputFlag } from '../../cli/common-flags.ts';
 import { checkCustomizations, failuresOf } from '../../interpreter/check.ts';
-import {
-  changesAnything,
-  isUnreadable,
-  measureImpact,
-  type KindImpact,
-} from '../../interpreter/impact/measure.ts';
+import { changesAnything } from '../../interpreter/impact/measure.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import { Runner } from '../../interpreter/runner.ts';
-import { baselineNotices, impactItems, impactLines } from '../../views/rules-diff.ts';
+import { impactItems } from '../../views/rules-diff.ts';
+import { showImpact } from '../interpret/impact.ts';
 import { loadCustomizations } from '../interpret/inputs.ts';
 import { FLAGS } from '../interpret/options.ts';
 
@@ -36,24 +32,16 @@ export const diff = defineCommand({
   completes: 'files',
 
   async run(_args, flags, session) {
-    const { printer, globals, host } = session;
+    const { printer, globals } = session;
     if (flags.filename.length === 0) throw new UsageError('give the new rules with -f FILE');
     const runner = new Runner('karmada', { warn: printer.warn });
     const proposed = await loadCustomizations([], flags, session);
     const [broken] = (await checkCustomizations(runner, proposed, RULES)).flatMap(failuresOf);
     if (broken) throw broken;
 
-    const fleet = await session.karmada();
-    const options = { runner, fleet, namespace: globals.namespace, host };
-    const impacts: KindImpact[] = [];
-    for await (const impact of measureImpact(proposed, options)) {
-      impacts.push(impact);
-      const isShown = !isUnreadable(impact);
-      const notices = isShown ? baselineNotices(impact) : [];
-      for (const { level, message } of notices) printer[level](message);
-      for (const failure of impact.failures) printer.failure(failure);
-      if (isShown && !flags.output) await printer.lines('stdout', impactLines(impact));
-    }
+    const channel = flags.output ? undefined : 'stdout';
+    const showing = { runner, namespace: globals.namespace, channel } as const;
+    const impacts = await showImpact(proposed, showing, session);
     if (flags.output) printer.items(flags.output, impacts.flatMap(impactItems));
     if (impacts.some(({ failures }) => failures.length > 0)) return EXIT.failure;
     return flags.exitCode && impacts.some(changesAnything) ? EXIT.finding : EXIT.success;

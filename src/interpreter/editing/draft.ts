@@ -101,3 +101,9 @@ export function applyChanges(object: JsonObject, changes: Draft): void {
     else parent[field] = isScript ? `${value}\n` : value;
   }
 }
+
+export function withChanges(object: JsonObject, changes: Draft): JsonObject {
+  const edited = structuredClone(object);
+  applyChanges(edited, changes);
+  return edited;
+}

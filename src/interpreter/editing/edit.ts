@@ -6,8 +6,16 @@ import { listed } from '../../base/text.ts';
 import { RULES, type Rule } from '../rules.ts';
 import type { Runner } from '../runner.ts';
 import { Script } from '../script.ts';
-import { changesTo, readDraft, valueIn, withRemarks, writeDraft, type Draft } from './draft.ts';
-import type { Store } from './stores.ts';
+import {
+  changesTo,
+  readDraft,
+  valueIn,
+  withChanges,
+  withRemarks,
+  writeDraft,
+  type Draft,
+} from './draft.ts';
+import type { Store, Stored } from './stores.ts';
 
 export interface Editing {
   store: Store;
@@ -17,6 +25,8 @@ export interface Editing {
   /** Shows the text to the user, and gives what they saved. */
   open: (text: string) => Promise<string>;
   describe: (failure: Failure) => string;
+  /** Is shown the object as it would be saved, and throws to end the edit without saving. */
+  review?: (edited: JsonObject) => Promise<void>;
 }
 
 const HOW = [
@@ -34,14 +44,19 @@ async function check(changes: Draft, runner: Runner): Promise<void> {
   }
 }
 
-/** Others' changes to the rest of the object are kept. Gives false if there is nothing to save. */
-async function save(
+interface Pending {
+  present: Stored;
+  changes: Draft;
+}
+
+/** Others' changes to the rest of the object are kept. Undefined if there is nothing to save. */
+async function prepare(
   text: string,
   original: JsonObject,
   { store, runner }: Editing,
-): Promise<boolean> {
+): Promise<Pending | undefined> {
   const changes = changesTo(original, readDraft(text));
-  if (changes.size === 0) return false;
+  if (changes.size === 0) return undefined;
   await check(changes, runner);
   const present = await store();
   const contested = [...changesTo(present.object, changes).keys()].filter(
@@ -50,8 +65,21 @@ async function save(
   if (contested.length > 0) {
     throw new Failure(`someone else has changed ${listed(contested)} meanwhile`);
   }
-  await present.save(changes);
-  return true;
+  present.admit?.(changes);
+  return { present, changes };
+}
+
+/** Whether anything was saved, or a failure that another round of editing may mend. */
+async function save(
+  text: string,
+  original: JsonObject,
+  editing: Editing,
+): Promise<boolean | Failure> {
+  const pending = await catchFailure(prepare(text, original, editing));
+  if (pending === undefined || pending instanceof Failure) return pending ?? false;
+  const { present, changes } = pending;
+  await editing.review?.(withChanges(present.object, changes));
+  return (await catchFailure(present.save(changes))) ?? true;
 }
 
 /** Whether anything was saved. */
@@ -62,7 +90,7 @@ export async function edit(editing: Editing): Promise<boolean> {
   for (;;) {
     const text = await editing.open(shown);
     const isUntouched = withRemarks(text, []) === withRemarks(shown, []);
-    const outcome = await catchFailure(save(text, object, editing));
+    const outcome = await save(text, object, editing);
     if (!(outcome instanceof Failure)) return outcome;
     if (failure && isUntouched) throw outcome;
     failure = outcome;

@@ -12,10 +12,12 @@ import type { RawObject } from '../../kube/objects.ts';
 import { rewriteYaml } from '../../kube/yaml/rewrite.ts';
 import { MAX_MANIFEST_BYTES } from '../../base/limits.ts';
 import { count } from '../../base/text.ts';
-import { applyChanges, type Draft } from './draft.ts';
+import { applyChanges, withChanges, type Draft } from './draft.ts';
 
 export interface Stored {
   object: JsonObject;
+  /** Throws if such changes can never be saved here. */
+  admit?(changes: Draft): void;
   save(changes: Draft): Promise<void>;
 }
 
@@ -53,10 +55,11 @@ export function serverStore(name: string, client: Client): Store {
     const object = await client.read<RawObject>(CUSTOMIZATIONS, { name });
     return {
       object,
-      async save(changes) {
+      admit(changes) {
         if (changes.has('name')) throw new Failure('an object on the server cannot be renamed');
-        const edited = structuredClone(object);
-        applyChanges(edited, changes);
+      },
+      async save(changes) {
+        const edited = withChanges(object, changes);
         const patch = [
           {
             op: 'add',

@@ -1,6 +1,6 @@
 // What a change of rules does to one live workload.
 import { differences, type Difference } from '../../base/diff.ts';
-import { catchFailure, Failure } from '../../base/errors.ts';
+import { catchFailure, Failure, type Warn } from '../../base/errors.ts';
 import { fieldAt, listAt, parseJson, textAt, type JsonObject } from '../../base/json.ts';
 import { DECLARED } from '../../karmada/api/binding.ts';
 import { isSameTarget, type Customization, type CustomizationTarget } from '../customization.ts';
@@ -118,11 +118,12 @@ async function effectOf(
   runner: Runner,
   { rule, before, after }: RuleChange,
   { inputs, recorded }: Probe,
+  warn: Warn,
 ) {
-  const run = (customizations: Customization[]) =>
-    catchFailure(execute(runner, customizations, rule, inputs));
+  const run = (customizations: Customization[], doubt?: Warn) =>
+    catchFailure(execute(runner, customizations, rule, inputs, doubt));
   const old = before.length > 0 ? await run(before) : recorded;
-  const next = await run(after);
+  const next = await run(after, warn);
   if (next instanceof Failure) {
     const isKnown = old instanceof Failure && old.message === next.message;
     return { differences: [], error: isKnown ? undefined : next.message };
@@ -141,6 +142,7 @@ export async function effectsOn(
   runner: Runner,
   subject: Subject,
   changes: RuleChange[],
+  warn: Warn,
 ): Promise<Effect[]> {
   const effects: Effect[] = [];
   for (const change of changes.filter(({ after }) => after.length > 0)) {
@@ -149,7 +151,7 @@ export async function effectsOn(
       effects.push({
         operation,
         cluster: probe.cluster,
-        ...(await effectOf(runner, change, probe)),
+        ...(await effectOf(runner, change, probe, warn)),
       });
     }
   }

@@ -44,13 +44,16 @@ export async function* measureImpact(
   const present = (await fleet.list(CUSTOMIZATIONS)).map((object) =>
     readStoredCustomization(object.metadata.name, object, host.warn),
   );
-  for (const [{ target }] of groupBy(proposed, (each) => JSON.stringify(each.target)).values()) {
+  // One that is given another target leaves its old kind without those rules.
+  const replaced = present.filter(({ name }) => proposed.some((each) => each.name === name));
+  const byTarget = groupBy([...proposed, ...replaced], (each) => JSON.stringify(each.target));
+  for (const [{ target }] of byTarget.values()) {
     const changes = ruleChanges(target, present, proposed);
     const { subjects, failures } = await readSubjects(fleet, target, namespace, host.signal);
     const workloads: WorkloadImpact[] = [];
     for (const subject of subjects) {
       await yieldToEventLoop(host.signal);
-      const effects = await effectsOn(runner, subject, changes);
+      const effects = await effectsOn(runner, subject, changes, host.warn);
       workloads.push({ namespace: subject.namespace, name: subject.name, effects });
     }
     yield { target, changes, workloads, failures };

@@ -23,7 +23,7 @@ interface PodSpec {
   overhead?: Amounts;
 }
 
-const MEASURED_IN_BYTES = /^(memory|ephemeral-storage)$|^hugepages-/;
+export const MEASURED_IN_BYTES = /^(memory|ephemeral-storage)$|^hugepages-/;
 
 function roundedNanos(name: string, amount = '0'): bigint {
   const unit = name === 'cpu' ? NANOS_PER_MILLI : NANOS_PER_UNIT;

@@ -5,6 +5,7 @@ import { didYouMean } from '../../base/text.ts';
 import type { CustomizationTarget } from '../customization.ts';
 import { childrenOf } from '../lua/parse.ts';
 import type { Rule } from '../rules.ts';
+import { walkedTable } from './bindings.ts';
 import { walk, type Finding } from './walk.ts';
 
 interface Known {
@@ -115,15 +116,9 @@ class FieldLinter {
     for (const node of body) this.visit(node, scope);
   }
 
-  private iterated({ iterators }: Lua.ForGenericStatement, scope: Scope): Known | undefined {
-    const [call] = iterators;
-    const isPairs =
-      call?.type === 'CallExpression' &&
-      call.base.type === 'Identifier' &&
-      /^i?pairs$/.test(call.base.name);
-    return isPairs && call.arguments[0]
-      ? elementOf(this.visit(call.arguments[0], scope))
-      : this.block(iterators, scope);
+  private iterated(loop: Lua.ForGenericStatement, scope: Scope): Known | undefined {
+    const table = walkedTable(loop);
+    return table ? elementOf(this.visit(table, scope)) : this.block(loop.iterators, scope);
   }
 
   private field(base: Known | undefined, name: string, node: Lua.Node): Known | undefined {

@@ -1,6 +1,7 @@
 // Finds likely mistakes in a customization's scripts, without running them.
 import type { Location } from '../../base/errors.ts';
-import type { Json } from '../../base/json.ts';
+import { fieldAt, type Json } from '../../base/json.ts';
+import { isBuiltIn } from '../../kube/kinds.ts';
 import { SourceFile } from '../../kube/yaml/source.ts';
 import type { CustomizationCheck } from '../check.ts';
 import { parseScript, rangeOf } from '../lua/parse.ts';
@@ -10,12 +11,16 @@ import type { Runner } from '../runner.ts';
 import { Script } from '../script.ts';
 import { lintFields, schemaOf } from './fields.ts';
 import { lintReturns, lintSwaps } from './flow.ts';
+import { lintGlobals } from './globals.ts';
 import { lintNames, type KnownNames } from './names.ts';
+import { lintStatusUses } from './status.ts';
+import { lintLoops, lintReturnedObject } from './tables.ts';
 import { entryFunction, walk, type LintCheck } from './walk.ts';
 
 export interface LintWarning {
   check: LintCheck;
-  operation: Operation;
+  /** Absent where the mistake is outside every rule. */
+  operation?: Operation;
   location: Location;
   message: string;
   hint?: string;
@@ -38,19 +43,29 @@ export function knownNames(runner: Runner): Promise<KnownNames> {
   return runner.call(script, ruleNamed('InterpretStatus'), [], toSet);
 }
 
+/** What is known of the objects that the rules meet. */
+interface Objects {
+  schema: Json | undefined;
+  startWithStatus: boolean;
+}
+
 function lintScript(
   script: Script,
   rule: Rule,
   known: KnownNames,
-  schema: Json | undefined,
+  { schema, startWithStatus }: Objects,
 ): LintWarning[] {
   const { chunk } = parseScript(script.text);
   const visits = walk(chunk);
   const entry = entryFunction(chunk, rule.entry);
   const findings = [
     ...lintNames(visits, script.text, known),
+    ...lintGlobals(chunk, entry, known),
     ...lintSwaps(visits),
+    ...lintLoops(chunk, entry, script.text),
     ...(entry ? lintReturns(entry, rule.entry) : []),
+    ...(entry ? lintReturnedObject(entry, rule) : []),
+    ...(entry ? lintStatusUses(entry, script.text, rule.operation, startWithStatus) : []),
     ...(entry && schema ? lintFields(entry, rule, schema) : []),
   ].sort((a, b) => rangeOf(a.node)[0] - rangeOf(b.node)[0]);
   return findings
@@ -70,14 +85,23 @@ export function lint(
   crds: Json[],
 ): LintWarning[] {
   const schema = schemaOf(crds, customization.target);
-  return rules.flatMap(({ rule }) => {
+  // The server gives a status to Kubernetes's own kinds, and where a CRD has a default for it.
+  const startWithStatus =
+    isBuiltIn(customization.target) ||
+    fieldAt(schema, 'properties', 'status', 'default') !== undefined;
+  const ignored = customization.ignoredFields.map((each): LintWarning => ({
+    check: 'ignored',
+    ...each,
+  }));
+  const inScripts = rules.flatMap(({ rule }) => {
     const script = customization.scripts.get(rule.operation);
     try {
-      return script ? lintScript(script, rule, known, schema) : [];
+      return script ? lintScript(script, rule, known, { schema, startWithStatus }) : [];
     } catch (error) {
       // The check reports a script that does not parse.
       if (error instanceof ScriptError) return [];
       throw error;
     }
   });
+  return [...ignored, ...inScripts];
 }

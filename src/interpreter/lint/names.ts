@@ -11,9 +11,6 @@ export type KnownNames = ReadonlySet<string>;
 type Use = Visit & { name: string };
 type Problem = Omit<Finding, 'node'>;
 
-const isInFunction = ({ ancestors }: Visit) =>
-  ancestors.some(({ type }) => type === 'FunctionDeclaration');
-
 function isAssigned({ node, ancestors }: Visit): boolean {
   const parent = ancestors.at(-1);
   if (parent?.type === 'FunctionDeclaration') return parent.identifier === node;
@@ -78,26 +75,10 @@ export function lintNames(visits: Visit[], text: string, known: KnownNames): Fin
   const namesOf = (chosen: Use[]) => new Set(chosen.map(({ name }) => name));
   const assigned = namesOf(uses.filter(isAssigned));
   const probed = namesOf(uses.filter(isProbed));
-  // The top level runs before every call, so what it sets cannot leak.
-  const reset = namesOf(
-    uses.filter(
-      (use) =>
-        isAssigned(use) &&
-        use.ancestors.slice(0, -1).every(({ type }) => type !== 'FunctionDeclaration'),
-    ),
-  );
   const libraries = new Set([...known].flatMap((name) => /^(\w+)\./.exec(name)?.[1] ?? []));
   const locals = visits.flatMap(({ node }) =>
     node.type === 'Identifier' && isLocal(node) ? [node.name] : [],
   );
-
-  function leak(use: Use): Problem | undefined {
-    const { name, ancestors } = use;
-    const isVariable = ancestors.at(-1)?.type === 'AssignmentStatement' && !/\.|^_$/.test(name);
-    if (!isVariable || !isInFunction(use) || reset.has(name)) return undefined;
-    const message = `${name} is global, so its value can leak from one object to the next`;
-    return { check: 'global', message, hint: `declare it with \`local ${name}\`` };
-  }
 
   function absence({ name }: Use): Problem | undefined {
     if (assigned.has(name)) return undefined;
@@ -117,7 +98,7 @@ export function lintNames(visits: Visit[], text: string, known: KnownNames): Fin
   }
 
   const findings = uses.flatMap((use) => {
-    const problem = isAssigned(use) ? leak(use) : absence(use);
+    const problem = absence(use);
     return problem ? [{ ...problem, node: use.node }] : [];
   });
   return [...findings, ...disabledMethods(visits)];

@@ -2,7 +2,17 @@
 import type * as Lua from 'luaparse';
 import { childrenOf } from '../lua/parse.ts';
 
-export type LintCheck = 'global' | 'undefined' | 'disabled' | 'swap' | 'return' | 'field';
+export type LintCheck =
+  | 'global'
+  | 'undefined'
+  | 'disabled'
+  | 'swap'
+  | 'return'
+  | 'field'
+  | 'ignored'
+  | 'loop'
+  | 'result'
+  | 'status';
 
 export interface Finding {
   check: LintCheck;

@@ -1,6 +1,6 @@
 // Runs one test case, and compares the result with what it expects.
 import type { Difference } from '../../base/diff.ts';
-import { Failure, catchFailure, type Warn } from '../../base/errors.ts';
+import { Failure, catchFailure, describeLocation, type Warn } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
 import type { Customization } from '../customization.ts';
 import { Mismatch } from '../decode.ts';
@@ -32,7 +32,8 @@ async function evaluateCase(
   const { rule, inputs, output, error } = parseCase(testCase, warn);
   // A missing script must not pass for the error that a case expects.
   scriptsFor(targetOf(inputs.object), rule, customizations);
-  const results = await catchFailure(execute(runner, customizations, rule, inputs));
+  const doubt: Warn = (message) => warn(`${describeLocation(testCase.location)}: ${message}`);
+  const results = await catchFailure(execute(runner, customizations, rule, inputs, doubt));
   if (results instanceof Failure) {
     if (error === undefined) return { failure: results };
     if (results.message.includes(error)) return {};

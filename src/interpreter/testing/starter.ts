@@ -1,5 +1,14 @@
 // The files that `rules init` writes: rules for a kind that is like a Deployment, and their cases.
 import type { CustomizationTarget } from '../customization.ts';
+import { RULES, type Operation } from '../rules.ts';
+
+export interface Starter {
+  target: CustomizationTarget;
+  operations: Operation[];
+  /** The customization, as YAML. */
+  rules: string;
+  cases: object[];
+}
 
 const SCRIPTS = `    retention:
       luaScript: |
@@ -56,11 +65,13 @@ const SCRIPTS = `    retention:
         end
 `;
 
-export function starterRules({ apiVersion, kind }: CustomizationTarget): string {
+export function customizationText(
+  { apiVersion, kind }: CustomizationTarget,
+  remarks: string[],
+  scripts: string,
+): string {
   const group = apiVersion.split('/').slice(0, -1);
-  return `# These rules assume spec.replicas, spec.template and status.readyReplicas.
-# Change them to fit, and remove those that the kind does not need.
-apiVersion: config.karmada.io/v1alpha1
+  return `${remarks.map((remark) => `# ${remark}\n`).join('')}apiVersion: config.karmada.io/v1alpha1
 kind: ResourceInterpreterCustomization
 metadata:
   name: ${JSON.stringify([kind.toLowerCase(), ...group].join('.'))}
@@ -69,7 +80,24 @@ spec:
     apiVersion: ${JSON.stringify(apiVersion)}
     kind: ${JSON.stringify(kind)}
   customizations:
-${SCRIPTS}`;
+${scripts}`;
+}
+
+export function starterRules(target: CustomizationTarget): string {
+  const remarks = [
+    'These rules assume spec.replicas, spec.template and status.readyReplicas.',
+    'Change them to fit, and remove those that the kind does not need.',
+  ];
+  return customizationText(target, remarks, SCRIPTS);
+}
+
+export function starterFor(target: CustomizationTarget): Starter {
+  return {
+    target,
+    operations: RULES.map(({ operation }) => operation),
+    rules: starterRules(target),
+    cases: starterCases(target),
+  };
 }
 
 export function starterCases({ apiVersion, kind }: CustomizationTarget) {

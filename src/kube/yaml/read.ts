@@ -6,6 +6,7 @@ import { MAX_NESTING } from '../../base/limits.ts';
 import { observeParse } from './observer.ts';
 import { KUBERNETES_SCHEMA } from './schema.ts';
 import type { SourceFile, Span } from './source.ts';
+import { templateHint } from './template.ts';
 
 export interface ReadOptions {
   warn: Warn;
@@ -43,15 +44,18 @@ function parse(source: SourceFile, { start, end }: Span, options: ReadOptions): 
     const line = source.lineOf(Math.min(start + error.mark.position, Math.max(lastCharacter, 0)));
     const said = source.showsText ? error.reason : error.reason.replace(/ ?(".*"|!<.*>)/, '');
     const reason = said.includes('maxDepth') ? TOO_DEEP : said;
-    const location = source.atLine(line);
-    const hasNoBreakSpace = [location, source.atLine(line - 1)].some(({ text }) =>
-      text?.includes('\u00a0'),
-    );
-    const hint = hasNoBreakSpace
-      ? 'there is a no-break space here, which YAML takes for a letter'
-      : undefined;
-    throw new Failure(`not valid YAML or JSON: ${reason}`, { location, hint });
+    const details = { location: source.atLine(line), hint: hintFor(source, line) };
+    throw new Failure(`not valid YAML or JSON: ${reason}`, details);
   }
+}
+
+function hintFor(source: SourceFile, line: number): string | undefined {
+  const nearby = [line, line - 1].map((each) => source.atLine(each).text);
+  if (nearby.some((text) => text?.includes('\u00a0'))) {
+    return 'there is a no-break space here, which YAML takes for a letter';
+  }
+  // A template's action on a line of its own may upset the parser only further down.
+  return templateHint(...nearby, ...(source.text.match(/^\{\{.*/gm) ?? []));
 }
 
 /** The top-level values of `{…} {…}`, which YAML cannot read as one stream. */

@@ -5,7 +5,6 @@ import {
   isScalar,
   isSeq,
   parseAllDocuments,
-  stringify,
   type ParsedNode,
   type YAMLMap,
   type YAMLSeq,
@@ -13,19 +12,12 @@ import {
 import { differences } from '../../base/diff.ts';
 import { Failure } from '../../base/errors.ts';
 import { fieldAt, isObject, type Json, type JsonObject } from '../../base/json.ts';
+import { asBlock, asFlow } from './fragment.ts';
 import { readDocuments } from './read.ts';
 import { SourceFile, type Span } from './source.ts';
 
 /** Text that replaces a span of the file. */
 type Splice = Span & { text: string };
-
-// Kubernetes reads YAML 1.1, in which `yes` needs quotes.
-const STYLE = {
-  version: '1.1',
-  lineWidth: 0,
-  blockQuote: 'literal',
-  aliasDuplicateObjects: false,
-} as const;
 
 const isSame = (a: Json | undefined, b: Json | undefined) => differences(a, b).length === 0;
 const read = (source: SourceFile) => readDocuments(source, { warn() {}, recordsLines: false });
@@ -52,7 +44,7 @@ class Splicer {
 
   /** Replaces the whole node with JSON, which is valid wherever a YAML value is. */
   inline(node: ParsedNode, after: Json): Splice {
-    return { start: node.range[0], end: this.endOf(node), text: JSON.stringify(after) };
+    return { start: node.range[0], end: this.endOf(node), text: asFlow(after) };
   }
 
   private inMap(map: YAMLMap.Parsed, before: JsonObject, after: JsonObject) {
@@ -141,7 +133,7 @@ class Splicer {
   /** As block YAML whose first line starts at the offset. */
   private block(value: Json, offset: number): string {
     const margin = ' '.repeat(this.columnOf(offset));
-    return stringify(value, STYLE)
+    return asBlock(value)
       .replace(/\n$/, '')
       .replace(/\n(?=.)/g, `\n${margin}`);
   }

@@ -8,12 +8,17 @@ export interface ScalarPosition {
   indent: number;
   /** A key stays on one line. */
   isKey?: boolean;
+  /** Leaves the marks that reorder text as they are, as Go does. */
+  keepsMarks?: boolean;
 }
 
 const FOLD_AFTER_COLUMN = 80;
 
 const UNPRINTABLE = /[^\n\x20-\x7e\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd]/u;
+/** They would reorder text on a terminal, and only between double quotes can they be escaped. */
+export const REORDERING_MARK = /[\u202a-\u202e\u2066-\u2069]/u;
 const NEEDS_ESCAPE = new RegExp(`["\\\\\\n]|${UNPRINTABLE.source}`, 'gu');
+const MARKS = new RegExp(REORDERING_MARK, 'gu');
 const READS_AS_SYNTAX = /^(---|\.\.\.|[ #,[\]{}&*!|>'"%@`]|[-?]( |$))|:( |$)| #| $/;
 const BASE_60_NUMBER = /^[-+]?\d[\d_]*(:[0-5]?\d)+(\.[\d_]*)?$/;
 const DATE = String.raw`\d{4}-(0?[1-9]|1[0-2])-(0?[1-9]|[12]\d|3[01])`;
@@ -37,10 +42,16 @@ const ESCAPES: Record<string, string> = {
   '\u2029': 'P',
 };
 
-export function writeString(text: string, position: ScalarPosition): string {
+/** YAML cannot hold half of a surrogate pair. Kubernetes reads one in JSON as U+FFFD. */
+const wellFormed = (text: string) => text.replace(/\p{Cs}/gu, '\ufffd');
+
+export function writeString(given: string, position: ScalarPosition): string {
+  const text = wellFormed(given);
   // Go leaves this key bare, and it then reads back as a merge.
   if (position.isKey && text === '<<') return '"<<"';
-  if (UNPRINTABLE.test(text) || readsAsAnotherType(text)) return doubleQuoted(text, position);
+  const hasMark = !position.keepsMarks && REORDERING_MARK.test(text);
+  if (hasMark || UNPRINTABLE.test(text) || readsAsAnotherType(text))
+    return doubleQuoted(text, position);
   if (text.includes('\n')) {
     return / (\n|$)/.test(text) ? doubleQuoted(text, position) : literalBlock(text, position);
   }
@@ -50,16 +61,21 @@ export function writeString(text: string, position: ScalarPosition): string {
   return fold(text, /(?<! ) (?! )/, position);
 }
 
-function readsAsAnotherType(text: string): boolean {
+export function readsAsAnotherType(text: string): boolean {
   if (resolvePlainScalar(text) !== text) return true;
   return BASE_60_NUMBER.test(text) || TIMESTAMP.test(text);
 }
 
 function doubleQuoted(text: string, position: ScalarPosition): string {
-  return fold(`"${text.replace(NEEDS_ESCAPE, escape)}"`, /(?<!^"| ) (?!"$)/, position);
+  const escaped = text.replace(NEEDS_ESCAPE, escape);
+  return fold(
+    `"${position.keepsMarks ? escaped : escaped.replace(MARKS, escape)}"`,
+    /(?<!^"| ) (?!"$)/,
+    position,
+  );
 }
 
-function escape(character: string): string {
+export function escape(character: string): string {
   const named = ESCAPES[character];
   if (named !== undefined) return `\\${named}`;
   const code = character.codePointAt(0) ?? 0;

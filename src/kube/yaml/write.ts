@@ -4,22 +4,30 @@ import { writeString, type ScalarPosition } from './write-scalar.ts';
 
 const MAX_INLINE_KEY_BYTES = 128;
 
-export function writeYaml(value: unknown): string {
-  const lines: string[] = [];
-  writeAfter('', value, 0, lines);
-  return `${lines.join('\n')}\n`;
+interface Output {
+  lines: string[];
+  keepsMarks: boolean;
+}
+
+/** `keepsMarks` is for YAML that is itself a value, and must be Karmada's to the byte. */
+export function writeYaml(value: unknown, { keepsMarks = false } = {}): string {
+  const output: Output = { lines: [], keepsMarks };
+  writeAfter('', value, 0, output);
+  return `${output.lines.join('\n')}\n`;
 }
 
 /** Writes a value that starts on the line of `lead`: nothing, or dashes and their indentation. */
-function writeAfter(lead: string, value: unknown, indent: number, lines: string[]): void {
+function writeAfter(lead: string, value: unknown, indent: number, output: Output): void {
+  const { lines, keepsMarks } = output;
   const leadOf = (index: number) => (index === 0 ? lead : ' '.repeat(indent));
   if (!hasChildren(value)) {
-    lines.push(lead + writeLeaf(value, { column: lead.length, indent: Math.max(indent, 2) }));
+    const position = { column: lead.length, indent: Math.max(indent, 2), keepsMarks };
+    lines.push(lead + writeLeaf(value, position));
   } else if (Array.isArray(value)) {
-    value.forEach((item, index) => writeAfter(`${leadOf(index)}- `, item, indent + 2, lines));
+    value.forEach((item, index) => writeAfter(`${leadOf(index)}- `, item, indent + 2, output));
   } else {
     const entries = definedEntries(value).sort(([a], [b]) => compareKeys(a, b));
-    entries.forEach((entry, index) => writeEntry(leadOf(index), entry, indent, lines));
+    entries.forEach((entry, index) => writeEntry(leadOf(index), entry, indent, output));
   }
 }
 
@@ -27,20 +35,22 @@ function writeEntry(
   lead: string,
   [key, value]: [string, unknown],
   indent: number,
-  lines: string[],
+  output: Output,
 ): void {
+  const { lines, keepsMarks } = output;
   if (key.includes('\n') || Buffer.byteLength(key) > MAX_INLINE_KEY_BYTES) {
-    writeAfter(`${lead}? `, key, indent + 2, lines);
-    writeAfter(`${' '.repeat(indent)}: `, value, indent + 2, lines);
+    writeAfter(`${lead}? `, key, indent + 2, output);
+    writeAfter(`${' '.repeat(indent)}: `, value, indent + 2, output);
     return;
   }
-  const head = `${lead}${writeString(key, { column: indent, indent, isKey: true })}:`;
+  const head = `${lead}${writeString(key, { column: indent, indent, isKey: true, keepsMarks })}:`;
   if (hasChildren(value)) {
     const inner = Array.isArray(value) ? indent : indent + 2;
     lines.push(head);
-    writeAfter(' '.repeat(inner), value, inner, lines);
+    writeAfter(' '.repeat(inner), value, inner, output);
   } else {
-    lines.push(`${head} ${writeLeaf(value, { column: head.length + 1, indent: indent + 2 })}`);
+    const position = { column: head.length + 1, indent: indent + 2, keepsMarks };
+    lines.push(`${head} ${writeLeaf(value, position)}`);
   }
 }
 

@@ -62,5 +62,5 @@ export function overrideField(text: string, { fieldPath, json, yaml }: FieldOver
   if (patches.length === 0) return '';
   const operations = patches.map(({ subPath, ...rest }) => ({ ...rest, path: subPath }));
   if (!yaml?.length) return patchJson(text, operations, fieldPath);
-  return writeYaml(applyPatch(parseYaml(text, fieldPath), operations));
+  return writeYaml(applyPatch(parseYaml(text, fieldPath), operations), { keepsMarks: true });
 }

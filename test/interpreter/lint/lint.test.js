@@ -21,7 +21,18 @@ function check(body, flags = '', preamble = '') {
 }
 
 for (const [body, warning] of [
-  ['ready = true return ready', /c.yaml:9: ready is global/],
+  ['if obj.spec then ready = true end\nreturn ready', /c.yaml:10: ready is global and can be read/],
+  ['total = (total or 0) + 1 return true', /total is global/],
+  ['for _ in pairs(obj) do last = true end return last', /last is global/],
+  ['if obj.spec then goto done end set = true ::done:: return set', /set is global/],
+  ['local function get() return late end local a = get() late = a return a', /late is global/],
+  ['type = obj.kind return type == "Kiosk"', /type is one of Lua's own globals/],
+  ['for _, each in obj.spec.items do end return true', /write ipairs\(obj.spec.items\)/],
+  ['local items = obj.spec.items or {} for _ in items do end return true', /items is not an iterator/],
+  ['return obj.status.conditions ~= nil', /fails where obj.status is nil/],
+  ['local s = obj["status"] return s.conditions ~= nil', /fails where s is nil/],
+  ['return obj.status ~= nil or obj.status.conditions', /obj.status is nil/],
+  ['if obj.status == nil then print("none") end return obj.status.conditions', /obj.status is nil/],
   ['local ready = true return raedy', /raedy is not defined; did you mean "?ready/i],
   ['return table.unpack({true})', /does not have table.unpack/],
   [
@@ -56,6 +67,26 @@ for (const [body, preamble] of [
     'for i = 1, 2 do goto continue ::continue:: end return obj.spec.anything or obj.metadata.labels.app',
   ],
   ['local s = obj.status s = {other = 1} return s.other'],
+  ['ready = true return ready'],
+  ['if obj.spec then ready = true else ready = false end return ready'],
+  ['if not obj.spec then return false else ready = true end return ready'],
+  ['for _ in pairs(obj) do each = true if each then return true end end return false'],
+  ['while true do found = true break end return found'],
+  ['fill() return filled', 'function fill() filled = true end '],
+  ['limit = 1 return below()', 'local function below() return limit > 0 end '],
+  ['pcall(function() tried = true end) return tried'],
+  ['unread = true return true'],
+  ['for _ in next, obj.spec do end for _ in obj.kind:gmatch(".") do end return true'],
+  ['for _ in own.each do end return true', 'local own = { each = function() end } '],
+  ['return obj.status ~= nil and obj.status.conditions ~= nil'],
+  ['if not obj.status or not obj.status.conditions then return false end return obj.status.conditions'],
+  ['if obj.status == nil then obj.status = {} end return obj.status.conditions'],
+  ['local s = obj.status if s then return obj.status.conditions end return false'],
+  ['local has = obj.status ~= nil if has == false then return has end return obj.status.conditions'],
+  ['local all = obj.status and obj.status.conditions return all ~= nil and obj.status.conditions'],
+  ['local has = false if obj.status then has = true end return has and obj.status.conditions'],
+  ['return type(obj.status) == "table" and obj.status.conditions'],
+  ['return has(obj) and obj.status.conditions', 'local function has(o) return o.status end '],
 ]) {
   test(`lint accepts: ${body}`, async () => {
     const { code, stderr } = await check(body, '--strict', preamble);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { EVERY_CHARACTER } from '../../support/characters.js';
 import { assertFails, customization } from '../../support/rules.js';
 import { run, start } from '../../support/run.js';
 
@@ -86,6 +87,17 @@ test("JUnit keeps a case's name as text", async () => {
   ]);
   assert.match(stdout, /<testsuites tests="2" failures="1">/);
   assert.match(stdout, /name="a &lt;b&gt; &amp; &quot;c&quot;"[^>]*>\s*<failure/);
+});
+
+test('JUnit holds only characters that XML allows', async () => {
+  const name = `${EVERY_CHARACTER.join('')}\ud800`.replace(/[^a-z]/g, (unit) => {
+    return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  });
+  const { stdout } = await rulesTest('-o junit', [
+    caseOf(`"${name}"`, String.raw`output: {healthy: "\uffff\0"}`),
+  ]);
+  assert.doesNotMatch(stdout, /[^\t\n\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u);
+  assert.match(stdout, /\\u0008&#9;&#10;\\u000b[^]*\ufffd\\ufffe\\uffff/);
 });
 
 test('--update changes only the values that differ', async () => {

@@ -2,6 +2,9 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { readDocuments } from '../../../src/kube/yaml/read.ts';
+import { rewriteYaml } from '../../../src/kube/yaml/rewrite.ts';
+import { escapeControls } from '../../../src/terminal/escape.ts';
+import { anyText, EVERY_CHARACTER } from '../../support/characters.js';
 import { SourceFile } from '../../../src/kube/yaml/source.ts';
 import { writeYaml } from '../../../src/kube/yaml/write.ts';
 
@@ -62,4 +65,46 @@ test('whatever it writes reads back the same', () => {
     assert.deepEqual(readDocuments(source, { warn: assert.fail, recordsLines: false }), [document]);
   });
   fc.assert(property, { seed: 1, numRuns: 2000 });
+});
+
+const readBack = (text) =>
+  readDocuments(new SourceFile('written', text), { warn: assert.fail, recordsLines: false });
+const printed = (value) => escapeControls(writeYaml(value));
+
+// Kubernetes refuses these, or takes them for a line break, where our reader may not.
+const UNREADABLE = /[^\P{Cc}\t\n]|[\p{Cs}\u2028\u2029\ufeff\ufffe\uffff]/u;
+
+test('every character is printed so that it reads back the same', () => {
+  const items = EVERY_CHARACTER.map((character) => `a${character}b`);
+  const text = printed(items);
+  assert.doesNotMatch(text, UNREADABLE);
+  assert.deepEqual(readBack(text), [items]);
+});
+
+test('so is any mixture of them, as a key too', () => {
+  const property = fc.property(anyText, anyText, (key, value) => {
+    const document = { list: [value], map: { [key]: value } };
+    assert.deepEqual(readBack(printed(document)), [document]);
+  });
+  fc.assert(property, { seed: 2, numRuns: 3000 });
+});
+
+test('a file that is rewritten holds any of them', () => {
+  const source = new SourceFile('file', 'block:\n  old: 1\nflow: {old: 1}\n');
+  const property = fc.property(anyText, anyText, (key, value) => {
+    const wanted = { block: { old: value, [`new${key}`]: [value] }, flow: { old: value } };
+    const text = rewriteYaml(source, ([document]) => Object.assign(document, wanted));
+    assert.doesNotMatch(text, UNREADABLE);
+    assert.deepEqual(readBack(text), [wanted]);
+  });
+  fc.assert(property, { seed: 3, numRuns: 2000 });
+});
+
+test('half of a surrogate pair becomes what Kubernetes makes of it', () => {
+  assert.equal(writeYaml(['a\ud800']), '- a\ufffd\n');
+});
+
+test("YAML that is itself a value keeps a mark bare, as Karmada's does", () => {
+  assert.equal(writeYaml({ a: 'x\u202b' }), 'a: "x\\u202B"\n');
+  assert.equal(writeYaml({ a: 'x\u202b' }, { keepsMarks: true }), 'a: x\u202b\n');
 });

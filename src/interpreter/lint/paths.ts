@@ -1,0 +1,168 @@
+// Follows a script in the order in which it runs, and keeps what is true on every way to each place.
+import type * as Lua from 'luaparse';
+import { childrenOf } from '../lua/parse.ts';
+
+/** A fact, once learnt, stays true. So one pass through a loop is enough. */
+export type Facts = ReadonlySet<string>;
+
+export interface Observer {
+  /** Called once the expression's operands are evaluated. A function's body is not entered. */
+  evaluated(node: Lua.Node, facts: Facts): Facts;
+  assigned(target: Lua.Node, facts: Facts): Facts;
+  /** What follows from a condition's outcome. `and`, `or` and `not` are already taken apart. */
+  tested?(condition: Lua.Node, outcome: boolean, facts: Facts): Facts;
+}
+
+/** Undefined at a place that cannot be reached. */
+type Reached = Facts | undefined;
+
+export const withFacts = (facts: Facts, ...more: string[]): Facts => new Set([...facts, ...more]);
+
+function common(ways: Reached[]): Reached {
+  const [first, ...others] = ways.filter((way) => way !== undefined);
+  return first && new Set([...first].filter((fact) => others.every((way) => way.has(fact))));
+}
+
+export function assume(test: Lua.Node, outcome: boolean, facts: Facts, observer: Observer): Facts {
+  if (test.type === 'UnaryExpression' && test.operator === 'not') {
+    return assume(test.argument, !outcome, facts, observer);
+  }
+  if (test.type !== 'LogicalExpression') return observer.tested?.(test, outcome, facts) ?? facts;
+  const goesOn = test.operator === 'and';
+  const byRight = assume(test.right, outcome, assume(test.left, goesOn, facts, observer), observer);
+  if (outcome === goesOn) return byRight;
+  return common([byRight, assume(test.left, outcome, facts, observer)]) ?? facts;
+}
+
+class Follower {
+  readonly returns: Reached[] = [];
+  private readonly observer: Observer;
+  private readonly jumps = new Map<string, Reached[]>();
+  private breaks: Reached[] = [];
+
+  constructor(observer: Observer) {
+    this.observer = observer;
+  }
+
+  block(body: Lua.Statement[], start: Reached): Reached {
+    let facts = start;
+    for (const statement of body) {
+      if (statement.type === 'LabelStatement') {
+        facts = common([facts, ...(this.jumps.get(statement.label.name) ?? [])]);
+        this.jumps.delete(statement.label.name);
+      } else if (facts) {
+        facts = this.statement(statement, facts);
+      }
+    }
+    return facts;
+  }
+
+  private statement(node: Lua.Statement, facts: Facts): Reached {
+    switch (node.type) {
+      case 'LocalStatement':
+        return this.expressions(node.init, facts);
+      case 'AssignmentStatement':
+        return this.assign(node.variables, this.expressions(node.init, facts));
+      case 'FunctionDeclaration':
+        return this.assign(node.identifier ? [node.identifier] : [], this.expression(node, facts));
+      case 'CallStatement': {
+        const after = this.expression(node.expression, facts);
+        const { base } = node.expression;
+        return base.type === 'Identifier' && base.name === 'error' ? undefined : after;
+      }
+      case 'ReturnStatement':
+        this.returns.push(this.expressions(node.arguments, facts));
+        return undefined;
+      case 'BreakStatement':
+        this.breaks.push(facts);
+        return undefined;
+      case 'GotoStatement':
+        this.jumps.set(node.label.name, [...(this.jumps.get(node.label.name) ?? []), facts]);
+        return undefined;
+      case 'DoStatement':
+        return this.block(node.body, facts);
+      case 'IfStatement':
+        return this.branches(node, facts);
+      default:
+        return this.loop(node, facts);
+    }
+  }
+
+  private branches({ clauses }: Lua.IfStatement, start: Facts): Reached {
+    const ends: Reached[] = [];
+    let rest: Reached = start;
+    for (const clause of clauses) {
+      const [taken, passed]: Reached[] =
+        clause.type === 'ElseClause' ? [rest] : this.fork(clause.condition, rest);
+      ends.push(this.block(clause.body, taken));
+      rest = passed;
+    }
+    return common([...ends, rest]);
+  }
+
+  private loop(node: Lua.Statement, start: Facts): Reached {
+    const outer = this.breaks;
+    this.breaks = [];
+    let end: Reached = start;
+    if (node.type === 'WhileStatement') {
+      const [entered, skipped] = this.fork(node.condition, start);
+      this.block(node.body, entered);
+      end = skipped;
+    } else if (node.type === 'RepeatStatement') {
+      [end] = this.fork(node.condition, this.block(node.body, start));
+    } else if (node.type === 'ForGenericStatement') {
+      end = this.expressions(node.iterators, start);
+      this.block(node.body, end);
+    } else if (node.type === 'ForNumericStatement') {
+      end = this.expressions([node.start, node.end, ...(node.step ? [node.step] : [])], start);
+      this.block(node.body, end);
+    }
+    const ends = [end, ...this.breaks];
+    this.breaks = outer;
+    return common(ends);
+  }
+
+  /** What is known if the condition holds, and if it does not. */
+  private fork(condition: Lua.Node, facts: Reached): Reached[] {
+    if (!facts) return [];
+    const after = this.expression(condition, facts);
+    return [true, false].map((outcome) =>
+      condition.type === 'BooleanLiteral' && condition.value !== outcome
+        ? undefined
+        : assume(condition, outcome, after, this.observer),
+    );
+  }
+
+  private assign(targets: Lua.Node[], start: Facts): Facts {
+    return targets.reduce((facts, target) => {
+      const ready = target.type === 'Identifier' ? facts : this.expression(target, facts);
+      return this.observer.assigned(target, ready);
+    }, start);
+  }
+
+  private expressions(nodes: Lua.Node[], start: Facts): Facts {
+    return nodes.reduce((facts, node) => this.expression(node, facts), start);
+  }
+
+  private expression(node: Lua.Node, facts: Facts): Facts {
+    if (node.type !== 'LogicalExpression') {
+      return this.observer.evaluated(node, this.expressions(operandsOf(node), facts));
+    }
+    const left = this.expression(node.left, facts);
+    this.expression(node.right, assume(node.left, node.operator === 'and', left, this.observer));
+    return left;
+  }
+}
+
+function operandsOf(node: Lua.Node): Lua.Node[] {
+  if (node.type === 'FunctionDeclaration') return [];
+  if (node.type === 'MemberExpression') return [node.base];
+  return node.type === 'TableKeyString' ? [node.value] : childrenOf(node);
+}
+
+/** Gives what is true whenever the body has run. */
+export function follow(body: Lua.Statement[], start: Facts, observer: Observer): Facts {
+  const follower = new Follower(observer);
+  const end = follower.block(body, start);
+  return common([end, ...follower.returns]) ?? start;
+}

@@ -1,0 +1,100 @@
+// Lint about a status that is used before anything has shown that it is there.
+import type * as Lua from 'luaparse';
+import { rangeOf } from '../lua/parse.ts';
+import type { Operation } from '../rules.ts';
+import { Bindings, isIndexing } from './bindings.ts';
+import { assume, follow, withFacts, type Facts, type Observer } from './paths.ts';
+import type { Finding } from './walk.ts';
+
+/** Why the status at a path can be nil. Undefined if it cannot, or if the path is no status. */
+type Absence = (path: string) => string | undefined;
+
+function absenceIn(operation: Operation, startsWithStatus: boolean): Absence {
+  const whenNew = startsWithStatus ? undefined : 'a new object has no status';
+  return (path) => {
+    if (operation === 'Retain' && path === '0.status') return 'the desired object has no status';
+    if (path === (operation === 'Retain' ? '1.status' : '0.status')) return whenNew;
+    const isOfItem = operation === 'AggregateStatus' && /^1\[\w+\]\.status$/.test(path);
+    return isOfItem ? 'a member that has not reported has no status' : undefined;
+  };
+}
+
+/** The facts are the paths that are not nil. */
+class StatusUses implements Observer {
+  readonly unguarded: { status: Lua.Node; reason: string }[] = [];
+  private readonly bindings: Bindings;
+  private readonly absence: Absence;
+  /** What was known where each variable was set. A test of the variable may stand for that. */
+  private readonly flags = new Map<string, Facts>();
+  private readonly expanding = new Set<string>();
+
+  constructor(entry: Lua.FunctionDeclaration, absence: Absence) {
+    this.bindings = new Bindings(entry, entry);
+    this.absence = absence;
+  }
+
+  evaluated(node: Lua.Node, facts: Facts): Facts {
+    if (node.type === 'CallExpression') {
+      // Another function is not followed, and may test or fill in what it is given.
+      const given = node.arguments.flatMap((each) => this.bindings.pathOf(each) ?? []);
+      return withFacts(facts, ...given.flatMap((path) => [path, `${path}.status`]));
+    }
+    if (!isIndexing(node)) return facts;
+    const path = this.bindings.pathOf(node.base);
+    const reason = path && !facts.has(path) && this.absence(path);
+    if (reason) this.unguarded.push({ status: node.base, reason });
+    return reason ? withFacts(facts, path) : facts;
+  }
+
+  assigned(target: Lua.Node, facts: Facts): Facts {
+    if (target.type !== 'Identifier') return this.withPresent(target, facts);
+    this.flags.set(target.name, withFacts(facts, ...(this.flags.get(target.name) ?? [])));
+    return facts;
+  }
+
+  tested(test: Lua.Node, outcome: boolean, facts: Facts): Facts {
+    if (test.type === 'BinaryExpression') return this.compared(test, outcome, facts);
+    const known = outcome ? this.withPresent(test, facts) : facts;
+    if (test.type !== 'Identifier' || this.expanding.has(test.name)) return known;
+    const value = this.bindings.onlyValueOf(test.name);
+    if (!value) return withFacts(known, ...(this.flags.get(test.name) ?? []));
+    this.expanding.add(test.name);
+    const implied = assume(value, outcome, known, this);
+    this.expanding.delete(test.name);
+    return implied;
+  }
+
+  private compared(test: Lua.BinaryExpression, outcome: boolean, facts: Facts): Facts {
+    const { left, right, operator } = test;
+    const [subject, other] = left.type.endsWith('Literal') ? [right, left] : [left, right];
+    const isEqual = outcome === (operator === '==');
+    const isEquality = operator === '==' || operator === '~=';
+    const isFalsy = other.type === 'NilLiteral' || ('value' in other && other.value === false);
+    const isPresent = !isEquality || isEqual !== isFalsy;
+    return isPresent || isFalsy ? assume(subject, isPresent, facts, this) : facts;
+  }
+
+  private withPresent(node: Lua.Node, facts: Facts): Facts {
+    const path = this.bindings.pathOf(node);
+    return path ? withFacts(facts, path) : facts;
+  }
+}
+
+export function lintStatusUses(
+  entry: Lua.FunctionDeclaration,
+  text: string,
+  operation: Operation,
+  startsWithStatus: boolean,
+): Finding[] {
+  const uses = new StatusUses(entry, absenceIn(operation, startsWithStatus));
+  follow(entry.body, new Set(), uses);
+  return uses.unguarded.map(({ status, reason }) => {
+    const written = text.slice(...rangeOf(status));
+    return {
+      check: 'status',
+      node: status,
+      message: `the rule fails where ${written} is nil, and ${reason}`,
+      hint: `test \`${written} ~= nil\` first`,
+    };
+  });
+}

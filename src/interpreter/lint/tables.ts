@@ -1,0 +1,72 @@
+// Lint about a table in the wrong place: as a loop's iterator, or as the whole object.
+import type * as Lua from 'luaparse';
+import { rangeOf } from '../lua/parse.ts';
+import type { Rule } from '../rules.ts';
+import { Bindings, fieldName, isIndexing, type Binding } from './bindings.ts';
+import { walk, type Finding, type Visit } from './walk.ts';
+
+const RETURN_THE_OBJECT = ['Retain', 'ReviseReplica', 'AggregateStatus'];
+
+function storesFunction({ node, ancestors }: Visit): boolean {
+  if (node.type !== 'FunctionDeclaration') return false;
+  if (node.identifier) return isIndexing(node.identifier);
+  const parent = ancestors.at(-1);
+  if (parent?.type === 'AssignmentStatement') return parent.variables.some(isIndexing);
+  return parent?.type.startsWith('Table') === true;
+}
+
+export function lintLoops(chunk: Lua.Chunk, entry: Lua.Node | undefined, text: string): Finding[] {
+  const visits = walk(chunk);
+  const bindings = new Bindings(chunk, entry);
+  const fieldsAreData = !visits.some(storesFunction);
+  const isData = (binding: Binding) => {
+    if (binding.type !== 'value') return binding.type === 'argument';
+    const { node } = binding;
+    if (node.type === 'TableConstructorExpression') return true;
+    return isIndexing(node) && (fieldsAreData || bindings.pathOf(node) !== undefined);
+  };
+  return visits.flatMap(({ node }): Finding[] => {
+    const [iterator, state] = node.type === 'ForGenericStatement' ? node.iterators : [];
+    if (!iterator || state || !bindings.isAlways(iterator, isData)) return [];
+    const written = text.slice(...rangeOf(iterator));
+    const message = `the loop fails, since ${written} is not an iterator`;
+    return [{ check: 'loop', node, message, hint: `write ipairs(${written}), or pairs for a map` }];
+  });
+}
+
+/** Whether the function may put a kind into a table after making it, as a copying loop does. */
+function maySetKind(visits: Visit[], returned: Lua.Node): boolean {
+  if (returned.type !== 'Identifier') return false;
+  const isReturned = (node: Lua.Node) => node.type === 'Identifier' && node.name === returned.name;
+  const setsKind = (target: Lua.Node) =>
+    isIndexing(target) && isReturned(target.base) && (fieldName(target) ?? 'kind') === 'kind';
+  return visits.some(({ node }) =>
+    node.type === 'CallExpression'
+      ? node.arguments.some(isReturned)
+      : node.type === 'AssignmentStatement' && node.variables.some(setsKind),
+  );
+}
+
+export function lintReturnedObject(entry: Lua.FunctionDeclaration, rule: Rule): Finding[] {
+  if (!RETURN_THE_OBJECT.includes(rule.operation)) return [];
+  const visits = walk(entry);
+  const bindings = new Bindings(entry, entry);
+  const isPart = (binding: Binding) => {
+    if (binding.type !== 'value') return false;
+    const { node } = binding;
+    if (node.type !== 'TableConstructorExpression') {
+      return /\.(status|spec|metadata)$/.test(bindings.pathOf(node) ?? '');
+    }
+    return node.fields.every(
+      (field) => field.type === 'TableKeyString' && field.key.name !== 'kind',
+    );
+  };
+  return visits.flatMap(({ node, ancestors }): Finding[] => {
+    const owner = ancestors.findLast(({ type }) => type === 'FunctionDeclaration');
+    const [returned] = node.type === 'ReturnStatement' && owner === entry ? node.arguments : [];
+    if (!returned || !bindings.isAlways(returned, isPart) || maySetKind(visits, returned))
+      return [];
+    const message = `${rule.entry} returns a table without a kind, where Karmada needs the whole object`;
+    return [{ check: 'result', node, message, hint: 'change its first argument, and return that' }];
+  });
+}

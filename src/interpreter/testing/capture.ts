@@ -1,0 +1,83 @@
+// Reads a template and its members' copies, in a form that is fit to be kept in a test case.
+import { catchFailure, Failure, type Warn } from '../../base/errors.ts';
+import {
+  fieldAt,
+  isObject,
+  listAt,
+  mapAt,
+  textAt,
+  type Json,
+  type JsonObject,
+} from '../../base/json.ts';
+import { bindingName, bindingResource } from '../../karmada/api/binding.ts';
+import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
+import type { Host } from '../../kube/host.ts';
+import { LAST_APPLIED, type RawObject } from '../../kube/objects.ts';
+import type { NamedObject } from '../../kube/resource-names.ts';
+import { withoutSecretValues } from '../../kube/secrets.ts';
+import { readLiveObject, readMemberObject } from '../input-object.ts';
+
+export interface Copy {
+  cluster: string;
+  /** Its share, if the workload has replicas. */
+  replicas: number | undefined;
+  object: JsonObject;
+}
+
+export interface Capture {
+  template: JsonObject;
+  copies: Copy[];
+}
+
+/** Of what a server sets, rules need only the generation, to tell whether a status is current. */
+const KEPT_METADATA = ['name', 'namespace', 'generation'];
+const BOOKKEEPING = /^([\w-]+\.)*karmada\.io\/|^deployment\.kubernetes\.io\//;
+
+/** An object may carry a whole Secret among its fields, as a Work does. */
+function withSecretsHidden(value: Json): Json {
+  if (Array.isArray(value)) return value.map(withSecretsHidden);
+  if (!isObject(value)) return value;
+  const entries = Object.entries(withoutSecretValues(value));
+  return Object.fromEntries(entries.map(([key, field]) => [key, withSecretsHidden(field)]));
+}
+
+function forKeeping(object: JsonObject): JsonObject {
+  const metadata = Object.entries(mapAt(object, 'metadata')).filter(([key]) =>
+    KEPT_METADATA.includes(key),
+  );
+  for (const field of ['labels', 'annotations']) {
+    const own = Object.entries(mapAt(object, 'metadata', field)).filter(
+      ([key]) => key !== LAST_APPLIED && !BOOKKEEPING.test(key),
+    );
+    if (own.length > 0) metadata.push([field, Object.fromEntries(own)]);
+  }
+  return mapAt(withSecretsHidden({ ...object, metadata: Object.fromEntries(metadata) }));
+}
+
+async function placementOf(template: JsonObject, fleet: LiveFleet, warn: Warn): Promise<Json[]> {
+  const { kind, metadata } = template as RawObject;
+  const key = { namespace: metadata.namespace, name: bindingName(kind, metadata.name) };
+  const binding = await catchFailure(fleet.find(bindingResource(key.namespace !== undefined), key));
+  const clusters = listAt(binding, 'spec', 'clusters');
+  if (clusters.length > 0) return clusters;
+  const reason = binding instanceof Failure ? binding.message : 'it is placed on no member';
+  warn(`only the template is captured: ${reason}`);
+  return [];
+}
+
+/** A copy that cannot be read is left out, with a warning. */
+export async function capture(named: NamedObject, fleet: LiveFleet, host: Host): Promise<Capture> {
+  const template = await readLiveObject(named, fleet);
+  const read = async (target: Json): Promise<Copy[]> => {
+    const cluster = textAt(target, 'name') ?? '';
+    const object = await catchFailure(readMemberObject(named, cluster, fleet, host.signal));
+    if (object instanceof Failure) {
+      host.warn(`a copy is left out: ${object.message}`);
+      return [];
+    }
+    const replicas = fieldAt(target, 'replicas') as number | undefined;
+    return [{ cluster, replicas, object: forKeeping(object) }];
+  };
+  const copies = await Promise.all((await placementOf(template, fleet, host.warn)).map(read));
+  return { template: forKeeping(template), copies: copies.flat() };
+}

@@ -1,0 +1,75 @@
+// Finds the fields of captured objects that rules can be built on.
+import { fieldAt, isObject, listAt, mapAt, textAt, type Json } from '../../base/json.ts';
+import type { Capture } from './capture.ts';
+
+/** Keys, and positions in lists. */
+export type FieldPath = (string | number)[];
+
+export interface Part {
+  name: string;
+  template: FieldPath;
+  replicas: FieldPath | undefined;
+}
+
+export interface Shape {
+  replicas: FieldPath | undefined;
+  /** One for each pod template. */
+  parts: Part[];
+  /** Of `spec`, what only the members have. */
+  memberFields: string[];
+  statusFields: string[];
+  /** The status fields that can be added up. */
+  counters: string[];
+  readyCounter: string | undefined;
+  readyCondition: string | undefined;
+  readyPhase: string | undefined;
+}
+
+const REPLICA_FIELDS = ['replicas', 'replicaCount', 'instances', 'parallelism', 'size'];
+const READY_COUNTERS = ['readyReplicas', 'availableReplicas', 'readyInstances', 'ready'];
+const READY_CONDITIONS = ['Ready', 'Available', 'Healthy'];
+const READY_PHASES = ['Running', 'Ready', 'Healthy', 'Active', 'Bound'];
+const COUNTER = /replicas|instances|^(ready|available|active|succeeded|failed)$/i;
+
+function replicasIn(holder: Json | undefined, path: FieldPath): FieldPath | undefined {
+  const field = REPLICA_FIELDS.find((each) => typeof fieldAt(holder, each) === 'number');
+  return field === undefined ? undefined : [...path, field];
+}
+
+function partsIn(holder: Json, path: FieldPath): Part[] {
+  const children = isObject(holder) ? Object.entries(holder) : [...listAt(holder).entries()];
+  return children.flatMap(([key, child]): Part[] => {
+    if (listAt(child, 'spec', 'containers').length === 0) return partsIn(child, [...path, key]);
+    const step = key === 'template' ? path.slice(1).join('-') : String(key);
+    const name = textAt(holder, 'name') ?? (step || 'main');
+    return [{ name, template: [...path, key], replicas: replicasIn(holder, path) }];
+  });
+}
+
+export function shapeOf({ template, copies }: Capture): Shape {
+  const spec = mapAt(template, 'spec');
+  const parts = partsIn(spec, ['spec']);
+  const objects = copies.map(({ object }) => object);
+  const statuses = (objects.length > 0 ? objects : [template]).map((each) => mapAt(each, 'status'));
+  const keysOf = (maps: object[]) => [...new Set(maps.flatMap((each) => Object.keys(each)))].sort();
+  const statusFields = keysOf(statuses);
+  const counters = statusFields.filter(
+    (field) =>
+      COUNTER.test(field) && statuses.every((each) => typeof (each[field] ?? 0) === 'number'),
+  );
+  const conditions = statuses.flatMap((each) => listAt(each, 'conditions'));
+  return {
+    replicas: parts.length > 1 ? undefined : (parts[0]?.replicas ?? replicasIn(spec, ['spec'])),
+    parts,
+    memberFields: keysOf(objects.map((each) => mapAt(each, 'spec'))).filter(
+      (field) => !Object.hasOwn(spec, field),
+    ),
+    statusFields,
+    counters,
+    readyCounter: READY_COUNTERS.find((field) => counters.includes(field)),
+    readyCondition: READY_CONDITIONS.find((type) =>
+      conditions.some((each) => textAt(each, 'type') === type),
+    ),
+    readyPhase: READY_PHASES.find((phase) => statuses.some((each) => each.phase === phase)),
+  };
+}
