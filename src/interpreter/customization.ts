@@ -63,6 +63,7 @@ export function readCustomization({ value, source }: Manifest, warn: Warn): Cust
     throw new Failure(`a ${CUSTOMIZATIONS.kind} needs apiVersion ${apiVersion}`, { location });
   }
   const reader = new FieldReader(source);
+  reader.noteOutdented(value);
   const spec = reader.map(value, 'spec', ['target', 'customizations']);
   const target = reader.map(spec, 'target', ['apiVersion', 'kind']);
   const rules = reader.map(

@@ -50,13 +50,26 @@ export class FieldReader {
     return value;
   }
 
+  /** The top level may hold anything, such as anchors, so only what belongs further in is noted. */
+  noteOutdented(object: Json): void {
+    const parents = new Map(RULES.map(({ field }) => [field, 'spec.customizations']));
+    for (const [key, parent] of parents.set('customizations', 'spec')) {
+      if (fieldAt(object, key) === undefined) continue;
+      this.ignore(key, this.source.locate(object, key), `it goes in ${parent}`);
+    }
+  }
+
+  private ignore(key: string, location: Location, hint: string | undefined): void {
+    this.ignored.push({ location, message: `Karmada ignores the field "${key}"`, hint });
+  }
+
   private noteIgnored(map: JsonObject, knownKeys: string[]): void {
     for (const [key, value] of Object.entries(map)) {
       if (knownKeys.includes(key)) continue;
       const location = this.source.locate(map, key);
       const hint =
         templateHint(location.text) ?? didYouMean(key, knownKeys) ?? placeOfScript(value);
-      this.ignored.push({ location, message: `Karmada ignores the field "${key}"`, hint });
+      this.ignore(key, location, hint);
     }
   }
 

@@ -7,7 +7,7 @@ import {
   type RuleChange,
 } from '../interpreter/impact/impact.ts';
 import type { KindImpact } from '../interpreter/impact/measure.ts';
-import { shippedRule } from '../interpreter/shipped.ts';
+import { shippedRule } from '../karmada/api/shipped-rules.ts';
 import { describeKey } from '../kube/objects.ts';
 import { indent, line, toned, type Line } from '../terminal/lines.ts';
 import { differenceItem, diffLines, type DifferenceItem } from './diff.ts';

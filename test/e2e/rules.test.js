@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { load } from 'js-yaml';
 import { sharedControlPlane } from '../support/control-plane.js';
@@ -30,16 +31,20 @@ const plane = sharedControlPlane({
   },
 });
 
-async function diff(t, stock, status = 200) {
+function proxyToMember(t, status = 200) {
   const body =
     status === 200
       ? { metadata: {}, items: Object.keys(STOCK).map(kiosk) }
       : { kind: 'Status', message: 'no' };
-  const proxy = await startProxy(
+  return startProxy(
     t,
     plane,
     ({ url }, response) => url.includes('/member1/proxy/') && answer(response, status, body),
   );
+}
+
+async function diff(t, stock, status) {
+  const proxy = await proxyToMember(t, status);
   const result = await plane.run('rules diff -f c.yaml --exit-code', {
     cluster: proxy.cluster,
     files: { 'c.yaml': needing(stock) },
@@ -77,4 +82,64 @@ test("diff compares with the server's rule, which --edit changes", async (t) => 
     />= 2/,
   );
   assert.match((await diff(t, 2)).stdout, /The scripts are those on the server/);
+});
+
+/** Gives the server a rule by which one Kiosk is healthy, and opens a terminal that edits it. */
+async function editOnTerminal(t, { flags = '', edits = [replacing('>= 2', '>= 9')], status } = {}) {
+  const stored = load(needing(2));
+  const present = await plane.list(stored.apiVersion, stored.kind);
+  for (const each of present) await plane.delete(each);
+  await plane.create(stored);
+  const proxy = await proxyToMember(t, status);
+  const session = plane.start(`interpret kiosk --edit ${flags}`, {
+    cluster: proxy.cluster,
+    env: scriptedEditor(...edits),
+    terminal: { columns: 100 },
+  });
+  const script = async () =>
+    (await plane.get(stored)).spec.customizations.healthInterpretation.luaScript;
+  return { ...session, proxy, script, stored };
+}
+
+test('on a terminal, --edit shows its effect in every namespace, and saves after a yes', async (t) => {
+  const { sees, press, done, proxy, script } = await editOnTerminal(t, { flags: '-n other' });
+  await sees(/1 of 2 turn Unhealthy\n +default\/north[^]*Save kiosk to the server\?/);
+  assert.deepEqual(proxy.writes(), []);
+  await press('y');
+  assert.equal((await done).code, 0);
+  assert.match(await script(), />= 9/);
+});
+
+test('a typo is shown, and after a no it is only in the kept file', async (t) => {
+  const edits = [replacing('obj.spec', 'ojb.spec')];
+  const { sees, press, done, proxy } = await editOnTerminal(t, { edits });
+  await sees(/ojb is not defined[^]*attempt to index[^]*Save kiosk/);
+  await press('n');
+  const result = await done;
+  assertFails(result, /nothing was changed/);
+  assert.match(readFileSync(/kept in (.*)/.exec(result.stderr)[1], 'utf8'), /ojb/);
+  assert.deepEqual(proxy.writes(), []);
+});
+
+test('it still asks where a member cannot be read', async (t) => {
+  const { sees, press, done, script } = await editOnTerminal(t, { status: 403 });
+  await sees(/member1 is left out[^]*Save kiosk/);
+  await press('y');
+  assert.equal((await done).code, 0);
+  assert.match(await script(), />= 9/);
+});
+
+test('a rule that someone changes during the question is not overwritten', async (t) => {
+  const { sees, press, done, script, stored } = await editOnTerminal(t);
+  await sees(/Save kiosk/);
+  await plane.patch(stored, { spec: load(needing(3)).spec });
+  await press('y');
+  assertFails(await done, /someone else has changed InterpretHealth/);
+  assert.match(await script(), />= 3/);
+});
+
+test('--yes saves without a question', async (t) => {
+  const { done, script } = await editOnTerminal(t, { flags: '--yes' });
+  assert.doesNotMatch((await done).stderr, /Save kiosk/);
+  assert.match(await script(), />= 9/);
 });

@@ -12,7 +12,10 @@ for (const [results, warning] of [
   [asking('"2048m"'), /2048m is 2.048 bytes.*2048Mi/],
   [asking('"4000m"'), /4000m is 4 bytes/],
   [asking('0.5'), /memory: 0.5 is not a whole number of bytes/],
-  ['1, { resourceRequests = { cpu = 1 } }', /drops the field "resourceRequests".*resourceRequest\?/],
+  [
+    '1, { resourceRequests = { cpu = 1 } }',
+    /drops the field "resourceRequests".*resourceRequest\?/,
+  ],
   [
     '1, kube.accuratePodRequirements(obj.spec.template.spec)',
     /no resourceRequest, though the object has spec.template.spec.containers\[0\].resources/,

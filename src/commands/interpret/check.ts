@@ -11,7 +11,7 @@ import {
 import { lintCustomizations, requireSchemas } from '../../interpreter/lint/customizations.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import { Runner } from '../../interpreter/runner.ts';
-import { replacementNote } from '../../interpreter/shipped.ts';
+import { replacementNote } from '../../interpreter/replacement.ts';
 import { readManifests } from '../../kube/files/manifests.ts';
 import { checkAsText, checkItem, checkView } from '../../views/check.ts';
 import { describeLintWarning, lintLines } from '../../views/lint.ts';

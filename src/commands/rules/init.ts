@@ -3,7 +3,7 @@ import { defineCommand, EXIT } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
 import { RULES } from '../../interpreter/rules.ts';
-import { replacementNote } from '../../interpreter/shipped.ts';
+import { replacementNote } from '../../interpreter/replacement.ts';
 import { capture } from '../../interpreter/testing/capture.ts';
 import { fittedStarter } from '../../interpreter/testing/fitted-starter.ts';
 import { starterFor, type Starter } from '../../interpreter/testing/starter.ts';

@@ -6,6 +6,7 @@ import {
   listAt,
   mapAt,
   textAt,
+  withField,
   type Json,
   type JsonObject,
 } from '../../base/json.ts';
@@ -14,7 +15,7 @@ import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import type { Host } from '../../kube/host.ts';
 import { LAST_APPLIED, type RawObject } from '../../kube/objects.ts';
 import type { NamedObject } from '../../kube/resource-names.ts';
-import { withoutSecretValues } from '../../kube/secrets.ts';
+import { HIDDEN, withoutSecretValues } from '../../kube/secrets.ts';
 import { readLiveObject, readMemberObject } from '../input-object.ts';
 
 export interface Copy {
@@ -31,13 +32,22 @@ export interface Capture {
 
 /** Of what a server sets, rules need only the generation, to tell whether a status is current. */
 const KEPT_METADATA = ['name', 'namespace', 'generation'];
+const ANNOTATIONS = ['metadata', 'annotations'];
 const BOOKKEEPING = /^([\w-]+\.)*karmada\.io\/|^deployment\.kubernetes\.io\//;
+
+/** Annotations too, since some controllers put a token there. */
+function withKeysOnly(secret: JsonObject): JsonObject {
+  return Object.keys(mapAt(secret, ...ANNOTATIONS)).reduce(
+    (hidden, key) => withField(hidden, [...ANNOTATIONS, key], HIDDEN),
+    withoutSecretValues(secret),
+  );
+}
 
 /** An object may carry a whole Secret among its fields, as a Work does. */
 function withSecretsHidden(value: Json): Json {
   if (Array.isArray(value)) return value.map(withSecretsHidden);
   if (!isObject(value)) return value;
-  const entries = Object.entries(withoutSecretValues(value));
+  const entries = Object.entries(value.kind === 'Secret' ? withKeysOnly(value) : value);
   return Object.fromEntries(entries.map(([key, field]) => [key, withSecretsHidden(field)]));
 }
 

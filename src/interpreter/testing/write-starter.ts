@@ -37,7 +37,7 @@ export async function* writeStarter(
   const taken = [...files.keys()].find((name) => isTaken(path.resolve(cwd, name)));
   if (taken) {
     throw new Failure(`${taken} exists, so nothing was written`, {
-      hint: 'name another folder after the kind',
+      hint: 'name another folder, as the last argument',
     });
   }
 

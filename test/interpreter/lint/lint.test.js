@@ -28,7 +28,10 @@ for (const [body, warning] of [
   ['local function get() return late end local a = get() late = a return a', /late is global/],
   ['type = obj.kind return type == "Kiosk"', /type is one of Lua's own globals/],
   ['for _, each in obj.spec.items do end return true', /write ipairs\(obj.spec.items\)/],
-  ['local items = obj.spec.items or {} for _ in items do end return true', /items is not an iterator/],
+  [
+    'local items = obj.spec.items or {} for _ in items do end return true',
+    /items is not an iterator/,
+  ],
   ['return obj.status.conditions ~= nil', /fails where obj.status is nil/],
   ['local s = obj["status"] return s.conditions ~= nil', /fails where s is nil/],
   ['return obj.status ~= nil or obj.status.conditions', /obj.status is nil/],
@@ -79,10 +82,14 @@ for (const [body, preamble] of [
   ['for _ in next, obj.spec do end for _ in obj.kind:gmatch(".") do end return true'],
   ['for _ in own.each do end return true', 'local own = { each = function() end } '],
   ['return obj.status ~= nil and obj.status.conditions ~= nil'],
-  ['if not obj.status or not obj.status.conditions then return false end return obj.status.conditions'],
+  [
+    'if not obj.status or not obj.status.conditions then return false end return obj.status.conditions',
+  ],
   ['if obj.status == nil then obj.status = {} end return obj.status.conditions'],
   ['local s = obj.status if s then return obj.status.conditions end return false'],
-  ['local has = obj.status ~= nil if has == false then return has end return obj.status.conditions'],
+  [
+    'local has = obj.status ~= nil if has == false then return has end return obj.status.conditions',
+  ],
   ['local all = obj.status and obj.status.conditions return all ~= nil and obj.status.conditions'],
   ['local has = false if obj.status then has = true end return has and obj.status.conditions'],
   ['return type(obj.status) == "table" and obj.status.conditions'],

@@ -62,11 +62,25 @@ test('a rule under a field that Karmada lacks is told where it belongs, once', a
   assert.deepEqual([passed, warnings[0].check, warnings[0].line], [false, 'ignored', 6]);
 });
 
+test('rules that have slipped out of spec are ignored too', async () => {
+  const text = `${aggregating('return obj')}customizations: {}\nretention: {}\nx-anchors: {}\n`;
+  const result = await check(text);
+  assertFails(result, /c.yaml:12: .*"customizations"; it goes in spec\n/);
+  assert.match(result.stderr, /"retention"; it goes in spec.customizations/);
+  assert.doesNotMatch(result.stderr, /x-anchors/);
+});
+
 test("replacing one of Karmada's rules is noted, and is no warning", async () => {
   const { code, stdout, stderr } = await check(forDeployments(UNGUARDED), '-o json');
-  assert.match(stderr, /^Note: .*replace Karmada's built-in InterpretHealth for every apps\/v1 Dep/);
+  assert.match(
+    stderr,
+    /^Note: .*replace Karmada's built-in InterpretHealth for every apps\/v1 Dep/,
+  );
   const replacing = JSON.parse(stdout).items[0].rules.filter(({ replaces }) => replaces);
-  assert.deepEqual(replacing.map(({ operation }) => operation), ['InterpretHealth']);
+  assert.deepEqual(
+    replacing.map(({ operation }) => operation),
+    ['InterpretHealth'],
+  );
   assert.equal(code, 0);
 });
 
@@ -74,7 +88,10 @@ const PLAIN = aggregating('return obj');
 for (const [place, text] of Object.entries({
   'around the file': `{{- if .Values.enabled }}\n${PLAIN}{{- end }}\n`,
   'in the name': PLAIN.replace('metadata: {name: kiosk}', 'metadata:\n  name: {{ .Release.Name }}'),
-  'among the labels': PLAIN.replace('{name: kiosk}', '\n  labels:\n    {{- include "a" . }}\n  name: a'),
+  'among the labels': PLAIN.replace(
+    '{name: kiosk}',
+    '\n  labels:\n    {{- include "a" . }}\n  name: a',
+  ),
   'in a script': aggregating('obj.spec.size = {{ .Values.size }} return obj'),
 })) {
   test(`a Helm action ${place} gets that as its hint`, async () => {

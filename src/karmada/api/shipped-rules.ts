@@ -1,6 +1,15 @@
-// The rules that Karmada's newest release comes with. A customization takes the place of each.
-import type { CustomizationTarget } from './customization.ts';
-import type { Operation } from './rules.ts';
+// The rules that Karmada's newest release comes with. Each is for that very apiVersion only.
+import type { ObjectType } from '../../kube/kinds.ts';
+
+type Operation =
+  | 'Retain'
+  | 'InterpretReplica'
+  | 'InterpretComponent'
+  | 'ReviseReplica'
+  | 'InterpretStatus'
+  | 'AggregateStatus'
+  | 'InterpretHealth'
+  | 'InterpretDependency';
 
 /** Compiled in, or Lua that Karmada bundles for other projects' kinds. */
 export type Origin = 'built-in' | 'bundled';
@@ -77,7 +86,7 @@ const BUNDLED: Table = {
 };
 
 export function shippedRule(
-  { apiVersion, kind }: CustomizationTarget,
+  { apiVersion, kind }: ObjectType,
   operation: Operation,
 ): Origin | undefined {
   const isIn = (table: Table) =>
@@ -86,16 +95,4 @@ export function shippedRule(
     );
   if (isIn(BUILT_IN)) return 'built-in';
   return isIn(BUNDLED) ? 'bundled' : undefined;
-}
-
-/** Says which of Karmada's own rules would no longer run, if any. */
-export function replacementNote(
-  target: CustomizationTarget,
-  operations: readonly Operation[],
-): string | undefined {
-  const replaced = operations.filter((operation) => shippedRule(target, operation));
-  const origin = replaced[0] && shippedRule(target, replaced[0]);
-  if (!origin) return undefined;
-  const rules = `Karmada's ${origin} ${replaced.join(', ')}`;
-  return `these rules replace ${rules} for every ${target.apiVersion} ${target.kind}`;
 }
