@@ -52,7 +52,9 @@ export class FieldReader {
 
   /** The top level may hold anything, such as anchors, so only what belongs further in is noted. */
   noteOutdented(object: Json): void {
-    const parents = new Map(RULES.map(({ field }) => [field, 'spec.customizations']));
+    const parents = new Map<string, string>(
+      RULES.map(({ field }) => [field, 'spec.customizations']),
+    );
     for (const [key, parent] of parents.set('customizations', 'spec')) {
       if (fieldAt(object, key) === undefined) continue;
       this.ignore(key, this.source.locate(object, key), `it goes in ${parent}`);

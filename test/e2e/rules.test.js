@@ -98,7 +98,7 @@ async function editOnTerminal(t, { flags = '', edits = [replacing('>= 2', '>= 9'
   });
   const script = async () =>
     (await plane.get(stored)).spec.customizations.healthInterpretation.luaScript;
-  return { ...session, proxy, script, stored };
+  return { ...session, press: (keys) => session.press(keys), proxy, script, stored };
 }
 
 test('on a terminal, --edit shows its effect in every namespace, and saves after a yes', async (t) => {

@@ -27,8 +27,9 @@ async function review(name: string, edited: JsonObject, session: Session): Promi
   await lintAndWarn(runner, checks, { crd: [], strict: false }, session);
   // The rules hold in every namespace, whatever -n says.
   const shown = await catchFailure(showImpact(proposed, { runner, channel: 'stderr' }, session));
-  if (shown instanceof Failure)
+  if (shown instanceof Failure) {
     printer.warn(`what the edit would do is not known: ${shown.message}`);
+  }
   await requireAgreement(session, `Save ${name} to the server?`);
 }
 

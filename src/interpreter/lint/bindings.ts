@@ -5,7 +5,7 @@ import { walk } from './walk.ts';
 /** An expression, an item of one, an argument from Karmada, or something that is not known. */
 export type Binding =
   | { type: 'value'; node: Lua.Node }
-  | { type: 'item'; node: Lua.Node }
+  | { type: 'item'; node: Lua.Node; key: string }
   | { type: 'argument'; position: number }
   | { type: 'unknown' };
 
@@ -43,9 +43,11 @@ function bindingsIn(node: Lua.Node, entry: Lua.Node | undefined): [Lua.Node, Bin
       return [[node.variable, UNKNOWN]];
     case 'ForGenericStatement': {
       const table = walkedTable(node);
+      // So that `item` and `items[i]` are the same in `for i, item in ipairs(items)`.
+      const key = node.variables.find(({ name }) => name !== '_')?.name ?? '_';
       return node.variables.map((variable, index) => [
         variable,
-        table && index === 1 ? { type: 'item', node: table } : UNKNOWN,
+        table && index === 1 ? { type: 'item', node: table, key } : UNKNOWN,
       ]);
     }
     case 'FunctionDeclaration': {
@@ -114,7 +116,7 @@ export class Bindings {
       if (binding.type === 'unknown') return undefined;
       if (binding.type === 'argument') return String(binding.position);
       const path = this.pathOf(binding.node, [...seen, node.name]);
-      return path && binding.type === 'item' ? `${path}[${node.name}]` : path;
+      return path && binding.type === 'item' ? `${path}[${binding.key}]` : path;
     });
     return new Set(paths).size === 1 ? paths[0] : undefined;
   }

@@ -6,6 +6,8 @@ import { Bindings, isIndexing } from './bindings.ts';
 import { assume, follow, withFacts, type Facts, type Observer } from './paths.ts';
 import type { Finding } from './walk.ts';
 
+const NEED_A_TABLE = ['pairs', 'ipairs', 'next'];
+
 /** Why the status at a path can be nil. Undefined if it cannot, or if the path is no status. */
 type Absence = (path: string) => string | undefined;
 
@@ -34,16 +36,8 @@ class StatusUses implements Observer {
   }
 
   evaluated(node: Lua.Node, facts: Facts): Facts {
-    if (node.type === 'CallExpression') {
-      // Another function is not followed, and may test or fill in what it is given.
-      const given = node.arguments.flatMap((each) => this.bindings.pathOf(each) ?? []);
-      return withFacts(facts, ...given.flatMap((path) => [path, `${path}.status`]));
-    }
-    if (!isIndexing(node)) return facts;
-    const path = this.bindings.pathOf(node.base);
-    const reason = path && !facts.has(path) && this.absence(path);
-    if (reason) this.unguarded.push({ status: node.base, reason });
-    return reason ? withFacts(facts, path) : facts;
+    if (node.type === 'CallExpression') return this.called(node, facts);
+    return isIndexing(node) ? this.used(node.base, facts) : facts;
   }
 
   assigned(target: Lua.Node, facts: Facts): Facts {
@@ -62,6 +56,23 @@ class StatusUses implements Observer {
     const implied = assume(value, outcome, known, this);
     this.expanding.delete(test.name);
     return implied;
+  }
+
+  private called({ base, arguments: given }: Lua.CallExpression, facts: Facts): Facts {
+    const callee = base.type === 'Identifier' ? base.name : '';
+    if (callee === 'print') return facts;
+    if (given[0] && NEED_A_TABLE.includes(callee)) return this.used(given[0], facts);
+    // Another function is not followed, and may test or fill in what it is given.
+    const paths = given.flatMap((each) => this.bindings.pathOf(each) ?? []);
+    return withFacts(facts, ...paths.flatMap((path) => [path, `${path}.status`]));
+  }
+
+  private used(table: Lua.Node, facts: Facts): Facts {
+    const path = this.bindings.pathOf(table);
+    const reason = path && !facts.has(path) && this.absence(path);
+    if (!reason) return facts;
+    this.unguarded.push({ status: table, reason });
+    return withFacts(facts, path);
   }
 
   private compared(test: Lua.BinaryExpression, outcome: boolean, facts: Facts): Facts {

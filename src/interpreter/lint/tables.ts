@@ -64,8 +64,9 @@ export function lintReturnedObject(entry: Lua.FunctionDeclaration, rule: Rule): 
   return visits.flatMap(({ node, ancestors }): Finding[] => {
     const owner = ancestors.findLast(({ type }) => type === 'FunctionDeclaration');
     const [returned] = node.type === 'ReturnStatement' && owner === entry ? node.arguments : [];
-    if (!returned || !bindings.isAlways(returned, isPart) || maySetKind(visits, returned))
+    if (!returned || !bindings.isAlways(returned, isPart) || maySetKind(visits, returned)) {
       return [];
+    }
     const message = `${rule.entry} returns a table without a kind, where Karmada needs the whole object`;
     return [{ check: 'result', node, message, hint: 'change its first argument, and return that' }];
   });

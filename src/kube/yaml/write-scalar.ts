@@ -50,8 +50,9 @@ export function writeString(given: string, position: ScalarPosition): string {
   // Go leaves this key bare, and it then reads back as a merge.
   if (position.isKey && text === '<<') return '"<<"';
   const hasMark = !position.keepsMarks && REORDERING_MARK.test(text);
-  if (hasMark || UNPRINTABLE.test(text) || readsAsAnotherType(text))
+  if (hasMark || UNPRINTABLE.test(text) || readsAsAnotherType(text)) {
     return doubleQuoted(text, position);
+  }
   if (text.includes('\n')) {
     return / (\n|$)/.test(text) ? doubleQuoted(text, position) : literalBlock(text, position);
   }

@@ -32,6 +32,8 @@ for (const [body, warning] of [
     'local items = obj.spec.items or {} for _ in items do end return true',
     /items is not an iterator/,
   ],
+  ['print(obj) return obj.status.conditions', /obj.status is nil/],
+  ['return next(obj.status) ~= nil', /obj.status is nil/],
   ['return obj.status.conditions ~= nil', /fails where obj.status is nil/],
   ['local s = obj["status"] return s.conditions ~= nil', /fails where s is nil/],
   ['return obj.status ~= nil or obj.status.conditions', /obj.status is nil/],

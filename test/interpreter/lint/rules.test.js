@@ -29,6 +29,7 @@ for (const [body, warning] of [
 for (const body of [
   'return { apiVersion = obj.apiVersion, kind = obj.kind, status = {} }',
   'local copy = {} for key, value in pairs(obj) do copy[key] = value end return copy',
+  'for i, item in ipairs(items) do if items[i].status then print(item.status.a) end end return obj',
   'local function part() return {} end obj.status = part() obj.status.a = 1 return obj',
   'for _, item in ipairs(items) do if not item.status then goto next end print(item.status.a) ::next:: end return obj',
 ]) {
