@@ -6,7 +6,6 @@ import {
   mapAt,
   textAt,
   type Json,
-  type JsonObject,
   type Path,
 } from '../base/json.ts';
 import { didYouMean } from '../base/text.ts';
@@ -32,15 +31,19 @@ function droppedFields(value: Json, type: string, entry: string): string[] {
     });
 }
 
-function partOfByte(requests: JsonObject): string | undefined {
-  const fractional = Object.entries(requests)
-    .map(
-      ([resource, amount]) => [resource, textAt(amount)?.trim() ?? JSON.stringify(amount)] as const,
-    )
-    .filter(([resource, amount]) => MEASURED_IN_BYTES.test(resource) && isQuantity(amount))
-    .find(([, amount]) => parseQuantity(amount).nanos % NANOS_PER_UNIT !== 0n);
-  const notWhole = fractional && `${fractional.join(': ')} is not a whole number of bytes`;
-  return fractionalBytes(requests) ?? notWhole;
+/** A real amount may end in a fraction too, as 1.4Gi does, and loses nothing by being rounded. */
+const LEAST_REAL_AMOUNT = 2n ** 20n * NANOS_PER_UNIT;
+
+function partOfByte([resource, value]: [string, Json]): string | undefined {
+  const amount = textAt(value)?.trim() ?? JSON.stringify(value);
+  if (!MEASURED_IN_BYTES.test(resource) || !isQuantity(amount)) return undefined;
+  const { nanos } = parseQuantity(amount);
+  if (nanos === 0n || nanos >= LEAST_REAL_AMOUNT) return undefined;
+  const isWhole = nanos % NANOS_PER_UNIT === 0n;
+  return (
+    fractionalBytes({ [resource]: amount }) ??
+    (isWhole ? undefined : `${resource}: ${amount} is not a whole number of bytes`)
+  );
 }
 
 /** The first place where a container of the object asks for something. */
@@ -76,5 +79,6 @@ export function doubtsAbout(values: Json[], object: Json, { operation, entry }: 
     lost &&
     `${entry} returned no resourceRequest, though the object has ${describePath(lost)}; ` +
       'Karmada will place its replicas as if they needed no room';
-  return [...dropped, ...requests.map(partOfByte), loss].filter((doubt) => doubt !== undefined);
+  const fractions = requests.flatMap((each) => Object.entries(each)).map(partOfByte);
+  return [...dropped, ...fractions, loss].filter((doubt) => doubt !== undefined);
 }

@@ -12,6 +12,7 @@ import { directoryWith, run } from '../support/run.js';
 
 const KIOSK = { apiVersion: 'shop.example.com/v1', kind: 'Kiosk' };
 const SECRET = { apiVersion: 'v1', kind: 'Secret' };
+const GENERATION = 'resourcetemplate.karmada.io/generation';
 const named = (name, more) => ({ name, namespace: 'default', ...more });
 const podOf = (cpu) => ({
   spec: { containers: [{ name: 'a', image: 'a', resources: { requests: { cpu } } }] },
@@ -19,7 +20,12 @@ const podOf = (cpu) => ({
 const NORTH = { ...KIOSK, metadata: named('north'), spec: { instances: 3, pod: podOf('1') } };
 const copyOf = (instances, readyInstances) => ({
   ...NORTH,
-  metadata: named('north', { uid: 'its-uid', generation: 1, managedFields: [{ manager: 'a' }] }),
+  metadata: named('north', {
+    uid: 'its-uid',
+    generation: 1,
+    managedFields: [{ manager: 'a' }],
+    annotations: { [GENERATION]: '1', 'resourcetemplate.karmada.io/uid': 'a' },
+  }),
   spec: { ...NORTH.spec, instances, 'assigned-port': 80 },
   status: { readyInstances, observedGeneration: 1 },
 });
@@ -73,6 +79,7 @@ test("the rules start from the object's fields, and the cases from its copies", 
   assert.deepEqual(output("AggregateStatus of the members' statuses").aggregatedStatus.status, {
     readyInstances: 2,
   });
+  assert.deepEqual(cases[0].observedObj.metadata.annotations, { [GENERATION]: '1' });
   assert.doesNotMatch(JSON.stringify(cases), /uid|managedFields|resourceVersion/);
   await assertSound(cwd);
 });
@@ -86,7 +93,19 @@ test('several pod templates become components, even of an object that is placed 
   const { components } = outputOf(casesIn(cwd, 'ours'), 'InterpretComponent of the template');
   const counts = Object.fromEntries(components.map(({ name, replicas }) => [name, replicas]));
   assert.deepEqual(counts, { head: 1, 'till"s': 4 });
+  assert.match(written(cwd, 'ours', 'customizations.yaml'), /^# .*list only at the positions/m);
   await assertSound(cwd);
+});
+
+test('components get names that Karmada accepts', async (t) => {
+  const spec = { name: 'x'.repeat(40), leader: podOf('1'), worker: podOf('1') };
+  await plane.create({ ...KIOSK, metadata: named('twins'), spec });
+  const { cwd } = await runWith(t, {}, 'rules init --from kiosk/twins');
+  const { components } = outputOf(casesIn(cwd, 'kiosk'), 'InterpretComponent of the template');
+  assert.deepEqual(
+    components.map(({ name }) => name),
+    [1, 2].map((n) => `${'x'.repeat(30)}-${n}`),
+  );
 });
 
 test('a copy that cannot be read is left out', async (t) => {
@@ -107,7 +126,11 @@ test("no value of a Secret is written, from its data, its annotations or an obje
   const secret = { ...SECRET, metadata: named('login', { annotations }), data };
   await plane.create(secret);
   await plane.create(binding('login', SECRET));
-  await plane.create({ ...KIOSK, metadata: named('safe'), spec: { manifests: [secret] } });
+  await plane.create({
+    ...KIOSK,
+    metadata: named('safe', { annotations: { 'example.com/original': JSON.stringify(secret) } }),
+    spec: { manifests: [secret], text: 'kind: Secret\nstringData:\n  password: hunter2\n' },
+  });
 
   for (const source of ['secret/login', 'kiosk/safe']) {
     const { cwd } = await runWith(t, { member1: secret }, `rules init --from ${source} out`);

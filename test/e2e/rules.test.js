@@ -15,6 +15,7 @@ const kiosk = (name) => ({
   ...KIOSK,
   metadata: { name, namespace: 'default' },
   spec: { stock: STOCK[name] },
+  status: { isOpen: true },
 });
 const needing = (stock) =>
   customization({
@@ -67,6 +68,28 @@ test('an aggregation is compared with the recorded status alone', async () => {
   });
   const { stdout } = await plane.run('rules diff -f c.yaml', { files: { 'c.yaml': rules } });
   assert.match(stdout, /No change is found in 2 workloads/);
+});
+
+test("Retain's desired object has no status, as in Karmada", async (t) => {
+  const rules = customization({
+    retention: 'function Retain(d, o) d.status.isOpen = o.status.isOpen return d end',
+  });
+  const { cluster } = await proxyToMember(t);
+  const { stdout } = await plane.run('rules diff -f c.yaml', {
+    cluster,
+    files: { 'c.yaml': rules },
+  });
+  assert.match(stdout, /attempt to index a nil value \(field 'status'\)/);
+});
+
+test('a doubt about a result names the first workload that raises it', async () => {
+  const rules = customization({
+    replicaResource: 'function GetReplicas() return 1, {resourceRequest = {memory = "512m"}} end',
+  });
+  const { stderr } = await plane.run('rules diff -f c.yaml', { files: { 'c.yaml': rules } });
+  assert.deepEqual(stderr.match(/^Warning: .* bytes/gm), [
+    'Warning: Kiosk default/north: memory: 512m is 0.512 bytes',
+  ]);
 });
 
 test("diff compares with the server's rule, which --edit changes", async (t) => {

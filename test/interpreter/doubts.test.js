@@ -20,7 +20,8 @@ for (const [results, warning] of [
     '1, kube.accuratePodRequirements(obj.spec.template.spec)',
     /no resourceRequest, though the object has spec.template.spec.containers\[0\].resources/,
   ],
-  [asking('"1.5Gi"'), /^$/],
+  [asking('"1.4Gi"'), /^$/],
+  [asking('"107374182400m"'), /^$/],
   ['1, { ResourceRequest = { cpu = "500m" } }', /^$/],
   ['0, nil', /^$/],
 ]) {

@@ -1,7 +1,7 @@
 // What a change of rules does to one live workload.
 import { differences, type Difference } from '../../base/diff.ts';
 import { catchFailure, Failure, type Warn } from '../../base/errors.ts';
-import { fieldAt, listAt, parseJson, textAt, type JsonObject } from '../../base/json.ts';
+import { fieldAt, listAt, parseJson, textAt, withField, type JsonObject } from '../../base/json.ts';
 import { DECLARED } from '../../karmada/api/binding.ts';
 import { isSameTarget, type Customization, type CustomizationTarget } from '../customization.ts';
 import { execute, type RuleInputs } from '../execute.ts';
@@ -92,9 +92,10 @@ function probesFor(operation: Operation, { binding, template, copies }: Subject)
         inputs: { object: template, replicas },
       }));
     case 'Retain':
+      // The desired object is a Work's manifest, from which Karmada has taken the status.
       return running.map(({ cluster, object }) => ({
         cluster,
-        inputs: { object: template, observed: object },
+        inputs: { object: withField(template, ['status']), observed: object },
       }));
     case 'InterpretStatus':
       return running.map(({ cluster, object, item }) => ({

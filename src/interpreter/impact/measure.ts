@@ -5,6 +5,7 @@ import type { Failure } from '../../base/errors.ts';
 import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import type { Host } from '../../kube/host.ts';
+import { describeKey } from '../../kube/objects.ts';
 import {
   readStoredCustomization,
   type Customization,
@@ -51,9 +52,15 @@ export async function* measureImpact(
     const changes = ruleChanges(target, present, proposed);
     const { subjects, failures } = await readSubjects(fleet, target, namespace, host.signal);
     const workloads: WorkloadImpact[] = [];
+    const doubts = new Set<string>();
     for (const subject of subjects) {
       await yieldToEventLoop(host.signal);
-      const effects = await effectsOn(runner, subject, changes, host.warn);
+      // Many workloads may raise the same doubt, so only the first is named.
+      const doubt = (message: string) => {
+        if (!doubts.has(message)) host.warn(`${target.kind} ${describeKey(subject)}: ${message}`);
+        doubts.add(message);
+      };
+      const effects = await effectsOn(runner, subject, changes, doubt);
       workloads.push({ namespace: subject.namespace, name: subject.name, effects });
     }
     yield { target, changes, workloads, failures };

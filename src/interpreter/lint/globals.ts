@@ -3,7 +3,7 @@ import type * as Lua from 'luaparse';
 import { isLocal } from '../lua/parse.ts';
 import { Bindings } from './bindings.ts';
 import type { KnownNames } from './names.ts';
-import { follow, withFacts, type Facts, type Observer } from './paths.ts';
+import { follow, isFalsy, withFacts, type Facts, type Observer } from './paths.ts';
 import { walk, type Finding } from './walk.ts';
 
 const isGlobal = (node: Lua.Node): node is Lua.Identifier =>
@@ -12,21 +12,49 @@ const isGlobal = (node: Lua.Node): node is Lua.Identifier =>
 const noteWrite = (target: Lua.Node, facts: Facts) =>
   isGlobal(target) ? withFacts(facts, target.name) : facts;
 
+const assignedBy = (node: Lua.Node): Lua.Node[] =>
+  node.type === 'AssignmentStatement' ? node.variables : [];
+
+/** For each variable, the globals that are set beside it wherever it can become true, as `found` is. */
+function companions(chunk: Lua.Chunk): Map<string, string[]> {
+  const found = new Map<string, string[]>();
+  for (const { node, ancestors } of walk(chunk)) {
+    if (node.type !== 'AssignmentStatement' && node.type !== 'LocalStatement') continue;
+    const block = ancestors.at(-1);
+    const siblings = block && 'body' in block ? block.body.flatMap(assignedBy) : [];
+    const beside = siblings.filter(isGlobal).map(({ name }) => name);
+    for (const [index, flag] of node.variables.entries()) {
+      const value = node.init[index] ?? node.init.at(-1);
+      if (flag.type !== 'Identifier' || !value || isFalsy(value)) continue;
+      const always = (found.get(flag.name) ?? beside).filter((name) => beside.includes(name));
+      found.set(flag.name, always);
+    }
+  }
+  return found;
+}
+
 /** The facts are the globals that this call has set. */
 class EarlyReads implements Observer {
   readonly reads: Lua.Identifier[] = [];
   private readonly bindings: Bindings;
+  private readonly companions: Map<string, string[]>;
   private readonly named: Set<Lua.Node>;
   private readonly outcomes = new Map<Lua.Node, Map<string, Facts>>();
   private readonly running = new Set<Lua.Node>();
 
   constructor(chunk: Lua.Chunk) {
     this.bindings = new Bindings(chunk);
+    this.companions = companions(chunk);
     this.named = new Set(walk(chunk).flatMap(({ node }) => this.functionNamed(node) ?? []));
   }
 
   assigned(target: Lua.Node, facts: Facts): Facts {
     return noteWrite(target, facts);
+  }
+
+  tested(flag: Lua.Node, outcome: boolean, facts: Facts): Facts {
+    if (!outcome || flag.type !== 'Identifier') return facts;
+    return withFacts(facts, ...(this.companions.get(flag.name) ?? []));
   }
 
   evaluated(node: Lua.Node, facts: Facts): Facts {
@@ -67,7 +95,7 @@ export function lintGlobals(
   known: KnownNames,
 ): Finding[] {
   const assigned = walk(chunk)
-    .flatMap(({ node }): Lua.Node[] => (node.type === 'AssignmentStatement' ? node.variables : []))
+    .flatMap(({ node }) => assignedBy(node))
     .filter(isGlobal);
   const early = new EarlyReads(chunk);
   const loaded = follow(chunk.body, new Set(), early);

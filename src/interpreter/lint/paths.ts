@@ -9,7 +9,7 @@ export interface Observer {
   /** Called once the expression's operands are evaluated. A function's body is not entered. */
   evaluated(node: Lua.Node, facts: Facts): Facts;
   assigned(target: Lua.Node, facts: Facts): Facts;
-  /** What follows from a condition's outcome. `and`, `or` and `not` are already taken apart. */
+  /** What follows from a condition's outcome. `and`, `or`, `not` and comparisons are already taken apart. */
   tested?(condition: Lua.Node, outcome: boolean, facts: Facts): Facts;
 }
 
@@ -23,9 +23,25 @@ function common(ways: Reached[]): Reached {
   return first && new Set([...first].filter((fact) => others.every((way) => way.has(fact))));
 }
 
+export const isFalsy = (node: Lua.Node) =>
+  node.type === 'NilLiteral' || (node.type === 'BooleanLiteral' && !node.value);
+
+/** What a comparison's outcome tells of whether its subject is there. */
+function presenceIn({ left, right, operator }: Lua.BinaryExpression, outcome: boolean) {
+  const [subject, other] = left.type.endsWith('Literal') ? [right, left] : [left, right];
+  const isEqual = outcome === (operator === '==');
+  const isEquality = operator === '==' || operator === '~=';
+  const isPresent = !isEquality || isEqual !== isFalsy(other);
+  return isPresent || isFalsy(other) ? { subject, isPresent } : undefined;
+}
+
 export function assume(test: Lua.Node, outcome: boolean, facts: Facts, observer: Observer): Facts {
   if (test.type === 'UnaryExpression' && test.operator === 'not') {
     return assume(test.argument, !outcome, facts, observer);
+  }
+  if (test.type === 'BinaryExpression') {
+    const told = presenceIn(test, outcome);
+    return told ? assume(told.subject, told.isPresent, facts, observer) : facts;
   }
   if (test.type !== 'LogicalExpression') return observer.tested?.(test, outcome, facts) ?? facts;
   const goesOn = test.operator === 'and';

@@ -47,7 +47,6 @@ class StatusUses implements Observer {
   }
 
   tested(test: Lua.Node, outcome: boolean, facts: Facts): Facts {
-    if (test.type === 'BinaryExpression') return this.compared(test, outcome, facts);
     const known = outcome ? this.withPresent(test, facts) : facts;
     if (test.type !== 'Identifier' || this.expanding.has(test.name)) return known;
     const value = this.bindings.onlyValueOf(test.name);
@@ -73,16 +72,6 @@ class StatusUses implements Observer {
     if (!reason) return facts;
     this.unguarded.push({ status: table, reason });
     return withFacts(facts, path);
-  }
-
-  private compared(test: Lua.BinaryExpression, outcome: boolean, facts: Facts): Facts {
-    const { left, right, operator } = test;
-    const [subject, other] = left.type.endsWith('Literal') ? [right, left] : [left, right];
-    const isEqual = outcome === (operator === '==');
-    const isEquality = operator === '==' || operator === '~=';
-    const isFalsy = other.type === 'NilLiteral' || ('value' in other && other.value === false);
-    const isPresent = !isEquality || isEqual !== isFalsy;
-    return isPresent || isFalsy ? assume(subject, isPresent, facts, this) : facts;
   }
 
   private withPresent(node: Lua.Node, facts: Facts): Facts {

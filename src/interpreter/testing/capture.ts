@@ -34,6 +34,15 @@ export interface Capture {
 const KEPT_METADATA = ['name', 'namespace', 'generation'];
 const ANNOTATIONS = ['metadata', 'annotations'];
 const BOOKKEEPING = /^([\w-]+\.)*karmada\.io\/|^deployment\.kubernetes\.io\//;
+const READ_BY_RULES = /^resourcetemplate\.karmada\.io\/(generation|retain-replicas)$/;
+
+const isKept = (key: string) =>
+  READ_BY_RULES.test(key) || (key !== LAST_APPLIED && !BOOKKEEPING.test(key));
+
+/** Whether the text holds a Secret's manifest, in YAML or in JSON, however often that was quoted. */
+const holdsSecret = (text: string) =>
+  /\bkind[\\"']*\s*:[\s\\"']*Secret\b/.test(text) &&
+  /((?<!meta)data|stringData)[\\"']*\s*:/.test(text);
 
 /** Annotations too, since some controllers put a token there. */
 function withKeysOnly(secret: JsonObject): JsonObject {
@@ -43,8 +52,9 @@ function withKeysOnly(secret: JsonObject): JsonObject {
   );
 }
 
-/** An object may carry a whole Secret among its fields, as a Work does. */
+/** An object may carry a whole Secret among its fields, as a Work does, or as text. */
 function withSecretsHidden(value: Json): Json {
+  if (typeof value === 'string') return holdsSecret(value) ? HIDDEN : value;
   if (Array.isArray(value)) return value.map(withSecretsHidden);
   if (!isObject(value)) return value;
   const entries = Object.entries(value.kind === 'Secret' ? withKeysOnly(value) : value);
@@ -56,9 +66,7 @@ function forKeeping(object: JsonObject): JsonObject {
     KEPT_METADATA.includes(key),
   );
   for (const field of ['labels', 'annotations']) {
-    const own = Object.entries(mapAt(object, 'metadata', field)).filter(
-      ([key]) => key !== LAST_APPLIED && !BOOKKEEPING.test(key),
-    );
+    const own = Object.entries(mapAt(object, 'metadata', field)).filter(([key]) => isKept(key));
     if (own.length > 0) metadata.push([field, Object.fromEntries(own)]);
   }
   return mapAt(withSecretsHidden({ ...object, metadata: Object.fromEntries(metadata) }));

@@ -17,6 +17,7 @@ const REMARKS = [
   'These rules are guessed from the fields of one object and its copies.',
   'Its cases record what they return today, so check both against what the kind means.',
 ];
+const LIST_REMARK = 'They read a list only at the positions that this object has. Loop over it.';
 
 type Situation = [about: string, inputs: JsonObject];
 
@@ -57,7 +58,9 @@ export async function fittedStarter(captured: Capture, warn: Warn): Promise<Star
     `    ${field}:\n      luaScript: |\n`,
     ...lines.map((line) => `        ${line}\n`),
   ]);
-  const rules = customizationText(target, REMARKS, scripts.join(''));
+  const readsList = shape.parts.some(({ template }) => template.some(Number.isInteger));
+  const remarks = readsList ? [...REMARKS, LIST_REMARK] : REMARKS;
+  const rules = customizationText(target, remarks, scripts.join(''));
   const source = new SourceFile('customizations.yaml', rules);
   const customizations = findCustomizations(manifestsIn(source, warn), warn, warn);
 

@@ -30,6 +30,8 @@ const READY_COUNTERS = ['readyReplicas', 'availableReplicas', 'readyInstances', 
 const READY_CONDITIONS = ['Ready', 'Available', 'Healthy'];
 const READY_PHASES = ['Running', 'Ready', 'Healthy', 'Active', 'Bound'];
 const COUNTER = /replicas|instances|^(ready|available|active|succeeded|failed)$/i;
+const SAYS_NOTHING = /^(spec|(pod)?(template)?)$/i;
+const MAX_NAME_LENGTH = 32;
 
 function replicasIn(holder: Json | undefined, path: FieldPath): FieldPath | undefined {
   const field = REPLICA_FIELDS.find((each) => typeof fieldAt(holder, each) === 'number');
@@ -40,15 +42,25 @@ function partsIn(holder: Json, path: FieldPath): Part[] {
   const children = isObject(holder) ? Object.entries(holder) : [...listAt(holder).entries()];
   return children.flatMap(([key, child]): Part[] => {
     if (listAt(child, 'spec', 'containers').length === 0) return partsIn(child, [...path, key]);
-    const step = key === 'template' ? path.slice(1).join('-') : String(key);
-    const name = textAt(holder, 'name') ?? (step || 'main');
+    const steps = [...path, key].filter((step) => !SAYS_NOTHING.test(String(step)));
+    const name = textAt(holder, 'name') || steps.join('-') || 'main';
     return [{ name, template: [...path, key], replicas: replicasIn(holder, path) }];
   });
 }
 
+/** Karmada refuses a binding whose components have long names, or share one. */
+function withValidNames(parts: Part[]): Part[] {
+  const names = parts.map(({ name }) => name.slice(-MAX_NAME_LENGTH));
+  const areUnique = new Set(names).size === names.length;
+  return parts.map((part, index) => ({
+    ...part,
+    name: (areUnique ? part.name : `${part.name}-${index + 1}`).slice(-MAX_NAME_LENGTH),
+  }));
+}
+
 export function shapeOf({ template, copies }: Capture): Shape {
   const spec = mapAt(template, 'spec');
-  const parts = partsIn(spec, ['spec']);
+  const parts = withValidNames(partsIn(spec, ['spec']));
   const objects = copies.map(({ object }) => object);
   const statuses = (objects.length > 0 ? objects : [template]).map((each) => mapAt(each, 'status'));
   const keysOf = (maps: object[]) => [...new Set(maps.flatMap((each) => Object.keys(each)))].sort();

@@ -26,6 +26,11 @@ for (const [body, warning] of [
   ['for _ in pairs(obj) do last = true end return last', /last is global/],
   ['if obj.spec then goto done end set = true ::done:: return set', /set is global/],
   ['local function get() return late end local a = get() late = a return a', /late is global/],
+  [
+    'local found = obj.kind if obj.spec then found = true why = 1 end return found and why',
+    /why is global/,
+  ],
+  ['local found if obj.spec then found = true why = 1 end return found or why', /why is global/],
   ['type = obj.kind return type == "Kiosk"', /type is one of Lua's own globals/],
   ['for _, each in obj.spec.items do end return true', /write ipairs\(obj.spec.items\)/],
   [
@@ -80,6 +85,10 @@ for (const [body, preamble] of [
   ['fill() return filled', 'function fill() filled = true end '],
   ['limit = 1 return below()', 'local function below() return limit > 0 end '],
   ['pcall(function() tried = true end) return tried'],
+  ['local found = false for _ in pairs(obj) do found = true why = 1 end return found and why'],
+  [
+    'local at if obj.spec then why = 1 at = obj.kind end if at ~= nil then return why end return false',
+  ],
   ['unread = true return true'],
   ['for _ in next, obj.spec do end for _ in obj.kind:gmatch(".") do end return true'],
   ['for _ in own.each do end return true', 'local own = { each = function() end } '],
