@@ -15,6 +15,15 @@ const noteWrite = (target: Lua.Node, facts: Facts) =>
 const assignedBy = (node: Lua.Node): Lua.Node[] =>
   node.type === 'AssignmentStatement' ? node.variables : [];
 
+/** As `unpack = unpack or table.unpack`, which changes nothing where the name is set. */
+function keepsItsValue(chunk: Lua.Chunk, { name }: Lua.Identifier): boolean {
+  return new Bindings(chunk).of(name).every((binding) => {
+    const value = binding.type === 'value' ? binding.node : undefined;
+    const first = value?.type === 'LogicalExpression' && value.operator === 'or' && value.left;
+    return first && first.type === 'Identifier' && first.name === name;
+  });
+}
+
 /** For each variable, the globals that are set beside it wherever it can become true, as `found` is. */
 function companions(chunk: Lua.Chunk): Map<string, string[]> {
   const found = new Map<string, string[]>();
@@ -118,7 +127,7 @@ export function lintGlobals(
       ),
     ),
     ...assigned
-      .filter(({ name }) => known.has(name))
+      .filter((node) => known.has(node.name) && !keepsItsValue(chunk, node))
       .map((node) =>
         finding(node, "is one of Lua's own globals, and the scripts that run later lose it"),
       ),

@@ -81,11 +81,8 @@ class Follower {
         return this.assign(node.variables, this.expressions(node.init, facts));
       case 'FunctionDeclaration':
         return this.assign(node.identifier ? [node.identifier] : [], this.expression(node, facts));
-      case 'CallStatement': {
-        const after = this.expression(node.expression, facts);
-        const { base } = node.expression;
-        return base.type === 'Identifier' && base.name === 'error' ? undefined : after;
-      }
+      case 'CallStatement':
+        return this.call(node.expression, facts);
       case 'ReturnStatement':
         this.returns.push(this.expressions(node.arguments, facts));
         return undefined;
@@ -102,6 +99,14 @@ class Follower {
       default:
         return this.loop(node, facts);
     }
+  }
+
+  private call(node: Lua.CallStatement['expression'], facts: Facts): Reached {
+    const after = this.expression(node, facts);
+    const callee = node.base.type === 'Identifier' ? node.base.name : '';
+    const [claim] = callee === 'assert' && node.type === 'CallExpression' ? node.arguments : [];
+    if (claim) return assume(claim, true, after, this.observer);
+    return callee === 'error' ? undefined : after;
   }
 
   private branches({ clauses }: Lua.IfStatement, start: Facts): Reached {
@@ -131,7 +136,8 @@ class Follower {
       this.block(node.body, end);
     } else if (node.type === 'ForNumericStatement') {
       end = this.expressions([node.start, node.end, ...(node.step ? [node.step] : [])], start);
-      this.block(node.body, end);
+      const afterRound = this.block(node.body, end);
+      if (alwaysRuns(node)) end = afterRound;
     }
     const ends = [end, ...this.breaks];
     this.breaks = outer;
@@ -168,6 +174,11 @@ class Follower {
     this.expression(node.right, assume(node.left, node.operator === 'and', left, this.observer));
     return left;
   }
+}
+
+function alwaysRuns({ start, end, step }: Lua.ForNumericStatement): boolean {
+  const isFixed = !step && start.type === 'NumericLiteral' && end.type === 'NumericLiteral';
+  return isFixed && start.value <= end.value;
 }
 
 function operandsOf(node: Lua.Node): Lua.Node[] {

@@ -47,7 +47,7 @@ class StatusUses implements Observer {
   }
 
   tested(test: Lua.Node, outcome: boolean, facts: Facts): Facts {
-    const known = outcome ? this.withPresent(test, facts) : facts;
+    const known = outcome ? this.withHolder(test, this.withPresent(test, facts)) : facts;
     if (test.type !== 'Identifier' || this.expanding.has(test.name)) return known;
     const value = this.bindings.onlyValueOf(test.name);
     if (!value) return withFacts(known, ...(this.flags.get(test.name) ?? []));
@@ -72,6 +72,19 @@ class StatusUses implements Observer {
     if (!reason) return facts;
     this.unguarded.push({ status: table, reason });
     return withFacts(facts, path);
+  }
+
+  /** A field that is found in `a or {}` shows that `a` is there. */
+  private withHolder(field: Lua.Node, facts: Facts): Facts {
+    if (!isIndexing(field)) return facts;
+    const { base } = field;
+    const holder = base.type === 'Identifier' ? this.bindings.onlyValueOf(base.name) : base;
+    const isFallback =
+      holder?.type === 'LogicalExpression' &&
+      holder.operator === 'or' &&
+      holder.right.type === 'TableConstructorExpression' &&
+      holder.right.fields.length === 0;
+    return isFallback ? this.withPresent(holder.left, facts) : this.withHolder(base, facts);
   }
 
   private withPresent(node: Lua.Node, facts: Facts): Facts {

@@ -2,7 +2,7 @@
 import type * as Lua from 'luaparse';
 import { rangeOf } from '../lua/parse.ts';
 import type { Rule } from '../rules.ts';
-import { Bindings, fieldName, isIndexing, type Binding } from './bindings.ts';
+import { Bindings, fieldName, isIndexing, walkedTable, type Binding } from './bindings.ts';
 import { walk, type Finding, type Visit } from './walk.ts';
 
 const RETURN_THE_OBJECT = ['Retain', 'ReviseReplica', 'AggregateStatus'];
@@ -20,6 +20,7 @@ export function lintLoops(chunk: Lua.Chunk, entry: Lua.Node | undefined, text: s
   const bindings = new Bindings(chunk, entry);
   const fieldsAreData = !visits.some(storesFunction);
   const isData = (binding: Binding) => {
+    if (binding.type === 'item') return bindings.pathOf(binding.node) !== undefined;
     if (binding.type !== 'value') return binding.type === 'argument';
     const { node } = binding;
     if (node.type === 'TableConstructorExpression') return true;
@@ -34,12 +35,24 @@ export function lintLoops(chunk: Lua.Chunk, entry: Lua.Node | undefined, text: s
   });
 }
 
+/** Whether a key that is computed can be `kind`: the function names it, or walks a table that may have it. */
+function meetsKind(visits: Visit[], isPart: (table: Lua.Node) => boolean): boolean {
+  return visits.some(({ node }) => {
+    if (node.type === 'StringLiteral') return node.raw.slice(1, -1) === 'kind';
+    if (node.type !== 'ForGenericStatement' || node.variables[0]?.name === '_') return false;
+    const table = walkedTable(node);
+    return !table || !isPart(table);
+  });
+}
+
 /** Whether the function may put a kind into a table after making it, as a copying loop does. */
-function maySetKind(visits: Visit[], returned: Lua.Node): boolean {
+function maySetKind(visits: Visit[], returned: Lua.Node, computesKind: boolean): boolean {
   if (returned.type !== 'Identifier') return false;
   const isReturned = (node: Lua.Node) => node.type === 'Identifier' && node.name === returned.name;
+  const isKind = (name: string | undefined) =>
+    name === undefined ? computesKind : name === 'kind';
   const setsKind = (target: Lua.Node) =>
-    isIndexing(target) && isReturned(target.base) && (fieldName(target) ?? 'kind') === 'kind';
+    isIndexing(target) && isReturned(target.base) && isKind(fieldName(target));
   return visits.some(({ node }) =>
     node.type === 'CallExpression'
       ? node.arguments.some(isReturned)
@@ -61,12 +74,12 @@ export function lintReturnedObject(entry: Lua.FunctionDeclaration, rule: Rule): 
       (field) => field.type === 'TableKeyString' && field.key.name !== 'kind',
     );
   };
+  const computesKind = meetsKind(visits, (table) => bindings.isAlways(table, isPart));
   return visits.flatMap(({ node, ancestors }): Finding[] => {
     const owner = ancestors.findLast(({ type }) => type === 'FunctionDeclaration');
     const [returned] = node.type === 'ReturnStatement' && owner === entry ? node.arguments : [];
-    if (!returned || !bindings.isAlways(returned, isPart) || maySetKind(visits, returned)) {
-      return [];
-    }
+    if (!returned || !bindings.isAlways(returned, isPart)) return [];
+    if (maySetKind(visits, returned, computesKind)) return [];
     const message = `${rule.entry} returns a table without a kind, where Karmada needs the whole object`;
     return [{ check: 'result', node, message, hint: 'change its first argument, and return that' }];
   });

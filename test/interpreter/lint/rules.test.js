@@ -17,6 +17,14 @@ for (const [body, warning] of [
   ['return { ready = 1 }', /needs the whole object/],
   ['local status = {} status.ready = 1 return status', /needs the whole object/],
   ['if items then return items[1].status or {} end return obj', /needs the whole object/],
+  [
+    'local all = {} for _, item in ipairs(items) do for k, v in pairs(item.status or {}) do all[k] = v end end return all',
+    /needs the whole object/,
+  ],
+  [
+    'local sums = {} for _, name in ipairs({ "a", "b" }) do sums[name] = 0 end return sums',
+    /needs the whole object/,
+  ],
   ['obj.status.ready = 1 return obj', /obj.status is nil, and a new object has no status/],
   ['for _, item in ipairs(items or {}) do print(item.status.a) end return obj', /has not reported/],
   ['for i = 1, #items do print(items[i].status.a) end return obj', /items\[i\].status is nil/],
@@ -30,6 +38,7 @@ for (const body of [
   'return { apiVersion = obj.apiVersion, kind = obj.kind, status = {} }',
   'local copy = {} for key, value in pairs(obj) do copy[key] = value end return copy',
   'for i, item in ipairs(items) do if items[i].status then print(item.status.a) end end return obj',
+  'local copy = {} for _, key in ipairs({ "apiVersion", "kind" }) do copy[key] = obj[key] end return copy',
   'local function part() return {} end obj.status = part() obj.status.a = 1 return obj',
   'for _, item in ipairs(items) do if not item.status then goto next end print(item.status.a) ::next:: end return obj',
 ]) {
