@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { runProgram } from '../support/program.js';
 import { assertStillHolds, readRecorded } from '../support/released.js';
 
-for (const recorded of readRecorded('runs-1.jsonl')) {
+for (const recorded of ['runs-1.jsonl', 'runs-2.jsonl'].flatMap(readRecorded)) {
   test(`kubectl karmada ${recorded.line}`, async () => {
     const { code, stdout, stderr } = await runProgram(recorded.line, { cwd: import.meta.dirname });
     assert.equal(code, recorded.code, stderr);
