@@ -67,15 +67,15 @@ stage.together('what lasts', (scenario) => {
     assert.deepEqual(settingsOf(site), OFF);
   });
 
-  scenario('stuck-move', "a later move does not take over a member's own claim", async (actors) => {
+  scenario('stuck-move', 'a later move takes no Overwrite to the next member', async (actors) => {
     const { site, user } = actors;
     await leaveStuck(actors);
-    await site.createIn('member3', claim());
     await site.editPolicy('web', { placement: W.preferring('member1', 'member2', 'member3') });
+    const seen = site.follow(CLAIM);
     await user.succeeds('failover evict deployment web --cluster member2 --timeout 60s');
-    await eventually(() => assert.ok(site.report('member3', CLAIM)?.appliedMessage));
-    const { metadata } = await site.lab.api('member3').get(site.pathOf(claim()));
-    assert.equal(metadata.labels?.['karmada.io/managed'], undefined);
+    const isSent = ({ spec }) =>
+      spec.requiredBy.some(({ clusters }) => clusters?.some(({ name }) => name === 'member3'));
+    assert.equal(seen.bindings.find(isSent).spec.conflictResolution, 'Abort');
   });
 
   scenario('preserved', 'what a policy preserves outlives its deletion', async ({ site, user }) => {
