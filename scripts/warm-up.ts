@@ -29,7 +29,13 @@ export function warmUp(): void {
   const stream = new PassThrough();
   const { signal } = new AbortController();
   const context = { stdin: stream, stdout: stream, stderr: stream, signal, clock: SYSTEM_CLOCK };
-  void main(COMMAND.split(' '), { ...context, env: {}, cwd: '.', home: '.', platform: 'linux' }).then(() => {
+  void main(COMMAND.split(' '), {
+    ...context,
+    env: {},
+    cwd: '.',
+    home: '.',
+    platform: 'linux',
+  }).then(() => {
     throw new Error(`the warm-up ended early: ${String(stream.read())}`);
   });
 }

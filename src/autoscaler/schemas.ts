@@ -106,15 +106,23 @@ export const podMetricsSchema = fields({
   containers: optional(listOf(fields({ name: text, usage: optional(mapOf(quantity)) }))),
 });
 
-export const metricValueSchema = fields({
-  describedObject: fields({ kind: text, name: text, namespace: optional(text) }),
-  metric: metricId,
+const describedObject = fields({ kind: text, name: text, namespace: optional(text) });
+
+export const metricValueSchema = fields({ describedObject, metric: metricId, value: quantity });
+
+/** v1beta1 has the metric's name and selector at the top. */
+export const metricValueV1beta1Schema = fields({
+  describedObject,
+  metricName: text,
+  selector: optional(labelSelector),
   value: quantity,
 });
 
 export const externalValueSchema = fields({
   metricName: text,
   metricLabels: optional(mapOf(text)),
+  /** Only in a snapshot: the selector that this value answered. */
+  selector: optional(labelSelector),
   value: quantity,
 });
 
@@ -145,5 +153,6 @@ export type ScalingRules = InferOutput<typeof scalingRules>;
 export type Pod = InferOutput<typeof podSchema>;
 export type PodSpec = InferOutput<typeof podSpec>;
 export type PodMetrics = InferOutput<typeof podMetricsSchema>;
+export type MetricValue = InferOutput<typeof metricValueSchema>;
 export type Reference = InferOutput<typeof reference>;
 export type OtherScaler = InferOutput<typeof scalerSchema>;

@@ -36,13 +36,16 @@ const CLUSTER_SCOPED = new Set([
   'Node',
   'PersistentVolume',
   'PriorityClass',
+  'Remedy',
   'ResourceInterpreterCustomization',
   'ResourceInterpreterWebhookConfiguration',
+  'ResourceRegistry',
   'RuntimeClass',
   'StorageClass',
   'ValidatingAdmissionPolicy',
   'ValidatingAdmissionPolicyBinding',
   'ValidatingWebhookConfiguration',
+  'WorkloadRebalancer',
 ]);
 
 /** A guess, for a kind that neither discovery nor a CRD describes. */

@@ -266,3 +266,44 @@ test('the controller warns of what it cannot read or delete, and still scales', 
   await controller.sees(/warning the annotation .*fhpa-history is malformed/);
   await eventually(async () => (await web.replicas()) === 8);
 });
+
+for (const name of ['a Pods metric', 'an Object metric']) {
+  test(`${name} is read in the version that each member serves`, async (t) => {
+    const [desired, spec] = METRICS[name];
+    const web = await scaled(t, spec);
+    web.members.member1.customVersion = 'v1beta1';
+    const [live, saved] = await explainedBothWays(web);
+    assert.equal(live.desiredReplicas, desired);
+    assert.deepEqual(saved, live);
+
+    web.members.member1.customVersion = 'v9';
+    assert.match(
+      (await web.run('fhpa explain web')).stdout,
+      /member1 is left out: .* neither in v1beta2 nor in v1beta1/,
+    );
+  });
+}
+
+test('the controller keeps to the version that answers, until the adapter is replaced', async (t) => {
+  const web = await scaled(t, { metrics: [PER_POD] });
+  const askedFor = (version) =>
+    web.proxy.requests.filter(({ url }) => url.includes(`member1/proxy/apis/custom.metrics.k8s.io/${version}`)).length;
+  web.members.member1.customVersion = 'v1beta1';
+  web.control();
+  await eventually(async () => (await web.replicas()) === 6 && askedFor('v1beta1') > 3);
+  assert.equal(askedFor('v1beta2'), 1);
+
+  Object.assign(web.members.member1, { customVersion: 'v1beta2', rps: '30' });
+  await eventually(async () => (await web.replicas()) === 10);
+});
+
+test("KEDA's values, which lack the labels that select them, are found in a snapshot too", async (t) => {
+  const selector = { matchLabels: { 'scaledobject.keda.sh/name': 'worker' } };
+  const target = { type: 'AverageValue', averageValue: '10' };
+  const external = { metric: { name: 'queue', selector }, target };
+  const web = await scaled(t, { metrics: [], metadata: externalMetric({ member: 'member2', external }) });
+  web.members.member2.queueSelector = 'scaledobject.keda.sh/name=worker';
+  const [live, saved] = await explainedBothWays(web);
+  assert.equal(live.desiredReplicas, 5);
+  assert.deepEqual(saved, live);
+});

@@ -8,8 +8,13 @@ const NO_METRIC = {
   message: 'the server could not find the requested resource',
 };
 
+function asV1beta1({ describedObject, metric, timestamp, value }) {
+  return { describedObject, metricName: metric.name, timestamp, value, selector: null };
+}
+
 /** What a member's pod and metrics APIs answer, in their published forms. */
-function memberAnswer(name, { usage, rps, queue }, { pathname }, namespace) {
+function memberAnswer(name, member, { pathname, searchParams }, namespace) {
+  const { usage, rps, queue, customVersion = 'v1beta2' } = member;
   const objects = pods(name, 2, usage, { namespace });
   for (const { spec } of objects) {
     if (spec) spec.containers[0].env = [{ name: 'KEY', value: 'secret' }];
@@ -23,17 +28,21 @@ function memberAnswer(name, { usage, rps, queue }, { pathname }, namespace) {
   const perPod = ofKind('Pod').items.map(({ metadata }) =>
     metricValue(name, rps, { kind: 'Pod', namespace, name: metadata.name }),
   );
-  const custom = `/apis/custom.metrics.k8s.io/v1beta2/namespaces/${namespace}`;
+  const custom = `/apis/custom.metrics.k8s.io/${customVersion}/namespaces/${namespace}`;
+  const values = (items) => list('MetricValue', customVersion === 'v1beta1' ? items.map(asV1beta1) : items);
+  // As KEDA does, which gives no labels whatever the selector.
+  const isSelected = searchParams.get('labelSelector') === (member.queueSelector ?? null);
+  const queued = { metricName: 'queue', metricLabels: null, timestamp: '2025-01-01T00:00:00Z', value: queue };
   return {
     [`/api/v1/namespaces/${namespace}/pods`]: ofKind('Pod'),
     [`/apis/metrics.k8s.io/v1beta1/namespaces/${namespace}/pods`]: ofKind('PodMetrics'),
-    [`${custom}/pods/*/rps`]: list('MetricValue', perPod),
-    [`${custom}/services/web/rps`]: list('MetricValue', [
+    [`${custom}/pods/*/rps`]: values(perPod),
+    [`${custom}/services/web/rps`]: values([
       metricValue(name, rps, { kind: 'Service', namespace, name: 'web' }),
     ]),
     [`/apis/external.metrics.k8s.io/v1beta1/namespaces/${namespace}/queue`]: list(
       'ExternalMetricValue',
-      [{ metricName: 'queue', metricLabels: {}, timestamp: '2025-01-01T00:00:00Z', value: queue }],
+      isSelected ? [queued] : [],
     ),
   }[pathname];
 }

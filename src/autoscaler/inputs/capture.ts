@@ -39,8 +39,14 @@ function recording(source: MetricsSource, save: (object: object) => void): Metri
     template: (autoscaler) => source.template(autoscaler),
     list: (resource, schema, scope) =>
       record(resource, scope, source.list(resource, schema, scope)),
-    externalValues: (metric, scope) =>
-      record(EXTERNAL_VALUES, scope, source.externalValues(metric, scope)),
+    externalValues(metric, scope) {
+      // KEDA answers a selector with values that have no labels.
+      const identity = { metricName: metric.name, selector: { matchExpressions: metric.selector } };
+      const values = source
+        .externalValues(metric, scope)
+        .then((all) => all.map((each) => ({ ...each, ...identity })));
+      return record(EXTERNAL_VALUES, scope, values);
+    },
     customValues(metric, scope) {
       // An adapter need not echo the selector, by which a saved value is found again.
       const identity = { name: metric.name, selector: { matchExpressions: metric.selector } };

@@ -9,14 +9,13 @@ import { validateOrThrow, type Schema } from '../../kube/schema.ts';
 import type { Metric } from '../calculator/metrics.ts';
 import {
   externalValueSchema,
-  metricValueSchema,
   scaleSchema,
   templateSchema,
   type Autoscaler,
   type Reference,
 } from '../schemas.ts';
+import { CustomMetricsVersions, toMetricValue } from './custom-metrics.ts';
 import {
-  CUSTOM_METRICS,
   EXTERNAL_VALUES,
   type PodScope,
   type MetricsSource,
@@ -27,6 +26,7 @@ export class LiveSource implements MetricsSource {
   readonly fleet: LiveFleet;
   private readonly signal: AbortSignal;
   private readonly batcher: ListBatcher;
+  private readonly customVersions = new CustomMetricsVersions();
 
   constructor(fleet: LiveFleet, signal: AbortSignal) {
     this.fleet = fleet;
@@ -97,36 +97,25 @@ export class LiveSource implements MetricsSource {
       labelSelector: object ? undefined : describeSelector(scope.selector),
       metricLabelSelector: describeSelector(selector),
     };
-    return this.values(
-      CUSTOM_METRICS,
-      metricValueSchema,
-      `${subject}/${segment(name)}`,
-      query,
-      scope,
+    const items = await this.customVersions.read(scope.member, (api) =>
+      this.items(api, `${subject}/${segment(name)}`, query, scope),
     );
+    return items.map(toMetricValue);
   }
 
-  externalValues({ name, selector }: Metric, scope: PodScope) {
-    return this.values(
-      EXTERNAL_VALUES,
-      externalValueSchema,
-      segment(name),
-      { labelSelector: describeSelector(selector) },
-      scope,
-    );
+  async externalValues({ name, selector }: Metric, scope: PodScope) {
+    const query = { labelSelector: describeSelector(selector) };
+    const items = await this.items(EXTERNAL_VALUES, segment(name), query, scope);
+    return items.map((item) => validateOrThrow(externalValueSchema, item));
   }
 
-  private async values<T>(
+  private items(
     api: Resource,
-    schema: Schema<T>,
     subject: string,
     query: Record<string, string | undefined>,
     { member, namespace }: PodScope,
-  ): Promise<T[]> {
+  ): Promise<unknown[]> {
     const path = `namespaces/${segment(namespace)}/${subject}`;
-    const items = await this.fleet
-      .member(member)
-      .itemsAt(api, { path, query, signal: this.signal });
-    return items.map((item) => validateOrThrow(schema, item));
+    return this.fleet.member(member).itemsAt(api, { path, query, signal: this.signal });
   }
 }

@@ -62,10 +62,7 @@ export interface MetricsSource {
     autoscaler: schemas.Autoscaler,
   ): Promise<InferOutput<typeof schemas.templateSchema> | undefined>;
   list<T>(resource: Resource, schema: Schema<T>, scope: PodScope): Promise<T[]>;
-  customValues(
-    metric: Metric,
-    scope: PodScope,
-  ): Promise<InferOutput<typeof schemas.metricValueSchema>[]>;
+  customValues(metric: Metric, scope: PodScope): Promise<schemas.MetricValue[]>;
   externalValues(
     metric: Metric,
     scope: PodScope,

@@ -9,18 +9,14 @@ import {
   describeRequirement,
   matches,
   requirementsOf,
+  type LabelSelector,
   type SelectorRequirement,
 } from '../../kube/labels.ts';
 import { groupOf, type Resource } from '../../kube/objects.ts';
 import { validateOrThrow, type Schema } from '../../kube/schema.ts';
 import type { Metric } from '../calculator/metrics.ts';
-import {
-  externalValueSchema,
-  metricValueSchema,
-  podSchema,
-  templateSchema,
-  type Autoscaler,
-} from '../schemas.ts';
+import { externalValueSchema, podSchema, templateSchema, type Autoscaler } from '../schemas.ts';
+import { toMetricValue } from './custom-metrics.ts';
 import {
   CUSTOM_METRICS,
   EXTERNAL_VALUES,
@@ -30,6 +26,10 @@ import {
 } from './metrics-source.ts';
 
 const sortedTerms = (selector: SelectorRequirement[]) => selector.map(describeRequirement).sort();
+
+function isSameSelector(saved: LabelSelector, selector: SelectorRequirement[]): boolean {
+  return isDeepStrictEqual(sortedTerms(requirementsOf(saved)), sortedTerms(selector));
+}
 
 export function workloadOf({ metadata, spec: { scaleTargetRef: target } }: Autoscaler) {
   return {
@@ -79,14 +79,9 @@ export class SnapshotSource implements MetricsSource {
     return this.fleet
       .member(scope.member)
       .saved(CUSTOM_METRICS, scope.namespace)
-      .map((value) => validateOrThrow(metricValueSchema, value))
+      .map(toMetricValue)
       .filter(
-        ({ metric }) =>
-          metric.name === name &&
-          isDeepStrictEqual(
-            sortedTerms(requirementsOf(metric.selector ?? {})),
-            sortedTerms(selector),
-          ),
+        ({ metric }) => metric.name === name && isSameSelector(metric.selector ?? {}, selector),
       )
       .filter(({ describedObject: about }) => {
         const isHere = about.kind === 'Namespace' || about.namespace === scope.namespace;
@@ -100,9 +95,9 @@ export class SnapshotSource implements MetricsSource {
       .saved(EXTERNAL_VALUES, scope.namespace)
       .filter(({ metadata }) => (metadata.namespace ?? scope.namespace) === scope.namespace)
       .map((value) => validateOrThrow(externalValueSchema, value))
-      .filter(
-        ({ metricName, metricLabels = {} }) =>
-          metricName === name && matches(metricLabels, selector),
+      .filter(({ metricName }) => metricName === name)
+      .filter(({ selector: answered, metricLabels = {} }) =>
+        answered ? isSameSelector(answered, selector) : matches(metricLabels, selector),
       );
   }
 }

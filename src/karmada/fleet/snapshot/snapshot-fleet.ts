@@ -29,6 +29,7 @@ import {
 import type { Fleet } from '../fleet.ts';
 import { FROM_CLUSTER, isHeader, readHeader, WORKLOAD_LABELS, type Header } from './format.ts';
 import { describeKind, kindsIn } from './kinds.ts';
+import { defaultNamespaces } from './namespaces.ts';
 import { SnapshotMember } from './snapshot-member.ts';
 
 type GroupKind = Pick<Resource, 'group' | 'kind'>;
@@ -56,6 +57,7 @@ export class SnapshotFleet implements Fleet {
   async load(inputs: readonly string[]): Promise<this> {
     const { host } = this;
     const options = { recursive: true, extensions: EXTENSIONS, maxBytes: MAX_FLEET_BYTES };
+    const files: RawObject[][] = [];
     for await (const source of readInputs(inputs, host, options)) {
       const values = readDocuments(source, { warn: host.warn, recordsLines: false }).flatMap(
         unwrapList,
@@ -65,11 +67,16 @@ export class SnapshotFleet implements Fleet {
       if (skipped > 0) {
         host.warn(`${source.name}: skipped ${count(skipped, 'document')} without a kind or a name`);
       }
-      for (const object of objects) this.add(object);
+      for (const header of objects.filter(isHeader)) this.header = readHeader(header);
+      files.push(objects.filter((object) => !isHeader(object)));
       if (objects.some(isHeader) && !this.header?.wholeKinds) {
         for (const object of objects) this.abridged.add(object);
       }
     }
+    // Only now, since a kind's CRD may come after its objects.
+    const objects = files.flat();
+    defaultNamespaces(objects, this.namespace, this.header?.resources ?? []);
+    for (const object of objects) this.add(object);
     if (this.collections.size === 0 && !this.header) {
       throw new Failure(`${inputs.join(', ')} holds no Kubernetes objects`);
     }
@@ -77,10 +84,6 @@ export class SnapshotFleet implements Fleet {
   }
 
   private add(object: RawObject): void {
-    if (isHeader(object)) {
-      this.header = readHeader(object);
-      return;
-    }
     const member = textAt(object.metadata, 'annotations', FROM_CLUSTER) ?? '';
     const type = { group: groupOf(textAt(object, 'apiVersion') ?? ''), kind: object.kind };
     if (type.group === CLUSTERS.group && type.kind !== CLUSTERS.kind) {
