@@ -39,8 +39,12 @@ export interface AutoscalerClusterItem {
   name: string;
   replicas: number;
   ready: number;
+  /** Ready, with a CPU sample that is too new to be used. They are not among `ready`. */
+  warming: number;
   unready: number;
   unsampled: number;
+  /** Of those pods, the ones that an eviction or a surge keeps beyond `replicas`. */
+  oldPods: number;
   usage: { metric: string; current?: string; ratio?: number }[];
   leftOut?: string;
 }
@@ -51,6 +55,8 @@ export interface AutoscalerMetricItem {
   target: string;
   ratio?: number;
   adjustedRatio?: number;
+  /** While old pods count: the ratio on the pods that stay. */
+  settledRatio?: number;
   pods?: number;
   proposal?: number;
   wins: boolean;
@@ -93,6 +99,7 @@ function clusterItem({
   name,
   replicas,
   pods,
+  oldPods,
   usage,
   leftOut,
 }: ClusterUsage): AutoscalerClusterItem {
@@ -100,8 +107,10 @@ function clusterItem({
     name,
     replicas,
     ready: pods.ready,
+    warming: pods.warming,
     unready: pods.unready,
     unsampled: pods.missing,
+    oldPods,
     usage: usage.map(({ metric, current, ratio }) => {
       return { metric: describeMetric(metric), current, ratio };
     }),
@@ -119,6 +128,7 @@ function metricItem(
     target: describeTarget(metric),
     ratio: proposal?.ratio,
     adjustedRatio: proposal?.adjustedRatio,
+    settledRatio: proposal?.settledRatio,
     pods: proposal?.pods,
     proposal: proposal?.replicas,
     wins,
@@ -141,24 +151,22 @@ function leftOutLines(clusters: AutoscalerClusterItem[]): Line[] {
   );
 }
 
+const COUNTS = ['replicas', 'ready', 'warming', 'unready', 'unsampled'] as const;
+
 function clusterLines(clusters: AutoscalerClusterItem[], width: number): Line[] {
   const [first] = clusters;
   if (!first) return [];
+  const counts = COUNTS.filter((key) => key !== 'warming' || clusters.some((each) => each[key] > 0));
   const titles = [
     'CLUSTER',
-    'REPLICAS',
-    'READY',
-    'UNREADY',
-    'UNSAMPLED',
+    ...counts.map((key) => key.toUpperCase()),
     ...first.usage.map(({ metric }) => metric),
   ];
-  const rows = clusters.map(({ name, replicas, ready, unready, unsampled, usage }): Part[] => {
-    return [
-      name,
-      ...[replicas, ready, unready, unsampled].map(String),
-      ...usage.map(({ current }) => current ?? '-'),
-    ];
-  });
+  const rows = clusters.map((cluster): Part[] => [
+    cluster.name,
+    ...counts.map((key) => String(cluster[key])),
+    ...cluster.usage.map(({ current }) => current ?? '-'),
+  ]);
   return [
     ...fittedTable([titles.map((title) => toned('muted', title)), ...rows], width),
     ...leftOutLines(clusters),
@@ -167,15 +175,17 @@ function clusterLines(clusters: AutoscalerClusterItem[], width: number): Line[] 
 }
 
 function metricLines(metric: AutoscalerMetricItem, calibration = 1): Line[] {
-  const { name, current, target, ratio = 0, adjustedRatio, pods, proposal, wins, problem } = metric;
+  const { name, current, target, ratio = 0, pods, proposal, wins, problem } = metric;
+  const { adjustedRatio, settledRatio } = metric;
   if (problem) return [line(toned('bad', '✗ '), `${name} fails: ${problem}`)];
   const divisor = calibration === 1 ? '' : ` / calibration ${figure(calibration)}`;
   const steps = [
     adjustedRatio !== undefined &&
-      `allowing for unready and unsampled pods, the ratio is ${figure(adjustedRatio)}`,
+      `allowing for pods without a usable sample, the ratio is ${figure(adjustedRatio)}`,
+    settledRatio !== undefined && `once the old pods have gone, it is ${figure(settledRatio)}`,
     pods === undefined
       ? `that is within the tolerance${adjustedRatio === undefined ? '' : ', or points the other way'}, so it proposes ${proposal}`
-      : `${figure(adjustedRatio ?? ratio)} × ${pods} pods${divisor}, rounded up, proposes ${proposal}`,
+      : `${figure(settledRatio ?? adjustedRatio ?? ratio)} × ${figure(pods)} pods${divisor}, rounded up, proposes ${proposal}`,
   ];
   return [
     line(

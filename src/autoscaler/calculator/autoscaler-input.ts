@@ -22,6 +22,8 @@ export interface MemberInput {
   name: string;
   /** Its share in the binding; absent for a member that the binding does not name. */
   assigned?: number;
+  /** Set if an eviction or a surge keeps replicas running there, whatever its share. */
+  hasOldCopy?: boolean;
   /** Why its pods could not be read. */
   readError?: string;
   /** Set if the reader lacks a permission for its pods or a metric. */
@@ -56,8 +58,8 @@ export interface AutoscalerInput {
 
 /** The members that hold replicas, and cannot be read in full. */
 export function unreadMembers({ members }: AutoscalerInput): { name: string; problem: string }[] {
-  return members.flatMap(({ name, assigned, readError, metrics }) => {
+  return members.flatMap(({ name, assigned, hasOldCopy, readError, metrics }) => {
     const problem = readError ?? metrics.find((each) => each.readError)?.readError;
-    return assigned && problem ? [{ name, problem }] : [];
+    return (assigned || hasOldCopy) && problem ? [{ name, problem }] : [];
   });
 }

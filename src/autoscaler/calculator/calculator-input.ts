@@ -3,6 +3,7 @@ import { sumOf } from '../../base/collections.ts';
 import { approximateQuantity } from '../../kube/quantity.ts';
 import type { Fixes } from './defects.ts';
 import type { MemberInput, AutoscalerInput } from './autoscaler-input.ts';
+import { oldPodsIn } from './overlap.ts';
 
 const DEFAULT_TOLERANCE = 0.1;
 
@@ -12,6 +13,10 @@ export interface CalculatorInput {
   now: number;
   /** The bound members whose pods were read. */
   readable: MemberInput[];
+  /** Those, and the members whose old copies count. */
+  serving: MemberInput[];
+  /** Set while old pods count: how many pods the readable members are to be left with. */
+  staying?: number;
   /** The readable members' replicas for each replica of the template. */
   calibration: number;
 }
@@ -21,6 +26,8 @@ export interface Proposal {
   /** Usage over target, and the same once missing and unready pods are allowed for. */
   ratio: number;
   adjustedRatio?: number;
+  /** The last of those, once old pods have handed their load to the ones that stay. */
+  settledRatio?: number;
   /** The pods that the ratio is multiplied by. Absent when it proposes the current count. */
   pods?: number;
   current: { averageUtilization?: number; averageValue?: bigint; value?: bigint };
@@ -44,8 +51,45 @@ export function calculatorInputFor(
   const scheduled = isDuplicated
     ? Math.max(...members.map(({ assigned = 0 }) => assigned))
     : assignedTo(members);
-  const calibration = assignedTo(readable) / (fixes.has('compounding') ? scheduled : current);
-  return { input, fixes, now, readable, calibration };
+  // Karmada asks each member for its replicas, and so learns of those that a surge holds there.
+  const replicas = assignedTo(readable) + (fixes.has('overlap') ? 0 : sumOf(readable, oldPodsIn));
+  const calibration = replicas / (fixes.has('compounding') ? scheduled : current);
+  const overlapping = fixes.has('overlap') ? members.filter((each) => oldPodsIn(each) > 0) : [];
+  const serving = [...new Set([...readable, ...overlapping])];
+  const staying = overlapping.length > 0 ? current * calibration : undefined;
+  return { input, fixes, now, readable, serving, staying, calibration };
+}
+
+/** A ratio of usage over target, with the pods that it holds for. */
+export interface Load {
+  ratio: number;
+  pods: number;
+  /** The pods that would bring the ratio to 1. */
+  needed: number;
+}
+
+/**
+ * The load as it will be once the old pods have gone. Where it need not pass to the others, as
+ * memory does not, the old pods keep the count from falling but do not raise it.
+ */
+export function settledLoad(
+  { ratio, pods, passesOn }: { ratio: number; pods: number; passesOn: boolean },
+  { staying }: CalculatorInput,
+): Load {
+  if (staying === undefined) return { ratio, pods, needed: ratio * pods };
+  const needed = Math.min(ratio * pods, passesOn ? Infinity : Math.max(ratio, 1) * staying);
+  return { ratio: needed / staying, pods: staying, needed };
+}
+
+/** The current count if the load is within the tolerance, and otherwise the count that it needs. */
+export function proposalFor(
+  { ratio, pods, needed }: Load,
+  calculatorInput: CalculatorInput,
+): Pick<Proposal, 'replicas' | 'pods' | 'settledRatio'> {
+  const { input, calibration, staying } = calculatorInput;
+  const settledRatio = staying === undefined ? undefined : ratio;
+  if (isTolerated(ratio, calculatorInput)) return { settledRatio, replicas: input.current };
+  return { settledRatio, pods, replicas: roundUp(needed / calibration, calculatorInput) };
 }
 
 /** In floating point, as in Karmada, where a ratio of 0.9 is within 10% and 1.1 is not. */
@@ -63,8 +107,8 @@ export function roundUp(replicas: number, { fixes }: CalculatorInput): number {
 }
 
 /** The members whose metrics count. Karmada's adapter asks every Ready one. */
-export function sampledMembers({ input, fixes, readable }: CalculatorInput): MemberInput[] {
-  return fixes.has('dilution') ? readable : input.members;
+export function sampledMembers({ input, fixes, serving }: CalculatorInput): MemberInput[] {
+  return fixes.has('dilution') ? serving : input.members;
 }
 
 export const total = (amounts: Iterable<bigint>) =>

@@ -10,7 +10,7 @@ export function condition(
   return { type, status: holds ? 'True' : 'False', reason, message };
 }
 
-/** `ScalingLimited` is the one condition that is False when all is well. */
+/** Scaling goes on while any other condition is False. */
 export function blocksScaling({ type, status }: Condition): boolean {
-  return status === 'False' && type !== 'ScalingLimited';
+  return status === 'False' && (type === 'AbleToScale' || type === 'ScalingActive');
 }

@@ -13,6 +13,8 @@ export const DEFECTS = {
   tolerance: 'behavior.*.tolerance is discarded',
   zeroReplicas: 'a target with no replicas is not seen as switched off',
   blindScaleDown: 'it scales down while a member that holds replicas cannot be read',
+  warming: 'Ready pods whose CPU samples are too new are left out, so the rest look idle',
+  overlap: 'the load on old pods, which an eviction or a surge keeps running, is not counted',
 } as const;
 
 export type Defect = keyof typeof DEFECTS;

@@ -3,8 +3,10 @@ import { Failure } from '../../base/errors.ts';
 import {
   assignedTo,
   isTolerated,
+  proposalFor,
   roundUp,
   sampledMembers,
+  settledLoad,
   total,
   type CalculatorInput,
   type Proposal,
@@ -22,17 +24,15 @@ function valuesIn(members: MemberInput[], index: number): bigint[] {
 }
 
 function byValue(value: bigint, target: string, calculatorInput: CalculatorInput): Proposal {
-  const { input, readable, calibration } = calculatorInput;
-  const measured = { ratio: Number(value) / Number(milli(target)), current: { value } };
-  if (isTolerated(measured.ratio, calculatorInput)) return { ...measured, replicas: input.current };
-  const all = readable.flatMap((member) => member.pods);
+  const { input, serving } = calculatorInput;
+  const ratio = Number(value) / Number(milli(target));
+  const measured = { ratio, current: { value } };
+  if (isTolerated(ratio, calculatorInput)) return { ...measured, replicas: input.current };
+  const all = serving.flatMap((member) => member.pods);
   if (all.length === 0) throw new Failure('the workload has no pods');
-  const pods = all.filter(isReady).length;
-  return {
-    ...measured,
-    pods,
-    replicas: roundUp((measured.ratio * pods) / calibration, calculatorInput),
-  };
+  // Nothing says that such a value rises when the old pods stop.
+  const load = settledLoad({ ratio, pods: all.filter(isReady).length, passesOn: false }, calculatorInput);
+  return { ...measured, ...proposalFor(load, calculatorInput) };
 }
 
 function byAverage(
@@ -60,7 +60,7 @@ export function proposeForObject(
   index: number,
   calculatorInput: CalculatorInput,
 ): Proposal {
-  const { fixes, readable, input, calibration } = calculatorInput;
+  const { fixes, readable, input, calibration, staying } = calculatorInput;
   const sum = total(valuesIn(sampledMembers(calculatorInput), index));
   if (target.type === 'Value' && target.value !== undefined) {
     if (!fixes.has('shrunkenSum')) return byValue(sum, target.value, calculatorInput);
@@ -75,7 +75,8 @@ export function proposeForObject(
   if (target.type === 'Value' && !fixes.has('valuePanic')) {
     throw new Failure('its target is of type Value and has no value, on which Karmada crashes');
   }
-  const pods = readable.flatMap((member) => member.pods).filter((pod) => !isGone(pod)).length;
+  const live = readable.flatMap((member) => member.pods).filter((pod) => !isGone(pod));
+  const pods = staying === undefined ? live.length : Math.round(staying);
   const proposal = byAverage(sum, target.averageValue, pods, calibration, calculatorInput);
   if (fixes.has('doubleCalibration')) return proposal;
   const calibratedOnce = proposal.pods === undefined ? pods : proposal.replicas;
@@ -92,7 +93,7 @@ export function proposeForExternal(
   const bound = members.filter(({ assigned }) => assigned !== undefined);
   const named = members.find(({ name }) => name === spec.member);
   if (named?.readError) throw new Failure(`${named.name} cannot be asked: ${named.readError}`);
-  const values = valuesIn(named ? [named] : bound, index);
+  const values = valuesIn(named ? [named] : [...new Set([...bound, ...calculatorInput.serving])], index);
   const value = spec.combine === 'max' ? values.reduce((a, b) => (b > a ? b : a)) : total(values);
   if (target.type === 'Value' && target.value !== undefined) {
     return byValue(value, target.value, calculatorInput);

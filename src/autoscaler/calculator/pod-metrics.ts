@@ -1,15 +1,16 @@
 // The proposal of a Resource, ContainerResource or Pods metric.
 import { Failure } from '../../base/errors.ts';
 import {
-  isTolerated,
-  roundUp,
+  proposalFor,
   sampledMembers,
+  settledLoad,
   total,
   type CalculatorInput,
   type Proposal,
 } from './calculator-input.ts';
 import { milli, type Metric } from './metrics.ts';
-import { requestOf, stateOf } from './pods.ts';
+import { isCounted } from './overlap.ts';
+import { requestOf, stateOf, type PodState } from './pods.ts';
 import type { Sample } from './autoscaler-input.ts';
 
 /** Compares the pods' usage with one type of target. */
@@ -51,11 +52,11 @@ export function proposePerPod(
   index: number,
   calculatorInput: CalculatorInput,
 ): Proposal {
-  const { fixes, readable, now } = calculatorInput;
+  const { fixes, serving, now } = calculatorInput;
   const keyOf = (member: string, pod = '') =>
     fixes.has('podCollision') ? `${member}/${pod}` : pod;
-  const pods = readable.flatMap(({ name, pods: own }) =>
-    own.map((pod) => ({ key: keyOf(name, pod.metadata.name), pod })),
+  const pods = serving.flatMap((member) =>
+    member.pods.map((pod) => ({ key: keyOf(member.name, pod.metadata.name), pod, member })),
   );
   if (pods.length === 0) throw new Failure('the workload has no pods');
 
@@ -71,14 +72,14 @@ export function proposePerPod(
     }
   }
 
-  const states = pods.map(({ key, pod }) => ({
+  const states = pods.map(({ key, pod, member }) => ({
     key,
-    state: stateOf(pod, samples.get(key), metric, now),
+    state: isCounted(pod, member) ? stateOf(pod, samples.get(key), metric, now) : 'ignored',
   }));
-  const inState = (wanted: string) =>
-    states.filter(({ state }) => state === wanted).map(({ key }) => key);
+  const inState = (...wanted: PodState[]) =>
+    states.filter(({ state }) => wanted.includes(state)).map(({ key }) => key);
   const usage = new Map([...samples].map(([key, { value }]) => [key, value]));
-  for (const key of [...inState('ignored'), ...inState('unready')]) usage.delete(key);
+  for (const key of inState('ignored', 'unready', 'warming')) usage.delete(key);
 
   const { averageValue, averageUtilization } = metric.target;
   const requests = () =>
@@ -88,52 +89,51 @@ export function proposePerPod(
   else if (averageUtilization && metric.type !== 'Pods') {
     podTarget = utilizationTarget(averageUtilization, requests());
   } else throw new Failure('its target has neither averageValue nor averageUtilization');
-  if (usage.size === 0) throw new Failure('no ready pod has a sample');
+  if (usage.size === 0) {
+    const isEarly = inState('warming').length > 0;
+    throw new Failure(isEarly ? 'no pod has been Ready for a whole sample' : 'no ready pod has a sample');
+  }
 
-  return propose(
-    podTarget,
-    usage,
-    { ready: inState('ready'), unready: inState('unready'), missing: inState('missing') },
-    calculatorInput,
-  );
+  const groups = { ready: inState('ready'), unready: inState('unready'), missing: inState('missing') };
+  // A warming pod takes load that its sample may not show, like one that has no sample.
+  groups[fixes.has('warming') ? 'missing' : 'unready'].push(...inState('warming'));
+  const passesOn = metric.type === 'Pods' || metric.name === 'cpu';
+  return propose({ podTarget, usage, passesOn, ...groups }, calculatorInput);
 }
 
-type PodsByState = Record<'ready' | 'unready' | 'missing', string[]>;
+interface Measurements extends Record<'ready' | 'unready' | 'missing', string[]> {
+  podTarget: PodTarget;
+  usage: Map<string, bigint>;
+  /** Whether the other pods take on the usage of one that stops. */
+  passesOn: boolean;
+}
 
 function propose(
-  podTarget: PodTarget,
-  usage: Map<string, bigint>,
-  podsByState: PodsByState,
+  { podTarget, usage, passesOn, ready, unready, missing }: Measurements,
   calculatorInput: CalculatorInput,
 ): Proposal {
-  const { calibration, input } = calculatorInput;
+  const { current } = calculatorInput.input;
+  const loadOf = (ratio: number, pods: number) =>
+    settledLoad({ ratio, pods, passesOn }, calculatorInput);
   const first = podTarget.measure(usage);
-  const unchanged = { ...first, replicas: input.current };
-  const isRising = first.ratio > 1;
-  if (podsByState.missing.length === 0 && !(isRising && podsByState.unready.length > 0)) {
-    if (isTolerated(first.ratio, calculatorInput)) return unchanged;
-    const pods = podsByState.ready.length;
-    return {
-      ...first,
-      pods,
-      replicas: roundUp((first.ratio * pods) / calibration, calculatorInput),
-    };
+  const load = loadOf(first.ratio, ready.length);
+  const isRising = load.ratio > 1;
+  if (missing.length === 0 && !(isRising && unready.length > 0)) {
+    return { ...first, ...proposalFor(load, calculatorInput) };
   }
 
   // Missing and unready pods are given the usage that most resists the change.
   const adjusted = new Map(usage);
   if (isRising) {
-    for (const pod of [...podsByState.missing, ...podsByState.unready]) adjusted.set(pod, 0n);
-  } else if (first.ratio < 1) {
-    for (const pod of podsByState.missing) adjusted.set(pod, podTarget.assumed(pod));
+    for (const pod of [...missing, ...unready]) adjusted.set(pod, 0n);
+  } else if (load.ratio < 1) {
+    for (const pod of missing) adjusted.set(pod, podTarget.assumed(pod));
   }
   const adjustedRatio = podTarget.measure(adjusted).ratio;
-  const replicas = roundUp((adjustedRatio * adjusted.size) / calibration, calculatorInput);
-  const direction = adjustedRatio - 1;
+  const adjustedLoad = loadOf(adjustedRatio, adjusted.size);
+  const proposal = { ...first, adjustedRatio, ...proposalFor(adjustedLoad, calculatorInput) };
+  const direction = adjustedLoad.ratio - 1;
   const changesDirection =
-    direction * (first.ratio - 1) < 0 || direction * (replicas - input.current) < 0;
-  if (changesDirection || isTolerated(adjustedRatio, calculatorInput)) {
-    return { ...unchanged, adjustedRatio };
-  }
-  return { ...first, adjustedRatio, pods: adjusted.size, replicas };
+    direction * (load.ratio - 1) < 0 || direction * (proposal.replicas - current) < 0;
+  return changesDirection ? { ...proposal, pods: undefined, replicas: current } : proposal;
 }

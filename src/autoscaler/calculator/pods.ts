@@ -5,7 +5,8 @@ import { milli, type Metric } from './metrics.ts';
 import type { Sample } from './autoscaler-input.ts';
 import type { Pod } from '../schemas.ts';
 
-export type PodState = 'ready' | 'unready' | 'missing' | 'ignored';
+/** A `warming` pod is Ready and takes load, but its CPU sample began before that. */
+export type PodState = 'ready' | 'warming' | 'unready' | 'missing' | 'ignored';
 
 // The defaults of the HPA's cpu-initialization-period and initial-readiness-delay.
 const CPU_INITIALIZATION_PERIOD = 300_000;
@@ -22,7 +23,7 @@ export function isGone({ metadata, status }: Pod): boolean {
 }
 
 /** A starting pod's CPU says little about its load. */
-function isWarmingUp({ status }: Pod, sample: Sample, now: number): boolean {
+function isStarting({ status }: Pod, sample: Sample, now: number): boolean {
   const ready = findCondition(status?.conditions, 'Ready');
   if (!ready || !status?.startTime) return true;
   const started = Date.parse(status.startTime);
@@ -43,7 +44,8 @@ export function stateOf(
   if (pod.status?.phase === 'Pending') return 'unready';
   if (!sample) return 'missing';
   const isCpu = metric.name === 'cpu' && metric.type !== 'Pods';
-  return isCpu && isWarmingUp(pod, sample, now) ? 'unready' : 'ready';
+  if (!isCpu || !isStarting(pod, sample, now)) return 'ready';
+  return isReady(pod) ? 'warming' : 'unready';
 }
 
 export function requestOf(

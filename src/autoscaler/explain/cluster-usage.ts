@@ -5,6 +5,7 @@ import { decide } from '../calculator/decide.ts';
 import { FIXES } from '../calculator/defects.ts';
 import { NO_HISTORY } from '../calculator/history.ts';
 import { describeAmount, describeMetric, isPerPod, type Metric } from '../calculator/metrics.ts';
+import { oldPodsIn } from '../calculator/overlap.ts';
 import { isGone, isReady, stateOf, type PodState } from '../calculator/pods.ts';
 
 export interface MetricUsage {
@@ -18,7 +19,9 @@ export interface MetricUsage {
 export interface ClusterUsage {
   name: string;
   replicas: number;
-  pods: Record<'ready' | 'unready' | 'missing', number>;
+  pods: Record<Exclude<PodState, 'ignored'>, number>;
+  /** Of its pods, those that a move keeps running beyond its share. */
+  oldPods: number;
   /** One for each metric, in order. */
   usage: MetricUsage[];
   /** Why its pods, or else one of its metrics, could not be read. */
@@ -45,7 +48,8 @@ function usageIn(member: MemberInput, input: AutoscalerInput, now: number): Metr
   // A count outside the bounds would be decided without looking at any metric.
   const spec = { ...input.autoscaler.spec, minReplicas: 0, maxReplicas: Infinity };
   const autoscaler = { ...input.autoscaler, spec };
-  const alone = { ...input, autoscaler, members: [member], obstacle: undefined };
+  const members = [member.hasOldCopy ? { ...member, assigned: input.current, hasOldCopy: false } : member];
+  const alone = { ...input, autoscaler, members, obstacle: undefined };
   const { metricResults } = decide(alone, FIXES.corrected, NO_HISTORY, now);
 
   return input.metrics.map((metric, index) => {
@@ -74,7 +78,8 @@ export function clusterUsage(
   return {
     name: member.name,
     replicas: member.assigned ?? 0,
-    pods: { ready: countOf('ready'), unready: countOf('unready'), missing: countOf('missing') },
+    pods: { ready: countOf('ready'), warming: countOf('warming'), unready: countOf('unready'), missing: countOf('missing') },
+    oldPods: oldPodsIn(member),
     usage: usageIn(member, input, now),
     leftOut: member.readError ?? unreadMetric,
   };

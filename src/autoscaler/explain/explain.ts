@@ -34,7 +34,8 @@ export function explain(
   const decideWith = (fixes: Fixes) => decide(input, fixes, history ?? NO_HISTORY, now);
   const decision = decideWith(FIXES[algorithm]);
   const bound = input.members.filter(({ assigned }) => assigned !== undefined);
-  const clusters = bound.map((member) => clusterUsage(member, input, now));
+  const withCopies = input.members.filter((each) => bound.includes(each) || each.hasOldCopy);
+  const clusters = withCopies.map((member) => clusterUsage(member, input, now));
   const copies = input.isDuplicated && bound.length > 0 ? bound.length : undefined;
   return {
     input,
@@ -53,6 +54,8 @@ export function explain(
     ],
     notes: [
       ...(copies ? remarks.duplicatedTotals(input, decision, copies) : []),
+      ...remarks.warmingPods(clusters),
+      ...remarks.oldPods(clusters, algorithm),
       ...(history ? [] : remarks.historyUnknown(input, decision)),
     ],
   };

@@ -1,10 +1,11 @@
 // The warnings and notes of an explanation. Each function gives none when it does not apply.
-import { listed } from '../../base/text.ts';
+import { sumOf } from '../../base/collections.ts';
+import { count, listed } from '../../base/text.ts';
 import { formatDuration } from '../../kube/duration.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { calculatorInputFor } from '../calculator/calculator-input.ts';
 import type { Decision } from '../calculator/decide.ts';
-import { ALL_DEFECTS, DEFECTS, FIXES, type Defect, type Fixes } from '../calculator/defects.ts';
+import { ALL_DEFECTS, DEFECTS, FIXES, type Algorithm, type Defect, type Fixes } from '../calculator/defects.ts';
 import { recordedAlgorithm } from '../calculator/history.ts';
 import { rulesFor } from '../calculator/limits.ts';
 import { describeMetric } from '../calculator/metrics.ts';
@@ -62,6 +63,22 @@ export function duplicatedTotals(
   const now = `${desired} in each of ${copies} is ${desired * copies} in all`;
   const most = autoscaler.spec.maxReplicas * copies;
   return [`It is Duplicated, so min and max apply to each cluster: ${now}, and at most ${most}.`];
+}
+
+export function warmingPods(clusters: ClusterUsage[]): string[] {
+  if (sumOf(clusters, ({ pods }) => pods.warming) === 0) return [];
+  return ['A warming pod is Ready and takes load, but its CPU sample began too early to be used.'];
+}
+
+export function oldPods(clusters: ClusterUsage[], algorithm: Algorithm): string[] {
+  const kept = clusters
+    .filter((each) => each.oldPods > 0)
+    .map((each) => `${count(each.oldPods, 'old pod')} in ${each.name}`);
+  if (kept.length === 0) return [];
+  const effect = FIXES[algorithm].has('overlap')
+    ? 'The count allows for the load there.'
+    : "Karmada's algorithm does not allow for the load there.";
+  return [`An eviction or a surge keeps ${listed(kept)}. ${effect}`];
 }
 
 export function historyUnknown(

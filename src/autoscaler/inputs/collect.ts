@@ -16,6 +16,7 @@ import { DEFAULT_MODEL } from '../../scheduler/model.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { autoscalerSchema, type Autoscaler } from '../schemas.ts';
 import type { MetricsSource } from './metrics-source.ts';
+import { clustersWithOldCopies } from './old-copies.ts';
 import { readWorkload } from './read-workload.ts';
 import { neighboursAmong, RivalFinder } from './rivals.ts';
 
@@ -34,7 +35,8 @@ export const isCanary = ({ metadata }: Autoscaler) => metadata.labels?.[CANARY] 
 
 /** Without the Clusters, each member that a binding names is tried. */
 function assumedMembers(bindings: Binding[]): Map<string, { isReady: boolean }> {
-  return new Map(bindings.flatMap(placedClusters).map((name) => [name, { isReady: true }]));
+  const names = bindings.flatMap((each) => [...placedClusters(each), ...clustersWithOldCopies(each)]);
+  return new Map(names.map((name) => [name, { isReady: true }]));
 }
 
 export async function collectInputs(

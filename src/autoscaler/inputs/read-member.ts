@@ -27,13 +27,17 @@ function resourceSamples(all: PodMetrics[], { name, container }: Metric): Sample
   return { samples };
 }
 
-/** `assigned` is absent for a member that the binding does not name, whose pods are not read. */
+/** What the binding says of a member. */
+export type Role = Pick<MemberInput, 'assigned' | 'hasOldCopy'>;
+
+/** Pods are read only where the binding has a copy. */
 export async function readMember(
   source: MetricsSource,
   scope: PodScope,
   metrics: Metric[],
-  assigned: number | undefined,
+  role: Role,
 ): Promise<MemberInput> {
+  const hasCopy = role.assigned !== undefined || role.hasOldCopy;
   let podMetrics: Promise<PodMetrics[]> | undefined;
   const samplesOf = async (metric: Metric): Promise<Samples> => {
     if (metric.type === 'Resource' || metric.type === 'ContainerResource') {
@@ -51,17 +55,17 @@ export async function readMember(
     }
     const isAsked = metric.spec.member
       ? metric.spec.member === scope.member
-      : assigned !== undefined;
+      : hasCopy;
     const values = isAsked ? await source.externalValues(metric, scope) : [];
     return { samples: values.map(({ value }) => ({ value: milli(value) })) };
   };
   const [pods, samples] = await Promise.all([
-    assigned === undefined ? [] : catchFailure(source.list(PODS, podSchema, scope)),
+    hasCopy ? catchFailure(source.list(PODS, podSchema, scope)) : [],
     Promise.all(metrics.map((metric) => catchFailure(samplesOf(metric)))),
   ]);
   return {
     name: scope.member,
-    assigned,
+    ...role,
     isDenied: [pods, ...samples].some(isDenied),
     ...(pods instanceof Failure ? { pods: [], readError: pods.message } : { pods }),
     metrics: samples.map((each) =>

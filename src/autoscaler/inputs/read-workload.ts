@@ -11,6 +11,7 @@ import { metricsOf, type Metric } from '../calculator/metrics.ts';
 import type { Autoscaler } from '../schemas.ts';
 import type { MetricsSource, PodScope } from './metrics-source.ts';
 import { findNamesake } from './namesakes.ts';
+import { clustersWithOldCopies } from './old-copies.ts';
 import { checkScalable } from './preconditions.ts';
 import { readMember } from './read-member.ts';
 
@@ -54,7 +55,7 @@ export async function readWorkload(
   }
 
   const [members, namesake] = await Promise.all([
-    readMembers(source, { namespace, selector: checked.selector }, metrics, shares, lookups),
+    readMembers(source, { namespace, selector: checked.selector }, metrics, checked.binding, lookups),
     lookups.readsForDefects ? findNamesake(source.fleet, checked.binding) : undefined,
   ]);
   return {
@@ -71,17 +72,19 @@ function readMembers(
   source: MetricsSource,
   pods: Omit<PodScope, 'member'>,
   metrics: Metric[],
-  shares: ReadonlyMap<string, number>,
+  binding: Binding,
   { members, readsForDefects }: Lookups,
 ): Promise<MemberInput[]> {
+  const shares = sharesByName(binding.spec.clusters ?? []);
+  const oldCopies = clustersWithOldCopies(binding).filter((name) => members.has(name));
   const ready = [...members].filter(([, { isReady }]) => isReady).map(([name]) => name);
   const namedByMetrics = metrics.flatMap(({ spec }) => spec.member ?? []);
-  const names = new Set([...shares.keys(), ...namedByMetrics, ...(readsForDefects ? ready : [])]);
+  const names = new Set([...shares.keys(), ...oldCopies, ...namedByMetrics, ...(readsForDefects ? ready : [])]);
   const read = async (member: string): Promise<MemberInput> => {
-    const assigned = shares.get(member);
-    if (ready.includes(member)) return readMember(source, { ...pods, member }, metrics, assigned);
+    const role = { assigned: shares.get(member), hasOldCopy: oldCopies.includes(member) };
+    if (ready.includes(member)) return readMember(source, { ...pods, member }, metrics, role);
     const readError = members.has(member) ? 'it is not Ready' : 'there is no such cluster';
-    return { name: member, assigned, readError, pods: [], metrics: [] };
+    return { name: member, ...role, readError, pods: [], metrics: [] };
   };
   return Promise.all([...names].sort(compareText).map(read));
 }
