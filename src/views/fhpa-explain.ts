@@ -27,6 +27,8 @@ export interface AutoscalerItem {
   conditions: ConditionItem[];
   /** Set where the reader's permissions allow no decision: the FederatedHPA's own status. */
   reported?: { desiredReplicas?: number; conditions: ConditionItem[] };
+  /** The conditions in the FederatedHPA's own status by which nothing scales. */
+  recordedFailures: ConditionItem[];
   calibration?: number;
   clusters: AutoscalerClusterItem[];
   metrics: AutoscalerMetricItem[];
@@ -43,7 +45,7 @@ export interface AutoscalerClusterItem {
   warming: number;
   unready: number;
   unsampled: number;
-  /** Of those pods, the ones that an eviction or a surge keeps beyond `replicas`. */
+  /** Of those pods, the ones that an eviction or a surge has left beyond `replicas`. */
   oldPods: number;
   usage: { metric: string; current?: string; ratio?: number }[];
   leftOut?: string;
@@ -86,6 +88,7 @@ export function autoscalerItem(explanation: Explanation): AutoscalerItem {
     fleetReplicas: explanation.fleetReplicas,
     conditions: decision.conditions.map(conditionItem),
     reported: isHidden ? reported : undefined,
+    recordedFailures: reported.conditions.filter(blocksScaling),
     calibration: decision.calibration,
     clusters: explanation.clusters.map(clusterItem),
     metrics: decision.metricResults.map((each) => metricItem(each, each === decision.winner)),
@@ -156,7 +159,9 @@ const COUNTS = ['replicas', 'ready', 'warming', 'unready', 'unsampled'] as const
 function clusterLines(clusters: AutoscalerClusterItem[], width: number): Line[] {
   const [first] = clusters;
   if (!first) return [];
-  const counts = COUNTS.filter((key) => key !== 'warming' || clusters.some((each) => each[key] > 0));
+  const counts = COUNTS.filter(
+    (key) => key !== 'warming' || clusters.some((each) => each[key] > 0),
+  );
   const titles = [
     'CLUSTER',
     ...counts.map((key) => key.toUpperCase()),
@@ -197,10 +202,12 @@ function metricLines(metric: AutoscalerMetricItem, calibration = 1): Line[] {
   ];
 }
 
-function blockedLines(conditions: ConditionItem[]): Line[] {
+function blockedLines(conditions: ConditionItem[], source = ''): Line[] {
   return conditions
     .filter(blocksScaling)
-    .map(({ reason, message }) => line(toned('bad', `nothing scales (${reason}): `), message));
+    .map(({ reason, message }) =>
+      line(toned('bad', `${source}nothing scales (${reason}): `), message),
+    );
 }
 
 function decisionLines(item: AutoscalerItem, width: number): Line[] {
@@ -209,6 +216,7 @@ function decisionLines(item: AutoscalerItem, width: number): Line[] {
     ...item.metrics.flatMap((metric) => metricLines(metric, item.calibration)),
     ...item.limits.map(({ replicas, by }) => line(`that becomes ${replicas}, by ${by}`)),
     ...blockedLines(item.conditions),
+    ...blockedLines(item.recordedFailures, 'by its own status, '),
   ];
 }
 
@@ -235,6 +243,7 @@ function outcomeOf(item: AutoscalerItem): Line {
   return line(
     toned('accent', isTargetUnread ? 'no decision' : change),
     toned('muted', `, by the ${algorithm} algorithm`),
+    item.recordedFailures.length > 0 && toned('bad', '; its autoscaler reports a failure'),
   );
 }
 

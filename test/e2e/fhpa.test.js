@@ -301,7 +301,9 @@ for (const name of ['a Pods metric', 'an Object metric']) {
 test('the controller keeps to the version that answers, until the adapter is replaced', async (t) => {
   const web = await scaled(t, { metrics: [PER_POD] });
   const askedFor = (version) =>
-    web.proxy.requests.filter(({ url }) => url.includes(`member1/proxy/apis/custom.metrics.k8s.io/${version}`)).length;
+    web.proxy.requests.filter(({ url }) =>
+      url.includes(`member1/proxy/apis/custom.metrics.k8s.io/${version}`),
+    ).length;
   web.members.member1.customVersion = 'v1beta1';
   web.control();
   await eventually(async () => (await web.replicas()) === 6 && askedFor('v1beta1') > 3);
@@ -315,7 +317,10 @@ test("KEDA's values, which lack the labels that select them, are found in a snap
   const selector = { matchLabels: { 'scaledobject.keda.sh/name': 'worker' } };
   const target = { type: 'AverageValue', averageValue: '10' };
   const external = { metric: { name: 'queue', selector }, target };
-  const web = await scaled(t, { metrics: [], metadata: externalMetric({ member: 'member2', external }) });
+  const web = await scaled(t, {
+    metrics: [],
+    metadata: externalMetric({ member: 'member2', external }),
+  });
   web.members.member2.queueSelector = 'scaledobject.keda.sh/name=worker';
   const [live, saved] = await explainedBothWays(web);
   assert.equal(live.desiredReplicas, 5);

@@ -29,10 +29,16 @@ function memberAnswer(name, member, { pathname, searchParams }, namespace) {
     metricValue(name, rps, { kind: 'Pod', namespace, name: metadata.name }),
   );
   const custom = `/apis/custom.metrics.k8s.io/${customVersion}/namespaces/${namespace}`;
-  const values = (items) => list('MetricValue', customVersion === 'v1beta1' ? items.map(asV1beta1) : items);
+  const values = (items) =>
+    list('MetricValue', customVersion === 'v1beta1' ? items.map(asV1beta1) : items);
   // As KEDA does, which gives no labels whatever the selector.
   const isSelected = searchParams.get('labelSelector') === (member.queueSelector ?? null);
-  const queued = { metricName: 'queue', metricLabels: null, timestamp: '2025-01-01T00:00:00Z', value: queue };
+  const queued = {
+    metricName: 'queue',
+    metricLabels: null,
+    timestamp: '2025-01-01T00:00:00Z',
+    value: queue,
+  };
   return {
     [`/api/v1/namespaces/${namespace}/pods`]: ofKind('Pod'),
     [`/apis/metrics.k8s.io/v1beta1/namespaces/${namespace}/pods`]: ofKind('PodMetrics'),

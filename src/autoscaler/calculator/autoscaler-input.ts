@@ -18,12 +18,15 @@ export interface Samples {
   invalidReason?: string;
 }
 
+/** An eviction or a surge keeps a copy running. One that is purged may have pods for a while yet. */
+export type OldCopy = 'kept' | 'purged';
+
 export interface MemberInput {
   name: string;
   /** Its share in the binding; absent for a member that the binding does not name. */
   assigned?: number;
-  /** Set if an eviction or a surge keeps replicas running there, whatever its share. */
-  hasOldCopy?: boolean;
+  /** Set if a move may have left replicas there, whatever its share. */
+  oldCopy?: OldCopy;
   /** Why its pods could not be read. */
   readError?: string;
   /** Set if the reader lacks a permission for its pods or a metric. */
@@ -58,8 +61,8 @@ export interface AutoscalerInput {
 
 /** The members that hold replicas, and cannot be read in full. */
 export function unreadMembers({ members }: AutoscalerInput): { name: string; problem: string }[] {
-  return members.flatMap(({ name, assigned, hasOldCopy, readError, metrics }) => {
+  return members.flatMap(({ name, assigned, oldCopy, readError, metrics }) => {
     const problem = readError ?? metrics.find((each) => each.readError)?.readError;
-    return (assigned || hasOldCopy) && problem ? [{ name, problem }] : [];
+    return (assigned || oldCopy === 'kept') && problem ? [{ name, problem }] : [];
   });
 }

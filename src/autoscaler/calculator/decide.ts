@@ -1,5 +1,6 @@
 // One decision of the autoscaler: a pure function of its input, a history and a time.
 import { Failure } from '../../base/errors.ts';
+import { formatDuration } from '../../kube/duration.ts';
 import type { Condition } from '../../kube/objects.ts';
 import { listed } from '../../base/text.ts';
 import { calculatorInputFor, type CalculatorInput, type Proposal } from './calculator-input.ts';
@@ -34,6 +35,9 @@ export interface Decision {
 }
 
 const READY = condition('AbleToScale', true, 'ReadyForNewScale', 'nothing holds the count back');
+
+// metrics-server's default resolution.
+const SAMPLE_LAG = 60_000;
 
 const PROPOSERS = {
   Resource: proposePerPod,
@@ -92,7 +96,9 @@ export function decide(
     conditions: [READY],
   };
   return blockScaleDownIfUnreadable(
-    bounded === current ? decideByMetrics(calculatorInput, history) : outOfBounds,
+    bounded === current
+      ? blockScaleDownAfterOverlap(decideByMetrics(calculatorInput, history), calculatorInput)
+      : outOfBounds,
     calculatorInput,
   );
 }
@@ -163,25 +169,47 @@ function decideByMetrics(calculatorInput: CalculatorInput, history: History): De
   };
 }
 
+function withoutScaleDown(
+  decision: Decision,
+  current: number,
+  reason: string,
+  when: string,
+): Decision {
+  if (decision.desired >= current) return decision;
+  const limit = { replicas: current, reason, by: `the rule against scaling down ${when}` };
+  const others = decision.conditions.filter(({ type }) => type !== 'ScalingLimited');
+  const conditions = [
+    ...others,
+    condition('ScalingLimited', true, reason, `held back by ${limit.by}`),
+  ];
+  return { ...decision, desired: current, conditions, limits: [...decision.limits, limit] };
+}
+
 function blockScaleDownIfUnreadable(
   decision: Decision,
   { input, fixes }: CalculatorInput,
 ): Decision {
   const unread = unreadMembers(input).map(({ name }) => name);
-  if (!fixes.has('blindScaleDown') || unread.length === 0 || decision.desired >= input.current) {
-    return decision;
-  }
-  const limit = {
-    replicas: input.current,
-    reason: 'MemberUnreadable',
-    by: `the rule against scaling down while ${listed(unread)} cannot be read`,
-  };
-  const others = decision.conditions.filter(({ type }) => type !== 'ScalingLimited');
-  const conditions = [
-    ...others,
-    condition('ScalingLimited', true, limit.reason, `held back by ${limit.by}`),
-  ];
-  return { ...decision, desired: input.current, conditions, limits: [...decision.limits, limit] };
+  if (!fixes.has('blindScaleDown') || unread.length === 0) return decision;
+  const when = `while ${listed(unread)} cannot be read`;
+  return withoutScaleDown(decision, input.current, 'MemberUnreadable', when);
+}
+
+/** Samples look back, so for a while they lack the load that old pods have just handed over. */
+function blockScaleDownAfterOverlap(
+  decision: Decision,
+  { input, fixes, staying, now }: CalculatorInput,
+): Decision {
+  const overlapped = (overlappedAt?: number) => ({
+    ...decision,
+    history: { ...decision.history, overlappedAt },
+  });
+  if (staying !== undefined) return overlapped(now);
+  const { overlappedAt } = decision.history;
+  if (overlappedAt === undefined) return decision;
+  if (!fixes.has('overlap') || now - overlappedAt >= SAMPLE_LAG) return overlapped(undefined);
+  const when = `for ${formatDuration(SAMPLE_LAG)} after old pods have stopped`;
+  return withoutScaleDown(decision, input.current, 'OldPodsStopped', when);
 }
 
 /** The history once the decision has been carried out. */

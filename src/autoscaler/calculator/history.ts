@@ -3,7 +3,7 @@ import { number, type InferOutput } from 'valibot';
 import { Failure } from '../../base/errors.ts';
 import { describePath, isObject, parseJson } from '../../base/json.ts';
 import { OUR_PREFIX } from '../../karmada/api/resources.ts';
-import { validate, fields, integer, listOf } from '../../kube/schema.ts';
+import { validate, fields, integer, listOf, optional } from '../../kube/schema.ts';
 import { ALGORITHMS, type Algorithm } from './defects.ts';
 import type { Autoscaler } from '../schemas.ts';
 
@@ -12,7 +12,13 @@ export const ALGORITHM = `${OUR_PREFIX}/fhpa-algorithm`;
 
 /** `at` is in milliseconds since 1970. For a proposal it is the last time that it was made. */
 const entries = listOf(fields({ at: number(), replicas: integer }));
-const historySchema = fields({ proposals: entries, added: entries, removed: entries });
+const historySchema = fields({
+  proposals: entries,
+  added: entries,
+  removed: entries,
+  /** When old pods last took load, for as long as samples may show that. */
+  overlappedAt: optional(number()),
+});
 
 export type History = InferOutput<typeof historySchema>;
 
@@ -51,11 +57,11 @@ export function withChange(
   };
 }
 
-/** False when only the time of the last proposal differs, which saves a write on most syncs. */
+/** False when only the time of the last proposal or overlap differs, which saves a write on most syncs. */
 export function isWorthSaving(saved: History | undefined, history: History): boolean {
-  const withoutProposalTimes = ({ proposals, added, removed }: History) =>
-    JSON.stringify([proposals.at(-1)?.replicas, added, removed]);
-  return !saved || withoutProposalTimes(saved) !== withoutProposalTimes(history);
+  const withoutTimes = ({ proposals, added, removed, overlappedAt }: History) =>
+    JSON.stringify([proposals.at(-1)?.replicas, added, removed, overlappedAt === undefined]);
+  return !saved || withoutTimes(saved) !== withoutTimes(history);
 }
 
 function parseHistory({ metadata }: Autoscaler): History | Failure | undefined {
@@ -72,13 +78,18 @@ function parseHistory({ metadata }: Autoscaler): History | Failure | undefined {
  * Undefined when the annotation is absent or malformed; `historyWarnings` tells which.
  *
  * A repeated proposal is not saved again, so the last one's time may be too early. It is taken to
- * be now, which can make a stabilization window last longer, but never end early.
+ * be now, which can make a stabilization window last longer, but never end early. So is an overlap's.
  */
 export function savedHistory(autoscaler: Autoscaler, now: number): History | undefined {
   const history = parseHistory(autoscaler);
   if (!history || history instanceof Failure) return undefined;
   const last = history.proposals.at(-1);
-  return last && { ...history, proposals: history.proposals.with(-1, { ...last, at: now }) };
+  if (!last) return undefined;
+  return {
+    ...history,
+    proposals: history.proposals.with(-1, { ...last, at: now }),
+    overlappedAt: history.overlappedAt === undefined ? undefined : now,
+  };
 }
 
 export function historyWarnings(autoscaler: Autoscaler): string[] {

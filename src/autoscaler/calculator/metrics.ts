@@ -19,6 +19,8 @@ import {
 /** Karmada's webhook refuses External metrics in the spec, so they go here, as YAML or JSON. */
 const EXTERNAL_METRICS = `${OUR_PREFIX}/external-metrics`;
 
+export const EXTERNAL_IN_SPEC = `is External, and belongs in the annotation ${EXTERNAL_METRICS}`;
+
 /** A metric of any type, in one form. */
 export interface Metric {
   spec: MetricSpec;
@@ -77,6 +79,13 @@ function metricFrom(spec: MetricSpec): Metric {
   };
 }
 
+function specMetric(spec: MetricSpec): Metric {
+  if (spec.type === 'External' && !spec.combine && !spec.member) {
+    throw new Failure(`Karmada's webhook would refuse a metric that ${EXTERNAL_IN_SPEC}`);
+  }
+  return metricFrom(spec);
+}
+
 function externalMetrics(text: string): Metric[] {
   const options = { warn() {}, recordsLines: false };
   const items = readDocuments(new SourceFile(EXTERNAL_METRICS, text), options).flat();
@@ -105,7 +114,7 @@ export function metricsOf({ metadata, spec }: Autoscaler): Metric[] {
     }
   };
   const all = [
-    ...read('spec.metrics', () => (spec.metrics ?? []).map(metricFrom)),
+    ...read('spec.metrics', () => (spec.metrics ?? []).map(specMetric)),
     ...read(EXTERNAL_METRICS, () =>
       externalMetrics(metadata.annotations?.[EXTERNAL_METRICS] ?? ''),
     ),

@@ -31,7 +31,8 @@ function byValue(value: bigint, target: string, calculatorInput: CalculatorInput
   const all = serving.flatMap((member) => member.pods);
   if (all.length === 0) throw new Failure('the workload has no pods');
   // Nothing says that such a value rises when the old pods stop.
-  const load = settledLoad({ ratio, pods: all.filter(isReady).length, passesOn: false }, calculatorInput);
+  const pods = all.filter(isReady).length;
+  const load = settledLoad({ ratio, pods, passesOn: false }, calculatorInput);
   return { ...measured, ...proposalFor(load, calculatorInput) };
 }
 
@@ -93,7 +94,8 @@ export function proposeForExternal(
   const bound = members.filter(({ assigned }) => assigned !== undefined);
   const named = members.find(({ name }) => name === spec.member);
   if (named?.readError) throw new Failure(`${named.name} cannot be asked: ${named.readError}`);
-  const values = valuesIn(named ? [named] : [...new Set([...bound, ...calculatorInput.serving])], index);
+  const asked = named ? [named] : [...new Set([...bound, ...calculatorInput.serving])];
+  const values = valuesIn(asked, index);
   const value = spec.combine === 'max' ? values.reduce((a, b) => (b > a ? b : a)) : total(values);
   if (target.type === 'Value' && target.value !== undefined) {
     return byValue(value, target.value, calculatorInput);

@@ -10,7 +10,7 @@ export function isCounted(pod: Pod, { assigned }: MemberInput): boolean {
 
 /** The pods that a move keeps running in the member, beyond its share. */
 export function oldPodsIn(member: MemberInput): number {
-  if (!member.hasOldCopy) return 0;
+  if (!member.oldCopy) return 0;
   const pods = member.pods.filter((pod) => isCounted(pod, member)).length;
   return Math.max(pods - (member.assigned ?? 0), 0);
 }

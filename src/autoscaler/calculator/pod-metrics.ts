@@ -91,10 +91,16 @@ export function proposePerPod(
   } else throw new Failure('its target has neither averageValue nor averageUtilization');
   if (usage.size === 0) {
     const isEarly = inState('warming').length > 0;
-    throw new Failure(isEarly ? 'no pod has been Ready for a whole sample' : 'no ready pod has a sample');
+    throw new Failure(
+      isEarly ? 'no pod has been Ready for a whole sample' : 'no ready pod has a sample',
+    );
   }
 
-  const groups = { ready: inState('ready'), unready: inState('unready'), missing: inState('missing') };
+  const groups = {
+    ready: inState('ready'),
+    unready: inState('unready'),
+    missing: inState('missing'),
+  };
   // A warming pod takes load that its sample may not show, like one that has no sample.
   groups[fixes.has('warming') ? 'missing' : 'unready'].push(...inState('warming'));
   const passesOn = metric.type === 'Pods' || metric.name === 'cpu';

@@ -45,7 +45,7 @@ export function stateOf(
   if (!sample) return 'missing';
   const isCpu = metric.name === 'cpu' && metric.type !== 'Pods';
   if (!isCpu || !isStarting(pod, sample, now)) return 'ready';
-  return isReady(pod) ? 'warming' : 'unready';
+  return isReady(pod) && pod.status?.startTime ? 'warming' : 'unready';
 }
 
 export function requestOf(

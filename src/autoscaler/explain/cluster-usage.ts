@@ -48,7 +48,9 @@ function usageIn(member: MemberInput, input: AutoscalerInput, now: number): Metr
   // A count outside the bounds would be decided without looking at any metric.
   const spec = { ...input.autoscaler.spec, minReplicas: 0, maxReplicas: Infinity };
   const autoscaler = { ...input.autoscaler, spec };
-  const members = [member.hasOldCopy ? { ...member, assigned: input.current, hasOldCopy: false } : member];
+  const members = [
+    member.oldCopy ? { ...member, assigned: input.current, oldCopy: undefined } : member,
+  ];
   const alone = { ...input, autoscaler, members, obstacle: undefined };
   const { metricResults } = decide(alone, FIXES.corrected, NO_HISTORY, now);
 
@@ -78,7 +80,12 @@ export function clusterUsage(
   return {
     name: member.name,
     replicas: member.assigned ?? 0,
-    pods: { ready: countOf('ready'), warming: countOf('warming'), unready: countOf('unready'), missing: countOf('missing') },
+    pods: {
+      ready: countOf('ready'),
+      warming: countOf('warming'),
+      unready: countOf('unready'),
+      missing: countOf('missing'),
+    },
     oldPods: oldPodsIn(member),
     usage: usageIn(member, input, now),
     leftOut: member.readError ?? unreadMetric,

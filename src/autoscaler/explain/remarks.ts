@@ -2,10 +2,18 @@
 import { sumOf } from '../../base/collections.ts';
 import { count, listed } from '../../base/text.ts';
 import { formatDuration } from '../../kube/duration.ts';
+import { findCondition } from '../../kube/objects.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { calculatorInputFor } from '../calculator/calculator-input.ts';
 import type { Decision } from '../calculator/decide.ts';
-import { ALL_DEFECTS, DEFECTS, FIXES, type Algorithm, type Defect, type Fixes } from '../calculator/defects.ts';
+import {
+  ALL_DEFECTS,
+  DEFECTS,
+  FIXES,
+  type Algorithm,
+  type Defect,
+  type Fixes,
+} from '../calculator/defects.ts';
 import { recordedAlgorithm } from '../calculator/history.ts';
 import { rulesFor } from '../calculator/limits.ts';
 import { describeMetric } from '../calculator/metrics.ts';
@@ -65,6 +73,20 @@ export function duplicatedTotals(
   return [`It is Duplicated, so min and max apply to each cluster: ${now}, and at most ${most}.`];
 }
 
+export function metricsFailOnlyForKarmada(
+  { autoscaler }: AutoscalerInput,
+  { metricResults }: Decision,
+): string[] {
+  const { status, reason } = findCondition(autoscaler.status?.conditions, 'ScalingActive') ?? {};
+  const isReadHere = metricResults.some(
+    ({ metric, proposal }) => proposal && reason === `FailedGet${metric.type}Metric`,
+  );
+  if (status !== 'False' || !isReadHere || recordedAlgorithm(autoscaler)) return [];
+  return [
+    "These metrics come from the members. Karmada's autoscaler needs karmada-metrics-adapter for them.",
+  ];
+}
+
 export function warmingPods(clusters: ClusterUsage[]): string[] {
   if (sumOf(clusters, ({ pods }) => pods.warming) === 0) return [];
   return ['A warming pod is Ready and takes load, but its CPU sample began too early to be used.'];
@@ -78,7 +100,7 @@ export function oldPods(clusters: ClusterUsage[], algorithm: Algorithm): string[
   const effect = FIXES[algorithm].has('overlap')
     ? 'The count allows for the load there.'
     : "Karmada's algorithm does not allow for the load there.";
-  return [`An eviction or a surge keeps ${listed(kept)}. ${effect}`];
+  return [`An eviction or a surge has left ${listed(kept)}. ${effect}`];
 }
 
 export function historyUnknown(

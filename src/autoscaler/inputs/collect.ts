@@ -2,7 +2,7 @@
 import pLimit from 'p-limit';
 import { catchFailure, Failure } from '../../base/errors.ts';
 import { bindingSchema } from '../../karmada/api/binding-schema.ts';
-import { keyOf, placedClusters, type Binding } from '../../karmada/api/binding.ts';
+import { bindingName, keyOf, placedClusters, type Binding } from '../../karmada/api/binding.ts';
 import { AUTOSCALERS, OUR_PREFIX, RESOURCE_BINDINGS } from '../../karmada/api/resources.ts';
 import { listAs } from '../../karmada/fleet/fleet.ts';
 import { describeKey, type ObjectKey } from '../../kube/objects.ts';
@@ -11,12 +11,13 @@ import {
   leftOutClusters,
   readClusterStateIfAllowed,
   withoutClusters,
+  type ClusterState,
 } from '../../scheduler/cluster-state.ts';
 import { DEFAULT_MODEL } from '../../scheduler/model.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { autoscalerSchema, type Autoscaler } from '../schemas.ts';
 import type { MetricsSource } from './metrics-source.ts';
-import { clustersWithOldCopies } from './old-copies.ts';
+import { oldCopiesOf } from './old-copies.ts';
 import { readWorkload } from './read-workload.ts';
 import { neighboursAmong, RivalFinder } from './rivals.ts';
 
@@ -27,6 +28,8 @@ const AT_ONCE = 16;
 
 export interface CollectedInput {
   input: AutoscalerInput;
+  binding?: Binding;
+  clusterState?: ClusterState;
   /** Of other scalers that act on the same workload, and of what could not be read. */
   warnings: string[];
 }
@@ -35,7 +38,7 @@ export const isCanary = ({ metadata }: Autoscaler) => metadata.labels?.[CANARY] 
 
 /** Without the Clusters, each member that a binding names is tried. */
 function assumedMembers(bindings: Binding[]): Map<string, { isReady: boolean }> {
-  const names = bindings.flatMap((each) => [...placedClusters(each), ...clustersWithOldCopies(each)]);
+  const names = bindings.flatMap((each) => [...placedClusters(each), ...oldCopiesOf(each).keys()]);
   return new Map(names.map((name) => [name, { isReady: true }]));
 }
 
@@ -73,8 +76,15 @@ export async function collectInputs(
   const read = async (autoscaler: Autoscaler): Promise<CollectedInput> => {
     const input = await readWorkload(source, autoscaler, lookups);
     const rivalWarnings = await rivals.warningsFor(input);
+    const {
+      metadata,
+      spec: { scaleTargetRef: target },
+    } = autoscaler;
+    const key = { namespace: metadata.namespace, name: bindingName(target.kind, target.name) };
     return {
       input,
+      binding: byKey.get(describeKey(key)),
+      clusterState,
       warnings: [...rivalWarnings, ...(input.warnings ?? []), ...clusterWarnings],
     };
   };

@@ -28,7 +28,7 @@ function resourceSamples(all: PodMetrics[], { name, container }: Metric): Sample
 }
 
 /** What the binding says of a member. */
-export type Role = Pick<MemberInput, 'assigned' | 'hasOldCopy'>;
+export type Role = Pick<MemberInput, 'assigned' | 'oldCopy'>;
 
 /** Pods are read only where the binding has a copy. */
 export async function readMember(
@@ -37,7 +37,7 @@ export async function readMember(
   metrics: Metric[],
   role: Role,
 ): Promise<MemberInput> {
-  const hasCopy = role.assigned !== undefined || role.hasOldCopy;
+  const hasCopy = role.assigned !== undefined || role.oldCopy !== undefined;
   let podMetrics: Promise<PodMetrics[]> | undefined;
   const samplesOf = async (metric: Metric): Promise<Samples> => {
     if (metric.type === 'Resource' || metric.type === 'ContainerResource') {
@@ -53,9 +53,7 @@ export async function readMember(
         })),
       };
     }
-    const isAsked = metric.spec.member
-      ? metric.spec.member === scope.member
-      : hasCopy;
+    const isAsked = metric.spec.member ? metric.spec.member === scope.member : hasCopy;
     const values = isAsked ? await source.externalValues(metric, scope) : [];
     return { samples: values.map(({ value }) => ({ value: milli(value) })) };
   };

@@ -11,7 +11,7 @@ import { metricsOf, type Metric } from '../calculator/metrics.ts';
 import type { Autoscaler } from '../schemas.ts';
 import type { MetricsSource, PodScope } from './metrics-source.ts';
 import { findNamesake } from './namesakes.ts';
-import { clustersWithOldCopies } from './old-copies.ts';
+import { oldCopiesOf } from './old-copies.ts';
 import { checkScalable } from './preconditions.ts';
 import { readMember } from './read-member.ts';
 
@@ -55,7 +55,13 @@ export async function readWorkload(
   }
 
   const [members, namesake] = await Promise.all([
-    readMembers(source, { namespace, selector: checked.selector }, metrics, checked.binding, lookups),
+    readMembers(
+      source,
+      { namespace, selector: checked.selector },
+      metrics,
+      checked.binding,
+      lookups,
+    ),
     lookups.readsForDefects ? findNamesake(source.fleet, checked.binding) : undefined,
   ]);
   return {
@@ -76,12 +82,17 @@ function readMembers(
   { members, readsForDefects }: Lookups,
 ): Promise<MemberInput[]> {
   const shares = sharesByName(binding.spec.clusters ?? []);
-  const oldCopies = clustersWithOldCopies(binding).filter((name) => members.has(name));
+  const oldCopies = new Map([...oldCopiesOf(binding)].filter(([name]) => members.has(name)));
   const ready = [...members].filter(([, { isReady }]) => isReady).map(([name]) => name);
   const namedByMetrics = metrics.flatMap(({ spec }) => spec.member ?? []);
-  const names = new Set([...shares.keys(), ...oldCopies, ...namedByMetrics, ...(readsForDefects ? ready : [])]);
+  const names = new Set([
+    ...shares.keys(),
+    ...oldCopies.keys(),
+    ...namedByMetrics,
+    ...(readsForDefects ? ready : []),
+  ]);
   const read = async (member: string): Promise<MemberInput> => {
-    const role = { assigned: shares.get(member), hasOldCopy: oldCopies.includes(member) };
+    const role = { assigned: shares.get(member), oldCopy: oldCopies.get(member) };
     if (ready.includes(member)) return readMember(source, { ...pods, member }, metrics, role);
     const readError = members.has(member) ? 'it is not Ready' : 'there is no such cluster';
     return { name: member, ...role, readError, pods: [], metrics: [] };

@@ -1,16 +1,17 @@
 // Replays a load against a FederatedHPA, with the calculator that the controller uses.
 import { Failure, type Warn } from '../../base/errors.ts';
-import { decide, historyAfter } from '../calculator/decide.ts';
+import { decide, historyAfter, type Decision } from '../calculator/decide.ts';
 import type { Fixes } from '../calculator/defects.ts';
 import { firstHistory } from '../calculator/history.ts';
 import type { LoadRow } from './load-file.ts';
 import { isPerPod, type Metric } from '../calculator/metrics.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
+import { isReady } from '../calculator/pods.ts';
 import type { Autoscaler, Pod, PodSpec } from '../schemas.ts';
+import { firstPods, podAt, resized, timeUntilReady } from './pods.ts';
 
 const PERIOD = 15;
 const LONGEST_GAP = 30;
-const LONG_AGO = '1960-01-01T00:00:00Z';
 
 export interface Scenario {
   autoscaler: Autoscaler;
@@ -19,38 +20,40 @@ export interface Scenario {
   podSpec: PodSpec;
 }
 
+/** In milliseconds. */
+export interface Delays {
+  /** From a decision until its new pods are Ready, and take their share of the load. */
+  podStartup: number;
+  /** From then until their CPU samples count. */
+  sampleDelay: number;
+}
+
 export interface Tick extends LoadRow {
   /** After the decision. */
   replicas: number;
   change: number;
-  /** The highest usage over target, before the decision. */
-  ratio: number;
+  /** For how long usage stays over the target, if the load and the replicas stay as they are. */
+  secondsShort: number;
   /** False for a decision that fills a gap between rows. */
   isRow: boolean;
 }
 
 function inputFor(
-  { autoscaler, metrics, podSpec }: Scenario,
-  replicas: number,
+  { autoscaler, metrics, sampleDelay }: Scenario & Delays,
+  pods: Pod[],
   { totals }: LoadRow,
+  now: number,
 ): AutoscalerInput {
-  const status = {
-    phase: 'Running',
-    startTime: LONG_AGO,
-    conditions: [{ type: 'Ready', status: 'True' }],
-  };
-  const pods = Array.from({ length: replicas }, (_, index): Pod => ({
-    metadata: { name: `${index}` },
-    spec: podSpec,
-    status,
-  }));
+  const replicas = pods.length;
+  const ready = pods.filter(isReady);
   const samplesOf = (metric: Metric) => {
     const value = totals.get(metric.name) ?? 0n;
     if (!isPerPod(metric)) return { samples: [{ value }] };
     return {
-      samples: pods.map(({ metadata }) => ({
+      samples: ready.map(({ metadata }) => ({
         pod: metadata.name,
-        value: value / BigInt(replicas),
+        value: value / BigInt(ready.length),
+        since: now - sampleDelay,
       })),
     };
   };
@@ -80,13 +83,31 @@ function withGapsFilled(rows: LoadRow[]): (LoadRow & { isRow: boolean })[] {
   });
 }
 
-export function simulate(scenario: Scenario, rows: LoadRow[], fixes: Fixes, warn: Warn): Tick[] {
-  let { replicas } = scenario;
+/** The Ready pods that would bring every metric to its target. */
+function podsNeeded({ metricResults }: Decision, pods: Pod[]): number {
+  const ready = pods.filter(isReady).length;
+  const needs = metricResults.map(({ metric, proposal }) => {
+    const isOverAllPods = !isPerPod(metric) && proposal?.current.averageValue !== undefined;
+    return (proposal?.ratio ?? 0) * (isOverAllPods ? pods.length : ready);
+  });
+  return Math.max(0, ...needs);
+}
+
+export function simulate(
+  scenario: Scenario & Delays,
+  rows: LoadRow[],
+  fixes: Fixes,
+  warn: Warn,
+): Tick[] {
+  const { replicas, podSpec: spec, podStartup: startup } = scenario;
   if (replicas === 0) warn('the workload has no replicas, which switches scaling off');
-  let history = firstHistory(replicas, (rows[0]?.seconds ?? 0) * 1000);
+  const start = rows[0]?.seconds ?? 0;
+  let history = firstHistory(replicas, 0);
+  let started = firstPods(replicas, spec);
   return withGapsFilled(rows).map((row) => {
-    const now = row.seconds * 1000;
-    const input = inputFor(scenario, replicas, row);
+    const now = Math.round((row.seconds - start) * 1000);
+    const pods = started.map((each) => podAt(each, now));
+    const input = inputFor(scenario, pods, row, now);
     const decision = decide(input, fixes, history, now);
     const problems = decision.metricResults.flatMap(({ metric, problem }) =>
       problem ? `${metric.name}: ${problem}` : [],
@@ -96,13 +117,12 @@ export function simulate(scenario: Scenario, rows: LoadRow[], fixes: Fixes, warn
     }
     problems.forEach((problem) => warn(problem));
     history = historyAfter(decision, input, now);
-    const change = decision.desired - replicas;
-    replicas = decision.desired;
+    started = resized(started, decision.desired, { spec, now, startup });
     return {
       ...row,
-      replicas,
-      change,
-      ratio: Math.max(0, ...decision.metricResults.map(({ proposal }) => proposal?.ratio ?? 0)),
+      replicas: decision.desired,
+      change: decision.desired - pods.length,
+      secondsShort: timeUntilReady(started, podsNeeded(decision, pods), now) / 1000,
     };
   });
 }

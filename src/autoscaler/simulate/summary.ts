@@ -11,12 +11,6 @@ export interface Summary {
   replicaHours: number;
 }
 
-/** Whether usage is still over the target with the replicas that were decided on. */
-function isOverTarget({ ratio, replicas, change }: Tick): boolean {
-  const replicasBefore = replicas - change;
-  return (ratio * replicasBefore) / replicas > 1;
-}
-
 /** Each decision lasts until the next one. */
 export function summarize(ticks: Tick[]): Summary {
   const spans = ticks.map((tick, index) => ({
@@ -29,7 +23,7 @@ export function summarize(ticks: Tick[]): Summary {
     seconds: sumOf(spans, ({ length }) => length),
     scaleEvents: directions.length,
     reversals: reversals.length,
-    secondsOverTarget: sumOf(spans.filter(isOverTarget), ({ length }) => length),
+    secondsOverTarget: sumOf(spans, ({ length, secondsShort }) => Math.min(length, secondsShort)),
     replicaHours: sumOf(spans, ({ replicas, length }) => replicas * length) / 3600,
   };
 }

@@ -1,3 +1,4 @@
+import { refusalWarnings } from '../../autoscaler/admission.ts';
 import { FIXES } from '../../autoscaler/calculator/defects.ts';
 import { algorithmFor, algorithmWarnings } from '../../autoscaler/calculator/history.ts';
 import { readLoad } from '../../autoscaler/simulate/load-file.ts';
@@ -10,6 +11,9 @@ import { flag } from '../../cli/flags.ts';
 import { readOneInput } from '../../kube/files/inputs.ts';
 import { simulationItems, simulationLines } from '../../views/fhpa-simulate.ts';
 import { algorithmFlag, openSource } from './shared.ts';
+
+const USUAL_SAMPLE_DELAY = 15_000;
+const LONGEST_DELAY = 86_400_000;
 
 export const simulate = defineCommand({
   name: 'fhpa simulate',
@@ -31,6 +35,14 @@ export const simulate = defineCommand({
       completes: 'files',
       describe: 'The load, as a CSV file, URL or -. Required.',
     }),
+    podStartup: flag.withDefault(
+      '0s',
+      flag.duration({ describe: 'How long a new pod takes to become Ready.' }),
+    ),
+    sampleDelay: flag.duration({
+      describe:
+        'How long a pod must be Ready before its CPU sample counts. Default: 15s if pods take time to start, or else 0s.',
+    }),
     algorithm: algorithmFlag,
     output: outputFlag,
     snapshot: snapshotFlag,
@@ -43,12 +55,22 @@ export const simulate = defineCommand({
     if (name === undefined || flags.load === undefined) {
       throw new UsageError('give the NAME of a FederatedHPA, and --load');
     }
+    const { podStartup, sampleDelay = podStartup > 0 ? USUAL_SAMPLE_DELAY : 0 } = flags;
+    if (Math.max(podStartup, sampleDelay) > LONGEST_DELAY) {
+      throw new UsageError('--pod-startup and --sample-delay must be at most 24h');
+    }
     const scenario = await readScenario(await openSource(flags.snapshot, session), name);
+    for (const warning of refusalWarnings(scenario.autoscaler)) printer.warn(warning);
     const metricNames = [...new Set(scenario.metrics.map((metric) => metric.name))];
     const rows = readLoad(await readOneInput(flags.load, host), metricNames);
     const algorithm = algorithmFor(scenario.autoscaler, flags.algorithm);
     for (const warning of algorithmWarnings(scenario.autoscaler)) printer.warn(warning);
-    const ticks = replay(scenario, rows, FIXES[algorithm], printer.warn);
+    const ticks = replay(
+      { ...scenario, podStartup, sampleDelay },
+      rows,
+      FIXES[algorithm],
+      printer.warn,
+    );
 
     const report = { algorithm, metricNames, ticks };
     if (flags.output) {

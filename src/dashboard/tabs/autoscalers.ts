@@ -47,7 +47,8 @@ function replicasCell({ autoscaler, item }: AutoscalerRow): Part {
 }
 
 function decidedByCell({ item }: AutoscalerRow): Part {
-  const blocked = (item?.reported ?? item)?.conditions.find(blocksScaling);
+  const blocked =
+    (item?.reported ?? item)?.conditions.find(blocksScaling) ?? item?.recordedFailures[0];
   if (blocked) return toned('bad', blocked.reason ?? '');
   if (item?.reported) return toned('muted', 'what you may not read');
   const winner = item?.metrics.find(({ wins }) => wins);

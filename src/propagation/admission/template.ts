@@ -26,9 +26,9 @@ function textMapViolations(object: RawObject, path: string[]): Violation[] {
     .map((key) => ({ path: [...path, key], problem: 'must be a string', hint: QUOTE_IT }));
 }
 
-const DNS_LABEL = /^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/;
+export const DNS_LABEL = /^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/;
 const DNS_NAME = /^(?!.{254})[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)*$/;
-const PATH_SEGMENT = /^(?!\.\.?$)[^/%]+$/;
+export const PATH_SEGMENT = /^(?!\.\.?$)[^/%]+$/;
 const BASE64 = /^[A-Za-z\d+/]*={0,2}$/;
 
 /** Some kinds, as those of RBAC, take any name that fits in a URL. */

@@ -31,7 +31,10 @@ for (const command of [
   'render deployment web',
 ]) {
   test(`${command} puts what has no namespace in that of -n, or else in default`, async () => {
-    for (const [flag, namespace] of [['', 'default'], ['-n shop', 'shop']]) {
+    for (const [flag, namespace] of [
+      ['', 'default'],
+      ['-n shop', 'shop'],
+    ]) {
       const printed = async (value) => {
         const line = `${command} ${flag}`;
         const { code, stdout, stderr } = await onFleet(line, inNamespace(value, FLEET), { files });
@@ -45,8 +48,15 @@ for (const command of [
 }
 
 test('an object keeps its own namespace', async () => {
-  const items = await itemsOf('fhpa explain -A -n shop', [autoscaler(), deployment('web'), cluster('member1')]);
-  assert.deepEqual(items.map(({ namespace }) => namespace), ['default']);
+  const items = await itemsOf('fhpa explain -A -n shop', [
+    autoscaler(),
+    deployment('web'),
+    cluster('member1'),
+  ]);
+  assert.deepEqual(
+    items.map(({ namespace }) => namespace),
+    ['default'],
+  );
 });
 
 const KIOSK = { apiVersion: 'shop.example.com/v1', kind: 'Kiosk' };
@@ -63,7 +73,11 @@ for (const [sign, evidence] of Object.entries({
 })) {
   test(`what ${sign} shows to be cluster-scoped gets no namespace, and loses a stray one`, async () => {
     for (const namespace of [undefined, 'shop']) {
-      const objects = [{ ...KIOSK, metadata: { name: 'main', namespace } }, evidence, cluster('member1')];
+      const objects = [
+        { ...KIOSK, metadata: { name: 'main', namespace } },
+        evidence,
+        cluster('member1'),
+      ];
       const [item] = await itemsOf('status kiosk main', objects);
       assert.deepEqual(item.workload, { ...KIOSK, name: 'main' });
     }
