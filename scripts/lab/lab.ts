@@ -71,6 +71,15 @@ export class Lab {
     await this.processes.stop(this.component(name).name);
   }
 
+  /** Freezes a component: its connections stay open, and nothing answers on them. */
+  pause(name: string): void {
+    this.processes.signal(this.component(name).name, 'SIGSTOP');
+  }
+
+  resume(name: string): void {
+    this.processes.signal(this.component(name).name, 'SIGCONT');
+  }
+
   async down(): Promise<void> {
     // Nothing is kept for the next `up`, so nothing needs to stop in order.
     this.kill();

@@ -89,6 +89,12 @@ async function run(args: string[]): Promise<void> {
       if (holdsLab(directory)) await lab().down();
     })
     .command('status', 'List the components', {}, printStatus)
+    .command('pause <component>', 'Freeze a component', { component: TEXT }, ({ component }) =>
+      lab().pause(component),
+    )
+    .command('resume <component>', 'Let it run again', { component: TEXT }, ({ component }) =>
+      lab().resume(component),
+    )
     .command('stop <component>', 'Stop a component', { component: TEXT }, ({ component }) =>
       lab().stop(component),
     )

@@ -243,7 +243,8 @@ function outcomeOf(item: AutoscalerItem): Line {
   return line(
     toned('accent', isTargetUnread ? 'no decision' : change),
     toned('muted', `, by the ${algorithm} algorithm`),
-    item.recordedFailures.length > 0 && toned('bad', '; its autoscaler reports a failure'),
+    item.recordedFailures.length > 0 &&
+      toned('bad', '; its autoscaler reports that nothing scales'),
   );
 }
 

@@ -10,7 +10,7 @@ import {
   workload,
 } from '../support/autoscalers.js';
 import { itemsOf, onFleet } from '../support/fleet.js';
-import { binding, cluster } from '../support/objects.js';
+import { binding, BY_ROOM, cluster, condition, ONE_CORE_EACH } from '../support/objects.js';
 
 const FAST = { scaleUp: { policies: [{ type: 'Pods', value: 100, periodSeconds: 15 }] } };
 const ONE_POLICY = { labels: { 'clusterpropagationpolicy.karmada.io/permanent-id': 'shared' } };
@@ -263,3 +263,66 @@ test('a malformed FederatedHPA fails the command only when it is the one that is
   assert.equal((await explained(objects, 'karmada')).name, 'web');
   assertFails(await onFleet('fhpa explain other', objects), /default\/other is malformed/);
 });
+
+test('a failure in the status is shown beside the arithmetic, with what Karmada lacks', async () => {
+  const failure = {
+    type: 'ScalingActive',
+    status: 'False',
+    reason: 'FailedGetResourceMetric',
+    message: 'no API',
+  };
+  const conditions = [failure, condition('ScalingLimited', 'False', 'DesiredWithinRange')];
+  const objects = [
+    { ...autoscaler(), status: { conditions } },
+    ...workload({ member1: 4 }),
+    ...pods('member1', 4, '100m'),
+  ];
+  const item = await explained(objects, 'karmada');
+  assert.deepEqual([item.desiredReplicas, item.recordedFailures], [8, [failure]]);
+  const { stdout } = await onFleet('fhpa explain web', objects);
+  assert.match(stdout, /4 → 8 replicas.*its autoscaler reports that nothing scales/);
+  assert.match(stdout, /by its own status, nothing scales \(FailedGetResourceMetric\): no API/);
+  assert.match(stdout, /karmada-metrics-adapter/);
+});
+
+const byRoom = (spec, status) =>
+  binding('web', {
+    on: { member1: 4 },
+    placement: BY_ROOM,
+    spec: { ...ONE_CORE_EACH, ...spec },
+    status,
+  });
+const withRoomFor = (cores) => ALL.map((name) => cluster(name, { cores }));
+const [POD] = pods('member1', 1, '0', { prefix: 'waiting' });
+const NO_NODE = { phase: 'Pending', conditions: [condition('PodScheduled', 'False')] };
+
+// Each: the objects that replace or join those of a workload that wants 8, and its warnings.
+const SCHEDULING = {
+  'there is just enough room': [
+    [byRoom(), ...withRoomFor(0), cluster('member2', { cores: 4 })],
+    [],
+  ],
+  'there is too little room': [
+    [byRoom(), ...withRoomFor(1)],
+    [/resource summaries, 8 replicas cannot be scheduled/],
+  ],
+  'the scheduler has failed': [
+    [
+      byRoom(
+        { replicas: 8 },
+        { conditions: [condition('Scheduled', 'False', 'Unschedulable', 'full')] },
+      ),
+    ],
+    [/^8 replicas cannot be scheduled \(Unschedulable: full\), so it stays at member1=4$/],
+  ],
+  'a pod has no Node': [[{ ...POD, status: NO_NODE }], [/1 pod in member1 cannot be scheduled/]],
+};
+
+for (const [name, [objects, expected]] of Object.entries(SCHEDULING)) {
+  test(`it says whether the wanted replicas can run, when ${name}`, async () => {
+    const fleet = [autoscaler(), ...workload({ member1: 4 }), ...pods('member1', 4, '100m')];
+    const { desiredReplicas, warnings } = await explained([...fleet, ...objects], 'corrected');
+    assert.deepEqual([desiredReplicas, warnings.length], [8, expected.length], warnings.join('\n'));
+    expected.forEach((pattern, index) => assert.match(warnings[index], pattern));
+  });
+}

@@ -1,6 +1,8 @@
 // Under a constant load, `fhpa run` settles and stays there, where Karmada's arithmetic does not.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { collectionOf } from '../../scripts/lab/api.ts';
+import { ADMITTED_SPECS, REFUSED_SPECS } from '../support/autoscaler-specs.js';
 import { autoscaler, followReplicas, startAutoscaler, web } from './support/autoscaling.js';
 import { eventually } from './support/eventually.js';
 import { RETURNING_REBALANCE as REBALANCE } from './support/release.js';
@@ -87,4 +89,45 @@ stage.together('a constant load', (scenario) => {
       );
     }
   }
+});
+
+stage.together('what explain foretells', (scenario) => {
+  scenario('webhook', 'the webhook refuses the specs that it is said to', async ({ site }) => {
+    const submit = (spec) => {
+      const manifest = autoscaler(spec);
+      manifest.metadata.namespace = site.namespace;
+      return site.lab.api().request('POST', `${collectionOf(manifest)}?dryRun=All`, manifest);
+    };
+    for (const spec of ADMITTED_SPECS) await submit(spec);
+    for (const [field, spec] of REFUSED_SPECS) {
+      await assert.rejects(submit(spec), ({ message }) => message.includes(field), field);
+    }
+  });
+
+  scenario(
+    'room',
+    'replicas that are said not to fit are not scheduled',
+    async ({ site, user }) => {
+      const placement = {
+        clusterAffinity: { clusterNames: ['member3'] },
+        replicaScheduling: W.DYNAMIC,
+      };
+      await site.start(W.deploymentOf('web', 2, { requests: { cpu: '1' } }), placement, {
+        member3: 2,
+      });
+      await site.create(autoscaler({ minReplicas: 20 }));
+      await user.succeeds('fhpa explain web', '20 replicas cannot be scheduled');
+
+      const { stop } = startAutoscaler(site, '--sync-period 2s');
+      const { message } = await eventually(() => {
+        const failed = site
+          .binding('web')
+          .status.conditions.find(({ type }) => type === 'Scheduled');
+        assert.equal(failed.status, 'False');
+        return failed;
+      });
+      await stop();
+      await user.succeeds('fhpa explain web', '20 replicas cannot be scheduled', message);
+    },
+  );
 });

@@ -13,9 +13,9 @@ export function notScheduled(binding: Binding): string[] {
   const failed = failedScheduledCondition(binding);
   if (!failed) return [];
   const { replicas = 0, clusters = [] } = binding.spec;
-  const placed = clusters.length > 0 ? describePlacement(clusters) : 'nothing';
+  const outcome = clusters.length > 0 ? `stays at ${describePlacement(clusters)}` : 'runs nowhere';
   const cause = [failed.reason, failed.message].filter(Boolean).join(': ');
-  return [`${count(replicas, 'replica')} cannot be scheduled, and ${placed} is placed: ${cause}`];
+  return [`${count(replicas, 'replica')} cannot be scheduled (${cause}), so it ${outcome}`];
 }
 
 /** What the scheduler would make of a higher count. */

@@ -141,7 +141,7 @@ describe('for CPU, a Running pod', () => {
     ['is unready without a Ready condition', { conditions: [] }, 'unready'],
     ['is unready without a startTime', { startTime: undefined }, 'unready'],
     ['under 5 minutes old is unready while not Ready', history(299, 'False', 60), 'unready'],
-    ['under 5 minutes old is unready if sampled too soon', history(299, 'True', 14), 'unready'],
+    ['under 5 minutes old is warming if sampled too soon', history(299, 'True', 14), 'warming'],
     ['under 5 minutes old counts once Ready for a whole sample', history(299, 'True', 15), 'ready'],
     ['that is older counts however soon it was sampled', history(301, 'True', 14), 'ready'],
     ['that is older is unready if it never became Ready', history(900, 'False', 871), 'unready'],

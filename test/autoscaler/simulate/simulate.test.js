@@ -66,3 +66,44 @@ test('a bad load is refused, with its row and column', async () => {
     assertFails(await onFleet(SIMULATE, FLEET, { files: { 'load.csv': load } }), message);
   }
 });
+
+/** Two replicas with a 10 s window, under a load that needs 2.4. */
+const SHORT_WINDOW = [
+  autoscaler({ behavior: { scaleDown: { stabilizationWindowSeconds: 10 } } }),
+  deployment('web', { replicas: 2 }),
+];
+const STEADY = {
+  'load.csv': `seconds,cpu\n${[0, 15, 30, 45, 60].map((at) => `${at},120m\n`).join('')}`,
+};
+
+for (const [flags, replicas] of Object.entries({
+  '': [3, 3, 3, 3, 3],
+  '--pod-startup 0s': [3, 3, 3, 3, 3],
+  '--pod-startup 1s': [3, 2, 3, 2, 3],
+  '--pod-startup 20s': [3, 3, 2, 3, 3],
+  '--pod-startup 1s --sample-delay 0s': [3, 3, 3, 3, 3],
+  '--sample-delay 30s': [3, 2, 3, 2, 3],
+  '--pod-startup 1s --algorithm corrected': [3, 3, 3, 3, 3],
+  '--pod-startup 20s --sample-delay 1m --algorithm corrected': [3, 3, 3, 3, 3],
+})) {
+  test(`a constant load gives ${replicas.join(', ')} with ${flags || 'no flags'}`, async () => {
+    const items = await itemsOf(`${SIMULATE} ${flags}`, SHORT_WINDOW, { files: STEADY });
+    assert.deepEqual(
+      items.map((item) => item.replicas),
+      replicas,
+    );
+  });
+}
+
+test('the time over target lasts until the new pods are Ready', async () => {
+  const line = `${SIMULATE} --pod-startup 20s --algorithm corrected`;
+  const { stdout } = await onFleet(line, SHORT_WINDOW, { files: STEADY });
+  assert.match(stdout, /Reversals: +0\nTime over target: 20s /);
+});
+
+test('a delay of more than a day is refused', async () => {
+  assertFails(
+    await onFleet(`${SIMULATE} --pod-startup 25h`, FLEET, { files: STEADY }),
+    /at most 24h/,
+  );
+});
