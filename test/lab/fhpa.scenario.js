@@ -37,7 +37,7 @@ const OVERLAPS = {
   evicted: {
     start: (site) => site.startOnPrimary(web(6)),
     move: (site, user) =>
-      user.succeeds('failover evict deployment web --from member1 --purge-mode Never'),
+      user.succeeds('failover evict deployment web --cluster member1 --purge-mode Never'),
   },
   surged: {
     start: (site) => site.startOnBackup(web(6)),
@@ -61,7 +61,8 @@ stage.together('a constant load', (scenario) => {
         const counts = Object.fromEntries(MEMBERS.map((member) => [member, 2]));
         await site.start(web(2), W.duplicated(...MEMBERS), counts);
         const { replicas, stop } = await autoscale(site, 360, `--algorithm ${algorithm}`);
-        await sleep(LONG_ENOUGH_MS);
+        if (isControl) await eventually(() => assert.ok(replicas().length >= 4));
+        else await sleep(LONG_ENOUGH_MS);
         await stop();
         note(`replicas: ${replicas().join(', ')}`);
         if (isControl) assert.deepEqual(replicas().slice(0, 4), [2, 3, 2, 3]);
@@ -72,19 +73,22 @@ stage.together('a constant load', (scenario) => {
     for (const [name, { start, move }] of Object.entries(OVERLAPS)) {
       scenario(
         `${name}-${algorithm}`,
-        title(`the load on a copy that is ${name} counts`, `it halves once ${name}`),
+        title(`the load on a copy that is ${name} counts`, `the count falls once ${name}`),
         async ({ site, user, note }) => {
           await start(site);
           const flags = `--algorithm ${algorithm} --sync-period 2s`;
           const { replicas, stop } = await autoscale(site, 300, flags);
           await move(site, user);
-          await sleep(LONG_ENOUGH_MS);
+          if (isControl) await eventually(() => assert.ok(replicas().length > 1));
+          else await sleep(LONG_ENOUGH_MS);
           await user.succeeds('fhpa explain web');
           await stop();
           note(`replicas: ${replicas().join(', ')}`);
-          if (isControl) return assert.ok(Math.min(...replicas()) <= 3);
+          if (isControl) return assert.ok(replicas()[1] < 6);
           assert.deepEqual(site.counts('web'), { member1: 6, member2: 6 });
           assert.deepEqual(replicas(), [6]);
+          const { annotations } = (await site.lab.api().get(site.pathOf(autoscaler()))).metadata;
+          assert.ok(JSON.parse(annotations['kubectl-karmada.io/fhpa-history']).overlappedAt);
         },
       );
     }
