@@ -28,15 +28,15 @@ test("ours stands back while a paused member holds up Karmada's autoscaler", asy
 
   lab.pause('member2');
   t.after(() => lab.resume('member2'));
-  // A change of its spec sends Karmada's worker to the member at once.
+  // This sends Karmada's worker to the member at once, and may queue a second turn before the canary.
   await lab.api().patch(site.pathOf(autoscaler()), { spec: { maxReplicas: 19 } });
   const { log, stop } = startAutoscaler(site, '--sync-period 2s');
   await sleep(PAUSE_MS);
+  await eventually(() => assert.match(log(), /standing back/));
   await stop();
 
   t.diagnostic(log());
   assert.equal((await read()).metadata.annotations, undefined);
   assert.equal(site.binding('web').spec.replicas, 2);
   assert.match(log(), /1 FederatedHPA with an unreachable member/, 'the canary was never held up');
-  assert.match(log(), /standing back/);
 });
