@@ -100,8 +100,9 @@ function metricViolations(metric: MetricSpec, path: Path): Violation[] {
     ...violationIf(!isMet, [...path, own, 'target'], `needs ${what}`),
   ];
   if (metric.type === 'Pods') return needs(given(averageValue) === 1, 'averageValue');
-  if (metric.type === 'Object')
+  if (metric.type === 'Object') {
     return needs(given(value, averageValue) > 0, 'value or averageValue');
+  }
   return needs(
     given(averageUtilization, averageValue) === 1,
     'either averageUtilization or averageValue, and not both',

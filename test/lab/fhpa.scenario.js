@@ -41,7 +41,7 @@ const OVERLAPS = {
   },
   surged: {
     start: (site) => site.startOnBackup(web(6)),
-    async move(site, user) {
+    move: async (site, user) => {
       await user.killMidway(`${REBALANCE} deployment web --surge --timeout 5m`, () =>
         site.untilPodsOn('member1', 'web'),
       );
