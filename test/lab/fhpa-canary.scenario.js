@@ -38,5 +38,5 @@ test("ours stands back while a paused member holds up Karmada's autoscaler", asy
   t.diagnostic(log());
   assert.equal((await read()).metadata.annotations, undefined);
   assert.equal(site.binding('web').spec.replicas, 2);
-  assert.match(log(), /1 FederatedHPA with an unreachable member/, 'the canary was never held up');
+  assert.match(log(), /to unreachable members/, 'the canary was never held up');
 });

@@ -1,7 +1,7 @@
 // What a change of rules does to one live workload.
 import { differences, type Difference } from '../../base/diff.ts';
-import { catchFailure, Failure } from '../../base/errors.ts';
-import { fieldAt, listAt, parseJson, textAt, type JsonObject } from '../../base/json.ts';
+import { catchFailure, Failure, type Warn } from '../../base/errors.ts';
+import { fieldAt, listAt, parseJson, textAt, withField, type JsonObject } from '../../base/json.ts';
 import { DECLARED } from '../../karmada/api/binding.ts';
 import { isSameTarget, type Customization, type CustomizationTarget } from '../customization.ts';
 import { execute, type RuleInputs } from '../execute.ts';
@@ -92,9 +92,10 @@ function probesFor(operation: Operation, { binding, template, copies }: Subject)
         inputs: { object: template, replicas },
       }));
     case 'Retain':
+      // The desired object is a Work's manifest, from which Karmada has taken the status.
       return running.map(({ cluster, object }) => ({
         cluster,
-        inputs: { object: template, observed: object },
+        inputs: { object: withField(template, ['status']), observed: object },
       }));
     case 'InterpretStatus':
       return running.map(({ cluster, object, item }) => ({
@@ -118,11 +119,12 @@ async function effectOf(
   runner: Runner,
   { rule, before, after }: RuleChange,
   { inputs, recorded }: Probe,
+  warn: Warn,
 ) {
-  const run = (customizations: Customization[]) =>
-    catchFailure(execute(runner, customizations, rule, inputs));
+  const run = (customizations: Customization[], doubt?: Warn) =>
+    catchFailure(execute(runner, customizations, rule, inputs, doubt));
   const old = before.length > 0 ? await run(before) : recorded;
-  const next = await run(after);
+  const next = await run(after, warn);
   if (next instanceof Failure) {
     const isKnown = old instanceof Failure && old.message === next.message;
     return { differences: [], error: isKnown ? undefined : next.message };
@@ -141,6 +143,7 @@ export async function effectsOn(
   runner: Runner,
   subject: Subject,
   changes: RuleChange[],
+  warn: Warn,
 ): Promise<Effect[]> {
   const effects: Effect[] = [];
   for (const change of changes.filter(({ after }) => after.length > 0)) {
@@ -149,7 +152,7 @@ export async function effectsOn(
       effects.push({
         operation,
         cluster: probe.cluster,
-        ...(await effectOf(runner, change, probe)),
+        ...(await effectOf(runner, change, probe, warn)),
       });
     }
   }
