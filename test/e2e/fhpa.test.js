@@ -110,7 +110,7 @@ test("an unreachable member gives Karmada's autoscaler longer to answer the cana
   const web = await scaled(t, {});
   web.members.member2.failure = { code: 503, message: 'error trying to reach service: timeout' };
   const controller = web.control();
-  await controller.sees(/autoscaler 37s to answer: it may wait on 1 request to/);
+  await controller.sees(/autoscaler 1m9s to answer: it may wait on 2 requests to/);
 
   const metadata = { name: 'kubectl-karmada-fhpa-canary' };
   const canary = autoscaler({ namespace: 'karmada-system', metadata });

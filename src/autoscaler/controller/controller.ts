@@ -160,6 +160,8 @@ export class AutoscalerController {
       readsForDefects: algorithm === 'karmada',
     };
     const input = await catchFailure(readWorkload(this.source, autoscaler, lookups));
+    // The canary may have been answered while a slow member was read.
+    if (this.standingBack?.isActive) return undefined;
     if (input instanceof Failure) return this.reportInvalid(autoscaler, input);
 
     const { uid } = autoscaler.metadata;

@@ -1,5 +1,6 @@
 // Stands back until the canary has been silent for longer than Karmada's autoscaler could take.
 import type { Clock } from '../../base/clock.ts';
+import { sumOf } from '../../base/collections.ts';
 import { catchFailure, Failure } from '../../base/errors.ts';
 import { count } from '../../base/text.ts';
 import type { Log } from '../../controller/log.ts';
@@ -29,10 +30,11 @@ export type MemberState = 'Answers' | 'Silent' | 'NotReady';
 
 /** How often Karmada's worker may wait for a member, given the members of each FederatedHPA. */
 function countHoldUps(placements: MemberState[][]): number {
-  const states = placements.flat();
-  const silent = states.filter((state) => state === 'Silent').length;
+  const silent = placements.map((own) => own.filter((state) => state === 'Silent').length);
+  // The FederatedHPA that it is working on may be queued again, ahead of the canary.
+  const secondTurn = Math.max(0, ...silent);
   // It skips a member that is not Ready, but may still be waiting on a request from before.
-  return silent + Number(states.includes('NotReady'));
+  return sumOf(silent, Number) + secondTurn + Number(placements.flat().includes('NotReady'));
 }
 
 export interface StandingBackOptions {

@@ -60,9 +60,9 @@ const placed = (autoscalers, ...states) => Array.from({ length: autoscalers }, (
 
 for (const [situation, placements, seconds] of [
   ['members that answer', placed(10, 'Answers'), 5],
-  ['a silent member', placed(1, 'Answers', 'Silent'), 37],
-  ['two silent members of one FederatedHPA', placed(1, 'Silent', 'Silent'), 69],
-  ['a silent member of three', placed(3, 'Silent'), 101],
+  ['a silent member', placed(1, 'Answers', 'Silent'), 69],
+  ['two silent members of one FederatedHPA', placed(1, 'Silent', 'Silent'), 133],
+  ['a silent member of three', placed(3, 'Silent'), 133],
   ['a silent member of a thousand', placed(1000, 'Silent'), 300],
   ['a member of ten that is not Ready', placed(10, 'Answers', 'NotReady'), 37],
 ]) {
@@ -79,7 +79,7 @@ test('an autoscaler that two members hold up is not called off', async (t) => {
     answersAfter: 64 * SECOND,
   });
   assert.deepEqual(await check(), [64, true]);
-  assert.match(lines[0], /to answer: it may wait on 2 requests to unreachable members$/);
+  assert.match(lines[0], /to answer: it may wait on 3 requests to unreachable members$/);
   assert.equal(server.createdAt, undefined);
 });
 
@@ -110,7 +110,7 @@ test('a canary that someone deletes is made again, and scaling goes on', async (
 });
 
 test("a new leader counts the silence of a killed leader's canary", async (t) => {
-  const { check } = setUp(t, { placements: placed(3, 'Silent'), leftBehindFor: 92 * SECOND });
+  const { check } = setUp(t, { placements: placed(3, 'Silent'), leftBehindFor: 124 * SECOND });
   assert.deepEqual(await check(), [10, false]);
 });
 
