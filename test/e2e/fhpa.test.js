@@ -106,6 +106,29 @@ test("it stands back while Karmada's autoscaler answers the canary, and a dry ru
   assert.equal(await web.replicas(), 4);
 });
 
+test('a sync writes nothing if the canary is answered while it reads the members', async (t) => {
+  const answered = { metadata: {}, status: { conditions: [{ type: 'AbleToScale' }] } };
+  let isReading = false;
+  const answerLate = async (request, response) => {
+    isReading = true;
+    await controller.sees(/standing back/);
+    return playMembers(web.members, web.namespace)(request, response);
+  };
+  const web = await scaled(t, {}, (request, response) => {
+    const { method, url } = request;
+    if (/metrics\.k8s\.io.*pods/.test(url) && !url.includes('probe')) {
+      return answerLate(request, response);
+    }
+    const asksCanary = method === 'GET' && url.includes('-canary');
+    return isReading && asksCanary && answer(response, 200, answered);
+  });
+  web.use('100m');
+  const controller = web.control();
+  await controller.sees(/(standing back[^]*){5}/);
+  assert.equal(await web.replicas(), 4);
+  assert.deepEqual(await web.reasons(), []);
+});
+
 test("an unreachable member gives Karmada's autoscaler longer to answer the canary", async (t) => {
   const web = await scaled(t, {});
   web.members.member2.failure = { code: 503, message: 'error trying to reach service: timeout' };
