@@ -61,23 +61,29 @@ export function calculatorInputFor(
 }
 
 /** A ratio of usage over target, with the pods that it holds for. */
-export interface Load {
+export interface Reading {
   ratio: number;
   pods: number;
+}
+
+export interface Load extends Reading {
   /** The pods that would bring the ratio to 1. */
   needed: number;
 }
 
 /**
  * The load as it will be once the old pods have gone. Where it need not pass to the others, as
- * memory does not, the old pods keep the count from falling but do not raise it.
+ * memory or a latency does not, give `scheduled`, the reading in the members that keep a share.
+ * Only that can raise the count: otherwise the old pods would be added anew at every sync.
  */
 export function settledLoad(
-  { ratio, pods, passesOn }: { ratio: number; pods: number; passesOn: boolean },
+  { ratio, pods }: Reading,
   { staying }: CalculatorInput,
+  scheduled?: Reading,
 ): Load {
   if (staying === undefined) return { ratio, pods, needed: ratio * pods };
-  const needed = Math.min(ratio * pods, passesOn ? Infinity : Math.max(ratio, 1) * staying);
+  const most = scheduled ? scheduled.ratio * Math.min(scheduled.pods, staying) : Infinity;
+  const needed = Math.min(ratio * pods, Math.max(most, staying));
   return { ratio: needed / staying, pods: staying, needed };
 }
 

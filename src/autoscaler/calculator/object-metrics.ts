@@ -16,23 +16,50 @@ import { isGone, isReady } from './pods.ts';
 import type { MemberInput } from './autoscaler-input.ts';
 
 function valuesIn(members: MemberInput[], index: number): bigint[] {
-  const answers = members
+  return members
     .map(({ metrics }) => metrics[index]?.samples ?? [])
-    .filter(({ length }) => length > 0);
-  if (answers.length === 0) throw new Failure('no member has a value for it');
-  return answers.map((samples) => total(samples.map(({ value }) => value)));
+    .filter(({ length }) => length > 0)
+    .map((samples) => total(samples.map(({ value }) => value)));
 }
 
-function byValue(value: bigint, target: string, calculatorInput: CalculatorInput): Proposal {
-  const { input, serving } = calculatorInput;
-  const ratio = Number(value) / Number(milli(target));
-  const measured = { ratio, current: { value } };
-  if (isTolerated(ratio, calculatorInput)) return { ...measured, replicas: input.current };
-  const all = serving.flatMap((member) => member.pods);
-  if (all.length === 0) throw new Failure('the workload has no pods');
+/** A metric's value, and the same without the members that only keep an old copy. */
+interface Values {
+  value: bigint;
+  scheduled: bigint;
+}
+
+const largest = (values: bigint[]) => values.reduce((a, b) => (b > a ? b : a));
+
+function combined(
+  members: MemberInput[],
+  index: number,
+  combine: (values: bigint[]) => bigint,
+): Values {
+  const all = valuesIn(members, index);
+  if (all.length === 0) throw new Failure('no member has a value for it');
+  const scheduled = valuesIn(
+    members.filter(({ assigned }) => assigned !== undefined),
+    index,
+  );
+  return { value: combine(all), scheduled: scheduled.length > 0 ? combine(scheduled) : 0n };
+}
+
+function byValue(
+  { value, scheduled }: Values,
+  target: string,
+  calculatorInput: CalculatorInput,
+): Proposal {
+  const { input, readable, serving } = calculatorInput;
+  const readingOf = (amount: bigint, members: MemberInput[]) => ({
+    ratio: Number(amount) / Number(milli(target)),
+    pods: members.flatMap(({ pods }) => pods).filter(isReady).length,
+  });
+  const reading = readingOf(value, serving);
+  const measured = { ratio: reading.ratio, current: { value } };
+  if (isTolerated(reading.ratio, calculatorInput)) return { ...measured, replicas: input.current };
+  if (serving.every(({ pods }) => pods.length === 0)) throw new Failure('the workload has no pods');
   // Nothing says that such a value rises when the old pods stop.
-  const pods = all.filter(isReady).length;
-  const load = settledLoad({ ratio, pods, passesOn: false }, calculatorInput);
+  const load = settledLoad(reading, calculatorInput, readingOf(scheduled, readable));
   return { ...measured, ...proposalFor(load, calculatorInput) };
 }
 
@@ -62,13 +89,15 @@ export function proposeForObject(
   calculatorInput: CalculatorInput,
 ): Proposal {
   const { fixes, readable, input, calibration, staying } = calculatorInput;
-  const sum = total(valuesIn(sampledMembers(calculatorInput), index));
+  const sums = combined(sampledMembers(calculatorInput), index, total);
   if (target.type === 'Value' && target.value !== undefined) {
-    if (!fixes.has('shrunkenSum')) return byValue(sum, target.value, calculatorInput);
+    if (!fixes.has('shrunkenSum')) return byValue(sums, target.value, calculatorInput);
     // The members that did not answer are taken to have as much for each replica as the others.
     const answering = readable.filter(({ metrics }) => !metrics[index]?.readError);
-    const estimate = (sum * BigInt(assignedTo(input.members))) / BigInt(assignedTo(answering) || 1);
-    return byValue(estimate, target.value, calculatorInput);
+    const scheduled =
+      (sums.scheduled * BigInt(assignedTo(input.members))) / BigInt(assignedTo(answering) || 1);
+    const value = sums.value - sums.scheduled + scheduled;
+    return byValue({ value, scheduled }, target.value, calculatorInput);
   }
   if (target.averageValue === undefined) {
     throw new Failure('its target has neither value nor averageValue');
@@ -78,7 +107,7 @@ export function proposeForObject(
   }
   const live = readable.flatMap((member) => member.pods).filter((pod) => !isGone(pod));
   const pods = staying === undefined ? live.length : Math.round(staying);
-  const proposal = byAverage(sum, target.averageValue, pods, calibration, calculatorInput);
+  const proposal = byAverage(sums.value, target.averageValue, pods, calibration, calculatorInput);
   if (fixes.has('doubleCalibration')) return proposal;
   const calibratedOnce = proposal.pods === undefined ? pods : proposal.replicas;
   return { ...proposal, replicas: roundUp(calibratedOnce / calibration, calculatorInput) };
@@ -95,10 +124,9 @@ export function proposeForExternal(
   const named = members.find(({ name }) => name === spec.member);
   if (named?.readError) throw new Failure(`${named.name} cannot be asked: ${named.readError}`);
   const asked = named ? [named] : [...new Set([...bound, ...calculatorInput.serving])];
-  const values = valuesIn(asked, index);
-  const value = spec.combine === 'max' ? values.reduce((a, b) => (b > a ? b : a)) : total(values);
+  const { value, scheduled } = combined(asked, index, spec.combine === 'max' ? largest : total);
   if (target.type === 'Value' && target.value !== undefined) {
-    return byValue(value, target.value, calculatorInput);
+    return byValue({ value, scheduled: named ? value : scheduled }, target.value, calculatorInput);
   }
   if (target.averageValue === undefined) {
     throw new Failure('its target has neither value nor averageValue');

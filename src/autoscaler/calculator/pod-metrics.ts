@@ -7,10 +7,11 @@ import {
   total,
   type CalculatorInput,
   type Proposal,
+  type Reading,
 } from './calculator-input.ts';
 import { milli, type Metric } from './metrics.ts';
 import { isCounted } from './overlap.ts';
-import { requestOf, stateOf, type PodState } from './pods.ts';
+import { isCpu, requestOf, stateOf, type PodState } from './pods.ts';
 import type { Sample } from './autoscaler-input.ts';
 
 /** Compares the pods' usage with one type of target. */
@@ -52,7 +53,7 @@ export function proposePerPod(
   index: number,
   calculatorInput: CalculatorInput,
 ): Proposal {
-  const { fixes, serving, now } = calculatorInput;
+  const { fixes, readable, serving, staying, now } = calculatorInput;
   const keyOf = (member: string, pod = '') =>
     fixes.has('podCollision') ? `${member}/${pod}` : pod;
   const pods = serving.flatMap((member) =>
@@ -103,26 +104,34 @@ export function proposePerPod(
   };
   // A warming pod takes load that its sample may not show, like one that has no sample.
   groups[fixes.has('warming') ? 'missing' : 'unready'].push(...inState('warming'));
-  const passesOn = metric.type === 'Pods' || metric.name === 'cpu';
-  return propose({ podTarget, usage, passesOn, ...groups }, calculatorInput);
+  const scheduled =
+    staying === undefined || isCpu(metric)
+      ? undefined
+      : new Set(pods.flatMap(({ key, member }) => (readable.includes(member) ? key : [])));
+  return propose({ podTarget, usage, scheduled, ...groups }, calculatorInput);
 }
 
 interface Measurements extends Record<'ready' | 'unready' | 'missing', string[]> {
   podTarget: PodTarget;
   usage: Map<string, bigint>;
-  /** Whether the other pods take on the usage of one that stops. */
-  passesOn: boolean;
+  /** The pods of the members that keep a share, unless they take on the usage of old pods. */
+  scheduled?: Set<string>;
+}
+
+function readingOf(pods: Set<string>, usage: Map<string, bigint>, podTarget: PodTarget): Reading {
+  const own = new Map([...usage].filter(([pod]) => pods.has(pod)));
+  return { ratio: own.size > 0 ? podTarget.measure(own).ratio : 0, pods: own.size };
 }
 
 function propose(
-  { podTarget, usage, passesOn, ready, unready, missing }: Measurements,
+  { podTarget, usage, scheduled, ready, unready, missing }: Measurements,
   calculatorInput: CalculatorInput,
 ): Proposal {
   const { current } = calculatorInput.input;
-  const loadOf = (ratio: number, pods: number) =>
-    settledLoad({ ratio, pods, passesOn }, calculatorInput);
+  const loadOf = (reading: Reading, usages: Map<string, bigint>) =>
+    settledLoad(reading, calculatorInput, scheduled && readingOf(scheduled, usages, podTarget));
   const first = podTarget.measure(usage);
-  const load = loadOf(first.ratio, ready.length);
+  const load = loadOf({ ratio: first.ratio, pods: ready.length }, usage);
   const isRising = load.ratio > 1;
   if (missing.length === 0 && !(isRising && unready.length > 0)) {
     return { ...first, ...proposalFor(load, calculatorInput) };
@@ -136,7 +145,7 @@ function propose(
     for (const pod of missing) adjusted.set(pod, podTarget.assumed(pod));
   }
   const adjustedRatio = podTarget.measure(adjusted).ratio;
-  const adjustedLoad = loadOf(adjustedRatio, adjusted.size);
+  const adjustedLoad = loadOf({ ratio: adjustedRatio, pods: adjusted.size }, adjusted);
   const proposal = { ...first, adjustedRatio, ...proposalFor(adjustedLoad, calculatorInput) };
   const direction = adjustedLoad.ratio - 1;
   const changesDirection =

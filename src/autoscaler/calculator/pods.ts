@@ -22,6 +22,8 @@ export function isGone({ metadata, status }: Pod): boolean {
   return metadata.deletionTimestamp !== undefined || status?.phase === 'Failed';
 }
 
+export const isCpu = ({ type, name }: Metric) => name === 'cpu' && type !== 'Pods';
+
 /** A starting pod's CPU says little about its load. */
 function isStarting({ status }: Pod, sample: Sample, now: number): boolean {
   const ready = findCondition(status?.conditions, 'Ready');
@@ -43,8 +45,7 @@ export function stateOf(
   if (isGone(pod)) return 'ignored';
   if (pod.status?.phase === 'Pending') return 'unready';
   if (!sample) return 'missing';
-  const isCpu = metric.name === 'cpu' && metric.type !== 'Pods';
-  if (!isCpu || !isStarting(pod, sample, now)) return 'ready';
+  if (!isCpu(metric) || !isStarting(pod, sample, now)) return 'ready';
   return isReady(pod) && pod.status?.startTime ? 'warming' : 'unready';
 }
 

@@ -7,6 +7,7 @@ import { NO_HISTORY } from '../../../src/autoscaler/calculator/history.ts';
 import { metricsOf } from '../../../src/autoscaler/calculator/metrics.ts';
 import {
   autoscaler,
+  externalMetric,
   metricValue,
   objectMetric,
   pods,
@@ -150,6 +151,59 @@ describe('while old pods run', () => {
     const { desiredReplicas, clusters } = await explained(fleet);
     assert.deepEqual([desiredReplicas, clusters.map(({ name }) => name)], [3, ['member2']]);
   });
+});
+
+describe('old pods do not raise the count by a metric that may not pass to the others', () => {
+  const both = [...pods('member1', 6, '1m'), ...pods('member2', 6, '1m')];
+  const inEach = (valuesOf) => (old, fresh) => [
+    ...both,
+    ...valuesOf('member1', old),
+    ...valuesOf('member2', fresh),
+  ];
+  const inMemory = (value) => JSON.parse(JSON.stringify(value).replaceAll('"cpu"', '"memory"'));
+  const ofPods = (member, value) =>
+    Array.from({ length: 6 }, (_, index) =>
+      metricValue(member, value, { kind: 'Pod', namespace: 'default', name: `${member}-${index}` }),
+    );
+  const queued = (member, value) => [
+    {
+      apiVersion: 'external.metrics.k8s.io/v1beta1',
+      kind: 'ExternalMetricValue',
+      metadata: metricValue(member).metadata,
+      metricName: 'queue',
+      value,
+    },
+  ];
+  const perPod = { metric: { name: 'rps' }, target: { type: 'AverageValue', averageValue: '50m' } };
+  const VALUE = { type: 'Value', value: '50m' };
+
+  for (const [metric, spec, objectsWith] of [
+    ['a Pods metric', { metrics: [{ type: 'Pods', pods: perPod }] }, inEach(ofPods)],
+    [
+      'memory',
+      { metrics: inMemory(autoscaler().spec.metrics) },
+      (old, fresh) => inMemory([...pods('member1', 6, old), ...pods('member2', 6, fresh)]),
+    ],
+    [
+      'an Object Value',
+      { metrics: [objectMetric(VALUE)] },
+      inEach((member, value) => [metricValue(member, value)]),
+    ],
+    [
+      'an External Value',
+      { metrics: [], metadata: externalMetric({ combine: 'sum' }, VALUE) },
+      inEach(queued),
+    ],
+  ]) {
+    test(metric, async () => {
+      const desiredAt = async (old, fresh) =>
+        (await explained(moving(evicted('Never'), objectsWith(old, fresh), spec))).desiredReplicas;
+      assert.equal(await desiredAt('50m', '50m'), 6, 'with both at the target');
+      assert.equal(await desiredAt('150m', '40m'), 6, 'with only the old ones over it');
+      assert.equal(await desiredAt('25m', '25m'), 6, 'with half on each');
+      assert.equal(await desiredAt('75m', '75m'), 9, 'with the new ones over it');
+    });
+  }
 });
 
 describe('once old pods have stopped', () => {
