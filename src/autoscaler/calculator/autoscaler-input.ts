@@ -27,6 +27,8 @@ export interface MemberInput {
   assigned?: number;
   /** Set if a move may have left replicas there, whatever its share. */
   oldCopy?: OldCopy;
+  /** When it stopped being Ready, if it is not. */
+  downSince?: number;
   /** Why its pods could not be read. */
   readError?: string;
   /** Set if the reader lacks a permission for its pods or a metric. */
@@ -57,12 +59,4 @@ export interface AutoscalerInput {
   isDenied?: boolean;
   /** What could not be read, and is done without. */
   warnings?: string[];
-}
-
-/** The members that hold replicas, and cannot be read in full. */
-export function unreadMembers({ members }: AutoscalerInput): { name: string; problem: string }[] {
-  return members.flatMap(({ name, assigned, oldCopy, readError, metrics }) => {
-    const problem = readError ?? metrics.find((each) => each.readError)?.readError;
-    return (assigned || oldCopy === 'kept') && problem ? [{ name, problem }] : [];
-  });
 }

@@ -10,9 +10,10 @@ import { withChange, withProposal, type History } from './history.ts';
 import { restrict, rulesFor, stabilize, type Limit } from './limits.ts';
 import { describeMetric, type Metric } from './metrics.ts';
 import { proposePerPod } from './pod-metrics.ts';
-import { unreadMembers, type AutoscalerInput } from './autoscaler-input.ts';
+import type { AutoscalerInput } from './autoscaler-input.ts';
 import { proposeForExternal, proposeForObject } from './object-metrics.ts';
 import { obstacleTo } from './obstacles.ts';
+import { unreadMembers } from './unread-members.ts';
 
 export interface MetricResult {
   metric: Metric;
@@ -187,9 +188,9 @@ function withoutScaleDown(
 
 function blockScaleDownIfUnreadable(
   decision: Decision,
-  { input, fixes }: CalculatorInput,
+  { input, fixes, now }: CalculatorInput,
 ): Decision {
-  const unread = unreadMembers(input).map(({ name }) => name);
+  const unread = unreadMembers(input, now).map(({ name }) => name);
   if (!fixes.has('blindScaleDown') || unread.length === 0) return decision;
   const when = `while ${listed(unread)} cannot be read`;
   return withoutScaleDown(decision, input.current, 'MemberUnreadable', when);

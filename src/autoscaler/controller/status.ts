@@ -4,7 +4,8 @@ import { formatTimestamp } from '../../kube/time.ts';
 import { condition } from '../calculator/conditions.ts';
 import type { Decision, MetricResult } from '../calculator/decide.ts';
 import { formatMilli, sourceField } from '../calculator/metrics.ts';
-import { unreadMembers, type AutoscalerInput } from '../calculator/autoscaler-input.ts';
+import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
+import { unreadMembers } from '../calculator/unread-members.ts';
 import type { Autoscaler } from '../schemas.ts';
 
 function metricStatus({ metric, proposal }: MetricResult): object[] {
@@ -17,8 +18,8 @@ function metricStatus({ metric, proposal }: MetricResult): object[] {
   return [{ type: metric.type, [field]: { ...metric.spec[field], target: undefined, current } }];
 }
 
-function membersCondition(input: AutoscalerInput): Condition {
-  const unread = unreadMembers(input).map(({ name, problem }) => `${name}: ${problem}`);
+function membersCondition(input: AutoscalerInput, now: number): Condition {
+  const unread = unreadMembers(input, now).map(({ name, problem }) => `${name}: ${problem}`);
   return unread.length > 0
     ? condition('MembersReadable', false, 'MemberUnreadable', unread.join('; '))
     : condition(
@@ -52,7 +53,7 @@ export function statusAfter(
   now: number,
 ) {
   const { autoscaler, current } = input;
-  const updates = [...decision.conditions, membersCondition(input), ...(outcome ? [outcome] : [])];
+  const updates = [...decision.conditions, membersCondition(input, now), ...(outcome ? [outcome] : [])];
   return {
     observedGeneration: autoscaler.metadata.generation,
     currentReplicas: current,

@@ -4,7 +4,7 @@ import { listIfPossible } from '../../karmada/fleet/fleet.ts';
 import { FROM_CLUSTER, writeFailure } from '../../karmada/fleet/snapshot/format.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import { apiVersionOf, type KubeObject, type Resource } from '../../kube/objects.ts';
-import { unreadMembers } from '../calculator/autoscaler-input.ts';
+import { unreadMembers } from '../calculator/unread-members.ts';
 import {
   CRON_AUTOSCALERS,
   CUSTOM_METRICS,
@@ -88,7 +88,7 @@ export async function captureAutoscalers(
     namespace,
   );
   const readErrors = objects
-    .flatMap(({ input }) => unreadMembers(input))
+    .flatMap(({ input }) => unreadMembers(input, source.fleet.clock.now()))
     .map(
       ({ name }) =>
         `${name} cannot be read in full; \`fhpa explain\` says why, from this snapshot too`,

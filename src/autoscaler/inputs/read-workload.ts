@@ -2,6 +2,7 @@
 import { catchFailure, Failure } from '../../base/errors.ts';
 import { compareText } from '../../base/text.ts';
 import { bindingName, type Binding } from '../../karmada/api/binding.ts';
+import { readinessChangedAt, type Cluster } from '../../karmada/api/cluster.ts';
 import { strategyOf } from '../../karmada/api/placement.ts';
 import { sharesByName } from '../../karmada/api/targets.ts';
 import { isDenied } from '../../karmada/fleet/member.ts';
@@ -18,7 +19,7 @@ import { readMember } from './read-member.ts';
 /** What the caller has already read from the control plane. */
 export interface Lookups {
   /** Whether each member is Ready. */
-  members: ReadonlyMap<string, { isReady: boolean }>;
+  members: ReadonlyMap<string, { isReady: boolean; cluster?: Cluster }>;
   /** A failure when the binding is malformed. */
   binding: (key: ObjectKey) => Binding | Failure | undefined;
   /** The other FederatedHPAs of a namespace. */
@@ -95,7 +96,9 @@ function readMembers(
     const role = { assigned: shares.get(member), oldCopy: oldCopies.get(member) };
     if (ready.includes(member)) return readMember(source, { ...pods, member }, metrics, role);
     const readError = members.has(member) ? 'it is not Ready' : 'there is no such cluster';
-    return { name: member, ...role, readError, pods: [], metrics: [] };
+    const cluster = members.get(member)?.cluster;
+    const downSince = cluster && readinessChangedAt(cluster);
+    return { name: member, ...role, downSince, readError, pods: [], metrics: [] };
   };
   return Promise.all([...names].sort(compareText).map(read));
 }

@@ -14,7 +14,7 @@ import {
   workload,
 } from '../../support/autoscalers.js';
 import { itemsOf, onFleet } from '../../support/fleet.js';
-import { binding, condition, LONG_AGO, targets } from '../../support/objects.js';
+import { binding, cluster, condition, LONG_AGO, targets } from '../../support/objects.js';
 
 const EXPLAIN = 'fhpa explain web --now 2025-01-01T00:00:00Z';
 const ALL = ['member1', 'member2', 'member3'];
@@ -122,12 +122,6 @@ describe('while old pods run', () => {
       [...withStatus(unready, pods('member1', 6, '900m')), ...pods('member2', 6, '50m')],
     ],
     [
-      'it does not fall while they cannot be read',
-      6,
-      pods('member2', 6, '25m'),
-      { down: 'member1' },
-    ],
-    [
       'their part of an Object metric counts',
       6,
       [...halves, metricValue('member1', '30'), metricValue('member2', '30')],
@@ -144,6 +138,17 @@ describe('while old pods run', () => {
     const objects = [...pods('member1', 6, '33m'), ...pods('member2', 3, '33m')];
     const item = await explained(moving(HELD, objects, { on: { member1: 3, member2: 3 } }));
     assert.deepEqual([item.desiredReplicas, item.clusters[0].oldPods], [6, 3]);
+  });
+
+  test('a member that is down keeps the count from falling, for 10 minutes', async () => {
+    const desiredIfDownSince = async (lastTransitionTime) => {
+      const conditions = [{ ...condition('Ready', 'False'), lastTransitionTime }];
+      const objects = [cluster('member1', { status: { conditions } }), ...pods('member2', 6, '25m')];
+      return (await explained(moving(evicted('Gracefully'), objects))).desiredReplicas;
+    };
+    assert.equal(await desiredIfDownSince('2024-12-31T23:50:01Z'), 6);
+    assert.equal(await desiredIfDownSince('2024-12-31T23:50:00Z'), 3);
+    assert.equal(await desiredIfDownSince(undefined), 6);
   });
 
   test('a quarantined member that is down holds nothing back, and is not listed', async () => {

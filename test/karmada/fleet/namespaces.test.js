@@ -83,3 +83,15 @@ for (const [sign, evidence] of Object.entries({
     }
   });
 }
+
+for (const [apiVersion, kind] of [
+  ['storage.k8s.io/v1', 'VolumeAttributesClass'],
+  ['flowcontrol.apiserver.k8s.io/v1', 'FlowSchema'],
+  ['resource.k8s.io/v1', 'DeviceClass'],
+]) {
+  test(`a ${kind} gets no namespace, though no server says that it takes none`, async () => {
+    const objects = [{ apiVersion, kind, metadata: { name: 'main' } }, cluster('member1')];
+    const [item] = await itemsOf(`status ${kind} main -n shop`, objects);
+    assert.deepEqual(item.workload, { apiVersion, kind, name: 'main' });
+  });
+}
