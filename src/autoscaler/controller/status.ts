@@ -53,7 +53,11 @@ export function statusAfter(
   now: number,
 ) {
   const { autoscaler, current } = input;
-  const updates = [...decision.conditions, membersCondition(input, now), ...(outcome ? [outcome] : [])];
+  const updates = [
+    ...decision.conditions,
+    membersCondition(input, now),
+    ...(outcome ? [outcome] : []),
+  ];
   return {
     observedGeneration: autoscaler.metadata.generation,
     currentReplicas: current,

@@ -143,7 +143,10 @@ describe('while old pods run', () => {
   test('a member that is down keeps the count from falling, for 10 minutes', async () => {
     const desiredIfDownSince = async (lastTransitionTime) => {
       const conditions = [{ ...condition('Ready', 'False'), lastTransitionTime }];
-      const objects = [cluster('member1', { status: { conditions } }), ...pods('member2', 6, '25m')];
+      const objects = [
+        cluster('member1', { status: { conditions } }),
+        ...pods('member2', 6, '25m'),
+      ];
       return (await explained(moving(evicted('Gracefully'), objects))).desiredReplicas;
     };
     assert.equal(await desiredIfDownSince('2024-12-31T23:50:01Z'), 6);
