@@ -7,13 +7,14 @@ import { NO_HISTORY } from '../../../src/autoscaler/calculator/history.ts';
 import { metricsOf } from '../../../src/autoscaler/calculator/metrics.ts';
 import {
   autoscaler,
+  externalMetric,
   metricValue,
   objectMetric,
   pods,
   workload,
 } from '../../support/autoscalers.js';
 import { itemsOf, onFleet } from '../../support/fleet.js';
-import { binding, condition, LONG_AGO, targets } from '../../support/objects.js';
+import { binding, cluster, condition, LONG_AGO, targets } from '../../support/objects.js';
 
 const EXPLAIN = 'fhpa explain web --now 2025-01-01T00:00:00Z';
 const ALL = ['member1', 'member2', 'member3'];
@@ -121,12 +122,6 @@ describe('while old pods run', () => {
       [...withStatus(unready, pods('member1', 6, '900m')), ...pods('member2', 6, '50m')],
     ],
     [
-      'it does not fall while they cannot be read',
-      6,
-      pods('member2', 6, '25m'),
-      { down: 'member1' },
-    ],
-    [
       'their part of an Object metric counts',
       6,
       [...halves, metricValue('member1', '30'), metricValue('member2', '30')],
@@ -145,11 +140,78 @@ describe('while old pods run', () => {
     assert.deepEqual([item.desiredReplicas, item.clusters[0].oldPods], [6, 3]);
   });
 
+  test('a member that is down keeps the count from falling, for 10 minutes', async () => {
+    const desiredIfDownSince = async (lastTransitionTime) => {
+      const conditions = [{ ...condition('Ready', 'False'), lastTransitionTime }];
+      const objects = [
+        cluster('member1', { status: { conditions } }),
+        ...pods('member2', 6, '25m'),
+      ];
+      return (await explained(moving(evicted('Gracefully'), objects))).desiredReplicas;
+    };
+    assert.equal(await desiredIfDownSince('2024-12-31T23:50:01Z'), 6);
+    assert.equal(await desiredIfDownSince('2024-12-31T23:50:00Z'), 3);
+    assert.equal(await desiredIfDownSince(undefined), 6);
+  });
+
   test('a quarantined member that is down holds nothing back, and is not listed', async () => {
     const fleet = moving(evicted('Directly'), pods('member2', 6, '25m'), { down: 'member1' });
     const { desiredReplicas, clusters } = await explained(fleet);
     assert.deepEqual([desiredReplicas, clusters.map(({ name }) => name)], [3, ['member2']]);
   });
+});
+
+describe('old pods do not raise the count by a metric that may not pass to the others', () => {
+  const both = [...pods('member1', 6, '1m'), ...pods('member2', 6, '1m')];
+  const inEach = (valuesOf) => (old, fresh) => [
+    ...both,
+    ...valuesOf('member1', old),
+    ...valuesOf('member2', fresh),
+  ];
+  const inMemory = (value) => JSON.parse(JSON.stringify(value).replaceAll('"cpu"', '"memory"'));
+  const ofPods = (member, value) =>
+    Array.from({ length: 6 }, (_, index) =>
+      metricValue(member, value, { kind: 'Pod', namespace: 'default', name: `${member}-${index}` }),
+    );
+  const queued = (member, value) => [
+    {
+      apiVersion: 'external.metrics.k8s.io/v1beta1',
+      kind: 'ExternalMetricValue',
+      metadata: metricValue(member).metadata,
+      metricName: 'queue',
+      value,
+    },
+  ];
+  const perPod = { metric: { name: 'rps' }, target: { type: 'AverageValue', averageValue: '50m' } };
+  const VALUE = { type: 'Value', value: '50m' };
+
+  for (const [metric, spec, objectsWith] of [
+    ['a Pods metric', { metrics: [{ type: 'Pods', pods: perPod }] }, inEach(ofPods)],
+    [
+      'memory',
+      { metrics: inMemory(autoscaler().spec.metrics) },
+      (old, fresh) => inMemory([...pods('member1', 6, old), ...pods('member2', 6, fresh)]),
+    ],
+    [
+      'an Object Value',
+      { metrics: [objectMetric(VALUE)] },
+      inEach((member, value) => [metricValue(member, value)]),
+    ],
+    [
+      'an External Value',
+      { metrics: [], metadata: externalMetric({ combine: 'sum' }, VALUE) },
+      inEach(queued),
+    ],
+  ]) {
+    test(metric, async () => {
+      const desiredAt = async (old, fresh) =>
+        (await explained(moving(evicted('Never'), objectsWith(old, fresh), spec))).desiredReplicas;
+      assert.equal(await desiredAt('50m', '50m'), 6, 'with both at the target');
+      assert.equal(await desiredAt('150m', '40m'), 6, 'with only the old ones over it');
+      assert.equal(await desiredAt('25m', '25m'), 6, 'with half on each');
+      assert.equal(await desiredAt('75m', '75m'), 9, 'with the new ones over it');
+    });
+  }
 });
 
 describe('once old pods have stopped', () => {
