@@ -27,6 +27,16 @@ function resourceSamples(all: PodMetrics[], { name, container }: Metric): Sample
   return { samples };
 }
 
+// What some adapters make of NaN, as from a query that divides by zero.
+const LOWEST_INT64 = -(2n ** 63n);
+
+function adapterValue(quantity: string): bigint {
+  const value = milli(quantity);
+  if (value <= LOWEST_INT64)
+    throw new Failure(`the adapter gives ${quantity}, which stands for NaN`);
+  return value;
+}
+
 /** What the binding says of a member. */
 export type Role = Pick<MemberInput, 'assigned' | 'oldCopy'>;
 
@@ -49,13 +59,13 @@ export async function readMember(
       return {
         samples: values.map(({ describedObject, value }) => ({
           pod: describedObject.name,
-          value: milli(value),
+          value: adapterValue(value),
         })),
       };
     }
     const isAsked = metric.spec.member ? metric.spec.member === scope.member : hasCopy;
     const values = isAsked ? await source.externalValues(metric, scope) : [];
-    return { samples: values.map(({ value }) => ({ value: milli(value) })) };
+    return { samples: values.map(({ value }) => ({ value: adapterValue(value) })) };
   };
   const [pods, samples] = await Promise.all([
     hasCopy ? catchFailure(source.list(PODS, podSchema, scope)) : [],

@@ -82,6 +82,14 @@ function moving(spec, objects, { on = { member2: 6 }, down, ...own } = {}) {
   return [autoscaler(own), ...workload(on, { down }), binding('web', { on, spec }), ...objects];
 }
 
+test("an adapter's NaN is not taken for a low load", async () => {
+  const objects = [...pods('member2', 6, '50m'), metricValue('member2', '-9223372036854775808m')];
+  const metrics = [objectMetric({ type: 'Value', value: '20' })];
+  const item = await explained(moving({}, objects, { metrics }));
+  assert.equal(item.desiredReplicas, 6);
+  assert.match(JSON.stringify(item), /stands for NaN/);
+});
+
 describe('while old pods run', () => {
   const halves = [...pods('member1', 6, '25m'), ...pods('member2', 6, '25m')];
 
