@@ -46,6 +46,7 @@ export async function withEditor<T>(
     await writeFile(file, text);
     isKept = true;
     await runEditor(file, session);
+    session.host.signal.throwIfAborted();
     return (await readFile(file, session.host, MAX_MANIFEST_BYTES)).text;
   };
   try {

@@ -108,6 +108,30 @@ test('components get names that Karmada accepts', async (t) => {
   );
 });
 
+test('a template may lack the spec that a copy has', async (t) => {
+  const bare = { ...KIOSK, metadata: named('bare') };
+  await plane.create(bare);
+  await plane.create(binding('bare', { ...KIOSK, on: { member1: 1, member2: 1 } }));
+  const copies = { member1: { ...bare, spec: { port: 80 } }, member2: bare };
+  const { cwd } = await runWith(t, copies, 'rules init --from kiosk/bare');
+  const { retained } = outputOf(casesIn(cwd, 'kiosk'), 'Retain of the copy on member1');
+  assert.deepEqual(retained.spec, { port: 80 });
+  await assertSound(cwd);
+});
+
+test('a generation that is reported as text is compared as a number', async (t) => {
+  const at = (observedGeneration) => ({
+    ...COPIES.member1,
+    status: { readyInstances: 2, observedGeneration },
+  });
+  const copies = { member1: at('1'), member2: at('0') };
+  const { cwd } = await runWith(t, copies, 'rules init --from kiosk/north');
+  const healthOf = (member) =>
+    outputOf(casesIn(cwd, 'kiosk'), `InterpretHealth of the copy on ${member}`).healthy;
+  assert.deepEqual([healthOf('member1'), healthOf('member2')], [true, false]);
+  await assertSound(cwd);
+});
+
 test('a copy that cannot be read is left out', async (t) => {
   const copies = { ...COPIES, member2: 403 };
   const { stderr, cwd } = await runWith(t, copies, 'rules init --from kiosk/north');
@@ -129,7 +153,11 @@ test("no value of a Secret is written, from its data, its annotations or an obje
   await plane.create({
     ...KIOSK,
     metadata: named('safe', { annotations: { 'example.com/original': JSON.stringify(secret) } }),
-    spec: { manifests: [secret], text: 'kind: Secret\nstringData:\n  password: hunter2\n' },
+    spec: {
+      list: { kind: 'SecretList', items: [{ data }] },
+      manifests: [secret],
+      text: 'kind: Secret\nstringData:\n  password: hunter2\n',
+    },
   });
 
   for (const source of ['secret/login', 'kiosk/safe']) {

@@ -6,8 +6,9 @@ import { ruleNamed, type Operation, type Rule } from '../rules.ts';
 /** The editable values of a customization, by annotation: its name, its target and its scripts. */
 export type Draft = Map<string, string>;
 
-/** Marks our own remarks, so that the user's comments can be kept. */
-const REMARK = '---|';
+/** Marks our own remarks, so that the user's comments can be kept. Type annotations use `---|`. */
+const REMARK = '---@@';
+const LEADING_REMARKS = new RegExp(String.raw`^(${REMARK}.*\r?\n)+`);
 const HEADER_PATHS: Record<string, string[]> = {
   name: ['metadata', 'name'],
   apiVersion: ['spec', 'target', 'apiVersion'],
@@ -33,13 +34,17 @@ const DOCS: Record<Operation, [parameters: string, result: string]> = {
 
 const pathOf = (key: string) =>
   HEADER_PATHS[key] ?? ['spec', 'customizations', ruleNamed(key).field, 'luaScript'];
-const trimmed = (text: string) => text.replace(/^\s*\n/, '').trimEnd();
+const trimmed = (text: string) =>
+  text
+    .replaceAll('\r\n', '\n')
+    .replace(/^\s*\n/, '')
+    .trimEnd();
 
 export const valueIn = (object: JsonObject, key: string) =>
   trimmed(textAt(object, ...pathOf(key)) ?? '');
 
 export function withRemarks(text: string, remarks: string[]): string {
-  const own = text.replace(/^(---\|.*\r?\n)+/, '');
+  const own = text.replace(LEADING_REMARKS, '');
   return (
     remarks
       .flatMap((remark) => remark.split('\n'))

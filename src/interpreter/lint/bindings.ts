@@ -27,8 +27,29 @@ export function fieldName(node: Lua.Node): string | undefined {
   return isNamed ? (node.index as Lua.StringLiteral).raw.slice(1, -1) : undefined;
 }
 
+/** As `print` or `table.insert`. Empty for anything longer. */
+export function calleeName(node: Lua.Node): string {
+  if (node.type === 'Identifier') return node.name;
+  const isMember = node.type === 'MemberExpression' && node.base.type === 'Identifier';
+  return isMember ? `${calleeName(node.base)}.${node.identifier.name}` : '';
+}
+
+/** Lua's own functions that neither test nor set a named field of what they are given. */
+export const ONLY_READ = ['print', 'tostring', 'assert', 'table.insert'];
+
 export const isIndexing = (node: Lua.Node) =>
   node.type === 'MemberExpression' || node.type === 'IndexExpression';
+
+export const isEmptyTable = (node: Lua.Node) =>
+  node.type === 'TableConstructorExpression' && node.fields.length === 0;
+
+/** As `items = items or {}`, or `items = {}` where they are nil. */
+function isDefault(name: string, binding: Binding): boolean {
+  if (binding.type !== 'value') return false;
+  const { node } = binding;
+  if (node.type !== 'LogicalExpression') return isEmptyTable(node);
+  return node.left.type === 'Identifier' && node.left.name === name && isEmptyTable(node.right);
+}
 
 function bindingsIn(node: Lua.Node, entry: Lua.Node | undefined): [Lua.Node, Binding][] {
   switch (node.type) {
@@ -112,6 +133,9 @@ export class Bindings {
       return base && step && base + step;
     }
     if (node.type !== 'Identifier' || seen.includes(node.name)) return undefined;
+    const [first, ...later] = this.of(node.name);
+    const isSecond = first?.type === 'argument' && first.position === 1;
+    if (isSecond && later.every((each) => isDefault(node.name, each))) return '1';
     const paths = this.of(node.name).map((binding) => {
       if (binding.type === 'unknown') return undefined;
       if (binding.type === 'argument') return String(binding.position);

@@ -1,6 +1,7 @@
 // Lint about the order in which a script runs.
 import type * as Lua from 'luaparse';
 import { isLocal } from '../lua/parse.ts';
+import type { Rule } from '../rules.ts';
 import { walk, type Finding, type Visit } from './walk.ts';
 
 const isLoop = ({ type }: Lua.Node) => /^(While|Repeat|For)/.test(type);
@@ -49,16 +50,19 @@ function alwaysLeaves(body: Lua.Statement[]): boolean {
   return body.slice(lastLabel + 1).some(leaves);
 }
 
-export function lintReturns(entry: Lua.FunctionDeclaration, name: string): Finding[] {
-  if (alwaysLeaves(entry.body)) return [];
-  return [
-    {
-      check: 'return',
-      node: entry,
-      message: `${name} can end without returning`,
-      hint: 'end it with a `return`',
-    },
-  ];
+export function lintReturns(entry: Lua.FunctionDeclaration, rule: Rule): Finding[] {
+  // The one rule whose result may be nil.
+  if (rule.operation === 'InterpretComponent') return [];
+  const findings = walk(entry).flatMap(({ node, ancestors }): Finding[] => {
+    if (node.type !== 'ReturnStatement') return [];
+    const isOwn = ancestors.findLast(({ type }) => type === 'FunctionDeclaration') === entry;
+    const isNil = (node.arguments[0]?.type ?? 'NilLiteral') === 'NilLiteral';
+    const message = `${rule.entry} returns nil, which Karmada takes as an error`;
+    return isOwn && isNil ? [{ check: 'return', node, message }] : [];
+  });
+  if (alwaysLeaves(entry.body)) return findings;
+  const message = `${rule.entry} can end without returning`;
+  return [...findings, { check: 'return', node: entry, message, hint: 'end it with a `return`' }];
 }
 
 /** The parameters and locals of the innermost function. Karmada assigns to others correctly. */

@@ -63,7 +63,7 @@ function lintScript(
     ...lintGlobals(chunk, entry, known),
     ...lintSwaps(visits),
     ...lintLoops(chunk, entry, script.text),
-    ...(entry ? lintReturns(entry, rule.entry) : []),
+    ...(entry ? lintReturns(entry, rule) : []),
     ...(entry ? lintReturnedObject(entry, rule) : []),
     ...(entry ? lintStatusUses(entry, script.text, rule.operation, startWithStatus) : []),
     ...(entry && schema ? lintFields(entry, rule, schema) : []),

@@ -11,7 +11,15 @@ export interface Observer {
   assigned(target: Lua.Node, facts: Facts): Facts;
   /** What follows from a condition's outcome. `and`, `or`, `not` and comparisons are already taken apart. */
   tested?(condition: Lua.Node, outcome: boolean, facts: Facts): Facts;
+  /** The same for a comparison, as it is written. */
+  compared?(comparison: Lua.BinaryExpression, outcome: boolean, facts: Facts): Facts;
+  /** What follows from there being a round of the loop. */
+  entered?(loop: ForLoop, facts: Facts): Facts;
+  /** What follows from the loop having run out, given what is true after each round. */
+  exhausted?(afterRound: Facts, facts: Facts): Facts;
 }
+
+export type ForLoop = Lua.ForGenericStatement | Lua.ForNumericStatement;
 
 /** Undefined at a place that cannot be reached. */
 type Reached = Facts | undefined;
@@ -41,10 +49,12 @@ export function assume(test: Lua.Node, outcome: boolean, facts: Facts, observer:
   }
   if (test.type === 'BinaryExpression') {
     const told = presenceIn(test, outcome);
-    return told ? assume(told.subject, told.isPresent, facts, observer) : facts;
+    const known = observer.compared?.(test, outcome, facts) ?? facts;
+    return told ? assume(told.subject, told.isPresent, known, observer) : known;
   }
   if (test.type !== 'LogicalExpression') return observer.tested?.(test, outcome, facts) ?? facts;
   const goesOn = test.operator === 'and';
+  if (!goesOn && isFalsy(test.right)) return assume(test.left, outcome, facts, observer);
   const byRight = assume(test.right, outcome, assume(test.left, goesOn, facts, observer), observer);
   if (outcome === goesOn) return byRight;
   return common([byRight, assume(test.left, outcome, facts, observer)]) ?? facts;
@@ -132,16 +142,20 @@ class Follower {
     } else if (node.type === 'RepeatStatement') {
       [end] = this.fork(node.condition, this.block(node.body, start));
     } else if (node.type === 'ForGenericStatement') {
-      end = this.expressions(node.iterators, start);
-      this.block(node.body, end);
+      end = this.rounds(node, this.expressions(node.iterators, start));
     } else if (node.type === 'ForNumericStatement') {
-      end = this.expressions([node.start, node.end, ...(node.step ? [node.step] : [])], start);
-      const afterRound = this.block(node.body, end);
-      if (alwaysRuns(node)) end = afterRound;
+      const bounds = [node.start, node.end, ...(node.step ? [node.step] : [])];
+      end = this.rounds(node, this.expressions(bounds, start));
     }
     const ends = [end, ...this.breaks];
     this.breaks = outer;
     return common(ends);
+  }
+
+  private rounds(loop: ForLoop, start: Facts): Reached {
+    const afterRound = this.block(loop.body, this.observer.entered?.(loop, start) ?? start);
+    if (loop.type === 'ForNumericStatement' && alwaysRuns(loop)) return afterRound;
+    return (afterRound && this.observer.exhausted?.(afterRound, start)) ?? start;
   }
 
   /** What is known if the condition holds, and if it does not. */

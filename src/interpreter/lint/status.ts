@@ -2,11 +2,14 @@
 import type * as Lua from 'luaparse';
 import { rangeOf } from '../lua/parse.ts';
 import type { Operation } from '../rules.ts';
-import { Bindings, isIndexing } from './bindings.ts';
-import { assume, follow, withFacts, type Facts, type Observer } from './paths.ts';
-import type { Finding } from './walk.ts';
+import { Bindings, calleeName, isIndexing, ONLY_READ } from './bindings.ts';
+import { sourceOfLoop, sourceOfOutcome, sourceOfTable } from './fallbacks.ts';
+import { assume, follow, withFacts, type Facts, type ForLoop, type Observer } from './paths.ts';
+import { walk, type Finding } from './walk.ts';
 
 const NEED_A_TABLE = ['pairs', 'ipairs', 'next'];
+const OF_ITEM = /^1\[\w+\]\.status$/;
+const OF_EVERY_ITEM = '1[*].status';
 
 /** Why the status at a path can be nil. Undefined if it cannot, or if the path is no status. */
 type Absence = (path: string) => string | undefined;
@@ -16,7 +19,7 @@ function absenceIn(operation: Operation, startsWithStatus: boolean): Absence {
   return (path) => {
     if (operation === 'Retain' && path === '0.status') return 'the desired object has no status';
     if (path === (operation === 'Retain' ? '1.status' : '0.status')) return whenNew;
-    const isOfItem = operation === 'AggregateStatus' && /^1\[\w+\]\.status$/.test(path);
+    const isOfItem = operation === 'AggregateStatus' && OF_ITEM.test(path);
     return isOfItem ? 'a member that has not reported has no status' : undefined;
   };
 }
@@ -28,7 +31,7 @@ class StatusUses implements Observer {
   private readonly absence: Absence;
   /** What was known where each variable was set. A test of the variable may stand for that. */
   private readonly flags = new Map<string, Facts>();
-  private readonly expanding = new Set<string>();
+  private readonly expanding = new Set<string | Lua.Node>();
 
   constructor(entry: Lua.FunctionDeclaration, absence: Absence) {
     this.bindings = new Bindings(entry, entry);
@@ -49,27 +52,49 @@ class StatusUses implements Observer {
   tested(test: Lua.Node, outcome: boolean, facts: Facts): Facts {
     const known = outcome ? this.withHolder(test, this.withPresent(test, facts)) : facts;
     if (test.type !== 'Identifier' || this.expanding.has(test.name)) return known;
+    const flagged = withFacts(known, ...(this.flags.get(test.name) ?? []));
     const value = this.bindings.onlyValueOf(test.name);
-    if (!value) return withFacts(known, ...(this.flags.get(test.name) ?? []));
+    if (!value) return outcome ? this.withFirstValue(test.name, flagged) : flagged;
     this.expanding.add(test.name);
-    const implied = assume(value, outcome, known, this);
+    const implied = assume(value, outcome, outcome ? flagged : known, this);
     this.expanding.delete(test.name);
     return implied;
   }
 
+  compared(comparison: Lua.BinaryExpression, outcome: boolean, facts: Facts): Facts {
+    return this.withTrue(sourceOfOutcome(comparison, outcome, this.bindings), facts);
+  }
+
+  entered(loop: ForLoop, facts: Facts): Facts {
+    return this.withTrue(sourceOfLoop(loop, this.bindings), facts);
+  }
+
+  exhausted(afterRound: Facts, facts: Facts): Facts {
+    const holdsOfEach = [...afterRound].some((path) => !facts.has(path) && OF_ITEM.test(path));
+    return holdsOfEach ? withFacts(facts, OF_EVERY_ITEM) : facts;
+  }
+
   private called({ base, arguments: given }: Lua.CallExpression, facts: Facts): Facts {
-    const callee = base.type === 'Identifier' ? base.name : '';
-    if (callee === 'print') return facts;
+    const callee = calleeName(base);
+    if (ONLY_READ.includes(callee)) return facts;
     if (given[0] && NEED_A_TABLE.includes(callee)) return this.used(given[0], facts);
-    // Another function is not followed, and may test or fill in what it is given.
-    const paths = given.flatMap((each) => this.bindings.pathOf(each) ?? []);
+    if (given[0] && callee === 'type') return this.withPresent(given[0], facts);
+    // Another function is not followed, and may test or fill in what it is given or can see.
+    const seen = [base, ...given].flatMap((each) => this.partsOfFunction(each));
+    const paths = [...given, ...seen].flatMap((each) => this.bindings.pathOf(each) ?? []);
     return withFacts(facts, ...paths.flatMap((path) => [path, `${path}.status`]));
+  }
+
+  private partsOfFunction(node: Lua.Node): Lua.Node[] {
+    const value = node.type === 'Identifier' ? this.bindings.onlyValueOf(node.name) : node;
+    return value?.type === 'FunctionDeclaration' ? walk(value).map((visit) => visit.node) : [];
   }
 
   private used(table: Lua.Node, facts: Facts): Facts {
     const path = this.bindings.pathOf(table);
-    const reason = path && !facts.has(path) && this.absence(path);
-    if (!reason) return facts;
+    if (!path || facts.has(path)) return facts;
+    const reason = this.absence(path);
+    if (!reason || (OF_ITEM.test(path) && facts.has(OF_EVERY_ITEM))) return facts;
     this.unguarded.push({ status: table, reason });
     return withFacts(facts, path);
   }
@@ -77,14 +102,23 @@ class StatusUses implements Observer {
   /** A field that is found in `a or {}` shows that `a` is there. */
   private withHolder(field: Lua.Node, facts: Facts): Facts {
     if (!isIndexing(field)) return facts;
-    const { base } = field;
-    const holder = base.type === 'Identifier' ? this.bindings.onlyValueOf(base.name) : base;
-    const isFallback =
-      holder?.type === 'LogicalExpression' &&
-      holder.operator === 'or' &&
-      holder.right.type === 'TableConstructorExpression' &&
-      holder.right.fields.length === 0;
-    return isFallback ? this.withPresent(holder.left, facts) : this.withHolder(base, facts);
+    const source = sourceOfTable(field.base, this.bindings);
+    return source ? this.withTrue(source, facts) : this.withHolder(field.base, facts);
+  }
+
+  /** As in `local status = obj.status`, which is tested and only then replaced. */
+  private withFirstValue(name: string, facts: Facts): Facts {
+    const [first] = this.bindings.of(name);
+    return first?.type === 'value' ? this.withPresent(first.node, facts) : facts;
+  }
+
+  /** A name may be defined by itself, as in `local items = items or {}`. */
+  private withTrue(node: Lua.Node | undefined, facts: Facts): Facts {
+    if (!node || this.expanding.has(node)) return facts;
+    this.expanding.add(node);
+    const implied = assume(node, true, facts, this);
+    this.expanding.delete(node);
+    return implied;
   }
 
   private withPresent(node: Lua.Node, facts: Facts): Facts {

@@ -2,7 +2,15 @@
 import type * as Lua from 'luaparse';
 import { rangeOf } from '../lua/parse.ts';
 import type { Rule } from '../rules.ts';
-import { Bindings, fieldName, isIndexing, walkedTable, type Binding } from './bindings.ts';
+import {
+  Bindings,
+  calleeName,
+  fieldName,
+  isIndexing,
+  ONLY_READ,
+  walkedTable,
+  type Binding,
+} from './bindings.ts';
 import { walk, type Finding, type Visit } from './walk.ts';
 
 const RETURN_THE_OBJECT = ['Retain', 'ReviseReplica', 'AggregateStatus'];
@@ -40,6 +48,8 @@ function meetsKind(visits: Visit[], isPart: (table: Lua.Node) => boolean): boole
   return visits.some(({ node }) => {
     if (node.type === 'StringLiteral') return node.raw.slice(1, -1) === 'kind';
     if (node.type !== 'ForGenericStatement' || node.variables[0]?.name === '_') return false;
+    const [call] = node.iterators;
+    if (call?.type === 'CallExpression' && calleeName(call.base) === 'ipairs') return false;
     const table = walkedTable(node);
     return !table || !isPart(table);
   });
@@ -55,7 +65,7 @@ function maySetKind(visits: Visit[], returned: Lua.Node, computesKind: boolean):
     isIndexing(target) && isReturned(target.base) && isKind(fieldName(target));
   return visits.some(({ node }) =>
     node.type === 'CallExpression'
-      ? node.arguments.some(isReturned)
+      ? node.arguments.some(isReturned) && !ONLY_READ.includes(calleeName(node.base))
       : node.type === 'AssignmentStatement' && node.variables.some(setsKind),
   );
 }

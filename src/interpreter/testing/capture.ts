@@ -48,17 +48,21 @@ const holdsSecret = (text: string) =>
 function withKeysOnly(secret: JsonObject): JsonObject {
   return Object.keys(mapAt(secret, ...ANNOTATIONS)).reduce(
     (hidden, key) => withField(hidden, [...ANNOTATIONS, key], HIDDEN),
-    withoutSecretValues(secret),
+    withoutSecretValues(secret, true),
   );
 }
 
 /** An object may carry a whole Secret among its fields, as a Work does, or as text. */
-function withSecretsHidden(value: Json): Json {
+function withSecretsHidden(value: Json, isSecret = false): Json {
   if (typeof value === 'string') return holdsSecret(value) ? HIDDEN : value;
-  if (Array.isArray(value)) return value.map(withSecretsHidden);
+  if (Array.isArray(value)) return value.map((each) => withSecretsHidden(each, isSecret));
   if (!isObject(value)) return value;
-  const entries = Object.entries(value.kind === 'Secret' ? withKeysOnly(value) : value);
-  return Object.fromEntries(entries.map(([key, field]) => [key, withSecretsHidden(field)]));
+  const entries = Object.entries(isSecret || value.kind === 'Secret' ? withKeysOnly(value) : value);
+  // The items of a typed list need not name their kind.
+  const areSecrets = (key: string) => value.kind === 'SecretList' && key === 'items';
+  return Object.fromEntries(
+    entries.map(([key, field]) => [key, withSecretsHidden(field, areSecrets(key))]),
+  );
 }
 
 function forKeeping(object: JsonObject): JsonObject {

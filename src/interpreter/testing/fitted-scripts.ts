@@ -28,11 +28,14 @@ const needsOf = (template: FieldPath) => `kube.accuratePodRequirements(${at('obj
 
 type Writer = (shape: Shape) => string[] | undefined;
 
-const retain: Writer = ({ memberFields }) => [
+const retain: Writer = ({ memberFields, lacksSpec }) => [
   memberFields.length > 0
     ? '-- Only the members had these fields. Leave out any that an override policy sets.'
     : "-- Copy the fields that a member's own controllers set, or each update will erase them.",
   ...block('function Retain(desired, observed)', [
+    ...(lacksSpec && memberFields.length > 0
+      ? ['desired.spec = desired.spec or {}', 'observed.spec = observed.spec or {}']
+      : []),
     ...memberFields.flatMap((field) =>
       block(`if ${at('desired.spec', field)} == nil then`, [
         `${at('desired.spec', field)} = ${at('observed.spec', field)}`,
@@ -109,8 +112,11 @@ function readiness({ replicas, readyCounter, readyCondition, readyPhase }: Shape
 const health: Writer = (shape) => {
   const verdict = readiness(shape);
   if (!verdict) return undefined;
+  const seen = shape.generationIsText
+    ? 'tonumber(status.observedGeneration or 0)'
+    : 'status.observedGeneration';
   const staleness = shape.statusFields.includes('observedGeneration')
-    ? block('if status.observedGeneration ~= obj.metadata.generation then', ['return false'])
+    ? block(`if ${seen} ~= obj.metadata.generation then`, ['return false'])
     : [];
   return block('function InterpretHealth(obj)', [
     'local status = obj.status or {}',

@@ -17,7 +17,10 @@ export interface Shape {
   parts: Part[];
   /** Of `spec`, what only the members have. */
   memberFields: string[];
+  lacksSpec: boolean;
   statusFields: string[];
+  /** Argo Rollouts reports the generation that it has seen as text. */
+  generationIsText: boolean;
   /** The status fields that can be added up. */
   counters: string[];
   readyCounter: string | undefined;
@@ -76,7 +79,9 @@ export function shapeOf({ template, copies }: Capture): Shape {
     memberFields: keysOf(objects.map((each) => mapAt(each, 'spec'))).filter(
       (field) => !Object.hasOwn(spec, field),
     ),
+    lacksSpec: !isObject(template.spec),
     statusFields,
+    generationIsText: statuses.some((each) => typeof each.observedGeneration === 'string'),
     counters,
     readyCounter: READY_COUNTERS.find((field) => counters.includes(field)),
     readyCondition: READY_CONDITIONS.find((type) =>

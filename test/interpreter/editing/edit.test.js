@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { replacing, scriptedEditor } from '../../support/editor.js';
 import { assertFails, customization } from '../../support/rules.js';
-import { run } from '../../support/run.js';
+import { eventually, run, start } from '../../support/run.js';
 
 const HEALTH = '-- Mine.\nfunction InterpretHealth(obj)\n  return true\nend';
 const RETAIN = 'function Retain(desired)\n  return desired\nend';
@@ -46,6 +46,36 @@ test("a comment beside a script's header or quotes is kept", async () => {
   }
 });
 
+test('scripts that are left alone are not written, whatever their comments and line ends', async () => {
+  const annotated = customization({ retention: `---@alias Phase\n---| "Running"\n${RETAIN}` });
+  const script = JSON.stringify(RETAIN.replaceAll('\n', '\r\n'));
+  const fromWindows = customization({ retention: 'SCRIPT' }).replace(/\|\s+SCRIPT/, script);
+  for (const text of [annotated, fromWindows]) {
+    const { cwd, stderr } = await run('interpret -f c.yaml --edit', {
+      files: { 'c.yaml': text },
+      env: scriptedEditor('true'),
+    });
+    assert.match(stderr, /no changes made/);
+    assert.equal(readFileSync(path.join(cwd, 'c.yaml'), 'utf8'), text);
+  }
+});
+
+test('after a signal to stop, the edit is kept and not saved', async () => {
+  const wait = 'touch opened; until [ -e closed ]; do sleep 0.05; done';
+  const { context, interrupt, done } = start('interpret -f c.yaml --edit', {
+    files: { 'c.yaml': ORIGINAL },
+    env: scriptedEditor(`${replacing('return true', 'return false')}; ${wait}`),
+  });
+  const at = (name) => path.join(context.cwd, name);
+  await eventually(() => existsSync(at('opened')));
+  interrupt();
+  writeFileSync(at('closed'), '');
+  const { code, stderr } = await done;
+  assert.equal(readFileSync(at('c.yaml'), 'utf8'), ORIGINAL);
+  assert.match(readFileSync(/kept in (.*)/.exec(stderr)[1], 'utf8'), /return false/);
+  assert.equal(code, 130);
+});
+
 test('a rule can be added', async () => {
   const { file } = await edit([`echo '${RETAIN}' >> "$1"`], '--operation Retain');
   assert.equal(file, fileOf({ healthInterpretation: HEALTH, retention: RETAIN }));
@@ -54,7 +84,7 @@ test('a rule can be added', async () => {
 test('a broken script reopens with its error', async () => {
   const { code, file } = await edit([
     replacing('return true', 'return 1 != 2'),
-    `grep -q '^---| .*does not have the != operator' "$1" && ${replacing('1 != 2', '1 ~= 2')}`,
+    `grep -q '^---@@ .*does not have the != operator' "$1" && ${replacing('1 != 2', '1 ~= 2')}`,
   ]);
   assert.match(file, /return 1 ~= 2/);
   assert.equal(code, 0);

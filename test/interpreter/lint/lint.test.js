@@ -49,6 +49,21 @@ for (const [body, warning] of [
   ['local s = obj["status"] return s.conditions ~= nil', /fails where s is nil/],
   ['return obj.status ~= nil or obj.status.conditions', /obj.status is nil/],
   ['if obj.status == nil then print("none") end return obj.status.conditions', /obj.status is nil/],
+  [
+    'if type(obj) ~= "table" then return false end return obj.status.conditions',
+    /obj.status is nil/,
+  ],
+  ['assert(obj, "no object") return obj.status.conditions', /obj.status is nil/],
+  [
+    'local n = obj.status and #obj.status.conditions or 0 return n >= 0 and obj.status.conditions',
+    /obj.status is nil/,
+  ],
+  [
+    'for _ in ipairs(obj.status and obj.status.conditions or {}) do end return obj.status.conditions',
+    /obj.status is nil/,
+  ],
+  ['if not obj.spec then return end return true', /returns nil/],
+  ['if not obj.spec then return nil end return true', /returns nil/],
   ['local ready = true return raedy', /raedy is not defined; did you mean "?ready/i],
   ['return table.unpack({true})', /does not have table.unpack/],
   [
@@ -84,6 +99,20 @@ for (const [body, preamble] of [
   ],
   ['local s = obj.status s = {other = 1} return s.other'],
   ['ready = true return ready'],
+  ['local function none() return nil end return none() == nil'],
+  ['local n = obj.status and #obj.status.conditions or 0 return n > 0 and obj.status.conditions'],
+  [
+    'local t = obj.status and obj.status.conditions[1].type or "" if t ~= "Ready" then return false end return obj.status.conditions',
+  ],
+  ['local all = obj.status and obj.status.conditions or nil return all and obj.status.conditions'],
+  [
+    'local all = obj.status and obj.status.conditions or {} if #all == 0 then return false end return obj.status.conditions',
+  ],
+  [
+    'local all = obj.status and obj.status.conditions or {} for _ in ipairs(all) do return obj.status.conditions end return false',
+  ],
+  ['local function has() return obj.status ~= nil end return has() and obj.status.conditions'],
+  ['a = a.b or {} return a.c and #a > 0', 'local a '],
   ['if obj.spec then ready = true else ready = false end return ready'],
   ['if not obj.spec then return false else ready = true end return ready'],
   ['for _ in pairs(obj) do each = true if each then return true end end return false'],

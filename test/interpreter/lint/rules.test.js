@@ -25,6 +25,24 @@ for (const [body, warning] of [
     'local sums = {} for _, name in ipairs({ "a", "b" }) do sums[name] = 0 end return sums',
     /needs the whole object/,
   ],
+  [
+    'local all = {} for i, item in ipairs(items) do all[item.clusterName] = i end return all',
+    /needs the whole object/,
+  ],
+  ['local status = {} print(status) return status', /needs the whole object/],
+  [
+    'items = items or {} for _, item in ipairs(items) do print(item.status.a) end return obj',
+    /has not reported/,
+  ],
+  ['if not items then items = {} end print(items[1].status.a) return obj', /has not reported/],
+  [
+    'for _, item in ipairs(items) do table.insert({}, item) print(item.status.a) end return obj',
+    /has not reported/,
+  ],
+  [
+    'for _, item in ipairs(items) do if not item.status then break end end print(items[1].status.a) return obj',
+    /has not reported/,
+  ],
   ['obj.status.ready = 1 return obj', /obj.status is nil, and a new object has no status/],
   ['for _, item in ipairs(items or {}) do print(item.status.a) end return obj', /has not reported/],
   ['for i = 1, #items do print(items[i].status.a) end return obj', /items\[i\].status is nil/],
@@ -35,6 +53,11 @@ for (const [body, warning] of [
 }
 
 for (const body of [
+  'for i = 1, #items do if not items[i].status then return obj end end print(items[1].status.a) return obj',
+  'for _, item in ipairs(items) do item.status = item.status or {} end for _, item in ipairs(items) do print(item.status.a) end return obj',
+  'local last for _, item in ipairs(items) do if item.status then last = item end end if last then print(last.status.a) end return obj',
+  'local s = obj.status if s == nil then s = {} obj.status = s end obj.status.a = 1 return obj',
+  'local function prepare() obj.status = obj.status or {} end prepare() obj.status.a = 1 return obj',
   'return { apiVersion = obj.apiVersion, kind = obj.kind, status = {} }',
   'local copy = {} for key, value in pairs(obj) do copy[key] = value end return copy',
   'for i, item in ipairs(items) do if items[i].status then print(item.status.a) end end return obj',
@@ -47,6 +70,12 @@ for (const body of [
     assert.deepEqual([stderr, code], ['', 0]);
   });
 }
+
+test('GetComponents may return nothing', async () => {
+  const componentResource = 'function GetComponents(o) if o.spec then return nil end end';
+  const { code, stderr } = await check(customization({ componentResource }));
+  assert.deepEqual([stderr, code], ['', 0]);
+});
 
 test('a status that the server always gives needs no guard', async () => {
   assert.equal((await check(forDeployments(UNGUARDED))).code, 0);
