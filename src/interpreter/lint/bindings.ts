@@ -129,7 +129,7 @@ export class Bindings {
     }
     if (isIndexing(node)) {
       const base = this.pathOf(node.base, seen);
-      const step = stepOf(node);
+      const step = this.isChosenItem(node) ? undefined : stepOf(node);
       return base && step && base + step;
     }
     if (node.type !== 'Identifier' || seen.includes(node.name)) return undefined;
@@ -143,6 +143,12 @@ export class Bindings {
       return path && binding.type === 'item' ? `${path}[${binding.key}]` : path;
     });
     return new Set(paths).size === 1 ? paths[0] : undefined;
+  }
+
+  /** As `items[best]`. What made the script choose that position is not followed. */
+  private isChosenItem(node: Lua.Node): boolean {
+    if (node.type !== 'IndexExpression' || node.index.type !== 'Identifier') return false;
+    return this.of(node.index.name).some(({ type }) => type === 'value');
   }
 }
 

@@ -64,7 +64,7 @@ function lintScript(
     ...lintSwaps(visits),
     ...lintLoops(chunk, entry, script.text),
     ...(entry ? lintReturns(entry, rule) : []),
-    ...(entry ? lintReturnedObject(entry, rule) : []),
+    ...(entry ? lintReturnedObject(chunk, entry, rule) : []),
     ...(entry ? lintStatusUses(entry, script.text, rule.operation, startWithStatus) : []),
     ...(entry && schema ? lintFields(entry, rule, schema) : []),
   ].sort((a, b) => rangeOf(a.node)[0] - rangeOf(b.node)[0]);

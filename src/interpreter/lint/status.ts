@@ -54,7 +54,7 @@ class StatusUses implements Observer {
     if (test.type !== 'Identifier' || this.expanding.has(test.name)) return known;
     const flagged = withFacts(known, ...(this.flags.get(test.name) ?? []));
     const value = this.bindings.onlyValueOf(test.name);
-    if (!value) return outcome ? this.withFirstValue(test.name, flagged) : flagged;
+    if (!value) return flagged;
     this.expanding.add(test.name);
     const implied = assume(value, outcome, outcome ? flagged : known, this);
     this.expanding.delete(test.name);
@@ -106,12 +106,6 @@ class StatusUses implements Observer {
     return source ? this.withTrue(source, facts) : this.withHolder(field.base, facts);
   }
 
-  /** As in `local status = obj.status`, which is tested and only then replaced. */
-  private withFirstValue(name: string, facts: Facts): Facts {
-    const [first] = this.bindings.of(name);
-    return first?.type === 'value' ? this.withPresent(first.node, facts) : facts;
-  }
-
   /** A name may be defined by itself, as in `local items = items or {}`. */
   private withTrue(node: Lua.Node | undefined, facts: Facts): Facts {
     if (!node || this.expanding.has(node)) return facts;
@@ -122,8 +116,19 @@ class StatusUses implements Observer {
   }
 
   private withPresent(node: Lua.Node, facts: Facts): Facts {
+    return withFacts(facts, ...this.possiblePaths(node));
+  }
+
+  /** A test of a name that stands for several things counts for each of them. */
+  private possiblePaths(node: Lua.Node): string[] {
     const path = this.bindings.pathOf(node);
-    return path ? withFacts(facts, path) : facts;
+    if (path) return [path];
+    if (node.type === 'MemberExpression') {
+      return this.possiblePaths(node.base).map((base) => `${base}.${node.identifier.name}`);
+    }
+    return (node.type === 'Identifier' ? this.bindings.of(node.name) : []).flatMap((binding) =>
+      binding.type === 'value' ? (this.bindings.pathOf(binding.node) ?? []) : [],
+    );
   }
 }
 

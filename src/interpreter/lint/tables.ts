@@ -43,10 +43,12 @@ export function lintLoops(chunk: Lua.Chunk, entry: Lua.Node | undefined, text: s
   });
 }
 
-/** Whether a key that is computed can be `kind`: the function names it, or walks a table that may have it. */
+const isKindText = ({ node }: Visit) =>
+  node.type === 'StringLiteral' && node.raw.slice(1, -1) === 'kind';
+
+/** Whether a loop walks a table that may have the key `kind`. */
 function meetsKind(visits: Visit[], isPart: (table: Lua.Node) => boolean): boolean {
   return visits.some(({ node }) => {
-    if (node.type === 'StringLiteral') return node.raw.slice(1, -1) === 'kind';
     if (node.type !== 'ForGenericStatement' || node.variables[0]?.name === '_') return false;
     const [call] = node.iterators;
     if (call?.type === 'CallExpression' && calleeName(call.base) === 'ipairs') return false;
@@ -70,7 +72,11 @@ function maySetKind(visits: Visit[], returned: Lua.Node, computesKind: boolean):
   );
 }
 
-export function lintReturnedObject(entry: Lua.FunctionDeclaration, rule: Rule): Finding[] {
+export function lintReturnedObject(
+  chunk: Lua.Chunk,
+  entry: Lua.FunctionDeclaration,
+  rule: Rule,
+): Finding[] {
   if (!RETURN_THE_OBJECT.includes(rule.operation)) return [];
   const visits = walk(entry);
   const bindings = new Bindings(entry, entry);
@@ -84,7 +90,8 @@ export function lintReturnedObject(entry: Lua.FunctionDeclaration, rule: Rule): 
       (field) => field.type === 'TableKeyString' && field.key.name !== 'kind',
     );
   };
-  const computesKind = meetsKind(visits, (table) => bindings.isAlways(table, isPart));
+  const computesKind =
+    walk(chunk).some(isKindText) || meetsKind(visits, (table) => bindings.isAlways(table, isPart));
   return visits.flatMap(({ node, ancestors }): Finding[] => {
     const owner = ancestors.findLast(({ type }) => type === 'FunctionDeclaration');
     const [returned] = node.type === 'ReturnStatement' && owner === entry ? node.arguments : [];

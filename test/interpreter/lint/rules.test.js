@@ -53,6 +53,8 @@ for (const [body, warning] of [
 }
 
 for (const body of [
+  'local at for i, item in ipairs(items) do if item.status then at = i end end if at then print(items[at].status.a) end return obj',
+  'for i = 1, #items do local it = items[i] if it.status then print(items[i].status.a) end end for _, it in ipairs(items) do end return obj',
   'for i = 1, #items do if not items[i].status then return obj end end print(items[1].status.a) return obj',
   'for _, item in ipairs(items) do item.status = item.status or {} end for _, item in ipairs(items) do print(item.status.a) end return obj',
   'local last for _, item in ipairs(items) do if item.status then last = item end end if last then print(last.status.a) end return obj',
@@ -70,6 +72,13 @@ for (const body of [
     assert.deepEqual([stderr, code], ['', 0]);
   });
 }
+
+test('an object may be copied by keys that are listed outside the function', async () => {
+  const statusAggregation = `local KEYS = { "apiVersion", "kind" }
+function AggregateStatus(obj) local copy = {} for _, key in ipairs(KEYS) do copy[key] = obj[key] end return copy end`;
+  const { code, stderr } = await check(customization({ statusAggregation }));
+  assert.deepEqual([stderr, code], ['', 0]);
+});
 
 test('GetComponents may return nothing', async () => {
   const componentResource = 'function GetComponents(o) if o.spec then return nil end end';
