@@ -27,6 +27,8 @@ export interface AutoscalerItem {
   conditions: ConditionItem[];
   /** Set where the reader's permissions allow no decision: the FederatedHPA's own status. */
   reported?: { desiredReplicas?: number; conditions: ConditionItem[] };
+  /** The conditions in the FederatedHPA's own status by which nothing scales. */
+  recordedFailures: ConditionItem[];
   calibration?: number;
   clusters: AutoscalerClusterItem[];
   metrics: AutoscalerMetricItem[];
@@ -39,8 +41,12 @@ export interface AutoscalerClusterItem {
   name: string;
   replicas: number;
   ready: number;
+  /** Ready, with a CPU sample that is too new to be used. They are not among `ready`. */
+  warming: number;
   unready: number;
   unsampled: number;
+  /** Of those pods, the ones that an eviction or a surge has left beyond `replicas`. */
+  oldPods: number;
   usage: { metric: string; current?: string; ratio?: number }[];
   leftOut?: string;
 }
@@ -51,6 +57,8 @@ export interface AutoscalerMetricItem {
   target: string;
   ratio?: number;
   adjustedRatio?: number;
+  /** While old pods count: the ratio on the pods that stay. */
+  settledRatio?: number;
   pods?: number;
   proposal?: number;
   wins: boolean;
@@ -80,6 +88,7 @@ export function autoscalerItem(explanation: Explanation): AutoscalerItem {
     fleetReplicas: explanation.fleetReplicas,
     conditions: decision.conditions.map(conditionItem),
     reported: isHidden ? reported : undefined,
+    recordedFailures: reported.conditions.filter(blocksScaling),
     calibration: decision.calibration,
     clusters: explanation.clusters.map(clusterItem),
     metrics: decision.metricResults.map((each) => metricItem(each, each === decision.winner)),
@@ -93,6 +102,7 @@ function clusterItem({
   name,
   replicas,
   pods,
+  oldPods,
   usage,
   leftOut,
 }: ClusterUsage): AutoscalerClusterItem {
@@ -100,8 +110,10 @@ function clusterItem({
     name,
     replicas,
     ready: pods.ready,
+    warming: pods.warming,
     unready: pods.unready,
     unsampled: pods.missing,
+    oldPods,
     usage: usage.map(({ metric, current, ratio }) => {
       return { metric: describeMetric(metric), current, ratio };
     }),
@@ -119,6 +131,7 @@ function metricItem(
     target: describeTarget(metric),
     ratio: proposal?.ratio,
     adjustedRatio: proposal?.adjustedRatio,
+    settledRatio: proposal?.settledRatio,
     pods: proposal?.pods,
     proposal: proposal?.replicas,
     wins,
@@ -141,24 +154,24 @@ function leftOutLines(clusters: AutoscalerClusterItem[]): Line[] {
   );
 }
 
+const COUNTS = ['replicas', 'ready', 'warming', 'unready', 'unsampled'] as const;
+
 function clusterLines(clusters: AutoscalerClusterItem[], width: number): Line[] {
   const [first] = clusters;
   if (!first) return [];
+  const counts = COUNTS.filter(
+    (key) => key !== 'warming' || clusters.some((each) => each[key] > 0),
+  );
   const titles = [
     'CLUSTER',
-    'REPLICAS',
-    'READY',
-    'UNREADY',
-    'UNSAMPLED',
+    ...counts.map((key) => key.toUpperCase()),
     ...first.usage.map(({ metric }) => metric),
   ];
-  const rows = clusters.map(({ name, replicas, ready, unready, unsampled, usage }): Part[] => {
-    return [
-      name,
-      ...[replicas, ready, unready, unsampled].map(String),
-      ...usage.map(({ current }) => current ?? '-'),
-    ];
-  });
+  const rows = clusters.map((cluster): Part[] => [
+    cluster.name,
+    ...counts.map((key) => String(cluster[key])),
+    ...cluster.usage.map(({ current }) => current ?? '-'),
+  ]);
   return [
     ...fittedTable([titles.map((title) => toned('muted', title)), ...rows], width),
     ...leftOutLines(clusters),
@@ -167,15 +180,17 @@ function clusterLines(clusters: AutoscalerClusterItem[], width: number): Line[] 
 }
 
 function metricLines(metric: AutoscalerMetricItem, calibration = 1): Line[] {
-  const { name, current, target, ratio = 0, adjustedRatio, pods, proposal, wins, problem } = metric;
+  const { name, current, target, ratio = 0, pods, proposal, wins, problem } = metric;
+  const { adjustedRatio, settledRatio } = metric;
   if (problem) return [line(toned('bad', '✗ '), `${name} fails: ${problem}`)];
   const divisor = calibration === 1 ? '' : ` / calibration ${figure(calibration)}`;
   const steps = [
     adjustedRatio !== undefined &&
-      `allowing for unready and unsampled pods, the ratio is ${figure(adjustedRatio)}`,
+      `allowing for pods without a usable sample, the ratio is ${figure(adjustedRatio)}`,
+    settledRatio !== undefined && `once the old pods have gone, it is ${figure(settledRatio)}`,
     pods === undefined
       ? `that is within the tolerance${adjustedRatio === undefined ? '' : ', or points the other way'}, so it proposes ${proposal}`
-      : `${figure(adjustedRatio ?? ratio)} × ${pods} pods${divisor}, rounded up, proposes ${proposal}`,
+      : `${figure(settledRatio ?? adjustedRatio ?? ratio)} × ${figure(pods)} pods${divisor}, rounded up, proposes ${proposal}`,
   ];
   return [
     line(
@@ -187,10 +202,12 @@ function metricLines(metric: AutoscalerMetricItem, calibration = 1): Line[] {
   ];
 }
 
-function blockedLines(conditions: ConditionItem[]): Line[] {
+function blockedLines(conditions: ConditionItem[], source = ''): Line[] {
   return conditions
     .filter(blocksScaling)
-    .map(({ reason, message }) => line(toned('bad', `nothing scales (${reason}): `), message));
+    .map(({ reason, message }) =>
+      line(toned('bad', `${source}nothing scales (${reason}): `), message),
+    );
 }
 
 function decisionLines(item: AutoscalerItem, width: number): Line[] {
@@ -199,6 +216,7 @@ function decisionLines(item: AutoscalerItem, width: number): Line[] {
     ...item.metrics.flatMap((metric) => metricLines(metric, item.calibration)),
     ...item.limits.map(({ replicas, by }) => line(`that becomes ${replicas}, by ${by}`)),
     ...blockedLines(item.conditions),
+    ...blockedLines(item.recordedFailures, 'by its own status, '),
   ];
 }
 
@@ -225,6 +243,8 @@ function outcomeOf(item: AutoscalerItem): Line {
   return line(
     toned('accent', isTargetUnread ? 'no decision' : change),
     toned('muted', `, by the ${algorithm} algorithm`),
+    item.recordedFailures.length > 0 &&
+      toned('bad', '; its autoscaler reports that nothing scales'),
   );
 }
 

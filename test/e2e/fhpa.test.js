@@ -106,11 +106,34 @@ test("it stands back while Karmada's autoscaler answers the canary, and a dry ru
   assert.equal(await web.replicas(), 4);
 });
 
+test('a sync writes nothing if the canary is answered while it reads the members', async (t) => {
+  const answered = { metadata: {}, status: { conditions: [{ type: 'AbleToScale' }] } };
+  let isReading = false;
+  const answerLate = async (request, response) => {
+    isReading = true;
+    await controller.sees(/standing back/);
+    return playMembers(web.members, web.namespace)(request, response);
+  };
+  const web = await scaled(t, {}, (request, response) => {
+    const { method, url } = request;
+    if (/metrics\.k8s\.io.*pods/.test(url) && !url.includes('probe')) {
+      return answerLate(request, response);
+    }
+    const asksCanary = method === 'GET' && url.includes('-canary');
+    return isReading && asksCanary && answer(response, 200, answered);
+  });
+  web.use('100m');
+  const controller = web.control();
+  await controller.sees(/(standing back[^]*){5}/);
+  assert.equal(await web.replicas(), 4);
+  assert.deepEqual(await web.reasons(), []);
+});
+
 test("an unreachable member gives Karmada's autoscaler longer to answer the canary", async (t) => {
   const web = await scaled(t, {});
   web.members.member2.failure = { code: 503, message: 'error trying to reach service: timeout' };
   const controller = web.control();
-  await controller.sees(/autoscaler 37s to answer: it may wait on 1 request to/);
+  await controller.sees(/autoscaler 1m9s to answer: it may wait on 2 requests to/);
 
   const metadata = { name: 'kubectl-karmada-fhpa-canary' };
   const canary = autoscaler({ namespace: 'karmada-system', metadata });
@@ -279,4 +302,50 @@ test('the controller warns of what it cannot read or delete, and still scales', 
   await eventually(async () => (await web.replicas()) === 8);
   const { stderr } = await controller.stop();
   assert.match(stderr, /warning the canary FederatedHPA .* may be left behind/);
+});
+
+for (const name of ['a Pods metric', 'an Object metric']) {
+  test(`${name} is read in the version that each member serves`, async (t) => {
+    const [desired, spec] = METRICS[name];
+    const web = await scaled(t, spec);
+    web.members.member1.customVersion = 'v1beta1';
+    const [live, saved] = await explainedBothWays(web);
+    assert.equal(live.desiredReplicas, desired);
+    assert.deepEqual(saved, live);
+
+    web.members.member1.customVersion = 'v9';
+    assert.match(
+      (await web.run('fhpa explain web')).stdout,
+      /member1 is left out: .* neither in v1beta2 nor in v1beta1/,
+    );
+  });
+}
+
+test('the controller keeps to the version that answers, until the adapter is replaced', async (t) => {
+  const web = await scaled(t, { metrics: [PER_POD] });
+  const askedFor = (version) =>
+    web.proxy.requests.filter(({ url }) =>
+      url.includes(`member1/proxy/apis/custom.metrics.k8s.io/${version}`),
+    ).length;
+  web.members.member1.customVersion = 'v1beta1';
+  web.control();
+  await eventually(async () => (await web.replicas()) === 6 && askedFor('v1beta1') > 3);
+  assert.equal(askedFor('v1beta2'), 1);
+
+  Object.assign(web.members.member1, { customVersion: 'v1beta2', rps: '30' });
+  await eventually(async () => (await web.replicas()) === 10);
+});
+
+test("KEDA's values, which lack the labels that select them, are found in a snapshot too", async (t) => {
+  const selector = { matchLabels: { 'scaledobject.keda.sh/name': 'worker' } };
+  const target = { type: 'AverageValue', averageValue: '10' };
+  const external = { metric: { name: 'queue', selector }, target };
+  const web = await scaled(t, {
+    metrics: [],
+    metadata: externalMetric({ member: 'member2', external }),
+  });
+  web.members.member2.queueSelector = 'scaledobject.keda.sh/name=worker';
+  const [live, saved] = await explainedBothWays(web);
+  assert.equal(live.desiredReplicas, 5);
+  assert.deepEqual(saved, live);
 });

@@ -4,7 +4,7 @@ import { listIfPossible } from '../../karmada/fleet/fleet.ts';
 import { FROM_CLUSTER, writeFailure } from '../../karmada/fleet/snapshot/format.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import { apiVersionOf, type KubeObject, type Resource } from '../../kube/objects.ts';
-import { unreadMembers } from '../calculator/autoscaler-input.ts';
+import { unreadMembers } from '../calculator/unread-members.ts';
 import {
   CRON_AUTOSCALERS,
   CUSTOM_METRICS,
@@ -39,8 +39,14 @@ function recording(source: MetricsSource, save: (object: object) => void): Metri
     template: (autoscaler) => source.template(autoscaler),
     list: (resource, schema, scope) =>
       record(resource, scope, source.list(resource, schema, scope)),
-    externalValues: (metric, scope) =>
-      record(EXTERNAL_VALUES, scope, source.externalValues(metric, scope)),
+    externalValues(metric, scope) {
+      // KEDA answers a selector with values that have no labels.
+      const identity = { metricName: metric.name, selector: { matchExpressions: metric.selector } };
+      const values = source
+        .externalValues(metric, scope)
+        .then((all) => all.map((each) => ({ ...each, ...identity })));
+      return record(EXTERNAL_VALUES, scope, values);
+    },
     customValues(metric, scope) {
       // An adapter need not echo the selector, by which a saved value is found again.
       const identity = { name: metric.name, selector: { matchExpressions: metric.selector } };
@@ -82,7 +88,7 @@ export async function captureAutoscalers(
     namespace,
   );
   const readErrors = objects
-    .flatMap(({ input }) => unreadMembers(input))
+    .flatMap(({ input }) => unreadMembers(input, source.fleet.clock.now()))
     .map(
       ({ name }) =>
         `${name} cannot be read in full; \`fhpa explain\` says why, from this snapshot too`,

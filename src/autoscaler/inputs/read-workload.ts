@@ -2,6 +2,7 @@
 import { catchFailure, Failure } from '../../base/errors.ts';
 import { compareText } from '../../base/text.ts';
 import { bindingName, type Binding } from '../../karmada/api/binding.ts';
+import { readinessChangedAt, type Cluster } from '../../karmada/api/cluster.ts';
 import { strategyOf } from '../../karmada/api/placement.ts';
 import { sharesByName } from '../../karmada/api/targets.ts';
 import { isDenied } from '../../karmada/fleet/member.ts';
@@ -11,13 +12,14 @@ import { metricsOf, type Metric } from '../calculator/metrics.ts';
 import type { Autoscaler } from '../schemas.ts';
 import type { MetricsSource, PodScope } from './metrics-source.ts';
 import { findNamesake } from './namesakes.ts';
+import { oldCopiesOf } from './old-copies.ts';
 import { checkScalable } from './preconditions.ts';
 import { readMember } from './read-member.ts';
 
 /** What the caller has already read from the control plane. */
 export interface Lookups {
   /** Whether each member is Ready. */
-  members: ReadonlyMap<string, { isReady: boolean }>;
+  members: ReadonlyMap<string, { isReady: boolean; cluster?: Cluster }>;
   /** A failure when the binding is malformed. */
   binding: (key: ObjectKey) => Binding | Failure | undefined;
   /** The other FederatedHPAs of a namespace. */
@@ -54,7 +56,13 @@ export async function readWorkload(
   }
 
   const [members, namesake] = await Promise.all([
-    readMembers(source, { namespace, selector: checked.selector }, metrics, shares, lookups),
+    readMembers(
+      source,
+      { namespace, selector: checked.selector },
+      metrics,
+      checked.binding,
+      lookups,
+    ),
     lookups.readsForDefects ? findNamesake(source.fleet, checked.binding) : undefined,
   ]);
   return {
@@ -71,17 +79,26 @@ function readMembers(
   source: MetricsSource,
   pods: Omit<PodScope, 'member'>,
   metrics: Metric[],
-  shares: ReadonlyMap<string, number>,
+  binding: Binding,
   { members, readsForDefects }: Lookups,
 ): Promise<MemberInput[]> {
+  const shares = sharesByName(binding.spec.clusters ?? []);
+  const oldCopies = new Map([...oldCopiesOf(binding)].filter(([name]) => members.has(name)));
   const ready = [...members].filter(([, { isReady }]) => isReady).map(([name]) => name);
   const namedByMetrics = metrics.flatMap(({ spec }) => spec.member ?? []);
-  const names = new Set([...shares.keys(), ...namedByMetrics, ...(readsForDefects ? ready : [])]);
+  const names = new Set([
+    ...shares.keys(),
+    ...oldCopies.keys(),
+    ...namedByMetrics,
+    ...(readsForDefects ? ready : []),
+  ]);
   const read = async (member: string): Promise<MemberInput> => {
-    const assigned = shares.get(member);
-    if (ready.includes(member)) return readMember(source, { ...pods, member }, metrics, assigned);
+    const role = { assigned: shares.get(member), oldCopy: oldCopies.get(member) };
+    if (ready.includes(member)) return readMember(source, { ...pods, member }, metrics, role);
     const readError = members.has(member) ? 'it is not Ready' : 'there is no such cluster';
-    return { name: member, assigned, readError, pods: [], metrics: [] };
+    const cluster = members.get(member)?.cluster;
+    const downSince = cluster && readinessChangedAt(cluster);
+    return { name: member, ...role, downSince, readError, pods: [], metrics: [] };
   };
   return Promise.all([...names].sort(compareText).map(read));
 }
