@@ -49,9 +49,11 @@ function statusForbidden({ binding }: Plan): Failure {
 }
 
 /** Someone who may not list Works goes ahead: at worst, an object is left behind. */
-async function beforeUnpinning(fleet: LiveFleet, step: Step): Promise<Step | undefined> {
+async function beforeUnpinning(fleet: LiveFleet, step: Step, hasReset: boolean) {
   if (step.kind !== 'write' || step.unpinsOn === undefined) return undefined;
   const { target: binding, unpinsOn: cluster } = step;
+  // An earlier run may have made the reset, but only data is worth a list each time.
+  if (!hasReset && !isData(binding)) return undefined;
   const [works] = await readWorks(fleet, [{ binding, clusters: [cluster] }]).catch(
     (error: unknown) => {
       if (!isForbidden(error)) throw error;
@@ -83,6 +85,7 @@ export async function carryOutSteps(
   const patienceEnds = fleet.clock.monotonic() + PATIENCE_WITH_SCHEDULER;
   let stuckOn: string[] = [];
   let memberWords: string[] = [];
+  let hasReset = false;
 
   const observe = async (current: Binding, signal: AbortSignal): Promise<Observation> => {
     const dependencies = await rereadAll(fleet.client, planned.dependencies, signal);
@@ -102,8 +105,10 @@ export async function carryOutSteps(
   const nextStep = async (current: Binding, signal: AbortSignal): Promise<Step> => {
     const observation = await observe(current, signal);
     // Before a move takes a stuck Overwrite to another member.
-    const wanted = resetStuckSettings(observation) ?? stepFor(observation);
-    const step = (await beforeUnpinning(fleet, wanted)) ?? wanted;
+    const reset = resetStuckSettings(observation);
+    hasReset ||= reset !== undefined;
+    const wanted = reset ?? stepFor(observation);
+    const step = (await beforeUnpinning(fleet, wanted, hasReset)) ?? wanted;
     stuckOn = step.kind === 'done' ? [] : (step.stuckOn ?? []);
     const couldBeOverwritten = step.kind === 'write' && step.relocates && isSchedulerBusy(current);
     return couldBeOverwritten && fleet.clock.monotonic() < patienceEnds ? SCHEDULER_BUSY : step;
