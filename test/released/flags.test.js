@@ -12,7 +12,7 @@ function declared(command, longName) {
   return Object.entries(flags).find(([key]) => `--${dashed(key)}` === longName)?.[1];
 }
 
-const RELEASES = [1, 2, 3, 4, 5].map((number) => `flags-${number}.jsonl`);
+const RELEASES = [1, 2, 3, 4, 5, 6].map((number) => `flags-${number}.jsonl`);
 
 for (const recorded of RELEASES.flatMap(readRecorded)) {
   const { command, spellings, choices = [] } = recorded;

@@ -32,8 +32,9 @@ const LOWEST_INT64 = -(2n ** 63n);
 
 function adapterValue(quantity: string): bigint {
   const value = milli(quantity);
-  if (value <= LOWEST_INT64)
+  if (value <= LOWEST_INT64) {
     throw new Failure(`the adapter gives ${quantity}, which stands for NaN`);
+  }
   return value;
 }
 
