@@ -101,3 +101,9 @@ test("a snapshot's release, estimators, Nodes and unread member are understood",
   const version = await run('version --snapshot fleet-4.yaml.gz', { cwd: import.meta.dirname });
   assert.match(version.stdout, /^control plane: v1\.18, /m);
 });
+
+test("a grace period in an eviction's annotation is understood", async () => {
+  const line = 'failover status deploy/web --now 2026-12-31T09:00:44Z';
+  const [{ quarantines }] = await itemsOf(line, '-n shop --snapshot fleet-5.yaml.gz');
+  assert.equal(quarantines[0].graceLeftSeconds, 5400);
+});
