@@ -3,11 +3,12 @@
 // fleet-2 adds an open surge, an open restore, a copy that is Held for its data, and reduced Works.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { manualClock } from '../support/clock.js';
 import { run } from '../support/run.js';
 
-async function itemsOf(line, source = '-n shop --snapshot fleet-1.yaml.gz') {
+async function itemsOf(line, source = '-n shop --snapshot fleet-1.yaml.gz', clock) {
   const command = `${line} -o json ${source}`;
-  const { code, stdout, stderr } = await run(command, { cwd: import.meta.dirname });
+  const { code, stdout, stderr } = await run(command, { cwd: import.meta.dirname, clock });
   // A note says what a file lacks. A warning would mean that some of it was not understood.
   assert.deepEqual([code, stderr.replace(/^Note: the snapshot lacks .*\n/, '')], [0, '']);
   return JSON.parse(stdout).items;
@@ -103,7 +104,8 @@ test("a snapshot's release, estimators, Nodes and unread member are understood",
 });
 
 test("a grace period in an eviction's annotation is understood", async () => {
-  const line = 'failover status deploy/web --now 2026-12-31T09:00:44Z';
-  const [{ quarantines }] = await itemsOf(line, '-n shop --snapshot fleet-5.yaml.gz');
+  const halfAnHourOn = manualClock(Date.parse('2026-12-31T09:00:44Z'));
+  const source = '-n shop --snapshot fleet-5.yaml.gz';
+  const [{ quarantines }] = await itemsOf('failover status deploy/web', source, halfAnHourOn);
   assert.equal(quarantines[0].graceLeftSeconds, 5400);
 });
