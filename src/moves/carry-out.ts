@@ -1,6 +1,7 @@
 // Takes an operation's steps for one workload, with no controller running.
 import { catchFailure, Failure } from '../base/errors.ts';
 import { describeWorkloadOf, resourceOf, type Binding } from '../karmada/api/binding.ts';
+import { pinsOn } from '../karmada/api/pins.ts';
 import type { LiveFleet } from '../karmada/fleet/live-fleet.ts';
 import { rereadAll, type PollOptions } from '../karmada/fleet/poll.ts';
 import { readWorks } from '../karmada/fleet/works.ts';
@@ -48,19 +49,31 @@ function statusForbidden({ binding }: Plan): Failure {
   return new Failure(`${describeWorkloadOf(binding)} is not moved: ${problem}`);
 }
 
-/** Someone who may not list Works goes ahead: at worst, an object is left behind. */
-async function beforeUnpinning(fleet: LiveFleet, step: Step, hasReset: boolean) {
-  if (step.kind !== 'write' || step.unpinsOn === undefined) return undefined;
-  const { target: binding, unpinsOn: cluster } = step;
-  // An earlier run may have made the reset, but only data is worth a list each time.
-  if (!hasReset && !isData(binding)) return undefined;
-  const [works] = await readWorks(fleet, [{ binding, clusters: [cluster] }]).catch(
-    (error: unknown) => {
-      if (!isForbidden(error)) throw error;
-      return [];
-    },
-  );
-  return awaitReset(binding, works?.get(cluster));
+/** The claims that a step may get deleted. After a reset, a controller may unpin at any step. */
+function claimsAtStake({ dependencies }: Observation, step: Step, hasReset: boolean) {
+  if (step.kind !== 'write') return [];
+  if (hasReset) {
+    return dependencies.filter(isData).map((binding) => {
+      return { binding, clusters: pinsOn(binding).map(({ cluster }) => cluster) };
+    });
+  }
+  // An earlier run may have made the reset.
+  const { target: binding, unpinsOn } = step;
+  return unpinsOn !== undefined && isData(binding) ? [{ binding, clusters: [unpinsOn] }] : [];
+}
+
+/** Someone who may not list Works goes ahead: at worst, a claim is left behind. */
+async function awaitResets(fleet: LiveFleet, claims: ReturnType<typeof claimsAtStake>) {
+  if (claims.length === 0) return undefined;
+  const found = await readWorks(fleet, claims).catch((error: unknown) => {
+    if (!isForbidden(error)) throw error;
+    return [];
+  });
+  return claims
+    .flatMap(({ binding, clusters }, index) =>
+      clusters.map((cluster) => awaitReset(binding, found[index]?.get(cluster))),
+    )
+    .find(Boolean);
 }
 
 export async function carryOutSteps(
@@ -70,6 +83,7 @@ export async function carryOutSteps(
 ): Promise<Binding> {
   const { fleet, poll, readClusters, onWait } = setup;
   const { binding, observation: planned } = plan;
+  const { deleteData } = operation.consent;
   const said = new Set<string>();
   const onNote = (note: string) => {
     if (!said.has(note)) setup.onNote(note);
@@ -92,7 +106,7 @@ export async function carryOutSteps(
     const clusterState = readClusters ? await readClusters() : planned.clusterState;
     const known = { ...planned, binding: current, dependencies, clusterState };
     // Karmada passes a setting from owner to dependency, so a reset needs the owners read last.
-    if (resetStuckSettings(known)) {
+    if (resetStuckSettings(known, deleteData)) {
       known.coOwners = await rereadAll(fleet.client, [current, ...(known.coOwners ?? [])], signal);
     }
     const [observation = known] = await withWorks(
@@ -105,10 +119,11 @@ export async function carryOutSteps(
   const nextStep = async (current: Binding, signal: AbortSignal): Promise<Step> => {
     const observation = await observe(current, signal);
     // Before a move takes a stuck Overwrite to another member.
-    const reset = resetStuckSettings(observation);
-    hasReset ||= reset !== undefined;
+    const reset = resetStuckSettings(observation, deleteData);
     const wanted = reset ?? stepFor(observation);
-    const step = (await beforeUnpinning(fleet, wanted, hasReset)) ?? wanted;
+    const claims = reset ? [] : claimsAtStake(observation, wanted, hasReset);
+    hasReset ||= deleteData && reset !== undefined;
+    const step = (await awaitResets(fleet, claims)) ?? wanted;
     stuckOn = step.kind === 'done' ? [] : (step.stuckOn ?? []);
     const couldBeOverwritten = step.kind === 'write' && step.relocates && isSchedulerBusy(current);
     return couldBeOverwritten && fleet.clock.monotonic() < patienceEnds ? SCHEDULER_BUSY : step;

@@ -6,6 +6,7 @@ import { follows, malformedPin, ownersOf } from '../karmada/api/pins.ts';
 import { isTerminating, type Work } from '../karmada/api/work.ts';
 import { describeKey } from '../kube/objects.ts';
 import { normalEvent, writeFrom, type WaitStep, type Write } from './step.ts';
+import { isData } from './volumes.ts';
 
 interface Family {
   binding: Binding;
@@ -25,13 +26,19 @@ export function mayHaveStuckSettings(dependency: Binding): boolean {
   return isOwnParent(dependency) && (overwrites(dependency) || isPreserved(dependency));
 }
 
-/** Turns off what no owner asks for any more, as Karmada would without the pin. */
-export function resetStuckSettings({ binding, dependencies, coOwners = [] }: Family) {
+/**
+ * Turns off what no owner asks for any more. Preservation needs `deletesData` too: a workload that
+ * asked for it leaves no trace when it is deleted, and its pods may still use what a pin keeps.
+ */
+export function resetStuckSettings(
+  { binding, dependencies, coOwners = [] }: Family,
+  deletesData = false,
+) {
   const known = new Map([binding, ...coOwners].map((each) => [keyOf(each), each]));
   const owner = known.get(keyOf(binding)) ?? binding;
   return dependencies
     .filter(isOwnParent)
-    .map((each) => preserveAgain(each, owner) ?? reset(each, known))
+    .map((each) => preserveAgain(each, owner) ?? reset(each, known, deletesData && isData(each)))
     .find(Boolean);
 }
 
@@ -44,7 +51,11 @@ function preserveAgain(dependency: Binding, owner: Binding): Write | undefined {
   return writeFrom(dependency, next, summary);
 }
 
-function reset(dependency: Binding, known: ReadonlyMap<string, Binding>): Write | undefined {
+function reset(
+  dependency: Binding,
+  known: ReadonlyMap<string, Binding>,
+  isToBeDeleted: boolean,
+): Write | undefined {
   const owners = ownersOf(dependency);
   const users = (dependency.spec.requiredBy ?? []).map(describeKey);
   // An owner that is not known may have asked for a setting.
@@ -53,7 +64,7 @@ function reset(dependency: Binding, known: ReadonlyMap<string, Binding>): Write 
   // What a deleted workload has left is still to be preserved, but it overwrites nothing.
   const writers = owners.filter((key) => known.has(key) || users.includes(key));
   // A damaged pin may be such a workload's.
-  const isUnwanted = isStuck(isPreserved, owners) && !malformedPin(dependency);
+  const isUnwanted = isToBeDeleted && isStuck(isPreserved, owners) && !malformedPin(dependency);
   const settings = {
     ...(isStuck(overwrites, writers) && { conflictResolution: 'Abort' }),
     ...(isUnwanted && { preserveResourcesOnDeletion: false }),

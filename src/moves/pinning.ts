@@ -82,7 +82,7 @@ export function releasePins(
     return isOver && isRequiredOn(dependency, owner, cluster);
   };
   // First, since the pin is the only sign that a setting is stuck.
-  const reset = resetStuckSettings(observation);
+  const reset = resetStuckSettings(observation, options.deletesData);
   if (reset) return reset;
   const needless = pinned.find(isNeedless);
   if (needless) return unpin(needless, owner, cluster);

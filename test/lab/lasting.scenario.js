@@ -1,6 +1,7 @@
 // What an eviction leaves on bindings does not change what Karmada does later, and state arrives.
 import assert from 'node:assert/strict';
 import { eventually } from './support/eventually.js';
+import { policy } from './support/objects.js';
 import { Stage } from './support/stage.js';
 import * as W from './support/workloads.js';
 
@@ -9,6 +10,7 @@ const UNTIMED = 'failover evict deployment web --cluster member1';
 const EVICT = `${UNTIMED} --timeout 60s`;
 const ON = { conflictResolution: 'Overwrite', preserveResourcesOnDeletion: true };
 const OFF = { conflictResolution: 'Abort', preserveResourcesOnDeletion: false };
+const STILL_PRESERVED = { ...OFF, preserveResourcesOnDeletion: true };
 
 const stage = await Stage.open({
   controllerManagerFlags: { 'feature-gates': 'Failover=true,StatefulFailoverInjection=true' },
@@ -31,6 +33,12 @@ async function leaveStuck({ site, user }) {
   assert.deepEqual(settingsOf(site), ON);
 }
 
+async function remove(site, template) {
+  await site.lab.api().delete(site.pathOf(template));
+  await eventually(() => assert.throws(() => site.binding(template.metadata.name)));
+  await site.flush();
+}
+
 function preserving(jsonPath) {
   const statePreservation = { rules: [{ aliasLabelName: 'example.com/state', jsonPath }] };
   return W.failingOver(1, { purgeMode: 'Directly', statePreservation });
@@ -45,23 +53,24 @@ stage.together('what lasts', (scenario) => {
     await eventually(() => assert.deepEqual(settingsOf(site), OFF));
   });
 
-  scenario('stuck-run', 'the controller resets what a pin has made stick', async (actors) => {
+  scenario('stuck-run', 'the controller resets an Overwrite that has stuck', async (actors) => {
     const { site, user } = actors;
     await leaveStuck(actors);
     const claims = await site.claims('member1');
     await user.startController();
-    await eventually(() => assert.deepEqual(settingsOf(site), OFF));
+    await eventually(() => assert.deepEqual(settingsOf(site), STILL_PRESERVED));
     await site.editPolicy('web', ON);
     await eventually(() => assert.deepEqual(settingsOf(site), ON));
     await site.editPolicy('web', OFF);
-    await eventually(() => assert.deepEqual(settingsOf(site), OFF));
+    await eventually(() => assert.deepEqual(settingsOf(site), STILL_PRESERVED));
     await site.flush();
     assert.deepEqual(await site.claims('member1'), claims);
   });
 
-  scenario('stuck-evict', 'so does evict, and --delete-data then deletes', async (actors) => {
+  scenario('stuck-evict', '--delete-data resets both, and deletes', async (actors) => {
     const { site, user } = actors;
     await leaveStuck(actors);
+    await user.startController();
     await user.succeeds(`${EVICT} --delete-data`);
     await eventually(async () => assert.deepEqual(await site.claims('member1'), {}));
     assert.deepEqual(settingsOf(site), OFF);
@@ -91,11 +100,45 @@ stage.together('what lasts', (scenario) => {
     assert.ok(before.every((each) => CLAIM in each));
 
     for (const template of [deployment('web'), claim()]) {
-      await site.lab.api().delete(site.pathOf(template));
-      await eventually(() => assert.throws(() => site.binding(template.metadata.name)));
-      await site.flush();
+      await remove(site, template);
       assert.deepEqual(await claims(), before);
     }
+  });
+
+  scenario(
+    'shared',
+    "so does a claim that another workload's pin keeps",
+    async ({ site, user }) => {
+      await site.create(claim());
+      await site.startOnPrimary(deployment('api', 1, CLAIM), ON);
+      await site.startOnPrimary(deployment('web', 1, CLAIM));
+      await user.succeeds(EVICT);
+      await user.startController();
+      const before = await site.claims('member1');
+      assert.ok(CLAIM in before);
+
+      await remove(site, deployment('api'));
+      await eventually(() => assert.equal(settingsOf(site).conflictResolution, 'Abort'));
+      await remove(site, claim());
+      assert.deepEqual(await site.claims('member1'), before);
+    },
+  );
+
+  scenario('namesake', 'and one whose workload is created anew', async ({ site, user }) => {
+    await site.create(claim());
+    await site.startOnPrimary(deployment('web', 1, CLAIM), ON);
+    await user.succeeds(EVICT);
+    await user.startController();
+    const before = await site.claims('member1');
+    assert.ok(CLAIM in before);
+
+    await remove(site, deployment('web'));
+    await site.lab.api().patch(site.pathOf(policy('web')), { spec: OFF });
+    await site.flush();
+    await site.create(deployment('web', 1));
+    await eventually(() => assert.equal(settingsOf(site).conflictResolution, 'Abort'));
+    await remove(site, claim());
+    assert.deepEqual(await site.claims('member1'), before);
   });
 
   scenario('grace', 'no task ever carries a grace period', async ({ site, user }) => {

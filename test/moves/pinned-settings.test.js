@@ -3,28 +3,40 @@ import { test } from 'node:test';
 import { decide } from '../../src/failover/controller/decide.ts';
 import { withPin } from '../../src/karmada/api/pins.ts';
 import { observationOf } from '../../src/moves/observation.ts';
+import { resetStuckSettings } from '../../src/moves/pinned-settings.ts';
 import { Dependencies } from '../../src/propagation/dependencies.ts';
 import { binding, dependency, EVENLY, LONG_AGO } from '../support/objects.js';
 
 const NOW = Date.parse(LONG_AGO);
 const BOTH = { conflictResolution: 'Overwrite', preserveResourcesOnDeletion: true };
 
-/** What the controller writes to a claim that has both settings, and that `web` and `api` share. */
-function patchOf(situation) {
-  const { web, api, claim, annotations } = situation;
+/** A claim that has both settings, and that `web` and `api` share. */
+function observe(situation) {
+  const { web, api, claim, annotations, kind = 'PersistentVolumeClaim' } = situation;
   const { isPinned = true, isApiKnown = true, isApiDeleted = false } = situation;
   const owners = Object.entries({ web, api }).map(([name, spec]) => binding(name, { spec }));
-  const claims = owners.map((each) => dependency('PersistentVolumeClaim', 'data', each));
+  const claims = owners.map((each) => dependency(kind, 'data', each));
   const requiredBy = claims.slice(0, isApiDeleted ? 1 : 2).flatMap(({ spec }) => spec.requiredBy);
   const shared = { ...claims[0], spec: { ...claims[0].spec, requiredBy, ...BOTH, ...claim } };
   const stored = isPinned ? withPin(shared, 'api-deployment', { name: 'old' }, NOW) : shared;
   Object.assign(stored.metadata.annotations ?? {}, annotations);
   const index = new Dependencies([stored, ...owners.slice(0, isApiKnown && !isApiDeleted ? 2 : 1)]);
-  const observation = observationOf(owners[0], index, undefined, NOW);
-  return decide(observation, { mayEvictAt: 0 }).write?.changes.spec;
+  return observationOf(owners[0], index, undefined, NOW);
 }
 
-test('what no owner asks for any more is turned off on a pinned dependency', () => {
+/** What a command writes to it under --delete-data. */
+const patchOf = (situation) => resetStuckSettings(observe(situation), true)?.changes.spec;
+
+test('the controller turns Overwrite off, and never preservation', () => {
+  const { write } = decide(observe({}), { mayEvictAt: 0 });
+  assert.deepEqual(write.changes.spec, { conflictResolution: 'Abort' });
+});
+
+test('--delete-data leaves a Secret preserved', () => {
+  assert.deepEqual(patchOf({ kind: 'Secret' }), { conflictResolution: 'Abort' });
+});
+
+test('--delete-data turns off what no owner of a pinned claim asks for any more', () => {
   assert.deepEqual(patchOf({}), {
     conflictResolution: 'Abort',
     preserveResourcesOnDeletion: false,

@@ -1,4 +1,5 @@
 // Whether the controller would act on a workload that turned unhealthy, and if not, why.
+import { isObject } from '../../base/json.ts';
 import { isWorkload, tasksOf, type Binding } from '../../karmada/api/binding.ts';
 import { OUR_PREFIX } from '../../karmada/api/resources.ts';
 import type { KarmadaVersion } from '../../karmada/api/version.ts';
@@ -10,6 +11,7 @@ import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { SKIP_REASONS } from '../../scheduler/explain/messages.ts';
 import { skipReasonOf } from '../../scheduler/reasons.ts';
 import { hasHealthRule } from '../../status/health-rules.ts';
+import { purgeModeFor, unreadableState } from '../plan/eviction-spec.ts';
 import { hasFallback } from '../plan/relocation.ts';
 import { evictionsOf } from '../protocol/eviction.ts';
 import type { Presence } from './presence.ts';
@@ -63,6 +65,15 @@ export interface ArmingFacts {
   controller: Presence;
 }
 
+/** A copy that has not reported yet says nothing about the policy's paths. */
+function hasUnreadableState(binding: Binding): boolean {
+  const purge = purgeModeFor(binding, {});
+  return (binding.status?.aggregatedStatus ?? []).some(
+    ({ clusterName: cluster, status }) =>
+      isObject(status) && unreadableState(binding, { cluster, purge }) !== undefined,
+  );
+}
+
 /** All that a workload lacks to be armed. */
 export function missingForFailover(
   binding: Binding,
@@ -74,6 +85,7 @@ export function missingForFailover(
       `a health rule for ${binding.spec.resource.kind}`,
     clusterState !== undefined && !hasFallback(binding, clusterState) && NO_FALLBACK,
     holdsData(binding.spec.resource) && 'a kind that can move without losing data',
+    hasUnreadableState(binding) && 'a usable value for statePreservation',
     controller.state === 'NotRunning' && 'a running controller',
   ];
   return missing.filter((each) => each !== false);

@@ -69,7 +69,7 @@ function stateFor(binding: Binding, cluster: string, purge: PurgeMode) {
 /** Why the policy's state cannot be taken from a copy. A cluster without a copy has no state. */
 export function unreadableState(
   binding: Binding,
-  { cluster, purge }: EvictionSpec,
+  { cluster, purge }: Pick<EvictionSpec, 'cluster' | 'purge'>,
 ): string | undefined {
   const state = isPlacedOn(binding, cluster) ? stateFor(binding, cluster, purge) : undefined;
   return state instanceof Failure ? state.message : undefined;

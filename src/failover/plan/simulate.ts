@@ -11,13 +11,13 @@ import type { Observation } from '../../moves/observation.ts';
 import { addOvercommitRisks, overcommitsOf, type Overcommit } from '../../moves/overcommit.ts';
 import { keptData } from '../../moves/pinning.ts';
 import { NO_CONSENT, planOf, type Plan } from '../../moves/plan.ts';
-import { distinctRisks, type Risk } from '../../moves/risks.ts';
+import { distinctRisks, riskIf, type Risk } from '../../moves/risks.ts';
 import { volumesOf } from '../../moves/volumes.ts';
 import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { predict } from '../../scheduler/predict.ts';
 import { isBroken } from '../../status/copy.ts';
 import { evictionsOf } from '../protocol/eviction.ts';
-import { purgeModeFor } from './eviction-spec.ts';
+import { purgeModeFor, unreadableState } from './eviction-spec.ts';
 import { asIfEvicted, asScheduled, hasFallback } from './relocation.ts';
 
 export interface SimulatedMove {
@@ -84,6 +84,11 @@ function lostVolumes(observation: Observation, cluster: string): Risk[] {
   }));
 }
 
+function lostState({ binding }: Observation, cluster: string): Risk[] {
+  const problem = unreadableState(binding, { cluster, purge: purgeModeFor(binding, {}) });
+  return riskIf('state', problem && `\`failover evict\` would need --force: ${problem}`);
+}
+
 /** Takes workloads a few at a time, so that a screen can stay responsive meanwhile. */
 export class Simulator {
   private readonly failed: readonly string[];
@@ -129,6 +134,7 @@ export class Simulator {
     const risks = [
       ...(lost.length > 0 ? checkPlan(evicting, runOf([], NO_CONSENT), RULES).risks : plan.risks),
       ...lost.flatMap((cluster) => lostVolumes(observation, cluster)),
+      ...lost.flatMap((cluster) => lostState(observation, cluster)),
       ...remains,
       ...(lost.length > 0 ? arrivals(plan) : []),
       ...(isTouched ? keptCopyRisks(plan, isBroken) : []),

@@ -67,7 +67,7 @@ const inheritedBy = ({ spec }: Binding) =>
   `${spec.conflictResolution === 'Overwrite'} ${spec.preserveResourcesOnDeletion === true}`;
 
 const STUCK =
-  'it is pinned, so Karmada keeps its conflictResolution and preserveResourcesOnDeletion until `failover run` resets them';
+  'it is pinned, so Karmada turns neither its conflictResolution nor its preserveResourcesOnDeletion off';
 
 export class Distributor {
   private readonly replay: Replay;
