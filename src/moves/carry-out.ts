@@ -100,13 +100,17 @@ export async function carryOutSteps(
   let stuckOn: string[] = [];
   let memberWords: string[] = [];
   let hasReset = false;
+  let mayResetClaim = false;
 
   const observe = async (current: Binding, signal: AbortSignal): Promise<Observation> => {
     const dependencies = await rereadAll(fleet.client, planned.dependencies, signal);
     const clusterState = readClusters ? await readClusters() : planned.clusterState;
     const known = { ...planned, binding: current, dependencies, clusterState };
+    // An earlier run may have recorded --delete-data, and a reset may have to be taken back.
+    const claims = dependencies.filter(isData);
+    mayResetClaim ||= resetStuckSettings({ ...known, dependencies: claims }, true) !== undefined;
     // Karmada passes a setting from owner to dependency, so a reset needs the owners read last.
-    if (resetStuckSettings(known, deleteData)) {
+    if (mayResetClaim || resetStuckSettings(known)) {
       known.coOwners = await rereadAll(fleet.client, [current, ...(known.coOwners ?? [])], signal);
     }
     const [observation = known] = await withWorks(

@@ -22,8 +22,10 @@ const isPreserved = ({ spec }: Binding) => spec.preserveResourcesOnDeletion === 
 const isOwnParent = (dependency: Binding) =>
   follows(dependency, dependency.metadata.name) && !dependency.spec.placement;
 
+/** A claim with neither setting may have had a reset that is to be taken back. */
 export function mayHaveStuckSettings(dependency: Binding): boolean {
-  return isOwnParent(dependency) && (overwrites(dependency) || isPreserved(dependency));
+  const hasSetting = overwrites(dependency) || isPreserved(dependency);
+  return isOwnParent(dependency) && (hasSetting || isData(dependency));
 }
 
 /**
@@ -35,19 +37,23 @@ export function resetStuckSettings(
   deletesData = false,
 ) {
   const known = new Map([binding, ...coOwners].map((each) => [keyOf(each), each]));
-  const owner = known.get(keyOf(binding)) ?? binding;
   return dependencies
     .filter(isOwnParent)
-    .map((each) => preserveAgain(each, owner) ?? reset(each, known, deletesData && isData(each)))
+    .map((each) => preserveAgain(each, known) ?? reset(each, known, deletesData && isData(each)))
     .find(Boolean);
 }
 
 /** A reset may cross an edit that turns it back on, which Karmada then took for done. */
-function preserveAgain(dependency: Binding, owner: Binding): Write | undefined {
-  const isAsked = isPreserved(owner) && follows(dependency, owner.metadata.name);
+function preserveAgain(
+  dependency: Binding,
+  known: ReadonlyMap<string, Binding>,
+): Write | undefined {
+  const isAsked = [...known.values()].some(
+    (owner) => isPreserved(owner) && follows(dependency, owner.metadata.name),
+  );
   if (!isAsked || isPreserved(dependency)) return undefined;
   const next = { ...dependency, spec: { ...dependency.spec, preserveResourcesOnDeletion: true } };
-  const summary = `preserving ${describeWorkloadOf(dependency)}, as its workload's policy asks`;
+  const summary = `preserving ${describeWorkloadOf(dependency)}, as the policy of a workload that needs it asks`;
   return writeFrom(dependency, next, summary);
 }
 

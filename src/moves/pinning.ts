@@ -81,8 +81,11 @@ export function releasePins(
     const isOver = options.hasJustEnded === true || age > ABANDONED_AFTER;
     return isOver && isRequiredOn(dependency, owner, cluster);
   };
-  // First, since the pin is the only sign that a setting is stuck.
-  const reset = resetStuckSettings(observation, options.deletesData);
+  // First, since the pin is the only sign that a setting is stuck. A quarantine remembers
+  // --delete-data for as long as it lasts, so that counts only for what is still kept here.
+  const reset =
+    resetStuckSettings({ ...observation, dependencies: pinned }, options.deletesData) ??
+    resetStuckSettings(observation);
   if (reset) return reset;
   const needless = pinned.find(isNeedless);
   if (needless) return unpin(needless, owner, cluster);

@@ -89,6 +89,44 @@ test("--delete-data resets a stuck setting, and keeps the pin until the claim's 
   assert.equal(await isKept(claim), false);
 });
 
+/** `web` has left a preserved claim on member1, and `api` asks for preservation just before a request. */
+async function editBefore(t, isRequest) {
+  const { bindings, claim, run } = await running(t, 'web', 'api');
+  const [web, api] = bindings;
+  assert.equal((await run(EVICT)).code, 0);
+  const spec = { preserveResourcesOnDeletion: true };
+  const requiredBy = [await plane.get(claim), dependency('PersistentVolumeClaim', 'data', api)];
+  await plane.patch(claim, {
+    spec: { ...spec, requiredBy: requiredBy.flatMap((each) => each.spec.requiredBy) },
+  });
+  const proxy = await startProxy(t, plane, async (request) => {
+    if (isRequest(request, claim)) await plane.patch(api, { spec });
+    return false;
+  });
+  return { web, claim, proxy, run: (line) => run(line, { cluster: proxy.cluster }) };
+}
+
+const isReset = ({ body }) => body.includes('"preserveResourcesOnDeletion":false');
+
+test("a reset that crosses an edit of another workload's policy is taken back", async (t) => {
+  const { claim, proxy, run } = await editBefore(t, isReset);
+  assert.equal((await run(`${EVICT} --delete-data`)).code, 0);
+  assert.ok(proxy.requests.some(isReset));
+  assert.equal((await plane.get(claim)).spec.preserveResourcesOnDeletion, true);
+});
+
+test('a --delete-data of an earlier run resets nothing that has been asked for since the plan', async (t) => {
+  const { web, proxy, run } = await editBefore(t, ({ url }, claim) =>
+    url.endsWith(claim.metadata.name),
+  );
+  const key = 'eviction.kubectl-karmada.io/member1';
+  const progress = JSON.parse((await plane.get(web)).metadata.annotations[key]);
+  const annotations = { [key]: JSON.stringify({ ...progress, deleteData: true }) };
+  await plane.patch(web, { metadata: { annotations } });
+  assert.equal((await run(EVICT)).code, 0);
+  assert.equal(proxy.requests.some(isReset), false);
+});
+
 test('an eviction that format 1 left open is finished, and then restored', async (t) => {
   const { bindings, isKept, run } = await running(t, 'web');
   const [web] = bindings;

@@ -5,6 +5,7 @@ import { withPin } from '../../src/karmada/api/pins.ts';
 import { observationOf } from '../../src/moves/observation.ts';
 import { resetStuckSettings } from '../../src/moves/pinned-settings.ts';
 import { Dependencies } from '../../src/propagation/dependencies.ts';
+import { quarantined } from '../support/evictions.js';
 import { binding, dependency, EVENLY, LONG_AGO } from '../support/objects.js';
 
 const NOW = Date.parse(LONG_AGO);
@@ -30,6 +31,23 @@ const patchOf = (situation) => resetStuckSettings(observe(situation), true)?.cha
 test('the controller turns Overwrite off, and never preservation', () => {
   const { write } = decide(observe({}), { mayEvictAt: 0 });
   assert.deepEqual(write.changes.spec, { conflictResolution: 'Abort' });
+});
+
+test("a quarantine's --delete-data is only for the claims that are still kept on its cluster", () => {
+  const patchAfterLeaving = (cluster) => {
+    const observation = observe({ claim: { conflictResolution: 'Abort' } });
+    const web = quarantined(observation.binding, cluster);
+    const key = `eviction.kubectl-karmada.io/${cluster}`;
+    const progress = { ...JSON.parse(web.metadata.annotations[key]), deleteData: true };
+    web.metadata.annotations[key] = JSON.stringify(progress);
+    const dependencies = observation.dependencies.map((each) =>
+      withPin(each, web.metadata.name, { name: 'old' }, NOW),
+    );
+    return decide({ ...observation, binding: web, dependencies }, { mayEvictAt: 0 }).write?.changes
+      .spec;
+  };
+  assert.deepEqual(patchAfterLeaving('old'), { preserveResourcesOnDeletion: false });
+  assert.equal(patchAfterLeaving('older'), undefined);
 });
 
 test('--delete-data leaves a Secret preserved', () => {
@@ -62,6 +80,7 @@ test('so does a pin whose holders cannot be read', () => {
 test('a reset that crossed an edit of the policy is taken back, as far as it could lose data', () => {
   const claim = { conflictResolution: 'Abort', preserveResourcesOnDeletion: false };
   assert.deepEqual(patchOf({ web: BOTH, claim }), { preserveResourcesOnDeletion: true });
+  assert.deepEqual(patchOf({ api: BOTH, claim }), { preserveResourcesOnDeletion: true });
   assert.equal(patchOf({ web: BOTH, claim, isPinned: false }), undefined);
 });
 
