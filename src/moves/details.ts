@@ -18,10 +18,10 @@ import { isForbidden, isRefusal } from '../kube/api/errors.ts';
 import { describeKey, type KubeObject, type RawObject } from '../kube/objects.ts';
 import { hasHealthRule } from '../status/health-rules.ts';
 import { MemberClaimsReader } from './member-claims.ts';
-import { manifestFor, type Details, type Observation } from './observation.ts';
+import type { Details, Observation } from './observation.ts';
 import type { ObserverOptions } from './observer.ts';
 import { OverriddenRequirementsReader } from './overridden-requirements.ts';
-import { mountedClaims } from './volumes.ts';
+import { manifestFor, mountedClaims } from './volumes.ts';
 
 const REQUESTS_AT_ONCE = 16;
 

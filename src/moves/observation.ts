@@ -3,7 +3,7 @@ import type { JsonObject } from '../base/json.ts';
 import type { ReplicaRequirements } from '../karmada/api/binding-schema.ts';
 import { keyOf, type Binding, type Target } from '../karmada/api/binding.ts';
 import { ownersOf, pinsOn } from '../karmada/api/pins.ts';
-import { manifestOf, type Work } from '../karmada/api/work.ts';
+import type { Work } from '../karmada/api/work.ts';
 import { describeKey } from '../kube/objects.ts';
 import type { BindingIndex } from '../propagation/dependencies.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
@@ -44,16 +44,6 @@ export interface Details {
   hasHealthRule: boolean;
   /** For a check of the nodes: by cluster, what its pods need, where the binding may not tell. */
   requirements?: ReadonlyMap<string, ReplicaRequirements>;
-}
-
-/** The manifest that a cluster has, or else the nearest thing to the one that it would get. */
-export function manifestFor(
-  { works, details }: Observation,
-  cluster?: string,
-): JsonObject | undefined {
-  const own = cluster === undefined ? undefined : works.get(cluster);
-  const candidates = [...(own ? [own] : []), ...works.values()];
-  return candidates.map(manifestOf).find(Boolean) ?? details?.template;
 }
 
 export function copyIn({ binding, clusterState }: Observation, target: Target): Copy {

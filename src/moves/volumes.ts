@@ -1,4 +1,5 @@
 // The data that a workload has in a member, whoever made it.
+import type { JsonObject } from '../base/json.ts';
 import {
   DECLARED,
   describeWorkload,
@@ -10,9 +11,10 @@ import {
 import { follows, usersOn } from '../karmada/api/pins.ts';
 import { VOLUME_CLAIMS } from '../karmada/api/resources.ts';
 import { storageOf, type Storage } from '../karmada/api/storage.ts';
+import { manifestOf } from '../karmada/api/work.ts';
 import { groupOf } from '../kube/objects.ts';
 import { declaredDependencies } from '../propagation/dependencies.ts';
-import { manifestFor, type Observation } from './observation.ts';
+import type { Observation } from './observation.ts';
 
 /** Each kind, with its group. */
 const DATA_KINDS = new Map([
@@ -28,6 +30,16 @@ export function holdsData({ apiVersion, kind }: Pick<Workload, 'apiVersion' | 'k
 }
 
 export const isData = ({ spec }: Binding) => holdsData(spec.resource);
+
+/** The manifest that a cluster has, or else the nearest thing to the one that it would get. */
+export function manifestFor(
+  { works, details }: Observation,
+  cluster?: string,
+): JsonObject | undefined {
+  const own = cluster === undefined ? undefined : works.get(cluster);
+  const candidates = [...(own ? [own] : []), ...works.values()];
+  return candidates.map(manifestOf).find(Boolean) ?? details?.template;
+}
 
 /** Whether an operator runs it, which may make claims of which the manifest says nothing. */
 export function isCustomKind({ spec }: Binding): boolean {

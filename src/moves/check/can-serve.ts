@@ -5,10 +5,10 @@ import { changesBetween, growthOf, type Change } from '../../karmada/api/targets
 import { isBatchJob } from '../../status/completion.ts';
 import { describeCopy, isBroken, reportFrom, serves, type Copy } from '../../status/copy.ts';
 import { isDispatchingSuspended } from '../holds.ts';
-import { copyIn, manifestFor } from '../observation.ts';
+import { copyIn } from '../observation.ts';
 import { changesOf, isPlainMove, type Plan } from '../plan.ts';
 import { gains } from '../replacement.ts';
-import { isPresent, volumesOf, type Volume } from '../volumes.ts';
+import { isPresent, manifestFor, volumesOf, type Volume } from '../volumes.ts';
 import type { Finding, SafetyRule } from './finding.ts';
 import { nodeShortageOf } from './node-room.ts';
 
