@@ -20,7 +20,12 @@ metadata: {name: apps}
 spec:
   target: {apiVersion: apps/v1, kind: Deployment}
   customizations:
-    replicaResource: {luaScript: "function GetReplicas(obj) return obj.spec.replicas end"}
+    replicaResource:
+      luaScript: |
+        local kube = require("kube")
+        function GetReplicas(obj)
+          return obj.spec.replicas, kube.accuratePodRequirements(obj.spec.template)
+        end
     healthInterpretation: {luaScript: "function InterpretHealth(obj)\\n  return obj.a.b\\nend"}`;
 
 const READ = 'interpret apps --operation InterpretReplica --desired deploy/web';
