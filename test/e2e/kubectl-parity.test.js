@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { openSync, readFileSync, rmSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { sharedControlPlane } from '../support/control-plane.js';
@@ -23,6 +23,7 @@ async function runKubectl(args, { cwd, env }) {
   const log = path.join(cwd, 'kubectl.log');
   const output = openSync(log, 'w');
   const child = spawn(KUBECTL, args, { cwd, env, stdio: ['ignore', output, output] });
+  closeSync(output);
   const [code] = await once(child, 'exit');
   return { code, output: readFileSync(log, 'utf8') };
 }
