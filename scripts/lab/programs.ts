@@ -1,7 +1,8 @@
 // Finds what a lab is made from: Karmada's programs and CRDs, and Kubernetes's programs.
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { globSync } from 'tinyglobby';
+import { isProgram } from '../../src/kube/programs.ts';
 import { findKubeProgram, findTestServers } from '../test-servers.ts';
 import { LabError } from './errors.ts';
 
@@ -16,15 +17,6 @@ function folderIn(env: NodeJS.ProcessEnv, variable: string, contents: string): s
     throw new LabError(`${variable} is ${folder}, which is not a folder`);
   }
   return path.resolve(folder);
-}
-
-function isProgram(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
 }
 
 function optionalProgram(folder: string, name: string): string | undefined {

@@ -17,6 +17,8 @@ export const RULES = [
 export type Rule = (typeof RULES)[number];
 export type Operation = Rule['operation'];
 
+export const OPERATIONS = RULES.map(({ operation }) => operation);
+
 /** Finds a rule by either of its names, in any letter case. */
 export function ruleNamed(name: string): Rule {
   const namesOf = (rule: Rule) => [rule.operation, rule.field];
@@ -24,7 +26,7 @@ export function ruleNamed(name: string): Rule {
     namesOf(rule).some((each) => each.toLowerCase() === name.toLowerCase()),
   );
   if (found) return found;
-  const operations = RULES.map(({ operation }) => operation).join(', ');
+  const operations = OPERATIONS.join(', ');
   throw new UsageError(`operation "${name}" is not supported. Use one of: ${operations}`, {
     hint: didYouMean(name, RULES.flatMap(namesOf)),
   });

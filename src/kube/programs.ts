@@ -21,7 +21,7 @@ export function findPrograms(
   return places.flatMap((file) => extensions.map((each) => file + each)).filter(isProgram);
 }
 
-function isProgram(file: string): boolean {
+export function isProgram(file: string): boolean {
   try {
     accessSync(file, constants.X_OK);
     return statSync(file).isFile();

@@ -3,7 +3,7 @@
 // on a cluster that loses everything, and suspended dispatching keeps a smaller share from being applied.
 import { listed } from '../base/text.ts';
 import type { Binding, Target } from '../karmada/api/binding.ts';
-import { pinOf, withoutPin, withPin } from '../karmada/api/pins.ts';
+import { pinOf, targetsRequiredBy, withoutPin, withPin } from '../karmada/api/pins.ts';
 import { OUR_NAME } from '../karmada/api/resources.ts';
 import { writeFrom, type Write } from './step.ts';
 
@@ -37,8 +37,7 @@ export function isDispatchingSuspended(binding: Binding, cluster: string): boole
 /** The clusters that are held, each with the replicas that it had. */
 export function holdsOn(binding: Binding): NonNullable<Binding['spec']['clusters']> {
   const { name: own } = binding.metadata;
-  const pinned = binding.spec.requiredBy?.find(({ name }) => name === own)?.clusters ?? [];
-  return pinned.filter(({ name }) => pinOf(binding, own, name));
+  return targetsRequiredBy(binding, own).filter(({ name }) => pinOf(binding, own, name));
 }
 
 export const isHeldOn = (binding: Binding, cluster: string) =>

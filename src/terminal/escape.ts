@@ -1,14 +1,12 @@
 // Escapes the characters with which untrusted text could control a terminal.
+import { REORDERING_MARK, unicodeEscape } from '../base/escapes.ts';
 
-// Controls other than tab and newline, and the marks that reorder text on screen.
-const UNSAFE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
-
-const asEscape = (character: string) =>
-  `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+const CONTROL_BUT_TAB_OR_NEWLINE = /[^\P{Cc}\t\n]/u;
+const UNSAFE = new RegExp(`${CONTROL_BUT_TAB_OR_NEWLINE.source}|${REORDERING_MARK.source}`, 'gu');
 
 /** Makes text from files and servers unable to drive the terminal. Also valid inside JSON. */
 export function escapeControls(text: string): string {
-  return text.replace(UNSAFE, asEscape);
+  return text.replace(UNSAFE, unicodeEscape);
 }
 
 /** The same, for text that must not start a line of its own. */

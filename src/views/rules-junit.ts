@@ -1,5 +1,6 @@
 // The results of `rules test` as JUnit XML, for CI.
 import XMLBuilder from 'fast-xml-builder';
+import { unicodeEscape } from '../base/escapes.ts';
 import { groupBy } from '../base/collections.ts';
 import type { CaseResult } from '../interpreter/testing/run-case.ts';
 import { toPlainText } from '../terminal/lines.ts';
@@ -18,7 +19,7 @@ const REFERENCES: Record<string, string> = {
 function asText(value: unknown): string {
   return String(value)
     .replace(/[&<>"']/g, (character) => REFERENCES[character] ?? character)
-    .replace(NOT_XML, (character) => `\\u${character.charCodeAt(0).toString(16)}`);
+    .replace(NOT_XML, unicodeEscape);
 }
 
 /** A reader turns a bare tab or newline of an attribute into a space. */

@@ -1,7 +1,6 @@
 // The FederatedHPA controller: it syncs each one every period, unless Karmada's autoscaler is on.
 import { catchFailure, Failure, messageOf } from '../../base/errors.ts';
 import type { Runtime } from '../../controller/runtime.ts';
-import { bindingName } from '../../karmada/api/binding.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import { BindingCache } from '../../karmada/fleet/binding-cache.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
@@ -22,7 +21,7 @@ import {
 } from '../calculator/history.ts';
 import { isCanary } from '../inputs/collect.ts';
 import { LiveSource } from '../inputs/live-source.ts';
-import { readWorkload, type Lookups } from '../inputs/read-workload.ts';
+import { bindingKeyOf, readWorkload, type Lookups } from '../inputs/read-workload.ts';
 import { neighboursAmong } from '../inputs/rivals.ts';
 import { autoscalerSchema, type Autoscaler } from '../schemas.ts';
 import { checkAccess, isReachable } from './access.ts';
@@ -122,9 +121,8 @@ export class AutoscalerController {
 
   /** Karmada's autoscaler takes every FederatedHPA, whatever our selector. */
   private async tryMembers(): Promise<MemberState[][]> {
-    const placements = [...this.autoscalers.objects.values()].map(({ metadata, spec }) => {
-      const name = bindingName(spec.scaleTargetRef.kind, spec.scaleTargetRef.name);
-      const binding = this.bindings.get(describeKey({ namespace: metadata.namespace, name }));
+    const placements = [...this.autoscalers.objects.values()].map((autoscaler) => {
+      const binding = this.bindings.get(describeKey(bindingKeyOf(autoscaler)));
       return (binding?.spec.clusters ?? []).map((cluster) => cluster.name);
     });
     const { members } = this.clusterState();

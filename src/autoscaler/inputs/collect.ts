@@ -2,7 +2,7 @@
 import pLimit from 'p-limit';
 import { catchFailure, Failure } from '../../base/errors.ts';
 import { bindingSchema } from '../../karmada/api/binding-schema.ts';
-import { bindingName, keyOf, placedClusters, type Binding } from '../../karmada/api/binding.ts';
+import { keyOf, placedClusters, type Binding } from '../../karmada/api/binding.ts';
 import { AUTOSCALERS, OUR_PREFIX, RESOURCE_BINDINGS } from '../../karmada/api/resources.ts';
 import { listAs } from '../../karmada/fleet/fleet.ts';
 import { describeKey, type ObjectKey } from '../../kube/objects.ts';
@@ -18,7 +18,7 @@ import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { autoscalerSchema, type Autoscaler } from '../schemas.ts';
 import type { MetricsSource } from './metrics-source.ts';
 import { oldCopiesOf } from './old-copies.ts';
-import { readWorkload } from './read-workload.ts';
+import { bindingKeyOf, readWorkload } from './read-workload.ts';
 import { neighboursAmong, RivalFinder } from './rivals.ts';
 
 /** The label of the FederatedHPA with which the controller tests for Karmada's. */
@@ -76,14 +76,9 @@ export async function collectInputs(
   const read = async (autoscaler: Autoscaler): Promise<CollectedInput> => {
     const input = await readWorkload(source, autoscaler, lookups);
     const rivalWarnings = await rivals.warningsFor(input);
-    const {
-      metadata,
-      spec: { scaleTargetRef: target },
-    } = autoscaler;
-    const key = { namespace: metadata.namespace, name: bindingName(target.kind, target.name) };
     return {
       input,
-      binding: byKey.get(describeKey(key)),
+      binding: byKey.get(describeKey(bindingKeyOf(autoscaler))),
       clusterState,
       warnings: [...rivalWarnings, ...(input.warnings ?? []), ...clusterWarnings],
     };

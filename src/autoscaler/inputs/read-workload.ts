@@ -28,15 +28,19 @@ export interface Lookups {
   readsForDefects: boolean;
 }
 
+export function bindingKeyOf({ metadata, spec }: Autoscaler): ObjectKey {
+  const { kind, name } = spec.scaleTargetRef;
+  return { namespace: metadata.namespace ?? '', name: bindingName(kind, name) };
+}
+
 export async function readWorkload(
   source: MetricsSource,
   autoscaler: Autoscaler,
   lookups: Lookups,
 ): Promise<AutoscalerInput> {
   const { namespace = '' } = autoscaler.metadata;
-  const { kind, name } = autoscaler.spec.scaleTargetRef;
   const metrics = metricsOf(autoscaler);
-  const binding = lookups.binding({ namespace, name: bindingName(kind, name) });
+  const binding = lookups.binding(bindingKeyOf(autoscaler));
   const { clusters = [], placement = {} } = binding instanceof Failure ? {} : (binding?.spec ?? {});
   const shares = sharesByName(clusters);
   const target = await catchFailure(source.target(autoscaler, [...shares.keys()]));

@@ -2,7 +2,7 @@
 import { outputFlag, yesFlag } from '../../cli/common-flags.ts';
 import { dashed, flag, grouped, type Values } from '../../cli/flags.ts';
 import { UsageError } from '../../base/errors.ts';
-import { ruleNamed, RULES, type Rule } from '../../interpreter/rules.ts';
+import { OPERATIONS, ruleNamed, type Rule } from '../../interpreter/rules.ts';
 import { STDIN } from '../../kube/files/inputs.ts';
 import { parseTypeAndName, type NamedObject } from '../../kube/resource-names.ts';
 
@@ -16,7 +16,6 @@ function toObjectName(word: string): NamedObject {
 }
 
 const IGNORED = { describe: 'Ignored, as in karmadactl.', hidden: true };
-const OPERATIONS = RULES.map(({ operation }) => operation);
 
 const luaFlag = flag.withDefault(
   'karmada',

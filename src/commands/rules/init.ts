@@ -2,7 +2,7 @@ import { UsageError } from '../../base/errors.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
-import { RULES } from '../../interpreter/rules.ts';
+import { OPERATIONS } from '../../interpreter/rules.ts';
 import { replacementNote } from '../../interpreter/replacement.ts';
 import { capture } from '../../interpreter/testing/capture.ts';
 import { fittedStarter } from '../../interpreter/testing/fitted-starter.ts';
@@ -57,9 +57,7 @@ export const init = defineCommand({
       printer.text('stdout', `${name} created\n`);
     }
 
-    const lacking = RULES.map(({ operation }) => operation).filter(
-      (each) => !starter.operations.includes(each),
-    );
+    const lacking = OPERATIONS.filter((each) => !starter.operations.includes(each));
     if (lacking.length > 0) printer.remark(`no field was found for ${lacking.join(', ')}`);
     const replacement = replacementNote(starter.target, starter.operations);
     if (replacement) printer.remark(replacement);

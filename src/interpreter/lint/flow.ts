@@ -2,7 +2,7 @@
 import type * as Lua from 'luaparse';
 import { isLocal } from '../lua/parse.ts';
 import type { Rule } from '../rules.ts';
-import { walk, type Finding, type Visit } from './walk.ts';
+import { returnsOf, walk, type Finding, type Visit } from './walk.ts';
 
 const isLoop = ({ type }: Lua.Node) => /^(While|Repeat|For)/.test(type);
 
@@ -53,12 +53,10 @@ function alwaysLeaves(body: Lua.Statement[]): boolean {
 export function lintReturns(entry: Lua.FunctionDeclaration, rule: Rule): Finding[] {
   // The one rule whose result may be nil.
   if (rule.operation === 'InterpretComponent') return [];
-  const findings = walk(entry).flatMap(({ node, ancestors }): Finding[] => {
-    if (node.type !== 'ReturnStatement') return [];
-    const isOwn = ancestors.findLast(({ type }) => type === 'FunctionDeclaration') === entry;
+  const findings = returnsOf(entry).flatMap((node): Finding[] => {
     const isNil = (node.arguments[0]?.type ?? 'NilLiteral') === 'NilLiteral';
     const message = `${rule.entry} returns nil, which Karmada takes as an error`;
-    return isOwn && isNil ? [{ check: 'return', node, message }] : [];
+    return isNil ? [{ check: 'return', node, message }] : [];
   });
   if (alwaysLeaves(entry.body)) return findings;
   const message = `${rule.entry} can end without returning`;

@@ -16,8 +16,8 @@ const assignedBy = (node: Lua.Node): Lua.Node[] =>
   node.type === 'AssignmentStatement' ? node.variables : [];
 
 /** As `unpack = unpack or table.unpack`, which changes nothing where the name is set. */
-function keepsItsValue(chunk: Lua.Chunk, { name }: Lua.Identifier): boolean {
-  return new Bindings(chunk).of(name).every((binding) => {
+function keepsItsValue(bindings: Bindings, { name }: Lua.Identifier): boolean {
+  return bindings.of(name).every((binding) => {
     const value = binding.type === 'value' ? binding.node : undefined;
     const first = value?.type === 'LogicalExpression' && value.operator === 'or' && value.left;
     return first && first.type === 'Identifier' && first.name === name;
@@ -51,8 +51,8 @@ class EarlyReads implements Observer {
   private readonly outcomes = new Map<Lua.Node, Map<string, Facts>>();
   private readonly running = new Set<Lua.Node>();
 
-  constructor(chunk: Lua.Chunk) {
-    this.bindings = new Bindings(chunk);
+  constructor(chunk: Lua.Chunk, bindings: Bindings) {
+    this.bindings = bindings;
     this.companions = companions(chunk);
     this.named = new Set(walk(chunk).flatMap(({ node }) => this.functionNamed(node) ?? []));
   }
@@ -106,7 +106,8 @@ export function lintGlobals(
   const assigned = walk(chunk)
     .flatMap(({ node }) => assignedBy(node))
     .filter(isGlobal);
-  const early = new EarlyReads(chunk);
+  const bindings = new Bindings(chunk);
+  const early = new EarlyReads(chunk, bindings);
   const loaded = follow(chunk.body, new Set(), early);
   if (entry) early.call(entry, loaded);
 
@@ -127,7 +128,7 @@ export function lintGlobals(
       ),
     ),
     ...assigned
-      .filter((node) => known.has(node.name) && !keepsItsValue(chunk, node))
+      .filter((node) => known.has(node.name) && !keepsItsValue(bindings, node))
       .map((node) =>
         finding(node, "is one of Lua's own globals, and the scripts that run later lose it"),
       ),

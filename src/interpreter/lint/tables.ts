@@ -11,7 +11,7 @@ import {
   walkedTable,
   type Binding,
 } from './bindings.ts';
-import { walk, type Finding, type Visit } from './walk.ts';
+import { returnsOf, walk, type Finding, type Visit } from './walk.ts';
 
 const RETURN_THE_OBJECT = ['Retain', 'ReviseReplica', 'AggregateStatus'];
 
@@ -92,9 +92,8 @@ export function lintReturnedObject(
   };
   const computesKind =
     walk(chunk).some(isKindText) || meetsKind(visits, (table) => bindings.isAlways(table, isPart));
-  return visits.flatMap(({ node, ancestors }): Finding[] => {
-    const owner = ancestors.findLast(({ type }) => type === 'FunctionDeclaration');
-    const [returned] = node.type === 'ReturnStatement' && owner === entry ? node.arguments : [];
+  return returnsOf(entry).flatMap((node): Finding[] => {
+    const [returned] = node.arguments;
     if (!returned || !bindings.isAlways(returned, isPart)) return [];
     if (maySetKind(visits, returned, computesKind)) return [];
     const message = `${rule.entry} returns a table without a kind, where Karmada needs the whole object`;

@@ -32,6 +32,14 @@ export function walk(node: Lua.Node, ancestors: Lua.Node[] = []): Visit[] {
   return [{ node, ancestors }, ...childrenOf(node).flatMap((child) => walk(child, lineage))];
 }
 
+/** A function's `return`s, without those of the functions inside it. */
+export function returnsOf(owner: Lua.FunctionDeclaration): Lua.ReturnStatement[] {
+  return walk(owner).flatMap(({ node, ancestors }) => {
+    if (node.type !== 'ReturnStatement') return [];
+    return ancestors.findLast(({ type }) => type === 'FunctionDeclaration') === owner ? [node] : [];
+  });
+}
+
 /** The function that Karmada calls, written as `function Name` or `Name = function`. */
 export function entryFunction(
   chunk: Lua.Chunk,

@@ -1,14 +1,5 @@
 // Respells Karmada's literals for Lua 5.4, each on one line.
-
-const ESCAPES: Record<string, string> = {
-  a: '\x07',
-  b: '\b',
-  f: '\f',
-  n: '\n',
-  r: '\r',
-  t: '\t',
-  v: '\v',
-};
+import { LETTER_ESCAPES } from '../../base/escapes.ts';
 
 /** Every number is a float. */
 export function numberLiteral(spelling: string): string {
@@ -34,7 +25,7 @@ export function quote(text: string): string {
 function unescape(content: string): string {
   return content.replace(/\\(\d{1,3}|\r\n?|[^])/g, (_, escape: string) => {
     if (/^\d/.test(escape)) return String.fromCharCode(Number(escape) % 256);
-    return escape.startsWith('\r') ? '\n' : (ESCAPES[escape] ?? escape);
+    return escape.startsWith('\r') ? '\n' : (LETTER_ESCAPES[escape] ?? escape);
   });
 }
 

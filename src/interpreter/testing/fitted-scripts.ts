@@ -1,30 +1,25 @@
 // Writes Lua for the fields that a kind was seen to have.
+import type { Path } from '../../base/json.ts';
+import { quote } from '../lua/literals.ts';
 import type { Operation } from '../rules.ts';
-import type { FieldPath, Shape } from './shape.ts';
+import type { Shape } from './shape.ts';
 
 const KEYWORDS =
   /^(and|break|do|else|elseif|end|false|for|function|goto|if|in|local|nil|not|or|repeat|return|then|true|until|while)$/;
 const KUBE = 'local kube = require("kube")';
 
-/** Names come from a server, so all but plain ASCII is written as the numbers of its bytes. */
-function quoted(text: string): string {
-  const asBytes = (character: string) =>
-    Array.from(Buffer.from(character), (byte) => `\\${String(byte).padStart(3, '0')}`).join('');
-  return `"${text.replace(/[^\x20-\x7e]|["\\]/gu, asBytes)}"`;
-}
-
-function at(base: string, ...path: FieldPath): string {
+function at(base: string, ...path: Path): string {
   const steps = path.map((step) => {
     if (typeof step === 'number') return `[${step + 1}]`;
-    return /^[A-Za-z_]\w*$/.test(step) && !KEYWORDS.test(step) ? `.${step}` : `[${quoted(step)}]`;
+    return /^[A-Za-z_]\w*$/.test(step) && !KEYWORDS.test(step) ? `.${step}` : `[${quote(step)}]`;
   });
   return base + steps.join('');
 }
 
 const indented = (lines: string[]) => lines.map((line) => `  ${line}`);
 const block = (head: string, body: string[]) => [head, ...indented(body), 'end'];
-const countAt = (path: FieldPath | undefined) => (path ? `${at('obj', ...path)} or 1` : '1');
-const needsOf = (template: FieldPath) => `kube.accuratePodRequirements(${at('obj', ...template)})`;
+const countAt = (path: Path | undefined) => (path ? `${at('obj', ...path)} or 1` : '1');
+const needsOf = (template: Path) => `kube.accuratePodRequirements(${at('obj', ...template)})`;
 
 type Writer = (shape: Shape) => string[] | undefined;
 
@@ -55,7 +50,7 @@ const component: Writer = ({ parts }) => {
   if (parts.length < 2) return undefined;
   const items = parts.flatMap(({ name, replicas, template }) => [
     '{',
-    `  name = ${quoted(name)},`,
+    `  name = ${quote(name)},`,
     `  replicas = ${countAt(replicas)},`,
     `  replicaRequirements = ${needsOf(template)},`,
     '},',
@@ -83,7 +78,7 @@ const aggregate: Writer = ({ counters }) => {
   if (counters.length === 0) return undefined;
   return block('function AggregateStatus(obj, items)', [
     'obj.status = obj.status or {}',
-    ...block(`for _, field in ipairs({ ${counters.map(quoted).join(', ')} }) do`, [
+    ...block(`for _, field in ipairs({ ${counters.map(quote).join(', ')} }) do`, [
       'local sum = 0',
       ...block('for _, item in ipairs(items or {}) do', [
         'sum = sum + (item.status and item.status[field] or 0)',
@@ -98,10 +93,10 @@ function readiness({ replicas, readyCounter, readyCondition, readyPhase }: Shape
   if (replicas && readyCounter) {
     return [`return (${at('status', readyCounter)} or 0) >= (${countAt(replicas)})`];
   }
-  if (!readyCondition) return readyPhase && [`return status.phase == ${quoted(readyPhase)}`];
+  if (!readyCondition) return readyPhase && [`return status.phase == ${quote(readyPhase)}`];
   return [
     ...block('for _, condition in ipairs(status.conditions or {}) do', [
-      ...block(`if condition.type == ${quoted(readyCondition)} then`, [
+      ...block(`if condition.type == ${quote(readyCondition)} then`, [
         'return condition.status == "True"',
       ]),
     ]),

@@ -1,18 +1,15 @@
 // Finds the fields of captured objects that rules can be built on.
-import { fieldAt, isObject, listAt, mapAt, textAt, type Json } from '../../base/json.ts';
+import { fieldAt, isObject, listAt, mapAt, textAt, type Json, type Path } from '../../base/json.ts';
 import type { Capture } from './capture.ts';
-
-/** Keys, and positions in lists. */
-export type FieldPath = (string | number)[];
 
 export interface Part {
   name: string;
-  template: FieldPath;
-  replicas: FieldPath | undefined;
+  template: Path;
+  replicas: Path | undefined;
 }
 
 export interface Shape {
-  replicas: FieldPath | undefined;
+  replicas: Path | undefined;
   /** One for each pod template. */
   parts: Part[];
   /** Of `spec`, what only the members have. */
@@ -36,12 +33,12 @@ const COUNTER = /replicas|instances|^(ready|available|active|succeeded|failed)$/
 const SAYS_NOTHING = /^(spec|(pod)?(template)?)$/i;
 const MAX_NAME_LENGTH = 32;
 
-function replicasIn(holder: Json | undefined, path: FieldPath): FieldPath | undefined {
+function replicasIn(holder: Json | undefined, path: Path): Path | undefined {
   const field = REPLICA_FIELDS.find((each) => typeof fieldAt(holder, each) === 'number');
   return field === undefined ? undefined : [...path, field];
 }
 
-function partsIn(holder: Json, path: FieldPath): Part[] {
+function partsIn(holder: Json, path: Path): Part[] {
   const children = isObject(holder) ? Object.entries(holder) : [...listAt(holder).entries()];
   return children.flatMap(([key, child]): Part[] => {
     if (listAt(child, 'spec', 'containers').length === 0) return partsIn(child, [...path, key]);

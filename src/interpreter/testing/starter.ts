@@ -1,6 +1,6 @@
 // The files that `rules init` writes: rules for a kind that is like a Deployment, and their cases.
 import type { CustomizationTarget } from '../customization.ts';
-import { RULES, type Operation } from '../rules.ts';
+import { OPERATIONS, type Operation } from '../rules.ts';
 
 export interface Starter {
   target: CustomizationTarget;
@@ -94,7 +94,7 @@ export function starterRules(target: CustomizationTarget): string {
 export function starterFor(target: CustomizationTarget): Starter {
   return {
     target,
-    operations: RULES.map(({ operation }) => operation),
+    operations: OPERATIONS,
     rules: starterRules(target),
     cases: starterCases(target),
   };

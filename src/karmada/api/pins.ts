@@ -41,10 +41,13 @@ export function pinOf(dependency: Binding, owner: string, cluster: string): Pin 
   return pinsOn(dependency).find((pin) => pin.owner === owner && pin.cluster === cluster);
 }
 
-/** Whether the owner's own entry puts the dependency on the cluster. */
-export function isRequiredOn({ spec }: Binding, owner: string, cluster: string): boolean {
-  const entry = spec.requiredBy?.find(({ name }) => name === owner);
-  return entry?.clusters?.some(({ name }) => name === cluster) ?? false;
+/** Where the owner's own entry puts the dependency. */
+export function targetsRequiredBy({ spec }: Binding, owner: string) {
+  return spec.requiredBy?.find(({ name }) => name === owner)?.clusters ?? [];
+}
+
+export function isRequiredOn(dependency: Binding, owner: string, cluster: string): boolean {
+  return targetsRequiredBy(dependency, owner).some(({ name }) => name === cluster);
 }
 
 function withHolders(

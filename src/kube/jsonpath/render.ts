@@ -1,5 +1,6 @@
 // Fills in a JSONPath template as client-go does for decoded JSON, with missing keys as errors.
 import { Failure } from '../../base/errors.ts';
+import { withGoEscapes } from '../../base/escapes.ts';
 import { isObject, type Json } from '../../base/json.ts';
 import { compareText, goFloat } from '../../base/text.ts';
 import { parseTemplate } from './parse.ts';
@@ -32,14 +33,10 @@ function print(value: Value): string {
   return typeof value === 'object' ? goJson(value) : String(value);
 }
 
-/** Go sorts keys, and escapes what HTML would notice. */
+/** Go sorts keys. */
 function goJson(value: Json): string {
   if (Array.isArray(value)) return `[${value.map(goJson).join(',')}]`;
-  if (!isObject(value)) return JSON.stringify(value).replace(/[<>&\u2028\u2029]/g, escaped);
+  if (!isObject(value)) return withGoEscapes(JSON.stringify(value));
   const fields = Object.entries(value).sort(([a], [b]) => compareText(a, b));
   return `{${fields.map(([key, each]) => `${goJson(key)}:${goJson(each)}`).join(',')}}`;
-}
-
-function escaped(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }

@@ -1,17 +1,8 @@
 // A quoted string in a JSONPath template has Go's escapes.
 import { Failure } from '../../base/errors.ts';
+import { LETTER_ESCAPES } from '../../base/escapes.ts';
 
 const ESCAPE = /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U000[\da-fA-F]{5}|[0-3][0-7]{2}|.)/g;
-const LETTERS: Record<string, string> = {
-  a: '\x07',
-  b: '\b',
-  f: '\f',
-  n: '\n',
-  r: '\r',
-  t: '\t',
-  v: '\v',
-  '\\': '\\',
-};
 
 export function unquote(quoted: string): string {
   return quoted.slice(1, -1).replace(ESCAPE, (escape, code: string) => {
@@ -19,7 +10,7 @@ export function unquote(quoted: string): string {
       const isOctal = /^\d/.test(code);
       return String.fromCodePoint(isOctal ? parseInt(code, 8) : parseInt(code.slice(1), 16));
     }
-    const character = code === quoted[0] ? code : LETTERS[code];
+    const character = code === quoted[0] || code === '\\' ? code : LETTER_ESCAPES[code];
     if (character === undefined) throw new Failure(`${escape} is no escape in ${quoted}`);
     return character;
   });

@@ -1,7 +1,8 @@
 // Writes a value that goes into a user's file, where long lines and emoji should stay as they are.
 import { Document, visit } from 'yaml';
+import { REORDERING_MARK } from '../../base/escapes.ts';
 import type { Json } from '../../base/json.ts';
-import { escape, readsAsAnotherType, REORDERING_MARK } from './write-scalar.ts';
+import { escape, readsAsAnotherType } from './write-scalar.ts';
 
 // Kubernetes reads YAML 1.1, in which `yes` needs quotes.
 const OPTIONS = { version: '1.1', aliasDuplicateObjects: false } as const;

@@ -1,4 +1,5 @@
 // Writes a string in the style, and with the line folding, that Kubernetes tools give it.
+import { REORDERING_MARK } from '../../base/escapes.ts';
 import { resolvePlainScalar } from './scalars.ts';
 
 export interface ScalarPosition {
@@ -15,8 +16,6 @@ export interface ScalarPosition {
 const FOLD_AFTER_COLUMN = 80;
 
 const UNPRINTABLE = /[^\n\x20-\x7e\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd]/u;
-/** They would reorder text on a terminal, and only between double quotes can they be escaped. */
-export const REORDERING_MARK = /[\u202a-\u202e\u2066-\u2069]/u;
 const NEEDS_ESCAPE = new RegExp(`["\\\\\\n]|${UNPRINTABLE.source}`, 'gu');
 const MARKS = new RegExp(REORDERING_MARK, 'gu');
 const READS_AS_SYNTAX = /^(---|\.\.\.|[ #,[\]{}&*!|>'"%@`]|[-?]( |$))|:( |$)| #| $/;
@@ -49,6 +48,7 @@ export function writeString(given: string, position: ScalarPosition): string {
   const text = wellFormed(given);
   // Go leaves this key bare, and it then reads back as a merge.
   if (position.isKey && text === '<<') return '"<<"';
+  // Only between double quotes can a mark be escaped.
   const hasMark = !position.keepsMarks && REORDERING_MARK.test(text);
   if (hasMark || UNPRINTABLE.test(text) || readsAsAnotherType(text)) {
     return doubleQuoted(text, position);

@@ -151,9 +151,9 @@ export class Distributor {
     const combined = withSettingsOfParents(attached, parents);
     this.replay.setBinding(id, combined);
     // A pin makes it a parent of its own.
-    const isPinned = follows(attached, attached.metadata.name);
+    if (!follows(attached, attached.metadata.name)) return;
     const stuck = withSettingsOfParents(attached, [...parents, attached]);
-    if (isPinned && inheritedBy(stuck) !== inheritedBy(combined)) this.replay.doubt(id, STUCK);
+    if (inheritedBy(stuck) !== inheritedBy(combined)) this.replay.doubt(id, STUCK);
   }
 
   /** Parents that are woken together race, with each other and with its own policy. */

@@ -1,5 +1,6 @@
 // The field overrider: patches the JSON or YAML that a string holds.
 import { Failure } from '../../base/errors.ts';
+import { withGoEscapes } from '../../base/escapes.ts';
 import { isObject, parseJson, type Json } from '../../base/json.ts';
 import { compareText } from '../../base/text.ts';
 import type { FieldOverrider } from '../../karmada/api/policy.ts';
@@ -40,10 +41,7 @@ function writeVerbatim(value: Json): string {
 function patchJson(text: string, operations: PatchOperation[], fieldPath: string): string {
   if (parseJson(text) === undefined) throw new Failure(`${fieldPath} does not hold JSON`);
   const verbatim = operations.map((each) => ({ ...each, value: asVerbatim(each.value) }));
-  return writeVerbatim(applyPatch(parseVerbatim(text), verbatim, prefixed)).replace(
-    /[<>&\u2028\u2029]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return withGoEscapes(writeVerbatim(applyPatch(parseVerbatim(text), verbatim, prefixed)));
 }
 
 function parseYaml(text: string, fieldPath: string): Json {
