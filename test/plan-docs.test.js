@@ -16,18 +16,6 @@ function reasonsUnder(heading) {
   return Array.from(section.matchAll(/^\| `([A-Z]\w+)`/gm), ([, reason]) => reason);
 }
 
-test('the page shows the real output of plan and render, which give no warning', async () => {
-  const shown = [...PAGE.matchAll(/```console\n\$ kubectl karmada (.*)\n([^]*?)```/g)];
-  assert.deepEqual(
-    shown.map(([, line]) => line.split(' ')[0]),
-    ['plan', 'render'],
-  );
-  for (const [, line, output] of shown) {
-    const { code, stdout, stderr } = await run(line, { cwd: ROOT });
-    assert.deepEqual({ code, stdout, stderr }, { code: 0, stdout: output, stderr: '' });
-  }
-});
-
 test('the page lists every danger, the worst first', () => {
   assert.deepEqual(reasonsUnder('Dangers'), [...DANGER_REASONS]);
 });

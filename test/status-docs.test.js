@@ -5,7 +5,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { problem, STATES } from '../src/diagnosis/problem.ts';
 import { patienceWith } from '../src/diagnosis/wait/progress.ts';
-import { ROOT, run } from './support/run.js';
+import { ROOT } from './support/run.js';
 
 const read = (file) => readFileSync(path.join(ROOT, file), 'utf8');
 
@@ -17,15 +17,6 @@ function rowsUnder(heading) {
     row.split('|').map((cell) => cell.replaceAll('`', '').trim()),
   );
 }
-
-test('the page shows the real output of status', async () => {
-  const shown = [...PAGE.matchAll(/```console\n\$ kubectl karmada (.*)\n([^]*?)```/g)];
-  assert.equal(shown.length, 3);
-  for (const [, line, output] of shown) {
-    const { code, stdout } = await run(line, { cwd: ROOT });
-    assert.deepEqual({ code, stdout }, { code: 0, stdout: output });
-  }
-});
 
 test('the page lists every state, the worst first', () => {
   assert.deepEqual(

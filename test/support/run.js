@@ -53,15 +53,26 @@ function keyboard() {
   return Object.assign(stream, { isTTY: true, setRawMode, ref() {}, unref() {} });
 }
 
-/** Starts `main`. `terminal: {columns}` makes all three streams a terminal. */
+/**
+ * Starts `main`. `terminal: {columns}` makes all three streams a terminal, and `mergesStreams` is
+ * the shell's 2>&1.
+ */
 export function start(
   line,
-  { files, cwd = directoryWith(files), env = {}, stdin = '', terminal, clock = SYSTEM_CLOCK } = {},
+  {
+    files,
+    cwd = directoryWith(files),
+    env = {},
+    stdin = '',
+    terminal,
+    mergesStreams,
+    clock = SYSTEM_CLOCK,
+  } = {},
 ) {
   const args = Array.isArray(line) ? line : line.split(' ').filter(Boolean);
   const input = terminal ? keyboard() : new PassThrough().end(stdin);
   const stdout = recorder(terminal);
-  const stderr = recorder(terminal);
+  const stderr = mergesStreams ? stdout : recorder(terminal);
   const interruption = new AbortController();
   const { signal } = interruption;
   setMaxListeners(0, signal);
