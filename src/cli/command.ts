@@ -14,6 +14,8 @@ export interface Command<F extends Flags = Flags> {
   /** One word, or a group and a word. */
   name: string;
   summary: string;
+  /** The heading that help lists it under. The list of all commands sets it. */
+  job?: string;
   description: string;
   /** What follows the name. */
   usage: string[];

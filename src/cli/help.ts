@@ -1,6 +1,5 @@
 // Writes help, in kubectl's layout, from the commands' declarations.
 import { groupBy } from '../base/collections.ts';
-import { indent, table, toPlainText } from '../terminal/lines.ts';
 import { wrapText } from '../terminal/text-width.ts';
 import type { Command } from './command.ts';
 import { dashed, type Flag, type Flags } from './flags.ts';
@@ -62,11 +61,18 @@ export function commandHelp({ name, description, examples, flags, usage }: Comma
   return sections.filter(Boolean).join('\n');
 }
 
+/** The summaries line up across the jobs, as kubectl's do. */
+function listsByJob(commands: readonly Command[]): string[] {
+  const width = Math.max(...commands.map(({ name }) => name.length));
+  const row = ({ name, summary }: Command) => `  ${name.padEnd(width)}   ${summary}\n`;
+  const jobs = groupBy(commands, ({ job }) => job);
+  return [...jobs].map(([job, own]) => `${job}:\n${own.map(row).join('')}`);
+}
+
 export function overviewHelp(commands: readonly Command[]): string {
-  const list = indent(table(commands.map(({ name, summary }) => [name, summary])));
   return [
     `${PROGRAM} shows what Karmada will do, then does it safely.\n`,
-    `Commands:\n${toPlainText(list)}`,
+    ...listsByJob(commands),
     `karmadactl's other commands, such as get and join, are passed to a karmadactl on PATH.\n`,
     `Usage:\n  ${PROGRAM} COMMAND [options]\n`,
     `Use "${PROGRAM} COMMAND --help" for more information about a command.\n${FOOTER}`,

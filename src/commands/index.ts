@@ -15,20 +15,16 @@ import { ui } from './ui.ts';
 import { why } from './why.ts';
 import { version } from './version.ts';
 
-export const COMMANDS: readonly Command[] = [
-  interpret,
-  ...RULES_COMMANDS,
-  plan,
-  render,
-  status,
-  wait,
-  rebalance,
-  why,
-  ...FAILOVER_COMMANDS,
-  ...FHPA_COMMANDS,
-  snapshot,
-  ui,
-  completion,
-  version,
-  options,
-];
+const COMMANDS_BY_JOB: Record<string, readonly Command[]> = {
+  'Review a change': [plan, render, wait],
+  'Find what is wrong': [status, why, ui],
+  'Drain and come back': FAILOVER_COMMANDS,
+  Rebalance: [rebalance],
+  Autoscale: FHPA_COMMANDS,
+  'Test rules': [interpret, ...RULES_COMMANDS],
+  'Other commands': [snapshot, completion, version, options],
+};
+
+export const COMMANDS: readonly Command[] = Object.entries(COMMANDS_BY_JOB).flatMap(
+  ([job, commands]) => commands.map((command) => ({ ...command, job })),
+);
