@@ -1,9 +1,11 @@
 // Writes to stdout and stderr: through Ink on a terminal, and as plain text in a pipe.
 import type { Failure } from '../base/errors.ts';
+import { Meter } from '../base/meter.ts';
 import { writeYaml } from '../kube/yaml/write.ts';
 import { escapeControls } from '../terminal/escape.ts';
 import { failureLines } from '../terminal/failure.ts';
 import { line, toPlainText, type Line } from '../terminal/lines.ts';
+import { MeterLine } from '../terminal/meter-line.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import type { Context } from './context.ts';
 import { jsonInPieces } from './json-output.ts';
@@ -13,12 +15,21 @@ export type StructuredFormat = 'json' | 'yaml';
 
 /** Results go to stdout; everything else goes to stderr. */
 export class Printer {
+  /** Shows long work on stderr, if that is a terminal. */
+  readonly meter: Meter;
+  private readonly meterLine: MeterLine;
   private readonly context: Context;
   private readonly remarks = new Set<string>();
   private readonly warnings = new Set<string>();
 
   constructor(context: Context) {
     this.context = context;
+    this.meterLine = new MeterLine(context.stderr);
+    this.meter = new Meter(
+      context.clock,
+      context.signal,
+      this.terminal('stderr') && this.meterLine,
+    );
   }
 
   get hasWarned(): boolean {
@@ -34,10 +45,12 @@ export class Printer {
   terminal(channel: Channel): Terminal | undefined {
     const { stdin, env, signal, [channel]: output } = this.context;
     if (!output.isTTY || env.TERM === 'dumb') return undefined;
-    return { input: stdin, output, hasColor: env.NO_COLOR === undefined, signal };
+    const suspendMeter = () => this.meterLine.suspend();
+    return { input: stdin, output, hasColor: env.NO_COLOR === undefined, signal, suspendMeter };
   }
 
   text(channel: Channel, text: string): void {
+    this.meterLine.erase();
     this.context[channel].write(escapeControls(text));
   }
 
@@ -46,7 +59,7 @@ export class Printer {
     const terminal = this.terminal(channel);
     if (!terminal) return this.text(channel, toPlainText(lines));
     const { printLines } = await import('../terminal/ink/print.tsx');
-    await printLines(lines, terminal);
+    await printLines(lines, terminal).finally(terminal.suspendMeter());
   }
 
   items(format: StructuredFormat, items: unknown[], beside: object = {}): void {

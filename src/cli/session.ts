@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { Interrupted } from '../base/errors.ts';
+import type { Meter } from '../base/meter.ts';
 import { VERSION } from '../base/version.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
@@ -28,7 +29,7 @@ export class Session {
     this.globals = globals;
     // Each watch listens for it.
     setMaxListeners(0, this.lifetime.signal);
-    this.host = { ...context, warn: printer.warn };
+    this.host = { ...context, warn: printer.warn, meter: printer.meter };
   }
 
   /** Ends the watches of a watched fleet. */
@@ -38,7 +39,7 @@ export class Session {
 
   /** Any Kubernetes server. */
   server(): Promise<LiveFleet> {
-    this.live ??= this.connectLive();
+    this.live ??= this.connectLive(0, this.host.meter);
     return this.live;
   }
 
@@ -73,8 +74,8 @@ export class Session {
     return this.karmada();
   }
 
-  private async connectLive(defaultRequestTimeout = 0): Promise<LiveFleet> {
-    return new LiveFleet(await this.connect(defaultRequestTimeout), this.printer.warn);
+  private async connectLive(defaultRequestTimeout: number, meter?: Meter): Promise<LiveFleet> {
+    return new LiveFleet(await this.connect(defaultRequestTimeout), this.printer.warn, meter);
   }
 
   private async connectWatched(): Promise<LiveFleet> {
@@ -83,6 +84,7 @@ export class Session {
       await this.connect(LASTING_REQUEST_TIMEOUT),
       this.printer.warn,
       this.lifetime.signal,
+      this.host.meter,
     );
   }
 

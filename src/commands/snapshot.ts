@@ -18,6 +18,7 @@ import { writeHeader, type Header } from '../karmada/fleet/snapshot/format.ts';
 import { groupKindOf, isOfKind, typeOf } from '../kube/kinds.ts';
 import { writeYaml } from '../kube/yaml/write.ts';
 import { captureNodes, withNodes } from '../scheduler/nodes/capture.ts';
+import { READING_NODES } from '../scheduler/nodes/read-nodes.ts';
 import { checkNodesFlag, SCHEDULER_FLAGS, type SchedulerFlags } from './shared/model-flags.ts';
 
 const HOLDS_TEMPLATES =
@@ -34,15 +35,20 @@ function nodesFor({ estimator, checkNodes }: Flags): Header['nodes'] {
 
 async function capture(session: Session, namespace: string | undefined, flags: Flags) {
   const { warn } = session.printer;
-  const { signal } = session.host;
+  const { signal, meter } = session.host;
   const fleet = await session.karmada();
   const { header: read, objects } = await captureFleet(fleet, namespace, warn);
   const karmadaVersion = flags.karmadaVersion ?? read.karmadaVersion;
   const header = { ...read, karmadaVersion, nodes: nodesFor(flags) };
   const clusters = header.nodes ? objects.filter((each) => isOfKind(each, CLUSTERS)) : [];
   const members = clusters.map(({ metadata }) => fleet.member(metadata.name));
-  const metrics = await captureAutoscalers(sourceOf(fleet, signal), namespace, warn);
-  const reduced = [...objects, ...withNodes(metrics, await captureNodes(members, signal, warn))];
+  const metrics = await meter.during('Reading what autoscalers use', undefined, () =>
+    captureAutoscalers(sourceOf(fleet, signal), namespace, warn),
+  );
+  const nodes = await meter.during(READING_NODES, undefined, (task) =>
+    captureNodes(members, { signal, task }, warn),
+  );
+  const reduced = [...objects, ...withNodes(metrics, nodes)];
   if (!flags.templates) return [writeHeader(header), ...reduced];
 
   const { captureTemplates } = await import('../propagation/state/capture.ts');

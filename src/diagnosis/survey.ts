@@ -1,5 +1,4 @@
 // Reads a fleet once, and diagnoses the workloads that are asked for.
-import { yieldToEventLoop } from '../base/clock.ts';
 import type { Failure } from '../base/errors.ts';
 import { Runner } from '../interpreter/runner.ts';
 import { isObserved } from '../karmada/api/binding.ts';
@@ -45,8 +44,6 @@ export interface SurveyOptions {
   /** Adds what is left on this member of workloads that are deleted. */
   cluster?: string;
 }
-
-const AT_A_TIME = 250;
 
 function describeGaps(reader: StateReader, hasClusters: boolean): string[] {
   const gaps = reader.allGaps().filter(({ resource }) => resource !== resources.CLUSTERS);
@@ -102,12 +99,12 @@ export class Surveyor {
       const { clusterState } = surroundings;
       surroundings.clusterState = await this.nodes.addRecent(clusterState, WATCHED_NODES_LIFETIME);
     }
-    const statuses: WorkloadStatus[] = [];
-    for (const [index, id] of ids.entries()) {
-      if (index % AT_A_TIME === AT_A_TIME - 1) await yieldToEventLoop(signal);
-      const status = await diagnoseOne(id, surroundings);
-      if (status) statuses.push(status);
-    }
+    const diagnoses = await fleet.meter.map('Diagnosing workloads', ids, (id) => {
+      // It may end sooner than the command does.
+      signal.throwIfAborted();
+      return diagnoseOne(id, surroundings);
+    });
+    const statuses = diagnoses.filter((status) => status !== undefined);
     if (cluster !== undefined && isInBulk(subjects)) {
       statuses.push(...(await readLeftovers(cluster, subjects, reader, surroundings)));
     }

@@ -2,6 +2,7 @@
 import type { Readable, Writable } from 'node:stream';
 import type { Clock } from '../base/clock.ts';
 import type { Warn } from '../base/errors.ts';
+import type { Meter } from '../base/meter.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -17,4 +18,5 @@ export interface Host {
   stderr: Writable;
   signal: AbortSignal;
   warn: Warn;
+  meter: Meter;
 }

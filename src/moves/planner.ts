@@ -22,9 +22,12 @@ export async function planAll(
   others: readonly Plan[] = [],
 ): Promise<Plan[]> {
   const { worksNeeded = () => [] } = operation;
+  const { meter } = options.fleet;
   const known = requests.map(({ observation }) => observation);
   const observations = await withWorks(options.fleet, known, worksNeeded);
-  const plans = observations.map((each, index) => operation.plan(each, requests[index]?.confirmed));
+  const plans = await meter.map('Predicting placements', observations, (each, index) =>
+    operation.plan(each, requests[index]?.confirmed),
+  );
 
   const detailed = await withDetails(
     plans.map(({ observation }) => observation),
@@ -32,7 +35,7 @@ export async function planAll(
     (_, index) => clustersToRead(plans[index]),
   );
   const run = runOf([...others, ...plans], operation.consent);
-  return plans.map((plan, index) =>
+  return meter.map('Checking the moves', plans, (plan, index) =>
     checkPlan({ ...plan, observation: detailed[index] ?? plan.observation }, run),
   );
 }

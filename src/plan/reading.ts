@@ -73,7 +73,8 @@ export class Replayer {
     const { reader } = this;
     const { state, malformedClusters } = reader;
     const gapIn: Setting['gapIn'] = (type) => reader.gapIn(type);
-    const setting = { ...this.assumptions, malformedClusters, gapIn, ...variation };
+    const { meter } = reader.fleet;
+    const setting = { ...this.assumptions, meter, malformedClusters, gapIn, ...variation };
     const replay = await replaySteps(state, steps, setting);
     this.sought = this.sought.concat(replay.soughtTypes);
     this.needed = this.needed.concat(neededBy(replay, steps.flat()));

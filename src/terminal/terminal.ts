@@ -9,7 +9,13 @@ export interface Terminal {
   output: OutputStream;
   hasColor: boolean;
   signal: AbortSignal;
+  /** Keeps the line of progress away, until the function that it gives is called. */
+  suspendMeter: () => () => void;
 }
+
+const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+
+export const spinnerAt = (frame: number) => SPINNER.charAt(frame % SPINNER.length);
 
 /** A pseudo-terminal that was never given a size reports zero. */
 export function sizeOf({ columns, rows }: OutputStream) {

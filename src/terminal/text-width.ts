@@ -2,7 +2,7 @@
 import { stringWidth, wrapAnsi } from './layout-libraries.cjs';
 
 /** ASCII and the symbols of our own views each fill one column, and need no library to say so. */
-const NARROW = ' -~µ·×…←-↓─│└▁-▏░-▓●✓✗❯';
+const NARROW = ' -~µ·×…←-↓─│└▁-▏░-▓●✓✗❯⠀-⣿';
 const NEEDS_MEASURING = new RegExp(`[^${NARROW}]`);
 
 export function widthOf(text: string): number {

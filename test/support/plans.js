@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { dump } from 'js-yaml';
 import { SYSTEM_CLOCK } from '../../src/base/clock.ts';
+import { Meter } from '../../src/base/meter.ts';
 import { Runner } from '../../src/interpreter/runner.ts';
 import { parseKarmadaVersion } from '../../src/karmada/api/version.ts';
 import { SnapshotFleet } from '../../src/karmada/fleet/snapshot/snapshot-fleet.ts';
@@ -111,7 +112,8 @@ export const asYaml = (objects) =>
 async function modelled(manifests, members, karmadaVersion) {
   const cwd = directoryWith({ 'members.yaml': asYaml(members), 'all.yaml': asYaml(manifests) });
   const { signal } = new AbortController();
-  const host = { cwd, signal, clock: SYSTEM_CLOCK, warn: assert.fail };
+  const meter = new Meter(SYSTEM_CLOCK, signal);
+  const host = { cwd, signal, clock: SYSTEM_CLOCK, warn: assert.fail, meter };
   const tools = { runner: new Runner('karmada'), warn() {} };
   const fleet = await new SnapshotFleet('default', host).load(['members.yaml']);
   const applied = await readManifests(['all.yaml'], host);

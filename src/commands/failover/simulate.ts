@@ -83,7 +83,9 @@ export const simulate = defineCommand({
     const observations = await withDetails(known, observer, (each) =>
       isOnFailed(each) ? [...clusterState.members.keys()] : undefined,
     );
-    const simulation = new Simulator(failed, clusterState).add(observations).result();
+    const simulator = new Simulator(failed, clusterState);
+    await fleet.meter.map('Simulating the failure', observations, (each) => simulator.add([each]));
+    const simulation = simulator.result();
     if (flags.output) printer.items(flags.output, simulation.simulatedMoves.map(simulatedMoveItem));
     else await printer.lines('stdout', simulationLines(failed, simulation, printer.width));
     if (selected.failures.length + clusterState.failures.length > 0) return EXIT.failure;

@@ -1,6 +1,7 @@
 // The one interface through which commands read a control plane and its members, live or offline.
 import type { Clock } from '../../base/clock.ts';
 import { Failure, type Warn } from '../../base/errors.ts';
+import type { Meter } from '../../base/meter.ts';
 import { isForbidden, isRefusal } from '../../kube/api/errors.ts';
 import type { ObjectType } from '../../kube/kinds.ts';
 import type { Labels, SelectorRequirement } from '../../kube/labels.ts';
@@ -22,6 +23,8 @@ export interface Fleet {
   /** The namespace of names that are given without one. */
   readonly namespace: string;
   readonly clock: Clock;
+  /** Follows long work on this fleet. */
+  readonly meter: Meter;
   /** The API server's time. A snapshot has only ours. */
   serverTime(): number;
   resolveType(spelling: string): Promise<Resource>;

@@ -3,7 +3,8 @@ import type { Clock } from '../../base/clock.ts';
 import { groupBy } from '../../base/collections.ts';
 import { Failure, type Warn } from '../../base/errors.ts';
 import { fieldAt, type JsonObject } from '../../base/json.ts';
-import type { Client } from '../../kube/api/client.ts';
+import { Meter, type Task } from '../../base/meter.ts';
+import type { Client, ListOptions } from '../../kube/api/client.ts';
 import type { Connection } from '../../kube/api/connect.ts';
 import { ApiError, isForbidden, isNotFound } from '../../kube/api/errors.ts';
 import type { ObjectType } from '../../kube/kinds.ts';
@@ -36,14 +37,17 @@ export class LiveFleet implements Fleet {
   readonly client: Client;
   readonly namespace: string;
   readonly clock: Clock;
+  readonly meter: Meter;
   readonly connection: Connection;
   readonly warn: Warn;
   private readonly memberGate: MemberGate;
 
-  constructor(connection: Connection, warn: Warn) {
+  /** Without a meter, its work shows nothing. */
+  constructor(connection: Connection, warn: Warn, meter?: Meter) {
     this.client = connection.client;
     this.namespace = connection.endpoint.namespace;
     this.clock = connection.client.clock;
+    this.meter = meter ?? new Meter(this.clock, new AbortController().signal);
     this.connection = connection;
     this.warn = warn;
     this.memberGate = new MemberGate(this.clock);
@@ -113,7 +117,22 @@ export class LiveFleet implements Fleet {
     namespace?: string,
     labels?: SelectorRequirement[],
   ): Promise<KubeObject[]> {
-    return this.client.list(resource, { namespace, labelSelector: describeSelector(labels) });
+    return this.listCounting(resource, { namespace, labelSelector: describeSelector(labels) });
+  }
+
+  /** Nothing shows before the first page, since until then a credential helper may be prompting. */
+  private async listCounting(resource: Resource, options: ListOptions): Promise<KubeObject[]> {
+    let task: Task | undefined;
+    const counted = (object: KubeObject) => {
+      task ??= this.meter.start(`Reading ${resource.plural}`);
+      task.count();
+      return object;
+    };
+    try {
+      return (await this.client.listAs(resource, options, counted)).items;
+    } finally {
+      task?.end();
+    }
   }
 
   /** One list for each kind, of metadata alone. */
@@ -137,7 +156,7 @@ export class LiveFleet implements Fleet {
 
   private async listMetadata(resource: Resource, namespace?: string): Promise<KubeObject[]> {
     try {
-      return await this.client.list(resource, { namespace, metadataOnly: true });
+      return await this.listCounting(resource, { namespace, metadataOnly: true });
     } catch (error) {
       if (!isForbidden(error)) throw error;
       this.warn(`you may not list ${resource.plural}, so their labels are unknown`);

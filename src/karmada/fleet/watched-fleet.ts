@@ -2,6 +2,7 @@
 import { custom } from 'valibot';
 import type { Warn } from '../../base/errors.ts';
 import { isObject } from '../../base/json.ts';
+import type { Meter } from '../../base/meter.ts';
 import type { Connection } from '../../kube/api/connect.ts';
 import { isRefusal } from '../../kube/api/errors.ts';
 import { Informer } from '../../kube/api/informer.ts';
@@ -25,8 +26,8 @@ export class WatchedFleet extends LiveFleet {
   private probe: Promise<unknown> | undefined;
 
   /** The watches last until the signal aborts. */
-  constructor(connection: Connection, warn: Warn, signal: AbortSignal) {
-    super(connection, warn);
+  constructor(connection: Connection, warn: Warn, signal: AbortSignal, meter?: Meter) {
+    super(connection, warn, meter);
     this.signal = signal;
   }
 

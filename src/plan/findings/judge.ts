@@ -39,7 +39,7 @@ export async function judge(
 ): Promise<Judgement> {
   const dangers = lostNamespaces(outcomes);
   const warnings = new Map<ObjectId, string[]>();
-  for (const outcome of outcomes) {
+  await replay.setting.meter.map('Looking for dangers', outcomes, async (outcome) => {
     const passing = deletedInPassing(replay, outcome);
     const isAffected = outcome.isChanged || outcome.trace?.isBindingChanged || passing.length > 0;
     const move = isAffected ? await asMove(replay, outcome, memberClaims) : undefined;
@@ -53,7 +53,7 @@ export async function judge(
     warnings.set(outcome.id, [
       ...new Set([...verdict.warnings, ...unsentDependencies(replay, outcome)]),
     ]);
-  }
+  });
   const changed = outcomes.filter(({ isChanged }) => isChanged);
   dangers.push(
     ...lostDependencies(replay, changed),

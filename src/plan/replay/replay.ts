@@ -1,6 +1,7 @@
 // One run of Karmada's controllers over a change. Only what the change wakes is looked at again.
 import type { Failure } from '../../base/errors.ts';
 import { isSameJson } from '../../base/json.ts';
+import type { Meter } from '../../base/meter.ts';
 import type { Runner } from '../../interpreter/runner.ts';
 import type { Binding, Target } from '../../karmada/api/binding.ts';
 import type { Cluster } from '../../karmada/api/cluster.ts';
@@ -23,6 +24,7 @@ export interface Setting {
   /** One of those that the model's version allows. The scheduler tries them all by itself. */
   release: Release;
   runner: Runner;
+  meter: Meter;
   malformedClusters: Failure[];
   gapIn: (type: ObjectType | Resource) => Gap | undefined;
   /** As after a restart of Karmada's controller, or an edit of each template. */

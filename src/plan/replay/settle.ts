@@ -47,11 +47,14 @@ function scheduleDefinitions(replay: Replay): void {
 
 export async function settle(replay: Replay, distributor: Distributor): Promise<void> {
   const { toSchedule, toDistribute, toRender, setting } = replay;
+  const { meter } = setting;
   if (!setting.schedulesFirst) await renderBeforeScheduling(replay, distributor);
   scheduleDefinitions(replay);
   for (let round = 0; round < MAX_ROUNDS && toSchedule.size + toDistribute.size > 0; round += 1) {
-    for (const id of drain(toSchedule)) schedule(replay, id);
-    for (const id of drain(toDistribute)) await distributor.distribute(id);
+    await meter.map('Predicting placements', drain(toSchedule), (id) => schedule(replay, id));
+    await meter.map('Following dependencies', drain(toDistribute), (id) =>
+      distributor.distribute(id),
+    );
   }
-  for (const id of drain(toRender)) await syncWorks(replay, id);
+  await meter.map('Rendering manifests', drain(toRender), (id) => syncWorks(replay, id));
 }

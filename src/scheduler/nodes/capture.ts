@@ -6,24 +6,24 @@ import { FROM_CLUSTER, writeFailure } from '../../karmada/fleet/snapshot/format.
 import { NODES, PODS } from '../../kube/core-resources.ts';
 import { typeOf } from '../../kube/kinds.ts';
 import { describeKey, type KubeObject, type Resource } from '../../kube/objects.ts';
-import { listNodes, tallyPods } from './read-nodes.ts';
+import { listNodes, tallyPods, type ReadOptions } from './read-nodes.ts';
 import type { Node, Pod } from './schemas.ts';
 
-async function captureMember(member: MemberReader, signal: AbortSignal): Promise<KubeObject[]> {
+async function captureMember(member: MemberReader, options: ReadOptions): Promise<KubeObject[]> {
   const annotations = { [FROM_CLUSTER]: member.name };
   const saved = (resource: Resource, { metadata, spec, status }: Node | Pod) => {
     const { apiVersion, kind } = typeOf(resource);
     return { apiVersion, kind, metadata: { annotations, ...metadata }, spec, status };
   };
-  const nodes = await listNodes(member, signal);
+  const nodes = await listNodes(member, options);
   const add = (pods: KubeObject[], pod: Pod) => pods.push(saved(PODS, pod));
-  const pods = await tallyPods(member, { start: () => [], add }, signal);
+  const pods = await tallyPods(member, { start: () => [], add }, options);
   return [...nodes.map((node) => saved(NODES, node)), ...pods];
 }
 
-export async function captureNodes(members: MemberReader[], signal: AbortSignal, warn: Warn) {
+export async function captureNodes(members: MemberReader[], options: ReadOptions, warn: Warn) {
   const captures = members.map(async (member) => {
-    const objects = await catchFailure(captureMember(member, signal));
+    const objects = await catchFailure(captureMember(member, options));
     if (!(objects instanceof Failure)) return objects;
     warn(`the nodes of ${member.name} are not saved, so its room is in doubt: ${objects.message}`);
     // Under Pods, it would hide those that an autoscaler could read.

@@ -1,5 +1,6 @@
 // Reads members' Nodes and Pods, side by side. Of the Pods, only sums by node are kept.
 import { catchFailure, Failure } from '../../base/errors.ts';
+import type { Task } from '../../base/meter.ts';
 import type { Cluster } from '../../karmada/api/cluster.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
 import type { MemberReader } from '../../karmada/fleet/member.ts';
@@ -23,9 +24,20 @@ import { nodeSchema, podSchema, type Node, type Pod } from './schemas.ts';
 
 const TAKING_ROOM = 'spec.nodeName!=,status.phase!=Succeeded,status.phase!=Failed';
 
+export const READING_NODES = "Reading the members' Nodes and Pods";
+
+export interface ReadOptions {
+  signal: AbortSignal;
+  /** Counts the objects. */
+  task: Task;
+}
+
 /** One malformed object spoils the count of its member, and so is thrown. */
-export function listNodes(member: MemberReader, signal: AbortSignal): Promise<Node[]> {
-  const add = (nodes: Node[], object: RawObject) => nodes.push(validateOrThrow(nodeSchema, object));
+export function listNodes(member: MemberReader, { signal, task }: ReadOptions): Promise<Node[]> {
+  const add = (nodes: Node[], object: RawObject) => {
+    task.count();
+    nodes.push(validateOrThrow(nodeSchema, object));
+  };
   return member.tally(NODES, { start: () => [], add }, signal);
 }
 
@@ -33,19 +45,20 @@ export function listNodes(member: MemberReader, signal: AbortSignal): Promise<No
 export function tallyPods<T>(
   member: MemberReader,
   { start, add }: { start: () => T; add: (total: T, pod: Pod) => void },
-  signal: AbortSignal,
+  { signal, task }: ReadOptions,
 ): Promise<T> {
   const addObject = (total: T, object: RawObject) => {
+    task.count();
     const pod = validateOrThrow(podSchema, object);
     if (takesRoom(pod)) add(total, pod);
   };
   return member.tally(PODS, { fieldSelector: TAKING_ROOM, start, add: addObject }, signal);
 }
 
-async function readMember(fleet: Fleet, cluster: Cluster, signal: AbortSignal) {
+async function readMember(fleet: Fleet, cluster: Cluster, options: ReadOptions) {
   const member = fleet.member(cluster.metadata.name);
-  const nodes = await listNodes(member, signal);
-  const uses = await tallyPods<UseByNode>(member, { start: () => new Map(), add: addUse }, signal);
+  const nodes = await listNodes(member, options);
+  const uses = await tallyPods<UseByNode>(member, { start: () => new Map(), add: addUse }, options);
   const known: MemberNodes = { nodes: nodes.map((node) => freeNodeOf(node, uses)) };
   if (!(fleet instanceof SnapshotFleet) || fleet.savesNodes) return known;
 
@@ -68,11 +81,13 @@ export async function readNodes(
   signal: AbortSignal,
 ): Promise<FleetNodes | undefined> {
   if (!hasEstimators && !checksNodes) return undefined;
-  const entries = clusters.map(
-    async (cluster) =>
-      [cluster.metadata.name, await catchFailure(readMember(fleet, cluster, signal))] as const,
-  );
-  return new Map(await Promise.all(entries));
+  return fleet.meter.during(READING_NODES, undefined, async (task) => {
+    const entries = clusters.map(async (cluster) => {
+      const nodes = await catchFailure(readMember(fleet, cluster, { signal, task }));
+      return [cluster.metadata.name, nodes] as const;
+    });
+    return new Map(await Promise.all(entries));
+  });
 }
 
 /** What watches, and so asks again and again, makes do with nodes of this age. */

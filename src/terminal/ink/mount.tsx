@@ -23,6 +23,7 @@ export async function mount(view: ReactNode, terminal: Terminal): Promise<Mounte
   // Ink would draw nothing on a terminal without a size.
   Object.assign(terminal.output, sizeOf(terminal.output));
   const themed = (content: ReactNode) => <HasColor value={terminal.hasColor}>{content}</HasColor>;
+  const resumeMeter = terminal.suspendMeter();
   const instance = render(themed(view), {
     stdin: terminal.input as NodeJS.ReadStream,
     stdout: terminal.output as NodeJS.WriteStream,
@@ -34,7 +35,7 @@ export async function mount(view: ReactNode, terminal: Terminal): Promise<Mounte
     show: (next) => instance.rerender(themed(next)),
     unmount: async () => {
       instance.unmount();
-      await exited;
+      await exited.finally(resumeMeter);
     },
   };
 }

@@ -2,11 +2,10 @@
 import { Box, Static } from 'ink';
 import { useEffect, useState } from 'react';
 import type { Line } from '../lines.ts';
-import type { Terminal } from '../terminal.ts';
+import { spinnerAt, type Terminal } from '../terminal.ts';
 import { Lines, Spans, Toned } from './lines.tsx';
 import { mount } from './mount.tsx';
 
-const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MILLISECONDS = 100;
 const MAX_WAITING_ROWS = 12;
 
@@ -27,7 +26,7 @@ function Spinner({ lines }: { lines: Line[] }) {
   return lines.slice(0, MAX_WAITING_ROWS).map((spans, index) => (
     <Box key={index}>
       <Box width={2} flexShrink={0}>
-        <Toned tone="accent">{FRAMES[frame % FRAMES.length]}</Toned>
+        <Toned tone="accent">{spinnerAt(frame)}</Toned>
       </Box>
       <Spans spans={spans} />
     </Box>

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { test } from 'node:test';
+import { Meter } from '../../../src/base/meter.ts';
 import { LiveMember } from '../../../src/karmada/fleet/live-member.ts';
 import { MemberGate } from '../../../src/karmada/fleet/member-gate.ts';
 import { writeFailure } from '../../../src/karmada/fleet/snapshot/format.ts';
@@ -112,7 +113,8 @@ test("a snapshot gives each member's own objects, and repeats the failures that 
     writeFailure(forbidden, PODS, { member: 'member2', namespace: 'shop' }),
   ];
   const cwd = directoryWith({ 'fleet.json': { apiVersion: 'v1', kind: 'List', items } });
-  const host = { cwd, clock: manualClock(), signal, warn: assert.fail };
+  const clock = manualClock();
+  const host = { cwd, clock, signal, warn: assert.fail, meter: new Meter(clock, signal) };
   const fleet = await new SnapshotFleet('default', host).load(['fleet.json']);
   const [first, second] = [fleet.member('member1'), fleet.member('member2')];
 

@@ -2,7 +2,8 @@
 import type { Clock } from '../../../base/clock.ts';
 import { Failure } from '../../../base/errors.ts';
 import { fieldAt, isObject, parseJson, textAt, type Json } from '../../../base/json.ts';
-import { MAX_FLEET_BYTES } from '../../../base/limits.ts';
+import { MAX_FLEET_BYTES, MIB } from '../../../base/limits.ts';
+import type { Meter } from '../../../base/meter.ts';
 import { count } from '../../../base/text.ts';
 import { readInputs } from '../../../kube/files/inputs.ts';
 import { MANIFEST_EXTENSIONS, unwrapList } from '../../../kube/files/manifests.ts';
@@ -36,10 +37,13 @@ type GroupKind = Pick<Resource, 'group' | 'kind'>;
 
 const EXTENSIONS = [...MANIFEST_EXTENSIONS, ...MANIFEST_EXTENSIONS.map((each) => `${each}.gz`)];
 
+const SLOW_TO_PARSE = 20 * MIB;
+
 /** Where files hold the same object, the last one wins. */
 export class SnapshotFleet implements Fleet {
   readonly namespace: string;
   readonly clock: Clock;
+  readonly meter: Meter;
   private readonly host: Host;
   /** By member ('' for the control plane), group and kind; then by namespace and name. */
   private readonly collections = new Map<string, Map<string, RawObject>>();
@@ -51,6 +55,7 @@ export class SnapshotFleet implements Fleet {
   constructor(namespace: string, host: Host) {
     this.namespace = namespace;
     this.clock = host.clock;
+    this.meter = host.meter;
     this.host = host;
   }
 
@@ -59,9 +64,10 @@ export class SnapshotFleet implements Fleet {
     const options = { recursive: true, extensions: EXTENSIONS, maxBytes: MAX_FLEET_BYTES };
     const files: RawObject[][] = [];
     for await (const source of readInputs(inputs, host, options)) {
-      const values = readDocuments(source, { warn: host.warn, recordsLines: false }).flatMap(
-        unwrapList,
-      );
+      const values = await this.meter.during(`Reading ${source.name}`, undefined, (task) => {
+        if (source.text.length > SLOW_TO_PARSE) task.announce();
+        return readDocuments(source, { warn: host.warn, recordsLines: false }).flatMap(unwrapList);
+      });
       const objects = values.filter(isIdentifiable);
       const skipped = values.length - objects.length;
       if (skipped > 0) {
