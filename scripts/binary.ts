@@ -1,4 +1,4 @@
 // Writes dist/kubectl-karmada.
-import { buildExecutable, NATIVE_BUILD } from './executable.ts';
+import { buildExecutable } from './executable.ts';
 
-await buildExecutable(NATIVE_BUILD);
+await buildExecutable();

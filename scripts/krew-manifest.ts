@@ -24,7 +24,7 @@ export function krewManifest(version: string, baseUrl: string, archives: Archive
         selector: { matchLabels: { os, arch } },
         uri: `${baseUrl}/${file}`,
         sha256,
-        bin: programName('kubectl-karmada', { os, arch }),
+        bin: programName({ os, arch }),
       })),
     },
   });

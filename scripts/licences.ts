@@ -22,8 +22,8 @@ function licenceOf(folder: string): string {
   return [`${name} ${version} (${license})`, ...texts].join('\n\n');
 }
 
-function nodeLicence(node: string): string {
-  const folder = path.dirname(node);
+function nodeLicence(): string {
+  const folder = path.dirname(process.execPath);
   const prefix = path.dirname(folder);
   const places = [folder, prefix, path.join(prefix, 'share', 'doc', 'nodejs')];
   const file = places.map((each) => path.join(each, 'LICENSE')).find(existsSync);
@@ -31,9 +31,9 @@ function nodeLicence(node: string): string {
   return `Node.js\n\n${readFileSync(file, 'utf8')}`;
 }
 
-export function bundledLicences(metafiles: Metafile[], node: string): string {
+export function bundledLicences(metafiles: Metafile[]): string {
   const files = metafiles.flatMap(({ inputs }) => Object.keys(inputs));
   const folders = new Set(files.flatMap((file) => PACKAGE_FOLDER.exec(file)?.[0] ?? []));
   const packages = [...folders].sort().map((folder) => licenceOf(path.join(ROOT, folder)));
-  return [...packages, LUA, nodeLicence(node)].join(`\n${'-'.repeat(80)}\n`);
+  return [...packages, LUA, nodeLicence()].join(`\n${'-'.repeat(80)}\n`);
 }

@@ -8,17 +8,23 @@ import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { ROOT } from './bundle.ts';
-import { NATIVE_BUILD } from './executable.ts';
+import { BINARY } from './executable.ts';
+import { canIgnoreNodeOptions } from './node-support.ts';
 
 const directory = mkdtempSync(path.join(tmpdir(), 'kubectl-karmada-smoke-'));
-const binary = path.join(directory, path.basename(NATIVE_BUILD.output));
+const binary = path.join(directory, path.basename(BINARY));
 const example = (name: string) => path.join(ROOT, 'examples', name);
 const rules = ['interpret', '-f', example('rules/customization.yaml')];
 
-function expectOutput(what: string, [program = '', ...args]: string[], expected: RegExp): void {
+function expectOutput(
+  what: string,
+  [program = '', ...args]: string[],
+  expected: RegExp,
+  env = {},
+): void {
   const { stdout, stderr } = spawnSync(program, args, {
     cwd: directory,
-    env: { NODE_OPTIONS: '--max-old-space-size=4096 --require=/meant/for/another' },
+    env,
     encoding: 'utf8',
   });
   assert.match(stdout + stderr, expected);
@@ -72,7 +78,7 @@ async function interruptBlockedRead(): Promise<void> {
 }
 
 try {
-  copyFileSync(process.argv[2] ?? NATIVE_BUILD.output, binary);
+  copyFileSync(process.argv[2] ?? BINARY, binary);
   const replicas = [
     '--operation',
     'InterpretReplica',
@@ -80,6 +86,11 @@ try {
     example('rules/desired.yaml'),
   ];
   expectOutput('Lua', [binary, ...rules, ...replicas], /replica:\n6\n[^]*cpu: 250m/);
+
+  if (canIgnoreNodeOptions(process.versions.node)) {
+    const NODE_OPTIONS = '--max-old-space-size=4096 --jitless --require=/meant/for/another';
+    expectOutput('NODE_OPTIONS', [binary, ...rules, ...replicas], /replica:\n6/, { NODE_OPTIONS });
+  }
 
   expectOutput(
     'rule tests',

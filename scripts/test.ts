@@ -1,22 +1,24 @@
 // Runs the test files and folders that are named, or all of them.
-// With --binary, the recorded answers are checked on the built binary.
+// With --binary, the recorded answers are checked on the built binary. --no-e2e leaves out the
+// tests that need servers.
 import { spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { globSync } from 'tinyglobby';
-import { NATIVE_BUILD } from './executable.ts';
+import { BINARY } from './executable.ts';
 import { findTestServers } from './test-servers.ts';
 
 const BINARY_TESTS = [
   'test/conformance',
   'test/cases',
+  'test/action.test.js',
   'test/released/interface.test.js',
   'test/e2e/kubectl-parity.test.js',
 ];
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { binary: { type: 'boolean' }, name: { type: 'string' } },
+  options: { binary: { type: 'boolean' }, name: { type: 'string' }, 'no-e2e': { type: 'boolean' } },
 });
 
 function testsIn(place: string): string[] {
@@ -29,8 +31,9 @@ function testsIn(place: string): string[] {
 }
 
 const defaults = flags.binary ? BINARY_TESTS : ['test'];
-const files = (positionals.length > 0 ? positionals : defaults).flatMap(testsIn);
 const needsServers = (file: string) => /(^|[\\/])test[\\/]e2e[\\/]/.test(file);
+const named = (positionals.length > 0 ? positionals : defaults).flatMap(testsIn);
+const files = flags['no-e2e'] ? named.filter((file) => !needsServers(file)) : named;
 
 const servers = files.some(needsServers) ? findTestServers(process.env) : [];
 const runnable = servers ? files : files.filter((file) => !needsServers(file));
@@ -43,7 +46,7 @@ const env = {
   TEST_ETCD: etcd,
   TEST_KUBE_APISERVER: apiServer,
   TEST_KUBECTL: kubectl,
-  TEST_BINARY: flags.binary ? NATIVE_BUILD.output : undefined,
+  TEST_BINARY: flags.binary ? BINARY : undefined,
 };
 const args = [
   '--import',
