@@ -1,5 +1,5 @@
 // Packs the program into a copy of the running Node.
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { Metafile } from 'esbuild';
@@ -44,14 +44,14 @@ async function inject(entry: string, assets: Record<string, string>) {
   const PATH = [path.dirname(process.execPath), process.env.PATH].join(path.delimiter);
   await withEnvironment({ TMPDIR: scratch, TEMP: scratch, PATH }, () =>
     sea(entry, {
-      nodePath: process.execPath,
+      nodePath: nodeThatIgnoresOptions(scratch),
       signature: true,
       targets: [{ nodeRange: 'node', platform, arch: HOST.arch, output: BINARY }],
       seaConfig: {
         useSnapshot: true,
         assets,
         disableExperimentalSEAWarning: true,
-        // NODE_OPTIONS is set for other programs, and can make the snapshot unloadable.
+        // NODE_OPTIONS is set for other programs, and --max-old-space-size there stops the binary.
         execArgvExtension: 'none',
       },
     }),
@@ -63,6 +63,19 @@ async function inject(entry: string, assets: Record<string, string>) {
       `the program could not be put into a copy of ${process.execPath}; build with an official release of Node`,
     );
   }
+}
+
+/**
+ * A release's Node is used as it is. Node 20 has no `execArgvExtension`, so a copy of it is made to
+ * read another variable than NODE_OPTIONS, whose name has the same length.
+ */
+function nodeThatIgnoresOptions(folder: string): string {
+  const program = readFileSync(process.execPath, 'latin1');
+  if (program.includes('execArgvExtension')) return process.execPath;
+  const copy = path.join(folder, 'base');
+  const renamed = program.replaceAll('NODE_OPTIONS\0', 'KARMADA_NODE\0');
+  writeFileSync(copy, renamed, { encoding: 'latin1', mode: 0o755 });
+  return copy;
 }
 
 async function withEnvironment(variables: Record<string, string>, work: () => Promise<void>) {

@@ -16,38 +16,16 @@ const END_OF_LIFE: Record<number, string> = {
   26: '2029-04-30',
 };
 
-function partsOf(version: string): { major: number; minor: number } {
-  const [major = 0, minor = 0] = version.split('.').map(Number);
-  return { major, minor };
-}
-
-/** Whether it has the setting `execArgvExtension`. An older Node passes over it in silence. */
-export function canIgnoreNodeOptions(version: string): boolean {
-  const { major, minor } = partsOf(version);
-  if (major === 22) return minor >= 20;
-  if (major === 24) return minor >= 7;
-  return major > 24;
-}
-
-export function releaseWarnings(version: string, now: Date): string[] {
-  const { major } = partsOf(version);
+export function supportWarning(version: string, now: Date): string | undefined {
+  const major = Number.parseInt(version);
   const lastDay = END_OF_LIFE[major];
-  const warnings: string[] = [];
-  if (lastDay === undefined) {
-    warnings.push(`Node ${major} is untested; releases are built on Node ${RELEASE_NODE}`);
-  } else if (now > new Date(`${lastDay}T23:59:59Z`)) {
-    const mend =
-      major < RELEASE_NODE
-        ? `build what you publish on Node ${RELEASE_NODE}`
-        : 'move .ci/release-node to the current LTS';
-    warnings.push(
-      `Node ${major} has been out of support since ${lastDay}, and the binary embeds it; ${mend}`,
-    );
-  }
-  if (!canIgnoreNodeOptions(version)) {
-    warnings.push(`a binary built on Node ${version} obeys NODE_OPTIONS, which can break it`);
-  }
-  return warnings;
+  if (!lastDay) return `Node ${major} is untested; releases are built on Node ${RELEASE_NODE}`;
+  if (now <= new Date(`${lastDay}T23:59:59Z`)) return undefined;
+  const mend =
+    major < RELEASE_NODE
+      ? `build what you publish on Node ${RELEASE_NODE}`
+      : 'move .ci/release-node to the current LTS';
+  return `Node ${major} has been out of support since ${lastDay}, and the binary embeds it; ${mend}`;
 }
 
 /** The libraries that this Node loads from the machine, and that a copy of it would not bring. */

@@ -16,23 +16,13 @@ const PATCHES: Patch[] = [
       // It loads its WebAssembly only from a path, and a single binary has no files. While a
       // snapshot is built there is no compiler, and it stops here.
       [
-        'Ra(a).then(d=>WebAssembly.instantiate(d,b))',
+        /\w+\(\w+\)\.then\(\w+=>WebAssembly\.instantiate\(\w+,(\w+)\)\)/,
         `new Promise((resolve) => WebAssembly.Module && resolve({
-          instance: new WebAssembly.Instance(new WebAssembly.Module(require("./glue.wasm")), b),
+          instance: new WebAssembly.Instance(new WebAssembly.Module(require("./glue.wasm")), $1),
         }))`,
       ],
+      // Its timer, which waits for that, would keep the snapshot from ever being taken.
       ['"undefined"!=typeof setInterval', 'false'],
-      [
-        "await import('module')",
-        `{ createRequire: () => (name) =>
-          ({ fs: require("fs"), path: require("path"), url: require("url") })[name] ?? require("crypto") }`,
-      ],
-      // Its start-up would set hundreds of debugging traps, open standard streams, collect the
-      // stacks of expected errors, and wrap the functions that we call raw.
-      [/"(_malloc|writeI53ToI64|run addOnPreRun) [^"]*"\.split\(" "\)/g, '[]'],
-      ['e.noFSInit||R.R.Y||R.R();', ''],
-      ['this.stack&&(Object.defineProperty', 'false&&(Object.defineProperty'],
-      ['return new LuaWasm(module);', 'return { module };'],
     ],
   },
   {
@@ -41,22 +31,15 @@ const PATCHES: Patch[] = [
     edits: [['isNative(globalThis.TextDecoder)', 'false']],
   },
   {
-    // Help is ours, so yargs needs no layout library; they are slow, and cannot be snapshotted.
+    // Help is ours, so yargs needs no layout libraries, and a snapshot cannot hold them.
     file: /yargs[\\/]lib[\\/]platform-shims[\\/]esm\.mjs$/,
     edits: [
       ["import cliui from 'cliui'", 'const cliui = undefined'],
       ["import stringWidth from 'string-width';", 'const stringWidth = (text) => text.length;'],
-      ["import { createRequire } from 'node:module';", 'const createRequire = () => undefined;'],
-      [/stdColumns: .*/, 'stdColumns: null'],
-      ['cwd: process.cwd', 'cwd: () => process.cwd()'],
     ],
   },
   {
-    file: /yargs-parser[\\/]build[\\/]lib[\\/]index\.js$/,
-    edits: [["import { createRequire } from 'node:module';", 'const createRequire = undefined;']],
-  },
-  {
-    // KubeConfig only applies credentials here; its generated API clients are 3 MB.
+    // KubeConfig only applies credentials here; its API clients are 3 MB to load for nothing.
     file: /client-node[\\/]dist[\\/]config\.js$/,
     edits: [
       [/import \{[^}]*\} from '\.\/gen\/index\.js';/, ''],
@@ -77,6 +60,7 @@ const PATCHES: Patch[] = [
     ],
   },
   {
+    // These top-level awaits are only for React's developer tools.
     file: /ink[\\/]build[\\/]reconciler\.js$/,
     edits: [
       ["await import('./devtools.js');", ''],
@@ -98,7 +82,7 @@ const AWAITED_INK = `
 function apply({ edits }: Patch, path: string): string {
   let text = readFileSync(path, 'utf8');
   for (const [from, to] of edits) {
-    const patched = text.replace(from, () => to);
+    const patched = text.replace(from, to);
     if (patched === text) {
       throw new Error(`the patch of ${String(from)} no longer applies to ${path}`);
     }

@@ -10,7 +10,7 @@ import { DIST, ROOT } from './bundle.ts';
 import { buildExecutable } from './executable.ts';
 import { krewManifest } from './krew-manifest.ts';
 import { bundledLicences } from './licences.ts';
-import { releaseWarnings, sharedLibraries } from './node-support.ts';
+import { sharedLibraries, supportWarning } from './node-support.ts';
 import { archiveName, HOST, PLATFORMS, programName, type Platform } from './platforms.ts';
 
 const { values } = parseArgs({
@@ -72,7 +72,6 @@ if (values['manifest-only']) {
 } else {
   await buildArchive();
   writeIndexes([HOST]);
-  for (const warning of releaseWarnings(process.versions.node, new Date())) {
-    console.warn(`warning: ${warning}`);
-  }
+  const warning = supportWarning(process.versions.node, new Date());
+  if (warning) console.warn(`warning: ${warning}`);
 }

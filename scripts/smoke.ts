@@ -9,22 +9,16 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { ROOT } from './bundle.ts';
 import { BINARY } from './executable.ts';
-import { canIgnoreNodeOptions } from './node-support.ts';
 
 const directory = mkdtempSync(path.join(tmpdir(), 'kubectl-karmada-smoke-'));
 const binary = path.join(directory, path.basename(BINARY));
 const example = (name: string) => path.join(ROOT, 'examples', name);
 const rules = ['interpret', '-f', example('rules/customization.yaml')];
 
-function expectOutput(
-  what: string,
-  [program = '', ...args]: string[],
-  expected: RegExp,
-  env = {},
-): void {
+function expectOutput(what: string, [program = '', ...args]: string[], expected: RegExp): void {
   const { stdout, stderr } = spawnSync(program, args, {
     cwd: directory,
-    env,
+    env: { NODE_OPTIONS: '--max-old-space-size=4096 --require=/meant/for/another' },
     encoding: 'utf8',
   });
   assert.match(stdout + stderr, expected);
@@ -86,11 +80,6 @@ try {
     example('rules/desired.yaml'),
   ];
   expectOutput('Lua', [binary, ...rules, ...replicas], /replica:\n6\n[^]*cpu: 250m/);
-
-  if (canIgnoreNodeOptions(process.versions.node)) {
-    const NODE_OPTIONS = '--max-old-space-size=4096 --jitless --require=/meant/for/another';
-    expectOutput('NODE_OPTIONS', [binary, ...rules, ...replicas], /replica:\n6/, { NODE_OPTIONS });
-  }
 
   expectOutput(
     'rule tests',
