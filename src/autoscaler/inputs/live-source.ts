@@ -3,7 +3,7 @@ import { catchFailure, Failure } from '../../base/errors.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import { ListBatcher } from '../../kube/api/list-batcher.ts';
 import { segment } from '../../kube/api/paths.ts';
-import { describeSelector, parseSelector, type SelectorRequirement } from '../../kube/labels.ts';
+import { describeSelector, parseSelector } from '../../kube/labels.ts';
 import { qualifiedPlural, type Resource } from '../../kube/objects.ts';
 import { validateOrThrow, type Schema } from '../../kube/schema.ts';
 import type { Metric } from '../calculator/metrics.ts';
@@ -78,11 +78,11 @@ export class LiveSource implements MetricsSource {
   }
 
   async list<T>(resource: Resource, schema: Schema<T>, scope: PodScope): Promise<T[]> {
-    const { member, namespace, selector } = scope;
-    const listBy = (labels: SelectorRequirement[]) =>
-      this.fleet.member(member).list(resource, { namespace, labels, signal: this.signal });
-    const collection = `${member} ${qualifiedPlural(resource)} ${namespace}`;
-    const objects = await this.batcher.list(collection, selector, listBy);
+    const { member, namespace, selector: labels } = scope;
+    const collection = `${member} ${qualifiedPlural(resource)}`;
+    const objects = await this.batcher.list(collection, { namespace, labels }, (query) =>
+      this.fleet.member(member).list(resource, { ...query, signal: this.signal }),
+    );
     return objects.map((object) => validateOrThrow(schema, object));
   }
 
