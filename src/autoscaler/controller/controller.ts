@@ -21,8 +21,9 @@ import {
 } from '../calculator/history.ts';
 import { isCanary } from '../inputs/collect.ts';
 import { LiveSource } from '../inputs/live-source.ts';
+import { NamesakeFinder } from '../inputs/namesakes.ts';
 import { bindingKeyOf, readWorkload, type Lookups } from '../inputs/read-workload.ts';
-import { neighboursAmong } from '../inputs/rivals.ts';
+import { rivalsAmong } from '../inputs/rivals.ts';
 import { autoscalerSchema, type Autoscaler } from '../schemas.ts';
 import { checkAccess, isReachable } from './access.ts';
 import { Canary } from './canary.ts';
@@ -41,6 +42,7 @@ export class AutoscalerController {
   private readonly runtime: Runtime;
   private readonly options: AutoscalerOptions;
   private readonly source: LiveSource;
+  private readonly namesakes: NamesakeFinder;
   private readonly scaler: Scaler;
   private readonly autoscalers: Cache<Autoscaler>;
   private readonly bindings: BindingCache;
@@ -50,13 +52,15 @@ export class AutoscalerController {
   private readonly canary: Canary;
   /** A dry run writes nothing, and so has no need to stand back. */
   private standingBack: StandingBack | undefined;
-  private neighbours: Lookups['neighbours'] | undefined;
+  private rivalOf: Lookups['rival'] | undefined;
 
   constructor(runtime: Runtime, fleet: LiveFleet, options: AutoscalerOptions) {
     const watch: Watcher = (informer) => runtime.watch(informer);
     this.runtime = runtime;
     this.options = options;
     this.source = new LiveSource(fleet, runtime.signal);
+    // Shorter than a period, so that no FederatedHPA is decided twice by one list.
+    this.namesakes = new NamesakeFinder(fleet, options.period / 4);
     this.scaler = new Scaler(runtime, this.source, options.algorithm);
     const { client, lease, log } = runtime.options;
     this.canary = new Canary(client, lease, (message) => log('warning', message));
@@ -68,7 +72,7 @@ export class AutoscalerController {
       onChange: (key, now, before) => {
         if (!now) this.histories.delete(before?.metadata.uid);
         if (now?.metadata.generation === before?.metadata.generation) return;
-        this.neighbours = undefined;
+        this.rivalOf = undefined;
         runtime.queue.add(key);
       },
     });
@@ -149,12 +153,13 @@ export class AutoscalerController {
 
   private async scale(autoscaler: Autoscaler): Promise<void> {
     const { algorithm } = this.options;
-    this.neighbours ??= neighboursAmong(this.autoscalers.objects.values());
+    this.rivalOf ??= rivalsAmong(this.autoscalers.objects.values());
     const lookups = {
       members: this.clusterState().members,
       binding: (key: ObjectKey) =>
         this.bindings.get(describeKey(key)) ?? this.bindings.failureOf(describeKey(key)),
-      neighbours: this.neighbours,
+      rival: this.rivalOf,
+      namesakes: this.namesakes,
       readsForDefects: algorithm === 'karmada',
     };
     const input = await catchFailure(readWorkload(this.source, autoscaler, lookups));

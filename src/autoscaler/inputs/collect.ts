@@ -17,14 +17,16 @@ import { DEFAULT_MODEL } from '../../scheduler/model.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { autoscalerSchema, type Autoscaler } from '../schemas.ts';
 import type { MetricsSource } from './metrics-source.ts';
+import { NamesakeFinder } from './namesakes.ts';
 import { oldCopiesOf } from './old-copies.ts';
 import { bindingKeyOf, readWorkload } from './read-workload.ts';
-import { neighboursAmong, RivalFinder } from './rivals.ts';
+import { RivalFinder, rivalsAmong } from './rivals.ts';
 
 /** The label of the FederatedHPA with which the controller tests for Karmada's. */
 export const CANARY = `${OUR_PREFIX}/canary`;
 
-const AT_ONCE = 16;
+// Enough for their reads of a member to be joined.
+const AT_ONCE = 64;
 
 export interface CollectedInput {
   input: AutoscalerInput;
@@ -69,7 +71,8 @@ export async function collectInputs(
     members: clusterState?.members ?? assumedMembers(bindings.objects),
     binding: (key: ObjectKey) =>
       byKey.get(describeKey(key)) ?? bindings.failures.find((each) => isFailureOf(each, key)),
-    neighbours: neighboursAmong(all),
+    rival: rivalsAmong(all),
+    namesakes: new NamesakeFinder(fleet, Infinity),
     readsForDefects: true,
   };
   const clusterWarnings = clusterState ? leftOutClusters(clusterState) : [withoutClusters(fleet)];
@@ -84,6 +87,12 @@ export async function collectInputs(
     };
   };
 
-  const results = await pLimit(AT_ONCE).map(chosen, (each) => catchFailure(read(each)));
+  const results = await fleet.meter.during('Reading metrics', chosen.length, (task) =>
+    pLimit(AT_ONCE).map(chosen, async (each) => {
+      const result = await catchFailure(read(each));
+      await task.step();
+      return result;
+    }),
+  );
   return partitionFailures([...failures, ...results]);
 }

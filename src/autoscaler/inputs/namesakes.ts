@@ -1,5 +1,7 @@
 // Under one ClusterPropagationPolicy, Karmada's autoscaler takes the first binding with the right
 // name, in any namespace. Reproducing that defect needs those other bindings.
+import { reusedFor } from '../../base/clock.ts';
+import { groupBy } from '../../base/collections.ts';
 import { catchFailure, Failure } from '../../base/errors.ts';
 import { compareText } from '../../base/text.ts';
 import { bindingSchema } from '../../karmada/api/binding-schema.ts';
@@ -20,24 +22,55 @@ export interface Namesake {
 const unknown = (why: string) =>
   `cannot tell if Karmada's algorithm would use another namespace's binding of the same name: ${why}`;
 
-export async function findNamesake(fleet: Fleet, own: Binding): Promise<Namesake> {
-  const id = own.metadata.labels?.[CLUSTER_POLICY_ID];
-  if (id === undefined) return { warnings: [] };
-  const labels = [{ key: CLUSTER_POLICY_ID, operator: 'In', values: [id] }];
-  const listed = await catchFailure(
-    listAs(bindingSchema, fleet, RESOURCE_BINDINGS, undefined, labels),
+/** A policy's bindings by name, and the malformed ones. */
+async function readBindingsOf(fleet: Fleet, policyId: string) {
+  const labels = [{ key: CLUSTER_POLICY_ID, operator: 'In', values: [policyId] }];
+  const { objects, failures } = await listAs(
+    bindingSchema,
+    fleet,
+    RESOURCE_BINDINGS,
+    undefined,
+    labels,
   );
-  if (listed instanceof Failure) {
-    return { warnings: [unknown(describeListFailure(listed, RESOURCE_BINDINGS))] };
+  objects.sort((a, b) => compareText(keyOf(a), keyOf(b)));
+  return { byName: groupBy(objects, ({ metadata }) => metadata.name), failures };
+}
+
+/** A policy may hold thousands of workloads, so they share the list of its bindings. */
+export class NamesakeFinder {
+  private readonly fleet: Fleet;
+  private readonly lifetime: number;
+  private readonly lists = new Map<string, () => ReturnType<typeof readBindingsOf>>();
+
+  /** `lifetime` is the milliseconds for which a list is used again. */
+  constructor(fleet: Fleet, lifetime: number) {
+    this.fleet = fleet;
+    this.lifetime = lifetime;
   }
 
-  const { name } = own.metadata;
-  const warnings = listed.failures
-    .filter((each) => each instanceof ValidationFailure && each.key.name === name)
-    .map(({ message }) => unknown(message));
-  const [first] = listed.objects
-    .filter(({ metadata }) => metadata.name === name)
-    .sort((a, b) => compareText(keyOf(a), keyOf(b)));
-  if (!first || keyOf(first) === keyOf(own)) return { warnings };
-  return { clusters: (first.spec.clusters ?? []).map((cluster) => cluster.name), warnings };
+  async find(own: Binding): Promise<Namesake> {
+    const id = own.metadata.labels?.[CLUSTER_POLICY_ID];
+    if (id === undefined) return { warnings: [] };
+    const listed = await catchFailure(this.bindingsOf(id));
+    if (listed instanceof Failure) {
+      return { warnings: [unknown(describeListFailure(listed, RESOURCE_BINDINGS))] };
+    }
+
+    const { name } = own.metadata;
+    const warnings = listed.failures
+      .filter((each) => each instanceof ValidationFailure && each.key.name === name)
+      .map(({ message }) => unknown(message));
+    const [first] = listed.byName.get(name) ?? [];
+    if (!first || keyOf(first) === keyOf(own)) return { warnings };
+    return { clusters: (first.spec.clusters ?? []).map((cluster) => cluster.name), warnings };
+  }
+
+  private bindingsOf(policyId: string) {
+    const { fleet, lifetime } = this;
+    const list =
+      this.lists.get(policyId) ??
+      reusedFor(lifetime, fleet.clock, () => readBindingsOf(fleet, policyId));
+    this.lists.set(policyId, list);
+    return list();
+  }
 }

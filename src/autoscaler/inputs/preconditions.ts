@@ -5,7 +5,6 @@ import type { SelectorRequirement } from '../../kube/labels.ts';
 import type { Obstacle } from '../calculator/autoscaler-input.ts';
 import type { Autoscaler } from '../schemas.ts';
 import type { ScaleTarget } from './metrics-source.ts';
-import { isSameTarget } from './rivals.ts';
 
 type Checked = { obstacle: Obstacle } | { binding: Binding; selector: SelectorRequirement[] };
 
@@ -17,7 +16,7 @@ export function checkScalable(
   { spec: { scaleTargetRef } }: Autoscaler,
   target: ScaleTarget | Failure | undefined,
   binding: Binding | Failure | undefined,
-  neighbours: Autoscaler[],
+  rival: Autoscaler | undefined,
 ): Checked {
   const workload = `${scaleTargetRef.kind} ${scaleTargetRef.name}`;
   if (!target || target instanceof Failure) {
@@ -28,7 +27,6 @@ export function checkScalable(
     const message = binding?.message ?? `${workload} is not propagated by any policy`;
     return blocked('AbleToScale', 'FailedGetBinding', message);
   }
-  const rival = neighbours.find(({ spec }) => isSameTarget(spec.scaleTargetRef, scaleTargetRef));
   if (rival) {
     const message = `FederatedHPA ${rival.metadata.name} scales ${workload} too`;
     return blocked('ScalingActive', 'AmbiguousSelector', message);

@@ -11,7 +11,7 @@ import type { AutoscalerInput, MemberInput } from '../calculator/autoscaler-inpu
 import { metricsOf, type Metric } from '../calculator/metrics.ts';
 import type { Autoscaler } from '../schemas.ts';
 import type { MetricsSource, PodScope } from './metrics-source.ts';
-import { findNamesake } from './namesakes.ts';
+import type { NamesakeFinder } from './namesakes.ts';
 import { oldCopiesOf } from './old-copies.ts';
 import { checkScalable } from './preconditions.ts';
 import { readMember } from './read-member.ts';
@@ -22,8 +22,9 @@ export interface Lookups {
   members: ReadonlyMap<string, { isReady: boolean; cluster?: Cluster }>;
   /** A failure when the binding is malformed. */
   binding: (key: ObjectKey) => Binding | Failure | undefined;
-  /** The other FederatedHPAs of a namespace. */
-  neighbours: (autoscaler: Autoscaler) => Autoscaler[];
+  /** Another FederatedHPA with the same target. */
+  rival: (autoscaler: Autoscaler) => Autoscaler | undefined;
+  namesakes: NamesakeFinder;
   /** Whether to read what only Karmada's defects need: unbound members, and namesakes. */
   readsForDefects: boolean;
 }
@@ -52,7 +53,7 @@ export async function readWorkload(
     isDuplicated: strategyOf(placement) === 'duplicated',
   };
 
-  const checked = checkScalable(autoscaler, target, binding, lookups.neighbours(autoscaler));
+  const checked = checkScalable(autoscaler, target, binding, lookups.rival(autoscaler));
   if ('obstacle' in checked) {
     const failures =
       target instanceof Failure ? [target] : [...(target?.selectorFailures.values() ?? [])];
@@ -67,7 +68,7 @@ export async function readWorkload(
       checked.binding,
       lookups,
     ),
-    lookups.readsForDefects ? findNamesake(source.fleet, checked.binding) : undefined,
+    lookups.readsForDefects ? lookups.namesakes.find(checked.binding) : undefined,
   ]);
   return {
     ...input,

@@ -9,15 +9,23 @@ import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { scalerSchema, type Autoscaler, type OtherScaler, type Reference } from '../schemas.ts';
 import { CRON_AUTOSCALERS, MEMBER_AUTOSCALERS, type MetricsSource } from './metrics-source.ts';
 
-export function isSameTarget(a: Reference, b: Reference): boolean {
+function isSameTarget(a: Reference, b: Reference): boolean {
   return a.kind === b.kind && a.name === b.name;
 }
 
-/** Gives a function from a FederatedHPA to the others in its namespace. */
-export function neighboursAmong(all: Iterable<Autoscaler>): (own: Autoscaler) => Autoscaler[] {
-  const byNamespace = groupBy(all, ({ metadata }) => metadata.namespace);
-  return ({ metadata: own }) =>
-    (byNamespace.get(own.namespace) ?? []).filter(({ metadata }) => metadata.name !== own.name);
+const targetKey = (namespace: string | undefined, { kind, name }: Reference) =>
+  JSON.stringify([namespace, kind, name]);
+
+const targetOf = ({ metadata, spec }: Autoscaler) =>
+  targetKey(metadata.namespace, spec.scaleTargetRef);
+
+/** Gives a function from a FederatedHPA to another one with the same target. */
+export function rivalsAmong(
+  all: Iterable<Autoscaler>,
+): (own: Autoscaler) => Autoscaler | undefined {
+  const byTarget = groupBy(all, targetOf);
+  return (own) =>
+    byTarget.get(targetOf(own))?.find(({ metadata }) => metadata.name !== own.metadata.name);
 }
 
 /** Warns of CronFederatedHPAs and of members' own autoscalers. Each list is read once. */

@@ -1,5 +1,6 @@
 // An autoscaler's inputs, from the objects in a snapshot.
 import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '../../base/collections.ts';
 import { catchFailure, Failure } from '../../base/errors.ts';
 import { parseJson } from '../../base/json.ts';
 import { SCALE } from '../../karmada/fleet/snapshot/format.ts';
@@ -12,11 +13,12 @@ import {
   type LabelSelector,
   type SelectorRequirement,
 } from '../../kube/labels.ts';
-import { groupOf, type Resource } from '../../kube/objects.ts';
+import { groupOf, type RawObject, type Resource } from '../../kube/objects.ts';
 import { validateOrThrow, type Schema } from '../../kube/schema.ts';
 import type { Metric } from '../calculator/metrics.ts';
 import { externalValueSchema, podSchema, templateSchema, type Autoscaler } from '../schemas.ts';
 import { toMetricValue } from './custom-metrics.ts';
+import { LabelIndex } from './label-index.ts';
 import {
   CUSTOM_METRICS,
   EXTERNAL_VALUES,
@@ -24,6 +26,7 @@ import {
   type PodScope,
   type ScaleTarget,
 } from './metrics-source.ts';
+import { SavedIndex } from './saved-index.ts';
 
 const sortedTerms = (selector: SelectorRequirement[]) => selector.map(describeRequirement).sort();
 
@@ -38,11 +41,33 @@ export function workloadOf({ metadata, spec: { scaleTargetRef: target } }: Autos
   };
 }
 
+const byNamespace = (objects: RawObject[]) =>
+  groupBy(objects, ({ metadata }) => metadata.namespace);
+
+function byNamespaceAndLabel(objects: RawObject[]) {
+  return new Map([...byNamespace(objects)].map(([name, own]) => [name, new LabelIndex(own)]));
+}
+
+const describedKey = (kind: string, namespace: string | undefined, name: string | undefined) =>
+  JSON.stringify(kind === 'Namespace' ? [kind, name] : [kind, namespace, name]);
+
+function byDescribedObject(objects: RawObject[]) {
+  return groupBy(objects.map(toMetricValue), ({ describedObject: { kind, namespace, name } }) =>
+    describedKey(kind, namespace, name),
+  );
+}
+
 export class SnapshotSource implements MetricsSource {
   readonly fleet: SnapshotFleet;
+  private readonly listed: SavedIndex<ReturnType<typeof byNamespaceAndLabel>>;
+  private readonly custom: SavedIndex<ReturnType<typeof byDescribedObject>>;
+  private readonly external: SavedIndex<ReturnType<typeof byNamespace>>;
 
   constructor(fleet: SnapshotFleet) {
     this.fleet = fleet;
+    this.listed = new SavedIndex(fleet, byNamespaceAndLabel);
+    this.custom = new SavedIndex(fleet, byDescribedObject);
+    this.external = new SavedIndex(fleet, byNamespace);
   }
 
   async template(autoscaler: Autoscaler) {
@@ -67,33 +92,30 @@ export class SnapshotSource implements MetricsSource {
   }
 
   async list<T>(resource: Resource, schema: Schema<T>, scope: PodScope): Promise<T[]> {
-    const { member, namespace, selector: labels } = scope;
-    const objects = await this.fleet.member(member).list(resource, { namespace, labels });
+    const objects =
+      this.listed.of(resource, scope).get(scope.namespace)?.select(scope.selector) ?? [];
     return objects.map((object) => validateOrThrow(schema, object));
   }
 
   async customValues({ object, name, selector }: Metric, scope: PodScope) {
     const pods = object ? [] : await this.list(PODS, podSchema, scope);
     const objectName = object?.kind === 'Namespace' ? scope.namespace : object?.name;
-    const names = new Set([objectName, ...pods.map(({ metadata }) => metadata.name)]);
-    return this.fleet
-      .member(scope.member)
-      .saved(CUSTOM_METRICS, scope.namespace)
-      .map(toMetricValue)
+    const names = object ? [objectName] : pods.map(({ metadata }) => metadata.name);
+    const values = this.custom.of(CUSTOM_METRICS, scope);
+    return names
+      .flatMap(
+        (each) => values.get(describedKey(object?.kind ?? 'Pod', scope.namespace, each)) ?? [],
+      )
       .filter(
         ({ metric }) => metric.name === name && isSameSelector(metric.selector ?? {}, selector),
-      )
-      .filter(({ describedObject: about }) => {
-        const isHere = about.kind === 'Namespace' || about.namespace === scope.namespace;
-        return isHere && about.kind === (object?.kind ?? 'Pod') && names.has(about.name);
-      });
+      );
   }
 
   async externalValues({ name, selector }: Metric, scope: PodScope) {
-    return this.fleet
-      .member(scope.member)
-      .saved(EXTERNAL_VALUES, scope.namespace)
-      .filter(({ metadata }) => (metadata.namespace ?? scope.namespace) === scope.namespace)
+    const values = this.external.of(EXTERNAL_VALUES, scope);
+    // A value without a namespace holds for all.
+    return [scope.namespace, undefined]
+      .flatMap((namespace) => values.get(namespace) ?? [])
       .map((value) => validateOrThrow(externalValueSchema, value))
       .filter(({ metricName }) => metricName === name)
       .filter(({ selector: answered, metricLabels = {} }) =>

@@ -61,10 +61,12 @@ export const explain = defineCommand({
         printer.note(`No FederatedHPAs found${namespace ? ` in namespace ${namespace}` : ''}.`);
       }
       const now = flags.now ?? session.host.clock.now();
-      const items = objects.map((each) =>
+      const items = await session.host.meter.map('Explaining decisions', objects, (each) =>
         autoscalerItem(explainDecision(each, flags.algorithm, now)),
       );
-      return { items, lines: explainLines(items, printer.width) };
+      // A watch tells a change by the lines, whatever it prints.
+      const needsLines = !flags.output || flags.watch;
+      return { items, lines: needsLines ? explainLines(items, printer.width) : [] };
     };
     await show(
       read,
