@@ -1,12 +1,13 @@
 // The report of `fhpa simulate`: the replicas over time, as a chart or a table, and a summary.
 import type { Algorithm } from '../autoscaler/calculator/defects.ts';
 import { describeAmount } from '../autoscaler/calculator/metrics.ts';
-import type { Tick } from '../autoscaler/simulate/simulate.ts';
-import { summarize } from '../autoscaler/simulate/summary.ts';
+import type { Load } from '../autoscaler/simulate/load-file.ts';
+import type { Stretch, Timeline } from '../autoscaler/simulate/timeline.ts';
 import { formatDuration } from '../kube/duration.ts';
 import { chart, type Series } from '../terminal/chart.ts';
 import { line, table, toned, type Line } from '../terminal/lines.ts';
 
+const COLUMN_GAP = 3;
 const CHART_HEIGHT = 5;
 const WIDEST_CHART = 120;
 
@@ -18,13 +19,14 @@ export interface SimulationItem {
 
 export interface SimulationReport {
   algorithm: Algorithm;
-  /** The load's columns. */
-  metricNames: string[];
-  ticks: Tick[];
+  load: Load;
+  timeline: Timeline;
 }
 
-export function simulationItems({ ticks }: SimulationReport): SimulationItem[] {
-  return ticks.filter(({ isRow }) => isRow).map(({ seconds, replicas }) => ({ seconds, replicas }));
+export function simulationItems({ timeline: { stretches } }: SimulationReport): SimulationItem[] {
+  return stretches
+    .filter(({ row }, index) => row !== stretches[index - 1]?.row)
+    .map(({ from, replicas }) => ({ seconds: from, replicas }));
 }
 
 /** With a terminal's width it draws charts, and without one a table. */
@@ -33,31 +35,34 @@ export function simulationLines(report: SimulationReport, width: number | undefi
   return [...body, [], ...summaryLines(report)];
 }
 
+/** Aligned here, because `table` takes a kilobyte for each of what may be two million rows. */
 function tableLines(report: SimulationReport): Line[] {
-  const rows = simulationItems(report).map(({ seconds, replicas }) => [
-    `${seconds}`,
-    `${replicas}`,
+  const rows = [{ seconds: 'SECONDS', replicas: 'REPLICAS' }, ...simulationItems(report)];
+  const widest = rows.reduce((most, { seconds }) => Math.max(most, `${seconds}`.length), 0);
+  return rows.map(({ seconds, replicas }) => [
+    { text: `${seconds}`.padEnd(widest + COLUMN_GAP) + replicas },
   ]);
-  return table([['SECONDS', 'REPLICAS'], ...rows]);
 }
 
-function chartLines({ ticks, metricNames }: SimulationReport, width: number): Line[] {
-  const pointsOf = (valueOf: (tick: Tick) => number) =>
-    ticks.map((tick) => ({ time: tick.seconds, value: valueOf(tick) }));
-  const loads = metricNames.map((name): Series => ({
+function chartLines({ load, timeline }: SimulationReport, width: number): Line[] {
+  const pointsOf = (valueOf: (stretch: Stretch) => number) =>
+    timeline.stretches.flatMap((stretch) =>
+      [stretch.from, stretch.to].map((time) => ({ time, value: valueOf(stretch) })),
+    );
+  const loads = [...load.totals].map(([name, amounts]): Series => ({
     title: name,
     tone: 'warn',
-    points: pointsOf(({ totals }) => Number(totals.get(name))),
+    points: pointsOf(({ row }) => Number(amounts[row])),
     format: (value) => describeAmount(name, BigInt(value)),
   }));
   const replicas: Series = {
     title: 'replicas',
     tone: 'accent',
-    points: pointsOf((tick) => tick.replicas),
+    points: pointsOf((stretch) => stretch.replicas),
     format: String,
   };
   const columns = Math.min(width, WIDEST_CHART) - 2;
-  const end = formatDuration(summarize(ticks).seconds * 1000);
+  const end = formatDuration(timeline.summary.seconds * 1000);
   return [
     ...[...loads, replicas].flatMap((series) => chart(series, columns, CHART_HEIGHT)),
     line(toned('muted', `└${'─'.repeat(columns)}`)),
@@ -65,8 +70,8 @@ function chartLines({ ticks, metricNames }: SimulationReport, width: number): Li
   ];
 }
 
-function summaryLines({ ticks, algorithm }: SimulationReport): Line[] {
-  const { seconds, scaleEvents, reversals, secondsOverTarget, replicaHours } = summarize(ticks);
+function summaryLines({ timeline, algorithm }: SimulationReport): Line[] {
+  const { seconds, scaleEvents, reversals, secondsOverTarget, replicaSeconds } = timeline.summary;
   const share = seconds > 0 ? Math.round((100 * secondsOverTarget) / seconds) : 0;
   return table(
     [
@@ -74,7 +79,7 @@ function summaryLines({ ticks, algorithm }: SimulationReport): Line[] {
       ['Scale events:', String(scaleEvents)],
       ['Reversals:', String(reversals)],
       ['Time over target:', `${formatDuration(secondsOverTarget * 1000)} (${share}%)`],
-      ['Replica-hours:', replicaHours.toFixed(1)],
+      ['Replica-hours:', (replicaSeconds / 3600).toFixed(1)],
     ],
     1,
   );

@@ -29,11 +29,11 @@ function isStarting({ status }: Pod, sample: Sample, now: number): boolean {
   const ready = findCondition(status?.conditions, 'Ready');
   if (!ready || !status?.startTime) return true;
   const started = Date.parse(status.startTime);
-  const changed = Date.parse(ready.lastTransitionTime ?? '') || 0;
+  const changed = () => Date.parse(ready.lastTransitionTime ?? '') || 0;
   if (now - started < CPU_INITIALIZATION_PERIOD) {
-    return ready.status === 'False' || (sample.since ?? 0) < changed;
+    return ready.status === 'False' || (sample.since ?? 0) < changed();
   }
-  return ready.status === 'False' && changed - started < INITIAL_READINESS_DELAY;
+  return ready.status === 'False' && changed() - started < INITIAL_READINESS_DELAY;
 }
 
 export function stateOf(

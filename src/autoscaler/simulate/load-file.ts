@@ -6,10 +6,11 @@ import { listed } from '../../base/text.ts';
 import { isTimestamp, plainNumber, secondsOf } from './load-cells.ts';
 import { milli } from '../calculator/metrics.ts';
 
-export interface LoadRow {
-  seconds: number;
+/** By column, since a year may have two million rows. */
+export interface Load {
+  seconds: number[];
   /** The workload's total of each resource or metric, in milli-units. */
-  totals: Map<string, bigint>;
+  totals: Map<string, bigint[]>;
 }
 
 interface Row {
@@ -20,25 +21,24 @@ interface Row {
 const TIME_COLUMN = /^(seconds?|time|timestamp|date|datetime)$/i;
 const LONGEST_SPAN = 366 * 86_400;
 
+// A comment needs a space after its #, so that a spreadsheet's #N/A is not taken for one.
+const isComment = ([first = '']: string[]) => /^#(\s|$)/.test(first);
+
 function rowsOf(text: string, delimiter: string): Row[] {
-  const options = {
+  const rows: Row[] = [];
+  parse(text, {
     delimiter,
     relax_column_count: true,
     relax_quotes: true,
-    info: true,
     record_delimiter: ['\r\n', '\n', '\r'],
-  };
-  const records = parse(text, options) as unknown as {
-    record: string[];
-    info: { lines: number };
-  }[];
-  const rows = records.map(({ record, info }) => ({
-    line: info.lines,
-    cells: record.map((cell) => cell.trim()),
-  }));
-  // A comment needs a space after its #, so that a spreadsheet's #N/A is not taken for one.
-  const isComment = ([first = '']: string[]) => /^#(\s|$)/.test(first);
-  return rows.filter(({ cells }) => cells.some(Boolean) && !isComment(cells));
+    on_record(record, { lines }) {
+      const cells = record.map((cell) => cell.trim());
+      if (cells.some(Boolean) && !isComment(cells)) rows.push({ line: lines, cells });
+      // The parser then keeps no record of its own.
+      return null;
+    },
+  });
+  return rows;
 }
 
 /** The header is the first row with a time column, under whichever delimiter gives one. */
@@ -83,7 +83,7 @@ function timesOf(cells: string[], fail: (row: number, problem: string) => Failur
   return times;
 }
 
-export function readLoad(source: SourceFile, names: string[]): LoadRow[] {
+export function readLoad(source: SourceFile, names: string[]): Load {
   const { delimiter, header, body } = tableIn(source);
   const fail = (row: Row | undefined, column: number, problem: string) =>
     new Failure(
@@ -98,7 +98,7 @@ export function readLoad(source: SourceFile, names: string[]): LoadRow[] {
     if (column !== header.cells.findLastIndex(isIt)) {
       throw fail(header, column, 'this column is there twice');
     }
-    if (column !== -1) return [name, column] as const;
+    if (column !== -1) return { name, column, amounts: [] as bigint[] };
     throw new Failure(`there is no column "${name}"; the FederatedHPA needs ${listed(names)}`, {
       location: source.atLine(header.line),
     });
@@ -124,7 +124,7 @@ export function readLoad(source: SourceFile, names: string[]): LoadRow[] {
           : Number(amountAt(row, timeColumn)) / 1000,
       );
 
-  return body.map((row, index) => {
+  for (const [index, row] of body.entries()) {
     const seconds = times[index] ?? NaN;
     const extra = row.cells.findIndex(
       (cell, column) => cell !== '' && column >= header.cells.length,
@@ -141,9 +141,7 @@ export function readLoad(source: SourceFile, names: string[]): LoadRow[] {
     if (seconds - (times[0] ?? 0) > LONGEST_SPAN) {
       throw fail(row, timeColumn, 'the load spans more than a year');
     }
-    return {
-      seconds,
-      totals: new Map(columns.map(([name, column]) => [name, amountAt(row, column)])),
-    };
-  });
+    for (const { column, amounts } of columns) amounts.push(amountAt(row, column));
+  }
+  return { seconds: times, totals: new Map(columns.map(({ name, amounts }) => [name, amounts])) };
 }

@@ -3,7 +3,7 @@ import { Failure, type Warn } from '../../base/errors.ts';
 import { decide, historyAfter, type Decision } from '../calculator/decide.ts';
 import type { Fixes } from '../calculator/defects.ts';
 import { firstHistory } from '../calculator/history.ts';
-import type { LoadRow } from './load-file.ts';
+import type { Load } from './load-file.ts';
 import { isPerPod, type Metric } from '../calculator/metrics.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { isReady } from '../calculator/pods.ts';
@@ -28,59 +28,52 @@ export interface Delays {
   sampleDelay: number;
 }
 
-export interface Tick extends LoadRow {
+/** When a decision is made. */
+interface Moment {
+  seconds: number;
+  /** The index of the load's row that holds then. */
+  row: number;
+}
+
+export interface Tick extends Moment {
   /** After the decision. */
   replicas: number;
   change: number;
   /** For how long usage stays over the target, if the load and the replicas stay as they are. */
   secondsShort: number;
-  /** False for a decision that fills a gap between rows. */
-  isRow: boolean;
 }
 
 function inputFor(
   { autoscaler, metrics, sampleDelay }: Scenario & Delays,
   pods: Pod[],
-  { totals }: LoadRow,
+  totalOf: (metric: Metric) => bigint,
   now: number,
 ): AutoscalerInput {
   const replicas = pods.length;
   const ready = pods.filter(isReady);
   const samplesOf = (metric: Metric) => {
-    const value = totals.get(metric.name) ?? 0n;
+    const value = totalOf(metric);
     if (!isPerPod(metric)) return { samples: [{ value }] };
-    return {
-      samples: ready.map(({ metadata }) => ({
-        pod: metadata.name,
-        value: value / BigInt(ready.length),
-        since: now - sampleDelay,
-      })),
-    };
+    const share = value / BigInt(ready.length || 1);
+    const since = now - sampleDelay;
+    return { samples: ready.map(({ metadata }) => ({ pod: metadata.name, value: share, since })) };
   };
   const member = { name: 'all', assigned: replicas, pods, metrics: metrics.map(samplesOf) };
-  const inOneCluster = metrics.map((metric) => ({
-    ...metric,
-    spec: { ...metric.spec, member: undefined },
-  }));
-  return {
-    autoscaler,
-    metrics: inOneCluster,
-    current: replicas,
-    isDuplicated: false,
-    members: [member],
-  };
+  return { autoscaler, metrics, current: replicas, isDuplicated: false, members: [member] };
 }
 
-function withGapsFilled(rows: LoadRow[]): (LoadRow & { isRow: boolean })[] {
-  return rows.flatMap((row, index) => {
-    const gap = (rows[index + 1]?.seconds ?? row.seconds) - row.seconds;
+const inOneCluster = (metric: Metric) => ({
+  ...metric,
+  spec: { ...metric.spec, member: undefined },
+});
+
+/** One for each row, and one every period in a gap between rows. */
+function* momentsOf({ seconds: times }: Load): Generator<Moment> {
+  for (const [row, seconds] of times.entries()) {
+    const gap = (times[row + 1] ?? seconds) - seconds;
     const length = gap > LONGEST_GAP ? Math.ceil(gap / PERIOD) : 1;
-    return Array.from({ length }, (_, step) => ({
-      ...row,
-      seconds: row.seconds + step * PERIOD,
-      isRow: step === 0,
-    }));
-  });
+    for (let step = 0; step < length; step += 1) yield { seconds: seconds + step * PERIOD, row };
+  }
 }
 
 /** The Ready pods that would bring every metric to its target. */
@@ -93,21 +86,24 @@ function podsNeeded({ metricResults }: Decision, pods: Pod[]): number {
   return Math.max(0, ...needs);
 }
 
-export function simulate(
-  scenario: Scenario & Delays,
-  rows: LoadRow[],
+/** A year has two million ticks, so each is made only when it is asked for. */
+export function* simulate(
+  given: Scenario & Delays,
+  load: Load,
   fixes: Fixes,
   warn: Warn,
-): Tick[] {
+): Generator<Tick> {
+  const scenario = { ...given, metrics: given.metrics.map(inOneCluster) };
   const { replicas, podSpec: spec, podStartup: startup } = scenario;
   if (replicas === 0) warn('the workload has no replicas, which switches scaling off');
-  const start = rows[0]?.seconds ?? 0;
+  const start = load.seconds[0] ?? 0;
   let history = firstHistory(replicas, 0);
   let started = firstPods(replicas, spec);
-  return withGapsFilled(rows).map((row) => {
-    const now = Math.round((row.seconds - start) * 1000);
+  for (const { seconds, row } of momentsOf(load)) {
+    const now = Math.round((seconds - start) * 1000);
     const pods = started.map((each) => podAt(each, now));
-    const input = inputFor(scenario, pods, row, now);
+    const totalOf = ({ name }: Metric) => load.totals.get(name)?.[row] ?? 0n;
+    const input = inputFor(scenario, pods, totalOf, now);
     const decision = decide(input, fixes, history, now);
     const problems = decision.metricResults.flatMap(({ metric, problem }) =>
       problem ? `${metric.name}: ${problem}` : [],
@@ -118,11 +114,12 @@ export function simulate(
     problems.forEach((problem) => warn(problem));
     history = historyAfter(decision, input, now);
     started = resized(started, decision.desired, { spec, now, startup });
-    return {
-      ...row,
+    yield {
+      seconds,
+      row,
       replicas: decision.desired,
       change: decision.desired - pods.length,
       secondsShort: timeUntilReady(started, podsNeeded(decision, pods), now) / 1000,
     };
-  });
+  }
 }

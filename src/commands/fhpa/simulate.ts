@@ -4,6 +4,7 @@ import { algorithmFor, algorithmWarnings } from '../../autoscaler/calculator/his
 import { readLoad } from '../../autoscaler/simulate/load-file.ts';
 import { readScenario } from '../../autoscaler/simulate/read-scenario.ts';
 import { simulate as replay } from '../../autoscaler/simulate/simulate.ts';
+import { timelineOf } from '../../autoscaler/simulate/timeline.ts';
 import { UsageError } from '../../base/errors.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { outputFlag, snapshotFlag } from '../../cli/common-flags.ts';
@@ -14,6 +15,8 @@ import { algorithmFlag, openSource } from './shared.ts';
 
 const USUAL_SAMPLE_DELAY = 15_000;
 const LONGEST_DELAY = 86_400_000;
+// Characters. A load of this size takes about half a second.
+const SLOW_TO_READ = 1_000_000;
 
 export const simulate = defineCommand({
   name: 'fhpa simulate',
@@ -62,17 +65,25 @@ export const simulate = defineCommand({
     const scenario = await readScenario(await openSource(flags.snapshot, session), name);
     for (const warning of refusalWarnings(scenario.autoscaler)) printer.warn(warning);
     const metricNames = [...new Set(scenario.metrics.map((metric) => metric.name))];
-    const rows = readLoad(await readOneInput(flags.load, host), metricNames);
+    const file = await readOneInput(flags.load, host);
+    const load = await host.meter.during(`Reading ${file.name}`, undefined, (task) => {
+      if (file.text.length > SLOW_TO_READ) task.announce();
+      return readLoad(file, metricNames);
+    });
     const algorithm = algorithmFor(scenario.autoscaler, flags.algorithm);
     for (const warning of algorithmWarnings(scenario.autoscaler)) printer.warn(warning);
     const ticks = replay(
       { ...scenario, podStartup, sampleDelay },
-      rows,
+      load,
       FIXES[algorithm],
       printer.warn,
     );
 
-    const report = { algorithm, metricNames, ticks };
+    const timeline = await host.meter.during('Replaying the load', load.seconds.length, (task) =>
+      timelineOf(ticks, task),
+    );
+
+    const report = { algorithm, load, timeline };
     if (flags.output) {
       printer.items(flags.output, simulationItems(report));
     } else {
