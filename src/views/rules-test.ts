@@ -1,7 +1,6 @@
 // The results of `rules test`, for people and for scripts.
 import { describeLocation } from '../base/errors.ts';
 import type { Json } from '../base/json.ts';
-import type { TestCase } from '../interpreter/testing/cases.ts';
 import type { CaseResult } from '../interpreter/testing/run-case.ts';
 import { describeFailure, failureLines } from '../terminal/failure.ts';
 import { indent, line, toned, type Line } from '../terminal/lines.ts';
@@ -49,10 +48,6 @@ export function resultLines(results: CaseResult[]): Line[] {
   ]);
   const summary = `${results.length - failed.length} passed, ${failed.length} failed`;
   return [...details, line(toned(failed.length > 0 ? 'bad' : 'good', summary))];
-}
-
-export function progressLine({ name }: TestCase, finished: number, total: number): Line {
-  return line(`${finished} of ${total}: ${name}`);
 }
 
 export function noOutputWarnings(results: CaseResult[]): string[] {

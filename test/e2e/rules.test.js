@@ -6,6 +6,7 @@ import { sharedControlPlane } from '../support/control-plane.js';
 import { crd } from '../support/crds.js';
 import { replacing, scriptedEditor } from '../support/editor.js';
 import { binding, healthy } from '../support/objects.js';
+import { onSlowTerminal } from '../support/progress.js';
 import { answer, startProxy } from '../support/proxy.js';
 import { assertFails, customization } from '../support/rules.js';
 
@@ -53,6 +54,13 @@ async function diff(t, stock, status) {
   assert.deepEqual(proxy.writes(), []);
   return result;
 }
+
+test('on a terminal, diff shows how many workloads it has been through', async (t) => {
+  const proxy = await proxyToMember(t);
+  const options = { cluster: proxy.cluster, files: { 'c.yaml': needing(2) }, ...onSlowTerminal() };
+  const { stderr } = await plane.run('rules diff -f c.yaml', options);
+  assert.match(stderr, /Running the rules of Kiosk: 50%/);
+});
 
 test('without a rule on the server, diff compares with the bindings', async (t) => {
   const { code, stdout } = await diff(t, 2);

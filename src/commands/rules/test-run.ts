@@ -2,7 +2,6 @@
 import path from 'node:path';
 import { count } from '../../base/text.ts';
 import { EXIT } from '../../cli/command.ts';
-import { openProgress } from '../../cli/interaction.ts';
 import type { Printer } from '../../cli/printer.ts';
 import type { Session } from '../../cli/session.ts';
 import {
@@ -12,34 +11,12 @@ import {
   type RuleCoverage,
 } from '../../interpreter/testing/coverage.ts';
 import type { CaseResult } from '../../interpreter/testing/run-case.ts';
-import { runCases, selectCases, type SelectedCase } from '../../interpreter/testing/run-suites.ts';
+import { runCases, selectCases } from '../../interpreter/testing/run-suites.ts';
 import { readSuites, type SuiteFiles } from '../../interpreter/testing/suites.ts';
 import { coverageItem, coverageLines } from '../../views/rules-coverage.ts';
 import { asJunit } from '../../views/rules-junit.ts';
-import { caseItem, noOutputWarnings, progressLine, resultLines } from '../../views/rules-test.ts';
+import { caseItem, noOutputWarnings, resultLines } from '../../views/rules-test.ts';
 import type { TestFlags } from './test-flags.ts';
-
-const CASES_BETWEEN_FRAMES = 25;
-
-async function runWithProgress(
-  selected: SelectedCase[],
-  coverage: Coverage | undefined,
-  session: Session,
-): Promise<CaseResult[]> {
-  const { printer, host } = session;
-  const progress = await openProgress(session);
-  const { results, printed, warnings } = await runCases(selected, {
-    coverage,
-    signal: host.signal,
-    onStart(testCase, index) {
-      if (index % CASES_BETWEEN_FRAMES !== 0) return;
-      progress.waiting([progressLine(testCase, index, selected.length)]);
-    },
-  }).finally(() => progress.close());
-  printer.text('stderr', printed);
-  warnings.forEach(printer.warn);
-  return results;
-}
 
 async function printResults(
   results: CaseResult[],
@@ -65,8 +42,11 @@ export async function testOnce(
   const { coverageFile, minCoverage } = flags;
   const needsCoverage = flags.coverage || coverageFile !== undefined || minCoverage !== undefined;
   const coverage = needsCoverage ? new Coverage() : undefined;
-  const suites = readSuites(files, printer.warn);
-  let results = await runWithProgress(selectCases(suites, flags.run), coverage, session);
+  const suites = await readSuites(files, host);
+  const run = await runCases(selectCases(suites, flags.run), { coverage, meter: host.meter });
+  printer.text('stderr', run.printed);
+  run.warnings.forEach(printer.warn);
+  let { results } = run;
   if (flags.update) {
     const { afterUpdate, updateCases } = await import('../../interpreter/testing/update.ts');
     printer.note(`Updated ${count(await updateCases(results, host), 'case')}.`);

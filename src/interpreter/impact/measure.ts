@@ -1,5 +1,4 @@
 // Runs proposed rules, and those on the server, over the live workloads of each kind.
-import { yieldToEventLoop } from '../../base/clock.ts';
 import { groupBy } from '../../base/collections.ts';
 import type { Failure } from '../../base/errors.ts';
 import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
@@ -51,18 +50,17 @@ export async function* measureImpact(
   for (const [{ target }] of byTarget.values()) {
     const changes = ruleChanges(target, present, proposed);
     const { subjects, failures } = await readSubjects(fleet, target, namespace, host.signal);
-    const workloads: WorkloadImpact[] = [];
     const doubts = new Set<string>();
-    for (const subject of subjects) {
-      await yieldToEventLoop(host.signal);
+    const caption = `Running the rules of ${target.kind}`;
+    const workloads = await host.meter.map(caption, subjects, async (subject) => {
       // Many workloads may raise the same doubt, so only the first is named.
       const doubt = (message: string) => {
         if (!doubts.has(message)) host.warn(`${target.kind} ${describeKey(subject)}: ${message}`);
         doubts.add(message);
       };
       const effects = await effectsOn(runner, subject, changes, doubt);
-      workloads.push({ namespace: subject.namespace, name: subject.name, effects });
-    }
+      return { namespace: subject.namespace, name: subject.name, effects };
+    });
     yield { target, changes, workloads, failures };
   }
 }

@@ -1,6 +1,6 @@
 // Chooses the cases of some suites, and runs them in order.
-import { yieldToEventLoop } from '../../base/clock.ts';
 import { Failure, type Warn } from '../../base/errors.ts';
+import type { Meter } from '../../base/meter.ts';
 import type { Customization } from '../customization.ts';
 import { Runner } from '../runner.ts';
 import type { TestCase } from './cases.ts';
@@ -15,8 +15,7 @@ export interface SelectedCase {
 
 export interface RunOptions {
   coverage?: Coverage;
-  signal: AbortSignal;
-  onStart: (testCase: TestCase, index: number) => void;
+  meter: Meter;
 }
 
 export interface TestRun {
@@ -38,16 +37,14 @@ export function selectCases(suites: Suite[], pattern: RegExp | undefined): Selec
 
 export async function runCases(
   selected: SelectedCase[],
-  { coverage, signal, onStart }: RunOptions,
+  { coverage, meter }: RunOptions,
 ): Promise<TestRun> {
   const run: TestRun = { results: [], printed: '', warnings: [] };
   const warn: Warn = (message) => void run.warnings.push(message);
   const print = (text: string) => void (run.printed += text);
   const runner = new Runner('karmada', { warn, print, reached: coverage?.record });
-  for (const [index, { customizations, testCase }] of selected.entries()) {
-    onStart(testCase, index);
-    await yieldToEventLoop(signal);
-    run.results.push(await runCase(runner, customizations, testCase, warn));
-  }
+  run.results = await meter.map('Running cases', selected, ({ customizations, testCase }) =>
+    runCase(runner, customizations, testCase, warn),
+  );
   return run;
 }

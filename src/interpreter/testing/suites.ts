@@ -68,16 +68,19 @@ export async function findSuites(
   return suites;
 }
 
-export function readSuites(found: SuiteFiles[], warn: Warn): Suite[] {
-  const suites = found
-    .map(({ rules, cases }) => ({
-      customizations: rules
-        .flatMap((source) => manifestsIn(source, warn))
-        .filter(({ value }) => textAt(value, 'kind') === CUSTOMIZATIONS.kind)
-        .map((manifest) => readCustomization(manifest, warn)),
-      cases: cases.flatMap((source) => readCases(source, warn)),
-    }))
-    .filter(({ customizations }) => customizations.length > 0);
+function readSuite({ rules, cases }: SuiteFiles, warn: Warn): Suite {
+  return {
+    customizations: rules
+      .flatMap((source) => manifestsIn(source, warn))
+      .filter(({ value }) => textAt(value, 'kind') === CUSTOMIZATIONS.kind)
+      .map((manifest) => readCustomization(manifest, warn)),
+    cases: cases.flatMap((source) => readCases(source, warn)),
+  };
+}
+
+export async function readSuites(found: SuiteFiles[], { meter, warn }: Host): Promise<Suite[]> {
+  const all = await meter.map('Reading cases', found, (files) => readSuite(files, warn));
+  const suites = all.filter(({ customizations }) => customizations.length > 0);
   if (suites.length === 0) {
     throw new Failure(`found no ${CUSTOMIZATIONS.kind}`, {
       hint: 'name a file or folder with the rules, and the cases with --cases; `rules init` starts both',

@@ -3,8 +3,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { EVERY_CHARACTER } from '../../support/characters.js';
+import { onSlowTerminal } from '../../support/progress.js';
 import { assertFails, customization } from '../../support/rules.js';
-import { run, start } from '../../support/run.js';
+import { ROOT, run, start } from '../../support/run.js';
 
 const KIOSK = '{apiVersion: shop.example.com/v1, kind: Kiosk, spec: {open: true}}';
 const HEALTH = `function InterpretHealth(obj)
@@ -148,4 +149,12 @@ test('init writes rules that pass, and never overwrites', async () => {
     await run('rules init shop.example.com/v1/Kiosk', { cwd }),
     /exists, so nothing was written/,
   );
+});
+
+test('a terminal is shown how far the cases are, and a pipe is not', async () => {
+  const line = 'rules test examples/rules -o json';
+  const shown = await run(line, { cwd: ROOT, ...onSlowTerminal() });
+  const piped = await run(line, { cwd: ROOT, ...onSlowTerminal(), terminal: undefined });
+  assert.match(shown.stderr, /Reading cases: 100%[^]*Running cases: 100%/);
+  assert.deepEqual([piped.code, piped.stdout, piped.stderr], [0, shown.stdout, '']);
 });
