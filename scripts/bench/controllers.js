@@ -3,14 +3,13 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { autoscaler, pods } from '../../test/support/autoscalers.js';
 import { armed, binding, cluster, healthy } from '../../test/support/objects.js';
 import { answer, startProxy } from '../../test/support/proxy.js';
 import { directoryWith, eventually } from '../../test/support/run.js';
+import { autoscaledFleet } from './autoscaled-fleet.js';
 import { BINARY, median, peakMebibytes } from './measure.js';
 import { servePage } from './pages.js';
 
-const MEMBER_DELAY = 50;
 const ROUNDS = 4;
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -95,54 +94,23 @@ export function benchFailover(plane) {
   });
 }
 
-/** What a member answers to a list of pods, or of their metrics, for `app=a` or `app in (a,b)`. */
-function podsAskedFor({ pathname, searchParams }, member) {
-  const apps = searchParams.get('labelSelector').match(/app\d+/g) ?? [];
-  return apps.map((app) => {
-    const object = pods(member, 1, '50m', { prefix: app })[pathname.includes('metrics') ? 1 : 0];
-    object.metadata.labels = { app };
-    return object;
-  });
-}
-
 function autoscale(plane, namespaces) {
-  const members = times(10, (index) => `member${index}`);
-  const on = Object.fromEntries(members.map((member) => [member, 1]));
-  const workloads = times(1000, (index) => ({
-    name: `app${index}`,
-    namespace: `team${Math.floor((index * namespaces) / 1000)}`,
-  }));
-  const lists = {
-    federatedhpas: workloads.map(({ name, namespace }) => {
-      const scaleTargetRef = { apiVersion: 'apps/v1', kind: 'Deployment', name };
-      return autoscaler({ namespace, metadata: { name }, scaleTargetRef });
-    }),
-    resourcebindings: workloads.map(({ name, namespace }) => binding(name, { namespace, on })),
-    clusters: members.map((name) => cluster(name)),
-  };
-  const scaleOf = (name) => ({
-    apiVersion: 'autoscaling/v1',
-    kind: 'Scale',
-    metadata: { name },
-    spec: { replicas: members.length },
-    status: { selector: `app=${name}` },
-  });
+  const fleet = autoscaledFleet(1000, namespaces);
+  const { lists } = fleet;
 
   // The watch is silent, so the controller writes the status after every decision.
-  const decisions = workloads.map(() => []);
+  const decisions = lists.federatedhpas.map(() => []);
   let firstLook;
   let reads = 0;
   const intercept = async ({ method, body }, url, response) => {
-    const [, member] = /clusters\/(\w+)\/proxy/.exec(url.pathname) ?? [];
     const [name, index] = /app(\d+)/.exec(url.pathname) ?? [];
-    if (member) {
+    if (url.pathname.includes('/proxy/')) {
       reads += 1;
-      await sleep(MEMBER_DELAY);
-      return answer(response, 200, { items: podsAskedFor(url, member) });
+      return fleet.answerAsMember(url, response);
     }
     if (!name) return false;
     firstLook ??= Date.now();
-    if (method === 'GET') return answer(response, 200, scaleOf(name));
+    if (method === 'GET') return answer(response, 200, fleet.scaleOf(name));
     if (body.includes('ValidMetricFound')) decisions[index].push(Date.now());
     return answer(response, 200, stored(lists.federatedhpas[index]));
   };
