@@ -1,21 +1,14 @@
-// Runs the product on examples/, with no cluster.
+// Runs the tutorial's six jobs on examples/, with no cluster.
 import { spawnSync } from 'node:child_process';
-
-const RULES = '-f examples/rules/customization.yaml';
-const DESIRED = '--desired-file examples/rules/desired.yaml';
-
-const FLEET = '-n shop --snapshot examples/fleet.yaml';
 
 const STEPS = [
   'plan -f examples/plan/mistake.yaml --snapshot examples/plan/fleet.yaml',
-  `interpret ${RULES} --check`,
-  `interpret ${RULES} --operation InterpretReplica ${DESIRED}`,
-  'rules test examples/rules --coverage',
-  `status ${FLEET}`,
-  `why deployment/api ${FLEET}`,
-  `rebalance --all --dry-run ${FLEET}`,
-  `failover simulate --cluster member1 ${FLEET}`,
+  'status -n shop --snapshot examples/broken.yaml',
+  'failover evict --all -A --cluster member2 --cordon --snapshot examples/plan/fleet.yaml',
+  'failover restore -A --cluster member2 --uncordon --snapshot examples/drained.yaml',
+  'rebalance deployment/web -n shop --surge --snapshot examples/fleet.yaml',
   'fhpa explain storefront -n shop --snapshot examples/autoscaler.yaml',
+  'rules test examples/rules --coverage',
 ];
 
 for (const step of STEPS) {
@@ -24,3 +17,5 @@ for (const step of STEPS) {
   const { status } = spawnSync(process.execPath, args, { stdio: 'inherit' });
   if (status !== 0) process.exit(1);
 }
+
+console.log('\ndocs/tutorial.md explains each of these.');
