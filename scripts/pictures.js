@@ -9,12 +9,13 @@ import { withControlPlane } from './with-control-plane.js';
 process.env.FORCE_COLOR = '1';
 const { ROOT, start } = await import('../test/support/run.js');
 
-const terminal = { columns: 80, rows: 14 };
+const terminal = { columns: 110, rows: 14 };
+const EXAMPLES = path.join(ROOT, 'examples');
 const FOLDER = path.join(ROOT, 'docs', 'pictures');
 const ERASED_ROW = '\x1b[2K';
 
 async function photograph(name, line, begin, awaited) {
-  const running = begin(line, { cwd: ROOT, terminal });
+  const running = begin(line, { cwd: EXAMPLES, terminal });
   await running.sees(awaited);
   const { stdout, stderr } = running.context;
   const lastFrame = (stdout.text + stderr.text).split(ERASED_ROW).at(-1);
@@ -26,16 +27,16 @@ async function photograph(name, line, begin, awaited) {
 
 mkdirSync(FOLDER, { recursive: true });
 await photograph(
-  'check',
-  'interpret -f examples/rules/customization.yaml --check',
+  'plan',
+  'plan -f plan/new-registry.yaml --diff --snapshot plan/fleet.yaml',
   start,
-  /rules passed/,
+  /Plan: /,
 );
-await photograph('ui', 'ui -A --snapshot examples/fleet.yaml', start, /moves/);
+await photograph('ui', 'ui -A --snapshot fleet.yaml', start, /moves/);
 
 // Only a server gets as far as the confirmation.
 await withControlPlane(async (plane) => {
-  const objects = loadAll(readFileSync(path.join(ROOT, 'examples', 'fleet.yaml'), 'utf8'));
+  const objects = loadAll(readFileSync(path.join(EXAMPLES, 'fleet.yaml'), 'utf8'));
   await plane.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'shop' } });
   const isNeeded = ({ kind, metadata }) =>
     kind === 'Cluster' || (kind === 'ResourceBinding' && metadata.name === 'web-deployment');
