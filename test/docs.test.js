@@ -1,6 +1,8 @@
 // Holds the manual's examples to what the program does. support/manual.js has the convention.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { parseCommandLine } from '../src/cli/parse.ts';
+import { COMMANDS } from '../src/commands/index.ts';
 import { RULES } from '../src/interpreter/rules.ts';
 import { blocksIn, commandsIn, PAGES, readPage, replay } from './support/manual.js';
 import { ROOT, run } from './support/run.js';
@@ -41,6 +43,19 @@ test('a command that fails must show its exit code', async () => {
   const command = '$ kubectl karmada version now\n';
   await assert.rejects(replay(command, ROOT), /exits 1/);
   assert.match(await replay(`${command}$ echo $?\n`, ROOT), /\nerror: [^]*\n\$ echo \$\?\n1\n$/);
+});
+
+test("the runbooks' commands, which need a server, are understood", () => {
+  const runbooks = PAGES.filter((page) => page.startsWith('docs/runbooks/'));
+  const lines = runbooks.flatMap((page) => commandsIn(readPage(page).text, ['text']));
+  assert.notEqual(lines.length, 0);
+  for (const line of lines) assert.ok(parseCommandLine(line.split(' '), COMMANDS).command, line);
+});
+
+test('the README leads to every page', () => {
+  const { text } = readPage('README.md');
+  const unlisted = PAGES.filter((page) => page !== 'README.md' && !text.includes(`](${page})`));
+  assert.deepEqual(unlisted, []);
 });
 
 test('the manual shows a command for every operation', () => {
