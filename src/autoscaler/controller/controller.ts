@@ -31,6 +31,9 @@ import { Scaler } from './scaler.ts';
 import { StandingBack, type MemberState } from './standing-back.ts';
 import { mergeConditions } from './status.ts';
 
+// With a brief one, a busy controller finds few reads to join, and so gets busier still.
+const LONGEST_BATCH_WINDOW = 250;
+
 export interface AutoscalerOptions {
   algorithm: Algorithm;
   /** Milliseconds. */
@@ -58,7 +61,8 @@ export class AutoscalerController {
     const watch: Watcher = (informer) => runtime.watch(informer);
     this.runtime = runtime;
     this.options = options;
-    this.source = new LiveSource(fleet, runtime.signal);
+    const batchWindow = Math.min(options.period / 10, LONGEST_BATCH_WINDOW);
+    this.source = new LiveSource(fleet, runtime.signal, batchWindow);
     // Shorter than a period, so that no FederatedHPA is decided twice by one list.
     this.namesakes = new NamesakeFinder(fleet, options.period / 4);
     this.scaler = new Scaler(runtime, this.source, options.algorithm);

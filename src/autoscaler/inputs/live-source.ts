@@ -28,10 +28,11 @@ export class LiveSource implements MetricsSource {
   private readonly batcher: ListBatcher;
   private readonly customVersions = new CustomMetricsVersions();
 
-  constructor(fleet: LiveFleet, signal: AbortSignal) {
+  /** `batchWindow` is the milliseconds for which a list waits for others that it can join. */
+  constructor(fleet: LiveFleet, signal: AbortSignal, batchWindow?: number) {
     this.fleet = fleet;
     this.signal = signal;
-    this.batcher = new ListBatcher(fleet.clock);
+    this.batcher = new ListBatcher(fleet.clock, batchWindow);
   }
 
   async resourceOf({ apiVersion = '', kind }: Reference): Promise<Resource> {

@@ -33,7 +33,7 @@ export const run = defineCommand({
     const { algorithm, syncPeriod: period, selector = [] } = flags;
     if (period < 100) throw new UsageError('--sync-period must be at least 100ms');
     const { runtime, fleet } = await createRuntime(
-      { name: 'kubectl-karmada-fhpa', workers: 64 },
+      { name: 'kubectl-karmada-fhpa', workers: 128 },
       flags,
       session,
     );

@@ -11,6 +11,7 @@ export interface BatchLimits<Request> {
 interface Batch<Request, Answer> {
   requests: Request[];
   answer: Promise<Answer>;
+  close: () => void;
 }
 
 export class Batches<Request, Answer> {
@@ -29,18 +30,26 @@ export class Batches<Request, Answer> {
     request: Request,
     send: (requests: Request[]) => Promise<Answer>,
   ): Promise<Answer> {
-    const batch = this.open.get(name);
-    if (batch && this.limits.fit([...batch.requests, request])) {
-      batch.requests.push(request);
-      return batch.answer;
-    }
-    const requests = [request];
-    const closed = new Promise<void>((resolve) => this.clock.setTimer(this.limits.window, resolve));
-    const answer = closed.then(() => {
-      if (this.open.get(name)?.requests === requests) this.open.delete(name);
-      return send(requests);
+    const last = this.open.get(name);
+    if (last && !this.limits.fit([...last.requests, request])) last.close();
+    const batch = this.open.get(name) ?? this.openBatch(name, send);
+    batch.requests.push(request);
+    return batch.answer;
+  }
+
+  private openBatch(name: string, send: (requests: Request[]) => Promise<Answer>) {
+    const requests: Request[] = [];
+    let close = () => {};
+    const closed = new Promise<void>((resolve) => {
+      const cancel = this.clock.setTimer(this.limits.window, () => close());
+      close = () => {
+        cancel();
+        this.open.delete(name);
+        resolve();
+      };
     });
-    this.open.set(name, { requests, answer });
-    return answer;
+    const batch = { requests, close, answer: closed.then(() => send(requests)) };
+    this.open.set(name, batch);
+    return batch;
   }
 }

@@ -22,13 +22,12 @@ interface Request {
 
 type ByNamespace = Map<string | undefined, KubeObject[]>;
 
-// Milliseconds for which a batch stays open to more lists.
-const BATCH_WINDOW = 20;
+const BRIEF_WINDOW = 20;
 // Keeps the answer small enough to arrive in time.
 const MOST_IN_NAMESPACE = 25;
 // A server goes through all of its objects for a list across namespaces, so that must spare it many.
 const FEWEST_NAMESPACES = 10;
-const MOST_ACROSS_NAMESPACES = 100;
+const MOST_ACROSS_NAMESPACES = 50;
 // Gateways commonly refuse a URL of over 8 KiB.
 const MOST_CHARACTERS = 4000;
 const ENCODED_COMMA = '%2C';
@@ -60,10 +59,11 @@ export class ListBatcher {
   /** By batch name: until when it is not tried across namespaces. */
   private readonly pausedUntil = new Map<string, number>();
 
-  constructor(clock: Clock) {
+  /** `window` is the milliseconds for which a list waits for others. */
+  constructor(clock: Clock, window = BRIEF_WINDOW) {
     this.clock = clock;
     this.acrossNamespaces = new Batches(clock, {
-      window: BATCH_WINDOW,
+      window,
       fit: fitsIn(MOST_ACROSS_NAMESPACES),
     });
     // Its lists have waited already, and arrive together.

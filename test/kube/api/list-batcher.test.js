@@ -103,10 +103,31 @@ for (const [which, each] of Object.entries({
   });
 }
 
+test('a full batch does not wait for its window to end', async () => {
+  const clock = manualClock();
+  const batcher = new ListBatcher(clock, 250);
+  const asked = [];
+  const list = async (query) => {
+    asked.push(query);
+    return [];
+  };
+  for (const [namespace, selector] of teams(51).lists) {
+    void batcher.list('pods', { namespace, labels: parseSelector(selector) }, list);
+  }
+  await Promise.resolve();
+  assert.equal(asked[0].labels[0].values.length, 50);
+  assert.deepEqual(clock.pending(), [250]);
+});
+
 test('a selector stays short enough for a URL', async () => {
-  const long = teams(100, (index) => ({ app: `${index}`.padStart(63, 'a') }));
-  const { asked, names } = await serving(long.pods).listTogether(long.lists);
-  assert.deepEqual([asked.length, names], [2, long.own]);
+  const long = (text) => text.padStart(63, 'a');
+  const many = teams(40, (index) => ({ app: long(`new${index}`) }));
+  const either = many.lists.map(([namespace], index) => [
+    namespace,
+    `app in (${long(`old${index}`)},${long(`new${index}`)})`,
+  ]);
+  const { asked, names } = await serving(many.pods).listTogether(either);
+  assert.deepEqual([asked.length, names], [2, many.own]);
   assert.ok(asked.every((each) => encodeURIComponent(each).length < 4100));
 });
 
