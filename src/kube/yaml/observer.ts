@@ -3,12 +3,13 @@ import type { EventType, State } from 'js-yaml';
 import { describeLocation, Failure, type Warn } from '../../base/errors.ts';
 import { isObject, type JsonObject } from '../../base/json.ts';
 import { MERGE_TAG } from './schema.ts';
-import type { EntrySpans, SourceFile, Span } from './source.ts';
+import type { SourceFile, Span } from './source.ts';
 
 interface Node extends Span {
   value: unknown;
   isMergeKey: boolean;
-  children: Node[];
+  /** Where its children begin, among the nodes that await their parent's end. */
+  firstChild: number;
 }
 
 interface Entry {
@@ -25,7 +26,6 @@ export interface ObserverOptions {
 }
 
 const COLON_AHEAD = /[ \t]*:/y;
-const BLANKS_AND_COMMENTS = /(?:\s|#.*)*/y;
 
 /**
  * A listener that records lines, warns of duplicate keys, refuses numbers that JSON cannot hold,
@@ -33,54 +33,62 @@ const BLANKS_AND_COMMENTS = /(?:\s|#.*)*/y;
  */
 export function observeParse(options: ObserverOptions): (event: EventType, state: State) => void {
   const open: Node[] = [];
+  const closed: Node[] = [];
   return (event, state) => {
     const position = options.offset + state.position;
     if (event === 'open') {
-      open.push({ start: position, end: position, value: null, isMergeKey: false, children: [] });
+      const firstChild = closed.length;
+      open.push({ start: position, end: position, value: null, isMergeKey: false, firstChild });
       return;
     }
     const node = open.pop();
     if (!node) return;
+    const value: unknown = state.result;
     node.end = position;
-    node.value = state.result;
+    node.value = value;
     node.isMergeKey = 'tag' in state && state.tag === MERGE_TAG;
-    finish(node, options);
-    node.children = [];
-    open.at(-1)?.children.push(node);
+    if (typeof value === 'number' && !Number.isFinite(value)) {
+      throw unstorable(node, options.source);
+    }
+    if (closed.length > node.firstChild) {
+      const children = closed.splice(node.firstChild);
+      if (children.length > 1 && isObject(value)) finishMap(value, children, options);
+    }
+    if (open.length > 0) closed.push(node);
   };
 }
 
-function finish(node: Node, { source, recordsLines, warn }: ObserverOptions): void {
-  if (typeof node.value === 'number' && !Number.isFinite(node.value)) {
-    throw new Failure(`${node.value} cannot be stored in a Kubernetes object`, {
-      location: source.atLine(source.lineOf(spanOf(node, source).start)),
-      hint: 'put the value in quotes if it is text',
-    });
-  }
-  if (!isObject(node.value)) return;
+function unstorable(node: Node, source: SourceFile): Failure {
+  return new Failure(`${String(node.value)} cannot be stored in a Kubernetes object`, {
+    location: source.atSpan(node),
+    hint: 'put the value in quotes if it is text',
+  });
+}
 
-  const entries = entriesOf(node, source.text);
+function finishMap(map: JsonObject, children: Node[], options: ObserverOptions): void {
+  const { source, recordsLines, warn } = options;
+  const entries = entriesOf(children, source.text);
   const seen = new Map<string, Entry>();
   for (const entry of entries) {
     const key = String(entry.key.value);
     if (seen.has(key) && !entry.key.isMergeKey) {
-      const where = source.atLine(source.lineOf(spanOf(entry.key, source).start));
-      warn(`${describeLocation(where)}: duplicate key "${key}"; the last one wins`);
+      const where = describeLocation(source.atSpan(entry.key));
+      warn(`${where}: duplicate key "${key}"; the last one wins`);
     }
     seen.set(key, entry);
   }
-  if (seen.has('<<')) mergeInOrder(node.value, entries);
-  if (recordsLines && seen.size > 0) source.record(node.value, spansOf(seen, source));
+  if (seen.has('<<')) mergeInOrder(map, entries);
+  if (recordsLines && seen.size > 0) source.record(map, seen);
 }
 
-function entriesOf(map: Node, text: string): Entry[] {
+function entriesOf(children: Node[], text: string): Entry[] {
   const entries: Entry[] = [];
-  for (let index = 0; index < map.children.length; index += 1) {
-    const key = map.children[index];
-    const value = map.children[index + 1];
+  for (let index = 0; index < children.length; index += 1) {
+    const key = children[index];
+    const value = children[index + 1];
     if (!key || !value) break;
     COLON_AHEAD.lastIndex = key.end;
-    if (!COLON_AHEAD.test(text)) continue;
+    if (text[key.end] !== ':' && !COLON_AHEAD.test(text)) continue;
     entries.push({ key, value });
     index += 1;
   }
@@ -95,19 +103,4 @@ function mergeInOrder(map: JsonObject, entries: Entry[]): void {
   });
   // Object.assign would take a key named __proto__ for the prototype.
   Object.defineProperties(map, Object.getOwnPropertyDescriptors(Object.fromEntries(assignments)));
-}
-
-function spansOf(entries: Map<string, Entry>, source: SourceFile): Map<string, EntrySpans> {
-  const spans = new Map<string, EntrySpans>();
-  for (const [name, { key, value }] of entries) {
-    spans.set(name, { key: spanOf(key, source), value: spanOf(value, source) });
-  }
-  return spans;
-}
-
-/** js-yaml opens a node before the blanks and comments that lead up to it. */
-function spanOf(node: Node, source: SourceFile): Span {
-  BLANKS_AND_COMMENTS.lastIndex = node.start;
-  BLANKS_AND_COMMENTS.test(source.text);
-  return { start: Math.min(BLANKS_AND_COMMENTS.lastIndex, node.end), end: node.end };
 }

@@ -13,6 +13,9 @@ export interface EntrySpans {
   value: Span;
 }
 
+const BLANKS_AND_COMMENTS = /(?:\s|#.*)*/y;
+const LINE_END = /\r\n?|\n/g;
+
 /** A file's text, and where its maps and their entries are in it. */
 export class SourceFile {
   readonly name: string;
@@ -32,19 +35,25 @@ export class SourceFile {
     return new SourceFile(this.name, this.text, false);
   }
 
+  /** A span may begin with the blanks and comments that lead up to it, as js-yaml's do. */
   record(map: object, entries: Map<string, EntrySpans>): void {
     if (!this.entries.has(map)) this.entries.set(map, entries);
   }
 
   entry(map: object, key: string): EntrySpans | undefined {
-    return this.entries.get(map)?.get(key);
+    const entry = this.entries.get(map)?.get(key);
+    return entry && { key: this.trimmed(entry.key), value: this.trimmed(entry.value) };
   }
 
   /** The line of one key of a map or, failing that, of the map's first key. */
   locate(map: unknown, key = ''): Location {
     const entries = map instanceof Object ? this.entries.get(map) : undefined;
     const entry = entries?.get(key) ?? entries?.values().next().value;
-    return entry ? this.atLine(this.lineOf(entry.key.start)) : { file: this.name };
+    return entry ? this.atSpan(entry.key) : { file: this.name };
+  }
+
+  atSpan(span: Span): Location {
+    return this.atLine(this.lineOf(this.trimmed(span).start));
   }
 
   atLine(line: number): Location {
@@ -58,11 +67,16 @@ export class SourceFile {
     return countUpTo(this.starts(), offset);
   }
 
+  private trimmed({ start, end }: Span): Span {
+    BLANKS_AND_COMMENTS.lastIndex = start;
+    BLANKS_AND_COMMENTS.test(this.text);
+    return { start: Math.min(BLANKS_AND_COMMENTS.lastIndex, end), end };
+  }
+
   private starts(): number[] {
-    this.lineStarts ??= [
-      0,
-      ...Array.from(this.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
-    ];
+    if (this.lineStarts) return this.lineStarts;
+    this.lineStarts = [0];
+    while (LINE_END.test(this.text)) this.lineStarts.push(LINE_END.lastIndex);
     return this.lineStarts;
   }
 }
