@@ -108,13 +108,15 @@ function decodeStructure(
   letters: Letters,
 ) {
   const keys = letters === 'exact' ? [] : Object.keys(map).sort(compareText);
+  const spellings = new Map(keys.map((key) => [key.toLowerCase(), key]));
   const structure: JsonObject = {};
-  for (const [field, marked] of Object.entries(fields)) {
-    const type = marked.replace(/^\*|!$/g, '');
+  for (const field in fields) {
+    const marked = fields[field] ?? '';
     const isRequired = marked.endsWith('!');
-    const key = keys.findLast((each) => each.toLowerCase() === field.toLowerCase()) ?? field;
+    const key = spellings.get(field.toLowerCase()) ?? field;
     const given = map[key] ?? null;
     if (given === null && !isRequired) continue;
+    const type = marked.replace(/^\*|!$/g, '');
     const value = decode(given, type, schema, [...path, key], letters);
     if (isRequired || marked.startsWith('*') || !isEmpty(value, type)) structure[field] = value;
   }

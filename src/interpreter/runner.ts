@@ -31,11 +31,12 @@ const FUNCTION_NAME = /(\blocal\s+)?(?:function\s+(\w+)\s*\(|\b(\w+)\s*=\s*funct
 
 /** Runs rules' scripts, and reports each fault as a Failure at its line of the user's file. */
 export class Runner {
-  private readonly sandbox: Sandbox;
+  private readonly sandbox: Pick<Sandbox, 'run'>;
   private readonly listeners: Listeners;
 
-  constructor(dialect: Dialect, listeners: Listeners = {}) {
-    this.sandbox = new Sandbox(dialect, KUBE_MODULE);
+  /** Given a dialect, it has a sandbox of its own. */
+  constructor(sandbox: Dialect | Pick<Sandbox, 'run'>, listeners: Listeners = {}) {
+    this.sandbox = typeof sandbox === 'string' ? new Sandbox(sandbox, KUBE_MODULE) : sandbox;
     this.listeners = listeners;
   }
 

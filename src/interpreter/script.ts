@@ -9,6 +9,7 @@ import type { ScriptError } from './lua/script-error.ts';
 
 // A block's header, or an opening quote, with any tag and anchor before it.
 const SCALAR_OPENING = /^(?:[!&]\S*\s+)*(?:([|>]).*|(["']))?/;
+const BLANKS = /\s*/y;
 const DOUBLE_QUOTED_ESCAPE = /\\(x..|u....|U.{8}|.|$)/g;
 
 /** A rule's Lua, which knows the line of its file that each character came from. */
@@ -18,6 +19,7 @@ export class Script implements LuaText {
   readonly source: SourceFile;
   private readonly fileLines: number[] = [];
   private readonly isFolded: boolean;
+  private swallowing: { offset: number | undefined } | undefined;
 
   /** `span` is where the YAML scalar is written. Without one, the source is the script itself. */
   constructor(text: string, source: SourceFile, span?: Span) {
@@ -32,20 +34,33 @@ export class Script implements LuaText {
 
   /** YAML only changes white space, so the visible characters of file and script pair up. */
   private align(writtenLines: string[], firstLine: number, quote: string | undefined): void {
-    const visible = Array.from(this.text.matchAll(/\S/g), ({ index }) => index);
-    let seen = 0;
+    let start = this.nextVisible(0);
     writtenLines.forEach((written, index) => {
-      const start = visible[seen];
-      const size = unquote(written, quote).replace(/\s/g, '').length;
-      if (start === undefined || size === 0) return;
+      const content = unquote(written, quote).trim();
+      if (start === this.text.length || content === '') return;
       this.fileLineStarts.push(start);
       this.fileLines.push(firstLine + index);
-      seen += size;
+      start = this.after(content, start);
     });
   }
 
+  /** The first visible character after those that pair up with `content`. */
+  private after(content: string, start: number): number {
+    if (this.text.startsWith(content, start)) return this.nextVisible(start + content.length);
+    let offset = start;
+    for (let left = content.replace(/\s/g, '').length; left > 0; left -= 1) {
+      offset = this.nextVisible(offset + 1);
+    }
+    return offset;
+  }
+
+  private nextVisible(offset: number): number {
+    BLANKS.lastIndex = offset;
+    return BLANKS.test(this.text) ? BLANKS.lastIndex : this.text.length;
+  }
+
   locate(offset = 0): Location {
-    const firstVisible = offset + this.text.slice(offset).search(/\S|$/);
+    const firstVisible = this.nextVisible(offset);
     const line = this.fileLines[countUpTo(this.fileLineStarts, firstVisible) - 1];
     return line === undefined ? { file: this.source.name } : this.source.atLine(line);
   }
@@ -61,7 +76,8 @@ export class Script implements LuaText {
 
   /** Says so if folding has joined a `--` comment to the code of a later line. */
   foldingProblem(): string | undefined {
-    const comment = this.swallowingComment();
+    this.swallowing ??= { offset: this.swallowingComment() };
+    const comment = this.swallowing.offset;
     if (comment === undefined) return undefined;
     return (
       `YAML folds line ${this.locate(comment).line} into the next, so its -- comment ` +
@@ -70,7 +86,7 @@ export class Script implements LuaText {
   }
 
   private swallowingComment(): number | undefined {
-    if (!this.isFolded) return undefined;
+    if (!this.isFolded || !this.text.includes('--')) return undefined;
     const startsCode = (offset: number) => !this.text.startsWith('--', offset);
     const swallowing = commentsIn(this.text).find(
       ([start, end]) =>

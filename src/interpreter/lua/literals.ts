@@ -1,6 +1,9 @@
 // Respells Karmada's literals for Lua 5.4, each on one line.
 import { LETTER_ESCAPES } from '../../base/escapes.ts';
 
+// Printable ASCII in double quotes, with no escape.
+const PLAIN_STRING = /^"[ !#-[\]-~]*"$/;
+
 /** Every number is a float. */
 export function numberLiteral(spelling: string): string {
   const value = Number(spelling);
@@ -9,6 +12,7 @@ export function numberLiteral(spelling: string): string {
 }
 
 export function stringLiteral(spelling: string): string {
+  if (PLAIN_STRING.test(spelling)) return spelling;
   const bytes = Buffer.from(spelling).toString('latin1');
   const [, level] = /^\[(=*)\[/.exec(bytes) ?? [];
   if (level === undefined) return quoteBytes(unescape(bytes.slice(1, -1)));

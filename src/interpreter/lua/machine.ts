@@ -42,9 +42,11 @@ export class Machine {
   private readonly frame: Pointer;
   // Only V8 can stop Lua inside a pattern match, an error handler or a finalizer.
   private readonly watchdog = { script: new Script('work()'), context: createContext({}) };
+  private isShared = false;
   private allocated = 0;
   private state: Pointer = 0;
   private rewind: (() => void) | undefined;
+  private compiled: { code: string; rewind: () => void } | undefined;
   private functions: HostFunctions = {};
 
   constructor(wasm: Wasm, dialect: Dialect) {
@@ -56,13 +58,31 @@ export class Machine {
     this.frame = wasm._malloc(FRAME.size);
   }
 
-  /** Runs the function that boot.lua gave, and lets `collect` read its four results. */
-  run<T>(functions: HostFunctions, collect: (stack: Stack) => T): T {
+  /** Runs a script through boot.lua, and lets `collect` read its four results. */
+  run<T>(code: string, functions: HostFunctions, collect: (stack: Stack) => T): T {
     this.functions = functions;
-    this.rewind ??= this.boot();
-    this.rewind();
-    this.require(this.timed(() => this.wasm._lua_pcallk(this.state, 0, 4, 0, 0, 0)));
+    const rewind = (this.rewind ??= this.boot());
+    const work = () => {
+      if (this.compiled?.code === code) this.compiled.rewind();
+      else {
+        rewind();
+        this.compile(code);
+      }
+      return this.wasm._lua_pcallk(this.state, 0, 4, 0, 0, 0);
+    };
+    this.require(this.isShared ? work() : this.timed(work, () => this.runningLine()));
     return collect(this.stackOf(this.state));
+  }
+
+  /** The runs that `work` makes share the time limit of one, and so one watchdog. */
+  runTogether(work: () => void): void {
+    this.isShared = true;
+    try {
+      // It may be stopped between two runs, where there is no line to look for.
+      this.timed(work, () => undefined);
+    } finally {
+      this.isShared = false;
+    }
   }
 
   /** Builds the state once. Putting its bytes back is far quicker than building another. */
@@ -75,10 +95,22 @@ export class Machine {
     this.require(wasm._lua_pcallk(this.state, 2, 1, 0, 0, 0));
     // Only scripts need the allocator that counts, which is slower.
     wasm._lua_setallocf(this.state, this.allocator, 0);
+    return this.save();
+  }
+
+  /** None of the script has run by the end of this, so its next call can start from there too. */
+  private compile(code: string): void {
+    this.stackOf(this.state).push(code);
+    this.require(this.wasm._lua_pcallk(this.state, 1, 1, 0, 0, 0));
+    this.compiled = { code, rewind: this.save() };
+  }
+
+  private save(): () => void {
+    const { allocated } = this;
     const restoreMemory = this.memory.save();
     return () => {
       restoreMemory();
-      this.allocated = 0;
+      this.allocated = allocated;
     };
   }
 
@@ -116,14 +148,14 @@ export class Machine {
     return state;
   }
 
-  private timed<T>(work: () => T): T {
+  private timed<T>(work: () => T, stoppedAt: () => number | undefined): T {
     const { script, context } = this.watchdog;
     context.work = work;
     try {
       return script.runInContext(context, { timeout: MAX_LUA_MILLISECONDS }) as T;
     } catch (error) {
       if (codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT') {
-        throw new Halted('time', this.runningLine());
+        throw new Halted('time', stoppedAt());
       }
       throw error instanceof RangeError ? new Halted('stack', undefined) : error;
     }

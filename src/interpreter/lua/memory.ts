@@ -14,16 +14,22 @@ const CHARACTER_OR_BYTE = new RegExp(
 
 const LARGER_THAN_ANY_GAP = 1024 * 1024;
 const ALLOCATOR_MARGIN = 1024;
+// The module's C stack lies between its static data and its heap, and is just this large.
+const C_STACK = 1024 * 1024;
+const STACK_MARGIN = 4096;
 
 /** Moves text in and out of the module's memory, which can move whenever it grows. */
 export class Memory {
   private readonly wasm: Wasm;
+  private readonly heapStart: Pointer;
   private scratch: Pointer = 0;
   private scratchSize = 0;
   private view = Buffer.alloc(0) as Buffer;
 
+  /** It must be the first to allocate in the module. */
   constructor(wasm: Wasm) {
     this.wasm = wasm;
+    this.heapStart = wasm._malloc(1);
   }
 
   /** Writes text, ended by NUL, to a place that the next write reuses. */
@@ -55,9 +61,17 @@ export class Memory {
     // No gap is this large, so the block comes from the end of what is in use.
     const end = wasm._malloc(LARGER_THAN_ANY_GAP);
     wasm._free(end);
-    const saved = Buffer.from(this.bytes().subarray(0, end + ALLOCATOR_MARGIN));
+    // Between calls the stack holds nothing, and it is most of the memory.
+    const ranges = [
+      [0, this.heapStart - C_STACK + STACK_MARGIN],
+      [this.heapStart - STACK_MARGIN, end + ALLOCATOR_MARGIN],
+    ];
+    const saved = ranges.map(([from, to]) => ({
+      from,
+      bytes: Buffer.from(this.bytes().subarray(from, to)),
+    }));
     return () => {
-      saved.copy(this.bytes());
+      for (const { from, bytes } of saved) this.bytes().set(bytes, from);
       this.scratch = scratch;
       this.scratchSize = scratchSize;
     };

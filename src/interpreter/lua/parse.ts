@@ -1,5 +1,5 @@
 // Parses a script with luaparse, adjusted to Karmada's grammar.
-import luaparse, { type Chunk, type Node, type Token } from 'luaparse';
+import luaparse, { type Chunk, type FunctionDeclaration, type Node, type Token } from 'luaparse';
 import { newerSyntax } from './hints.ts';
 import { ScriptError } from './script-error.ts';
 
@@ -9,6 +9,7 @@ export interface ParsedScript {
   chunk: Chunk;
   /** Without comments. */
   tokens: Token[];
+  functions: FunctionDeclaration[];
 }
 
 export const TOKEN = { end: 1, string: 2, keyword: 4, name: 8, number: 16, vararg: 256 };
@@ -28,11 +29,11 @@ export function isLocal(node: Node): boolean {
 
 export function childrenOf(node: Node): Node[] {
   const children: Node[] = [];
-  for (const [field, value] of Object.entries(node) as [string, unknown][]) {
-    if (typeof value !== 'object' || NOT_SYNTAX.has(field)) continue;
-    for (const child of Array.isArray(value) ? value : [value]) {
-      if (child) children.push(child as Node);
-    }
+  for (const field in node) {
+    const value: unknown = node[field as keyof Node];
+    if (typeof value !== 'object' || value === null || NOT_SYNTAX.has(field)) continue;
+    if (!Array.isArray(value)) children.push(value as Node);
+    else for (const child of value) children.push(child as Node);
   }
   return children;
 }
@@ -47,9 +48,13 @@ function maskEscapes(text: string): string {
 /** Parses a script by Karmada's grammar: Lua 5.1 with `goto`. */
 export function parseScript(text: string): ParsedScript {
   const masked = maskEscapes(text);
+  const functions: FunctionDeclaration[] = [];
+  const onCreateNode = (node: Node) => {
+    if (node.type === 'FunctionDeclaration') functions.push(node);
+  };
   let chunk: Chunk;
   try {
-    chunk = luaparse.parse(masked, { ...GRAMMAR });
+    chunk = luaparse.parse(masked, { ...GRAMMAR, onCreateNode });
   } catch (error) {
     throw syntaxError(error, text);
   }
@@ -57,7 +62,7 @@ export function parseScript(text: string): ParsedScript {
   const tokens = [lexer.lex()];
   while (tokens.at(-1)?.type !== TOKEN.end) tokens.push(lexer.lex());
   refuseNewerTokens(tokens, text);
-  return { chunk, tokens };
+  return { chunk, tokens, functions };
 }
 
 /** Where the comments are, as far as the script can be read. */
@@ -92,8 +97,8 @@ function syntaxError(error: unknown, text: string): ScriptError {
 
 function refuseNewerTokens(tokens: Token[], text: string): void {
   tokens.forEach((token, index) => {
-    const [start, end] = token.range;
-    if (token.type === TOKEN.number && /^0x.*[.p]/i.test(text.slice(start, end))) {
+    const start = token.range[0];
+    if (token.type === TOKEN.number && /^0x.*[.p]/i.test(text.slice(...token.range))) {
       const hint = 'write the number in decimal';
       throw new ScriptError("Karmada's Lua 5.1 has no hexadecimal fractions", start, hint);
     }

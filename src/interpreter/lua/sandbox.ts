@@ -56,15 +56,38 @@ export class Sandbox {
   }
 
   async run(script: LuaText, call: Call): Promise<Returned> {
-    const { text } = script;
-    const { code, lines } = this.prepare(script, call);
-    const machine = (this.machine ??= new Machine(await loadWasm(), this.dialect));
+    const runOn = this.readied(script, call);
+    const returned = await this.withMachine(runOn).catch((error: unknown) => {
+      throw error instanceof Halted ? halted(error, this.prepare(script, call).lines) : error;
+    });
+    if (returned instanceof ScriptError) throw returned;
+    return returned;
+  }
+
+  /** Translates the script, which takes none of its time, and gives the function that runs it. */
+  readied(script: LuaText, call: Call): (machine: Machine) => Returned | ScriptError {
+    const prepared = this.prepare(script, call);
+    return (machine) => this.runOn(machine, script, prepared, call);
+  }
+
+  /** Whatever `work` throws may have left the machine broken, and the next work gets a new one. */
+  async withMachine<T>(work: (machine: Machine) => T): Promise<T> {
+    this.machine ??= new Machine(await loadWasm(), this.dialect);
+    try {
+      return work(this.machine);
+    } catch (error) {
+      this.machine = undefined;
+      throw error;
+    }
+  }
+
+  private runOn(machine: Machine, { text }: LuaText, { code, lines }: Prepared, call: Call) {
     const output = new Output();
     const functions: HostFunctions = {
       ...LIBRARY_FUNCTIONS,
       ...this.kube,
       module: (name) => [RUNTIME[name as keyof typeof RUNTIME]],
-      script: () => [code, call.entry, call.args !== undefined],
+      entry: () => [call.entry, call.args !== undefined],
       arguments: () => call.args ?? [],
       print: (printed) => output.add(printed as string),
       reached: (offset) => {
@@ -78,10 +101,10 @@ export class Sandbox {
       },
     };
     try {
-      return machine.run(functions, (stack) => this.collect(stack, call, lines, text));
+      return machine.run(code, functions, (stack) => this.collect(stack, call, lines, text));
     } catch (error) {
-      if (!(error instanceof ScriptError)) this.machine = undefined;
-      throw error instanceof Halted ? halted(error, lines) : error;
+      if (error instanceof ScriptError) return error;
+      throw error;
     } finally {
       if (output.text !== '') call.print?.(output.text);
     }

@@ -1,6 +1,6 @@
 // Passes JSON values into and out of Lua.
 import { Failure } from '../../base/errors.ts';
-import { describePath, type Json } from '../../base/json.ts';
+import { describePath, type Json, type Path } from '../../base/json.ts';
 import { MAX_MANIFEST_BYTES, MAX_NESTING, MIB } from '../../base/limits.ts';
 import type { Memory } from './memory.ts';
 import { TYPE_NAMES, type Pointer, type Wasm } from './wasm.ts';
@@ -10,7 +10,7 @@ export class Unconvertible extends Failure {}
 
 interface Traversal {
   path: (string | number)[];
-  visited: Map<Pointer, string>;
+  visited: Map<Pointer, Path>;
   bytesLeft: number;
 }
 
@@ -110,9 +110,9 @@ export class Stack {
     const earlier = traversal.visited.get(identity);
     if (earlier !== undefined) {
       const hint = 'Karmada refuses any table that it reaches twice; make a copy for one place';
-      throw refusal(`the same table at ${earlier || 'the top'} and`, traversal, hint);
+      throw refusal(`the same table at ${describePath(earlier) || 'the top'} and`, traversal, hint);
     }
-    traversal.visited.set(identity, describePath(traversal.path));
+    traversal.visited.set(identity, [...traversal.path]);
 
     const entries: [string | number, Json][] = [];
     this.reserve();

@@ -25,10 +25,9 @@ interface FunctionScope {
 
 /** With `counts`, each statement reports that it is reached. */
 export function translate(text: string, lines: Lines, entry: string, counts: boolean): string {
-  const { chunk, tokens } = parseScript(text);
+  const { chunk, tokens, functions } = parseScript(text);
   const edits = new Edits(text, tokens);
-  const declarations = descendantsOf(chunk).filter((node) => node.type === 'FunctionDeclaration');
-  const ownFunctions = new Set(declarations.map(({ identifier }) => lastName(identifier)));
+  const ownFunctions = new Set(functions.map(({ identifier }) => lastName(identifier)));
   ownFunctions.delete(undefined);
   for (const node of counts ? countedNodes(chunk) : []) {
     const report = `${HELPERS}.reached(${rangeOf(node)[0]})`;

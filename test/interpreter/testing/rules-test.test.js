@@ -71,6 +71,59 @@ test('no case sees the globals or libraries that another changed', async () => {
   assert.match(stdout, /3 passed, 0 failed/);
 });
 
+const MOODY = `local calls = 0
+function InterpretHealth(obj)
+  calls = calls + 1
+  print(obj.spec.mood)
+  if obj.spec.mood == "stuck" then
+    while true do end
+  end
+  local hoard = "x"
+  while obj.spec.mood == "greedy" do hoard = hoard .. hoard end
+  return calls == 1
+end`;
+
+async function inMoods(...moods) {
+  const cases = moods.map((mood) =>
+    caseOf(
+      mood,
+      'output: {healthy: true}',
+      undefined,
+      KIOSK.replace('open: true', `mood: ${mood}`),
+    ),
+  );
+  const files = suite(cases, { healthInterpretation: MOODY });
+  const result = await run('rules test -o json --coverage-file lcov.info', { files });
+  return { ...result, items: JSON.parse(result.stdout).items };
+}
+
+test('a case that never ends fails alone, and no other prints or counts twice', async () => {
+  const { items, stderr, cwd } = await inMoods('first', 'stuck', 'last');
+  assert.deepEqual(
+    items.map(({ passed }) => passed),
+    [true, false, true],
+  );
+  assert.match(JSON.stringify(items[1]), /rules.yaml:13: the script ran for more than one second/);
+  assert.equal(stderr, 'first\nstuck\nlast\n');
+  assert.match(readFileSync(path.join(cwd, 'lcov.info'), 'utf8'), /^DA:10,3$/m);
+});
+
+test('a case that hoards memory fails alone, each time', async () => {
+  const { items } = await inMoods('greedy', 'calm', 'greedy', 'calm');
+  assert.deepEqual(
+    items.map(({ passed }) => passed),
+    [false, true, false, true],
+  );
+  assert.match(JSON.stringify(items[2]), /over 256 MiB of memory|more than one second/);
+});
+
+test('many cases report and print in their order', async () => {
+  const moods = Array.from({ length: 120 }, (_, index) => `mood${index}`);
+  const { code, items, stderr } = await inMoods(...moods);
+  assert.deepEqual([code, items.map(({ name }) => name)], [0, moods]);
+  assert.equal(stderr, `${moods.join('\n')}\n`);
+});
+
 test('coverage is by lines of the YAML file, and can gate', async () => {
   const result = await rulesTest('--coverage-file lcov.info --min-coverage 60', [OPEN]);
   assert.match(result.stdout, /InterpretHealth +50% +not run: 11-12, 14/);

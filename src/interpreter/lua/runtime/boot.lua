@@ -1,5 +1,5 @@
--- Gives the function that runs one script. The script sees only the table that its dialect builds,
--- never these globals.
+-- Gives the function that compiles a script, which gives the function that runs it. The script sees
+-- only the table that its dialect builds, never these globals.
 local call_host, dialect_name = ...
 
 local function raise_or_return(ok, ...)
@@ -32,8 +32,7 @@ local function note_line(problem)
     or "error() was called with a " .. type(problem) .. " instead of a message"
 end
 
-local function run(code, entry_name, calls_entry)
-  local chunk, problem = load(code, "=<string>", "t", dialect.globals)
+local function run(chunk, problem, entry_name, calls_entry)
   if not chunk then return "syntax", nil, problem end
   dialect.start(chunk)
 
@@ -48,8 +47,11 @@ end
 -- While a count hook is set, Lua keeps the running line current, so a timeout can name it.
 debug.sethook(function() end, "", 1000000)
 
-return function()
-  local ok, outcome, line, first, second = xpcall(run, note_line, host.script())
-  if ok then return outcome, line, first, second end
-  return "raised", error_line, outcome, nil
+return function(code)
+  local chunk, problem = load(code, "=<string>", "t", dialect.globals)
+  return function()
+    local ok, outcome, line, first, second = xpcall(run, note_line, chunk, problem, host.entry())
+    if ok then return outcome, line, first, second end
+    return "raised", error_line, outcome, nil
+  end
 end
