@@ -39,7 +39,7 @@ async function capture(session: Session, namespace: string | undefined, flags: F
   const fleet = await session.karmada();
   const { header: read, objects } = await captureFleet(fleet, namespace, warn);
   const karmadaVersion = flags.karmadaVersion ?? read.karmadaVersion;
-  const header = { ...read, karmadaVersion, nodes: nodesFor(flags) };
+  const header = { ...read, karmadaVersion, namespace, nodes: nodesFor(flags) };
   const clusters = header.nodes ? objects.filter((each) => isOfKind(each, CLUSTERS)) : [];
   const members = clusters.map(({ metadata }) => fleet.member(metadata.name));
   const metrics = await meter.during('Reading what autoscalers use', undefined, () =>
@@ -56,7 +56,7 @@ async function capture(session: Session, namespace: string | undefined, flags: F
   warn(HOLDS_TEMPLATES);
   const wholeKinds = kinds.map((kind) => groupKindOf(typeOf(kind)));
   return [
-    writeHeader({ ...header, resources: [...header.resources, ...kinds], wholeKinds, namespace }),
+    writeHeader({ ...header, resources: [...header.resources, ...kinds], wholeKinds }),
     ...withWholeObjects(reduced, whole),
   ];
 }

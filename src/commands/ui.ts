@@ -44,7 +44,9 @@ export const ui = defineCommand({
       });
     }
     const isLive = flags.snapshot.length === 0;
-    const fleet = await (isLive ? session.lastingKarmada() : openFleet(session, flags.snapshot));
+    const fleet = await (isLive
+      ? session.lastingKarmada()
+      : openFleet(session, flags.snapshot, { allNamespaces: flags.allNamespaces }));
     const { browse } = await import('../dashboard/browse.ts');
     const { karmadaVersion, estimator, featureGates, checkNodes } = flags;
     await browse(terminal, {

@@ -22,6 +22,7 @@ import {
   clusterFilterFlag,
   describeNoneFound,
   observerFor,
+  requireClusters,
   SELECTION_FLAGS,
   selectionFrom,
   WORKLOADS_USAGE,
@@ -61,7 +62,9 @@ export const why = defineCommand({
   async run(args, flags, session) {
     const { printer } = session;
     const selection = selectionFrom(args, flags);
-    const fleet = await openFleet(session, flags.snapshot);
+    const fleet = await openFleet(session, flags.snapshot, {
+      allNamespaces: selection.allNamespaces,
+    });
     const model = await schedulerModelOf(fleet, flags);
     const selected = await selectBindings(fleet, selection);
     const failures = selected.failures.filter((failure) => !(failure instanceof Unbound));
@@ -91,6 +94,8 @@ export const why = defineCommand({
     const observer = await observerFor(selected, fleet, model, session);
     const observations = observationsOf(selected.objects, observer, clusterState);
     const total = observations.length + unbound.length;
+    if (total === 0 && flags.cluster && clusterState)
+      requireClusters([flags.cluster], clusterState);
     if (total === 0 && failures.length === 0) printer.note(describeNoneFound(fleet, selection));
 
     if (flags.output === 'json' || flags.output === 'yaml') {

@@ -1,16 +1,13 @@
 // Whether what a workload's pods refer to is sent along with it.
-import { isObject, type Json } from '../base/json.ts';
 import { listed } from '../base/text.ts';
 import type { Binding, Workload } from '../karmada/api/binding.ts';
 import { workTargetsOf } from '../propagation/attach.ts';
 import { idOf, type ObjectId } from '../propagation/object-map.ts';
+import { isInEveryNamespace, isOptionalIn } from '../propagation/optional-references.ts';
 import type { PropagationState } from '../propagation/state/state.ts';
 import { reportFrom } from '../status/copy.ts';
 import type { Facts } from './facts.ts';
 import { problem, type Problem } from './problem.ts';
-
-/** Every namespace of every cluster has it. */
-const UBIQUITOUS = 'kube-root-ca.crt';
 
 export interface DependencyStatus {
   id: ObjectId;
@@ -19,13 +16,6 @@ export interface DependencyStatus {
   unsentTo: string[];
   refusedBy: string[];
   problem?: Problem;
-}
-
-function optionalNames(value: Json | undefined): Json[] {
-  if (Array.isArray(value)) return value.flatMap(optionalNames);
-  if (!isObject(value)) return [];
-  if (value.optional === true) return [value.name ?? value.secretName ?? ''];
-  return Object.values(value).flatMap(optionalNames);
 }
 
 function problemOf(
@@ -43,7 +33,7 @@ function problemOf(
     return about(
       refusedBy,
       `it needs ${name}, which fails to apply on ${listed(refusedBy)}`,
-      'the status of that says why',
+      `the status of ${name} says why`,
     );
   }
   if (unsentTo.length === 0) return undefined;
@@ -70,13 +60,12 @@ export function dependenciesOf(
 ): DependencyStatus[] {
   if (!binding || references.length === 0) return [];
   const clusters = workTargetsOf(binding).map(({ name }) => name);
-  const optional = optionalNames(template.spec);
   return references.flatMap(({ apiVersion, kind, namespace, name }) => {
-    if (name === undefined || name === UBIQUITOUS) return [];
+    if (name === undefined || isInEveryNamespace({ kind, name })) return [];
     const workload = { apiVersion, kind, namespace, name };
     const id = idOf(workload);
     const own = bindings.get(id);
-    if (!own && optional.includes(name)) return [];
+    if (!own && isOptionalIn(template, workload)) return [];
     const reached = own ? workTargetsOf(own).map((target) => target.name) : [];
     const status = {
       id,

@@ -1,6 +1,7 @@
 // Reads what only a workload's full tree shows: its Events, and on request its pods.
 import { sumOf } from '../base/collections.ts';
 import type { Failure } from '../base/errors.ts';
+import { asInMember } from '../karmada/api/work.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { isUnanswered } from '../karmada/fleet/member.ts';
 import { readEventsOf, type WorkloadEvent } from '../status/events.ts';
@@ -25,7 +26,10 @@ export async function readExtras(
   const [events, pods] = await Promise.all([
     readEventsOf(fleet, workload),
     Promise.all(
-      asked.map(async ({ name }) => [name, await readPods(fleet, workload, name, signal)] as const),
+      asked.map(async ({ name, work }) => {
+        const copy = asInMember(workload, work?.manifest);
+        return [name, await readPods(fleet, copy, name, signal)] as const;
+      }),
     ),
   ]);
   return { events, pods: new Map(pods) };

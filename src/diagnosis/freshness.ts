@@ -10,6 +10,7 @@ import {
   type JsonObject,
 } from '../base/json.ts';
 import { tasksOf, type Binding } from '../karmada/api/binding.ts';
+import { isAppliedOverrides } from '../karmada/api/work.ts';
 import { hasHiddenValues, withoutSecretValues } from '../kube/secrets.ts';
 import { prune } from '../propagation/prune.ts';
 import type { Rendering } from '../propagation/render.ts';
@@ -29,9 +30,7 @@ export function countIn(object: unknown, ...keys: string[]): number | undefined 
 
 /** Karmada never takes these annotations off, so without them no override has ever applied. */
 export function wasEverOverridden({ source }: HeldWork): boolean {
-  return Object.keys(source?.metadata.annotations ?? {}).some((key) =>
-    /^policy\.karmada\.io\/applied-.*overrides$/.test(key),
-  );
+  return Object.keys(source?.metadata.annotations ?? {}).some(isAppliedOverrides);
 }
 
 /** Without the labels that an eviction has preserved, which Karmada may add. */

@@ -1,6 +1,6 @@
 // What a member still holds of workloads that are deleted. Only its Works show those.
-import { textAt } from '../base/json.ts';
-import { manifestOf } from '../karmada/api/work.ts';
+import { textAt, withField } from '../base/json.ts';
+import { manifestOf, permanentIdOf, templateNamespaceOf } from '../karmada/api/work.ts';
 import type { RawObject } from '../kube/objects.ts';
 import { idOfObject } from '../propagation/object-map.ts';
 import type { StateReader } from '../propagation/state/reader.ts';
@@ -72,17 +72,18 @@ export async function readLeftovers(
   reader: StateReader,
   surroundings: Surroundings,
 ): Promise<WorkloadStatus[]> {
-  const { bindings } = reader.state;
+  // By ID: an override may rename the object, and a workload that was made again has another ID.
+  const boundIds = new Set(reader.state.bindings.values().map((each) => permanentIdOf(each).value));
   const works = await reader.listWorksOf(cluster);
   return works.flatMap((work) => {
     const manifest = manifestOf(work);
     const label = BINDING_LABELS.find((each) => work.metadata.labels?.[each]);
     if (!label || !textAt(manifest, 'metadata', 'name')) return [];
     const template = manifest as Template;
-    // A workload that was made again has a binding of the same name, with another ID.
-    const binding = bindings.get(idOfObject(template));
-    const isBound = binding?.metadata.labels?.[label] === work.metadata.labels?.[label];
-    return !isBound && isChosen(template, choice)
+    const isBound = boundIds.has(work.metadata.labels?.[label] ?? '');
+    // Only the bindings of the chosen namespace have been read.
+    const atHome = withField(template, ['metadata', 'namespace'], templateNamespaceOf(work));
+    return !isBound && isChosen(atHome as Template, choice)
       ? leftoverStatus(work, template, cluster, surroundings)
       : [];
   });

@@ -18,6 +18,7 @@ import { selects } from '../propagation/selectors.ts';
 import type { StateReader } from '../propagation/state/reader.ts';
 import type { Scope } from '../propagation/state/scope.ts';
 import {
+  hasChosenPolicy,
   isChosen,
   missingNames,
   namedIds,
@@ -172,7 +173,10 @@ export function choose(
     return { ids: chosenByObjects(subjects.objects, state), missing };
   }
   if (subjects.named.length > 0) {
-    const ids = [...new Set(namedIds(subjects))].filter((id) => state.templates.get(id));
+    const ids = [...new Set(namedIds(subjects))].filter((id) => {
+      const template = state.templates.get(id);
+      return template && hasChosenPolicy(template, subjects);
+    });
     return { ids, missing: missingNames(subjects, state, (kind) => reader.gapIn(kind)) };
   }
   const ids = chosenInBulk(subjects, state);

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { HIDDEN } from '../../src/kube/secrets.ts';
 import { sharedControlPlane } from '../support/control-plane.js';
 import { binding, deployment, LONG_AGO } from '../support/objects.js';
 import { deployed, FOR_PIPELINES } from '../support/pipeline.js';
-import { object, policy, workload } from '../support/plans.js';
+import { object, override, patch, policy, workload } from '../support/plans.js';
 import { answer } from '../support/proxy.js';
-import { WEB, WEB_POLICY, BOTH, inNamespace } from '../support/running.js';
+import { WEB, WEB_POLICY, BOTH, IMAGE, inNamespace } from '../support/running.js';
 import { eventually } from '../support/run.js';
 import { driving, ESCAPE } from '../support/screen.js';
 
@@ -123,4 +124,24 @@ test('-A makes the same requests for 200 workloads as for 3', async (t) => {
   const few = await requestsWith(3);
   assert.deepEqual(await requestsWith(200), few);
   assert.equal(few.filter((path) => path.endsWith('/works')).length, 1);
+});
+
+test('a snapshot remembers that a Work was overridden, and hides with what', async (t) => {
+  const mirror = override('mirror', [WEB], patch('replace', IMAGE, 'mirror/nginx:1.0'));
+  const karmada = await deployed(t, plane, [...GIVEN, mirror]);
+  const { stdout } = await karmada.start(`snapshot --templates -o json -n ${karmada.namespace}`)
+    .done;
+  const works = JSON.parse(stdout).items.filter(({ kind }) => kind === 'Work');
+  const kept = { 'policy.karmada.io/applied-overrides': HIDDEN };
+  assert.deepEqual(
+    works.map(({ metadata }) => metadata.annotations),
+    [kept, kept],
+  );
+});
+
+test('a snapshot of one namespace says so when it is asked about all', async (t) => {
+  const karmada = await deployed(t, plane, GIVEN);
+  const { stdout: stdin } = await karmada.start(`snapshot -n ${karmada.namespace}`).done;
+  const { stderr } = await karmada.start('status -A --snapshot -', { stdin }).done;
+  assert.match(stderr, new RegExp(`the snapshot has only the namespace ${karmada.namespace}`));
 });

@@ -155,6 +155,37 @@ test('--for deleted waits for the template, the binding, the Works and the copie
   assert.deepEqual([code, stdout], [0, `Deployment ${karmada.namespace}/web is deleted\n`]);
 });
 
+const RELOCATED = override('elsewhere', [WEB], patch('replace', '/metadata/namespace', 'other'));
+
+test('a member is asked for its copy in the namespace that an override gave it', async (t) => {
+  const asked = [];
+  const karmada = await deployed(t, plane, [WEB, WEB_POLICY, RELOCATED], ({ url }) => {
+    asked.push(...(/\/proxy\/.*\/namespaces\/([^/]+)/.exec(url)?.slice(1) ?? []));
+    return false;
+  });
+  for (const line of ['wait deploy/web', 'status deploy/web --pods']) {
+    const { code, stderr } = await karmada.start(line).done;
+    assert.equal(code, 0, stderr);
+    assert.deepEqual(new Set(asked.splice(0)), new Set(['other']), line);
+  }
+});
+
+test('--for deleted waits for a Work whose manifest an override has moved', async (t) => {
+  const karmada = await deployed(t, plane, [WEB, WEB_POLICY, RELOCATED]);
+  const [work, other] = karmada.works;
+  work.spec.workload.manifests[0].metadata.annotations = {
+    'resourcebinding.karmada.io/namespace': karmada.namespace,
+    'resourcebinding.karmada.io/name': 'web-deployment',
+  };
+  await plane.patch(work, { spec: work.spec });
+  for (const each of [karmada.template, karmada.binding, other]) await plane.delete(each);
+  karmada.copies.clear();
+  const wait = waiting(karmada.start, 'deploy/web --for deleted');
+  await wait.waitsFor(/still on member1$/, 3000);
+  await plane.delete(work);
+  assert.equal((await wait.ends()).code, 0);
+});
+
 test('--for deleted warns of a copy that a member keeps', async (t) => {
   const karmada = await deployed(t, plane, [WEB, WEB_POLICY]);
   for (const each of [karmada.template, karmada.binding, ...karmada.works]) {

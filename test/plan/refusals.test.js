@@ -1,6 +1,7 @@
 // What the server or Karmada's webhook would refuse is an error, at the line to mend.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { onFleet } from '../support/fleet.js';
 import { BY_ROOM, cluster, weighted } from '../support/objects.js';
 import {
   asYaml,
@@ -13,9 +14,11 @@ import {
   planOf,
   policy,
   selectorOf,
+  settled,
   withChange,
   workload,
 } from '../support/plans.js';
+import { inNamespace } from '../support/running.js';
 
 const web = workload('web');
 const placing = (placement) => policy('main', [web], placement);
@@ -233,3 +236,32 @@ test('an object that is given twice, or is not there to delete, is a warning', a
   assert.match(stderr, /given twice[^]*cart is not deleted: it does not exist/);
   assert.equal(totals.objects, 0);
 });
+
+// An unset value in a chart gives these.
+for (const [field, manifest] of Object.entries({
+  apiVersion: setting({ resourceSelectors: [{ ...selectorOf(web), apiVersion: '' }] }),
+  kind: setting({ resourceSelectors: [{ ...selectorOf(web), kind: '' }] }),
+  key: placing({
+    clusterAffinity: { labelSelector: { matchExpressions: [{ key: '', operator: 'Exists' }] } },
+  }),
+  fieldPath: inField({ fieldPath: '', json: [{ subPath: '/a', operator: 'remove' }] }),
+})) {
+  test(`an empty ${field} in a policy is no internal error`, async () => {
+    const planned = await withChange('plan', { given, apply: [manifest] });
+    const fleet = [...(await settled(given)), inNamespace('default', manifest)];
+    for (const { stdout, stderr } of [planned, await onFleet('status', fleet)]) {
+      assert.doesNotMatch(stderr, /internal error/i);
+      assert.match(stdout + stderr, /web|Policy/);
+    }
+  });
+}
+
+for (const field of ['component', 'operator']) {
+  test(`an image overrider with an empty ${field} is refused`, async () => {
+    const overrider = { component: 'Tag', operator: 'replace', value: '2', [field]: '' };
+    const apply = [overriding({ imageOverrider: [overrider] })];
+    const { code, stderr } = await withChange('plan', { given, apply });
+    assert.match(stderr, new RegExp(`imageOverrider\\[0\\]\\.${field}`));
+    assert.equal(code, 1);
+  });
+}

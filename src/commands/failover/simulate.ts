@@ -65,7 +65,7 @@ export const simulate = defineCommand({
       { ...flags, allNamespaces, cluster: undefined, policy: undefined },
       { defaultsToAll: true },
     );
-    const fleet = await openFleet(session, flags.snapshot);
+    const fleet = await openFleet(session, flags.snapshot, { allNamespaces });
     const selected = await select(fleet, selection, session);
     const clusters = await readClusterState(fleet, await schedulerModelOf(fleet, flags));
     const clusterState = await new NodeCache(fleet, session.host.signal).addRecent(clusters);

@@ -53,7 +53,10 @@ export const status = defineCommand({
 
   async run(args, flags, session) {
     const selection = selectionFrom(args, flags, { defaultsToAll: true });
-    const fleet = await openFleet(session, flags.snapshot, { isWatched: flags.watch });
+    const fleet = await openFleet(session, flags.snapshot, {
+      isWatched: flags.watch,
+      allNamespaces: flags.allNamespaces,
+    });
     const model = await lastingModelOf(fleet, flags);
     const age = doubtAboutAge(model.karmadaVersion);
     if (age) session.printer.remark(age);

@@ -7,6 +7,7 @@ import { allNamespacesFlag, outputFlag, snapshotFlag } from '../../cli/common-fl
 import { flag } from '../../cli/flags.ts';
 import { show, watchFlag } from '../../cli/watch.ts';
 import { autoscalerItem, explainLines } from '../../views/fhpa-explain.ts';
+import { warnIfBeyondSnapshot } from '../shared/fleet.ts';
 import { algorithmFlag } from './shared.ts';
 
 const WATCH_PERIOD = 5000;
@@ -52,6 +53,7 @@ export const explain = defineCommand({
     const fleet = await session.fleet(flags.snapshot, { isWatched: flags.watch });
     const source = sourceOf(fleet, session.host.signal);
     const namespace = flags.allNamespaces ? undefined : fleet.namespace;
+    warnIfBeyondSnapshot(fleet, namespace === undefined ? undefined : [namespace], printer.warn);
     let hasFailures = false;
     const read = async () => {
       const { objects, failures } = await collectInputs(source, namespace, name);

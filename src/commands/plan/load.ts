@@ -4,7 +4,6 @@ import type { Session } from '../../cli/session.ts';
 import { Runner } from '../../interpreter/runner.ts';
 import { CASES_FOLDER } from '../../interpreter/testing/suites.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
-import { SnapshotFleet } from '../../karmada/fleet/snapshot/snapshot-fleet.ts';
 import { STDIN } from '../../kube/files/inputs.ts';
 import { readManifests, type Manifest } from '../../kube/files/manifests.ts';
 import { readChange, type Change, type ChangeRequest } from '../../plan/change/read-change.ts';
@@ -12,6 +11,7 @@ import { withAddedNodes } from '../../plan/change/what-if.ts';
 import { planChange, type ChangePlan } from '../../plan/planner.ts';
 import type { ObjectId } from '../../propagation/object-map.ts';
 import { readNodes } from '../../scheduler/nodes/read-nodes.ts';
+import { warnIfBeyondSnapshot } from '../shared/fleet.ts';
 import { schedulerModelOf, type SchedulerFlags } from '../shared/model-flags.ts';
 import type { ChangeFlags } from './flags.ts';
 
@@ -69,10 +69,7 @@ export async function loadPlan(
     { fleet, karmadaVersion: model.karmadaVersion, runner, warn },
   );
   const { failures, malformedClusters, scope } = change.reader;
-  const only = fleet instanceof SnapshotFleet ? fleet.onlyNamespace : undefined;
-  if (only && (scope?.some((each) => each !== only) ?? true)) {
-    warn(`the snapshot has only the namespace ${only}, and what lies outside it is left out`);
-  }
+  warnIfBeyondSnapshot(fleet, scope, warn);
   for (const failure of [...change.refusals, ...failures, ...malformedClusters]) {
     printer.failure(failure);
   }

@@ -9,6 +9,7 @@ import type { ChangePlan, PlannedWorkload } from '../../plan/planner.ts';
 import { everythingPropagated } from '../../plan/reading.ts';
 import { renderWorkload, type Rendered } from '../../plan/rendered.ts';
 import {
+  hasChosenPolicy,
   isChosen,
   missingNames,
   namedIds,
@@ -68,7 +69,11 @@ function chosenFrom(
       return template && isChosen(template, choice);
     });
   }
-  const named = new Set(choice ? namedIds(choice) : edits.map(({ id }) => id));
+  const named = new Set(
+    choice
+      ? namedIds(choice).filter((id) => hasChosenPolicy(replay.state.templates.get(id), choice))
+      : edits.map(({ id }) => id),
+  );
   return workloads.filter(({ id, isChanged }) => named.has(id) || (!choice && isChanged));
 }
 

@@ -66,7 +66,6 @@ export async function createRuntime(
     namespace: globals.namespace,
     dryRun: flags.dryRun !== 'none',
     lease: { namespace: flags.leaseNamespace, name: flags.leaseName ?? name },
-    ...LEASE_FLAGS,
     leaseDuration: flags.leaseDuration,
     listen: flags.listen,
     signal: host.signal,

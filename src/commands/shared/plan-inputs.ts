@@ -14,7 +14,9 @@ export async function loadPlanInputs(
   flags: Values<typeof MODEL_FLAGS> & SchedulerFlags,
   session: Session,
 ) {
-  const fleet = await openFleet(session, flags.snapshot);
+  const fleet = await openFleet(session, flags.snapshot, {
+    allNamespaces: selection.allNamespaces,
+  });
   const selected = await select(fleet, selection, session);
   const model = await schedulerModelOf(fleet, flags);
   const nodes = new NodeCache(fleet, session.host.signal);

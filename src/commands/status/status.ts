@@ -132,7 +132,10 @@ export const status = defineCommand({
       });
     }
     const asked = await askedFor(args, flags, session, { defaultsToAll: true });
-    const fleet = await openFleet(session, flags.snapshot, { isWatched: flags.watch });
+    const fleet = await openFleet(session, flags.snapshot, {
+      isWatched: flags.watch,
+      allNamespaces: flags.allNamespaces,
+    });
     const subjects = await subjectsOf(asked, fleet, session);
     const model = await lastingModelOf(fleet, flags);
     const surveyor = new Surveyor({

@@ -24,6 +24,8 @@ import {
 } from '../screen/tab.ts';
 
 const PERIOD = 5000;
+/** An hour of them. */
+const MAX_SAMPLES = 720;
 const SPARK_WIDTH = 16;
 
 /** All of the samples, thinned to fit. */
@@ -72,7 +74,7 @@ const COLUMNS: Column<AutoscalerRow>[] = [
 export function autoscalersTab(watches: FleetWatches, source: MetricsSource): Tab {
   const { objects } = watches.watch({ resource: AUTOSCALERS, schema: autoscalerSchema });
   const { clock } = watches.fleet;
-  const samples = new Map<string, number[]>();
+  let samples = new Map<string, number[]>();
   let explained = new Map<string, AutoscalerItem>();
   let problems: string[] = [];
   let shownAt = 0;
@@ -82,12 +84,12 @@ export function autoscalersTab(watches: FleetWatches, source: MetricsSource): Ta
     for (let readAt = 0, sampledAt = 0; ; await clock.sleep(250, watches.signal)) {
       if (objects.size > 0 && clock.now() - sampledAt >= PERIOD) {
         sampledAt = clock.now();
-        for (const [key, { status }] of objects) {
-          samples.set(key, [
-            ...(samples.get(key) ?? []),
-            status?.currentReplicas ?? explained.get(key)?.currentReplicas ?? 0,
-          ]);
-        }
+        samples = new Map(
+          Array.from(objects, ([key, { status }]) => {
+            const replicas = status?.currentReplicas ?? explained.get(key)?.currentReplicas ?? 0;
+            return [key, [...(samples.get(key) ?? []), replicas].slice(-MAX_SAMPLES)];
+          }),
+        );
       }
       if (clock.now() - shownAt > PERIOD || clock.now() - readAt < PERIOD) continue;
       try {

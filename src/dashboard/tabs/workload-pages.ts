@@ -2,12 +2,13 @@
 import { Failure } from '../../base/errors.ts';
 import type { WorkloadStatus } from '../../diagnosis/diagnose.ts';
 import { describeWorkload, type Workload } from '../../karmada/api/binding.ts';
+import { asInMember } from '../../karmada/api/work.ts';
 import { idOf } from '../../propagation/object-map.ts';
 import { prune } from '../../propagation/prune.ts';
 import { readEventsOf } from '../../status/events.ts';
 import { readLog, readPods } from '../../status/pods.ts';
 import { line, toned, type Line } from '../../terminal/lines.ts';
-import { asYaml, shown } from '../../views/plan/manifests.ts';
+import { asYaml, showingFor, shown } from '../../views/plan/manifests.ts';
 import { podLines, statusTree } from '../../views/status/tree.ts';
 import { whyPage } from '../../views/why-page.ts';
 import type { Diagnoses } from '../diagnoses.ts';
@@ -68,13 +69,18 @@ export class WorkloadPages {
     return this.diagnoses.get(idOf(this.workload));
   }
 
+  private copyIn(cluster: string): Workload {
+    const copy = this.current()?.clusters.find(({ name }) => name === cluster);
+    return asInMember(this.workload, copy?.work?.manifest);
+  }
+
   private title(what: string, cluster: string): Line {
     return line(toned('strong', `${what} of ${describeWorkload(this.workload)} in ${cluster}`));
   }
 
   private pods(cluster: string): Page {
     const { fleet, signal } = this.diagnoses;
-    const pods = polled(fleet.clock, () => readPods(fleet, this.workload, cluster, signal));
+    const pods = polled(fleet.clock, () => readPods(fleet, this.copyIn(cluster), cluster, signal));
     return {
       hints: 'Enter log',
       content: () => {
@@ -96,9 +102,9 @@ export class WorkloadPages {
   /** Without a name, that of the pod which is worst off. */
   private log(cluster: string, name?: string): Page {
     const { fleet, signal } = this.diagnoses;
-    const { namespace } = this.workload;
+    const { namespace } = this.copyIn(cluster);
     const log = polled(fleet.clock, async () => {
-      const pods = await readPods(fleet, this.workload, cluster, signal);
+      const pods = await readPods(fleet, this.copyIn(cluster), cluster, signal);
       if (pods instanceof Failure) return pods;
       const pod = pods.find((each) => name === undefined || each.name === name);
       if (!pod) return new Failure(name === undefined ? 'it has no pods there' : `${name} is gone`);
@@ -128,9 +134,8 @@ export class WorkloadPages {
       if (!manifest) {
         return [this.title('Manifest', cluster), line('It has no Work there that can be read.')];
       }
-      const rows = asYaml(shown(manifest, { showsSecrets: false }))
-        .trimEnd()
-        .split('\n');
+      const showing = showingFor(this.workload, { showsSecrets: false });
+      const rows = asYaml(shown(manifest, showing)).trimEnd().split('\n');
       return [
         this.title(work?.manifest ? 'Manifest' : 'Expected manifest', cluster),
         ...rows.map((row) => line(row)),

@@ -4,6 +4,7 @@ import { catchFailure, Failure } from '../../base/errors.ts';
 import { listAt, mapAt, textAt, withField, type JsonObject } from '../../base/json.ts';
 import { listed } from '../../base/text.ts';
 import type { Binding } from '../../karmada/api/binding.ts';
+import { asInMember } from '../../karmada/api/work.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import { isUnanswered, MemberFailure } from '../../karmada/fleet/member.ts';
 import { asStored } from '../../kube/apply/stored.ts';
@@ -128,14 +129,13 @@ export async function askMember(
   const { workload, facts } = status;
   const resource = await fleet.resourceFor(workload);
   if (!resource || !facts.binding || !cluster.work?.manifest) {
-    const doubt = isOverridden(status, cluster.name)
+    const consequence = isOverridden(status, cluster.name)
       ? ", and only they show an override's edit"
       : '';
-    return { kind: 'unknown', reason: `its Works cannot be read${doubt}` };
+    return { kind: 'unknown', reason: `its Works cannot be read${consequence}` };
   }
-  const object = await catchFailure(
-    fleet.member(cluster.name).find(resource, workload, { signal }),
-  );
+  const copy = asInMember(workload, cluster.work.manifest);
+  const object = await catchFailure(fleet.member(cluster.name).find(resource, copy, { signal }));
   if (!(object instanceof Failure)) return compare(object, cluster, facts.binding, needsReport);
   const reason = `${cluster.name} cannot be asked: ${object.message}`;
   return { kind: isOutage(object, isPulling) ? 'pending' : 'unknown', reason };

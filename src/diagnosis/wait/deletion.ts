@@ -11,7 +11,7 @@ import {
 } from '../../karmada/api/binding.ts';
 import { clusterSchema, isReady } from '../../karmada/api/cluster.ts';
 import { CLUSTERS, WORKS } from '../../karmada/api/resources.ts';
-import { clusterOfWork, manifestOf } from '../../karmada/api/work.ts';
+import { bindingNamedBy, clusterOfWork, manifestOf } from '../../karmada/api/work.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import { MemberFailure } from '../../karmada/fleet/member.ts';
 import type { RawObject } from '../../kube/objects.ts';
@@ -33,6 +33,13 @@ function idOfManifest(work: RawObject): string {
   const [apiVersion = '', kind = ''] = [textAt(manifest, 'apiVersion'), textAt(manifest, 'kind')];
   const name = textAt(manifest, 'metadata', 'name') ?? '';
   return idOf({ apiVersion, kind, name, namespace: textAt(manifest, 'metadata', 'namespace') });
+}
+
+function isWorkOf(work: RawObject, workload: Workload): boolean {
+  const binding = bindingNamedBy(work);
+  if (!binding) return idOfManifest(work) === idOf(workload);
+  const { kind, namespace, name } = workload;
+  return binding.namespace === namespace && binding.name === bindingName(kind, name);
 }
 
 /** A Work goes once its member has accepted the deletion, and a finalizer there can hold the object longer. */
@@ -61,7 +68,9 @@ async function membersHolding(
     }
     if (object instanceof MemberFailure && object.hop === 'controlPlane') throw object;
     if (!(object instanceof MemberFailure && object.reason === 'NotServed')) {
-      warn(`${name} cannot be asked, so its Work is the word on it: ${object.message}`);
+      warn(
+        `${name} cannot be asked, so the object counts as deleted there because its Work is gone: ${object.message}`,
+      );
     }
     return [];
   });
@@ -86,8 +95,7 @@ export async function remainsOf(
 
   const works = await listInScope(fleet, WORKS, undefined);
   if (works instanceof Gap) warn(`only its binding is known to be gone, since ${works.reason}`);
-  const own =
-    works instanceof Gap ? [] : works.filter((work) => idOfManifest(work) === idOf(workload));
+  const own = works instanceof Gap ? [] : works.filter((work) => isWorkOf(work, workload));
   const clusters =
     own.length > 0 ? own.map(clusterOfWork) : await membersHolding(workload, options);
   return clusters.length > 0 ? `it is still on ${listed(clusters)}` : undefined;

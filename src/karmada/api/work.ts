@@ -1,9 +1,9 @@
 // A Work: the manifest that Karmada sends to one member for one binding.
 import { unknown, type InferOutput } from 'valibot';
-import { fieldAt, isObject, listAt, type Json, type JsonObject } from '../../base/json.ts';
+import { fieldAt, isObject, listAt, textAt, type Json, type JsonObject } from '../../base/json.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { boolean, fields, listOf, optional, typeAndMetadata } from '../../kube/schema.ts';
-import type { Binding } from './binding.ts';
+import type { Binding, Workload } from './binding.ts';
 
 export const workSchema = fields({
   ...typeAndMetadata,
@@ -31,6 +31,10 @@ export function permanentIdOf({ kind, metadata }: Binding): { key: string; value
   return { key, value: metadata.labels?.[key] ?? '' };
 }
 
+/** Whether it is one of the annotations in which a Work quotes the overrides applied to it. */
+export const isAppliedOverrides = (key: string) =>
+  /^policy\.karmada\.io\/applied-.*overrides$/.test(key);
+
 export function isTerminating({ metadata }: Work): boolean {
   return metadata.deletionTimestamp !== undefined;
 }
@@ -39,6 +43,30 @@ export function isTerminating({ metadata }: Work): boolean {
 export function manifestOf({ spec }: Work): JsonObject | undefined {
   const [manifest] = spec?.workload?.manifests ?? [];
   return isObject(manifest) ? manifest : undefined;
+}
+
+/** The binding that it was made for, which an override of the manifest's name does not change. */
+export function bindingNamedBy(work: Work): { namespace?: string; name: string } | undefined {
+  const annotation = (key: string) => textAt(manifestOf(work), 'metadata', 'annotations', key);
+  const name =
+    annotation('resourcebinding.karmada.io/name') ??
+    annotation('clusterresourcebinding.karmada.io/name');
+  if (name === undefined) return undefined;
+  return { namespace: annotation('resourcebinding.karmada.io/namespace'), name };
+}
+
+/** The namespace of its template, which an override may not have left in the manifest. */
+export function templateNamespaceOf(work: Work): string | undefined {
+  return bindingNamedBy(work)?.namespace ?? textAt(manifestOf(work), 'metadata', 'namespace');
+}
+
+/** What a member calls the workload, since an override may rename it or change its namespace. */
+export function asInMember(workload: Workload, manifest: JsonObject | undefined): Workload {
+  return {
+    ...workload,
+    namespace: textAt(manifest, 'metadata', 'namespace') ?? workload.namespace,
+    name: textAt(manifest, 'metadata', 'name') ?? workload.name,
+  };
 }
 
 /** The status last collected from the member. The binding drops it while the Work fails to apply. */

@@ -6,6 +6,7 @@ import { groupKindOf, POD_DEPENDENCY_TYPES, type ObjectType } from '../../kube/k
 import { whereaboutsOf, type DependencyReference } from '../../propagation/attach.ts';
 import { declaredReferences } from '../../propagation/dependencies.ts';
 import { idOf, namespaceIn, type ObjectId } from '../../propagation/object-map.ts';
+import { isInEveryNamespace, isOptionalIn } from '../../propagation/optional-references.ts';
 import { builtInRulesFor } from '../../propagation/rules/built-in.ts';
 import type { Template } from '../../propagation/templates.ts';
 import type { MemberOutcome, Outcome } from '../outcome.ts';
@@ -95,6 +96,7 @@ export function unsentDependencies(replay: Replay, { id, members }: Outcome): st
     );
   const unsent = members.flatMap((member) =>
     newReferences(replay, id, member)
+      .filter((each) => !isInEveryNamespace(each) && !isOptionalIn(member.after, each))
       .filter((reference) => !isSent(reference, member.cluster))
       .map(({ kind, name }) => ({ cluster: member.cluster, name: `${kind} ${name}` })),
   );

@@ -56,5 +56,8 @@ export async function settle(replay: Replay, distributor: Distributor): Promise<
       distributor.distribute(id),
     );
   }
+  for (const id of new Set([...toSchedule, ...toDistribute])) {
+    replay.doubt(id, 'its dependencies keep rescheduling each other, so the plan stops early');
+  }
   await meter.map('Rendering manifests', drain(toRender), (id) => syncWorks(replay, id));
 }

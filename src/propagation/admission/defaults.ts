@@ -16,20 +16,40 @@ const KEPT_AS_WRITTEN = new Set([
   'weight',
 ]);
 
+/** Karmada stores these even when they are empty, except in a toleration. */
+const REQUIRED = new Set([
+  'affinityName',
+  'aliasLabelName',
+  'apiVersion',
+  'component',
+  'containerName',
+  'fieldPath',
+  'jsonPath',
+  'key',
+  'kind',
+  'operator',
+  'priorityClassName',
+  'priorityClassSource',
+]);
+
 function isEmpty(key: string, value: unknown): boolean {
   if (Array.isArray(value)) return value.length === 0;
   return isObject(value) ? key === 'matchLabels' && Object.keys(value).length === 0 : !value;
 }
 
-function withoutEmptyFields<T>(value: T): T {
-  if (Array.isArray(value)) return value.map(withoutEmptyFields) as T;
+function withoutEmptyFields<T>(value: T, parent = ''): T {
+  if (Array.isArray(value))
+    return value.map((each: unknown) => withoutEmptyFields(each, parent)) as T;
   if (!isObject(value)) return value;
   const isPatch = 'path' in value || 'subPath' in value;
   const entries = Object.entries(value).flatMap(([key, field]): [string, Json][] => {
     if (field === undefined) return [];
     if (KEPT_AS_WRITTEN.has(key) || (key === 'value' && isPatch)) return [[key, field]];
+    if (REQUIRED.has(key) && parent !== 'clusterTolerations') return [[key, field]];
     if (isEmpty(key, field)) return [];
-    return [[key, key === 'matchLabels' || key === 'value' ? field : withoutEmptyFields(field)]];
+    return [
+      [key, key === 'matchLabels' || key === 'value' ? field : withoutEmptyFields(field, key)],
+    ];
   });
   return Object.fromEntries(entries) as T;
 }

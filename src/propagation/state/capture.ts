@@ -3,7 +3,7 @@ import { groupBy } from '../../base/collections.ts';
 import type { Warn } from '../../base/errors.ts';
 import { isObject, listAt, mapAt, textAt, valuesAt, withField } from '../../base/json.ts';
 import * as resources from '../../karmada/api/resources.ts';
-import { manifestOf } from '../../karmada/api/work.ts';
+import { isAppliedOverrides, templateNamespaceOf } from '../../karmada/api/work.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import { withoutLastApplied } from '../../kube/apply/apply.ts';
 import {
@@ -30,11 +30,13 @@ const KARMADA_KINDS = [
   resources.INTERPRETER_WEBHOOKS,
 ];
 
-/** The annotations of a Work quote its overrides, values and all. */
+/** A Work's annotations quote its overrides, values and all. Only that it has had some is kept. */
 function savedWork(work: RawObject): RawObject {
   const manifests = listAt(work, 'spec', 'workload', 'manifests').filter(isObject);
   const hidden = manifests.map((each) => withoutSecretValues(each));
-  const bare = withField(work, ['metadata', 'annotations']);
+  const keys = Object.keys(work.metadata.annotations ?? {}).filter(isAppliedOverrides);
+  const kept = keys.length > 0 ? Object.fromEntries(keys.map((key) => [key, HIDDEN])) : undefined;
+  const bare = withField(work, ['metadata', 'annotations'], kept);
   return withField(bare, ['spec', 'workload', 'manifests'], hidden) as RawObject;
 }
 
@@ -112,7 +114,7 @@ export async function captureTemplates(
     .filter((each) => each.namespaced || !namespace);
   const templates = await Promise.all(kinds.map((each) => list(each, namespace)));
   const works = (await list(resources.WORKS)).filter(
-    (work) => !namespace || textAt(manifestOf(work), 'metadata', 'namespace') === namespace,
+    (work) => !namespace || templateNamespaceOf(work) === namespace,
   );
   const isReserved = ({ metadata }: KubeObject) => isReservedNamespace(metadata.namespace);
   captured.objects = [

@@ -60,17 +60,21 @@ export function namedWorkloads({ named, namespace }: Choice): Workload[] {
 
 export const namedIds = (choice: Choice): ObjectId[] => namedWorkloads(choice).map(idOf);
 
+export function hasChosenPolicy(template: Template | undefined, { policy }: Choice): boolean {
+  if (policy === undefined) return true;
+  const claim = template && claimOn(template);
+  return claim !== undefined && [claim.name, describeKey(claim)].includes(policy);
+}
+
 /** Whether a template is among those chosen in bulk. */
 export function isChosen(template: Template, choice: Choice): boolean {
-  const { kinds, labels = [], policy } = choice;
+  const { kinds, labels = [] } = choice;
   const scope = scopeOfChoice(choice);
-  const claim = claimOn(template);
   return (
     (scope?.includes(template.metadata.namespace ?? '') ?? true) &&
     (kinds.length === 0 || kinds.some((kind) => isOfKind(template, kind))) &&
     matches(template.metadata.labels ?? {}, labels) &&
-    (policy === undefined ||
-      (claim !== undefined && [claim.name, describeKey(claim)].includes(policy)))
+    hasChosenPolicy(template, choice)
   );
 }
 

@@ -64,7 +64,9 @@ export function verdictLine(status: WorkloadStatus): Line {
 export function problemLines(problems: readonly Problem[]): Line[] {
   return [...groupBy(problems, ({ reason, link }) => `${reason} ${link}`).values()].flatMap(
     (alike) => {
-      const shown = alike.length > MAX_ALIKE + 1 ? alike.slice(0, MAX_ALIKE) : alike;
+      const isOnePerCluster = new Set(alike.map(({ cluster }) => cluster)).size === alike.length;
+      const shown =
+        isOnePerCluster && alike.length > MAX_ALIKE + 1 ? alike.slice(0, MAX_ALIKE) : alike;
       const rest = alike.slice(shown.length).map(({ cluster = '' }) => cluster);
       const lines = shown.flatMap(({ state, reason, message, hint }, index) => [
         line(markOf(state), `${reason}: ${message}`),
