@@ -5,7 +5,7 @@ import { onFleet } from '../support/fleet.js';
 import { policy, withChange, workload } from '../support/plans.js';
 import { BOTH, running } from '../support/running.js';
 
-function manifestsWith(...envFrom) {
+function manifestsWith(envFrom) {
   const web = workload('web', { container: { envFrom } });
   return [web, policy('web', [web], BOTH)];
 }
@@ -33,7 +33,7 @@ for (const [title, envFrom, needed] of [
   ],
 ]) {
   test(`${title} is ${needed.length > 0 ? '' : 'not '}missed`, async () => {
-    const manifests = manifestsWith(...envFrom);
+    const manifests = manifestsWith(envFrom);
     const { stdout, stderr } = await withChange('plan', { apply: manifests });
     for (const said of [await statusWith(manifests), stdout + stderr]) {
       const missed = said.match(/(ConfigMap|Secret) \S+(?=, which Karmada does not send)/g);
@@ -44,7 +44,7 @@ for (const [title, envFrom, needed] of [
 
 test('many missing dependencies are each named, and not counted as clusters', async () => {
   const names = ['a', 'b', 'c', 'd', 'e', 'f'];
-  const said = await statusWith(manifestsWith(...names.map((name) => configMap(name))));
+  const said = await statusWith(manifestsWith(names.map((name) => configMap(name))));
   for (const name of names) assert.match(said, new RegExp(`it needs ConfigMap ${name},`));
   assert.doesNotMatch(said, /more clusters/);
 });

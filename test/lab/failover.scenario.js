@@ -1,4 +1,4 @@
-// What `failover run` evicts does not go back. These are the figures in docs/failover.md.
+// What `failover run` evicts does not go back. These are the figures in docs/measurements.md.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';

@@ -1,4 +1,4 @@
-// The rows of "Measured" in docs/failover.md: each is a policy and five Deployments.
+// The rows of "Failover on real Karmada" in docs/measurements.md: each is a policy and five Deployments.
 import { deployment, policy } from './objects.js';
 
 /** Every workload starts with replicas on this member, and is then broken there. */
