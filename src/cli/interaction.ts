@@ -5,6 +5,7 @@ import type { ChecklistEntry, Choice } from '../terminal/ink/checklist.tsx';
 import type { Answer, Option } from '../terminal/ink/confirm.tsx';
 import type { Progress } from '../terminal/ink/progress.tsx';
 import { toPlainText } from '../terminal/lines.ts';
+import { discardTypedAhead } from '../terminal/typed-ahead.ts';
 import type { Session } from './session.ts';
 
 /** Whether someone is there to answer. Off a terminal, nothing ever waits for input. */
@@ -73,6 +74,7 @@ async function askForChoice(
 async function askWithoutDrawing({ context }: Session, question: string): Promise<'yes' | 'no'> {
   const { stdin: input, stderr: output, signal } = context;
   const { createInterface } = await import('node:readline');
+  await discardTypedAhead(input);
   const reader = createInterface({ input, terminal: false, signal });
   output.write(`${question} [y/N] `);
   const { value } = (await reader[Symbol.asyncIterator]().next()) as { value?: string };

@@ -1,6 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
 
-export type InputStream = Readable & { isTTY?: boolean };
+export type InputStream = Readable & { isTTY?: boolean; setRawMode?: (isRaw: boolean) => void };
 export type OutputStream = Writable & { isTTY?: boolean; columns?: number; rows?: number };
 
 /** Where an Ink view is drawn and takes its keys. */

@@ -95,7 +95,7 @@ export function start(
       ),
     async press(keys) {
       await eventually(
-        () => input.isRaw,
+        () => input.isRaw && input.listenerCount('readable') > 0,
         () => `a prompt in:\n${output()}`,
       );
       input.write(keys);

@@ -18,11 +18,12 @@ const WEB = planOf('web');
 const MIXED = [WEB, planOf('db', STATEFUL, statefulSet('db')), planOf('report', JOB)];
 
 /** Gives what was shown before any key, and how each workload that was agreed to would move. */
-async function answering(keys, plans, flags = {}) {
+async function answering(keys, plans, flags = {}, { typedAhead, env } = {}) {
   // A command that ends at once lends its terminal.
-  const screen = start('options', { terminal: { columns: 120 } });
+  const screen = start('options', { terminal: { columns: 120 }, env });
   const { context } = screen;
   await screen.done;
+  if (typedAhead) context.stdin.write(typedAhead);
   const run = runOf(plans, NO_CONSENT);
   const question = { verb: 'Rebalance', isBulk: false, asSurge: (plan) => asSurge(plan, run) };
   const confirming = confirmMoves(
@@ -33,7 +34,8 @@ async function answering(keys, plans, flags = {}) {
   );
   if (keys) await screen.sees(/\[y\/N\]/);
   const shown = screen.output();
-  if (keys) await screen.press(keys);
+  if (env?.TERM === 'dumb') context.stdin.write(keys);
+  else if (keys) await screen.press(keys);
   const agreed = (await confirming).map(({ binding, isSurge }) => [
     binding.spec.resource.name,
     isSurge ? 'surge' : 'plain',
@@ -75,4 +77,26 @@ test('once ticked, each surges if it can', async () => {
     db: 'surge',
     report: 'plain',
   });
+});
+
+for (const [prompt, plans, env] of [
+  ['a question', [WEB]],
+  ['a checklist', MIXED],
+  ['a terminal that cannot be drawn on', [WEB], { TERM: 'dumb' }],
+]) {
+  test(`nothing that was typed ahead answers ${prompt}`, async () => {
+    for (const typedAhead of ['y\n', 'kubectl get deploy\n', 'ay']) {
+      await assert.rejects(answering('n\n', plans, {}, { typedAhead, env }), /cancelled/);
+    }
+    const { agreed } = await answering('yes\n', plans, {}, { typedAhead: 'san\n', env });
+    assert.deepEqual(agreed, { web: 'surge' });
+  });
+}
+
+test('text that is meant for the shell cancels, whatever keys are in it', async () => {
+  for (const plans of [[WEB], MIXED]) {
+    for (const text of ['kubectl apply\r', 'yarn test\r', 'u']) {
+      await assert.rejects(answering(text, plans), /cancelled/);
+    }
+  }
 });

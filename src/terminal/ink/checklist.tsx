@@ -5,9 +5,9 @@ import { toggled } from '../../base/collections.ts';
 import { line, toned, type Line } from '../lines.ts';
 import { sizeOf, type Terminal } from '../terminal.ts';
 import { answerTo, optionLines, type Answer, type Option, type Reply } from './confirm.tsx';
-import { keystrokes, type Keystroke } from './keys.ts';
+import { promptKeystrokes, type Keystroke } from './keys.ts';
 import { Lines, Spans } from './lines.tsx';
-import { ask } from './mount.tsx';
+import { prompt } from './mount.tsx';
 
 export interface ChecklistEntry {
   title: Line;
@@ -68,7 +68,7 @@ function Checklist({ verb, entries, option, rows, onChoice }: Props) {
     optionKey: option?.key,
     isOptionOn: option !== undefined,
   });
-  useInput((input, key) => keystrokes(input, key).forEach(press), {
+  useInput((input, key) => promptKeystrokes(input, key).forEach(press), {
     isActive: answer === undefined,
   });
   useEffect(
@@ -118,7 +118,7 @@ export function choose(
   terminal: Terminal,
 ): Promise<Choice> {
   const { rows } = sizeOf(terminal.output);
-  return ask(
+  return prompt(
     (answer) => (
       <Checklist verb={verb} entries={entries} option={option} rows={rows} onChoice={answer} />
     ),

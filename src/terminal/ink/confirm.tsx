@@ -3,9 +3,9 @@ import { useInput, type Key } from 'ink';
 import { useEffect, useReducer } from 'react';
 import { line, toned, type Line } from '../lines.ts';
 import type { Terminal } from '../terminal.ts';
-import { keystrokes, type Keystroke } from './keys.ts';
+import { promptKeystrokes, type Keystroke } from './keys.ts';
 import { Lines } from './lines.tsx';
-import { ask } from './mount.tsx';
+import { prompt } from './mount.tsx';
 
 export type Answer = 'yes' | 'no' | 'interrupted';
 
@@ -47,14 +47,14 @@ function Confirm({ question, option, onReply }: Props) {
   const [{ answer, isOptionOn }, press] = useReducer(afterKey, {
     isOptionOn: option !== undefined,
   });
-  useInput((input, key) => keystrokes(input, key).forEach(press), {
+  useInput((input, key) => promptKeystrokes(input, key).forEach(press), {
     isActive: answer === undefined,
   });
   useEffect(() => answer && onReply({ answer, isOptionOn }), [answer, isOptionOn, onReply]);
 
   const shown = answer === 'interrupted' ? '^C' : answer;
-  const prompt = line(toned('strong', question), toned('muted', ' [y/N] '), shown);
-  return <Lines lines={[...optionLines(option, isOptionOn), prompt]} />;
+  const asked = line(toned('strong', question), toned('muted', ' [y/N] '), shown);
+  return <Lines lines={[...optionLines(option, isOptionOn), asked]} />;
 }
 
 export function confirm(
@@ -62,5 +62,8 @@ export function confirm(
   option: Option | undefined,
   terminal: Terminal,
 ): Promise<Reply> {
-  return ask((reply) => <Confirm question={question} option={option} onReply={reply} />, terminal);
+  return prompt(
+    (reply) => <Confirm question={question} option={option} onReply={reply} />,
+    terminal,
+  );
 }

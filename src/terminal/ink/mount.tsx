@@ -1,6 +1,7 @@
 // Starts and stops Ink on a terminal.
 import type { ReactNode } from 'react';
 import { sizeOf, type Terminal } from '../terminal.ts';
+import { discardTypedAhead } from '../typed-ahead.ts';
 import { HasColor } from './lines.tsx';
 
 // Ink is awaited, not imported above, because the bundle loads its layout engine on demand.
@@ -57,4 +58,15 @@ export async function ask<T>(view: (answer: (value: T) => void) => ReactNode, te
     signal.removeEventListener('abort', giveUp);
     await mounted.unmount();
   }
+}
+
+/** The same, for a question that no earlier key may answer. */
+export async function prompt<T>(
+  view: (answer: (value: T) => void) => ReactNode,
+  terminal: Terminal,
+) {
+  // Keys can be typed while Ink loads.
+  await loadInk();
+  await discardTypedAhead(terminal.input);
+  return ask(view, terminal);
 }
