@@ -17,6 +17,10 @@ export class RateLimit {
   /** Gives a function that takes it back. */
   take(now: number): () => void {
     this.times = [...this.times.filter((time) => time > now - MINUTE), now];
-    return () => void this.times.splice(this.times.lastIndexOf(now), 1);
+    return () => {
+      // It may have aged out meanwhile.
+      const position = this.times.lastIndexOf(now);
+      if (position !== -1) this.times.splice(position, 1);
+    };
   }
 }
