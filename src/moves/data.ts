@@ -4,6 +4,7 @@ import { isRequiredOn, usersOn } from '../karmada/api/pins.ts';
 import { changesBetween, growthOf, sortedTargets, type Change } from '../karmada/api/targets.ts';
 import { describeKey } from '../kube/objects.ts';
 import { isUnjoined } from '../scheduler/cluster-state.ts';
+import { holdsOn, isHeldOn } from './holds.ts';
 import type { Observation } from './observation.ts';
 import { assumptionAbout, volumesOf, type Volume } from './volumes.ts';
 
@@ -107,17 +108,39 @@ export function lostWithCopy(observation: Observation, cluster: string): DataEff
   );
 }
 
-/** The first thing that no pin can keep, in going from `before` to the present placement. */
+/** The clusters that lose replicas, or their copy. */
+export function shrinkingBetween(
+  before: readonly Target[],
+  after: readonly Target[] = [],
+): Change[] {
+  return changesBetween(sortedTargets(before), sortedTargets(after)).filter(
+    (change) => change.after === undefined || growthOf(change) < 0,
+  );
+}
+
+/** What no pin can keep. */
+export function lossesBeyondPins(
+  observation: Observation,
+  changes: readonly Change[],
+): DataEffect[] {
+  return effectsOf(observation, changes, { pinsClaims: true }).filter(
+    (effect) => isLoss(effect) && effect.volume.source !== 'dependency',
+  );
+}
+
+/** The first of those, in going from `before` to the present placement. */
 export function lostWithChange(
   observation: Observation,
   before: readonly Target[],
 ): DataEffect | undefined {
-  const changes = changesBetween(
-    sortedTargets(before),
-    sortedTargets(observation.binding.spec.clusters),
-  );
-  const losses = effectsOf(observation, changes, { pinsClaims: true }).filter(isLoss);
-  return losses.find(({ volume }) => volume.source !== 'dependency');
+  const changes = shrinkingBetween(before, observation.binding.spec.clusters);
+  return lossesBeyondPins(observation, changes)[0];
+}
+
+/** What stops once the holds that `next` lacks are lifted. No placement shows it. */
+export function unheldBy(binding: Binding, next: Binding): Change[] {
+  const lifted = holdsOn(binding).filter(({ name }) => !isHeldOn(next, name));
+  return lifted.length > 0 ? shrinkingBetween(lifted, next.spec.clusters) : [];
 }
 
 export function describeLoss(

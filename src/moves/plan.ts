@@ -28,6 +28,8 @@ export interface Plan extends Move {
   isSurge?: boolean;
   /** The clusters whose old copy, which an eviction kept running, is deleted. */
   dropsCopiesOn?: string[];
+  /** The held clusters that shrink or are left, as it lifts their holds. */
+  unheld?: Change[];
   /** The clusters whose pods all start again, with other requirements. */
   replacesPodsOn?: string[];
   /** Whether the scheduler is, if it can be, first made to forget the affinity group that it last used. */

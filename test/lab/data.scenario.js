@@ -138,6 +138,70 @@ function statefulSets(scenario) {
   });
 }
 
+function earlierMoves(scenario) {
+  const RELEASE_WEB = 'failover release deployment web';
+  const lossOn = (member) => `${CLAIM} would be deleted from ${member}`;
+
+  scenario(
+    'held-release',
+    'whenScaled: a release lifts no hold unasked',
+    async ({ site, user }) => {
+      const workload = statefulSet('db', 6, { whenScaled: 'Delete' });
+      await site.start(workload, evenly('member1', 'member2', 'member3'), {
+        member1: 2,
+        member2: 4,
+      });
+      site.break('member3', 'db');
+      await user.fails(`${EVICT_DB} --delete-data --grace-period 5s`, 'member3');
+      assert.deepEqual(site.placement('db'), { member2: 3, member3: 3 });
+      const isKept = await rememberClaims(site, 'member2');
+      await user.isRefused('failover release statefulset db --force', 'member2', '--delete-data');
+      await isKept();
+
+      await user.succeeds('failover release statefulset db --force --delete-data', 'member2');
+      await eventually(async () =>
+        assert.equal(Object.keys(await site.claims('member2')).length, 3),
+      );
+    },
+  );
+
+  scenario('unlisted-release', 'a release lists each claim that goes', async ({ site, user }) => {
+    await site.create(claim());
+    const placement = W.preferring('member1', 'member2', 'member3');
+    await site.start(deployment('web', 1, CLAIM), placement, { member1: 1 });
+    await user.succeeds(EVICT_WEB);
+    await user.succeeds('failover evict deployment web --cluster member2 --timeout 90s');
+    await user.succeeds(`${RELEASE_WEB} --cluster member1`);
+    await user.succeeds(`${RELEASE_WEB} --delete-data`, lossOn('member1'), lossOn('member2'));
+    for (const member of ['member1', 'member2']) await untilClaims(site, member, {});
+  });
+
+  scenario('unlisted-evict', 'so does an eviction', async ({ site, user }) => {
+    await site.create(claim());
+    const placement = W.preferring('member1', 'member2', 'member3');
+    await site.start(deployment('web', 1, CLAIM), placement, { member1: 1 });
+    await user.succeeds(EVICT_WEB);
+    const both = `${EVICT_WEB} --cluster member2 --delete-data`;
+    await user.succeeds(both, lossOn('member1'), lossOn('member2'));
+    for (const member of ['member1', 'member2']) await untilClaims(site, member, {});
+  });
+
+  scenario(
+    'returning-release',
+    'a release keeps the claim that it returns to',
+    async ({ site, user }) => {
+      await site.create(claim());
+      const counts = { member1: 1, member2: 1 };
+      await site.start(deployment('web', 1, CLAIM), duplicated('member1', 'member2'), counts);
+      const claims = await site.claims('member1');
+      await user.succeeds(EVICT_WEB);
+      await user.succeeds(`${RELEASE_WEB} --delete-data`);
+      await site.untilRuns('web', counts);
+      assert.deepEqual(await site.claims('member1'), claims);
+    },
+  );
+}
+
 function otherClaims(scenario) {
   const ALONE = { propagateDeps: false };
 
@@ -233,5 +297,7 @@ function jobs(scenario) {
 }
 
 stage.together('data and Jobs', (scenario) => {
-  for (const define of [sharedClaims, statefulSets, otherClaims, jobs]) define(scenario);
+  for (const define of [sharedClaims, statefulSets, earlierMoves, otherClaims, jobs]) {
+    define(scenario);
+  }
 });

@@ -102,6 +102,18 @@ function badReplacements(scenario) {
     },
   );
 
+  scenario('late-directly', 'a switch to Directly needs --force too', async ({ site, user }) => {
+    await site.startOnPrimary(deployment('web', 2));
+    site.break('member2', 'web');
+    await user.fails(`${EVICT} ${IMPATIENT}`, 'member2');
+    const directly = `${EVICT} --purge-mode Directly --timeout 15s`;
+    await user.isRefused(directly, 'member1', '--force');
+    assert.equal(site.counts('web').member1, 2);
+
+    await user.fails(`${directly} --force`, 'member2');
+    await eventually(() => assert.deepEqual(site.podUids('member1', 'web'), []));
+  });
+
   scenario('last-wave', 'Directly exits 1 if nothing serves after it', async ({ site, user }) => {
     await site.startOnPrimary(deployment('web', 2));
     site.break('member2', 'web');

@@ -17,6 +17,7 @@ import { Refusal } from '../../moves/refusals.ts';
 import { describeStuck, membersToAsk, waitFor } from '../../moves/replacement.ts';
 import { DONE, firstOf, type Step } from '../../moves/step.ts';
 import { skipReasonOf } from '../../scheduler/reasons.ts';
+import { prematurePurge } from '../plan/earlier-evictions.ts';
 import { startEviction } from '../plan/evict.ts';
 import { predictEviction, type PredictedEviction } from '../plan/predict-eviction.ts';
 import { advanceEviction, cleanUp, clustersWithLeftovers } from '../protocol/advance.ts';
@@ -146,6 +147,11 @@ export function nextEvictStep(
   if (predicted) {
     const failure = context.objection(observation);
     return failure ? { kind: 'refuse', failure } : startEviction(observation, predicted);
+  }
+  // The replacement may have stopped serving since the preview.
+  if (plan.isResumed && !force) {
+    const purge = prematurePurge(observation, options.clusters, options.overrides);
+    if (purge) return { kind: 'refuse', failure: purge.refusal };
   }
   const cleared = describeClearedHolds(binding);
   if (cleared) context.onNote(cleared);

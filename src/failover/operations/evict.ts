@@ -4,12 +4,13 @@ import { listed } from '../../base/text.ts';
 import { describeWorkloadOf, isPlacedOn, isWorkload, taskFor } from '../../karmada/api/binding.ts';
 import { describeLoss, lostWithCopy } from '../../moves/data.ts';
 import { isHeldOn } from '../../moves/holds.ts';
-import { changesPlacement, NOT_A_WORKLOAD } from '../../moves/move.ts';
+import { changesPlacement, isRunnable, NOT_A_WORKLOAD } from '../../moves/move.ts';
 import type { Observation } from '../../moves/observation.ts';
 import type { Operation } from '../../moves/operation.ts';
 import { planAsItStands, type Plan } from '../../moves/plan.ts';
 import { Refusal, refusalIfNotScheduled } from '../../moves/refusals.ts';
 import type { Step } from '../../moves/step.ts';
+import { earlierDataRisks, prematurePurge } from '../plan/earlier-evictions.ts';
 import { planEviction } from '../plan/evict.ts';
 import { keptClaimRisks } from '../plan/kept-claims.ts';
 import { clustersHeldForData, evictionFrom, worksNeeded } from '../protocol/eviction.ts';
@@ -55,8 +56,9 @@ function planResume(observation: Observation, options: EvictOptions): Plan {
   const { clusters, consent } = options;
   const plan = planAsItStands('evict', observation);
   const evictions = evictionsUnderWay(observation.binding, options);
-  const losses = consent.deleteData ? keptClaimRisks(observation, clusters, true) : [];
-  if (evictions.length === 0 && losses.length === 0) return notThere(plan, options);
+  const deletesClaims =
+    consent.deleteData && keptClaimRisks(observation, clusters, true).length > 0;
+  if (evictions.length === 0 && !deletesClaims) return notThere(plan, options);
 
   const step = continueEvicting(observation, options);
   const isOver = step.kind === 'done';
@@ -66,22 +68,31 @@ function planResume(observation: Observation, options: EvictOptions): Plan {
     return { ...plan, skipped: { kind: 'NothingToDo', message } };
   }
   const heldLosses = held
+    .filter((cluster) => !(consent.deleteData && clusters.includes(cluster)))
     .flatMap((cluster) => lostWithCopy(observation, cluster))
-    .map((loss) => {
-      const message = describeLoss(loss);
-      return {
-        key: 'data',
-        message: consent.deleteData
-          ? message
-          : `the old copy is Held until --delete-data, since ${message}`,
-      };
-    });
+    .map((loss) => ({
+      key: 'data',
+      message: `the old copy is Held until --delete-data, since ${describeLoss(loss)}`,
+    }));
   const unchangedReason = `its eviction from ${listed(clusters)} ${describeProgress(step)}`;
   return {
     ...plan,
     isResumed: true,
-    risks: [...plan.risks, ...losses, ...heldLosses],
+    risks: [...plan.risks, ...heldLosses],
     unchangedReason: changesPlacement(plan) ? undefined : unchangedReason,
+  };
+}
+
+/** The flags also count for the named clusters that it has left already. */
+function withEarlierEvictions(plan: Plan, { clusters, overrides, consent }: EvictOptions): Plan {
+  if (!isRunnable(plan)) return plan;
+  const losses = consent.deleteData ? earlierDataRisks(plan.observation, clusters) : [];
+  const purge = prematurePurge(plan.observation, clusters, overrides);
+  if (!purge && losses.length === 0) return plan;
+  return {
+    ...plan,
+    risks: [...plan.risks, ...losses, ...(purge ? [purge.risk] : [])],
+    refusal: consent.force ? undefined : purge?.refusal,
   };
 }
 
@@ -101,7 +112,9 @@ export function evictOperation(options: EvictOptions): Operation {
         ? planEviction(observation, predicted)
         : planResume(observation, options);
       const isLeftBehind = predicted && consent.isBulk && !isWorkload(observation.binding);
-      return withMalformedRisk(isLeftBehind ? { ...plan, skipped: NOT_A_WORKLOAD } : plan);
+      return withMalformedRisk(
+        isLeftBehind ? { ...plan, skipped: NOT_A_WORKLOAD } : withEarlierEvictions(plan, options),
+      );
     },
     steps: (plan, context) => (observation) => nextEvictStep(observation, plan, options, context),
   };

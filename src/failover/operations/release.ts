@@ -2,13 +2,15 @@
 import { listed } from '../../base/text.ts';
 import { describeWorkloadOf } from '../../karmada/api/binding.ts';
 import type { Pin } from '../../karmada/api/pins.ts';
-import { changesPlacement } from '../../moves/move.ts';
+import { describeLoss, effectsOf, isLoss, shrinkingBetween } from '../../moves/data.ts';
+import { holdsOn } from '../../moves/holds.ts';
+import { changesPlacement, isRunnable } from '../../moves/move.ts';
 import type { Observation } from '../../moves/observation.ts';
 import type { Operation, StepContext } from '../../moves/operation.ts';
 import { orphanedPins, pinnedClusters, releaseOrphanedPin } from '../../moves/pinning.ts';
 import { planAsItStands, type Consent, type Plan } from '../../moves/plan.ts';
 import { Refusal } from '../../moves/refusals.ts';
-import { riskIf, vacatedClusters } from '../../moves/risks.ts';
+import { distinctRisks, riskIf, vacatedClusters, type Risk } from '../../moves/risks.ts';
 import { firstOf, type Step } from '../../moves/step.ts';
 import { advanceSurge } from '../../moves/surge/advance.ts';
 import { isLeftOpen, surgeOf, type Surge } from '../../moves/surge/record.ts';
@@ -40,22 +42,42 @@ function openSurge({ binding }: Observation, options: ReleaseOptions): Surge | u
 const orphansOn = (observation: Observation, options: ReleaseOptions) =>
   orphanedPins(observation).filter(({ cluster }) => isWanted(cluster, options));
 
-/** `staying` are the clusters that this release makes it leave, whose new pins must stay. */
-function tidyUp(observation: Observation, options: ReleaseOptions, staying: string[] = []): Step {
-  const deletesData = options.consent.deleteData;
+/** The clusters that it returns to, where it needs the claims that were kept. */
+const enteredClusters = ({ before, after }: Plan) =>
+  vacatedClusters({ before: after, after: before });
+
+/** The new pins on the clusters that `plan` makes it leave must stay. */
+function tidyUp(observation: Observation, options: ReleaseOptions, plan?: Plan): Step {
+  const { deleteData } = options.consent;
+  const staying = plan ? vacatedClusters(plan) : [];
+  const entered = plan ? enteredClusters(plan) : [];
   const steps = clustersWithLeftovers(observation)
     .filter((cluster) => isWanted(cluster, options) && !staying.includes(cluster))
-    .map((cluster) => cleanUp(observation, cluster, { hasJustEnded: true, deletesData }));
+    .map((cluster) => {
+      const deletesData = deleteData && !entered.includes(cluster);
+      return cleanUp(observation, cluster, { hasJustEnded: true, deletesData });
+    });
   return (
-    releaseOrphanedPin(observation, orphansOn(observation, options), deletesData) ?? firstOf(steps)
+    releaseOrphanedPin(observation, orphansOn(observation, options), deleteData) ?? firstOf(steps)
   );
 }
 
-function planSettling(observation: Observation, surge: Surge, { force, isBulk }: Consent): Plan {
+/** Whether it is finished or put back, one side of the surge goes. */
+function lossesOfEitherSide(observation: Observation, { before }: Surge): Risk[] {
+  const { clusters = [] } = observation.binding.spec;
+  const changes = [...shrinkingBetween(before, clusters), ...shrinkingBetween(clusters, before)];
+  return effectsOf(observation, changes, { pinsClaims: false })
+    .filter(isLoss)
+    .map((loss) => ({ key: 'data', message: describeLoss(loss, 'could be') }));
+}
+
+function planSettling(observation: Observation, surge: Surge, consent: Consent): Plan {
+  const { force, deleteData, isBulk } = consent;
   const plan = { ...planAsItStands('release', observation), isResumed: true };
   if (force || isLeftOpen(surge, observation.now)) {
     return {
       ...plan,
+      risks: [...plan.risks, ...(deleteData ? lossesOfEitherSide(observation, surge) : [])],
       unchangedReason:
         'its open move will be finished if the new replicas serve, and else put back',
     };
@@ -115,13 +137,33 @@ function planOn(observation: Observation, options: ReleaseOptions): Plan {
 
   const plan = planAsItStands('release', observation);
   if (tidyUp(observation, options).kind === 'done') return nothingTo('release', plan);
-  const clusters = pinnedClusters(observation).filter((cluster) => isWanted(cluster, options));
-  const risks = keptClaimRisks(observation, clusters, consent.deleteData);
   return {
     ...plan,
     isResumed: true,
-    risks,
+    risks: claimRisks(plan, options),
     unchangedReason: 'only its dependencies are still held',
+  };
+}
+
+function claimRisks(plan: Plan, options: ReleaseOptions): Risk[] {
+  const entered = enteredClusters(plan);
+  const clusters = pinnedClusters(plan.observation).filter(
+    (cluster) => isWanted(cluster, options) && !entered.includes(cluster),
+  );
+  return keptClaimRisks(plan.observation, clusters, options.consent.deleteData);
+}
+
+/** Whatever a release begins with, it ends by removing what earlier moves have left. */
+function withLeftovers(plan: Plan, options: ReleaseOptions): Plan {
+  if (!isRunnable(plan)) return plan;
+  const { binding } = plan;
+  const claims = options.consent.deleteData ? claimRisks(plan, options) : [];
+  const holds = surgeOf(binding) ? [] : holdsOn(binding);
+  const liftsHolds = holds.some(({ name }) => isWanted(name, options));
+  return {
+    ...plan,
+    risks: distinctRisks([...plan.risks, ...claims]),
+    unheld: liftsHolds ? shrinkingBetween(holds, binding.spec.clusters) : plan.unheld,
   };
 }
 
@@ -142,7 +184,7 @@ function nextStep(
     const clusters = evictions.map(({ cluster }) => cluster);
     return releaseWrite(planRelease(observation, evictions, consent), clusters, consent);
   }
-  const step = tidyUp(observation, options, vacatedClusters(plan));
+  const step = tidyUp(observation, options, plan);
   // The report shows where the workload ended up.
   const isPending = changesPlacement(plan) && isSchedulerBusy(binding) && !skipReasonOf(binding);
   return step.kind === 'done' && isPending ? { kind: 'wait', reason: 'the scheduler' } : step;
@@ -157,7 +199,7 @@ export function releaseOperation(only: string | undefined, consent: Consent): Op
       evictionsFrom(observation.binding, only).length > 0 ||
       orphansOn(observation, options).length > 0 ||
       tidyUp(observation, options).kind !== 'done',
-    plan: (observation) => withMalformedRisk(planOn(observation, options)),
+    plan: (observation) => withMalformedRisk(withLeftovers(planOn(observation, options), options)),
     steps: (plan, context) => (observation) => nextStep(observation, plan, options, context),
   };
 }

@@ -3,6 +3,7 @@ import { listed } from '../../base/text.ts';
 import { withObservedGroup } from '../../karmada/api/binding-edits.ts';
 import { describeWorkloadOf, type Binding } from '../../karmada/api/binding.ts';
 import { describePlacement } from '../../karmada/api/targets.ts';
+import { unheldBy } from '../../moves/data.ts';
 import { holdsOn, withoutHolds } from '../../moves/holds.ts';
 import { changesPlacement, predictOrAssume } from '../../moves/move.ts';
 import type { Observation } from '../../moves/observation.ts';
@@ -89,6 +90,7 @@ export function planRelease(
     ],
     dependsOnRoom: false,
     dropsCopiesOn: unpurged,
+    unheld: unheldBy(binding, next),
     unchangedReason: changesPlacement(plan)
       ? undefined
       : describeStaying(observation, next, clusters),

@@ -11,6 +11,8 @@ import { tolerates } from '../../karmada/api/placement.ts';
 import { isSamePlacement, sharesByName, totalReplicas } from '../../karmada/api/targets.ts';
 import { releasesOf } from '../../karmada/api/version.ts';
 import { formatTimestamp } from '../../kube/time.ts';
+import { shrinkingBetween } from '../../moves/data.ts';
+import { holdsOn } from '../../moves/holds.ts';
 import { changesPlacement } from '../../moves/move.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { planOf, unscheduledPlan, type Plan } from '../../moves/plan.ts';
@@ -143,7 +145,10 @@ function planReturn(observation: Observation, eviction: Eviction, isBulk: boolea
   return {
     ...plan,
     isSurge: obstacle === undefined,
+    // The end of a restore lifts every hold, even those of another eviction.
+    unheld: shrinkingBetween(holdsOn(binding), plan.after),
     risks: [
+      ...plan.risks,
       ...riskIf('fresh', isFresh && afresh),
       ...riskIf('plain', obstacle && `it moves without a surge, since ${obstacle}`),
     ],

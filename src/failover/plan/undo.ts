@@ -2,8 +2,9 @@
 import { Failure } from '../../base/errors.ts';
 import { withClusters, withoutCluster } from '../../karmada/api/binding-edits.ts';
 import { describeWorkloadOf, taskFor, type Binding } from '../../karmada/api/binding.ts';
-import { isSamePlacement } from '../../karmada/api/targets.ts';
+import { isSamePlacement, type Change } from '../../karmada/api/targets.ts';
 import { isTerminating } from '../../karmada/api/work.ts';
+import { shrinkingBetween, unheldBy } from '../../moves/data.ts';
 import { holdsOn, withoutHolds } from '../../moves/holds.ts';
 import { copyIn, type Observation } from '../../moves/observation.ts';
 import { planAsItStands, planOf, type Plan } from '../../moves/plan.ts';
@@ -16,6 +17,7 @@ import { oldestScheduler, requestFor } from '../../scheduler/request.ts';
 import { serves } from '../../status/copy.ts';
 import { withoutEviction } from '../protocol/edits.ts';
 import type { Eviction } from '../protocol/eviction.ts';
+import { oldCopyOf } from '../protocol/phase.ts';
 import { predictRelocation, type PredictedRelocation } from './relocation.ts';
 
 export function oldCopyRuns({ works }: Observation, { cluster, progress }: Eviction): boolean {
@@ -94,6 +96,13 @@ function needsSurge({ observation, binding, before, after }: Plan): boolean {
   return isAnyReady && !isAllServing && !obstacleToSurge(binding) && holdsOn(binding).length === 0;
 }
 
+/** A copy that was evicted while it was held runs more replicas than its task says. */
+function surplusOfOldCopy({ observation, after }: Plan, eviction: Eviction): Change[] {
+  const { ready } = oldCopyOf(observation, eviction);
+  if (ready <= (eviction.task.replicas ?? Infinity)) return [];
+  return shrinkingBetween([{ name: eviction.cluster, replicas: ready }], after);
+}
+
 /** `force` goes back at once. */
 export function planUndo(observation: Observation, eviction: Eviction, force = false): Plan {
   const { binding } = observation;
@@ -107,5 +116,10 @@ export function planUndo(observation: Observation, eviction: Eviction, force = f
   const predicted = predictUndo(observation, eviction);
   if (!predicted) return refused(cannotGoBack(binding, cluster));
   const plan = planOf('undo', observation, predicted.prediction);
-  return { ...plan, dependsOnRoom: false, isSurge: !force && needsSurge(plan) };
+  return {
+    ...plan,
+    dependsOnRoom: false,
+    unheld: [...unheldBy(binding, predicted.next), ...surplusOfOldCopy(plan, eviction)],
+    isSurge: !force && needsSurge(plan),
+  };
 }

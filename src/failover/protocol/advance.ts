@@ -139,7 +139,7 @@ export function cleanUp(observation: Observation, cluster: string, options: Unpi
   // A surge releases the pins itself, and a held copy still needs its dependencies.
   if (surgeOf(binding)) return DONE;
   return isHeldOn(binding, cluster)
-    ? (liftHolds(observation) ?? DONE)
+    ? (liftHolds(observation, options.deletesData) ?? DONE)
     : releasePins(observation, cluster, options);
 }
 

@@ -11,19 +11,18 @@ import { evictionsOf, type Eviction } from './eviction.ts';
 import { isReplacementPlaced } from './phase.ts';
 
 /** The plan was checked, but the scheduler may have chosen otherwise. */
-function unacceptedLoss(
-  observation: Observation,
-  { cluster, progress }: Eviction,
-): Step | undefined {
+function unacceptedLoss(observation: Observation, latest: Eviction | undefined): Step | undefined {
   const { binding } = observation;
-  const loss = progress.deleteData ? undefined : lostWithChange(observation, holdsOn(binding));
+  const loss = lostWithChange(observation, holdsOn(binding));
   if (!loss) return undefined;
   const message = `${describeWorkloadOf(binding)} keeps its old replicas on ${loss.cluster}, since ${describeLoss(loss)}`;
-  const hint = `\`failover undo\` puts it back; \`failover evict --cluster ${cluster} --delete-data\` accepts that`;
+  const hint = latest
+    ? `\`failover undo\` puts it back; \`failover evict --cluster ${latest.cluster} --delete-data\` accepts that`
+    : '`failover release --delete-data` accepts that';
   return { kind: 'refuse', failure: new Refusal('DeletesData', message, hint) };
 }
 
-export function liftHolds(observation: Observation): Step | undefined {
+export function liftHolds(observation: Observation, deletesData = false): Step | undefined {
   const { binding } = observation;
   if (holdsOn(binding).length === 0 || surgeOf(binding)) return undefined;
   const latest = evictionsOf(binding).at(-1);
@@ -31,6 +30,7 @@ export function liftHolds(observation: Observation): Step | undefined {
     return isReplacementPlaced(binding, latest) ? liftNeedlessHolds(binding) : undefined;
   }
   if (areHoldsNeeded(observation)) return undefined;
-  const refusal = latest && unacceptedLoss(observation, latest);
+  const isAccepted = deletesData || latest?.progress.deleteData;
+  const refusal = isAccepted ? undefined : unacceptedLoss(observation, latest);
   return refusal ?? writeFrom(binding, withoutHolds(binding), 'letting the other old replicas go');
 }

@@ -20,11 +20,13 @@ function isKnownToLoseNothing(observation: Observation, cluster: string): boolea
   return isKnown && lostWithCopy(observation, cluster).length === 0;
 }
 
-function purgeSettings(
-  progress: Progress,
+/** The purge mode that the overrides lead to. */
+export function purgeSettings(
+  observation: Observation,
+  { cluster, progress }: Eviction,
   overrides: EvictionOverrides,
-  mayPurge: boolean,
 ): Pick<Progress, 'purge' | 'heldForData'> {
+  const mayPurge = overrides.deleteData === true || isKnownToLoseNothing(observation, cluster);
   const asked = overrides.purge ?? progress.heldForData ?? progress.purge;
   const staysHeld = progress.heldForData !== undefined && !mayPurge && asked !== 'Never';
   return staysHeld
@@ -41,8 +43,7 @@ export function applyOverrides(
   const { binding } = observation;
   const { cluster, progress } = eviction;
   const allowed = progress.purgeStartedAt === undefined ? overrides : {};
-  const mayPurge = allowed.deleteData === true || isKnownToLoseNothing(observation, cluster);
-  const { purge, heldForData } = purgeSettings(progress, allowed, mayPurge);
+  const { purge, heldForData } = purgeSettings(observation, eviction, allowed);
   const gracePeriodSeconds = allowed.gracePeriodSeconds ?? graceSeconds(eviction);
   const deleteData = overrides.deleteData || progress.deleteData;
   const isSame =

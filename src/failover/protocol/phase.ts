@@ -50,7 +50,7 @@ export function oldCopyOf(observation: Observation, { cluster, task }: Eviction)
 }
 
 /** Old copies that share one replacement are weighed against it together. */
-function isOutweighed(observation: Observation, eviction: Eviction): boolean {
+export function isOutweighed(observation: Observation, eviction: Eviction): boolean {
   const { binding } = observation;
   if (oldCopyOf(observation, eviction).ready === 0) return true;
   const sharesReplacement = ({ cluster, progress }: Eviction) =>

@@ -33,7 +33,9 @@ const NOT_DONE: Record<Plan['kind'], string> = {
 
 /** Whether the check has anything to say, and so needs the workload's details. */
 export function needsCheck(plan: Plan): boolean {
-  if (!isRunnable(plan) || plan.isResumed) return false;
+  if (!isRunnable(plan)) return false;
+  if (plan.unheld?.length) return true;
+  if (plan.isResumed) return false;
   const mayChange = changesPlacement(plan) || plan.uncertainties.length > 0;
   return (
     mayChange ||

@@ -1,7 +1,14 @@
 // Rule 3: data is whatever a member would lose or leave behind, and it is not deleted unasked.
 import { taskFor } from '../../karmada/api/binding.ts';
 import { serves } from '../../status/copy.ts';
-import { describeLoss, effectsOf, effectsOfLeaving, isLoss, type DataEffect } from '../data.ts';
+import {
+  describeLoss,
+  effectsOf,
+  effectsOfLeaving,
+  isLoss,
+  lossesBeyondPins,
+  type DataEffect,
+} from '../data.ts';
 import { copyIn } from '../observation.ts';
 import { changesOf, isPlainMove, type Plan } from '../plan.ts';
 import { gains } from '../replacement.ts';
@@ -95,7 +102,7 @@ function findingFor(plan: Plan, losses: DataEffect[], verb?: string): Finding[] 
       'finding it needs permission to list resourcebindings; --delete-data lets the claim be deleted';
     return [{ reason: 'ClaimUnreadable', problem, overruledBy: 'deleteData', hint }];
   }
-  const problem = losses.map((loss) => describeLoss(loss, verb)).join('; ');
+  const problem = [...new Set(losses.map((loss) => describeLoss(loss, verb)))].join('; ');
   return [{ reason: 'DeletesData', problem, overruledBy: 'deleteData', hint: ACCEPT }];
 }
 
@@ -127,7 +134,8 @@ export const keepsDataRule: SafetyRule = (plan, { consent, isLeaving }) => {
     eviction?.clusters.includes(effect.cluster) === true &&
     (effect.volume.source === 'template' || effect.volume.source === 'owned');
   const held = heldCopy(plan, effects.filter(isHeldBack));
-  const others = effects.filter((effect) => !isHeldBack(effect));
+  const unheld = lossesBeyondPins(observation, plan.unheld ?? []);
+  const others = [...effects.filter((effect) => !isHeldBack(effect)), ...unheld];
 
   // A plain move has no second look once the scheduler has chosen.
   const doubtful = isPlainMove(plan) ? mayLeave(plan) : [];

@@ -100,6 +100,19 @@ describe('from a backup affinity group', () => {
   }
 });
 
+test('an earlier group that is passed over is remarked on', async () => {
+  const clusterAffinities = ['c', 'a', 'b'].map((name) => ({
+    affinityName: name,
+    clusterNames: [name],
+  }));
+  const options = {
+    placement: { ...EVENLY, clusterAffinities },
+    status: { schedulerObservingAffinityName: 'b' },
+  };
+  const { said } = await previewOf(RESTORE, [away(options, { group: 'a' })]);
+  assert.match(said, /c, of the earlier group "c", is usable and passed over/);
+});
+
 test('a cordon is named as the obstacle, and --uncordon lifts no other taint', async () => {
   const cordoned = [away(), member('a', CORDONED)];
   const refused = await previewOf(RESTORE, cordoned);
