@@ -146,7 +146,7 @@ export async function carryOutSteps(
   const timedOut = (waitingFor: string) => {
     const problem = `timed out after ${formatDuration(poll.timeout)} waiting for ${waitingFor}`;
     return new Failure(`${describeWorkloadOf(binding)}: ${problem}`, {
-      hint: 'nothing is lost; run the same command again to carry on',
+      hint: 'run the same command again to carry on',
     });
   };
 

@@ -41,6 +41,7 @@ class DetailsReader {
   private readonly requirements: OverriddenRequirementsReader;
   private readonly templateLists = new Map<string, Promise<Map<string, KubeObject>>>();
   private isOfMany = false;
+  private areRulesHidden = false;
   private customizations: Promise<KubeObject[]> | undefined;
 
   constructor(options: ObserverOptions) {
@@ -117,11 +118,14 @@ class DetailsReader {
     }
   }
 
-  private async hasRule({ binding }: Observation): Promise<boolean> {
+  private async hasRule({ binding }: Observation): Promise<boolean | undefined> {
     const { fleet, karmadaVersion: version } = this.options;
     if (hasHealthRule(binding, [], version)) return true;
-    this.customizations ??= listIfPossible(fleet, CUSTOMIZATIONS, undefined, () => {});
-    return hasHealthRule(binding, await this.customizations, version);
+    this.customizations ??= listIfPossible(fleet, CUSTOMIZATIONS, undefined, () => {
+      this.areRulesHidden = true;
+    });
+    const isFound = hasHealthRule(binding, await this.customizations, version);
+    return this.areRulesHidden ? undefined : isFound;
   }
 
   /** A file may hold only some of the bindings. */

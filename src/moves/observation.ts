@@ -41,7 +41,8 @@ export interface Details {
   claimBindings?: Binding[];
   /** The claims in its namespace, for each member that could be read. */
   memberClaims: ReadonlyMap<string, MemberClaim[]>;
-  hasHealthRule: boolean;
+  /** Undefined if the customizations may not be listed. */
+  hasHealthRule: boolean | undefined;
   /** For a check of the nodes: by cluster, what its pods need, where the binding may not tell. */
   requirements?: ReadonlyMap<string, ReplicaRequirements>;
 }

@@ -3,10 +3,17 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { sharedControlPlane } from '../support/control-plane.js';
 import { keptOn, playKarmada } from '../support/karmada.js';
-import { binding, dependency, EVENLY, sharesOf } from '../support/objects.js';
+import {
+  binding,
+  cluster as readyCluster,
+  dependency,
+  EVENLY,
+  sharesOf,
+} from '../support/objects.js';
 import { answer, startProxy } from '../support/proxy.js';
 import { assertFails } from '../support/rules.js';
 import { eventually } from '../support/run.js';
+import { KIOSK } from '../support/situations.js';
 
 const plane = sharedControlPlane({ members: ['member1', 'member2'] });
 
@@ -41,6 +48,75 @@ test('the end of the grace period keeps a copy that outweighs its replacement, s
     /has left member1, but its replacement does not serve/,
   );
   assert.equal(await isKept(bindings[0]), false);
+});
+
+test('a switch to Directly is refused if the replacement fails during the question', async (t) => {
+  const { bindings, karmada, isKept, run } = await running(t, 'web');
+  const [web] = bindings;
+  assert.equal((await run(`${EVICT} --purge-mode Never`)).code, 0);
+  const options = { namespace: web.metadata.namespace, terminal: { columns: 120 } };
+  const command = plane.start(`${EVICT} --purge-mode Directly`, options);
+  await command.sees(/\[y\/N\]/);
+  karmada.unhealthy.add('web@member2');
+  await eventually(async () =>
+    (await plane.get(web)).status.aggregatedStatus.some(({ health }) => health === 'Unhealthy'),
+  );
+  await command.press('y');
+  assertFails(await command.done, /Directly\s+would\s+purge/);
+  assert.ok(await isKept(web));
+});
+
+test('a timeout after a purge does not say that nothing is lost', async (t) => {
+  const { karmada, run } = await running(t, 'web');
+  karmada.unhealthy.add('web@member2');
+  const { stderr } = await run(`${EVICT} --purge-mode Directly --timeout 1s`);
+  assert.match(stderr, /timed out[^]*hint: run the same command again/);
+});
+
+test('each command names a cluster that does not exist', async (t) => {
+  const { run } = await running(t, 'web');
+  for (const verb of ['evict', 'undo', 'release', 'restore']) {
+    assertFails(await run(`failover ${verb} --all --cluster membr1`), /no cluster "membr1"/);
+  }
+});
+
+test('with no workload to ask about, a terminal is asked about the cordon', async (t) => {
+  const namespace = await plane.newNamespace();
+  const member = readyCluster('member1');
+  t.after(() => plane.patch(member, { spec: { taints: null } }));
+  const isCordoned = async () => (await plane.get(member)).spec.taints?.length > 0;
+  const CORDON = 'failover evict --all --cluster member1 --cordon';
+  const UNCORDON = 'failover restore --cluster member1 --uncordon';
+  const terminal = { columns: 80 };
+
+  for (const [line, question, key, expected] of [
+    [CORDON, /Cordon member1\?/, 'n', [1, false]],
+    [CORDON, /Cordon member1\?/, 'y', [0, true]],
+    [UNCORDON, /Uncordon member1\?/, 'n', [1, true]],
+    [UNCORDON, /Uncordon member1\?/, 'y', [0, false]],
+  ]) {
+    const command = plane.start(line, { namespace, terminal });
+    await command.sees(question);
+    await command.press(key);
+    assert.deepEqual([(await command.done).code, await isCordoned()], expected);
+  }
+  await plane.run(`${CORDON} --yes`, { namespace, terminal });
+  assert.equal(await isCordoned(), true);
+  await plane.run(UNCORDON, { namespace });
+  assert.equal(await isCordoned(), false, 'a script is not asked');
+});
+
+test('a preview does not deny a health rule that the user may not see', async (t) => {
+  const namespace = await plane.newNamespace();
+  await plane.create(binding('corner', { namespace, ...KIOSK }));
+  const proxy = await startProxy(t, plane, (request, response) => {
+    if (!request.url.includes('resourceinterpretercustomizations')) return false;
+    return answer(response, 403);
+  });
+  const line = 'failover evict --all --cluster member1 --dry-run';
+  assert.match((await plane.run(line, { namespace })).stdout, /has no health rule for Kiosk/);
+  const { stdout } = await plane.run(line, { namespace, cluster: proxy.cluster });
+  assert.match(stdout, /whether Karmada has a health rule for Kiosk is unknown/);
 });
 
 test('a drain that is repeated after a bad wave stops at that wave again', async (t) => {

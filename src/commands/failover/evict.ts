@@ -102,6 +102,10 @@ export const evict = defineCommand({
         );
       }
     };
+    const question = (clusterState: ClusterState | undefined) => {
+      const open = clusters.filter((cluster) => !isCordoned(clusterState, cluster));
+      return open.length > 0 ? `Cordon ${listed(open)}?` : undefined;
+    };
     const reportRemains = async (fleet: LiveFleet) => {
       const namespace = selection.allNamespaces ? undefined : fleet.namespace;
       const bindings = await catchFailure(listBindings(fleet, namespace));
@@ -118,7 +122,7 @@ export const evict = defineCommand({
       verb: 'Evict',
       success: (workload) => `${workload} evicted from ${listed(clusters)}`,
       clusters,
-      prepare: flags.cordon ? cordon : undefined,
+      prepare: flags.cordon ? { run: cordon, question } : undefined,
       ...(consent.isBulk && {
         notes: (clusterState) =>
           clusters.flatMap((each) => cordonNote(each, clusterState, flags.cordon)),

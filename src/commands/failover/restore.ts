@@ -1,8 +1,9 @@
 import { UsageError } from '../../base/errors.ts';
 import { defineCommand } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
-import { setCordon } from '../../failover/cordon.ts';
+import { isCordoned, setCordon } from '../../failover/cordon.ts';
 import { restoreOperation } from '../../failover/operations/restore.ts';
+import type { ClusterState } from '../../scheduler/cluster-state.ts';
 import { checkNodesFlag, MODEL_FLAGS } from '../shared/model-flags.ts';
 import { consentFrom, statelessOnlyFlag, WAVE_FLAGS } from '../shared/move-flags.ts';
 import { SELECTION_FLAGS, selectionFrom } from '../shared/selection.ts';
@@ -61,12 +62,14 @@ export const restore = defineCommand({
       const wasCordoned = await setCordon(client, cluster, false, session.host.signal);
       if (wasCordoned) session.printer.note(`${cluster} is no longer cordoned.`);
     };
+    const question = (clusterState: ClusterState | undefined) =>
+      !clusterState || isCordoned(clusterState, cluster) ? `Uncordon ${cluster}?` : undefined;
     const command = {
       operation: restoreOperation({ cluster, consent, uncordons, timeout }),
       verb: 'Restore',
       success: (workload: string) => `${workload} restored`,
       clusters: [cluster],
-      prepare: uncordons ? uncordon : undefined,
+      prepare: uncordons ? { run: uncordon, question } : undefined,
     };
     return runOperation(command, selection, flags, session);
   },

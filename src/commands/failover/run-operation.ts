@@ -1,6 +1,7 @@
 // What evict, undo, release and restore have in common: choose, preview, confirm, and run in waves.
 import { EXIT } from '../../cli/command.ts';
 import type { Values } from '../../cli/flags.ts';
+import { canAsk, requireAgreement } from '../../cli/interaction.ts';
 import type { Session } from '../../cli/session.ts';
 import { clustersWithRecords } from '../../failover/protocol/advance.ts';
 import { isPlacedOn } from '../../karmada/api/binding.ts';
@@ -8,6 +9,7 @@ import { pinsOn } from '../../karmada/api/pins.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import type { Selection } from '../../karmada/fleet/selection.ts';
 import { toMoveAction } from '../../moves/action.ts';
+import { isRunnable } from '../../moves/move.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { addOvercommitRisks } from '../../moves/overcommit.ts';
 import { planAll } from '../../moves/planner.ts';
@@ -30,7 +32,11 @@ export interface OperationCommand {
   /** What the preview says of the run as a whole. */
   notes?: (clusterState: ClusterState | undefined) => string[];
   /** Runs after the confirmation, before any workload is touched. */
-  prepare?: () => Promise<void>;
+  prepare?: {
+    run: () => Promise<void>;
+    /** Asked if there is no workload to ask about. Undefined if nothing would change. */
+    question: (clusterState: ClusterState | undefined) => string | undefined;
+  };
   /** Runs once the results have been printed. */
   report?: (fleet: LiveFleet) => Promise<void>;
 }
@@ -75,7 +81,7 @@ export async function runOperation(
   flags: Flags,
   session: Session,
 ) {
-  const { operation, verb, success } = command;
+  const { operation, verb, success, prepare } = command;
   const inputs = await loadPlanInputs(selection, flags, session);
   const { clusterState, readClusterState, observer, hasFailures } = inputs;
   const planned = await planOperation(command, inputs, session);
@@ -87,7 +93,12 @@ export async function runOperation(
   }
   const { isBulk } = operation.consent;
   const confirmed = await confirmMoves({ verb, isBulk, notes }, planned, flags, session);
-  if (confirmed.length > 0 || isBulk) await command.prepare?.();
+  if (prepare && (confirmed.length > 0 || isBulk)) {
+    const isUnasked = !flags.yes && canAsk(session) && !planned.some(isRunnable);
+    const question = isUnasked ? prepare.question(clusterState) : undefined;
+    if (question) await requireAgreement(session, question);
+    await prepare.run();
+  }
   const fleet = await session.karmada();
   const { client } = fleet;
   const poll = { client, timeout: flags.timeout, signal: session.host.signal };

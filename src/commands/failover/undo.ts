@@ -37,6 +37,7 @@ export const undo = defineCommand({
       operation: undoOperation(flags.cluster, consentFrom(flags, selection), flags.timeout),
       verb: 'Put back',
       success,
+      clusters: flags.cluster === undefined ? [] : [flags.cluster],
     };
     return runOperation(command, selection, { ...flags, ...ALL_AT_ONCE, snapshot: [] }, session);
   },

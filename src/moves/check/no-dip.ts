@@ -56,6 +56,13 @@ function lostReplicas({ binding, before, after }: Plan): Risk[] {
   return riskIf('fewer replicas', !isDivided(binding) && then > 0 && then < now && message);
 }
 
+function describeBlindness({ binding, observation }: Plan): string {
+  const { kind } = binding.spec.resource;
+  return observation.details?.hasHealthRule === false
+    ? `Karmada has no health rule for ${kind}, so Applied is all that is known of the replacement`
+    : `whether Karmada has a health rule for ${kind} is unknown; that needs permission to list resourceinterpretercustomizations`;
+}
+
 export const DIP = 'dip';
 
 export const noDipRule: SafetyRule = (plan) => {
@@ -66,14 +73,14 @@ export const noDipRule: SafetyRule = (plan) => {
     isGraceful &&
     !plan.unschedulable &&
     isWorkload(binding) &&
-    observation.details?.hasHealthRule === false;
-  const blindness = `Karmada has no health rule for ${binding.spec.resource.kind}, so Applied is all that is known of the replacement`;
+    observation.details !== undefined &&
+    !observation.details.hasHealthRule;
   const risks = [
     ...emptiedClusters(plan),
     ...lostReplicas(plan),
     ...(isGraceful ? [] : readinessDip(plan)),
     ...keptCopyRisks(plan, isDown),
-    ...riskIf('no health rule', isBlind && blindness),
+    ...riskIf('no health rule', isBlind && describeBlindness(plan)),
   ];
   return { findings: [], risks };
 };
