@@ -10,16 +10,55 @@ export function countUpTo(ascending: readonly number[], limit: number): number {
   return low;
 }
 
+/** Adds an item to the list under a key. */
+export function addTo<K, T>(groups: Map<K, T[]>, key: K, item: T): void {
+  const group = groups.get(key);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
+}
+
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
   const groups = new Map<K, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
+  for (const item of items) addTo(groups, keyOf(item), item);
   return groups;
+}
+
+/** Each item once, where it first stands. */
+export function distinct<T>(items: T[]): T[] {
+  return items.length < 2 ? items : [...new Set(items)];
+}
+
+/** The items in lists of this size, and then the rest. None is empty. */
+export function* batchesOf<T>(items: Iterable<T>, size: number): Generator<T[]> {
+  let batch: T[] = [];
+  for (const item of items) {
+    if (batch.push(item) < size) continue;
+    yield batch;
+    batch = [];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** Converts each item only when it is asked for, so that the results are never all in memory. */
+export function mapLazily<T, U>(
+  items: readonly T[],
+  convert: (item: T, index: number) => U,
+): Iterable<U> {
+  return {
+    *[Symbol.iterator]() {
+      for (const [index, item] of items.entries()) yield convert(item, index);
+    },
+  };
+}
+
+/** A pure function that works out each answer once. Objects are told apart by identity. */
+export function oncePer<K, V>(compute: (key: K) => V): (key: K) => V {
+  const answers = new Map<K, V>();
+  return (key) => {
+    if (!answers.has(key)) answers.set(key, compute(key));
+    return answers.get(key) as V;
+  };
 }
 
 export function sumOf<T>(items: readonly T[], amountOf: (item: T) => number): number {

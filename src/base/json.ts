@@ -97,6 +97,30 @@ export function withoutNulls(value: Json): Json {
 
 /** Every value at a dotted path, which runs through each item of a list. */
 export function valuesAt(root: Json, path: string): Json[] {
-  const step = (values: Json[], key: string) => values.flatMap((each) => fieldAt(each, key) ?? []);
-  return path.split('.').filter(Boolean).reduce(step, [root]);
+  let values = [root];
+  for (const key of path.split('.')) {
+    if (values.length === 0) break;
+    if (key) values = values.flatMap((each) => fieldAt(each, key) ?? []);
+  }
+  return values;
+}
+
+const MAX_KEPT_ANSWERS = 5000;
+
+/**
+ * A pure function that keeps its answers, by the whole text of its arguments. It suits what is
+ * asked of each of a workload's copies. No caller may change an answer.
+ */
+export function keepingAnswers<A extends Json[], R>(
+  compute: (...values: A) => R,
+): (...values: A) => R {
+  const kept = new Map<string, R>();
+  return (...values) => {
+    const key = JSON.stringify(values);
+    if (kept.has(key)) return kept.get(key) as R;
+    if (kept.size === MAX_KEPT_ANSWERS) kept.clear();
+    const answer = compute(...values);
+    kept.set(key, answer);
+    return answer;
+  };
 }

@@ -1,4 +1,6 @@
 // Writes to stdout and stderr: through Ink on a terminal, and as plain text in a pipe.
+import { yieldToEventLoop } from '../base/clock.ts';
+import { batchesOf } from '../base/collections.ts';
 import type { Failure } from '../base/errors.ts';
 import { Meter } from '../base/meter.ts';
 import { writeYaml } from '../kube/yaml/write.ts';
@@ -12,6 +14,8 @@ import { jsonInPieces } from './json-output.ts';
 
 export type Channel = 'stdout' | 'stderr';
 export type StructuredFormat = 'json' | 'yaml';
+
+const LINES_AT_A_TIME = 500;
 
 /** Results go to stdout; everything else goes to stderr. */
 export class Printer {
@@ -54,16 +58,27 @@ export class Printer {
     this.context[channel].write(escapeControls(text));
   }
 
-  async lines(channel: Channel, lines: Line[]): Promise<void> {
-    if (lines.length === 0) return;
+  /** Ctrl-C stops a long report. One that is begun after Ctrl-C is printed whole. */
+  async lines(channel: Channel, lines: Iterable<Line>): Promise<void> {
+    const { signal } = this.context;
+    const mayStop = !signal.aborted;
+    let isFirst = true;
+    for (const batch of batchesOf(lines, LINES_AT_A_TIME)) {
+      if (mayStop && !isFirst) await yieldToEventLoop(signal);
+      await this.someLines(channel, batch);
+      isFirst = false;
+    }
+  }
+
+  private async someLines(channel: Channel, lines: Line[]): Promise<void> {
     const terminal = this.terminal(channel);
     if (!terminal) return this.text(channel, toPlainText(lines));
     const { printLines } = await import('../terminal/ink/print.tsx');
     await printLines(lines, terminal).finally(terminal.suspendMeter());
   }
 
-  items(format: StructuredFormat, items: unknown[], beside: object = {}): void {
-    if (format === 'yaml') return this.text('stdout', writeYaml({ items, ...beside }));
+  items(format: StructuredFormat, items: Iterable<unknown>, beside: object = {}): void {
+    if (format === 'yaml') return this.text('stdout', writeYaml({ items: [...items], ...beside }));
     for (const piece of jsonInPieces(items, beside)) this.text('stdout', piece);
   }
 

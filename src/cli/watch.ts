@@ -12,8 +12,9 @@ export const watchFlag = flag.boolean({
 });
 
 export interface Report {
-  items: unknown[];
-  lines: Line[];
+  /** Either may be made only as it is read, and must bear being read twice. */
+  items: Iterable<unknown>;
+  lines: Iterable<Line>;
   /** What JSON has beside its items. */
   beside?: object;
   /** What counts as a change, where the lines change with the time too. */
@@ -51,7 +52,7 @@ async function showUntilInterrupted(
   let problem: Line[] = [];
   try {
     for (;;) {
-      const text = report.content ?? toPlainText(report.lines);
+      const text = report.content ?? toPlainText([...report.lines]);
       if (live) live.show([...problem, ...report.lines]);
       else if (text !== shown) await print(report);
       if (!live && text !== shown && output === 'yaml') printer.text('stdout', '---\n');

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { gzipSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
 import { captureAutoscalers } from '../autoscaler/inputs/capture.ts';
 import { sourceOf } from '../autoscaler/inputs/source-of.ts';
 import { count } from '../base/text.ts';
@@ -23,6 +24,9 @@ import { checkNodesFlag, SCHEDULER_FLAGS, type SchedulerFlags } from './shared/m
 
 const HOLDS_TEMPLATES =
   'the file holds pod templates and ConfigMaps, with any credentials written in them; the values of Secrets are left out';
+
+/** Writing cannot pause, and takes about half a second for this many objects. */
+const SLOW_TO_WRITE = { json: 20_000, yaml: 2000 };
 
 type Flags = Pick<SchedulerFlags, 'karmadaVersion' | 'estimator' | 'checkNodes'> & {
   templates: boolean;
@@ -104,17 +108,20 @@ export const snapshot = defineCommand({
     for (const item of items) dropApplyMetadata(item, flags.templates);
     const list = { apiVersion: 'v1', kind: 'List', items };
     const format = flags.output ?? (/\.json(\.gz)?$/.test(file) ? 'json' : 'yaml');
-    const text = format === 'json' ? `${JSON.stringify(list)}\n` : writeYaml(list);
+    const text = await host.meter.during('Writing the snapshot', undefined, (task) => {
+      if (items.length > SLOW_TO_WRITE[format]) task.announce();
+      return format === 'json' ? `${JSON.stringify(list)}\n` : writeYaml(list);
+    });
     if (file === '-') {
       printer.text('stdout', text);
       return EXIT.success;
     }
     const { replaceFile, OWNER_ONLY } = await import('../kube/files/write.ts');
-    await replaceFile(
-      path.resolve(host.cwd, file),
-      file.endsWith('.gz') ? gzipSync(text) : text,
-      OWNER_ONLY,
-    );
+    const content = file.endsWith('.gz')
+      ? await host.meter.during('Compressing the snapshot', undefined, () => promisify(gzip)(text))
+      : text;
+    host.signal.throwIfAborted();
+    await replaceFile(path.resolve(host.cwd, file), content, OWNER_ONLY);
     printer.note(`Saved ${count(items.length, 'object')} to ${file}.`);
     return EXIT.success;
   },

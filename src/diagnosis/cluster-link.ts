@@ -9,12 +9,13 @@ import {
   type Binding,
   type Target,
 } from '../karmada/api/binding.ts';
+import { NO_WORKS } from '../karmada/fleet/works.ts';
 import { groupKindOf } from '../kube/kinds.ts';
 import { isDispatchingSuspended } from '../moves/holds.ts';
 import { OverrideFailure, type AppliedRule } from '../propagation/overrides/apply.ts';
 import type { Rendering } from '../propagation/render.ts';
 import type { HeldWork } from '../propagation/state/state.ts';
-import { apiName } from '../scheduler/members.ts';
+import { apiName, servesKind } from '../scheduler/members.ts';
 import { endedOn, failureIn } from '../status/completion.ts';
 import { copyOn, describeCopy, firstLine, isDown, reportFrom, type Copy } from '../status/copy.ts';
 import { asArguments, describeStaleReport, whyItStays } from '../status/down.ts';
@@ -41,13 +42,15 @@ export interface ClusterStatus {
   /** Set for an old copy, on a cluster that is no longer a target. */
   isLeaving?: boolean;
   /** Those of its Work. */
-  images: string[];
+  images: readonly string[];
   work?: HeldWork;
   /** What Karmada would render now. */
   rendering?: Rendering;
-  rules: AppliedRule[];
+  rules: readonly AppliedRule[];
   problems: Problem[];
 }
+
+const NO_RULES: readonly AppliedRule[] = [];
 
 type BoundFacts = Facts & { binding: Binding };
 
@@ -100,7 +103,8 @@ function staleWork(
 function applyHint({ facts, surroundings, cluster, status }: Subject): string {
   const { resource, conflictResolution } = facts.binding.spec;
   const api = apiName(resource.apiVersion, resource.kind);
-  if (surroundings.clusterState?.members.get(cluster)?.apis.has(api) === false) {
+  const member = surroundings.clusterState?.members.get(cluster);
+  if (member && !servesKind(member, resource)) {
     return `${cluster} does not serve ${api}; install or propagate its CRD there`;
   }
   // Only an object that Karmada manages has its status collected.
@@ -265,7 +269,7 @@ export function clusterStatus(
   const copy = copyOn(binding, { name: cluster, replicas }, surroundings.clusterState?.members);
   const report = reportFrom(binding, cluster);
   const subject = { facts, surroundings, cluster, work, copy, status: report?.status };
-  const hasEnded = endedOn(binding, new Map()).includes(cluster);
+  const hasEnded = endedOn(binding, NO_WORKS).includes(cluster);
 
   const unrendered = renderFailure(subject) ?? staleWork(subject, rendering);
   const refused = isDown(copy) ? downProblem(subject) : applyFailure(subject);
@@ -274,20 +278,29 @@ export function clusterStatus(
   const ailing = refused || copy.problem === 'NotApplied' ? undefined : health(subject, hasEnded);
   const isExplained = unsent === unrendered || unsent === refused || suspended !== undefined;
   const found = [unrendered, refused, suspended, isExplained ? undefined : unsent, ailing];
-  const problems = inOrder(found.flatMap((each) => (each ? { ...each, cluster } : [])));
+  const problems = inOrder(
+    found.filter((each) => each !== undefined).map((each) => ({ ...each, cluster })),
+  );
   const isRollingOut =
     isUnobserved(report?.status) ||
     oldReplicasIn(facts.template, copy, report?.status, undefined) > 0;
+  const { desired, ready } = countsOf(
+    binding,
+    copy,
+    report?.status,
+    rendering?.manifest ?? work?.manifest,
+  );
   return {
     name: cluster,
     state: stateOf(problems, hasEnded),
-    ...countsOf(binding, copy, report?.status, rendering?.manifest ?? work?.manifest),
+    desired,
+    ready,
     applied: !isDown(copy) && !refused && (report?.applied ?? copy.health !== 'Unknown'),
     upToDate: !unsent && !suspended?.state && !isRollingOut,
     images: imagesIn(work?.manifest),
     work,
     rendering,
-    rules: rendering?.rules ?? [],
+    rules: rendering?.rules ?? NO_RULES,
     problems,
   };
 }

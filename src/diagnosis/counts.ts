@@ -65,8 +65,11 @@ export function totalCounts(
   };
 }
 
+const NO_IMAGES: readonly string[] = [];
+
 /** A custom kind often has a pod template in the usual place. */
-export function imagesIn(manifest: JsonObject | undefined): string[] {
+export function imagesIn(manifest: JsonObject | undefined): readonly string[] {
+  if (!manifest) return NO_IMAGES;
   const type = {
     apiVersion: textAt(manifest, 'apiVersion') ?? '',
     kind: textAt(manifest, 'kind') ?? '',

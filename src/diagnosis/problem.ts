@@ -57,7 +57,15 @@ export interface Problem {
 }
 
 export function problem(reason: Reason, link: Link, message: string, hint?: string): Problem {
-  return { reason, link, state: STATE_BY_REASON[reason], message, hint };
+  return {
+    reason,
+    link,
+    state: STATE_BY_REASON[reason],
+    message,
+    hint,
+    cluster: undefined,
+    gist: undefined,
+  };
 }
 
 export const severityOf = (state: State | undefined) =>

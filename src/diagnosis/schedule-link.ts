@@ -12,9 +12,11 @@ import type { Affinity } from '../karmada/api/placement.ts';
 import { releasesOf } from '../karmada/api/version.ts';
 import type { SelectorRequirement } from '../kube/labels.ts';
 import { isPlacementSettled } from '../moves/replacement.ts';
+import type { ObjectType } from '../kube/kinds.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
 import { describeExclusion } from '../scheduler/explain/messages.ts';
-import { apiName, type Member, type Members } from '../scheduler/members.ts';
+import { apiName, servesKind, type Member, type Members } from '../scheduler/members.ts';
+import { filterResultsOf } from '../scheduler/pass.ts';
 import { describePassedOver } from '../scheduler/passed-over.ts';
 import { predict, type Prediction } from '../scheduler/predict.ts';
 import { skipReasonOf } from '../scheduler/reasons.ts';
@@ -24,7 +26,8 @@ const MAX_CAUSES = 3;
 
 /** Those that the policy allows come first, since what keeps them out is the surprise. */
 function describeExclusions({ passes }: Prediction): string {
-  const results = passes.at(-1)?.decisive.filterResults ?? [];
+  const last = passes.at(-1);
+  const results = last ? filterResultsOf(last.decisive) : [];
   const excluded = results
     .flatMap(({ member, exclusion }) => (exclusion ? { member, exclusion } : []))
     .sort(
@@ -109,15 +112,16 @@ function mislabelling(
 
 function leftOut(
   affinity: Affinity,
-  api: string,
+  type: ObjectType,
   { members, karmadaVersion }: ClusterState,
 ): Problem[] {
   const findMismatch = mismatchFinderFor(affinity, releasesOf(karmadaVersion)[0]);
+  const api = apiName(type.apiVersion, type.kind);
   const unknown = (affinity.clusterNames ?? []).filter((name) => !members.has(name));
   const known = [...members.values()].flatMap((member): Problem[] => {
     const mismatch = findMismatch(member);
     if (mismatch?.by === 'labelSelector') return mislabelling(member, mismatch.requirement);
-    if (mismatch || member.apis.has(api) || !member.isReady) return [];
+    if (mismatch || servesKind(member, type) || !member.isReady) return [];
     const message = `${member.name} is left out, since it does not serve ${api}`;
     return [
       {
@@ -150,10 +154,9 @@ function slips(binding: Binding, clusterState: ClusterState): Problem[] {
   const inUse =
     groups?.find(({ affinityName }) => affinityName === observedGroup(binding)) ?? groups?.[0];
   const affinity = inUse ?? placement?.clusterAffinity ?? {};
-  const api = apiName(resource.apiVersion, resource.kind);
-  const key = `${api} ${JSON.stringify(affinity)}`;
+  const key = `${apiName(resource.apiVersion, resource.kind)} ${JSON.stringify(affinity)}`;
   const known = LEFT_OUT.get(members) ?? new Map<string, Problem[]>();
-  const found = known.get(key) ?? leftOut(affinity, api, clusterState);
+  const found = known.get(key) ?? leftOut(affinity, resource, clusterState);
   LEFT_OUT.set(members, known.set(key, found));
   return found.filter(({ cluster = '' }) => !isPlacedOn(binding, cluster));
 }

@@ -55,7 +55,8 @@ export function selectorProblem(selector: LabelSelector): string | undefined {
 export type Labels = Readonly<Record<string, string>>;
 
 export function satisfies(labels: Labels, { key, operator, values = [] }: SelectorRequirement) {
-  const value = Object.hasOwn(labels, key) ? labels[key] : undefined;
+  // What a map only inherits is no string, and so is never listed.
+  const value = labels[key];
   const isListed = value !== undefined && values.includes(value);
   switch (operator) {
     case 'In':
@@ -63,9 +64,9 @@ export function satisfies(labels: Labels, { key, operator, values = [] }: Select
     case 'NotIn':
       return !isListed;
     case 'Exists':
-      return value !== undefined;
+      return value !== undefined && Object.hasOwn(labels, key);
     case 'DoesNotExist':
-      return value === undefined;
+      return value === undefined || !Object.hasOwn(labels, key);
     default:
       return false;
   }

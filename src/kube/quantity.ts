@@ -33,15 +33,16 @@ function parseWritten(text: string): WrittenQuantity {
   }
   const [, sign, integer = '', fraction = '', suffix = ''] = match;
   const whole = integer.replace(/^0+/, '') || '0';
-  const number = { negative: sign === '-', whole, digits: whole + fraction };
+  const negative = sign === '-';
+  const digits = whole + fraction;
   if (suffix.endsWith('i')) {
     const binaryPower = BINARY_SUFFIXES.indexOf(suffix);
-    return { ...number, scale: -fraction.length, binaryPower, format: 'binary' };
+    return { negative, whole, digits, scale: -fraction.length, binaryPower, format: 'binary' };
   }
   const format = suffix.length > 1 ? 'exponent' : 'decimal';
   const power =
     format === 'exponent' ? Number(suffix.slice(1)) : DECIMAL_SUFFIXES.indexOf(suffix) * 3 - 9;
-  return { ...number, scale: power - fraction.length, binaryPower: 0, format };
+  return { negative, whole, digits, scale: power - fraction.length, binaryPower: 0, format };
 }
 
 /** Divides, rounding away from zero as Kubernetes does. */

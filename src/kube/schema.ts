@@ -1,7 +1,15 @@
 // Objects from files and servers are checked once, at the edge, against the fields that we read.
 import * as v from 'valibot';
 import { Failure } from '../base/errors.ts';
-import { describePath, describeValue, listAt, mapAt, textAt, type Path } from '../base/json.ts';
+import {
+  describePath,
+  describeValue,
+  isObject,
+  listAt,
+  mapAt,
+  textAt,
+  type Path,
+} from '../base/json.ts';
 import type { ObjectKey } from './objects.ts';
 import { isQuantity } from './quantity.ts';
 
@@ -9,21 +17,17 @@ export type Schema<T> = v.GenericSchema<unknown, T>;
 
 /** Kubernetes treats null as absent. */
 export function optional<T>(schema: Schema<T>) {
-  return v.optional(
-    v.pipe(
-      v.nullable(schema),
-      v.transform((value) => value ?? undefined),
-    ),
-  );
+  return v.optional(v.nullish(schema as Schema<NonNullable<T>>, () => undefined));
 }
 
 export const text = v.string('a string');
 export const boolean = v.boolean('true or false');
-export const integer = v.pipe(v.number('a whole number'), v.integer('a whole number'));
+export const integer = v.custom<number>(Number.isInteger, 'a whole number');
+export const MAX_REPLICAS = 2 ** 31 - 1;
 export const replicaCount = v.pipe(
   integer,
   v.minValue(0, 'zero or more'),
-  v.maxValue(2 ** 31 - 1, 'at most 2147483647'),
+  v.maxValue(MAX_REPLICAS, `at most ${MAX_REPLICAS}`),
 );
 export const timestamp = v.pipe(
   text,
@@ -35,8 +39,32 @@ export const quantity = v.pipe(
   v.check(isQuantity, 'a quantity'),
 );
 
+const AS_IT_IS = v.unknown();
+
+/**
+ * Passes on, uncopied, a value for which `fits` holds: one that the schema would accept and only
+ * copy. That is for the lists and maps of which a fleet mostly consists.
+ */
+export function uncopiedIf<T>(fits: (value: unknown) => boolean, schema: Schema<T>): Schema<T> {
+  return v.lazy((value) => (fits(value) ? (AS_IT_IS as Schema<T>) : schema));
+}
+
+const isText = (value: unknown) => typeof value === 'string';
+/** The schema of a map drops these keys. */
+const isSafeKey = (key: string) =>
+  key !== '__proto__' && key !== 'prototype' && key !== 'constructor';
+
 export const listOf = <T>(item: Schema<T>) => v.array(item, 'a list');
 export const mapOf = <T>(value: Schema<T>) => v.record(v.string(), value, 'a map');
+export const textList = uncopiedIf(
+  (value) => Array.isArray(value) && value.every(isText),
+  listOf(text),
+);
+export const textMap = uncopiedIf(
+  (value) =>
+    isObject(value) && Object.keys(value).every((key) => isSafeKey(key) && isText(value[key])),
+  mapOf(text),
+);
 export const fields = <E extends v.ObjectEntries>(entries: E) => v.object(entries, 'a map');
 /** Keeps the other fields too, for what we write back. */
 export const fieldsAndMore = <E extends v.ObjectEntries>(entries: E) =>
@@ -53,8 +81,8 @@ export const typeAndMetadata = {
     generation: optional(integer),
     creationTimestamp: optional(text),
     deletionTimestamp: optional(text),
-    labels: optional(mapOf(text)),
-    annotations: optional(mapOf(text)),
+    labels: optional(textMap),
+    annotations: optional(textMap),
   }),
 };
 
@@ -69,11 +97,11 @@ export const conditions = listOf(
 );
 
 export const requirements = listOf(
-  fields({ key: text, operator: text, values: optional(listOf(text)) }),
+  fields({ key: text, operator: text, values: optional(textList) }),
 );
 
 export const labelSelector = fields({
-  matchLabels: optional(mapOf(text)),
+  matchLabels: optional(textMap),
   matchExpressions: optional(requirements),
 });
 

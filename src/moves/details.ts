@@ -1,5 +1,6 @@
 // Reads what the safety check needs beyond the bindings: manifests, members' claims and health rules.
 import pLimit from 'p-limit';
+import { batchesOf } from '../base/collections.ts';
 import type { JsonObject } from '../base/json.ts';
 import {
   bindingName,
@@ -17,13 +18,14 @@ import { readWorks } from '../karmada/fleet/works.ts';
 import { isForbidden, isRefusal } from '../kube/api/errors.ts';
 import { describeKey, type KubeObject, type RawObject } from '../kube/objects.ts';
 import { hasHealthRule } from '../status/health-rules.ts';
-import { MemberClaimsReader } from './member-claims.ts';
+import { MemberClaimsReader, NO_CLAIMS } from './member-claims.ts';
 import type { Details, Observation } from './observation.ts';
 import type { ObserverOptions } from './observer.ts';
 import { OverriddenRequirementsReader } from './overridden-requirements.ts';
 import { manifestFor, mountedClaims } from './volumes.ts';
 
 const REQUESTS_AT_ONCE = 16;
+const QUEUED_AT_ONCE = 500;
 
 interface DetailsRequest {
   observation: Observation;
@@ -53,13 +55,25 @@ class DetailsReader {
   async read(requests: readonly DetailsRequest[]): Promise<Observation[]> {
     this.isOfMany = requests.length > 1;
     const works = await this.worksIfAllowed(requests);
-    return pLimit(REQUESTS_AT_ONCE).map(requests, ({ observation, clusters }, index) => {
-      const known = new Map([...(works[index] ?? []), ...observation.works]);
-      return this.detailsOf({ ...observation, works: known }, clusters);
+    const { meter } = this.options.fleet;
+    const limit = pLimit(REQUESTS_AT_ONCE);
+    const detailed: Observation[] = [];
+    await meter.during('Looking for volumes', requests.length, async (task) => {
+      for (const batch of batchesOf(requests, QUEUED_AT_ONCE)) {
+        const first = detailed.length;
+        const reads = limit.map(batch, (request, index) =>
+          this.detailsOf(request, works[first + index]),
+        );
+        detailed.push(...(await reads));
+        await task.step(batch.length);
+      }
     });
+    return detailed;
   }
 
-  private async worksIfAllowed(requests: readonly DetailsRequest[]): Promise<Map<string, Work>[]> {
+  private async worksIfAllowed(
+    requests: readonly DetailsRequest[],
+  ): Promise<ReadonlyMap<string, Work>[]> {
     const wanted = requests.map(({ observation: { binding }, clusters }) => ({
       binding,
       clusters: clusters.filter(
@@ -73,14 +87,18 @@ class DetailsReader {
   }
 
   private async detailsOf(
-    observation: Observation,
-    clusters: readonly string[],
+    { observation: known, clusters }: DetailsRequest,
+    found: ReadonlyMap<string, Work> | undefined,
   ): Promise<Observation> {
+    const observation = found?.size
+      ? { ...known, works: new Map([...found, ...known.works]) }
+      : known;
     const { binding } = observation;
     const template = manifestFor(observation) ? undefined : await this.templateIfAllowed(binding);
     const details: Details = {
       template,
-      memberClaims: new Map(),
+      claimBindings: undefined,
+      memberClaims: NO_CLAIMS,
       hasHealthRule: await this.hasRule(observation),
       requirements: await this.requirements.read(
         observation,

@@ -15,6 +15,8 @@ function mayHaveMemberClaims(observation: Observation): boolean {
   );
 }
 
+export const NO_CLAIMS: ReadonlyMap<string, MemberClaim[]> = new Map();
+
 type Options = Pick<ObserverOptions, 'fleet' | 'warn' | 'signal'>;
 
 /** It remembers each list. A member that cannot be read is left out, with a warning. */
@@ -30,9 +32,11 @@ export class MemberClaimsReader {
   async read(
     observation: Observation,
     clusters: readonly string[],
-  ): Promise<Map<string, MemberClaim[]>> {
+  ): Promise<ReadonlyMap<string, MemberClaim[]>> {
+    if (!observation.binding.metadata.namespace || !mayHaveMemberClaims(observation)) {
+      return NO_CLAIMS;
+    }
     const found = new Map<string, MemberClaim[]>();
-    if (!observation.binding.metadata.namespace || !mayHaveMemberClaims(observation)) return found;
     const reads = clusters.map(async (cluster) => {
       const claims = await this.claimsIn(cluster, observation);
       if (claims) found.set(cluster, claims);

@@ -4,6 +4,7 @@ import type { ReplicaRequirements } from '../karmada/api/binding-schema.ts';
 import { keyOf, type Binding, type Target } from '../karmada/api/binding.ts';
 import { ownersOf, pinsOn } from '../karmada/api/pins.ts';
 import type { Work } from '../karmada/api/work.ts';
+import { NO_WORKS } from '../karmada/fleet/works.ts';
 import { describeKey } from '../kube/objects.ts';
 import type { BindingIndex } from '../propagation/dependencies.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
@@ -68,7 +69,14 @@ export function observationOf(
     .filter(mayHaveStuckSettings)
     .flatMap(ownersOf)
     .flatMap((key) => (key === keyOf(binding) ? [] : (index.get(key) ?? [])));
-  return { binding, now, clusterState, dependencies, works: NO_WORKS, deletedOwners, coOwners };
+  return {
+    binding,
+    now,
+    clusterState,
+    dependencies,
+    works: NO_WORKS,
+    deletedOwners,
+    coOwners,
+    details: undefined,
+  };
 }
-
-const NO_WORKS: ReadonlyMap<string, Work> = new Map();

@@ -22,8 +22,8 @@ function loadsByCluster(moves: readonly Move[]): Map<string, Load> {
     const cost = replicaCostOf(move.binding);
     for (const change of changesBetween(move.before, move.after)) {
       if (growthOf(change) === 0) continue;
-      const load = loads.get(change.name) ?? new Map<string, number>();
-      loads.set(change.name, load);
+      let load = loads.get(change.name);
+      if (!load) loads.set(change.name, (load = new Map<string, number>()));
       addReplicas(load, cost, growthOf(change));
     }
   }
@@ -67,8 +67,8 @@ export function addOvercommitRisks<M extends Move>(
   return moves.map((move) => {
     if (!isRunnable(move)) return move;
     const added = changesBetween(move.before, move.after)
-      .filter((change) => growthOf(change) > 0)
-      .flatMap(({ name }) => risks.get(name) ?? []);
-    return { ...move, risks: [...move.risks, ...added] };
+      .map((change) => (growthOf(change) > 0 ? risks.get(change.name) : undefined))
+      .filter((risk) => risk !== undefined);
+    return added.length > 0 ? { ...move, risks: move.risks.concat(added) } : move;
   });
 }

@@ -38,9 +38,9 @@ export class OverriddenRequirementsReader {
     { binding, clusterState }: Observation,
     clusters: readonly string[],
     readTemplate: () => Promise<JsonObject | undefined>,
-  ): Promise<Map<string, ReplicaRequirements>> {
+  ): Promise<Map<string, ReplicaRequirements> | undefined> {
+    if (!clusterState?.checksNodes) return undefined;
     const found = new Map<string, ReplicaRequirements>();
-    if (!clusterState?.checksNodes) return found;
     const { namespace } = binding.metadata;
     await this.list(CLUSTER_OVERRIDE_POLICIES);
     if (namespace) await this.list(OVERRIDE_POLICIES, namespace);

@@ -40,8 +40,19 @@ export interface Plan extends Move {
   isStateful?: boolean;
 }
 
+/** V8 is many times slower to copy an object if the copy gains a field, so these are there already. */
+const SET_LATER = {
+  unchangedReason: undefined,
+  skipped: undefined,
+  refusal: undefined,
+  eviction: undefined,
+  isSurge: undefined,
+  clearsGroup: undefined,
+  isStateful: undefined,
+};
+
 export function planOf(kind: Plan['kind'], observation: Observation, prediction: Prediction): Plan {
-  return Object.assign(moveFrom(observation.binding, prediction), { kind, observation });
+  return { kind, observation, ...SET_LATER, ...moveFrom(observation.binding, prediction) };
 }
 
 /** A plan that leaves the placement to whatever the scheduler is doing already. */
@@ -58,8 +69,11 @@ export function changesOf(plan: Plan): readonly Change[] {
   if (latest?.plan === plan) return latest.changes;
   const { before, after, dropsCopiesOn = [] } = plan;
   const changes = changesBetween(before, after);
-  const dropped = dropsCopiesOn.filter((name) => !after.some((target) => target.name === name));
-  changes.push(...dropped.map((name) => ({ name, before: 0, after: undefined })));
+  for (const name of dropsCopiesOn) {
+    if (!after.some((target) => target.name === name)) {
+      changes.push({ name, before: 0, after: undefined });
+    }
+  }
   latest = { plan, changes };
   return changes;
 }

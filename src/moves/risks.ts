@@ -1,4 +1,5 @@
 // The risks of a move that a preview warns of, and that a confirmation accepts.
+import { sharesByName } from '../karmada/api/targets.ts';
 import type { Move } from './move.ts';
 
 export interface Risk {
@@ -15,10 +16,12 @@ export function riskIf(key: string, message: string | false | undefined): Risk[]
 }
 
 export function vacatedClusters({ before, after }: Pick<Move, 'before' | 'after'>): string[] {
-  const stays = (name: string) => after.some((target) => target.name === name);
-  return before.map(({ name }) => name).filter((name) => !stays(name));
+  const staying = sharesByName(after);
+  return before.map(({ name }) => name).filter((name) => !staying.has(name));
 }
 
 export function distinctRisks(risks: readonly Risk[]): Risk[] {
-  return [...new Map(risks.map((risk) => [risk.message, risk])).values()];
+  const byMessage = new Map<string, Risk>();
+  for (const risk of risks) byMessage.set(risk.message, risk);
+  return [...byMessage.values()];
 }

@@ -1,9 +1,9 @@
 // What runs in a member. An override has the last word, so the manifest counts where it is known.
 import { Failure } from '../base/errors.ts';
 import { fieldAt, type JsonObject } from '../base/json.ts';
-import type { Binding, Target } from '../karmada/api/binding.ts';
 import type { RawObject } from '../kube/objects.ts';
 import { templateViolations } from '../propagation/admission/template.ts';
+import type { Size } from '../propagation/refresh.ts';
 import { builtInRulesFor } from '../propagation/rules/built-in.ts';
 import { reportFrom } from '../status/copy.ts';
 import type { MemberOutcome, Outcome } from './outcome.ts';
@@ -50,19 +50,9 @@ export function losesPods(outcome: Outcome, member: MemberOutcome): boolean {
   return member.action === 'update' && hadPods && (now.start > old.start || now.end < old.end);
 }
 
-/** A binding with the size that one member's manifest gives, and that member as its target. */
-export function asSent(
-  binding: Binding,
-  target: Target,
-  manifest: JsonObject | undefined,
-): [Binding, Target] {
+/** What one member's manifest asks for. Undefined if it is not known, or would be refused. */
+export function sizeAsSent(manifest: JsonObject | undefined): Size | undefined {
   const template = manifest as RawObject | undefined;
   const isSound = template && templateViolations(template).length === 0;
-  const size = isSound ? builtInRulesFor(template).size?.(template) : undefined;
-  return size
-    ? [
-        { ...binding, spec: { ...binding.spec, ...size } },
-        { ...target, replicas: size.replicas },
-      ]
-    : [binding, target];
+  return isSound ? builtInRulesFor(template).size?.(template) : undefined;
 }

@@ -121,7 +121,7 @@ export async function planChange(
   const outcomes = outcomesOf(planned, [...reached, ...also]);
   const memberClaims = new MemberClaimsReader({ fleet: reader.fleet, warn, signal });
   const { dangers, warnings } = await judge(planned, outcomes, memberClaims);
-  const workloads = outcomes.map((each) => ({ ...each, warnings: warnings.get(each.id) ?? [] }));
+  const workloads = outcomes.map((each) => ({ warnings: warnings.get(each.id) ?? [], ...each }));
   const age = doubtAboutAge(assumptions.model.karmadaVersion);
   for (const { trace, uncertainties } of workloads) {
     // The scheduler has said so of its own answers.

@@ -45,12 +45,16 @@ export function claimOn({ metadata }: KubeObject): PolicyReference | undefined {
   return clusterWide ? { kind: 'ClusterPropagationPolicy', name: clusterWide } : undefined;
 }
 
-export function idOfPolicy(reference: {
+export function idOfPolicy({
+  kind,
+  namespace,
+  name,
+}: {
   kind: string;
   namespace?: string;
   name: string;
 }): ObjectId {
-  return idOf({ ...reference, apiVersion: apiVersionOf(POLICIES) });
+  return idOf({ apiVersion: apiVersionOf(POLICIES), kind, namespace, name });
 }
 
 export function isClaimedBy(object: KubeObject, { kind, metadata }: KubeObject): boolean {
@@ -76,14 +80,9 @@ function withClaimKeys<T extends KubeObject>(
     withKeys(oldLabels, labels),
     withKeys(oldAnnotations, annotations),
   ];
-  return {
-    ...object,
-    metadata: {
-      ...metadata,
-      ...(newLabels && { labels: newLabels }),
-      ...(newAnnotations && { annotations: newAnnotations }),
-    },
-  };
+  if (newLabels) Object.assign(metadata, { labels: newLabels });
+  if (newAnnotations) Object.assign(metadata, { annotations: newAnnotations });
+  return { ...object, metadata };
 }
 
 /** No policy releases it. */

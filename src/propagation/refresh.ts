@@ -16,7 +16,7 @@ export function sizeOf({ spec }: Binding): Size {
 /** The binding, or a new one, pointing at this version of the template. */
 export function bindingFor(template: KubeObject, binding?: Binding): Binding {
   const { namespace, name, uid, resourceVersion } = template.metadata;
-  const resource = { ...referenceTo(template), uid, resourceVersion };
+  const resource = Object.assign(referenceTo(template), { uid, resourceVersion });
   if (binding) return { ...binding, spec: { ...binding.spec, resource } };
   const type = bindingResource(namespace !== undefined);
   return {

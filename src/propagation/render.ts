@@ -1,4 +1,5 @@
 // Karmada's render stage: the manifest that each cluster's Work gets.
+import { oncePer } from '../base/collections.ts';
 import { Failure } from '../base/errors.ts';
 import { fieldAt, withField, type JsonObject } from '../base/json.ts';
 import { isWorkload, tasksOf, type Binding } from '../karmada/api/binding.ts';
@@ -8,7 +9,7 @@ import type { Release } from '../karmada/api/releases.ts';
 import { workTargetsOf } from './attach.ts';
 import { completionsOf } from './completions.ts';
 import type { ObjectMap } from './object-map.ts';
-import { applyOverrides, type AppliedRule } from './overrides/apply.ts';
+import { applyOverrides, sharingResults, type AppliedRule } from './overrides/apply.ts';
 import { prune } from './prune.ts';
 import { UnseenRule, type Answer, type Interpreter } from './rules/interpreter.ts';
 import type { Template } from './templates.ts';
@@ -46,17 +47,17 @@ function guessRevision(template: Template, replicas: number): Template {
   return hasReplicas ? (withField(template, ['spec', 'replicas'], replicas) as Template) : template;
 }
 
-function renderFor(
-  revised: Template,
-  cluster: string,
-  { clusters, overrides }: RenderInputs,
-  release: Release,
-): Rendering | Failure {
-  const target = clusters.get(cluster);
-  if (!target) return new Failure(`there is no cluster ${cluster}`);
-  const rules = applyOverrides(revised, target, overrides, release);
-  if (rules instanceof Failure) return rules;
-  return { revised, rules, manifest: prune(rules.at(-1)?.after ?? revised) };
+/** Clusters with the same share and the same overrides get one manifest between them. */
+function rendererFor({ clusters, overrides }: RenderInputs, release: Release) {
+  const apply = sharingResults();
+  const pruned = oncePer(prune);
+  return (revised: Template, cluster: string): Rendering | Failure => {
+    const target = clusters.get(cluster);
+    if (!target) return new Failure(`there is no cluster ${cluster}`);
+    const rules = applyOverrides(revised, target, overrides, release, apply);
+    if (rules instanceof Failure) return rules;
+    return { revised, rules, manifest: pruned(rules.at(-1)?.after ?? revised) };
+  };
 }
 
 /** By cluster, as the interpreter's release does it. One that fails does not stop the others. */
@@ -69,6 +70,7 @@ export async function renderAll(
   const { release } = interpreter;
   const targets = workTargetsOf(binding);
   const completions = completionsOf(template, binding, release);
+  const render = rendererFor(inputs, release);
   const revisions = new Map<number, Answer<Template>>();
   const results = new Map<string, Rendering | Failure>();
   for (const [index, { name, replicas = 0 }] of targets.entries()) {
@@ -85,7 +87,7 @@ export async function renderAll(
     if (completions.length > 0) {
       revised = withField(revised, ['spec', 'completions'], completions[index]) as Template;
     }
-    const rendering = renderFor(revised, name, inputs, release);
+    const rendering = render(revised, name);
     results.set(
       name,
       guess && !(rendering instanceof Failure) ? { ...rendering, guess } : rendering,

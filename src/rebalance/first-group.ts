@@ -29,7 +29,7 @@ export const mayClearGroup = (observation: Observation) =>
 /** Names the flag, where it would change the plan. */
 export function firstGroupAdvice({ observation, after }: Plan): string | undefined {
   const { clusterState } = observation;
-  if (!clusterState) return undefined;
+  if (!clusterState || !isOnLaterGroup(observation.binding)) return undefined;
   const release = releasesOf(clusterState.karmadaVersion).findLast(
     ({ restartsAtFirstGroup }) => !restartsAtFirstGroup,
   );

@@ -52,7 +52,8 @@ export function planRebalance(
   if (resumed) return resumed;
   const fromFirst = clearsGroup ? predictFromFirstGroup(observation) : undefined;
   const prediction = fromFirst ?? predictOrAssume(binding, clusterState, { fresh: true });
-  const plan: Plan = Object.assign(planOf('rebalance', observation, prediction), { clearsGroup });
+  const plan = planOf('rebalance', observation, prediction);
+  plan.clearsGroup = clearsGroup;
   if (prediction.skipReason) return unscheduledPlan(plan, prediction.skipReason, isBulk);
   const advice = clearsGroup ? undefined : firstGroupAdvice(plan);
   const remark = clearsGroup && !fromFirst && isOnLaterGroup(binding) ? KEEPS_GROUP : advice;
@@ -69,10 +70,8 @@ export function planRebalance(
   if (isSurge && obstacle) return { ...plan, skipped: cannotSurge(obstacle) };
   // A surge that was cut short while it prepared is begun again, however it was chosen.
   const wasPrepared = surgeOf(binding) !== undefined && !obstacle;
-  return {
-    ...plan,
-    isSurge: (isSurge || wasPrepared) && binding.status?.lastScheduledTime !== undefined,
-  };
+  plan.isSurge = (isSurge || wasPrepared) && binding.status?.lastScheduledTime !== undefined;
+  return plan;
 }
 
 /** The checked plan of a named workload, with no flag given. */

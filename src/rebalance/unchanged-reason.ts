@@ -6,12 +6,10 @@ import { describeExclusion } from '../scheduler/explain/messages.ts';
 const MAX_REASONS = 3;
 
 /** The clusters that the policy would allow, but something else keeps out. */
-function barredClusters({ filterResults }: Attempt): string[] {
-  return filterResults.flatMap(({ member, exclusion }) =>
-    exclusion && exclusion.kind !== 'affinity'
-      ? [`${member.name} ${describeExclusion(exclusion)}`]
-      : [],
-  );
+function barredClusters({ admitted }: Attempt): string[] {
+  return admitted
+    .map(({ member, exclusion }) => exclusion && `${member.name} ${describeExclusion(exclusion)}`)
+    .filter((reason) => reason !== undefined);
 }
 
 export function unchangedReasonOf({ passes: [pass], failure }: Prediction): string {

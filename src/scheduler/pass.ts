@@ -5,7 +5,7 @@ import { divide } from './assign/divide.ts';
 import { targetsOf, type Division } from './assign/division.ts';
 import { rank, type Candidate } from './candidates.ts';
 import { isSchedulingFailure, type SchedulingFailure } from './failure.ts';
-import { filterClusters, type FilterResult } from './filter/filters.ts';
+import { filterAdmitted, filterClusters, type FilterResult } from './filter/filters.ts';
 import type { Members } from './members.ts';
 import { overflows, type ScheduleRequest } from './request.ts';
 import { selectClusters, spreads, type SpreadSelection } from './spread/select.ts';
@@ -13,7 +13,9 @@ import { selectClusters, spreads, type SpreadSelection } from './spread/select.t
 /** The trace of one affinity group's try. It has either targets or a failure. */
 export interface Attempt {
   request: ScheduleRequest;
-  filterResults: FilterResult[];
+  members: Members;
+  /** The filters' results for the clusters that the affinity admits. */
+  admitted: FilterResult[];
   candidates: Candidate[];
   selection?: SpreadSelection;
   divisions: Division[];
@@ -27,24 +29,38 @@ export function usesAvailableReplicas(request: ScheduleRequest): boolean {
   return spreads(request) || (request.hasShares && (dividesByRoom || overflows(request)));
 }
 
-function attempt(members: Members, request: ScheduleRequest): Attempt {
-  const filterResults = filterClusters(members, request);
-  const candidates = rank(filterResults, request, usesAvailableReplicas(request));
-  const trace = { request, filterResults, candidates, divisions: [] };
+/** Takes the attempt through selection and assignment, as far as it gets. */
+function place(trace: Attempt): Target[] | SchedulingFailure {
+  const { request, candidates, members } = trace;
   if (candidates.length === 0) {
     const message = `no cluster fits: 0 of ${count(members.size, 'cluster')} can be used`;
-    return { ...trace, failure: { reason: 'NoClusterFit', message } };
+    return { reason: 'NoClusterFit', message };
   }
   const selection = spreads(request) ? selectClusters(candidates, request) : undefined;
-  if (selection && isSchedulingFailure(selection)) return { ...trace, failure: selection };
+  if (selection && isSchedulingFailure(selection)) return selection;
+  trace.selection = selection;
 
   const chosen = selection?.chosen ?? candidates;
-  if (!request.hasShares) {
-    return { ...trace, selection, targets: chosen.map(({ name }) => ({ name })) };
-  }
+  if (!request.hasShares) return chosen.map(({ name }) => ({ name }));
   const divisions = divide(chosen, request);
-  if (isSchedulingFailure(divisions)) return { ...trace, selection, failure: divisions };
-  return { ...trace, selection, divisions, targets: targetsOf(divisions) };
+  if (isSchedulingFailure(divisions)) return divisions;
+  trace.divisions = divisions;
+  return targetsOf(divisions);
+}
+
+function attempt(members: Members, request: ScheduleRequest): Attempt {
+  const admitted = filterAdmitted(members, request);
+  const candidates = rank(admitted, request, usesAvailableReplicas(request));
+  const trace: Attempt = { request, members, admitted, candidates, divisions: [] };
+  const result = place(trace);
+  if (isSchedulingFailure(result)) trace.failure = result;
+  else trace.targets = result;
+  return trace;
+}
+
+/** What the filters made of every cluster. Only an explanation needs that. */
+export function filterResultsOf({ members, request }: Attempt): FilterResult[] {
+  return filterClusters(members, request);
 }
 
 export interface Pass {
@@ -60,6 +76,10 @@ export function runPass(
   lastGroup: string | undefined,
 ): Pass {
   const groups = request.placement.clusterAffinities ?? [];
+  if (groups.length === 0) {
+    const only = attempt(members, request);
+    return { attempts: [only], decisive: only };
+  }
   const resumeAt = groups.findIndex(({ affinityName }) => affinityName === lastGroup);
   const startsOver = request.isFresh && request.release.restartsAtFirstGroup;
   const [group, ...fallbacks] = groups.slice(startsOver ? 0 : Math.max(resumeAt, 0));

@@ -90,25 +90,37 @@ function predictOn(
   // A trigger counts only against an earlier scheduling.
   const isFresh = fresh ? binding.status?.lastScheduledTime !== undefined : isTriggered(binding);
   const scheduleReason = isFresh ? 'trigger' : steadyReason(binding, placement, members, release);
-  const outcome = scheduleReason
+  const outcome: Pick<Prediction, 'after' | 'failure' | 'passes'> = scheduleReason
     ? converge(binding, placement, members, isFresh, scheduler)
     : { after: clusters, passes: [] };
-  const uncertainties = uncertaintiesOf(binding, outcome.passes, clusterState, release);
-  if (outcome.passes.length === MAX_PASSES) {
+  const { passes, failure } = outcome;
+  const uncertainties = uncertaintiesOf(binding, passes, clusterState, release);
+  if (passes.length === MAX_PASSES) {
     uncertainties.push('the scheduler may never settle on one placement');
   }
   const after = sortedTargets(outcome.after);
   const passedOver = (isFresh ? [] : passedOverClusters(binding, members, scheduler)).filter(
     ({ cluster }) => !after.some(({ name }) => name === cluster),
   );
-  const alternatives = luckiestDraw(after, outcome.passes);
-  return { ...outcome, release, after, alternatives, scheduleReason, passedOver, uncertainties };
+  const alternatives = luckiestDraw(after, passes);
+  return {
+    release,
+    after,
+    failure,
+    passes,
+    alternatives,
+    scheduleReason,
+    passedOver,
+    uncertainties,
+  };
 }
 
 /** The most that each cluster can get where lots are drawn. Not all of them can at once. */
 function luckiestDraw(after: Target[], passes: Pass[]): Target[][] | undefined {
+  if (!passes.some(({ decisive }) => decisive.divisions.some(({ drawn }) => drawn))) {
+    return undefined;
+  }
   const draws = passes.flatMap(({ decisive }) => decisive.divisions).filter(({ drawn }) => drawn);
-  if (draws.length === 0) return undefined;
   const most = sharesByName(after);
   for (const { drawn = [], shares } of draws) {
     const tied = shares.filter(({ name }) => drawn.includes(name));
@@ -168,7 +180,7 @@ export function inWrittenOrder({
   after,
   passes,
 }: Prediction): { name: string; replicas?: number }[] {
-  const { request, filterResults = [], targets } = passes.at(-1)?.decisive ?? {};
+  const { request, admitted = [], targets } = passes.at(-1)?.decisive ?? {};
   if (
     !request ||
     !targets ||
@@ -178,5 +190,5 @@ export function inWrittenOrder({
     return after;
   }
   const byName = new Map(after.map((target) => [target.name, target]));
-  return rank(filterResults, request, true).flatMap(({ name }) => byName.get(name) ?? []);
+  return rank(admitted, request, true).flatMap(({ name }) => byName.get(name) ?? []);
 }

@@ -1,7 +1,6 @@
 // Karmada's decision to schedule: whether it takes a binding up at all, and for what reason.
-import { isDeepStrictEqual } from 'node:util';
 import { Failure } from '../base/errors.ts';
-import { isObject, parseJson } from '../base/json.ts';
+import { isObject, parseJson, type JsonObject } from '../base/json.ts';
 import type { Binding, Target } from '../karmada/api/binding.ts';
 import { placementSchema, strategyOf, type Placement } from '../karmada/api/placement.ts';
 import type { Release } from '../karmada/api/releases.ts';
@@ -30,19 +29,26 @@ export function isTriggered({ spec, status }: Binding): boolean {
 }
 
 /** Go does not tell an absent field from an empty string or a zero. */
-function withoutZeros(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withoutZeros);
-  if (!isObject(value)) return value;
-  const kept = Object.entries(value).filter(([key, field]) => field || key === 'tolerationSeconds');
-  return Object.fromEntries(kept.map(([key, field]) => [key, withoutZeros(field)]));
-}
+const isSet = (map: JsonObject, key: string) =>
+  Object.hasOwn(map, key) && (Boolean(map[key]) || key === 'tolerationSeconds');
 
-const isSame = (a: unknown, b: unknown) => isDeepStrictEqual(withoutZeros(a), withoutZeros(b));
+function isSame(a: unknown, b: unknown): boolean {
+  if (Array.isArray(a) && Array.isArray(b)) {
+    return a.length === b.length && a.every((item, index) => isSame(item, b[index]));
+  }
+  if (!isObject(a) || !isObject(b)) return Object.is(a, b);
+  return (
+    Object.keys(a).every((key) => !isSet(a, key) || (isSet(b, key) && isSame(a[key], b[key]))) &&
+    Object.keys(b).every((key) => !isSet(b, key) || isSet(a, key))
+  );
+}
 
 /** Of several affinity groups, only a change to the one in use counts. */
 export function hasPolicyChanged({ metadata, status }: Binding, placement: Placement): boolean {
   const annotation = metadata.annotations?.[APPLIED_PLACEMENT];
   if (!annotation) return true;
+  // Karmada mostly writes the fields in the order in which we read them.
+  if (annotation === JSON.stringify(placement)) return false;
   const applied = validate(placementSchema, parseJson(annotation));
   if (applied instanceof Failure || isSame(applied, placement)) return false;
 

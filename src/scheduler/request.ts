@@ -63,6 +63,7 @@ export function requestFor(
     hasShares: release.needsReplicasToBeWorkload ? replicas > 0 : isSingle,
     current: sharesByName(targets),
     isFresh,
+    group: undefined,
   };
 }
 

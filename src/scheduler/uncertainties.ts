@@ -1,11 +1,12 @@
 // What keeps a prediction from being exact.
-import { groupBy } from '../base/collections.ts';
+import { distinct, groupBy } from '../base/collections.ts';
 import { listed } from '../base/text.ts';
 import type { Binding } from '../karmada/api/binding.ts';
 import { DEFAULT_GATES, type FeatureGate } from '../karmada/api/feature-gates.ts';
 import type { Release } from '../karmada/api/releases.ts';
 import { describeRelease } from '../karmada/api/version.ts';
 import { doubtAboutAge } from '../propagation/candidates.ts';
+import type { Division } from './assign/division.ts';
 import type { Candidate } from './candidates.ts';
 import { leftOutClusters, type ClusterState } from './cluster-state.ts';
 import type { SchedulerModel } from './model.ts';
@@ -60,6 +61,7 @@ function roomUncertainties({ candidates, request }: Attempt): Doubt[] {
   const doubtful = candidates.filter(
     ({ estimate }) => estimate?.uncertainty ?? estimate?.isByChance,
   );
+  if (doubtful.length === 0) return [];
   const byChance = doubtful.filter(({ estimate }) => estimate?.isByChance).map(({ name }) => name);
   return [
     ...doubtful.map(({ estimate }) => estimate?.uncertainty),
@@ -90,23 +92,29 @@ function spreadCrash({ request, candidates }: Attempt): Doubt {
   return undefined;
 }
 
+function divisionUncertainties(division: Division, release: Release): Doubt[] {
+  const { weightSource, unstableTie, drawn, shares } = division;
+  return [
+    unstableTie !== undefined &&
+      `${unstableTie.join(', ')} tie, and among more than 12 clusters Karmada breaks a tie unpredictably`,
+    drawn !== undefined &&
+      `${drawn.join(', ')} tie, and ${describeRelease(release)} draws lots, so each may differ by a replica`,
+    weightSource !== 'duplicated' &&
+      shares.length > 1 &&
+      shares.some(({ won }) => won > LARGEST_SAFE_SHARE) &&
+      "a share this large overflows Karmada's arithmetic",
+  ];
+}
+
 function attemptUncertainties(attempt: Attempt): Doubt[] {
   const { request, selection, divisions } = attempt;
-  return [
+  const doubts: Doubt[] = [
     selection?.isPartial === true && 'there are too many combinations of regions to try them all',
     spreadCrash(attempt),
-    ...(restsOnRoom(attempt) ? roomUncertainties(attempt) : []),
-    ...divisions.flatMap(({ weightSource, unstableTie, drawn, shares }) => [
-      unstableTie !== undefined &&
-        `${unstableTie.join(', ')} tie, and among more than 12 clusters Karmada breaks a tie unpredictably`,
-      drawn !== undefined &&
-        `${drawn.join(', ')} tie, and ${describeRelease(request.release)} draws lots, so each may differ by a replica`,
-      weightSource !== 'duplicated' &&
-        shares.length > 1 &&
-        shares.some(({ won }) => won > LARGEST_SAFE_SHARE) &&
-        "a share this large overflows Karmada's arithmetic",
-    ]),
   ];
+  if (restsOnRoom(attempt)) doubts.push(...roomUncertainties(attempt));
+  for (const each of divisions) doubts.push(...divisionUncertainties(each, request.release));
+  return doubts;
 }
 
 /** Why the real scheduler of this release might answer otherwise. */
@@ -116,13 +124,16 @@ export function uncertaintiesOf(
   clusterState: ClusterState,
   release: Release,
 ): string[] {
-  const attempts = passes.flatMap((pass) => pass.attempts);
-  const uncertainties = [
+  const doubts: Doubt[] = [
     ...leftOutClusters(clusterState),
     ...bindingUncertainties(binding, release),
-    ...attempts.flatMap(attemptUncertainties),
-    ...(attempts.length > 0 ? gateUncertainties(clusterState) : []),
-    attempts.length > 0 && doubtAboutAge(clusterState.karmadaVersion, 'this is the answer of'),
   ];
-  return [...new Set(uncertainties.filter((each) => typeof each === 'string'))];
+  for (const { attempts } of passes) {
+    for (const attempt of attempts) doubts.push(...attemptUncertainties(attempt));
+  }
+  if (passes.length > 0) {
+    const age = doubtAboutAge(clusterState.karmadaVersion, 'this is the answer of');
+    doubts.push(...gateUncertainties(clusterState), age);
+  }
+  return distinct(doubts.filter((each) => typeof each === 'string'));
 }

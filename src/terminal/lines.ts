@@ -22,16 +22,24 @@ const COLUMN_GAP = 3;
 
 export const toned = (tone: Tone | undefined, text: string): Span => ({ text, tone });
 
+function escaped(span: Span): Span {
+  const text = escapeLine(span.text);
+  return text === span.text ? span : { text, tone: span.tone };
+}
+
 export function line(...parts: Part[]): Line {
-  return parts.flat().flatMap((part) => {
-    if (!part) return [];
-    const span = typeof part === 'string' ? { text: part } : part;
-    return [{ ...span, text: escapeLine(span.text) }];
-  });
+  const spans: Line = [];
+  for (const part of parts) {
+    if (!part) continue;
+    if (typeof part === 'string') spans.push({ text: escapeLine(part) });
+    else if (Array.isArray(part)) spans.push(...part.map(escaped));
+    else spans.push(escaped(part));
+  }
+  return spans;
 }
 
 export function textOf(spans: Line): string {
-  return spans.map(({ text }) => text).join('');
+  return spans.reduce((whole, { text }) => whole + text, '');
 }
 
 export function widthOfLine(spans: Line): number {
@@ -54,10 +62,13 @@ export function table(rows: Part[][], gap = COLUMN_GAP): Line[] {
   }
   return cells.map((row, index) => {
     const last = row.findLastIndex((cell) => cell.length > 0);
-    return row.slice(0, last + 1).flatMap((cell, column) => {
+    const spans: Line = [];
+    row.slice(0, last + 1).forEach((cell, column) => {
       const padding = (widths[column] ?? 0) - (cellWidths[index]?.[column] ?? 0) + gap;
-      return column === last ? cell : [...cell, { text: ' '.repeat(padding) }];
+      spans.push(...cell);
+      if (column < last) spans.push({ text: ' '.repeat(padding) });
     });
+    return spans;
   });
 }
 

@@ -18,7 +18,7 @@ export function simulatedMoveItem({
   isStranded,
   hasNoFallback,
 }: SimulatedMove): SimulatedMoveItem {
-  return { ...moveItem(move), stranded: isStranded, noFallback: hasNoFallback };
+  return Object.assign(moveItem(move), { stranded: isStranded, noFallback: hasNoFallback });
 }
 
 function simulatedMoveRow({

@@ -78,11 +78,11 @@ function clusterItems({ binding, clusterState, now }: Observation): ClusterHealt
       ready,
       serving: serves(copy),
       problem: serves(copy) ? undefined : describeCopy(copy),
-      ...(isDown(copy) && {
-        stale: true,
-        lastReport: copy.staleReport,
-        staysBecause: whyItStays(binding, name, clusterState?.members.get(name)),
-      }),
+      stale: isDown(copy) || undefined,
+      lastReport: copy.staleReport,
+      staysBecause: isDown(copy)
+        ? whyItStays(binding, name, clusterState?.members.get(name))
+        : undefined,
       timer: timer && {
         elapsedSeconds: seconds(elapsed(timer, now)),
         tolerationSeconds: seconds(toleration(binding)),

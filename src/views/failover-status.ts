@@ -137,7 +137,6 @@ function workloadLines(view: FailoverStatusItem): Line[] {
       ),
       ...view.leftClaims.map(({ name: claim, cluster }) => line(`${claim} is left on ${cluster}`)),
     ]),
-    [],
   ];
 }
 
@@ -148,8 +147,14 @@ function urgencyOf({ quarantines: held, clusters, surge }: FailoverStatusItem): 
   return held.length > 0 ? 2 : 3;
 }
 
-export function statusLines(items: FailoverStatusItem[], controller: Presence): Line[] {
-  const pages = items.toSorted((a, b) => urgencyOf(a) - urgencyOf(b)).flatMap(workloadLines);
+export function* statusLines(items: FailoverStatusItem[], controller: Presence): Generator<Line> {
+  const ranked = items
+    .map((item) => ({ item, urgency: urgencyOf(item) }))
+    .sort((a, b) => a.urgency - b.urgency);
+  for (const [index, { item }] of ranked.entries()) {
+    if (index > 0) yield [];
+    yield* workloadLines(item);
+  }
   const notes = items.some(({ builtInFailover }) => builtInFailover) ? [BUILT_IN_NOTE] : [];
   if (controller.state === 'Unknown' && items.some(({ armed }) => armed)) {
     notes.push(
@@ -158,7 +163,7 @@ export function statusLines(items: FailoverStatusItem[], controller: Presence): 
       ]),
     );
   }
-  return notes.length > 0 ? [...pages, ...notes] : pages.slice(0, -1);
+  if (notes.length > 0) yield* [[], ...notes];
 }
 
 /** What is still pinned for a workload that has since been deleted. */

@@ -59,7 +59,7 @@ const surgeRoomOf = (plan: Plan) =>
 export function planItem(plan: Plan): PlanItem {
   const { skipped, refusal } = plan;
   const reason = skipped?.kind ?? (refusal instanceof Refusal ? refusal.reason : undefined);
-  return { ...moveItem(plan), reason, surge: surgeRoomOf(plan) };
+  return Object.assign(moveItem(plan), { reason, surge: surgeRoomOf(plan) });
 }
 
 export function describeSurge({ peakReplicas, gains }: SurgeRoom): string {
@@ -105,7 +105,7 @@ export function moveView(move: Move): MoveView {
 
 export function planView(plan: Plan): MoveView {
   const room = surgeRoomOf(plan);
-  return { ...moveView(plan), surge: room && describeSurge(room) };
+  return Object.assign(moveView(plan), { surge: room && describeSurge(room) });
 }
 
 const BAR_WIDTH = 20;

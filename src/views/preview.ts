@@ -35,18 +35,18 @@ function skippedLines(moves: readonly Plan[]): Line[] {
 }
 
 /** `showsRefusals` is for a dry run. A real run reports them as errors. */
-export function previewLines(
+export function* previewLines(
   moves: readonly Plan[],
   limits: WaveLimits,
   { showsRefusals = false } = {},
-): Line[] {
+): Generator<Line> {
   const shown = moves.filter(({ skipped }) => skipped === undefined);
-  const details = shown.flatMap((move) => {
+  for (const move of shown) {
     const refusal = showsRefusals
       ? [move.refusal?.message, move.refusal?.hint].filter(Boolean).join('; ')
       : '';
-    return moveLines({ ...planView(move), refusal: refusal || undefined });
-  });
+    yield* moveLines(Object.assign(planView(move), { refusal: refusal || undefined }));
+  }
   const runnable = moves.filter(isRunnable);
   const replicas = count(
     sumOf(runnable, ({ moved }) => moved),
@@ -62,5 +62,5 @@ export function previewLines(
           ),
         ]
       : [];
-  return [...details, ...skippedLines(moves), ...total, ...estimatorNote(moves)];
+  yield* [...skippedLines(moves), ...total, ...estimatorNote(moves)];
 }

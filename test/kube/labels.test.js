@@ -32,3 +32,13 @@ test('a selector matches the same labels after it is written and read', () => {
 test('text that is not a selector gives a Failure, and no other error', () => {
   assertThrowsOnlyFailures(parseSelector);
 });
+
+test('a key that every map inherits is no label', () => {
+  const holds = (text) => matches({ app: 'web' }, parseSelector(text));
+  assert.deepEqual(['constructor', '!constructor', 'constructor=x', 'constructor!=x'].map(holds), [
+    false,
+    true,
+    false,
+    true,
+  ]);
+});

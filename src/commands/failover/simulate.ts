@@ -1,3 +1,4 @@
+import { mapLazily } from '../../base/collections.ts';
 import { Failure, UsageError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/text.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
@@ -86,8 +87,9 @@ export const simulate = defineCommand({
     const simulator = new Simulator(failed, clusterState);
     await fleet.meter.map('Simulating the failure', observations, (each) => simulator.add([each]));
     const simulation = simulator.result();
-    if (flags.output) printer.items(flags.output, simulation.simulatedMoves.map(simulatedMoveItem));
-    else await printer.lines('stdout', simulationLines(failed, simulation, printer.width));
+    if (flags.output) {
+      printer.items(flags.output, mapLazily(simulation.simulatedMoves, simulatedMoveItem));
+    } else await printer.lines('stdout', simulationLines(failed, simulation, printer.width));
     if (selected.failures.length + clusterState.failures.length > 0) return EXIT.failure;
     return flags.exitCode && simulation.simulatedMoves.some(({ isStranded }) => isStranded)
       ? EXIT.finding

@@ -107,7 +107,7 @@ async function readStatus(
   });
   const observations = await withMemberClaims(withKnownWorks, observer);
   const { karmadaVersion } = model;
-  const items = observations.map((each) =>
+  const items = await fleet.meter.map('Looking for fallbacks', observations, (each) =>
     failoverStatusItem(each, { karmadaVersion, clusterState, customizations, controller }),
   );
   const failures = [
@@ -118,7 +118,12 @@ async function readStatus(
   const paged = observations.flatMap((each, index) => (hasPage(each) && items[index]) || []);
   return {
     items,
-    lines: [...statusLines(paged, controller), ...shown.flatMap(orphanLines)],
+    lines: {
+      *[Symbol.iterator]() {
+        yield* statusLines(paged, controller);
+        yield* shown.flatMap(orphanLines);
+      },
+    },
     hasFailures: failures.length + selected.failures.length > 0,
   };
 }

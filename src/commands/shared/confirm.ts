@@ -1,4 +1,5 @@
 // Shows what a command would move, and asks before it does.
+import { mapLazily } from '../../base/collections.ts';
 import { Failure } from '../../base/errors.ts';
 import { count } from '../../base/text.ts';
 import { canAsk, requireChoice } from '../../cli/interaction.ts';
@@ -24,9 +25,9 @@ export async function printPlan(
   { printer }: Session,
   notes: string[] = [],
 ): Promise<void> {
-  if (flags.output) return printer.items(flags.output, plans.map(planItem));
-  const preview = previewLines(plans, waveLimits(flags), { showsRefusals: true });
-  await printer.lines('stdout', [...preview, ...warningLines(notes)]);
+  if (flags.output) return printer.items(flags.output, mapLazily(plans, planItem));
+  await printer.lines('stdout', previewLines(plans, waveLimits(flags), { showsRefusals: true }));
+  await printer.lines('stdout', warningLines(notes));
 }
 
 export interface Question {

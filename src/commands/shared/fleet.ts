@@ -1,6 +1,7 @@
 // Opens the fleet for a command that predicts from bindings.
 import type { Warn } from '../../base/errors.ts';
 import { listed } from '../../base/text.ts';
+import { tuneForFleet } from '../../base/tuning.ts';
 import type { Session } from '../../cli/session.ts';
 import { describeObject, isLazy } from '../../karmada/api/policy.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
@@ -25,6 +26,7 @@ export async function openFleet(
   snapshot: readonly string[],
   { isWatched = false, isForPlan = false, allNamespaces = false } = {},
 ): Promise<Fleet> {
+  tuneForFleet();
   const fleet = await session.fleet(snapshot, { isWatched });
   // A plan checks this later, once it knows which namespaces the change reaches.
   if (!isForPlan) {

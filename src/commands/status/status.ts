@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import { mapLazily } from '../../base/collections.ts';
 import { UsageError } from '../../base/errors.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { exitCodeFlag, outputFlag } from '../../cli/common-flags.ts';
@@ -85,13 +86,13 @@ async function reportOn(
   const shown = asked.map((each, index) =>
     withUnanswered(each, extras[index] ?? {}, survey.surroundings),
   );
-  const items = shown.map((each, index) => statusItem(each, extras[index]));
+  const items = mapLazily(shown, (each, index) => statusItem(each, extras[index]));
   const idlePolicies = cluster === undefined ? survey.idlePolicies : [];
   const report = {
     items,
     shown,
     beside: { idlePolicies, leftOut: survey.leftOut },
-    content: flags.watch ? JSON.stringify([items, idlePolicies]) : undefined,
+    content: flags.watch ? JSON.stringify([[...items], idlePolicies]) : undefined,
   };
   if (output && !flags.watch) return { ...report, lines: [] };
 

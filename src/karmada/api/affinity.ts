@@ -60,17 +60,23 @@ function satisfiesField(
 }
 
 export function mismatchFinderFor(affinity: Affinity, release: Release): MismatchFinder {
-  const { exclude = [], clusterNames = [], labelSelector = {}, fieldSelector } = affinity;
-  const labelTerms = requirementsOf(labelSelector);
+  const { exclude = [], clusterNames = [], labelSelector, fieldSelector } = affinity;
+  const listed = new Set(clusterNames);
+  const byName: MismatchFinder = ({ name }) => {
+    if (listed.size > 0 && !listed.has(name)) return UNLISTED;
+    return exclude.includes(name) ? EXCLUDED : undefined;
+  };
+  if (!labelSelector && !fieldSelector) return byName;
+
+  const labelTerms = requirementsOf(labelSelector ?? {});
   const fieldTerms = fieldSelector?.matchExpressions ?? [];
   const checkedTerms = [...labelTerms, ...fieldTerms.filter(({ key }) => key !== 'zone')];
   const problem = selectorProblem({ matchExpressions: checkedTerms });
   if (problem) return () => ({ by: 'invalidSelector', problem });
 
-  const listed = new Set(clusterNames);
   return (member) => {
-    if (listed.size > 0 && !listed.has(member.name)) return UNLISTED;
-    if (exclude.includes(member.name)) return EXCLUDED;
+    const mismatch = byName(member);
+    if (mismatch) return mismatch;
     for (const requirement of labelTerms) {
       if (!satisfies(member.labels, requirement)) return { by: 'labelSelector', requirement };
     }

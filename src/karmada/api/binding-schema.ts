@@ -1,5 +1,6 @@
 // The fields of a binding that we read.
 import { unknown, type InferOutput } from 'valibot';
+import { isObject } from '../../base/json.ts';
 import {
   conditions,
   fields,
@@ -7,6 +8,7 @@ import {
   integer,
   listOf,
   mapOf,
+  MAX_REPLICAS,
   optional,
   quantity,
   replicaCount,
@@ -15,10 +17,29 @@ import {
   timestamp,
   boolean,
   typeAndMetadata,
+  uncopiedIf,
 } from '../../kube/schema.ts';
 import { placementSchema, toleration } from './placement.ts';
 
-export const targets = listOf(fieldsAndMore({ name: text, replicas: optional(replicaCount) }));
+/** A name, and then perhaps a count, as Karmada writes it. */
+function isPlainTarget(target: unknown): boolean {
+  if (!isObject(target)) return false;
+  const { name, replicas = 0 } = target;
+  const keys = Object.keys(target);
+  const hasPlainKeys =
+    keys[0] === 'name' && (keys.length === 1 || (keys.length === 2 && keys[1] === 'replicas'));
+  const isCount =
+    typeof replicas === 'number' &&
+    Number.isInteger(replicas) &&
+    replicas >= 0 &&
+    replicas <= MAX_REPLICAS;
+  return hasPlainKeys && typeof name === 'string' && isCount;
+}
+
+export const targets = uncopiedIf(
+  (value) => Array.isArray(value) && value.every(isPlainTarget),
+  listOf(fieldsAndMore({ name: text, replicas: optional(replicaCount) })),
+);
 
 export const evictionTask = fieldsAndMore({
   fromCluster: text,

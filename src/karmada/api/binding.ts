@@ -91,11 +91,11 @@ export interface PolicyReference {
 
 export function policyOf({ metadata }: KubeObject): PolicyReference | undefined {
   // Before v1.8 these were labels.
-  const annotations = { ...metadata.labels, ...metadata.annotations };
-  const name = annotations['propagationpolicy.karmada.io/name'];
-  const namespace = annotations['propagationpolicy.karmada.io/namespace'] ?? metadata.namespace;
+  const mark = (key: string) => metadata.annotations?.[key] ?? metadata.labels?.[key];
+  const name = mark('propagationpolicy.karmada.io/name');
+  const namespace = mark('propagationpolicy.karmada.io/namespace') ?? metadata.namespace;
   if (name) return { kind: 'PropagationPolicy', namespace, name };
-  const clusterWide = annotations['clusterpropagationpolicy.karmada.io/name'];
+  const clusterWide = mark('clusterpropagationpolicy.karmada.io/name');
   return clusterWide ? { kind: 'ClusterPropagationPolicy', name: clusterWide } : undefined;
 }
 

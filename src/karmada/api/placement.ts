@@ -8,14 +8,15 @@ import {
   optional,
   requirements,
   text,
+  textList,
 } from '../../kube/schema.ts';
 import type { Taint } from './cluster.ts';
 
 const AFFINITY = {
   labelSelector: optional(labelSelector),
   fieldSelector: optional(fields({ matchExpressions: optional(requirements) })),
-  clusterNames: optional(listOf(text)),
-  exclude: optional(listOf(text)),
+  clusterNames: optional(textList),
+  exclude: optional(textList),
 };
 
 export const affinity = fields(AFFINITY);

@@ -1,5 +1,5 @@
 // What a workload's manifest says about volumes.
-import { isObject, listAt, textAt, type Json, type JsonObject } from '../../base/json.ts';
+import { listAt, textAt, type Json, type JsonObject } from '../../base/json.ts';
 
 type Retention = 'Retain' | 'Delete';
 
@@ -14,11 +14,13 @@ export interface Storage {
 }
 
 /** At any depth, so that it holds for every kind that has a pod template. */
-function claimNamesIn(value: Json | undefined): string[] {
-  if (Array.isArray(value)) return value.flatMap(claimNamesIn);
-  if (!isObject(value)) return [];
-  const name = textAt(value, 'persistentVolumeClaim', 'claimName');
-  return name ? [name] : Object.values(value).flatMap(claimNamesIn);
+function addClaimNames(names: Set<string>, value: Json | undefined): Set<string> {
+  if (typeof value !== 'object' || value === null) return names;
+  const name =
+    'persistentVolumeClaim' in value && textAt(value, 'persistentVolumeClaim', 'claimName');
+  if (name) return names.add(name);
+  for (const inner of Object.values(value)) addClaimNames(names, inner);
+  return names;
 }
 
 export function storageOf(manifest: JsonObject): Storage {
@@ -31,7 +33,7 @@ export function storageOf(manifest: JsonObject): Storage {
     return manifest.kind === 'StatefulSet' && policy !== 'Delete' ? 'Retain' : 'Delete';
   };
   return {
-    claims: [...new Set(claimNamesIn(manifest.spec))].filter(
+    claims: [...addClaimNames(new Set(), manifest.spec)].filter(
       (name) => !claimTemplates.includes(name),
     ),
     claimTemplates,

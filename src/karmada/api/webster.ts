@@ -9,7 +9,30 @@ export interface Weighted {
 
 /** Whether the 32-bit FNV-1a hash of the workload's UID is odd. Its lowest bit is a plain parity. */
 export function prefersLaterNames(uid = ''): boolean {
-  return uid !== '' && Buffer.from(uid).reduce((parity, byte) => parity ^ (byte & 1), 1) === 1;
+  let parity = 1;
+  for (const byte of Buffer.from(uid)) parity ^= byte & 1;
+  return uid !== '' && parity === 1;
+}
+
+interface Standing extends Weighted {
+  seats: number;
+  claim: number;
+}
+
+/** The contenders come heaviest first, so none after the first without a seat can beat that one. */
+function nextWinner(contenders: Standing[]): Standing | undefined {
+  let best: Standing | undefined;
+  for (const each of contenders) {
+    if (
+      !best ||
+      each.claim > best.claim ||
+      (each.claim === best.claim && each.seats < best.seats)
+    ) {
+      best = each;
+    }
+    if (each.seats === 0) break;
+  }
+  return best;
 }
 
 /**
@@ -33,13 +56,12 @@ export function apportion(
     return { name, weight, seats, claim: weight / (2 * seats + 1) };
   });
   const direction = laterNamesFirst ? -1 : 1;
-  const contenders = standings.toSorted((a, b) => direction * compareText(a.name, b.name));
+  const contenders = standings.toSorted(
+    (a, b) => b.weight - a.weight || direction * compareText(a.name, b.name),
+  );
   for (let left = total - sumOf(standings, ({ seats }) => seats); left > 0; left -= 1) {
-    const winner = contenders.reduce((best, each) =>
-      each.claim > best.claim || (each.claim === best.claim && each.seats < best.seats)
-        ? each
-        : best,
-    );
+    const winner = nextWinner(contenders);
+    if (!winner) break;
     winner.seats += 1;
     winner.claim = winner.weight / (2 * winner.seats + 1);
   }

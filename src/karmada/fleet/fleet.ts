@@ -73,7 +73,10 @@ export async function listBindings(
 ): Promise<Partitioned<Binding>> {
   const resources = [RESOURCE_BINDINGS, ...(namespace ? [] : [CLUSTER_RESOURCE_BINDINGS])];
   const lists = await Promise.all(resources.map((resource) => fleet.list(resource, namespace)));
-  return partitionFailures<Binding>(lists.flat().map((object) => validate(bindingSchema, object)));
+  const results = await fleet.meter.map('Checking resourcebindings', lists.flat(), (object) =>
+    validate(bindingSchema, object),
+  );
+  return partitionFailures<Binding>(results);
 }
 
 /** Why a list failed. For a forbidden one, that is the permission that it needs. */

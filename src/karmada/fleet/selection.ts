@@ -98,7 +98,9 @@ async function selectInBulk(fleet: Fleet, selection: Selection): Promise<Selecte
   const chosen = listed
     .filter(({ metadata }) => !namespace || (metadata.namespace ?? namespace) === namespace)
     .filter((binding) => types.length === 0 || types.some((type) => isOfType(binding, type)))
-    .sort((a, b) => compareText(keyOf(a), keyOf(b)));
+    .map((binding) => ({ binding, key: keyOf(binding) }))
+    .sort((a, b) => compareText(a.key, b.key))
+    .map(({ binding }) => binding);
 
   const { labels: selector } = selection;
   if (!selector) return { objects: chosen, failures, listed };

@@ -1,6 +1,7 @@
 // Reads the Works of some bindings, with one list for each member, however many they are.
 // A longer selector would not fit in a URL, so the member's Works are then listed whole.
-import { groupBy } from '../../base/collections.ts';
+import { addTo, groupBy } from '../../base/collections.ts';
+import type { SelectorRequirement } from '../../kube/labels.ts';
 import { validateOrThrow } from '../../kube/schema.ts';
 import type { Binding } from '../api/binding.ts';
 import { WORKS } from '../api/resources.ts';
@@ -14,26 +15,55 @@ export interface WorksRequest {
   clusters: readonly string[];
 }
 
+export const NO_WORKS: ReadonlyMap<string, Work> = new Map();
+
+interface Asker {
+  /** Its position among the requests. */
+  index: number;
+  /** The label by which its Works name it. */
+  key: string;
+  value: string;
+}
+
+function askersByCluster(requests: readonly WorksRequest[]): Map<string, Asker[]> {
+  const byCluster = new Map<string, Asker[]>();
+  requests.forEach(({ binding, clusters }, index) => {
+    if (clusters.length === 0) return;
+    const { key, value } = permanentIdOf(binding);
+    const asker = { index, key, value };
+    for (const cluster of clusters) addTo(byCluster, cluster, asker);
+  });
+  return byCluster;
+}
+
+function selectorFor(key: string, askers: Asker[]): SelectorRequirement {
+  const values = new Set<string>();
+  for (const { value } of askers) {
+    if (values.add(value).size > MAX_SELECTED) return { key, operator: 'Exists' };
+  }
+  return { key, operator: 'In', values: [...values] };
+}
+
 /** For each request, its Works by cluster. A cluster that has none of the binding's is left out. */
 export async function readWorks(
   fleet: Fleet,
   requests: readonly WorksRequest[],
-): Promise<Map<string, Work>[]> {
-  const results = requests.map(() => new Map<string, Work>());
-  const wanted = requests.flatMap(({ binding, clusters }, index) =>
-    clusters.map((cluster) => ({ cluster, index, ...permanentIdOf(binding) })),
-  );
-  for (const group of groupBy(wanted, ({ cluster, key }) => `${cluster} ${key}`).values()) {
-    const [{ cluster, key }] = group;
-    const byId = groupBy(group, ({ value }) => value);
-    const values = [...byId.keys()];
-    const selector =
-      values.length > MAX_SELECTED ? { key, operator: 'Exists' } : { key, operator: 'In', values };
-    for (const work of await fleet.list(WORKS, executionNamespace(cluster), [selector])) {
-      for (const { index } of byId.get(work.metadata.labels?.[key] ?? '') ?? []) {
-        results[index]?.set(cluster, validateOrThrow(workSchema, work));
+): Promise<ReadonlyMap<string, Work>[]> {
+  const found = new Map<number, Map<string, Work>>();
+  for (const [cluster, ofCluster] of askersByCluster(requests)) {
+    for (const [key, askers] of groupBy(ofCluster, (each) => each.key)) {
+      const works = await fleet.list(WORKS, executionNamespace(cluster), [
+        selectorFor(key, askers),
+      ]);
+      if (works.length === 0) continue;
+      const byId = groupBy(askers, ({ value }) => value);
+      for (const work of works) {
+        for (const { index } of byId.get(work.metadata.labels?.[key] ?? '') ?? []) {
+          const known = found.get(index) ?? new Map<string, Work>();
+          found.set(index, known.set(cluster, validateOrThrow(workSchema, work)));
+        }
       }
     }
   }
-  return results;
+  return requests.map((_, index) => found.get(index) ?? NO_WORKS);
 }

@@ -156,9 +156,9 @@ export const canServeRule: SafetyRule = (plan) => {
   }
 
   const findings: Finding[] = obstacles.map(({ reason, problem, hint = forcible.hint }) => ({
-    ...forcible,
     reason,
     problem,
+    overruledBy: forcible.overruledBy,
     hint,
   }));
   const takesAway = changes.some((change) => change.after === undefined || growthOf(change) < 0);

@@ -2,7 +2,7 @@
 import { sumOf } from '../../base/collections.ts';
 import { count } from '../../base/text.ts';
 import { isDivided, isWorkload, taskFor } from '../../karmada/api/binding.ts';
-import { growthOf, totalReplicas, type Change } from '../../karmada/api/targets.ts';
+import { growthOf, sharesByName, totalReplicas, type Change } from '../../karmada/api/targets.ts';
 import { describeCopy, isDown, type Copy } from '../../status/copy.ts';
 import { changesPlacement } from '../move.ts';
 import { copyIn } from '../observation.ts';
@@ -44,7 +44,8 @@ export function keptCopyRisks(
   { observation, before, after }: Plan,
   isBad: (copy: Copy) => boolean,
 ): Risk[] {
-  const kept = after.filter(({ name }) => before.some((target) => target.name === name));
+  const earlier = sharesByName(before);
+  const kept = after.filter(({ name }) => earlier.has(name));
   const bad = kept.map((target) => copyIn(observation, target)).filter(isBad);
   return bad.map((copy) => ({ key: `obstacle ${copy.cluster}`, message: describeCopy(copy) }));
 }

@@ -1,5 +1,5 @@
 // An outcome as a move, so that the safety check can be asked about it.
-import { isSameJson, type JsonObject } from '../../base/json.ts';
+import { fieldAt, isSameJson, type JsonObject } from '../../base/json.ts';
 import type { ReplicaRequirements } from '../../karmada/api/binding-schema.ts';
 import type { Binding } from '../../karmada/api/binding.ts';
 import { follows } from '../../karmada/api/pins.ts';
@@ -8,6 +8,7 @@ import { storageOf } from '../../karmada/api/storage.ts';
 import { changesBetween, replicasMoved } from '../../karmada/api/targets.ts';
 import type { Work } from '../../karmada/api/work.ts';
 import { typeOf } from '../../kube/kinds.ts';
+import { apiVersionOf } from '../../kube/objects.ts';
 import type { MemberClaimsReader } from '../../moves/member-claims.ts';
 import type { Details, Observation } from '../../moves/observation.ts';
 import { requirementsIn } from '../../moves/overridden-requirements.ts';
@@ -24,9 +25,10 @@ function worksOf(replay: Replay, { id, members, trace }: Outcome): Map<string, W
     if (!manifest) return [];
     const source = replay.before.works.get(id)?.get(cluster)?.source;
     const work = {
-      ...typeOf(WORKS),
-      metadata: { name: '' },
-      ...source,
+      apiVersion: apiVersionOf(WORKS),
+      kind: WORKS.kind,
+      metadata: source?.metadata ?? { name: '' },
+      status: fieldAt(source, 'status') ?? undefined,
       spec: { workload: { manifests: [manifest] } },
     };
     return [[cluster, work] as const];

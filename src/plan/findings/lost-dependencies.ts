@@ -1,5 +1,5 @@
 // Pods that would go on running, or start, in a cluster that has lost something they refer to.
-import { groupBy } from '../../base/collections.ts';
+import { groupBy, oncePer } from '../../base/collections.ts';
 import { listed } from '../../base/text.ts';
 import { describeWorkload, type Binding } from '../../karmada/api/binding.ts';
 import { groupKindOf, POD_DEPENDENCY_TYPES, type ObjectType } from '../../kube/kinds.ts';
@@ -21,12 +21,19 @@ function losesDependency({ workload, members }: Outcome): boolean {
   return isPodDependency(workload) && members.some(({ action }) => action === 'delete');
 }
 
+const referencesIn = (manifest: Template) => builtInRulesFor(manifest).dependencies?.(manifest);
+
 /** By the manifest that the cluster has, where that is known, since an override can change it. */
-function referencesOn({ state }: Replay, id: ObjectId, cluster: string): DependencyReference[] {
+function referencesOn(
+  { state }: Replay,
+  id: ObjectId,
+  cluster: string,
+  find = referencesIn,
+): DependencyReference[] {
   const binding = state.bindings.get(id);
   const known = state.standIns.has(id) ? undefined : state.templates.get(id);
   const manifest = (state.works.get(id)?.get(cluster)?.manifest as Template | undefined) ?? known;
-  const found = manifest && builtInRulesFor(manifest).dependencies?.(manifest);
+  const found = manifest && find(manifest);
   return found ?? (binding ? declaredReferences(binding) : []);
 }
 
@@ -76,13 +83,14 @@ function newReferences(
   replay: Replay,
   id: ObjectId,
   { cluster, action, before }: MemberOutcome,
+  find: typeof referencesIn,
 ): DependencyReference[] {
-  const references = () => referencesOn(replay, id, cluster).filter(({ name }) => name);
+  const references = () => referencesOn(replay, id, cluster, find).filter(({ name }) => name);
   if (action === 'create') {
     return references().filter(({ kind }) => kind !== 'PersistentVolumeClaim');
   }
   const old = before as Template | undefined;
-  const earlier = action === 'update' && old && builtInRulesFor(old).dependencies?.(old);
+  const earlier = action === 'update' && old && find(old);
   if (!earlier) return [];
   const known = new Set(earlier.map(idOfReference));
   return references().filter((each) => !known.has(idOfReference(each)));
@@ -94,8 +102,9 @@ export function unsentDependencies(replay: Replay, { id, members }: Outcome): st
     whereaboutsOf(replay.state.bindings.get(idOfReference(reference))).some(
       ({ name }) => name === cluster,
     );
+  const find = oncePer(referencesIn);
   const unsent = members.flatMap((member) =>
-    newReferences(replay, id, member)
+    newReferences(replay, id, member, find)
       .filter((each) => !isInEveryNamespace(each) && !isOptionalIn(member.after, each))
       .filter((reference) => !isSent(reference, member.cluster))
       .map(({ kind, name }) => ({ cluster: member.cluster, name: `${kind} ${name}` })),

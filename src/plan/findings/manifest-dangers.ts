@@ -1,5 +1,5 @@
 // The manifests that cannot be rendered, that a member would refuse, or that run nothing.
-import { groupBy } from '../../base/collections.ts';
+import { groupBy, oncePer } from '../../base/collections.ts';
 import { describePath, textAt } from '../../base/json.ts';
 import { listed } from '../../base/text.ts';
 import { changedImmutableField } from '../../kube/apply/immutable.ts';
@@ -39,9 +39,13 @@ function flawIn(manifest: RawObject): string | undefined {
   return violation && `${describePath(violation.path)} ${violation.problem}`;
 }
 
-function whyRefused(outcome: Outcome, { action, before, after }: MemberOutcome) {
+function whyRefused(
+  outcome: Outcome,
+  { action, before, after }: MemberOutcome,
+  flawOf: typeof flawIn | undefined,
+) {
   if (!after || action === 'none') return undefined;
-  const flaw = isOverridden(outcome) && flawIn(after as RawObject);
+  const flaw = flawOf?.(after as RawObject);
   if (flaw) return `the manifest, since ${flaw}`;
   const isComparable = before && !hasHiddenValues(before);
   const path = isComparable && changedImmutableField(outcome.workload, before, after);
@@ -49,8 +53,9 @@ function whyRefused(outcome: Outcome, { action, before, after }: MemberOutcome) 
 }
 
 function refusedManifests(outcome: Outcome): Danger[] {
+  const flawOf = isOverridden(outcome) ? oncePer(flawIn) : undefined;
   const refusals = outcome.members.flatMap((member) => {
-    const cause = whyRefused(outcome, member);
+    const cause = whyRefused(outcome, member, flawOf);
     return cause ? { cluster: member.cluster, cause } : [];
   });
   return Array.from(

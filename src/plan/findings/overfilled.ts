@@ -1,15 +1,16 @@
 // The clusters to which a change adds more than they have room for.
+import { oncePer } from '../../base/collections.ts';
 import { isWorkload, type Binding, type Target } from '../../karmada/api/binding.ts';
 import type { Move } from '../../moves/move.ts';
 import { describeOvercommit, overcommitsOf } from '../../moves/overcommit.ts';
 import type { Members } from '../../scheduler/members.ts';
-import { asSent, isOverridden, keepsOwnReplicas, type Side } from '../copies.ts';
+import { isOverridden, keepsOwnReplicas, sizeAsSent, type Side } from '../copies.ts';
 import type { Outcome } from '../outcome.ts';
 import type { Danger } from './finding.ts';
 
 function halfMove(side: Side, binding: Binding, targets: Target[]): Move {
-  const placement = { before: [], after: [], [side]: targets };
-  return { binding, ...placement, moved: 1, uncertainties: [], risks: [], dependsOnRoom: false };
+  const [before, after] = side === 'before' ? [targets, []] : [[], targets];
+  return { binding, before, after, moved: 1, uncertainties: [], risks: [], dependsOnRoom: false };
 }
 
 /** Replicas may change their size as well as their place, so each leaves as it was and arrives as it will be. */
@@ -22,9 +23,12 @@ function halvesOf(outcome: Outcome, side: Side): Move[] {
     return !copy || !(copy.failure || keepsOwnReplicas(copy));
   });
   if (!isOverridden(outcome)) return [halfMove(side, binding, rendered)];
+  const sizeIn = oncePer(sizeAsSent);
   return rendered.map((target) => {
-    const [sized, share] = asSent(binding, target, copyOn(target.name)?.[side]);
-    return halfMove(side, sized, [share]);
+    const size = sizeIn(copyOn(target.name)?.[side]);
+    if (!size) return halfMove(side, binding, [target]);
+    const sized = { ...binding, spec: { ...binding.spec, ...size } };
+    return halfMove(side, sized, [{ name: target.name, replicas: size.replicas }]);
   });
 }
 

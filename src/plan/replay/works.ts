@@ -133,7 +133,10 @@ async function renderedWorks(replay: Replay, id: ObjectId): Promise<[string, Hel
   if (!binding) return [];
   return (await renderedManifests(replay, id, binding))
     .filter(([cluster]) => !isLeaving(replay, cluster))
-    .map(([cluster, content]) => [cluster, { ...workSettingsOf(binding, cluster), ...content }]);
+    .map(([cluster, content]) => [
+      cluster,
+      Object.assign(workSettingsOf(binding, cluster), content),
+    ]);
 }
 
 /** Renders the Works that there are, and neither creates nor deletes one. */

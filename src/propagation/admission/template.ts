@@ -3,9 +3,11 @@ import {
   describeValue,
   fieldAt,
   isObject,
+  keepingAnswers,
   listAt,
   mapAt,
   textAt,
+  type Json,
   type Path,
 } from '../../base/json.ts';
 import { decode, Mismatch } from '../../interpreter/decode.ts';
@@ -57,31 +59,35 @@ export function metadataViolations(object: RawObject): Violation[] {
   ];
 }
 
-function podViolations(object: RawObject, at: Path): Violation[] {
-  const spec = podSpecOf(object);
+const mismatchInPod = keepingAnswers((spec: Json): Mismatch | undefined => {
   try {
-    decode(spec ?? {}, 'PodSpec', POD_SCHEMA, [], 'exact');
-    return [];
+    decode(spec, 'PodSpec', POD_SCHEMA, [], 'exact');
+    return undefined;
   } catch (error) {
-    if (!(error instanceof Mismatch)) throw error;
-    // A script's author counts from 1, and a manifest's from 0.
-    const path = error.path.map((step) => (typeof step === 'number' ? step - 1 : step));
-    const hint = error.needed === 'a string' ? QUOTE_IT : undefined;
-    return [{ path: [...at, 'spec', ...path], problem: `must be ${error.needed}`, hint }];
+    if (error instanceof Mismatch) return error;
+    throw error;
   }
+});
+
+function podViolations(object: RawObject, at: Path): Violation[] {
+  const mismatch = mismatchInPod(podSpecOf(object) ?? {});
+  if (!mismatch) return [];
+  // A script's author counts from 1, and a manifest's from 0.
+  const path = mismatch.path.map((step) => (typeof step === 'number' ? step - 1 : step));
+  const hint = mismatch.needed === 'a string' ? QUOTE_IT : undefined;
+  return [{ path: [...at, 'spec', ...path], problem: `must be ${mismatch.needed}`, hint }];
 }
 
 function countViolations(object: RawObject): Violation[] {
-  return ['replicas', 'parallelism', 'completions'].flatMap((field) => {
-    const value = fieldAt(object, 'spec', field) ?? 0;
-    const isCount =
-      typeof value === 'number' && Number.isInteger(value) && value >= 0 && value < 2 ** 31;
-    return violationIf(
-      !isCount,
-      ['spec', field],
-      `must be a count, and is ${describeValue(value)}`,
-    );
-  });
+  const spec = mapAt(object, 'spec');
+  const isCount = (value: Json) =>
+    typeof value === 'number' && Number.isInteger(value) && value >= 0 && value < 2 ** 31;
+  return ['replicas', 'parallelism', 'completions']
+    .filter((field) => !isCount(spec[field] ?? 0))
+    .map((field) => ({
+      path: ['spec', field],
+      problem: `must be a count, and is ${describeValue(spec[field])}`,
+    }));
 }
 
 function encodingViolations(object: RawObject, field: string): Violation[] {

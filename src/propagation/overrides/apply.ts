@@ -1,6 +1,7 @@
 // Which override rules reach one cluster's copy of a template, and what each does to it.
+import { oncePer } from '../../base/collections.ts';
 import { Failure } from '../../base/errors.ts';
-import { mapAt } from '../../base/json.ts';
+import { mapAt, type JsonObject } from '../../base/json.ts';
 import { compareText } from '../../base/text.ts';
 import { admits } from '../../karmada/api/affinity.ts';
 import type { Cluster } from '../../karmada/api/cluster.ts';
@@ -38,6 +39,7 @@ export class OverrideFailure extends Failure {
 
 /** The most specific writes last. */
 function inOrder(policies: OverridePolicy[], template: Template): OverridePolicy[] {
+  if (policies.length === 0) return [];
   // An override may have removed the metadata.
   const subject = { ...template, metadata: { name: '', ...mapAt(template, 'metadata') } };
   return policies
@@ -47,12 +49,23 @@ function inOrder(policies: OverridePolicy[], template: Template): OverridePolicy
     .map(({ policy }) => policy);
 }
 
+/** For one template's clusters: those that the same rules reach get the very same object. */
+export function sharingResults(): typeof applyOverriders {
+  const appliedTo = oncePer((object: JsonObject) =>
+    oncePer((overriders: Parameters<typeof applyOverriders>[1]) =>
+      applyOverriders(object, overriders),
+    ),
+  );
+  return (object, overriders) => appliedTo(object)(overriders);
+}
+
 /** The rules that apply, in order. The last one's `after` is the result. */
 export function applyOverrides(
   template: Template,
   cluster: Cluster,
   overrides: ObjectMap<OverridePolicy>,
   release: Release,
+  apply = applyOverriders,
 ): AppliedRule[] | OverrideFailure {
   const applied: AppliedRule[] = [];
   const latest = () => applied.at(-1)?.after ?? template;
@@ -64,8 +77,8 @@ export function applyOverrides(
         if (!admits(targetCluster, cluster, release)) continue;
         const reference = { policy, rule: index + 1 };
         try {
-          const after = applyOverriders(latest(), overriders) as Template;
-          applied.push({ ...reference, before: latest(), after });
+          const after = apply(latest(), overriders) as Template;
+          applied.push({ before: latest(), after, ...reference });
         } catch (error) {
           if (error instanceof Failure) return new OverrideFailure(reference, error);
           throw error;

@@ -1,5 +1,5 @@
 // The interpreter rules that Karmada has compiled in, for Kubernetes's own kinds.
-import { fieldAt, listAt, textAt, valuesAt, withField } from '../../base/json.ts';
+import { fieldAt, keepingAnswers, listAt, textAt, valuesAt, withField } from '../../base/json.ts';
 import { podDependencies } from '../../interpreter/kube-module/pod-dependencies.ts';
 import { podRequirements } from '../../interpreter/kube-module/pod-requirements.ts';
 import { NEWEST_RELEASE, type Release } from '../../karmada/api/releases.ts';
@@ -29,8 +29,10 @@ function sized(replicasOf: (template: Template) => number) {
 const revising = (field: string) => (template: Template, replicas: number) =>
   withField(template, ['spec', field], replicas) as Template;
 
+const dependenciesOfPod = keepingAnswers(podDependencies);
+
 function ofPods(template: Template): DependencyReference[] {
-  const found = podDependencies(podSpecOf(template) ?? {}, template.metadata.namespace ?? '');
+  const found = dependenciesOfPod(podSpecOf(template) ?? {}, template.metadata.namespace ?? '');
   // A volume that is named like a claim template stands for the member's own claims.
   const placeholders = valuesAt(template, 'spec.volumeClaimTemplates.metadata.name');
   return (listAt(found) as unknown as DependencyReference[]).filter(

@@ -29,6 +29,7 @@ import { isUnexplained, standInPolicy, standInTemplate } from './stand-ins.ts';
 import { emptyState, type HeldWork, type HeldWorks, type PropagationState } from './state.ts';
 import * as resources from '../../karmada/api/resources.ts';
 
+const MANY = 2000;
 const NOT_READ = { reason: 'its template was not read', hasLabels: false };
 
 // A watched fleet gives the same objects again and again, and checking them is the larger part of a reading.
@@ -163,7 +164,14 @@ export class StateReader {
     resource: Resource,
     failures = this.failures,
   ): Promise<T[]> {
-    return (await this.list(resource)).flatMap((object) => {
+    const objects = await this.list(resource);
+    if (objects.length > MANY) {
+      // Ahead of the rest, which must not pause, or the failures of two kinds would mingle.
+      await this.fleet.meter.map(`Checking ${resource.plural}`, objects, (each) =>
+        validateOnce(schema, each),
+      );
+    }
+    return objects.flatMap((object) => {
       const valid = validateOnce(schema, object);
       if (valid instanceof Failure) failures.push(valid);
       else if (schema !== bindingSchema) this.stored.set(idOfObject(object), object);

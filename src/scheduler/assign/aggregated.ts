@@ -15,11 +15,8 @@ interface Packing {
 /** How many of the first clusters it takes to hold the replicas; all, if they cannot. */
 function countNeeded(ranked: Weighted[], wanted: number): number {
   let room = 0;
-  for (const [index, { weight }] of ranked.entries()) {
-    room += weight;
-    if (room >= wanted) return index + 1;
-  }
-  return ranked.length;
+  const last = ranked.findIndex(({ weight }) => (room += weight) >= wanted);
+  return last === -1 ? ranked.length : last + 1;
 }
 
 /** Even an unstable sort leaves a short list, or a sorted one, alone. */
@@ -39,12 +36,13 @@ export function pack(
     Number(keeps(b.name)) - Number(keeps(a.name)) || b.weight - a.weight;
   const ranked = parties.toSorted(byRank);
   const needed = countNeeded(ranked, wanted);
-  const packing = { packed: ranked.slice(0, needed), spare: ranked.slice(needed) };
+  const packed = ranked.slice(0, needed);
+  const spare = ranked.slice(needed);
 
   const lastTaken = ranked[needed - 1];
   const firstLeft = ranked[needed];
   const isTied = wanted > 0 && lastTaken && firstLeft && byRank(lastTaken, firstLeft) === 0;
-  if (!isTied || sortsStably(parties)) return packing;
+  if (!isTied || sortsStably(parties)) return { packed, spare };
   const tied = ranked.filter((each) => byRank(each, lastTaken) === 0);
-  return { ...packing, unstableTie: tied.map(({ name }) => name) };
+  return { packed, spare, unstableTie: tied.map(({ name }) => name) };
 }

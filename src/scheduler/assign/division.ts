@@ -59,7 +59,7 @@ export function divideByWeight(
     const kept = weightSource === 'scaleUp' ? (request.current.get(name) ?? 0) : 0;
     return { name, weight, kept, won: counts[index] ?? 0 };
   });
-  return { weightSource, replicas, shares, drawn };
+  return { weightSource, replicas, shares, drawn, unstableTie: undefined };
 }
 
 export function tooLittleRoom(room: number, replicas: number): SchedulingFailure {

@@ -64,7 +64,7 @@ export function divideDynamically(
   const { packed, spare, unstableTie } = pack(parties, wanted, (name) => keptOn(name) > 0);
   const division = divideByWeight(mode, wanted, packed, request, kept);
   const untouched = spare
-    .map(({ name }) => ({ name, weight: 0, kept: keptOn(name), won: 0 }))
-    .filter((share) => share.kept > 0);
-  return { ...division, shares: [...division.shares, ...untouched], unstableTie };
+    .filter(({ name }) => keptOn(name) > 0)
+    .map(({ name }) => ({ name, weight: 0, kept: keptOn(name), won: 0 }));
+  return { ...division, shares: division.shares.concat(untouched), unstableTie };
 }

@@ -1,6 +1,7 @@
 // Karmada's StaticWeight strategy.
 import type { Candidate } from '../candidates.ts';
 import { mismatchFinderFor } from '../../karmada/api/affinity.ts';
+import type { Member } from '../members.ts';
 import type { ScheduleRequest } from '../request.ts';
 import type { Weighted } from '../../karmada/api/webster.ts';
 import { divideByWeight, type Division } from './division.ts';
@@ -11,13 +12,15 @@ function matchingWeights(
   { placement, release }: ScheduleRequest,
 ): Weighted[] {
   const rules = placement.replicaScheduling?.weightPreference?.staticWeightList ?? [];
-  const byName = new Map(rules.length > 0 ? clusters.map((each) => [each.name, each]) : []);
+  if (rules.length === 0) return [];
+  const byName = new Map<string, Member>();
+  for (const { name, member } of clusters) byName.set(name, member);
   const weights = new Map<string, number>();
   for (const { targetCluster, weight } of rules) {
     const findMismatch = mismatchFinderFor(targetCluster, release);
     const { clusterNames } = targetCluster;
     for (const name of clusterNames?.length ? clusterNames : byName.keys()) {
-      const member = byName.get(name)?.member;
+      const member = byName.get(name);
       if (member && weight > (weights.get(name) ?? 0) && !findMismatch(member)) {
         weights.set(name, weight);
       }

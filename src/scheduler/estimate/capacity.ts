@@ -7,7 +7,12 @@ import { isCountedResource } from '../../kube/compute-resources.ts';
 export type Amount = number | bigint;
 
 /** What one replica asks for: only the resources with a positive amount. */
-export type ResourceRequest = [resource: string, amount: Amount][];
+export type ResourceRequest = {
+  resource: string;
+  amount: Amount;
+  /** Whether it is counted on a node, beside its pod slots. */
+  isCounted: boolean;
+}[];
 
 export interface Estimate {
   replicas: number;
@@ -57,11 +62,13 @@ function timesItFits(amount: Amount, supply: Amount = 0): number {
 }
 
 export function resourceRequestOf(request: Record<string, string> = {}): ResourceRequest {
-  const resourceRequest: ResourceRequest = Object.entries(request).map(([name, text]) => [
-    name,
-    amountOf(name, text),
-  ]);
-  return resourceRequest.filter(([, amount]) => amount > 0);
+  return Object.keys(request)
+    .map((resource) => ({
+      resource,
+      amount: amountOf(resource, request[resource]),
+      isCounted: resource !== 'pods' && isCountedResource(resource),
+    }))
+    .filter(({ amount }) => amount > 0);
 }
 
 export function capacityOf(cluster: Cluster): Capacity | undefined {
@@ -109,7 +116,7 @@ export function estimateWithin(
   resourceRequest: ResourceRequest,
 ): Estimate {
   const estimate = { replicas: pods, limit: 'pods' };
-  for (const [resource, amount] of resourceRequest) {
+  for (const { resource, amount } of resourceRequest) {
     const fits = timesItFits(amount, supply.get(resource));
     if (fits >= estimate.replicas) continue;
     estimate.replicas = fits;
@@ -118,9 +125,9 @@ export function estimateWithin(
   return estimate;
 }
 
-/** The part of a request that is counted on a node, beside its pod slots. */
 export function countedPartOf(request: ResourceRequest): ResourceRequest {
-  return request.filter(([resource]) => resource !== 'pods' && isCountedResource(resource));
+  const isCounted = (each: ResourceRequest[number]) => each.isCounted;
+  return request.every(isCounted) ? request : request.filter(isCounted);
 }
 
 /** What the nodes of all grades take, within the cluster's free pod slots. */
@@ -129,13 +136,15 @@ export function estimateByGrades(
   request: ResourceRequest,
   { freePods, podsPerNode }: { freePods: number; podsPerNode: number },
 ): Estimate {
-  const perNode = grades.map(({ offers }) => estimateWithin(offers, podsPerNode, request));
-  const total = grades.reduce(
-    (sum, { nodes }, index) => sum + nodes * (perNode[index]?.replicas ?? 0),
-    0,
-  );
+  let total = 0;
+  let limit: string | undefined = 'nodes';
+  for (const { nodes, offers } of grades) {
+    const perNode = estimateWithin(offers, podsPerNode, request);
+    total += nodes * perNode.replicas;
+    limit = perNode.limit;
+  }
   if (total > freePods) return { replicas: freePods, limit: 'pods' };
-  return { replicas: total, limit: perNode.at(-1)?.limit ?? 'nodes', isModelled: true };
+  return { replicas: total, limit, isModelled: true };
 }
 
 /** The request is absent for a binding without replica requirements, which only pod slots limit. */

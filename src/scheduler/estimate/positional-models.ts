@@ -24,12 +24,13 @@ export function estimateByPosition(
     return { replicas: 0 - nodes, limit: 'nodes', isModelled: true, explanation };
   }
 
-  const modelled = request.filter(([name]) => grades.some(({ offers }) => offers.has(name)));
+  const modelled = request.filter(({ resource }) =>
+    grades.some(({ offers }) => offers.has(resource)),
+  );
   if (modelled.length < request.length) {
-    const [tooLarge] =
-      modelled.find(([name, amount]) =>
-        grades.every(({ offers }) => (offers.get(name) ?? 0) < amount),
-      ) ?? [];
+    const tooLarge = modelled.find(({ resource, amount }) =>
+      grades.every(({ offers }) => (offers.get(resource) ?? 0) < amount),
+    )?.resource;
     if (tooLarge === undefined || bySummary.replicas === 0) return bySummary;
     return { replicas: 0, limit: tooLarge, isModelled: true, isByChance: true };
   }

@@ -13,15 +13,17 @@ export interface Shortage {
   free: string;
 }
 
+const POD_SLOT = { resource: 'pods', amount: 1, isCounted: false };
+
 /** What one replica takes: its requests, and a pod slot. */
 export function replicaCostOf({ spec }: Binding): ResourceRequest {
   const request = resourceRequestOf(spec.replicaRequirements?.resourceRequest);
-  return [...request.filter(([resource]) => resource !== 'pods'), ['pods', 1]];
+  return [...request.filter(({ resource }) => resource !== 'pods'), POD_SLOT];
 }
 
 /** A negative count takes replicas away. */
 export function addReplicas(load: Load, cost: ResourceRequest, replicas: number): void {
-  for (const [resource, amount] of cost) {
+  for (const { resource, amount } of cost) {
     load.set(resource, (load.get(resource) ?? 0) + replicas * Number(amount));
   }
 }

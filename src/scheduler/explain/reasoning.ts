@@ -10,7 +10,7 @@ import type { Estimate } from '../estimate/capacity.ts';
 import { maxAvailableReplicas } from '../estimate/room.ts';
 import type { FilterResult } from '../filter/filters.ts';
 import type { Member } from '../members.ts';
-import { usesAvailableReplicas, type Attempt, type Pass } from '../pass.ts';
+import { filterResultsOf, usesAvailableReplicas, type Attempt, type Pass } from '../pass.ts';
 import type { ScheduleRequest } from '../request.ts';
 import { boundsFor } from '../spread/select.ts';
 import { describeExclusion } from './messages.ts';
@@ -192,7 +192,7 @@ export function reasoningOf(pass: Pass): Reasoning {
   const groups = describeGroups(pass);
   return {
     groups,
-    clusters: decisive.filterResults.map((verdict) => clusterVerdict(verdict, pass)),
+    clusters: filterResultsOf(decisive).map((verdict) => clusterVerdict(verdict, pass)),
     roomMatters: usesAvailableReplicas(decisive.request),
     spread: spreadSteps(decisive),
     divisions: decisive.divisions.map((division) => divisionSteps(division, decisive.request)),

@@ -3,7 +3,7 @@
 import type { EvictionTask } from '../../karmada/api/binding-schema.ts';
 import type { Taint } from '../../karmada/api/cluster.ts';
 import { tolerates } from '../../karmada/api/placement.ts';
-import { apiName, type Member, type Members } from '../members.ts';
+import { apiName, servesKind, type Member, type Members } from '../members.ts';
 import { tiersOf, type ScheduleRequest } from '../request.ts';
 import { mismatchFinderFor, type Mismatch } from '../../karmada/api/affinity.ts';
 
@@ -55,17 +55,18 @@ const taintToleration: FilterPlugin = ({ placement, current }) => {
   const tolerations = placement.clusterTolerations ?? [];
   const isUntolerated = (taint: Taint) => !tolerations.some((each) => tolerates(each, taint));
   return ({ name, taints }) => {
-    const taint = taints.find(isUntolerated);
+    const taint = taints.length > 0 ? taints.find(isUntolerated) : undefined;
     return taint && !current.has(name) ? { kind: 'taint', taint } : undefined;
   };
 };
 
 /** A cluster that already holds the workload keeps it, even if it no longer reports the API. */
 const apiEnablement: FilterPlugin = ({ binding, current }) => {
-  const { apiVersion, kind } = binding.spec.resource;
-  const api = apiName(apiVersion, kind);
-  return ({ name, apis }) =>
-    apis.has(api) || current.has(name) ? undefined : { kind: 'api', api };
+  const { resource } = binding.spec;
+  return (member) =>
+    servesKind(member, resource) || current.has(member.name)
+      ? undefined
+      : { kind: 'api', api: apiName(resource.apiVersion, resource.kind) };
 };
 
 /** They follow the affinity, and the first that objects gives the reason. None asks for Ready. */
@@ -73,26 +74,45 @@ const FILTERS = [clusterEviction, spreadConstraint, taintToleration, apiEnableme
 
 function firstExclusion(member: Member, filters: Filter[]): Exclusion | undefined {
   if (member.isDeleting) return { kind: 'deleting' };
-  for (const filter of filters) {
-    const exclusion = filter(member);
+  for (const objectionTo of filters) {
+    const exclusion = objectionTo(member);
     if (exclusion) return exclusion;
   }
   return undefined;
 }
 
-export function filterClusters(members: Members, request: ScheduleRequest): FilterResult[] {
-  const [affinity = {}, ...overflowAffinities] = tiersOf(request);
-  const findMismatch = mismatchFinderFor(affinity, request.release);
-  const overflowTiers = overflowAffinities.map((each) => mismatchFinderFor(each, request.release));
-  const filters = FILTERS.map((plugin) => plugin(request)).filter((each) => each !== undefined);
+/** Gives a cluster's tier, or the mismatch with the first affinity if no tier admits it. */
+function tierFinderFor(request: ScheduleRequest): (member: Member) => number | Mismatch {
+  const finders = tiersOf(request).map((each) => mismatchFinderFor(each, request.release));
+  return (member) => {
+    const mismatch = finders[0]?.(member);
+    if (!mismatch) return 0;
+    const tier = finders.length > 1 ? finders.findIndex((find) => !find(member)) : -1;
+    return tier === -1 ? mismatch : tier;
+  };
+}
 
+function filter(members: Members, request: ScheduleRequest, keepsMismatches: boolean) {
+  const findTier = tierFinderFor(request);
+  const filters = FILTERS.map((plugin) => plugin(request)).filter((each) => each !== undefined);
   const results: FilterResult[] = [];
   for (const member of members.values()) {
-    const mismatch = findMismatch(member);
-    const tier = mismatch ? overflowTiers.findIndex((find) => !find(member)) + 1 : 0;
-    const exclusion: Exclusion | undefined =
-      mismatch && tier === 0 ? { kind: 'affinity', mismatch } : firstExclusion(member, filters);
-    results.push({ member, exclusion, tier });
+    const tier = findTier(member);
+    if (typeof tier === 'number') {
+      results.push({ member, exclusion: firstExclusion(member, filters), tier });
+    } else if (keepsMismatches) {
+      results.push({ member, exclusion: { kind: 'affinity', mismatch: tier }, tier: 0 });
+    }
   }
   return results;
+}
+
+/** A result for every cluster. */
+export function filterClusters(members: Members, request: ScheduleRequest): FilterResult[] {
+  return filter(members, request, true);
+}
+
+/** The same, without the clusters that the affinity leaves out, which are often most of them. */
+export function filterAdmitted(members: Members, request: ScheduleRequest): FilterResult[] {
+  return filter(members, request, false);
 }

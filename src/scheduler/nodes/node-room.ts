@@ -56,7 +56,7 @@ function describeFree(resource: string, amount: number): string {
 
 function describeShortage(nodes: FreeNode[], request: ResourceRequest): string {
   const freeOn = ({ free }: FreeNode, resource: string) => free.get(resource) ?? 0;
-  for (const [resource, amount] of request) {
+  for (const { resource, amount } of request) {
     if (nodes.some((node) => freeOn(node, resource) >= amount)) continue;
     const total = sumOf(nodes, (node) => freeOn(node, resource));
     if (total === 0) return `no node has any ${resource} free`;
@@ -65,7 +65,7 @@ function describeShortage(nodes: FreeNode[], request: ResourceRequest): string {
     return `${describeFree(resource, total)}, but no node has ${needed}`;
   }
   if (nodes.every((node) => freeOn(node, 'pods') === 0)) return 'no node has a free pod slot';
-  const needs = [...request.map(([resource]) => resource), 'a pod slot'];
+  const needs = [...request.map(({ resource }) => resource), 'a pod slot'];
   return `no one node has enough of ${listed(needs)}`;
 }
 

@@ -1,4 +1,5 @@
 // A plan for scripts. Fields may be added, and never renamed or taken away.
+import { mapLazily } from '../../base/collections.ts';
 import type { JsonObject } from '../../base/json.ts';
 import type { Finding } from '../../plan/findings/finding.ts';
 import type { MemberOutcome, Outcome } from '../../plan/outcome.ts';
@@ -100,7 +101,7 @@ const findingItem = ({ reason, message, hint, workloads }: Finding): FindingItem
 });
 
 export const plannedItems = (view: PlanView) =>
-  view.workloads.map((each) => plannedItem(each, showingFor(each.workload, view)));
+  mapLazily(view.workloads, (each) => plannedItem(each, showingFor(each.workload, view)));
 
 export function planSummary({ dangers, surprises, objects, totals }: PlanView): PlanSummary {
   return {

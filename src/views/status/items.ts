@@ -33,7 +33,7 @@ export interface ClusterStatusItem {
   upToDate: boolean;
   /** Set for an old copy, on a cluster that is no longer a target. */
   leaving?: boolean;
-  images: string[];
+  images: readonly string[];
   /** With `--pods`. */
   pods?: PodItem[];
   podsError?: string;
@@ -68,8 +68,11 @@ const podItem = ({ name, ready, phase, restarts, images, reason }: PodSummary): 
 function clusterItem(cluster: ClusterStatus, { pods }: Extras): ClusterStatusItem {
   const { name, state, desired, ready, applied, upToDate, isLeaving, images } = cluster;
   const own = pods?.get(name);
-  const asked = own instanceof Failure ? { podsError: own.message } : { pods: own?.map(podItem) };
-  return { name, state, desired, ready, applied, upToDate, leaving: isLeaving, images, ...asked };
+  const item = { name, state, desired, ready, applied, upToDate, leaving: isLeaving, images };
+  if (!own) return item;
+  return own instanceof Failure
+    ? { ...item, podsError: own.message }
+    : { ...item, pods: own.map(podItem) };
 }
 
 export function statusItem(status: WorkloadStatus, extras: Extras = {}): StatusItem {

@@ -1,5 +1,6 @@
 // A fleet that is read from files.
 import type { Clock } from '../../../base/clock.ts';
+import { groupBy } from '../../../base/collections.ts';
 import { Failure } from '../../../base/errors.ts';
 import { fieldAt, isObject, parseJson, textAt, type Json } from '../../../base/json.ts';
 import { MAX_FLEET_BYTES, MIB } from '../../../base/limits.ts';
@@ -20,6 +21,7 @@ import {
 } from '../../../kube/objects.ts';
 import { matchResource, unknownType } from '../../../kube/resource-names.ts';
 import { readDocuments } from '../../../kube/yaml/read.ts';
+import type { SourceFile } from '../../../kube/yaml/source.ts';
 import type { Binding, Workload } from '../../api/binding.ts';
 import {
   CLUSTER_RESOURCE_BINDINGS,
@@ -37,7 +39,11 @@ type GroupKind = Pick<Resource, 'group' | 'kind'>;
 
 const EXTENSIONS = [...MANIFEST_EXTENSIONS, ...MANIFEST_EXTENSIONS.map((each) => `${each}.gz`)];
 
-const SLOW_TO_PARSE = 20 * MIB;
+/** Parsing cannot pause, and takes about half a second for this much JSON, or a tenth as much YAML. */
+const SLOW_JSON = 40 * MIB;
+
+const isSlowToParse = ({ text }: SourceFile) =>
+  text.length > (/^\s*\{/.test(text) ? SLOW_JSON : SLOW_JSON / 10);
 
 /** Where files hold the same object, the last one wins. */
 export class SnapshotFleet implements Fleet {
@@ -47,6 +53,8 @@ export class SnapshotFleet implements Fleet {
   private readonly host: Host;
   /** By member ('' for the control plane), group and kind; then by namespace and name. */
   private readonly collections = new Map<string, Map<string, RawObject>>();
+  /** Each collection that has been asked for by namespace. */
+  private readonly byNamespace = new Map<string, Map<string | undefined, RawObject[]>>();
   private header: Header | undefined;
   /** What `snapshot` saved without `--templates`. */
   private readonly abridged = new WeakSet<object>();
@@ -65,7 +73,7 @@ export class SnapshotFleet implements Fleet {
     const files: RawObject[][] = [];
     for await (const source of readInputs(inputs, host, options)) {
       const values = await this.meter.during(`Reading ${source.name}`, undefined, (task) => {
-        if (source.text.length > SLOW_TO_PARSE) task.announce();
+        if (isSlowToParse(source)) task.announce();
         return readDocuments(source, { warn: host.warn, recordsLines: false }).flatMap(unwrapList);
       });
       const objects = values.filter(isIdentifiable);
@@ -109,6 +117,15 @@ export class SnapshotFleet implements Fleet {
 
   private collection(type: GroupKind, member = ''): Map<string, RawObject> {
     return this.collections.get(collectionKey(type, member)) ?? new Map<string, RawObject>();
+  }
+
+  private inNamespace(type: GroupKind, namespace: string | undefined): RawObject[] {
+    const key = collectionKey(type, '');
+    const groups =
+      this.byNamespace.get(key) ??
+      groupBy(this.collection(type).values(), ({ metadata }) => metadata.namespace);
+    this.byNamespace.set(key, groups);
+    return [...(groups.get(namespace) ?? [])];
   }
 
   serverTime(): number {
@@ -181,8 +198,7 @@ export class SnapshotFleet implements Fleet {
   }
 
   async templatesLike({ apiVersion, kind, namespace }: Workload): Promise<KubeObject[]> {
-    const all = [...this.collection({ group: groupOf(apiVersion), kind }).values()];
-    return all.filter(({ metadata }) => metadata.namespace === namespace);
+    return this.inNamespace({ group: groupOf(apiVersion), kind }, namespace);
   }
 
   async find(
@@ -197,11 +213,12 @@ export class SnapshotFleet implements Fleet {
     namespace?: string,
     labels: SelectorRequirement[] = [],
   ): Promise<KubeObject[]> {
-    return [...this.collection(resource).values()]
-      .filter(
-        ({ metadata }) => !namespace || !resource.namespaced || metadata.namespace === namespace,
-      )
-      .filter(({ metadata }) => matches(metadata.labels ?? {}, labels));
+    const objects =
+      namespace && resource.namespaced
+        ? this.inNamespace(resource, namespace)
+        : [...this.collection(resource).values()];
+    if (labels.length === 0) return objects;
+    return objects.filter(({ metadata }) => matches(metadata.labels ?? {}, labels));
   }
 
   async workloadLabels(bindings: Binding[]): Promise<Map<Binding, Labels>> {
