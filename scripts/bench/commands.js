@@ -17,11 +17,11 @@ const INTERPRET = [
   '--desired-file=examples/rules/desired.yaml',
 ];
 
-async function runOnce([program, ...args], output) {
+async function runOnce([program, ...args], output, stderr) {
   const stdout = openSync(output, 'w');
   const started = performance.now();
   const env = { PATH: process.env.PATH };
-  const child = spawn(program, args, { cwd: ROOT, env, stdio: ['ignore', stdout, 'inherit'] });
+  const child = spawn(program, args, { cwd: ROOT, env, stdio: ['ignore', stdout, stderr] });
   const peak = followPeak(child, 100);
   const [code] = await once(child, 'exit');
   const time = performance.now() - started;
@@ -31,11 +31,11 @@ async function runOnce([program, ...args], output) {
 }
 
 /** The medians of each command. Its last output stays in a file of its name. */
-async function race(rounds, commands) {
+async function race(rounds, commands, stderr = 'inherit') {
   const entries = Object.entries(commands).map(([name, command]) => ({ name, command, runs: [] }));
   for (let round = 0; round < rounds; round += 1) {
     for (const { name, command, runs } of entries) {
-      runs.push(await runOnce(command, inFolder(name)));
+      runs.push(await runOnce(command, inFolder(name), stderr));
     }
   }
   const medians = (runs) => ({
@@ -85,13 +85,11 @@ async function againstNode(work, hasModels) {
 export async function benchPreviews() {
   await againstNode('5,000 bindings, with summaries', false);
   await againstNode('5,000 bindings, with models', true);
-  const { json, yaml, large } = await race(3, {
+  const { json, yaml } = await race(3, {
     json: previewOf('fleet.json', JSON.stringify(fleetOf(5000, false))),
     yaml: previewOf('fleet.yaml', dump(fleetOf(5000, false), { noRefs: true })),
-    large: previewOf('large.json', JSON.stringify(fleetOf(50_000, false))),
   });
   report('5,000 bindings, as YAML', yaml, json.time, 'JSON');
-  report('50,000 bindings', large, json.time, '5,000');
 }
 
 function saved(name, object) {
@@ -99,11 +97,44 @@ function saved(name, object) {
   return inFolder(name);
 }
 
+const FORMATS = { JSON: ['-o', 'json'], text: [] };
+const A_TENTH = Array.from({ length: 10 }, (_, index) => `member${index}`);
+const FLEET_WIDE = {
+  rebalance: ['--all', '-A'],
+  status: ['-A'],
+  'failover status': ['-A'],
+  'failover simulate': ['--cluster', ...A_TENTH],
+};
+
+/** How the commands that go through every binding grow with the fleet. */
+export async function benchScale() {
+  for (const [room, hasModels] of Object.entries({ summaries: false, models: true })) {
+    const smallFleet = saved('small.json', fleetOf(5000, hasModels));
+    const largeFleet = saved('large.json', fleetOf(50_000, hasModels));
+    for (const [name, args] of Object.entries(FLEET_WIDE)) {
+      for (const [format, flags] of Object.entries(FORMATS)) {
+        const on = (file) => [BINARY, ...name.split(' '), ...args, ...flags, '--snapshot', file];
+        const { small, large } = await race(
+          3,
+          { small: on(smallFleet), large: on(largeFleet) },
+          'ignore',
+        );
+        report(
+          `${name} of 50,000 bindings, with ${room}, as ${format}`,
+          large,
+          small.time,
+          '5,000',
+        );
+      }
+    }
+  }
+}
+
 /** Each edit sends all that its policy holds to ten other clusters. */
 export async function benchPlans() {
   const fleet = ['--snapshot', saved('propagated.json', propagatedFleetOf(5000))];
   const edits = { team: teamPolicy(1, 2), platform: platformPolicy(1) };
-  for (const [format, flags] of Object.entries({ JSON: ['-o', 'json'], text: [] })) {
+  for (const [format, flags] of Object.entries(FORMATS)) {
     const command = (...args) => [BINARY, ...args, ...fleet, ...flags];
     const planOf = (name) => command('plan', '-f', saved(`${name}.json`, edits[name]));
     const { preview, ...plans } = await race(3, {

@@ -1,6 +1,6 @@
 // Prints the figures of docs/performance.md. Name some of the benchmarks to run only those.
 import { withControlPlane } from '../with-control-plane.js';
-import { benchInterpret, benchPlans, benchPreviews, benchStatus } from './commands.js';
+import { benchInterpret, benchPlans, benchPreviews, benchScale, benchStatus } from './commands.js';
 import { benchAutoscaler, benchFailover } from './controllers.js';
 import { benchEstimator } from './estimator.js';
 import { benchLimits } from './limits.js';
@@ -9,6 +9,7 @@ import { benchPlanRequests, benchStatusRequests } from './requests.js';
 const BENCHMARKS = {
   interpret: benchInterpret,
   preview: benchPreviews,
+  scale: benchScale,
   async plan() {
     await withControlPlane(benchPlanRequests);
     await benchPlans();
