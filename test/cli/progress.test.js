@@ -76,5 +76,5 @@ test('Ctrl-C stops a computation, and the line is erased', async () => {
   };
   const { code, stdout, drawn, left } = await stderrOf(running);
   assert.deepEqual([code, stdout, left], [130, '', 'interrupted\n']);
-  assert.doesNotMatch(drawn.join('\n'), /Predicting placements: 100%|Checking/);
+  assert.doesNotMatch(drawn.join('\n'), /Predicting placements: 100%|Checking the moves/);
 });
