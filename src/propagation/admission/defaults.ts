@@ -38,8 +38,9 @@ function isEmpty(key: string, value: unknown): boolean {
 }
 
 function withoutEmptyFields<T>(value: T, parent = ''): T {
-  if (Array.isArray(value))
+  if (Array.isArray(value)) {
     return value.map((each: unknown) => withoutEmptyFields(each, parent)) as T;
+  }
   if (!isObject(value)) return value;
   const isPatch = 'path' in value || 'subPath' in value;
   const entries = Object.entries(value).flatMap(([key, field]): [string, Json][] => {
