@@ -1,6 +1,8 @@
 // One run of `rules test`: runs the cases, then prints and writes what the flags ask for.
 import path from 'node:path';
+import { sumOf } from '../../base/collections.ts';
 import { count } from '../../base/text.ts';
+import { tuneForFleet } from '../../base/tuning.ts';
 import { EXIT } from '../../cli/command.ts';
 import type { Printer } from '../../cli/printer.ts';
 import type { Session } from '../../cli/session.ts';
@@ -17,6 +19,9 @@ import { coverageItem, coverageLines } from '../../views/rules-coverage.ts';
 import { asJunit } from '../../views/rules-junit.ts';
 import { caseItem, noOutputWarnings, resultLines } from '../../views/rules-test.ts';
 import type { TestFlags } from './test-flags.ts';
+
+// Characters of cases. So many keep as much code busy as a fleet does.
+const LARGE_SUITES = 100_000;
 
 async function printResults(
   results: CaseResult[],
@@ -42,6 +47,8 @@ export async function testOnce(
   const { coverageFile, minCoverage } = flags;
   const needsCoverage = flags.coverage || coverageFile !== undefined || minCoverage !== undefined;
   const coverage = needsCoverage ? new Coverage() : undefined;
+  const sources = files.flatMap(({ cases }) => cases);
+  if (sumOf(sources, ({ text }) => text.length) > LARGE_SUITES) tuneForFleet();
   const suites = await readSuites(files, host);
   const run = await runCases(selectCases(suites, flags.run), { coverage, meter: host.meter });
   printer.text('stderr', run.printed);
