@@ -11,7 +11,7 @@ import {
 } from '../karmada/api/binding.ts';
 import { NO_WORKS } from '../karmada/fleet/works.ts';
 import { groupKindOf } from '../kube/kinds.ts';
-import { isDispatchingSuspended } from '../moves/holds.ts';
+import { isDispatchingSuspended, isSuspendedOn } from '../moves/holds.ts';
 import { OverrideFailure, type AppliedRule } from '../propagation/overrides/apply.ts';
 import type { Rendering } from '../propagation/render.ts';
 import type { HeldWork } from '../propagation/state/state.ts';
@@ -143,6 +143,18 @@ function applyFailure(subject: Subject): Problem | undefined {
   };
 }
 
+function heldWork(binding: Binding, cluster: string): Problem {
+  if (isSuspendedOn(binding, cluster)) {
+    return problem('Moving', 'apply', `${cluster} is held as it is, while replicas move`);
+  }
+  return problem(
+    'Moving',
+    'apply',
+    `the Work for ${cluster} is still suspended, though its binding no longer asks for that`,
+    'if that lasts, Karmada has missed it: any edit of the workload clears it, even `kubectl annotate`',
+  );
+}
+
 /** It leaves the state alone only where the member is known to have the latest. */
 function suspension(
   { facts, cluster, work, status }: Subject,
@@ -150,13 +162,7 @@ function suspension(
 ): Problem | undefined {
   const { binding } = facts;
   if (!isDispatchingSuspended(binding, cluster)) {
-    return work?.isSuspended
-      ? problem(
-          'Moving',
-          'apply',
-          `${cluster} is held as it is, while replicas move or dispatching resumes`,
-        )
-      : undefined;
+    return work?.isSuspended ? heldWork(binding, cluster) : undefined;
   }
   const suspended = problem(
     'Suspended',

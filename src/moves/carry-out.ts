@@ -9,6 +9,7 @@ import { isForbidden } from '../kube/api/errors.ts';
 import { formatDuration } from '../kube/duration.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
 import { askMembers } from '../status/member-words.ts';
+import { LiftedHolds } from './lifted-holds.ts';
 import type { Observation } from './observation.ts';
 import { withWorks } from './observer.ts';
 import type { Operation, StepContext } from './operation.ts';
@@ -97,6 +98,7 @@ export async function carryOutSteps(
   if (plan.eviction) await readWorks(fleet, [{ binding, clusters: plan.eviction.clusters }]);
   const stepFor = operation.steps(plan, context);
   const patienceEnds = fleet.clock.monotonic() + PATIENCE_WITH_SCHEDULER;
+  const liftedHolds = new LiftedHolds(fleet, binding, plan.isResumed === true);
   let stuckOn: string[] = [];
   let memberWords: string[] = [];
   let hasReset = false;
@@ -127,7 +129,7 @@ export async function carryOutSteps(
     const wanted = reset ?? stepFor(observation);
     const claims = reset ? [] : claimsAtStake(observation, wanted, hasReset);
     hasReset ||= deleteData && reset !== undefined;
-    const step = (await awaitResets(fleet, claims)) ?? wanted;
+    const step = await liftedHolds.before(current, (await awaitResets(fleet, claims)) ?? wanted);
     stuckOn = step.kind === 'done' ? [] : (step.stuckOn ?? []);
     const couldBeOverwritten = step.kind === 'write' && step.relocates && isSchedulerBusy(current);
     return couldBeOverwritten && fleet.clock.monotonic() < patienceEnds ? SCHEDULER_BUSY : step;

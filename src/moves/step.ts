@@ -17,6 +17,8 @@ export interface Write {
   event?: StepEvent;
   /** Set if it writes a placement, which a scheduling in flight could overwrite. */
   relocates?: boolean;
+  /** Set if it removes the last sign of a move that has succeeded. */
+  endsMove?: boolean;
   subresource?: 'status';
   /** The cluster on which it takes a dependency's pin away. */
   unpinsOn?: string;

@@ -175,6 +175,16 @@ testDiagnoses({
     state: 'Ready',
     problems: ['Suspended member2'],
   },
+  'a Work that stays suspended after its hold is gone': {
+    given: [WEB, HELD],
+    edit(scene) {
+      delete scene.binding().spec.suspension;
+      delete scene.get('PropagationPolicy').spec.suspension;
+    },
+    state: 'Progressing',
+    problems: ['Moving member2'],
+    says: /binding no longer asks for that[^]*kubectl annotate/,
+  },
   'an old copy that is still being deleted': {
     edit: (scene) => scene.binding().spec.clusters.pop(),
     state: 'Progressing',

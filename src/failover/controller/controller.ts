@@ -21,6 +21,7 @@ import { timerChanges } from '../protocol/timers.ts';
 import { decide } from './decide.ts';
 import type { DecideOptions, Decision } from './decision.ts';
 import { isWatched } from './eligibility.ts';
+import { HoldFollower } from './hold-follower.ts';
 import { isStuck } from './quarantines.ts';
 import { RateLimit } from './rate-limit.ts';
 
@@ -39,6 +40,7 @@ export class FailoverController {
   private readonly bindings: BindingCache;
   private readonly clusterState: () => ClusterState;
   private readonly nodes: NodeCache;
+  private readonly holds: HoldFollower;
   private readonly unreadMembers = new Set<string>();
   private readonly steps: ReturnType<Runtime['counter']>;
   /** In a dry run, the timers that would be on each binding. */
@@ -57,6 +59,7 @@ export class FailoverController {
       this.onClusterChange(now, before),
     );
     this.nodes = new NodeCache(fleet, runtime.options.signal);
+    this.holds = new HoldFollower(fleet);
     this.steps = runtime.counter('failover_steps_total', 'Steps of the protocol, by reason.', [
       'reason',
     ]);
@@ -145,11 +148,13 @@ export class FailoverController {
     const binding = this.bindings.get(key);
     if (!binding) {
       this.unwrittenTimers.delete(key);
+      this.holds.forget(key);
       // What was pinned for it is no longer needed.
       for (const each of this.bindings.dependenciesOf(key)) this.runtime.queue.add(keyOf(each));
       return undefined;
     }
-    const decision = await this.decideOn(key, binding);
+    const wanted = await this.decideOn(key, binding);
+    const decision = this.runtime.options.dryRun ? wanted : await this.holds.amend(binding, wanted);
     if (decision.write) await this.apply(binding, decision.write, decision);
     if (decision.warning) {
       await this.runtime.recorder.recordOnce(binding, { type: 'Warning', ...decision.warning });

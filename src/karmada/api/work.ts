@@ -10,6 +10,7 @@ export const workSchema = fields({
   spec: optional(
     fields({
       workload: optional(fields({ manifests: optional(listOf(unknown())) })),
+      suspendDispatching: optional(boolean),
       preserveResourcesOnDeletion: optional(boolean),
     }),
   ),

@@ -72,7 +72,10 @@ function close(observation: Observation, surge: Surge): Step {
     });
   const step = firstOf(steps);
   if (step.kind !== 'done') return step;
-  return writeFrom(binding, withSurge(binding, undefined), 'removing the record of the move');
+  return {
+    ...writeFrom(binding, withSurge(binding, undefined), 'removing the record of the move'),
+    endsMove: surge.stage === 'Finished',
+  };
 }
 
 /** `force` settles it now, whatever its deadline. One that is only Preparing is given up. */
