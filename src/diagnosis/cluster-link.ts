@@ -116,7 +116,7 @@ function applyHint({ facts, surroundings, cluster, status }: Subject): string {
   const takeOver =
     !isManaged &&
     conflictResolution !== 'Overwrite' &&
-    'if the name is taken there, conflictResolution: Overwrite replaces that object';
+    'mend what the member objects to; only if that is a name already taken there does conflictResolution: Overwrite help, by replacing that object';
   const hasNodePorts = valuesAt(facts.template, 'spec.ports.nodePort').length > 0;
   const ports =
     hasNodePorts &&

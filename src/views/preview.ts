@@ -24,7 +24,9 @@ function skippedLines(moves: readonly Plan[]): Line[] {
   const lines = groups
     .slice(0, MAX_REASONS)
     .flatMap((group) => [
-      line(`Skipped ${group.length}: ${group[0].skipped?.message}.`),
+      line(
+        `Skipped ${group.length}${group.length > 1 ? ', each because' : ':'} ${group[0].skipped?.message}.`,
+      ),
       ...indent(
         group.filter(isListedByName).map(({ binding }) => line(describeWorkloadOf(binding))),
       ),

@@ -135,3 +135,22 @@ test('simulate finds the stranded, the exposed and the overfilled', async () => 
     [2, 0],
   );
 });
+
+test('the preview warns once of empty volumes on one cluster', async () => {
+  const db = binding('db', { kind: 'StatefulSet', ...only('member1', 'member2') });
+  const objects = [...CLUSTERS, db, dependency('PersistentVolumeClaim', 'data', db)];
+  const [{ warnings }] = await itemsOf('failover evict sts db --cluster member1 --force', objects);
+  assert.deepEqual(
+    warnings.filter((warning) => warning.includes('empty volume')),
+    ['the replacement starts with an empty volume on member2'],
+  );
+});
+
+test('one reason for skipping several is worded for each of them', async () => {
+  const definitions = ['one', 'two'].map((name) => binding(name, CRD));
+  const { stdout } = await onFleet('failover evict --all -A --cluster member1', [
+    ...CLUSTERS,
+    ...definitions,
+  ]);
+  assert.match(stdout, /^Skipped 2, each because it is not a workload/m);
+});

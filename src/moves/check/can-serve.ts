@@ -26,6 +26,10 @@ const mustBeSure = (plan: Plan) => plan.eviction?.isDirect ?? isPlainMove(plan);
 const copyAfter = ({ observation }: Plan, { name, after }: Change) =>
   copyIn(observation, { name, replicas: after });
 
+/** Its ready replicas are of the share that it has now. */
+const copyNow = ({ observation }: Plan, { name, before, after }: Change) =>
+  copyIn(observation, { name, replicas: before ?? after });
+
 function brokenCopy(copy: Copy): Obstacle | undefined {
   if (!isBroken(copy)) return undefined;
   const { cluster, problem } = copy;
@@ -98,7 +102,7 @@ function obstacleTo(plan: Plan, change: Change, independent: Volume[]): Obstacle
     ? { cluster, reason: 'DispatchingSuspended', problem: `dispatching to ${cluster} is suspended` }
     : undefined;
   const claim = change.before === undefined ? missingClaim(plan, cluster, independent) : undefined;
-  return brokenCopy(copy) ?? suspended ?? claim ?? lackOfNodes(plan, change);
+  return brokenCopy(copyNow(plan, change)) ?? suspended ?? claim ?? lackOfNodes(plan, change);
 }
 
 /** Whether a cluster keeps a copy that is not broken, or gains one that can serve. */
@@ -163,7 +167,9 @@ export const canServeRule: SafetyRule = (plan) => {
   }));
   const takesAway = changes.some((change) => change.after === undefined || growthOf(change) < 0);
   if (takesAway && plan.after.length > 0 && !hasServingCluster) {
-    const rest = plan.after.map((target) => describeCopy(copyIn(plan.observation, target)));
+    const rest = changes
+      .filter(({ after }) => after !== undefined)
+      .map((change) => describeCopy(copyNow(plan, change)));
     const problem = `no cluster that can serve would be left: ${rest.join('; ')}`;
     findings.push({ reason: 'NoServingCluster', problem, ...forcible });
     if (obstacles.length === 0) risks.push({ key: 'no serving cluster', message: problem });

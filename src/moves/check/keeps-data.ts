@@ -46,16 +46,28 @@ export function arrivals(plan: Plan): Risk[] {
   const entered = changesOf(plan).filter((change) => gains(change) && change.after !== undefined);
   const messages = entered.flatMap(({ name: cluster, before }) => {
     if (plan.kind === 'undo' && taskFor(binding, cluster)) return [];
-    return volumes.flatMap((volume) => {
-      if (before !== undefined && volume.source !== 'template') return [];
-      return describeArrival(plan, volume, cluster, before === undefined) ?? [];
-    });
+    const isNewThere = before === undefined;
+    const arriving = volumes.filter(({ source }) => isNewThere || source === 'template');
+    const presence = (volume: Volume) => isNewThere && isPresent(volume, observation, cluster);
+    const startsEmpty = arriving.some(
+      (volume) =>
+        volume.source !== 'self' && volume.source !== 'independent' && presence(volume) === false,
+    );
+    return arriving.flatMap(
+      (volume) => describeArrival(plan, volume, cluster, presence(volume), startsEmpty) ?? [],
+    );
   });
   return [...new Set(messages)].map(dataRisk);
 }
 
-function describeArrival(plan: Plan, volume: Volume, cluster: string, isNewThere: boolean) {
-  const isThere = isNewThere && isPresent(volume, plan.observation, cluster);
+/** `startsEmpty` is set if any of its volumes is sure to be empty there. */
+function describeArrival(
+  plan: Plan,
+  volume: Volume,
+  cluster: string,
+  isThere: boolean | undefined,
+  startsEmpty: boolean,
+) {
   if (isThere && plan.kind === 'restore') {
     return `it meets its old volume on ${cluster} again; what it wrote elsewhere does not follow`;
   }
@@ -68,7 +80,7 @@ function describeArrival(plan: Plan, volume: Volume, cluster: string, isNewThere
       isThere === undefined && volume.source === 'template' && plan.kind === 'restore';
     return mayBeOld
       ? `it meets its old volume on ${cluster} again, if that is still there; what it wrote elsewhere does not follow`
-      : `the replacement starts with an empty volume on ${cluster}${isThere === undefined ? ', unless an old one is still there' : ''}`;
+      : `the replacement starts with an empty volume on ${cluster}${startsEmpty ? '' : ', unless an old one is still there'}`;
   }
   return isThere === undefined
     ? `whether ${cluster} has ${volume.name}, which it mounts, is unknown`

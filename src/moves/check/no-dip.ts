@@ -44,8 +44,8 @@ export function keptCopyRisks(
   { observation, before, after }: Plan,
   isBad: (copy: Copy) => boolean,
 ): Risk[] {
-  const earlier = sharesByName(before);
-  const kept = after.filter(({ name }) => earlier.has(name));
+  const later = sharesByName(after);
+  const kept = before.filter(({ name }) => later.has(name));
   const bad = kept.map((target) => copyIn(observation, target)).filter(isBad);
   return bad.map((copy) => ({ key: `obstacle ${copy.cluster}`, message: describeCopy(copy) }));
 }

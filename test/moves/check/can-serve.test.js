@@ -155,3 +155,8 @@ describe('an incident', () => {
     assert.equal((await previewOf(EVICT, [thrice({ b: UNHEALTHY })])).reason, 'Unhealthy');
   });
 });
+
+test('an unhealthy copy is counted against the share that it has now', async () => {
+  const { skipped } = await previewOf(EVICT, [web({ reports: { b: UNHEALTHY } })]);
+  assert.match(skipped, /Unhealthy on b, with 0 of 1 ready/);
+});
