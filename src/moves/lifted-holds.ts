@@ -18,11 +18,10 @@ const BLIND_WAKES = 2;
 const saysFalse = ({ spec }: Binding) => spec.suspension?.dispatching === false;
 
 /** `dispatching: false` means the same as none, so this changes only the generation. */
-function wake(binding: Binding, clusters: string[]): Write {
+function toggle(binding: Binding, summary: string): Write {
   const { dispatching: _toggled, ...rest } = binding.spec.suspension ?? {};
   const next = saysFalse(binding) ? rest : { ...rest, dispatching: false };
   const suspension = Object.keys(next).length > 0 ? next : undefined;
-  const summary = `reminding Karmada that the hold on ${listed(clusters)} is lifted`;
   return writeFrom(binding, { ...binding, spec: { ...binding.spec, suspension } }, summary);
 }
 
@@ -35,6 +34,7 @@ export class LiftedHolds {
   private readonly lifted = new Set<string>();
   private pause = FIRST_PAUSE;
   private blindWakesLeft = 0;
+  private hasAddedFalse = false;
   /** The binding that the last wake was made from, until that is seen to have arrived. */
   private woken: Binding | undefined;
 
@@ -52,6 +52,7 @@ export class LiftedHolds {
 
     const suspended = await this.stillSuspended(binding);
     if (suspended.length === 0) {
+      if (this.hasAddedFalse && saysFalse(binding)) return toggle(binding, 'removing the reminder');
       this.dueAt = Infinity;
       return step;
     }
@@ -60,7 +61,8 @@ export class LiftedHolds {
       return { kind: 'wait', reason: `Karmada to resume dispatching to ${listed(suspended)}` };
     }
     this.woken = binding;
-    return wake(binding, suspended);
+    this.hasAddedFalse ||= !saysFalse(binding);
+    return toggle(binding, `reminding Karmada that the hold on ${listed(suspended)} is lifted`);
   }
 
   private follow(binding: Binding, now: number): void {

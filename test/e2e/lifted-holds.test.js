@@ -65,14 +65,15 @@ const hasRecord = async (web) =>
   'kubectl-karmada.io/surge' in (await plane.get(web)).metadata.annotations;
 
 test('a surge does not end while a Work is suspended by a hold that is gone', async (t) => {
-  const { namespace, isSuspended, serveOnceHeld } = await withStaleCache(t);
+  const { namespace, web, isSuspended, serveOnceHeld } = await withStaleCache(t);
   const surging = plane.run(SURGE, { namespace });
   await serveOnceHeld();
   const { code, stderr } = await surging;
   assert.deepEqual([code, await isSuspended()], [0, false], stderr);
+  assert.equal((await plane.get(web)).spec.suspension, undefined);
 });
 
-test('nor does one that goes back', async (t) => {
+test('nor does a release that takes a surge back', async (t) => {
   const { namespace, web, isSuspended } = await withStaleCache(t);
   const surging = plane.start(`${SURGE} --timeout 1h`, { namespace });
   await eventually(isSuspended);
