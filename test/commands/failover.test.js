@@ -12,6 +12,7 @@ import {
   sharesOf,
 } from '../support/objects.js';
 import { assertFails } from '../support/rules.js';
+import { ROOT, run } from '../support/run.js';
 
 const east = (name, cores) => cluster(name, { cores, spec: { region: 'east' } });
 const CLUSTERS = [east('member1'), east('member2'), cluster('member3', { cores: 10 })];
@@ -137,9 +138,9 @@ test('simulate finds the stranded, the exposed and the overfilled', async () => 
 });
 
 test('the preview warns once of empty volumes on one cluster', async () => {
-  const db = binding('db', { kind: 'StatefulSet', ...only('member1', 'member2') });
-  const objects = [...CLUSTERS, db, dependency('PersistentVolumeClaim', 'data', db)];
-  const [{ warnings }] = await itemsOf('failover evict sts db --cluster member1 --force', objects);
+  const line = 'failover evict sts orders -n shop --cluster member1 -o json';
+  const { stdout } = await run(`${line} --snapshot examples/fleet.yaml`, { cwd: ROOT });
+  const [{ warnings }] = JSON.parse(stdout).items;
   assert.deepEqual(
     warnings.filter((warning) => warning.includes('empty volume')),
     ['the replacement starts with an empty volume on member2'],
