@@ -3,13 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { BINARY } from './measure.js';
-import { race, report } from './race.js';
+import { hasKarmadactl, INTERPRET, race, report } from './race.js';
 
 const IN_KARMADA = 'pkg/resourceinterpreter/default/thirdparty';
-const INTERPRET = [
-  ...'interpret -f examples/rules/customization.yaml --operation InterpretReplica'.split(' '),
-  '--desired-file=examples/rules/desired.yaml',
-];
 
 export async function benchRules() {
   const folder = process.env.KARMADA_RULES;
@@ -17,14 +13,13 @@ export async function benchRules() {
     console.log(`rules test: not measured; set KARMADA_RULES to Karmada's folder ${IN_KARMADA}`);
     return;
   }
-  const hasKarmadactl = !spawnSync('karmadactl', ['--help']).error;
-  if (!hasKarmadactl) console.log('rules test: no ratio, because karmadactl is not on PATH');
+  if (!hasKarmadactl()) console.log('rules test: no ratio, because karmadactl is not on PATH');
 
   const test = ['rules', 'test', path.resolve(folder)];
   const { stdout } = spawnSync(BINARY, test, { encoding: 'utf8' });
   const commands = {
     ours: [BINARY, ...test],
-    ...(hasKarmadactl && { theirs: ['karmadactl', ...INTERPRET] }),
+    ...(hasKarmadactl() && { theirs: ['karmadactl', ...INTERPRET] }),
   };
   // Some of these rules give warnings.
   const { ours, theirs } = await race(21, commands, 'ignore');

@@ -94,8 +94,9 @@ export const why = defineCommand({
     const observer = await observerFor(selected, fleet, model, session);
     const observations = observationsOf(selected.objects, observer, clusterState);
     const total = observations.length + unbound.length;
-    if (total === 0 && flags.cluster && clusterState)
+    if (total === 0 && flags.cluster && clusterState) {
       requireClusters([flags.cluster], clusterState);
+    }
     if (total === 0 && failures.length === 0) printer.note(describeNoneFound(fleet, selection));
 
     if (flags.output === 'json' || flags.output === 'yaml') {
