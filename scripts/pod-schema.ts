@@ -2,7 +2,7 @@
 // models, which are too slow to load at run time. Run it after upgrading that library.
 import { writeFileSync } from 'node:fs';
 import * as models from '@kubernetes/client-node/dist/gen/models/all.js';
-import type { Schema } from '../src/interpreter/decode.ts';
+import type { GoTypes } from '../src/interpreter/decode.ts';
 
 interface Attribute {
   baseName: string;
@@ -19,7 +19,7 @@ const SCALARS: Record<string, string> = {
   any: 'any',
 };
 
-const schema: Schema = {};
+const schema: GoTypes = {};
 
 function typeOf(attribute: Attribute): string {
   const { type, format, baseName } = attribute;

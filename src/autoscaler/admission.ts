@@ -4,7 +4,7 @@ import { parseQuantity } from '../kube/quantity.ts';
 import { isLabelKey } from '../kube/labels.ts';
 import { DNS_LABEL, metadataViolations, PATH_SEGMENT } from '../propagation/admission/template.ts';
 import {
-  placesOf,
+  valuesMatching,
   unknownChoices,
   violationIf,
   type Violation,
@@ -116,7 +116,7 @@ function violationsOf(autoscaler: Autoscaler): Violation[] {
     ...metadataViolations(autoscaler),
     ...FIELD_RULES.flatMap(({ patterns, allows, problem }) =>
       patterns
-        .flatMap((pattern) => placesOf(autoscaler, pattern))
+        .flatMap((pattern) => valuesMatching(autoscaler, pattern))
         .flatMap(({ path, value }) => violationIf(!allows(value), path, problem)),
     ),
     ...violationIf(maxReplicas < fewest, ['spec', 'maxReplicas'], `must be at least ${fewest}`),

@@ -1,7 +1,7 @@
 // Follows long work, so that a terminal can show how far it is, and Ctrl-C can stop it.
 import { yieldToEventLoop, type Clock } from './clock.ts';
 
-export interface Reading {
+export interface TaskProgress {
   /** What is happening, as in "Predicting placements". */
   caption: string;
   done: number;
@@ -11,7 +11,7 @@ export interface Reading {
 
 export interface Display {
   /** `frame` counts up with time. */
-  show(reading: Reading, frame: number): void;
+  show(reading: TaskProgress, frame: number): void;
   erase(): void;
 }
 
@@ -36,7 +36,7 @@ export class Meter {
   private readonly signal: AbortSignal;
   private readonly display: Display | undefined;
   /** The last one is shown. */
-  private readonly open: Reading[] = [];
+  private readonly open: TaskProgress[] = [];
   private showsFrom = 0;
   private endedAt = -Infinity;
   private stopFrames: (() => void) | undefined;
@@ -107,7 +107,7 @@ export class Meter {
     };
   }
 
-  private end(reading: Reading): void {
+  private end(reading: TaskProgress): void {
     this.open.splice(this.open.indexOf(reading), 1);
     if (this.open.length > 0) return this.draw();
     this.stopFrames?.();

@@ -5,7 +5,7 @@ import { GLOBAL_FLAGS } from './global-flags.ts';
 import { rewriteForYargs } from './kubectl-syntax.ts';
 import { asList, createParser } from './yargs-setup.ts';
 
-export interface Route {
+export interface CommandRoute {
   /** The words that named a group or a command, as in `failover evict`. */
   path: string[];
   /** Absent when the path is empty, or names only a group. */
@@ -31,7 +31,7 @@ export function namesAfter(path: readonly string[], commands: readonly Command[]
  * It refuses nothing, and knows only the global flags: how a command's own flags are written, and
  * so where their values end, depends on the command.
  */
-export function dispatch(typed: readonly string[], commands: readonly Command[]): Route {
+export function dispatch(typed: readonly string[], commands: readonly Command[]): CommandRoute {
   const { words, used } = rewriteForYargs(typed, GLOBAL_FLAGS);
   const path: string[] = [];
 

@@ -2,8 +2,8 @@
 import { Failure, Interrupted } from '../base/errors.ts';
 import { count } from '../base/text.ts';
 import type { ChecklistEntry, Choice } from '../terminal/ink/checklist.tsx';
-import type { Answer, Option } from '../terminal/ink/confirm.tsx';
-import type { Progress } from '../terminal/ink/progress.tsx';
+import type { Answer, PromptToggle } from '../terminal/ink/confirm.tsx';
+import type { ProgressView } from '../terminal/ink/progress.tsx';
 import { toPlainText } from '../terminal/lines.ts';
 import { discardTypedAhead } from '../terminal/typed-ahead.ts';
 import type { Session } from './session.ts';
@@ -31,7 +31,7 @@ export async function requireChoice(
   session: Session,
   verb: string,
   entries: ChecklistEntry[],
-  option?: Option,
+  option?: PromptToggle,
 ): Promise<Choice> {
   const choice = await askForChoice(session, verb, entries, option);
   requireYes(choice.answer);
@@ -42,7 +42,7 @@ async function askForChoice(
   session: Session,
   verb: string,
   entries: ChecklistEntry[],
-  option?: Option,
+  option?: PromptToggle,
 ): Promise<Choice> {
   const terminal = session.printer.terminal('stderr');
   if (terminal && entries.length > 1) {
@@ -84,7 +84,7 @@ async function askWithoutDrawing({ context }: Session, question: string): Promis
 }
 
 /** On a terminal, waits are shown with a spinner. A pipe gets only what stays. */
-export async function openProgress({ printer }: Session): Promise<Progress> {
+export async function openProgress({ printer }: Session): Promise<ProgressView> {
   const terminal = printer.terminal('stderr');
   if (terminal) return (await import('../terminal/ink/progress.tsx')).showProgress(terminal);
   return {

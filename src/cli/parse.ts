@@ -4,7 +4,7 @@ import { Failure, UsageError } from '../base/errors.ts';
 import { didYouMean } from '../base/text.ts';
 import type { Environment } from '../kube/host.ts';
 import type { Command } from './command.ts';
-import { dispatch, namesAfter, type Route } from './dispatch.ts';
+import { dispatch, namesAfter, type CommandRoute } from './dispatch.ts';
 import { dashed, spellings, type Flags, type Values } from './flags.ts';
 import { GLOBAL_FLAGS, type Globals } from './global-flags.ts';
 import { KARMADACTL_COMMANDS } from './hand-over.ts';
@@ -36,7 +36,7 @@ function convert<F extends Flags>(flags: F, parsed: Arguments, env: Environment)
   return Object.fromEntries(entries) as Values<F>;
 }
 
-function unknownCommand(word: string, { path }: Route, commands: readonly Command[]): UsageError {
+function unknownCommand(word: string, { path }: CommandRoute, commands: readonly Command[]): UsageError {
   const parent = [PROGRAM, ...path].join(' ');
   const names = [...namesAfter(path, commands), ...(path.length > 0 ? [] : KARMADACTL_COMMANDS)];
   const hint = didYouMean(word, names) ?? `see "${parent} --help"`;

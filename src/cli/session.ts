@@ -12,7 +12,7 @@ import { connectionOptions, type Globals } from './global-flags.ts';
 import type { Printer } from './printer.ts';
 
 const LOGS_REQUESTS_FROM = 6;
-const LASTING_REQUEST_TIMEOUT = 30_000;
+const LONG_RUNNING_REQUEST_TIMEOUT = 30_000;
 
 /** What a running command works with. The kubeconfig is opened only if it asks to connect. */
 export class Session {
@@ -64,8 +64,8 @@ export class Session {
   }
 
   /** For what runs for long, where one stalled reply must not stop everything. */
-  lastingKarmada(): Promise<LiveFleet> {
-    return this.timedKarmada(LASTING_REQUEST_TIMEOUT);
+  longRunningKarmada(): Promise<LiveFleet> {
+    return this.timedKarmada(LONG_RUNNING_REQUEST_TIMEOUT);
   }
 
   /** Each request has this long, unless `--request-timeout` is given. */
@@ -81,7 +81,7 @@ export class Session {
   private async connectWatched(): Promise<LiveFleet> {
     const { WatchedFleet } = await import('../karmada/fleet/watched-fleet.ts');
     return new WatchedFleet(
-      await this.connect(LASTING_REQUEST_TIMEOUT),
+      await this.connect(LONG_RUNNING_REQUEST_TIMEOUT),
       this.printer.warn,
       this.lifetime.signal,
       this.host.meter,

@@ -12,7 +12,7 @@ import { openFleet } from './shared/fleet.ts';
 import {
   checkNodesFlag,
   MODEL_FLAGS,
-  lastingModelOf,
+  longRunningModelOf,
   type SchedulerFlags,
 } from './shared/model-flags.ts';
 
@@ -45,13 +45,13 @@ export const ui = defineCommand({
     }
     const isLive = flags.snapshot.length === 0;
     const fleet = await (isLive
-      ? session.lastingKarmada()
+      ? session.longRunningKarmada()
       : openFleet(session, flags.snapshot, { allNamespaces: flags.allNamespaces }));
     const { browse } = await import('../dashboard/browse.ts');
     const { karmadaVersion, estimator, featureGates, checkNodes } = flags;
     await browse(terminal, {
       fleet,
-      model: await lastingModelOf(fleet, flags),
+      model: await longRunningModelOf(fleet, flags),
       namespace: flags.allNamespaces ? undefined : fleet.namespace,
       isReadOnly: flags.readOnly || !isLive,
       run: (commandLines) =>

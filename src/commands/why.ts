@@ -2,7 +2,7 @@ import { catchFailure, Failure } from '../base/errors.ts';
 import { defineCommand, EXIT } from '../cli/command.ts';
 import { flag } from '../cli/flags.ts';
 import { diagnoseOne } from '../diagnosis/diagnose.ts';
-import { Surveyor, type Survey, type SurveyOptions } from '../diagnosis/survey.ts';
+import { StatusReader, type FleetStatus, type StatusReaderOptions } from '../diagnosis/fleet-status.ts';
 import type { Binding } from '../karmada/api/binding.ts';
 import { selectBindings, Unbound, type Selection } from '../karmada/fleet/selection.ts';
 import type { Observation } from '../moves/observation.ts';
@@ -10,7 +10,7 @@ import { type ObserverOptions, observationsOf } from '../moves/observer.ts';
 import { NO_CONSENT } from '../moves/plan.ts';
 import { planAll } from '../moves/planner.ts';
 import { idOf } from '../propagation/object-map.ts';
-import { resolveChoice } from '../propagation/state/select.ts';
+import { resolveSelection } from '../propagation/state/select.ts';
 import { rebalanceOperation } from '../rebalance/action.ts';
 import { fittedTable } from '../terminal/lines.ts';
 import { statusItem } from '../views/status/items.ts';
@@ -78,19 +78,19 @@ export const why = defineCommand({
       return EXIT.failure;
     }
 
-    const survey = await surveyOf(selection, {
+    const fleetStatus = await readFleetStatus(selection, {
       fleet,
       model,
       showsRoom: true,
       signal: session.host.signal,
     });
-    const { surroundings } = survey;
-    const { clusterState } = surroundings;
-    for (const each of survey.leftOut) printer.remark(each);
+    const { context } = fleetStatus;
+    const { clusterState } = context;
+    for (const each of fleetStatus.leftOut) printer.remark(each);
     for (const failure of clusterState?.failures ?? []) printer.failure(failure);
-    const byId = new Map(survey.statuses.map((status) => [status.facts.id, status]));
+    const byId = new Map(fleetStatus.statuses.map((status) => [status.facts.id, status]));
     const statusOf = ({ spec }: Binding) => byId.get(idOf(spec.resource));
-    const unbound = flags.cluster ? [] : survey.statuses.filter(({ facts }) => !facts.binding);
+    const unbound = flags.cluster ? [] : fleetStatus.statuses.filter(({ facts }) => !facts.binding);
     const observer = await observerFor(selected, fleet, model, session);
     const observations = observationsOf(selected.objects, observer, clusterState);
     const total = observations.length + unbound.length;
@@ -104,12 +104,12 @@ export const why = defineCommand({
         unbound: unbound.map((each) => statusItem(each)),
       });
     } else if (flags.output === 'wide' || total === 1) {
-      const pages = unbound.map((status) => whyPage(status, surroundings));
+      const pages = unbound.map((status) => whyPage(status, context));
       for (const observation of await withRebalanceDetails(observations, observer)) {
         const status =
           statusOf(observation.binding) ??
-          (await diagnoseOne(idOf(observation.binding.spec.resource), surroundings));
-        if (status) pages.push(whyPage(status, surroundings, observation));
+          (await diagnoseOne(idOf(observation.binding.spec.resource), context));
+        if (status) pages.push(whyPage(status, context, observation));
       }
       await printer.lines(
         'stdout',
@@ -126,14 +126,14 @@ export const why = defineCommand({
 });
 
 /** A name of an unknown type has failed already. */
-async function surveyOf(selection: Selection, options: SurveyOptions): Promise<Survey> {
+async function readFleetStatus(selection: Selection, options: StatusReaderOptions): Promise<FleetStatus> {
   const isKnown = async (type: string) =>
     !((await catchFailure(options.fleet.resolveType(type))) instanceof Failure);
   const known = await Promise.all(selection.types.map(isKnown));
   const types = selection.types.filter((_, index) => known[index]);
   const names = selection.names.filter(({ type }) => types.includes(type));
-  return new Surveyor(options).survey(
-    await resolveChoice(options.fleet, { ...selection, types, names }),
+  return new StatusReader(options).read(
+    await resolveSelection(options.fleet, { ...selection, types, names }),
   );
 }
 

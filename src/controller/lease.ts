@@ -2,7 +2,7 @@
 import type { Clock } from '../base/clock.ts';
 import { Failure, messageOf } from '../base/errors.ts';
 import type { Client } from '../kube/api/client.ts';
-import { isConflict, isRefusal } from '../kube/api/errors.ts';
+import { isConflict, isForbiddenOrNotFound } from '../kube/api/errors.ts';
 import type { KubeObject, ObjectKey, Resource } from '../kube/objects.ts';
 import type { Log } from './log.ts';
 import type { Fault } from './readiness.ts';
@@ -119,7 +119,7 @@ export class Lease {
       this.fault = undefined;
     } catch (error) {
       signal.throwIfAborted();
-      if (isRefusal(error)) throw error;
+      if (isForbiddenOrNotFound(error)) throw error;
       if (isConflict(error)) return;
       const failure = error instanceof Failure ? error : new Failure(messageOf(error));
       this.fault = { failure, since: this.fault?.since ?? this.clock.now() };

@@ -6,7 +6,7 @@ import { Counter, Gauge, Registry } from 'prom-client';
 import type { Clock } from '../base/clock.ts';
 import { Failure, Interrupted, messageOf } from '../base/errors.ts';
 import type { Client } from '../kube/api/client.ts';
-import { isConflict, isRefusal } from '../kube/api/errors.ts';
+import { isConflict, isForbiddenOrNotFound } from '../kube/api/errors.ts';
 import { Informer, type InformerOptions } from '../kube/api/informer.ts';
 import type { KubeObject, ObjectKey } from '../kube/objects.ts';
 import { Recorder } from './events.ts';
@@ -148,7 +148,7 @@ export class Runtime {
   /** Throws if a permission or an API is missing, since waiting would not help. */
   private async pauseUnlessRefused(): Promise<void> {
     const faults = this.informers.flatMap(({ fault }) => fault?.failure ?? []);
-    const refusal = faults.find(isRefusal);
+    const refusal = faults.find(isForbiddenOrNotFound);
     if (refusal) throw refusal;
     await this.clock.sleep(SYNC_POLL, this.signal);
   }

@@ -35,7 +35,7 @@ function openDashboard(
   setMaxListeners(0, lifetime.signal);
   const watches = new FleetWatches(fleet, namespace, lifetime.signal);
   const diagnoses = new Diagnoses(watches, model);
-  const nodes = () => diagnoses.survey?.surroundings.clusterState?.nodes;
+  const nodes = () => diagnoses.fleetStatus?.context.clusterState?.nodes;
   const placements = new Placements(watches, model, nodes);
   const tabs = [
     workloadsTab(placements, diagnoses, marks),
@@ -49,8 +49,8 @@ function openDashboard(
     isReadOnly,
     diagnoses,
     banner: () => downBanner(placements.clusterState()),
-    alarm: () => alarmOf(watches) ?? (diagnoses.survey && diagnoses.failure),
-    remark: () => diagnoses.survey?.leftOut[0],
+    alarm: () => alarmOf(watches) ?? (diagnoses.fleetStatus && diagnoses.failure),
+    remark: () => diagnoses.fleetStatus?.leftOut[0],
     close: () => lifetime.abort(new Interrupted()),
   };
 }

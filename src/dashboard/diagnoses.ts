@@ -2,7 +2,7 @@
 import { messageOf } from '../base/errors.ts';
 import type { WorkloadStatus } from '../diagnosis/diagnose.ts';
 import { following } from '../diagnosis/follow.ts';
-import { Surveyor, type Survey } from '../diagnosis/survey.ts';
+import { StatusReader, type FleetStatus } from '../diagnosis/fleet-status.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
 import { WatchedFleet } from '../karmada/fleet/watched-fleet.ts';
@@ -17,7 +17,7 @@ const REST_FACTOR = 3;
 export class Diagnoses {
   readonly fleet: Fleet;
   readonly signal: AbortSignal;
-  survey: Survey | undefined;
+  fleetStatus: FleetStatus | undefined;
   /** Why the last survey failed. */
   failure: string | undefined;
   private byId = new Map<ObjectId, WorkloadStatus>();
@@ -26,7 +26,7 @@ export class Diagnoses {
     this.fleet =
       fleet instanceof LiveFleet ? new WatchedFleet(fleet.connection, () => {}, signal) : fleet;
     this.signal = signal;
-    const surveyor = new Surveyor({
+    const statusReader = new StatusReader({
       fleet: this.fleet,
       model,
       signal,
@@ -34,7 +34,7 @@ export class Diagnoses {
       showsRoom: true,
     });
     // It ends only when the signal aborts.
-    this.follow(following(this.fleet, surveyor, { named: [], kinds: [], namespace })).catch(
+    this.follow(following(this.fleet, statusReader, { named: [], kinds: [], namespace })).catch(
       () => {},
     );
   }
@@ -43,16 +43,16 @@ export class Diagnoses {
     return this.byId.get(id);
   }
 
-  private async follow(current: () => Promise<Survey>): Promise<void> {
+  private async follow(current: () => Promise<FleetStatus>): Promise<void> {
     const { clock } = this.fleet;
     for (;;) {
       const started = clock.monotonic();
       try {
-        const survey = await current();
-        if (survey !== this.survey) {
-          this.byId = new Map(survey.statuses.map((each) => [each.facts.id, each]));
+        const fleetStatus = await current();
+        if (fleetStatus !== this.fleetStatus) {
+          this.byId = new Map(fleetStatus.statuses.map((each) => [each.facts.id, each]));
         }
-        [this.survey, this.failure] = [survey, undefined];
+        [this.fleetStatus, this.failure] = [fleetStatus, undefined];
       } catch (error) {
         this.failure = messageOf(error);
       }

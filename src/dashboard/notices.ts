@@ -1,7 +1,7 @@
 // What the screen says about the state of its watches.
 import { listed } from '../base/text.ts';
 import type { FleetWatches } from '../karmada/fleet/watches.ts';
-import { isRefusal } from '../kube/api/errors.ts';
+import { isForbiddenOrNotFound } from '../kube/api/errors.ts';
 import { formatAge } from '../kube/duration.ts';
 import type { Resource } from '../kube/objects.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
@@ -17,7 +17,7 @@ export function alarmOf(watches: FleetWatches): string | undefined {
   const states = watches.allStates();
   // What may not be read at all has its notice, and is no outage.
   const faults = states.flatMap(({ hasSynced, fault }) =>
-    fault && (hasSynced || !isRefusal(fault.failure)) ? [fault] : [],
+    fault && (hasSynced || !isForbiddenOrNotFound(fault.failure)) ? [fault] : [],
   );
   const [oldest] = faults.sort((a, b) => a.since - b.since);
   if (!oldest) return states.flatMap(({ malformed }) => [...malformed.values()])[0]?.message;

@@ -13,7 +13,7 @@ import { policiesNear } from '../propagation/near-misses.ts';
 import { settingsOf } from '../propagation/refresh.ts';
 import { workSettingsOf } from '../propagation/state/stand-ins.ts';
 import { whyNeverPropagated } from '../propagation/templates.ts';
-import type { Facts, Surroundings } from './facts.ts';
+import type { TemplateFacts, DiagnosisContext } from './facts.ts';
 import { problem, type Problem } from './problem.ts';
 import { isElsewhere } from './stray-policies.ts';
 
@@ -30,7 +30,7 @@ export function onlyFollows(binding: Binding | undefined): boolean {
 }
 
 /** What has had a binding has had a policy in the right namespace. */
-export function nearMisses({ template, binding }: Facts, { state, strayPolicies }: Surroundings) {
+export function nearMisses({ template, binding }: TemplateFacts, { state, strayPolicies }: DiagnosisContext) {
   const strays = binding ? [] : strayPolicies.filter((each) => isElsewhere(each, template));
   return policiesNear(template, [
     ...state.policies.reaching(template.metadata.namespace),
@@ -38,11 +38,11 @@ export function nearMisses({ template, binding }: Facts, { state, strayPolicies 
   ]);
 }
 
-function noPolicy(facts: Facts, surroundings: Surroundings): Problem {
+function noPolicy(facts: TemplateFacts, context: DiagnosisContext): Problem {
   const { template, binding } = facts;
   const never = whyNeverPropagated(template);
   if (never) return problem('NoPolicy', 'claim', `no policy can select it, since ${never}`);
-  const [miss] = nearMisses(facts, surroundings);
+  const [miss] = nearMisses(facts, context);
   const near = miss && `${describeObject(miss.subject)} ${miss.difference}`;
   if (binding?.spec.clusters?.length) {
     const hint = near ?? 'its policy was deleted or edited; restore that, or delete the workload';
@@ -91,7 +91,7 @@ function hasSettingsOf(policy: Policy, binding: Binding, release: Release): bool
 }
 
 function bindingProblem(
-  { template, binding, size, ruleFailure, release }: Facts,
+  { template, binding, size, ruleFailure, release }: TemplateFacts,
   policy: Policy,
 ): Problem | undefined {
   const name = describeObject(policy);
@@ -129,12 +129,12 @@ function bindingProblem(
   );
 }
 
-export function claimProblems(facts: Facts, surroundings: Surroundings): Problem[] {
+export function claimProblems(facts: TemplateFacts, context: DiagnosisContext): Problem[] {
   const { decision, binding, template } = facts;
   const isUnclaimed =
     whyNeverPropagated(template) ||
     (decision ? decision.outcome === 'NoPolicy' : !(binding && isClaimed(binding)));
-  if (isUnclaimed) return onlyFollows(binding) ? [] : [noPolicy(facts, surroundings)];
+  if (isUnclaimed) return onlyFollows(binding) ? [] : [noPolicy(facts, context)];
   if (!decision?.policy) return [];
 
   const { policy } = decision;

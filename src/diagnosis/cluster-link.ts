@@ -20,7 +20,7 @@ import { endedOn, failureIn } from '../status/completion.ts';
 import { copyOn, describeCopy, firstLine, isDown, reportFrom, type Copy } from '../status/copy.ts';
 import { asArguments, describeStaleReport, whyItStays } from '../status/down.ts';
 import { countsOf, imagesIn } from './counts.ts';
-import type { Facts, Surroundings } from './facts.ts';
+import type { TemplateFacts, DiagnosisContext } from './facts.ts';
 import {
   countIn,
   isReportOlder,
@@ -52,12 +52,12 @@ export interface ClusterStatus {
 
 const NO_RULES: readonly AppliedRule[] = [];
 
-type BoundFacts = Facts & { binding: Binding };
+type BoundFacts = TemplateFacts & { binding: Binding };
 
 /** One copy, as every link sees it. */
 interface Subject {
   facts: BoundFacts;
-  surroundings: Surroundings;
+  context: DiagnosisContext;
   cluster: string;
   work: HeldWork | undefined;
   copy: Copy;
@@ -65,13 +65,13 @@ interface Subject {
   status: unknown;
 }
 
-function renderFailure({ facts, surroundings, cluster, work }: Subject): Problem | undefined {
+function renderFailure({ facts, context, cluster, work }: Subject): Problem | undefined {
   const failure = facts.renderings?.get(cluster);
-  if (!(failure instanceof Failure) || !surroundings.renderInputs.clusters.has(cluster)) {
+  if (!(failure instanceof Failure) || !context.renderInputs.clusters.has(cluster)) {
     return undefined;
   }
   const isOverride = failure instanceof OverrideFailure;
-  if (isOverride && surroundings.failedOverrides?.has(facts.id) === false) return undefined;
+  if (isOverride && context.failedOverrides?.has(facts.id) === false) return undefined;
   const fate =
     (work ?? reportFrom(facts.binding, cluster)) ? 'keeps its old manifest' : 'gets nothing';
   const message = `${cluster} ${fate}: ${failure.message}`;
@@ -100,10 +100,10 @@ function staleWork(
   );
 }
 
-function applyHint({ facts, surroundings, cluster, status }: Subject): string {
+function applyHint({ facts, context, cluster, status }: Subject): string {
   const { resource, conflictResolution } = facts.binding.spec;
   const api = apiName(resource.apiVersion, resource.kind);
-  const member = surroundings.clusterState?.members.get(cluster);
+  const member = context.clusterState?.members.get(cluster);
   if (member && !servesKind(member, resource)) {
     return `${cluster} does not serve ${api}; install or propagate its CRD there`;
   }
@@ -230,8 +230,8 @@ function health(
   return old > 0 ? problem('Behind', 'health', stillRuns, hint) : undefined;
 }
 
-function downProblem({ facts, surroundings, cluster, copy }: Subject): Problem {
-  const hint = whyItStays(facts.binding, cluster, surroundings.clusterState?.members.get(cluster));
+function downProblem({ facts, context, cluster, copy }: Subject): Problem {
+  const hint = whyItStays(facts.binding, cluster, context.clusterState?.members.get(cluster));
   const isEvictable = facts.binding.spec.clusters?.some(({ name }) => name === cluster);
   const message = `${describeCopy(copy)}, and ${describeStaleReport(copy)}`;
   return {
@@ -259,22 +259,22 @@ function replicasOf(
 export function clusterStatus(
   facts: BoundFacts,
   target: Target,
-  surroundings: Surroundings,
+  context: DiagnosisContext,
 ): ClusterStatus {
   const { binding } = facts;
   const { name: cluster } = target;
   const work = facts.works?.get(cluster);
   const rendered = facts.renderings?.get(cluster);
   const rendering =
-    rendered instanceof Failure || !surroundings.knowsOverrides ? undefined : rendered;
+    rendered instanceof Failure || !context.knowsOverrides ? undefined : rendered;
   const replicas = replicasOf(
     facts,
     target,
     (rendering?.guess ? undefined : rendering?.manifest) ?? work?.manifest,
   );
-  const copy = copyOn(binding, { name: cluster, replicas }, surroundings.clusterState?.members);
+  const copy = copyOn(binding, { name: cluster, replicas }, context.clusterState?.members);
   const report = reportFrom(binding, cluster);
-  const subject = { facts, surroundings, cluster, work, copy, status: report?.status };
+  const subject = { facts, context, cluster, work, copy, status: report?.status };
   const hasEnded = endedOn(binding, NO_WORKS).includes(cluster);
 
   const unrendered = renderFailure(subject) ?? staleWork(subject, rendering);
@@ -315,7 +315,7 @@ export function clusterStatus(
 export function leavingStatus(
   facts: BoundFacts,
   cluster: string,
-  { clusterState }: Surroundings,
+  { clusterState }: DiagnosisContext,
 ): ClusterStatus {
   const { binding, works, terminating } = facts;
   const task = taskFor(binding, cluster);

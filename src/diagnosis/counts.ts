@@ -5,7 +5,7 @@ import { isDivided, isWorkload, type Binding } from '../karmada/api/binding.ts';
 import { totalReplicas } from '../karmada/api/targets.ts';
 import { groupKindOf, podSpecOf, type ObjectType } from '../kube/kinds.ts';
 import { isDown, serves, type Copy } from '../status/copy.ts';
-import type { Facts } from './facts.ts';
+import type { TemplateFacts } from './facts.ts';
 import { countIn } from './freshness.ts';
 
 export interface Counts {
@@ -42,7 +42,7 @@ export function countsOf(
 
 /** What has been given no cluster is wanted all the same. */
 export function totalCounts(
-  { template, binding, size }: Facts,
+  { template, binding, size }: TemplateFacts,
   clusters: readonly Counts[],
 ): Counts {
   const ready = sumOf(clusters, (each) => each.ready);

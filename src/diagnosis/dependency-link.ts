@@ -6,7 +6,7 @@ import { idOf, type ObjectId } from '../propagation/object-map.ts';
 import { isInEveryNamespace, isOptionalIn } from '../propagation/optional-references.ts';
 import type { PropagationState } from '../propagation/state/state.ts';
 import { reportFrom } from '../status/copy.ts';
-import type { Facts } from './facts.ts';
+import type { TemplateFacts } from './facts.ts';
 import { problem, type Problem } from './problem.ts';
 
 export interface DependencyStatus {
@@ -55,7 +55,7 @@ function problemOf(
 }
 
 export function dependenciesOf(
-  { binding, template, references }: Facts,
+  { binding, template, references }: TemplateFacts,
   { bindings }: PropagationState,
 ): DependencyStatus[] {
   if (!binding || references.length === 0) return [];

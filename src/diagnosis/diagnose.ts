@@ -9,7 +9,7 @@ import { claimProblems } from './claim-link.ts';
 import { clusterStatus, leavingStatus, type ClusterStatus } from './cluster-link.ts';
 import { totalCounts, type Counts } from './counts.ts';
 import { dependenciesOf, type DependencyStatus } from './dependency-link.ts';
-import { factsOf, type Facts, type Surroundings } from './facts.ts';
+import { factsOf, type TemplateFacts, type DiagnosisContext } from './facts.ts';
 import { inOrder, severityOf, stateOf, STATES, type Problem, type State } from './problem.ts';
 import { scheduleProblems } from './schedule-link.ts';
 
@@ -21,10 +21,10 @@ export interface WorkloadStatus extends Counts {
   clusters: ClusterStatus[];
   problems: Problem[];
   dependencies: DependencyStatus[];
-  facts: Facts;
+  facts: TemplateFacts;
 }
 
-function clustersOf(facts: Facts, surroundings: Surroundings): ClusterStatus[] {
+function clustersOf(facts: TemplateFacts, context: DiagnosisContext): ClusterStatus[] {
   const { binding, works, terminating } = facts;
   if (!binding) return [];
   const bound = { ...facts, binding };
@@ -34,8 +34,8 @@ function clustersOf(facts: Facts, surroundings: Surroundings): ClusterStatus[] {
   const holding = new Set(works ? [...works.keys(), ...terminating.keys()] : reporting);
   for (const { name } of targets) holding.delete(name);
   return [
-    ...targets.map((target) => clusterStatus(bound, target, surroundings)),
-    ...Array.from(holding, (cluster) => leavingStatus(bound, cluster, surroundings)),
+    ...targets.map((target) => clusterStatus(bound, target, context)),
+    ...Array.from(holding, (cluster) => leavingStatus(bound, cluster, context)),
   ].sort((a, b) => severityOf(a.state) - severityOf(b.state) || compareText(a.name, b.name));
 }
 
@@ -43,15 +43,15 @@ function clustersOf(facts: Facts, surroundings: Surroundings): ClusterStatus[] {
 const followsFromEarlierLink = ({ reason, link }: Problem) =>
   reason === 'Behind' && link === 'render';
 
-function diagnose(facts: Facts, surroundings: Surroundings): WorkloadStatus {
+function diagnose(facts: TemplateFacts, context: DiagnosisContext): WorkloadStatus {
   const { template, binding } = facts;
   const upstream = [
-    ...claimProblems(facts, surroundings),
-    ...(binding ? scheduleProblems(binding, surroundings.clusterState) : []),
+    ...claimProblems(facts, context),
+    ...(binding ? scheduleProblems(binding, context.clusterState) : []),
   ];
-  const clusters = clustersOf(facts, surroundings);
-  const dependencies = surroundings.knowsAllBindings
-    ? dependenciesOf(facts, surroundings.state)
+  const clusters = clustersOf(facts, context);
+  const dependencies = context.knowsAllBindings
+    ? dependenciesOf(facts, context.state)
     : [];
   const isBrokenEarlier = upstream.some(({ state }) => state !== undefined);
   const problems = inOrder([
@@ -81,13 +81,13 @@ const mismatchesOf = ({ problems }: WorkloadStatus) =>
 /** Undefined if there is no such template. Of the possible releases, the one that explains most counts. */
 export async function diagnoseOne(
   id: ObjectId,
-  surroundings: Surroundings,
+  context: DiagnosisContext,
 ): Promise<WorkloadStatus | undefined> {
-  const template = surroundings.state.templates.get(id);
+  const template = context.state.templates.get(id);
   if (!template) return undefined;
   let best: WorkloadStatus | undefined;
-  for (const interpreter of surroundings.interpreters) {
-    const status = diagnose(await factsOf(id, template, surroundings, interpreter), surroundings);
+  for (const interpreter of context.interpreters) {
+    const status = diagnose(await factsOf(id, template, context, interpreter), context);
     if (!best || mismatchesOf(status) < mismatchesOf(best)) best = status;
     if (mismatchesOf(best) === 0) break;
   }

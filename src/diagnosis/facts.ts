@@ -5,7 +5,7 @@ import type { Binding } from '../karmada/api/binding.ts';
 import type { Policy } from '../karmada/api/policy.ts';
 import type { Release } from '../karmada/api/releases.ts';
 import type { DependencyReference } from '../propagation/attach.ts';
-import { decideClaim, type ClaimDecision } from '../propagation/choice.ts';
+import { decideClaim, type ClaimDecision } from '../propagation/policy-choice.ts';
 import { declaredReferences } from '../propagation/dependencies.ts';
 import { idOfObject, type ObjectId } from '../propagation/object-map.ts';
 import type { Size } from '../propagation/refresh.ts';
@@ -16,12 +16,12 @@ import type { Template } from '../propagation/templates.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
 
 /** One reading of a fleet. */
-export interface Surroundings {
+export interface DiagnosisContext {
   state: PropagationState;
   /** Undefined where the Clusters cannot be read. */
   clusterState: ClusterState | undefined;
   /** The members in pull mode. */
-  pulling: ReadonlySet<string>;
+  pullModeClusters: ReadonlySet<string>;
   /** One for each release that the control plane may run. */
   interpreters: [Interpreter, ...Interpreter[]];
   renderInputs: RenderInputs;
@@ -38,7 +38,7 @@ export interface Surroundings {
   isFile: boolean;
 }
 
-export interface Facts {
+export interface TemplateFacts {
   id: ObjectId;
   /** The one by whose rules the stages were run. */
   release: Release;
@@ -58,7 +58,7 @@ export interface Facts {
   references: DependencyReference[];
 }
 
-function decisionFor(template: Template, binding: Binding | undefined, { state }: Surroundings) {
+function decisionFor(template: Template, binding: Binding | undefined, { state }: DiagnosisContext) {
   if (state.standIns.get(idOfObject(template))?.hasLabels === false) return undefined;
   // Something other than a policy can own a binding.
   if (binding && isClaimed(binding) && !claimOn(binding) && !claimOn(template)) return undefined;
@@ -69,22 +69,22 @@ function decisionFor(template: Template, binding: Binding | undefined, { state }
 export async function factsOf(
   id: ObjectId,
   stored: Template,
-  surroundings: Surroundings,
+  context: DiagnosisContext,
   interpreter: Interpreter,
-): Promise<Facts> {
-  const { state, renderInputs, isFile } = surroundings;
+): Promise<TemplateFacts> {
+  const { state, renderInputs, isFile } = context;
   const binding = state.bindings.get(id);
   const template = isFile && binding && !claimOn(stored) ? withClaimOf(stored, binding) : stored;
   const isStandIn = state.standIns.has(id);
-  const facts: Facts = {
+  const facts: TemplateFacts = {
     id,
     release: interpreter.release,
     template,
     isStandIn,
     binding,
-    decision: decisionFor(template, binding, surroundings),
+    decision: decisionFor(template, binding, context),
     works: state.works.get(id),
-    terminating: surroundings.terminating.get(id) ?? NO_WORKS,
+    terminating: context.terminating.get(id) ?? NO_WORKS,
     references: binding ? declaredReferences(binding) : [],
   };
   if (isStandIn) return facts;

@@ -15,7 +15,7 @@ import { hasHiddenValues, withoutSecretValues } from '../kube/secrets.ts';
 import { prune } from '../propagation/prune.ts';
 import type { Rendering } from '../propagation/render.ts';
 import type { HeldWork } from '../propagation/state/state.ts';
-import type { Facts } from './facts.ts';
+import type { TemplateFacts } from './facts.ts';
 
 /** The generation of the template from which a manifest, or a member's object, was made. */
 export function templateGenerationIn(object: unknown): number | undefined {
@@ -47,7 +47,7 @@ export const changedPaths = (a: JsonObject, b: JsonObject) =>
 
 /** The fields in which a Work is not what Karmada would render now. */
 export function staleFields(
-  { template, binding, isStandIn }: Facts & { binding: Binding },
+  { template, binding, isStandIn }: TemplateFacts & { binding: Binding },
   manifest: JsonObject,
   rendering: Rendering | undefined,
 ): string[] {
@@ -68,7 +68,7 @@ export function staleFields(
 
 /** The template's generation that the member should report, if its kind reports one. */
 export function isReportOlder(
-  { template, isStandIn }: Facts,
+  { template, isStandIn }: TemplateFacts,
   held: HeldWork | undefined,
   status: unknown,
 ): boolean {

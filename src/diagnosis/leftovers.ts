@@ -4,13 +4,13 @@ import { manifestOf, permanentIdOf, templateNamespaceOf } from '../karmada/api/w
 import type { RawObject } from '../kube/objects.ts';
 import { idOfObject } from '../propagation/object-map.ts';
 import type { StateReader } from '../propagation/state/reader.ts';
-import { isChosen, type Choice } from '../propagation/state/select.ts';
+import { isChosen, type ResolvedSelection } from '../propagation/state/select.ts';
 import { NO_WORKS } from '../propagation/state/state.ts';
 import { referenceTo, type Template } from '../propagation/templates.ts';
 import type { ClusterStatus } from './cluster-link.ts';
 import { imagesIn } from './counts.ts';
 import type { WorkloadStatus } from './diagnose.ts';
-import type { Surroundings } from './facts.ts';
+import type { DiagnosisContext } from './facts.ts';
 import { problem, type Problem } from './problem.ts';
 
 /** Karmada's own Works, as for Namespaces, have neither label. */
@@ -35,7 +35,7 @@ function leftoverStatus(
   work: RawObject,
   template: Template,
   cluster: string,
-  { clusterState, interpreters }: Surroundings,
+  { clusterState, interpreters }: DiagnosisContext,
 ): WorkloadStatus {
   const isDown = clusterState !== undefined && !clusterState.members.get(cluster)?.isReady;
   const state = isDown ? 'Unknown' : 'Progressing';
@@ -68,9 +68,9 @@ function leftoverStatus(
 
 export async function readLeftovers(
   cluster: string,
-  choice: Choice,
+  choice: ResolvedSelection,
   reader: StateReader,
-  surroundings: Surroundings,
+  context: DiagnosisContext,
 ): Promise<WorkloadStatus[]> {
   // By ID: an override may rename the object, and a workload that was made again has another ID.
   const boundIds = new Set(reader.state.bindings.values().map((each) => permanentIdOf(each).value));
@@ -84,7 +84,7 @@ export async function readLeftovers(
     // Only the bindings of the chosen namespace have been read.
     const atHome = withField(template, ['metadata', 'namespace'], templateNamespaceOf(work));
     return !isBound && isChosen(atHome as Template, choice)
-      ? leftoverStatus(work, template, cluster, surroundings)
+      ? leftoverStatus(work, template, cluster, context)
       : [];
   });
 }

@@ -81,7 +81,7 @@ function schedulingFailure(
 }
 
 /** A letter more or less, two swapped, or another case. `zone-a` and `zone-b` differ on purpose. */
-function isSlip(written: string, meant: string): boolean {
+function isTypo(written: string, meant: string): boolean {
   const letters = (word: string) => word.toLowerCase().split('').sort().join('');
   const digits = (word: string) => word.replace(/\D/g, '');
   const isClose = written !== meant && meant.length > 3 && nearest(written, [meant]) !== undefined;
@@ -96,8 +96,8 @@ function mislabelling(
 ): Problem[] {
   const isNear = ([written, value]: [string, string]) =>
     written === key
-      ? values.some((meant) => isSlip(value, meant))
-      : isSlip(written, key) && values.includes(value);
+      ? values.some((meant) => isTypo(value, meant))
+      : isTypo(written, key) && values.includes(value);
   const near = operator === 'In' ? Object.entries(labels).find(isNear) : undefined;
   if (!near) return [];
   const message = `${name} is left out: it has the label ${near.join('=')}, and the policy asks for ${key}=${values.join('|')}`;
@@ -147,7 +147,7 @@ function leftOut(
 // Many bindings share an affinity, and each would otherwise be held against every cluster.
 const LEFT_OUT = new WeakMap<Members, Map<string, Problem[]>>();
 
-function slips(binding: Binding, clusterState: ClusterState): Problem[] {
+function leftOutByMistake(binding: Binding, clusterState: ClusterState): Problem[] {
   const { members } = clusterState;
   const { placement, resource } = binding.spec;
   const groups = placement?.clusterAffinities;
@@ -175,7 +175,7 @@ export function scheduleProblems(
   const unsettled = isPlacementSettled(binding)
     ? undefined
     : problem('Behind', 'schedule', 'the scheduler has not answered its latest change yet');
-  const slipped = clusterState ? slips(binding, clusterState) : [];
+  const slipped = clusterState ? leftOutByMistake(binding, clusterState) : [];
   const failure = schedulingFailure(binding, clusterState);
   const obstacle = failure ? { ...failure, gist: slipped[0]?.message } : unsettled;
   return obstacle ? [obstacle, ...slipped] : slipped;

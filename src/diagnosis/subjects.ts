@@ -24,13 +24,13 @@ import {
   namedIds,
   requireLabels,
   scopeOfChoice,
-  type Choice,
+  type ResolvedSelection,
 } from '../propagation/state/select.ts';
 import type { PropagationState } from '../propagation/state/state.ts';
 import { isReservedNamespace, isTemplateKind, type Template } from '../propagation/templates.ts';
 
 /** Workloads as a command line chooses them, or the objects of some manifests. */
-export type Subjects = Choice | { objects: Workload[] };
+export type Subjects = ResolvedSelection | { objects: Workload[] };
 
 const isPolicy = ({ kind }: ObjectType) => /^(Cluster)?(Propagation|Override)Policy$/.test(kind);
 
@@ -72,7 +72,7 @@ function hasStatus(template: Template, { policies }: PropagationState): boolean 
 }
 
 /** All that has a binding in use, and what lacks one although it looks as if it should have one. */
-function chosenInBulk(choice: Choice, state: PropagationState): ObjectId[] {
+function chosenInBulk(choice: ResolvedSelection, state: PropagationState): ObjectId[] {
   const selectedKinds = new Map<string | undefined, Set<string>>();
   const isExpected = (template: Template) => {
     const { namespace } = template.metadata;
@@ -122,7 +122,7 @@ function chosenByObjects(objects: readonly Workload[], state: PropagationState):
   return [...new Set(ids)];
 }
 
-export const isInBulk = (subjects: Subjects): subjects is Choice =>
+export const isInBulk = (subjects: Subjects): subjects is ResolvedSelection =>
   'named' in subjects && subjects.named.length === 0;
 
 export function scopeOf(subjects: Subjects): Scope {

@@ -16,7 +16,7 @@ import { compareText } from '../base/text.ts';
  * Each structure's fields and their types. A type is a scalar's or a structure's name, `[]T` for
  * a list or `{}T` for a map. `*T` keeps a zero value that was given, and `T!` is always present.
  */
-export type Schema = Record<string, Record<string, string>>;
+export type GoTypes = Record<string, Record<string, string>>;
 
 /** How fields' names must match. */
 type Letters = 'any case' | 'exact';
@@ -62,7 +62,7 @@ const SCALARS: Record<string, { needed: string; accepts: (value: Json) => boolea
 export function decode(
   value: Json,
   type: string,
-  schema: Schema,
+  schema: GoTypes,
   path: Path = [],
   letters: Letters = 'any case',
 ): Json {
@@ -102,8 +102,8 @@ function decodeQuantity(value: Json, path: Path): string {
 
 function decodeStructure(
   map: JsonObject,
-  fields: Schema[string],
-  schema: Schema,
+  fields: GoTypes[string],
+  schema: GoTypes,
   path: Path,
   letters: Letters,
 ) {

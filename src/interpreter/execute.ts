@@ -3,7 +3,7 @@ import { Failure, type Warn } from '../base/errors.ts';
 import { textAt, type Json, type JsonObject } from '../base/json.ts';
 import { compareText } from '../base/text.ts';
 import { isSameTarget, type Customization, type CustomizationTarget } from './customization.ts';
-import { doubtsAbout } from './doubts.ts';
+import { resultWarnings } from './result-warnings.ts';
 import * as results from './results.ts';
 import type { Operation, Rule } from './rules.ts';
 import type { Runner } from './runner.ts';
@@ -91,21 +91,21 @@ export function scriptsFor(
 
 /**
  * Runs a rule as Karmada does: the first script wins, but all dependency scripts run.
- * `doubt` is told of results that are valid, and probably not what was meant.
+ * `warnOfResult` is told of results that are valid, and probably not what was meant.
  */
 export async function execute(
   runner: Runner,
   customizations: Customization[],
   rule: Rule,
   inputs: RuleInputs,
-  doubt?: Warn,
+  warnOfResult?: Warn,
 ): Promise<RuleResults> {
   const scripts = scriptsFor(targetOf(inputs.object), rule, customizations);
   const { args, convert } = invocation(rule.operation, inputs);
   const run = (script: Script) =>
     runner.call(script, rule, args, (values) => {
       const converted = convert(values);
-      if (doubt) for (const each of doubtsAbout(values, inputs.object, rule)) doubt(each);
+      if (warnOfResult) for (const each of resultWarnings(values, inputs.object, rule)) warnOfResult(each);
       return converted;
     });
   if (rule.operation !== 'InterpretDependency') return run(scripts[0]);

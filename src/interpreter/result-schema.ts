@@ -1,7 +1,7 @@
-import type { Schema } from './decode.ts';
+import type { GoTypes } from './decode.ts';
 
 /** Karmada's types that a script returns or receives. */
-export const RESULT_SCHEMA: Schema = {
+export const RESULT_SCHEMA: GoTypes = {
   ReplicaRequirements: {
     nodeClaim: 'NodeClaim',
     resourceRequest: '{}quantity',

@@ -1,6 +1,6 @@
 // Ties a rule's script to the lines of the YAML file that holds it.
 import { Failure, type Location } from '../base/errors.ts';
-import type { SourceFile, Span } from '../kube/yaml/source.ts';
+import type { SourceFile, TextRange } from '../kube/yaml/source.ts';
 import { templateHint } from '../kube/yaml/template.ts';
 import { countUpTo } from '../base/collections.ts';
 import { commentsIn } from './lua/parse.ts';
@@ -22,7 +22,7 @@ export class Script implements LuaText {
   private swallowing: { offset: number | undefined } | undefined;
 
   /** `span` is where the YAML scalar is written. Without one, the source is the script itself. */
-  constructor(text: string, source: SourceFile, span?: Span) {
+  constructor(text: string, source: SourceFile, span?: TextRange) {
     this.text = text;
     this.source = source;
     const written = span ? source.text.slice(span.start, span.end) : text;

@@ -176,10 +176,10 @@ export const resourceSchema = fields({
 });
 
 /** The parts of a valibot schema that say what is inside a value. */
-interface Shape {
-  wrapped?: Shape;
-  item?: Shape;
-  entries?: Record<string, Shape>;
+interface SchemaNode {
+  wrapped?: SchemaNode;
+  item?: SchemaNode;
+  entries?: Record<string, SchemaNode>;
 }
 
 export interface UnknownField {
@@ -190,7 +190,7 @@ export interface UnknownField {
 
 /** The fields of a value that its schema does not have. */
 export function unknownFields(schema: object, value: unknown, path: Path = []): UnknownField[] {
-  const { wrapped, item, entries } = schema as Shape;
+  const { wrapped, item, entries } = schema as SchemaNode;
   if (wrapped) return unknownFields(wrapped, value, path);
   if (item) return listAt(value).flatMap((each, at) => unknownFields(item, each, [...path, at]));
   if (!entries) return [];

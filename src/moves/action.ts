@@ -10,7 +10,7 @@ import type { ClusterState } from '../scheduler/cluster-state.ts';
 import { carryOutSteps } from './carry-out.ts';
 import { checkPlan, runOf } from './check/check.ts';
 import { observationOf, type Observation } from './observation.ts';
-import type { Operation } from './operation.ts';
+import type { MoveOperation } from './operation.ts';
 import type { Plan } from './plan.ts';
 import { planAll } from './planner.ts';
 
@@ -59,12 +59,12 @@ function namespacesToList(candidates: WaveCandidate[], { confirmed }: ActionSetu
 }
 
 /** Plans and checks one move again, just before its write. */
-export function recheck(operation: Operation, plan: Plan, { confirmed }: ActionSetup) {
+export function recheck(operation: MoveOperation, plan: Plan, { confirmed }: ActionSetup) {
   const run = runOf(confirmed, operation.consent);
   return (observation: Observation) => checkPlan(operation.plan(observation, plan), run);
 }
 
-export function toMoveAction(operation: Operation, setup: ActionSetup): MoveAction {
+export function toMoveAction(operation: MoveOperation, setup: ActionSetup): MoveAction {
   const { fleet, poll, warn, readClusterState, karmadaVersion } = setup;
   const readRecentClusters = reusedFor(CLUSTERS_LIFETIME, fleet.clock, readClusterState);
   return {

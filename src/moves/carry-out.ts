@@ -8,18 +8,18 @@ import { readWorks } from '../karmada/fleet/works.ts';
 import { isForbidden } from '../kube/api/errors.ts';
 import { formatDuration } from '../kube/duration.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
-import { askMembers } from '../status/member-words.ts';
+import { askMembers } from '../status/unready-reasons.ts';
 import { LiftedHolds } from './lifted-holds.ts';
 import type { Observation } from './observation.ts';
 import { withWorks } from './observer.ts';
-import type { Operation, StepContext } from './operation.ts';
+import type { MoveOperation, StepContext } from './operation.ts';
 import { awaitReset, resetStuckSettings } from './pinned-settings.ts';
 import type { Plan } from './plan.ts';
 import { runToCompletion } from './step-runner.ts';
 import type { Step, Write } from './step.ts';
 import { surgeOf } from './surge/record.ts';
 import { isSchedulerBusy, PATIENCE_WITH_SCHEDULER, SCHEDULER_BUSY } from './trigger.ts';
-import { isData } from './volumes.ts';
+import { bindsData } from './volumes.ts';
 
 export interface StepSetup extends Pick<StepContext, 'objection' | 'onNote'> {
   fleet: LiveFleet;
@@ -54,13 +54,13 @@ function statusForbidden({ binding }: Plan): Failure {
 function claimsAtStake({ dependencies }: Observation, step: Step, hasReset: boolean) {
   if (step.kind !== 'write') return [];
   if (hasReset) {
-    return dependencies.filter(isData).map((binding) => {
+    return dependencies.filter(bindsData).map((binding) => {
       return { binding, clusters: pinsOn(binding).map(({ cluster }) => cluster) };
     });
   }
   // An earlier run may have made the reset.
   const { target: binding, unpinsOn } = step;
-  return unpinsOn !== undefined && isData(binding) ? [{ binding, clusters: [unpinsOn] }] : [];
+  return unpinsOn !== undefined && bindsData(binding) ? [{ binding, clusters: [unpinsOn] }] : [];
 }
 
 /** Someone who may not list Works goes ahead: at worst, a claim is left behind. */
@@ -78,7 +78,7 @@ async function awaitResets(fleet: LiveFleet, claims: ReturnType<typeof claimsAtS
 }
 
 export async function carryOutSteps(
-  operation: Operation,
+  operation: MoveOperation,
   plan: Plan,
   setup: StepSetup,
 ): Promise<Binding> {
@@ -109,7 +109,7 @@ export async function carryOutSteps(
     const clusterState = readClusters ? await readClusters() : planned.clusterState;
     const known = { ...planned, binding: current, dependencies, clusterState };
     // An earlier run may have recorded --delete-data, and a reset may have to be taken back.
-    const claims = dependencies.filter(isData);
+    const claims = dependencies.filter(bindsData);
     mayResetClaim ||= resetStuckSettings({ ...known, dependencies: claims }, true) !== undefined;
     // Karmada passes a setting from owner to dependency, so a reset needs the owners read last.
     if (mayResetClaim || resetStuckSettings(known)) {
@@ -143,7 +143,7 @@ export async function carryOutSteps(
   ) => {
     await askWhy();
     await fleet.client.patch(resourceOf(target), target, changes, { signal, subresource });
-    if (event || isData(target)) onNote(summary);
+    if (event || bindsData(target)) onNote(summary);
   };
   const timedOut = (waitingFor: string) => {
     const problem = `timed out after ${formatDuration(poll.timeout)} waiting for ${waitingFor}`;

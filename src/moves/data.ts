@@ -1,7 +1,7 @@
 // What a move does to a workload's data: what a member would delete, and what would be left behind.
 import { isPlacedOn, keyOf, type Binding, type Target } from '../karmada/api/binding.ts';
 import { isRequiredOn, usersOn } from '../karmada/api/pins.ts';
-import { changesBetween, growthOf, sortedTargets, type Change } from '../karmada/api/targets.ts';
+import { changesBetween, growthOf, sortedTargets, type ShareChange } from '../karmada/api/targets.ts';
 import { describeKey } from '../kube/objects.ts';
 import { isUnjoined } from '../scheduler/cluster-state.ts';
 import { holdsOn, isHeldOn } from './holds.ts';
@@ -90,7 +90,7 @@ function effectsOfShrinking(observation: Observation, cluster: string): DataEffe
 
 export function effectsOf(
   observation: Observation,
-  changes: readonly Change[],
+  changes: readonly ShareChange[],
   options: DataOptions,
 ): DataEffect[] {
   return changes.flatMap((change) => {
@@ -112,7 +112,7 @@ export function lostWithCopy(observation: Observation, cluster: string): DataEff
 export function shrinkingBetween(
   before: readonly Target[],
   after: readonly Target[] = [],
-): Change[] {
+): ShareChange[] {
   return changesBetween(sortedTargets(before), sortedTargets(after)).filter(
     (change) => change.after === undefined || growthOf(change) < 0,
   );
@@ -121,7 +121,7 @@ export function shrinkingBetween(
 /** What no pin can keep. */
 export function lossesBeyondPins(
   observation: Observation,
-  changes: readonly Change[],
+  changes: readonly ShareChange[],
 ): DataEffect[] {
   return effectsOf(observation, changes, { pinsClaims: true }).filter(
     (effect) => isLoss(effect) && effect.volume.source !== 'dependency',
@@ -138,7 +138,7 @@ export function lostWithChange(
 }
 
 /** What stops once the holds that `next` lacks are lifted. No placement shows it. */
-export function unheldBy(binding: Binding, next: Binding): Change[] {
+export function unheldBy(binding: Binding, next: Binding): ShareChange[] {
   const lifted = holdsOn(binding).filter(({ name }) => !isHeldOn(next, name));
   return lifted.length > 0 ? shrinkingBetween(lifted, next.spec.clusters) : [];
 }

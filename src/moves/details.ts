@@ -15,7 +15,7 @@ import type { Work } from '../karmada/api/work.ts';
 import { listIfPossible } from '../karmada/fleet/fleet.ts';
 import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
 import { readWorks } from '../karmada/fleet/works.ts';
-import { isForbidden, isRefusal } from '../kube/api/errors.ts';
+import { isForbidden, isForbiddenOrNotFound } from '../kube/api/errors.ts';
 import { describeKey, type KubeObject, type RawObject } from '../kube/objects.ts';
 import { hasHealthRule } from '../status/health-rules.ts';
 import { MemberClaimsReader, NO_CLAIMS } from './member-claims.ts';
@@ -81,7 +81,7 @@ class DetailsReader {
       ),
     }));
     return readWorks(this.options.fleet, wanted).catch((error: unknown) => {
-      if (!isRefusal(error)) throw error;
+      if (!isForbiddenOrNotFound(error)) throw error;
       return [];
     });
   }

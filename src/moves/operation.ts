@@ -16,7 +16,7 @@ export interface StepContext {
 
 export type Stepper = (observation: Observation) => Step;
 
-export interface Operation {
+export interface MoveOperation {
   consent: Consent;
   /** Whether a bulk run is about this binding at all. Default: every one. */
   concerns?: (observation: Observation) => boolean;

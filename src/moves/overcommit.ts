@@ -5,7 +5,7 @@ import {
   addReplicas,
   replicaCostOf,
   shortageOf,
-  type Load,
+  type AddedResources,
   type Shortage,
 } from '../scheduler/estimate/shortage.ts';
 import type { Members } from '../scheduler/members.ts';
@@ -16,8 +16,8 @@ export interface Overcommit extends Shortage {
   cluster: string;
 }
 
-function loadsByCluster(moves: readonly Move[]): Map<string, Load> {
-  const loads = new Map<string, Load>();
+function loadsByCluster(moves: readonly Move[]): Map<string, AddedResources> {
+  const loads = new Map<string, AddedResources>();
   for (const move of moves.filter(({ moved }) => moved > 0)) {
     const cost = replicaCostOf(move.binding);
     for (const change of changesBetween(move.before, move.after)) {

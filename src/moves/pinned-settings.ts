@@ -6,7 +6,7 @@ import { follows, malformedPin, ownersOf } from '../karmada/api/pins.ts';
 import { isTerminating, type Work } from '../karmada/api/work.ts';
 import { describeKey } from '../kube/objects.ts';
 import { normalEvent, writeFrom, type WaitStep, type Write } from './step.ts';
-import { isData } from './volumes.ts';
+import { bindsData } from './volumes.ts';
 
 interface Family {
   binding: Binding;
@@ -25,7 +25,7 @@ const isOwnParent = (dependency: Binding) =>
 /** A claim with neither setting may have had a reset that is to be taken back. */
 export function mayHaveStuckSettings(dependency: Binding): boolean {
   const hasSetting = overwrites(dependency) || isPreserved(dependency);
-  return isOwnParent(dependency) && (hasSetting || isData(dependency));
+  return isOwnParent(dependency) && (hasSetting || bindsData(dependency));
 }
 
 /**
@@ -39,7 +39,7 @@ export function resetStuckSettings(
   const known = new Map([binding, ...coOwners].map((each) => [keyOf(each), each]));
   return dependencies
     .filter(isOwnParent)
-    .map((each) => preserveAgain(each, known) ?? reset(each, known, deletesData && isData(each)))
+    .map((each) => preserveAgain(each, known) ?? reset(each, known, deletesData && bindsData(each)))
     .find(Boolean);
 }
 

@@ -14,7 +14,7 @@ import { isUnjoined } from '../scheduler/cluster-state.ts';
 import type { Observation } from './observation.ts';
 import { resetStuckSettings } from './pinned-settings.ts';
 import { DONE, writeFrom, type Step, type Write } from './step.ts';
-import { isData } from './volumes.ts';
+import { bindsData } from './volumes.ts';
 
 /** A pin comes before the move that needs it. One that is this old without a move was abandoned. */
 const ABANDONED_AFTER = 5 * 60_000;
@@ -76,7 +76,7 @@ export function releasePins(
     isPlacedOn(binding, cluster) && follows(dependency, owner);
   const isNeedless = (dependency: Binding) => {
     if (isUnjoined(clusterState, cluster)) return true;
-    if (!isUsedThere(dependency)) return !isData(dependency) || options.deletesData === true;
+    if (!isUsedThere(dependency)) return !bindsData(dependency) || options.deletesData === true;
     const age = now - (pinOf(dependency, owner, cluster)?.since ?? now);
     const isOver = options.hasJustEnded === true || age > ABANDONED_AFTER;
     return isOver && isRequiredOn(dependency, owner, cluster);
@@ -107,7 +107,7 @@ export function releaseOrphanedPin(
 ): Write | undefined {
   const { binding, clusterState } = observation;
   const pin = pins.find(
-    ({ cluster }) => deletesData || !isData(binding) || isUnjoined(clusterState, cluster),
+    ({ cluster }) => deletesData || !bindsData(binding) || isUnjoined(clusterState, cluster),
   );
   return pin && unpin(binding, pin.owner, pin.cluster);
 }
@@ -124,7 +124,7 @@ export function keptData({
   clusterState,
 }: Observation): { cluster: string; claim: Binding }[] {
   const owner = binding.metadata.name;
-  return dependencies.filter(isData).flatMap((claim) =>
+  return dependencies.filter(bindsData).flatMap((claim) =>
     pinsOn(claim)
       .filter((pin) => pin.owner === owner && !isRequiredOn(claim, owner, pin.cluster))
       .filter(({ cluster }) => !isUnjoined(clusterState, cluster))

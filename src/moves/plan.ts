@@ -1,5 +1,5 @@
 // A plan: a predicted move, with how it would be carried out and what is known of the workload.
-import { changesBetween, type Change } from '../karmada/api/targets.ts';
+import { changesBetween, type ShareChange } from '../karmada/api/targets.ts';
 import { SKIP_REASONS } from '../scheduler/explain/messages.ts';
 import type { Prediction } from '../scheduler/predict.ts';
 import type { SkipReason } from '../scheduler/reasons.ts';
@@ -29,7 +29,7 @@ export interface Plan extends Move {
   /** The clusters whose old copy, which an eviction kept running, is deleted. */
   dropsCopiesOn?: string[];
   /** The held clusters that shrink or are left, as it lifts their holds. */
-  unheld?: Change[];
+  unheld?: ShareChange[];
   /** The clusters whose pods all start again, with other requirements. */
   replacesPodsOn?: string[];
   /** Whether the scheduler is, if it can be, first made to forget the affinity group that it last used. */
@@ -62,10 +62,10 @@ export function planAsItStands(kind: Plan['kind'], observation: Observation): Pl
 }
 
 // Every rule asks in turn, and a preview may have tens of thousands of plans.
-let latest: { plan: Plan; changes: Change[] } | undefined;
+let latest: { plan: Plan; changes: ShareChange[] } | undefined;
 
 /** Each cluster's change, with the old copies that are deleted. */
-export function changesOf(plan: Plan): readonly Change[] {
+export function changesOf(plan: Plan): readonly ShareChange[] {
   if (latest?.plan === plan) return latest.changes;
   const { before, after, dropsCopiesOn = [] } = plan;
   const changes = changesBetween(before, after);

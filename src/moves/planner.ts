@@ -6,7 +6,7 @@ import { holdsOn } from './holds.ts';
 import { isRunnable } from './move.ts';
 import type { Observation } from './observation.ts';
 import { withWorks, type ObserverOptions } from './observer.ts';
-import type { Operation } from './operation.ts';
+import type { MoveOperation } from './operation.ts';
 import { clustersOf, type Plan } from './plan.ts';
 
 export interface PlanRequest {
@@ -16,7 +16,7 @@ export interface PlanRequest {
 
 /** `others` are the rest of the run, earlier waves included. */
 export async function planAll(
-  operation: Operation,
+  operation: MoveOperation,
   requests: readonly PlanRequest[],
   options: ObserverOptions,
   others: readonly Plan[] = [],
@@ -44,11 +44,11 @@ export async function planAll(
 function clustersToRead(plan: Plan | undefined): string[] | undefined {
   if (!plan || !(needsCheck(plan) || (isRunnable(plan) && plan.isResumed))) return undefined;
   const clusters = clustersOf(plan);
-  return clusters.concat(underWay(plan.binding).filter((each) => !clusters.includes(each)));
+  return clusters.concat(clustersWithOldCopies(plan.binding).filter((each) => !clusters.includes(each)));
 }
 
 /** The clusters on which an open move keeps an old copy. */
-function underWay(binding: Binding): string[] {
+function clustersWithOldCopies(binding: Binding): string[] {
   const kept = tasksOf(binding).filter(({ purgeMode }) => purgeMode !== 'Directly');
   return [
     ...kept.map(({ fromCluster }) => fromCluster),

@@ -9,7 +9,7 @@ import {
   type Binding,
   type Target,
 } from '../karmada/api/binding.ts';
-import { growthOf, sharesByName, totalReplicas, type Change } from '../karmada/api/targets.ts';
+import { growthOf, sharesByName, totalReplicas, type ShareChange } from '../karmada/api/targets.ts';
 import { hasPolicyChanged, isTriggered } from '../scheduler/reasons.ts';
 import { copiesOf, describeCopy, serves, type Copy, type Readiness } from '../status/copy.ts';
 import { holdsOn } from './holds.ts';
@@ -24,7 +24,7 @@ export interface Replacement {
   waitingOn: Copy[];
 }
 
-export const gains = (change: Change) => change.before === undefined || growthOf(change) > 0;
+export const gains = (change: ShareChange) => change.before === undefined || growthOf(change) > 0;
 
 /**
  * Whether the scheduler has answered the binding's latest change. Its own write raises the

@@ -1,7 +1,7 @@
 // The data that a workload has in a member, whoever made it.
 import type { JsonObject } from '../base/json.ts';
 import {
-  DECLARED,
+  DEPENDENCIES_ANNOTATION,
   describeWorkload,
   describeWorkloadOf,
   isPlacedOn,
@@ -29,7 +29,7 @@ export function holdsData({ apiVersion, kind }: Pick<Workload, 'apiVersion' | 'k
   return DATA_KINDS.has(kind) && DATA_KINDS.get(kind) === groupOf(apiVersion);
 }
 
-export const isData = ({ spec }: Binding) => holdsData(spec.resource);
+export const bindsData = ({ spec }: Binding) => holdsData(spec.resource);
 
 /** The manifest that a cluster has, or else the nearest thing to the one that it would get. */
 export function manifestFor(
@@ -122,13 +122,13 @@ function templateClaims(observation: Observation, cluster: string | undefined): 
 /** Most workloads have none, and a preview of a fleet asks about each of their clusters. */
 export function mayHaveVolumes({ binding, dependencies, works, details }: Observation): boolean {
   const hasSource = dependencies.length + works.size + (details?.memberClaims.size ?? 0) > 0;
-  const isDeclared = binding.metadata.annotations?.[DECLARED] !== undefined;
+  const isDeclared = binding.metadata.annotations?.[DEPENDENCIES_ANNOTATION] !== undefined;
   return (
     hasSource ||
     isDeclared ||
     details?.template !== undefined ||
     binding.spec.resource.kind === 'StatefulSet' ||
-    isData(binding)
+    bindsData(binding)
   );
 }
 
@@ -137,7 +137,7 @@ export function volumesOf(observation: Observation, cluster?: string): Volume[] 
   if (!mayHaveVolumes(observation)) return [];
   const { binding, dependencies, details } = observation;
   const following = dependencies.filter(
-    (each) => isData(each) && follows(each, binding.metadata.name),
+    (each) => bindsData(each) && follows(each, binding.metadata.name),
   );
   const fromTemplates = templateClaims(observation, cluster);
   const isFromTemplate = (claim: string) =>
@@ -148,7 +148,7 @@ export function volumesOf(observation: Observation, cluster?: string): Volume[] 
     (cluster === undefined ? undefined : details?.memberClaims.get(cluster)) ?? anywhere;
   const owned = inMember.filter(({ name, isOwned }) => isOwned && !isFromTemplate(name));
   return [
-    ...(isData(binding) ? [{ source: 'self', name: describeWorkloadOf(binding) } as const] : []),
+    ...(bindsData(binding) ? [{ source: 'self', name: describeWorkloadOf(binding) } as const] : []),
     ...following.map((each): Volume => ({
       source: 'dependency',
       name: describeWorkloadOf(each),

@@ -12,7 +12,7 @@ import { worseThanConfirmed } from './move.ts';
 import type { Plan } from './plan.ts';
 import { fitsWave, inRunOrder, splitIntoWaves, type WaveLimits } from './waves.ts';
 
-export interface Outcome {
+export interface MoveOutcome {
   /** The latest plan. */
   move: Plan;
   result: 'done' | 'failed' | 'left out' | 'skipped' | 'not started';
@@ -20,7 +20,7 @@ export interface Outcome {
   failure?: Failure;
 }
 
-export interface RunOptions {
+export interface WaveRunOptions {
   limits: WaveLimits;
   keepGoing: boolean;
   poll: PollOptions;
@@ -30,7 +30,7 @@ export interface RunOptions {
   /** Without a binding, the whole run waits. Without a reason, the wait is over. */
   onWait: (binding: Binding | undefined, reason: string | undefined) => void;
   onNote: (binding: Binding, note: string) => void;
-  onOutcome: (outcome: Outcome) => void;
+  onOutcome: (outcome: MoveOutcome) => void;
   onFailure: (failure: Failure) => void;
 }
 
@@ -40,11 +40,11 @@ class LeftOut extends Failure {}
 
 export class WaveRun {
   private readonly action: MoveAction;
-  private readonly options: RunOptions;
+  private readonly options: WaveRunOptions;
   private readonly queue: Plan[];
   private hasFailed = false;
 
-  constructor(confirmed: readonly Plan[], action: MoveAction, options: RunOptions) {
+  constructor(confirmed: readonly Plan[], action: MoveAction, options: WaveRunOptions) {
     this.queue = inRunOrder(confirmed);
     this.action = action;
     this.options = options;
@@ -120,7 +120,7 @@ export class WaveRun {
     return wave;
   }
 
-  private async carryOut(planned: Plan, confirmed: Plan): Promise<Outcome> {
+  private async carryOut(planned: Plan, confirmed: Plan): Promise<MoveOutcome> {
     const { onWait, onNote } = this.options;
     let move = planned;
     const objection = (current: Plan) => {
@@ -172,14 +172,14 @@ export class WaveRun {
     onWait(undefined, undefined);
   }
 
-  private fail(move: Plan, failure: Failure): Outcome {
+  private fail(move: Plan, failure: Failure): MoveOutcome {
     const isLeftOut = failure instanceof LeftOut;
     // What an earlier run left open must be finished before anything more is moved.
     this.hasFailed ||= !isLeftOut || move.isResumed === true;
     return this.report({ move, result: isLeftOut ? 'left out' : 'failed', failure });
   }
 
-  private report(outcome: Outcome): Outcome {
+  private report(outcome: MoveOutcome): MoveOutcome {
     this.options.onOutcome(outcome);
     return outcome;
   }

@@ -6,12 +6,12 @@ import { templateViolations } from '../propagation/admission/template.ts';
 import type { Size } from '../propagation/refresh.ts';
 import { builtInRulesFor } from '../propagation/rules/built-in.ts';
 import { reportFrom } from '../status/copy.ts';
-import type { MemberOutcome, Outcome } from './outcome.ts';
+import type { MemberOutcome, TemplateOutcome } from './outcome.ts';
 
 export type Side = 'before' | 'after';
 
 /** Whether an override has a part in any of its manifests, or had one. */
-export function isOverridden({ trace }: Outcome): boolean {
+export function isOverridden({ trace }: TemplateOutcome): boolean {
   const renderings = [...(trace?.renderings?.values() ?? [])];
   const hasRules = renderings.some((each) => !(each instanceof Failure) && each.rules.length > 0);
   return hasRules || trace?.hasNewOverrides === true;
@@ -30,7 +30,7 @@ export function keepsOwnReplicas({ before, after }: MemberOutcome): boolean {
 }
 
 /** The numbers of a StatefulSet's pods, and so of their claims: from `start`, up to but not `end`. */
-function ordinalsOf(outcome: Outcome, member: MemberOutcome, side: Side) {
+function ordinalsOf(outcome: TemplateOutcome, member: MemberOutcome, side: Side) {
   const share = outcome[side].find(({ name }) => name === member.cluster)?.replicas ?? 0;
   const first = fieldAt(member[side], 'spec', 'ordinals', 'start');
   const start = typeof first === 'number' ? first : 0;
@@ -38,7 +38,7 @@ function ordinalsOf(outcome: Outcome, member: MemberOutcome, side: Side) {
 }
 
 /** Whether some pod goes for good from a copy that stays. */
-export function losesPods(outcome: Outcome, member: MemberOutcome): boolean {
+export function losesPods(outcome: TemplateOutcome, member: MemberOutcome): boolean {
   const [old, now] = [ordinalsOf(outcome, member, 'before'), ordinalsOf(outcome, member, 'after')];
   if (member.dispatching === 'resumed') {
     // The Work is ahead of the member, and only the member's report shows what runs there.

@@ -21,7 +21,7 @@ import {
 import { isSamePlacement } from '../karmada/api/targets.ts';
 import { isBuiltIn, NAMESPACE_TYPE } from '../kube/kinds.ts';
 import { HIDDEN } from '../kube/secrets.ts';
-import { whereaboutsOf } from '../propagation/attach.ts';
+import { sortedWorkTargets } from '../propagation/attach.ts';
 import { claimOn } from '../propagation/claim.ts';
 import { idOf, namespaceIn, type ObjectId } from '../propagation/object-map.ts';
 import { prune } from '../propagation/prune.ts';
@@ -29,7 +29,7 @@ import { settingsOf } from '../propagation/refresh.ts';
 import { NO_WORKS, type HeldWork } from '../propagation/state/state.ts';
 import { referenceTo } from '../propagation/templates.ts';
 import { UNKNOWN_VALUES } from './change/edit.ts';
-import type { Replay, Trace } from './replay/replay.ts';
+import type { Replay, TemplateTrace } from './replay/replay.ts';
 
 export interface MemberOutcome {
   cluster: string;
@@ -46,7 +46,7 @@ export interface MemberOutcome {
   failure?: Failure;
 }
 
-export interface Outcome {
+export interface TemplateOutcome {
   id: ObjectId;
   workload: Workload;
   policy: { before?: PolicyReference; after?: PolicyReference };
@@ -59,7 +59,7 @@ export interface Outcome {
   members: MemberOutcome[];
   isDeleted: boolean;
   isChanged: boolean;
-  trace?: Trace;
+  trace?: TemplateTrace;
   uncertainties: string[];
 }
 
@@ -137,7 +137,7 @@ function membersOf(replay: Replay, id: ObjectId, workload: Workload): MemberOutc
   });
 }
 
-function doubtsAbout({ action, dispatching, before, after }: MemberOutcome): string[] {
+function memberUncertainties({ action, dispatching, before, after }: MemberOutcome): string[] {
   const revealsValue = () =>
     Object.entries(mapAt(before, 'data')).some(
       ([key, value]) => value === HIDDEN && (fieldAt(after, 'data', key) ?? HIDDEN) !== HIDDEN,
@@ -168,14 +168,14 @@ const failureOf = (binding: Binding | undefined) => {
   return condition && (condition.message || condition.reason || 'no reason is given');
 };
 
-export function outcomeOf(replay: Replay, id: ObjectId): Outcome | undefined {
+export function outcomeOf(replay: Replay, id: ObjectId): TemplateOutcome | undefined {
   const [old, now] = [replay.before.templates.get(id), replay.state.templates.get(id)];
   const template = now ?? old;
   if (!template) return undefined;
   const workload = referenceTo(template);
   const bindings = { before: replay.before.bindings.get(id), after: replay.state.bindings.get(id) };
   const policy = { before: old && claimOn(old), after: now && claimOn(now) };
-  const [before, after] = [whereaboutsOf(bindings.before), whereaboutsOf(bindings.after)];
+  const [before, after] = [sortedWorkTargets(bindings.before), sortedWorkTargets(bindings.after)];
   const unschedulable = failureOf(bindings.after);
   const settings = changedSettings(bindings.before, bindings.after);
   const members = membersOf(replay, id, workload);
@@ -190,7 +190,7 @@ export function outcomeOf(replay: Replay, id: ObjectId): Outcome | undefined {
         action !== 'none' || failure || dispatching === 'resumed',
     );
   const uncertainties = [
-    ...new Set([...(trace?.uncertainties ?? []), ...members.flatMap(doubtsAbout)]),
+    ...new Set([...(trace?.uncertainties ?? []), ...members.flatMap(memberUncertainties)]),
   ];
   return {
     id,
@@ -212,16 +212,16 @@ export function outcomeOf(replay: Replay, id: ObjectId): Outcome | undefined {
 export function outcomesOf(
   replay: Replay,
   ids: Iterable<ObjectId> = replay.traces.keys(),
-): Outcome[] {
+): TemplateOutcome[] {
   return [...new Set(ids)].sort(compareText).flatMap((id) => outcomeOf(replay, id) ?? []);
 }
 
-export const orphansOf = ({ members }: Outcome) =>
+export const orphansOf = ({ members }: TemplateOutcome) =>
   members.filter(({ action }) => action === 'orphan').map(({ cluster }) => cluster);
 
 /** Whether two runs leave a template the same. */
-export function isSameOutcome(a: Outcome, b: Outcome): boolean {
-  const worksOf = ({ members }: Outcome) =>
+export function isSameOutcome(a: TemplateOutcome, b: TemplateOutcome): boolean {
+  const worksOf = ({ members }: TemplateOutcome) =>
     members.filter(({ hasWork }) => hasWork).map(({ cluster, after }) => [cluster, after]);
   return (
     isSameJson(a.policy.after, b.policy.after) &&

@@ -4,23 +4,23 @@ import type { Warn } from '../base/errors.ts';
 import { listed } from '../base/text.ts';
 import { describeWorkload } from '../karmada/api/binding.ts';
 import { MemberClaimsReader } from '../moves/member-claims.ts';
-import { doubtAboutAge } from '../propagation/candidates.ts';
+import { oldReleaseUncertainty } from '../propagation/possible-releases.ts';
 import { idOf, type ObjectId } from '../propagation/object-map.ts';
 import type { Edit } from './change/edit.ts';
 import type { Change } from './change/read-change.ts';
 import { surprisesOfEdit } from './findings/edit-surprises.ts';
 import { DANGER_REASONS, type Danger, type Surprise } from './findings/finding.ts';
-import { judge } from './findings/judge.ts';
+import { findDangers } from './findings/find-dangers.ts';
 import { staleOverrides, surprisesOfWorkloads, unusedRoom } from './findings/workload-surprises.ts';
-import { isSameOutcome, outcomeOf, outcomesOf, type Outcome } from './outcome.ts';
+import { isSameOutcome, outcomeOf, outcomesOf, type TemplateOutcome } from './outcome.ts';
 import { Replayer, type Assumptions } from './reading.ts';
 import type { Replay } from './replay/replay.ts';
 import { describeAlternative, variantsOf, type Variant } from './variants.ts';
 
-export interface PlannedWorkload extends Outcome {
+export interface PlannedWorkload extends TemplateOutcome {
   warnings: string[];
   /** What a Lazy edit will have made of it, once that lands. */
-  landing?: Outcome;
+  landing?: TemplateOutcome;
 }
 
 export interface ChangePlan {
@@ -33,7 +33,7 @@ export interface ChangePlan {
   replay: Replay;
 }
 
-export interface PlanOptions extends Assumptions {
+export interface ChangePlanOptions extends Assumptions {
   /** Templates to report on, although the change may not reach them. */
   also: ObjectId[];
   warn: Warn;
@@ -77,7 +77,7 @@ function addUncertainties(
 
 function lazySurprises(workloads: PlannedWorkload[]): Surprise[] {
   const waiting = workloads.filter(({ landing, trace }) => landing && trace?.isWaiting);
-  const policyOf = ({ policy }: Outcome) => policy.after && describeWorkload(policy.after);
+  const policyOf = ({ policy }: TemplateOutcome) => policy.after && describeWorkload(policy.after);
   return Array.from(groupBy(waiting, policyOf), ([policy, group]) => {
     const names = listed(group.map(({ workload }) => describeWorkload(workload)));
     return {
@@ -101,7 +101,7 @@ function addLandings(workloads: PlannedWorkload[], replay: Replay): void {
 
 export async function planChange(
   { edits, reader }: Change,
-  options: PlanOptions,
+  options: ChangePlanOptions,
 ): Promise<ChangePlan> {
   const { also, warn, signal, ...assumptions } = options;
   const replayer = new Replayer(reader, assumptions, warn);
@@ -120,16 +120,16 @@ export async function planChange(
   ]);
   const outcomes = outcomesOf(planned, [...reached, ...also]);
   const memberClaims = new MemberClaimsReader({ fleet: reader.fleet, warn, signal });
-  const { dangers, warnings } = await judge(planned, outcomes, memberClaims);
+  const { dangers, warnings } = await findDangers(planned, outcomes, memberClaims);
   const workloads = outcomes.map((each) => ({ warnings: warnings.get(each.id) ?? [], ...each }));
-  const age = doubtAboutAge(assumptions.model.karmadaVersion);
+  const age = oldReleaseUncertainty(assumptions.model.karmadaVersion);
   for (const { trace, uncertainties } of workloads) {
     // The scheduler has said so of its own answers.
     if (age && !trace?.isScheduled) uncertainties.push(age);
   }
   for (const [variant, other] of others) {
     const judged = variant.dangers?.length === 0 ? [] : outcomesOf(other);
-    const judgement = await judge(other, judged, memberClaims);
+    const judgement = await findDangers(other, judged, memberClaims);
     const added = conditionalDangers(judgement.dangers, dangers, variant);
     dangers.push(...added);
     if (variant.setting?.landsLazyEdits) addLandings(workloads, other);

@@ -3,7 +3,7 @@ import type { Warn } from '../base/errors.ts';
 import type { Release } from '../karmada/api/releases.ts';
 import { WORKS } from '../karmada/api/resources.ts';
 import { isNamespace, type ObjectType } from '../kube/kinds.ts';
-import { candidatesOf } from '../propagation/candidates.ts';
+import { possibleReleases } from '../propagation/possible-releases.ts';
 import { claimOn } from '../propagation/claim.ts';
 import { namespaceIn, type ObjectId } from '../propagation/object-map.ts';
 import { Interpreter } from '../propagation/rules/interpreter.ts';
@@ -12,10 +12,10 @@ import type { StateReader } from '../propagation/state/reader.ts';
 import type { Edit } from './change/edit.ts';
 import { isPodDependency } from './findings/lost-dependencies.ts';
 import { retargetedBindings } from './findings/workload-surprises.ts';
-import type { Replay, Setting } from './replay/replay.ts';
+import type { Replay, ReplayOptions } from './replay/replay.ts';
 import { replaySteps } from './replay/run.ts';
 
-export type Assumptions = Pick<Setting, 'model' | 'runner'>;
+export type Assumptions = Pick<ReplayOptions, 'model' | 'runner'>;
 
 const idsIn = (entries: [ObjectId, unknown][]) => entries.map(([id]) => id);
 
@@ -54,7 +54,7 @@ export class Replayer {
 
   constructor(reader: StateReader, assumptions: Assumptions, warn: Warn) {
     this.reader = reader;
-    const [{ release }] = candidatesOf(assumptions.model.karmadaVersion);
+    const [{ release }] = possibleReleases(assumptions.model.karmadaVersion);
     this.assumptions = { ...assumptions, release };
     this.warn = warn;
   }
@@ -69,10 +69,10 @@ export class Replayer {
     await this.read(ids);
   }
 
-  async replay(steps: Edit[][], variation: Partial<Setting> = {}): Promise<Replay> {
+  async replay(steps: Edit[][], variation: Partial<ReplayOptions> = {}): Promise<Replay> {
     const { reader } = this;
     const { state, malformedClusters } = reader;
-    const gapIn: Setting['gapIn'] = (type) => reader.gapIn(type);
+    const gapIn: ReplayOptions['gapIn'] = (type) => reader.gapIn(type);
     const { meter } = reader.fleet;
     const setting = { ...this.assumptions, meter, malformedClusters, gapIn, ...variation };
     const replay = await replaySteps(state, steps, setting);

@@ -2,7 +2,7 @@
 import { Failure } from '../base/errors.ts';
 import { isSameJson, type JsonObject } from '../base/json.ts';
 import { describeWorkload, type Binding, type Workload } from '../karmada/api/binding.ts';
-import { candidatesOf } from '../propagation/candidates.ts';
+import { possibleReleases } from '../propagation/possible-releases.ts';
 import { describeRule } from '../propagation/overrides/apply.ts';
 import { prune } from '../propagation/prune.ts';
 import { renderAll, type Rendering } from '../propagation/render.ts';
@@ -68,7 +68,7 @@ async function renderingsOf(
   { members }: PlannedWorkload,
 ) {
   let first: Map<string, Rendering | Failure> | undefined;
-  for (const { release } of candidatesOf(setting.model.karmadaVersion)) {
+  for (const { release } of possibleReleases(setting.model.karmadaVersion)) {
     const interpreter = new Interpreter(state, setting.runner, release);
     const renderings = await renderAll(template, binding, state, interpreter);
     const explainsAll = members.every(({ cluster, after }) => {

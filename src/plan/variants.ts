@@ -4,15 +4,15 @@ import { listed } from '../base/text.ts';
 import { describeWorkload } from '../karmada/api/binding.ts';
 import { describePlacement, isSamePlacement } from '../karmada/api/targets.ts';
 import { isDefinition } from '../kube/kinds.ts';
-import { candidatesOf } from '../propagation/candidates.ts';
+import { possibleReleases } from '../propagation/possible-releases.ts';
 import { changesObject, OTHER_NEW_UID, type Edit } from './change/edit.ts';
 import type { DangerReason } from './findings/finding.ts';
-import { orphansOf, type Outcome } from './outcome.ts';
-import type { Replay, Setting } from './replay/replay.ts';
+import { orphansOf, type TemplateOutcome } from './outcome.ts';
+import type { Replay, ReplayOptions } from './replay/replay.ts';
 
 export interface Variant {
   steps: Edit[][];
-  setting?: Partial<Setting>;
+  setting?: Partial<ReplayOptions>;
   /** Follows a danger's message, or begins an uncertainty. */
   condition: string;
   hint?: string;
@@ -91,8 +91,8 @@ function lazyLanding(edits: Edit[]): Variant {
   };
 }
 
-function otherReleases(edits: Edit[], { model }: Setting): Variant[] {
-  const [, ...others] = candidatesOf(model.karmadaVersion);
+function otherReleases(edits: Edit[], { model }: ReplayOptions): Variant[] {
+  const [, ...others] = possibleReleases(model.karmadaVersion);
   return others.map(({ name, release }) => ({
     steps: [edits],
     setting: { release },
@@ -114,7 +114,7 @@ export function variantsOf(edits: Edit[], planned: Replay): Variant[] {
 }
 
 /** How a template ends in a variant, where that is not how it ends in the plan. */
-export function describeAlternative(planned: Outcome, other: Outcome): string {
+export function describeAlternative(planned: TemplateOutcome, other: TemplateOutcome): string {
   const { after: policy } = other.policy;
   if (!isSameJson(planned.policy.after, policy)) {
     return policy ? `${describeWorkload(policy)} claims it` : 'no policy claims it';

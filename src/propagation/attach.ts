@@ -70,7 +70,7 @@ export function workTargetsOf({ spec }: Binding): Target[] {
 }
 
 /** The same in name order, where a cluster that it only follows to has no count. */
-export function whereaboutsOf(binding: Binding | undefined): Target[] {
+export function sortedWorkTargets(binding: Binding | undefined): Target[] {
   if (!binding) return [];
   const own = new Set<Target>(binding.spec.clusters);
   return workTargetsOf(binding)

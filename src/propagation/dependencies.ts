@@ -3,7 +3,7 @@ import { groupBy } from '../base/collections.ts';
 import type { Warn } from '../base/errors.ts';
 import { listAt, mapAt, parseJson, textAt } from '../base/json.ts';
 import { bindingSchema } from '../karmada/api/binding-schema.ts';
-import { DECLARED, keyOf, type Binding, type Workload } from '../karmada/api/binding.ts';
+import { DEPENDENCIES_ANNOTATION, keyOf, type Binding, type Workload } from '../karmada/api/binding.ts';
 import { ownersOf } from '../karmada/api/pins.ts';
 import { RESOURCE_BINDINGS } from '../karmada/api/resources.ts';
 import { listAs, type Fleet } from '../karmada/fleet/fleet.ts';
@@ -46,7 +46,7 @@ export class Dependencies implements BindingIndex {
 
 /** What Karmada has noted on a binding that it depends on. It needs no list to be read. */
 export function declaredReferences({ metadata }: Binding): DependencyReference[] {
-  const declared = parseJson(metadata.annotations?.[DECLARED] ?? 'null');
+  const declared = parseJson(metadata.annotations?.[DEPENDENCIES_ANNOTATION] ?? 'null');
   return listAt(declared).map((each) => ({
     apiVersion: textAt(each, 'apiVersion') ?? '',
     kind: textAt(each, 'kind') ?? '',

@@ -11,7 +11,7 @@ import { completionsOf } from './completions.ts';
 import type { ObjectMap } from './object-map.ts';
 import { applyOverrides, sharingResults, type AppliedRule } from './overrides/apply.ts';
 import { prune } from './prune.ts';
-import { UnseenRule, type Answer, type Interpreter } from './rules/interpreter.ts';
+import { UnseenRule, type RuleAnswer, type Interpreter } from './rules/interpreter.ts';
 import type { Template } from './templates.ts';
 
 /** The trace of one cluster's manifest. */
@@ -71,7 +71,7 @@ export async function renderAll(
   const targets = workTargetsOf(binding);
   const completions = completionsOf(template, binding, release);
   const render = rendererFor(inputs, release);
-  const revisions = new Map<number, Answer<Template>>();
+  const revisions = new Map<number, RuleAnswer<Template>>();
   const results = new Map<string, Rendering | Failure>();
   for (const [index, { name, replicas = 0 }] of targets.entries()) {
     if (isRevised(binding, release) && !revisions.has(replicas)) {

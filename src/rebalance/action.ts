@@ -14,7 +14,7 @@ import {
   type MoveRun,
 } from '../moves/action.ts';
 import type { Observation } from '../moves/observation.ts';
-import type { Operation } from '../moves/operation.ts';
+import type { MoveOperation } from '../moves/operation.ts';
 import type { Consent, Plan } from '../moves/plan.ts';
 import { Refusal } from '../moves/refusals.ts';
 import { normalEvent } from '../moves/step.ts';
@@ -60,7 +60,7 @@ function surgeStart(
 }
 
 /** Its steps are those of a surge. A plain rebalance is a single trigger. */
-export function rebalanceOperation(settings: RebalanceSettings): Operation {
+export function rebalanceOperation(settings: RebalanceSettings): MoveOperation {
   const { consent } = settings;
   return {
     consent,
@@ -79,7 +79,7 @@ export interface RebalanceSetup extends ActionSetup, TriggerOptions {
   waitsForScheduler: boolean;
 }
 
-export function rebalanceAction(operation: Operation, setup: RebalanceSetup): MoveAction {
+export function rebalanceAction(operation: MoveOperation, setup: RebalanceSetup): MoveAction {
   const action = toMoveAction(operation, setup);
   const triggerPlainly = async (plan: Plan, { objection, onWait }: MoveRun) => {
     const planAgain = recheck(operation, plan, setup);

@@ -31,7 +31,7 @@ export interface TriggerOptions {
   warn: Warn;
 }
 
-export interface Request extends Triggered {
+export interface PendingTrigger extends Triggered {
   /** Present with `clearsGroup`. */
   reset?: GroupReset;
 }
@@ -50,7 +50,7 @@ export async function trigger(
   binding: Binding,
   { route, poll, journal, dryRun, clearsGroup, warn }: TriggerOptions,
   { approve, onWait }: TriggerCallbacks,
-): Promise<Request> {
+): Promise<PendingTrigger> {
   const { client, timeout } = poll;
   const reset = clearsGroup ? new GroupReset(client, warn) : undefined;
   let mayClear = false;
@@ -105,7 +105,7 @@ function neverScheduled(binding: Binding): Failure {
 
 /** Waits for the scheduler, and gives the binding as it left it. */
 export async function awaitScheduling(
-  triggered: Request,
+  triggered: PendingTrigger,
   poll: PollOptions,
   onWait: (reason: string) => void,
 ): Promise<Binding> {

@@ -5,7 +5,7 @@ import { CLUSTERS } from '../karmada/api/resources.ts';
 import { listAs, noClustersInFile, type Fleet } from '../karmada/fleet/fleet.ts';
 import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
 import type { Watcher } from '../karmada/fleet/watches.ts';
-import { isRefusal } from '../kube/api/errors.ts';
+import { isForbiddenOrNotFound } from '../kube/api/errors.ts';
 import type { Partitioned } from '../kube/schema.ts';
 import { prepareMembers, type Members } from './members.ts';
 import type { SchedulerModel } from './model.ts';
@@ -56,7 +56,7 @@ export function withoutClusters(fleet: Fleet): string {
 /** Undefined, with a warning, for a user who may not list clusters, or a file that has none. */
 export async function readClusterStateIfAllowed(fleet: Fleet, model: SchedulerModel, warn: Warn) {
   const clusterState = await listClusters(fleet, model).catch((error: unknown) => {
-    if (isRefusal(error)) return undefined;
+    if (isForbiddenOrNotFound(error)) return undefined;
     throw error;
   });
   if (!clusterState) warn(withoutClusters(fleet));

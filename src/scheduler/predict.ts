@@ -102,7 +102,7 @@ function predictOn(
   const passedOver = (isFresh ? [] : passedOverClusters(binding, members, scheduler)).filter(
     ({ cluster }) => !after.some(({ name }) => name === cluster),
   );
-  const alternatives = luckiestDraw(after, passes);
+  const alternatives = largestSharesByTieBreak(after, passes);
   return {
     release,
     after,
@@ -116,7 +116,7 @@ function predictOn(
 }
 
 /** The most that each cluster can get where lots are drawn. Not all of them can at once. */
-function luckiestDraw(after: Target[], passes: Pass[]): Target[][] | undefined {
+function largestSharesByTieBreak(after: Target[], passes: Pass[]): Target[][] | undefined {
   if (!passes.some(({ decisive }) => decisive.divisions.some(({ drawn }) => drawn))) {
     return undefined;
   }

@@ -5,7 +5,7 @@ import type { Binding } from '../karmada/api/binding.ts';
 import { DEFAULT_GATES, type FeatureGate } from '../karmada/api/feature-gates.ts';
 import type { Release } from '../karmada/api/releases.ts';
 import { describeRelease } from '../karmada/api/version.ts';
-import { doubtAboutAge } from '../propagation/candidates.ts';
+import { oldReleaseUncertainty } from '../propagation/possible-releases.ts';
 import type { Division } from './assign/division.ts';
 import type { Candidate } from './candidates.ts';
 import { leftOutClusters, type ClusterState } from './cluster-state.ts';
@@ -14,7 +14,7 @@ import { usesAvailableReplicas, type Attempt, type Pass } from './pass.ts';
 import { overflows } from './request.ts';
 import { spreads } from './spread/select.ts';
 
-type Doubt = string | false | undefined;
+type MaybeUncertainty = string | false | undefined;
 
 // Beyond this share, the scheduler's 32-bit arithmetic wraps round.
 const LARGEST_SAFE_SHARE = 2 ** 30;
@@ -26,13 +26,13 @@ const UNMODELLED_GATES: FeatureGate[] = [
   'SchedulingOvercommitProtection',
 ];
 
-function gateUncertainties({ gates }: SchedulerModel): Doubt[] {
+function gateUncertainties({ gates }: SchedulerModel): MaybeUncertainty[] {
   return UNMODELLED_GATES.filter((gate) => gates[gate] !== DEFAULT_GATES[gate]).map(
     (gate) => `${gate}=${gates[gate]} can change the scheduler's answer, and is not modelled`,
   );
 }
 
-function bindingUncertainties({ spec }: Binding, release: Release): Doubt[] {
+function bindingUncertainties({ spec }: Binding, release: Release): MaybeUncertainty[] {
   const { schedulerName, placement, components = [] } = spec;
   return [
     Boolean(schedulerName) &&
@@ -57,7 +57,7 @@ function restsOnRoom({ request, candidates, selection, divisions, failure }: Att
   );
 }
 
-function roomUncertainties({ candidates, request }: Attempt): Doubt[] {
+function roomUncertainties({ candidates, request }: Attempt): MaybeUncertainty[] {
   const doubtful = candidates.filter(
     ({ estimate }) => estimate?.uncertainty ?? estimate?.isByChance,
   );
@@ -75,7 +75,7 @@ function groupsOf({ member }: Candidate, field: string | undefined): string[] {
   return field === 'region' || field === 'provider' ? [member.fields[field] ?? ''] : [];
 }
 
-function spreadCrash({ request, candidates }: Attempt): Doubt {
+function spreadCrash({ request, candidates }: Attempt): MaybeUncertainty {
   const { release, placement, strategy, replicas, model } = request;
   const fixedIn = release.spreadCrashFixedIn;
   const { patch = 0 } = model.karmadaVersion;
@@ -92,7 +92,7 @@ function spreadCrash({ request, candidates }: Attempt): Doubt {
   return undefined;
 }
 
-function divisionUncertainties(division: Division, release: Release): Doubt[] {
+function divisionUncertainties(division: Division, release: Release): MaybeUncertainty[] {
   const { weightSource, unstableTie, drawn, shares } = division;
   return [
     unstableTie !== undefined &&
@@ -106,9 +106,9 @@ function divisionUncertainties(division: Division, release: Release): Doubt[] {
   ];
 }
 
-function attemptUncertainties(attempt: Attempt): Doubt[] {
+function attemptUncertainties(attempt: Attempt): MaybeUncertainty[] {
   const { request, selection, divisions } = attempt;
-  const doubts: Doubt[] = [
+  const doubts: MaybeUncertainty[] = [
     selection?.isPartial === true && 'there are too many combinations of regions to try them all',
     spreadCrash(attempt),
   ];
@@ -124,7 +124,7 @@ export function uncertaintiesOf(
   clusterState: ClusterState,
   release: Release,
 ): string[] {
-  const doubts: Doubt[] = [
+  const doubts: MaybeUncertainty[] = [
     ...leftOutClusters(clusterState),
     ...bindingUncertainties(binding, release),
   ];
@@ -132,7 +132,7 @@ export function uncertaintiesOf(
     for (const attempt of attempts) doubts.push(...attemptUncertainties(attempt));
   }
   if (passes.length > 0) {
-    const age = doubtAboutAge(clusterState.karmadaVersion, 'this is the answer of');
+    const age = oldReleaseUncertainty(clusterState.karmadaVersion, 'this is the answer of');
     doubts.push(...gateUncertainties(clusterState), age);
   }
   return distinct(doubts.filter((each) => typeof each === 'string'));

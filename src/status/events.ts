@@ -3,7 +3,7 @@ import { fieldAt, textAt } from '../base/json.ts';
 import type { Workload } from '../karmada/api/binding.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
-import { isRefusal } from '../kube/api/errors.ts';
+import { isForbiddenOrNotFound } from '../kube/api/errors.ts';
 import type { RawObject, Resource } from '../kube/objects.ts';
 
 const EVENTS: Resource = {
@@ -57,7 +57,7 @@ export async function readEvents(
     const events = await fleet.client.list(EVENTS, { namespace, fieldSelector: terms.join(',') });
     return events.map(eventOf).sort((a, b) => Date.parse(a.time ?? '') - Date.parse(b.time ?? ''));
   } catch (error) {
-    if (isRefusal(error)) return undefined;
+    if (isForbiddenOrNotFound(error)) return undefined;
     throw error;
   }
 }

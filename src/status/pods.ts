@@ -7,7 +7,7 @@ import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
 import { PODS } from '../kube/core-resources.ts';
 import type { RawObject } from '../kube/objects.ts';
-import { podComplaints, podsOf } from './member-words.ts';
+import { podUnreadyReasons, podsOf } from './unready-reasons.ts';
 
 const LOG_LINES = '200';
 const LOG_BYTES = '262144';
@@ -44,7 +44,7 @@ function summaryOf(pod: RawObject): PodSummary {
       0,
     ),
     images: listAt(pod, 'spec', 'containers').flatMap((each) => textAt(each, 'image') ?? []),
-    reason: ready || phase === 'Succeeded' ? undefined : (podComplaints(pod)[0] ?? 'not ready'),
+    reason: ready || phase === 'Succeeded' ? undefined : (podUnreadyReasons(pod)[0] ?? 'not ready'),
     container: textAt(ailing ?? listAt(pod, 'spec', 'containers')[0], 'name'),
   };
 }

@@ -1,12 +1,12 @@
 // Draws a Meter's reading on one line. Ink would not do: it draws later, and a computation leaves it no time.
-import type { Display, Reading } from '../base/meter.ts';
+import type { Display, TaskProgress } from '../base/meter.ts';
 import { escapeLine } from './escape.ts';
 import { sizeOf, spinnerAt, type OutputStream } from './terminal.ts';
 import { cutText, widthOf } from './text-width.ts';
 
 const ERASE_LINE = '\r\x1b[K';
 
-function describeAmount({ done, total }: Reading): string {
+function describeAmount({ done, total }: TaskProgress): string {
   if (total) return `: ${Math.min(Math.floor((100 * done) / total), 100)}%`;
   return done > 0 ? `: ${done} so far` : '';
 }
@@ -20,7 +20,7 @@ export class MeterLine implements Display {
     this.output = output;
   }
 
-  show(reading: Reading, frame: number): void {
+  show(reading: TaskProgress, frame: number): void {
     if (this.suspensions > 0) return;
     const amount = describeAmount(reading);
     // A line that wrapped could not be erased. Two columns are left for the echo of Ctrl-C.

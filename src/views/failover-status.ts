@@ -1,13 +1,13 @@
 // `failover status` in lines, with the workloads that need a look first.
 import { listed } from '../base/text.ts';
 import { NO_FALLBACK } from '../failover/controller/eligibility.ts';
-import type { Presence } from '../failover/controller/presence.ts';
+import type { ControllerStatus } from '../failover/controller/presence.ts';
 import { describeWorkload, describeWorkloadOf, workloadOf } from '../karmada/api/binding.ts';
 import { describePlacement } from '../karmada/api/targets.ts';
 import { formatAge } from '../kube/duration.ts';
 import type { Observation } from '../moves/observation.ts';
 import { orphanedPins } from '../moves/pinning.ts';
-import { isData } from '../moves/volumes.ts';
+import { bindsData } from '../moves/volumes.ts';
 import { asArguments, describeStaleReport } from '../status/down.ts';
 import { indent, line, table, toned, type Line, type Part, type Tone } from '../terminal/lines.ts';
 import type { ClusterHealthItem, FailoverStatusItem } from './failover-status-item.ts';
@@ -147,7 +147,7 @@ function urgencyOf({ quarantines: held, clusters, surge }: FailoverStatusItem): 
   return held.length > 0 ? 2 : 3;
 }
 
-export function* statusLines(items: FailoverStatusItem[], controller: Presence): Generator<Line> {
+export function* statusLines(items: FailoverStatusItem[], controller: ControllerStatus): Generator<Line> {
   const ranked = items
     .map((item) => ({ item, urgency: urgencyOf(item) }))
     .sort((a, b) => a.urgency - b.urgency);
@@ -169,7 +169,7 @@ export function* statusLines(items: FailoverStatusItem[], controller: Presence):
 /** What is still pinned for a workload that has since been deleted. */
 export function orphanLines(observation: Observation): Line[] {
   const { binding } = observation;
-  const release = `failover release ${asArguments(workloadOf(binding))}${isData(binding) ? ' --delete-data' : ''}`;
+  const release = `failover release ${asArguments(workloadOf(binding))}${bindsData(binding) ? ' --delete-data' : ''}`;
   const clusters = new Set(orphanedPins(observation).map(({ cluster }) => cluster));
   return [...clusters].map((cluster) =>
     line(

@@ -1,7 +1,7 @@
 // The report of `fhpa simulate`: the replicas over time, as a chart or a table, and a summary.
 import type { Algorithm } from '../autoscaler/calculator/defects.ts';
 import { describeAmount } from '../autoscaler/calculator/metrics.ts';
-import type { Load } from '../autoscaler/simulate/load-file.ts';
+import type { LoadSeries } from '../autoscaler/simulate/load-file.ts';
 import type { Stretch, Timeline } from '../autoscaler/simulate/timeline.ts';
 import { formatDuration } from '../kube/duration.ts';
 import { chart, type Series } from '../terminal/chart.ts';
@@ -19,7 +19,7 @@ export interface SimulationItem {
 
 export interface SimulationReport {
   algorithm: Algorithm;
-  load: Load;
+  load: LoadSeries;
   timeline: Timeline;
 }
 

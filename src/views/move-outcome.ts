@@ -1,7 +1,7 @@
 // What came of a move that was carried out.
 import { describeWorkloadOf } from '../karmada/api/binding.ts';
 import { describePlacement, isSamePlacement } from '../karmada/api/targets.ts';
-import type { Outcome } from '../moves/wave-run.ts';
+import type { MoveOutcome } from '../moves/wave-run.ts';
 import { failureLines } from '../terminal/failure.ts';
 import { line, toned, type Line } from '../terminal/lines.ts';
 import { planItem, type PlanItem, type TargetItem } from './move.ts';
@@ -13,11 +13,11 @@ export interface MoveOutcomeItem extends PlanItem {
   error?: string;
 }
 
-export function outcomeItem({ move, result, actual, failure }: Outcome): MoveOutcomeItem {
+export function outcomeItem({ move, result, actual, failure }: MoveOutcome): MoveOutcomeItem {
   return { ...planItem(move), result, actual, error: failure?.message };
 }
 
-export function outcomeLines({ move, result, actual, failure }: Outcome): Line[] {
+export function outcomeLines({ move, result, actual, failure }: MoveOutcome): Line[] {
   const workload = describeWorkloadOf(move.binding);
   if (failure) return failureLines(failure);
   if (result === 'skipped') {

@@ -1,7 +1,7 @@
 // One move: its item for scripts, and its before and after in lines.
 import { count, listed } from '../base/text.ts';
 import { describeWorkloadOf, isDivided, isWorkload, workloadOf } from '../karmada/api/binding.ts';
-import { changesBetween, totalReplicas, type Change } from '../karmada/api/targets.ts';
+import { changesBetween, totalReplicas, type ShareChange } from '../karmada/api/targets.ts';
 import { changesPlacement, warningsOf, type Move } from '../moves/move.ts';
 import type { Plan } from '../moves/plan.ts';
 import { Refusal } from '../moves/refusals.ts';
@@ -72,7 +72,7 @@ export function describeSurge({ peakReplicas, gains }: SurgeRoom): string {
 
 export interface MoveView {
   workload: string;
-  changes: Change[];
+  changes: ShareChange[];
   moved: number;
   /** In place of a count of replicas: why nothing moves, or what else happens. */
   headline?: string;
@@ -111,7 +111,7 @@ export function planView(plan: Plan): MoveView {
 const BAR_WIDTH = 20;
 
 /** Solid is what stays, light is what leaves, dark is what arrives. It needs no colour. */
-function changeBar({ before = 0, after = 0 }: Change, largest: number): Line {
+function changeBar({ before = 0, after = 0 }: ShareChange, largest: number): Line {
   const cells = (replicas: number) => Math.ceil(replicas * Math.min(BAR_WIDTH / largest, 1)) || 0;
   const staying = cells(Math.min(before, after));
   const changing = Math.max(cells(Math.max(before, after)) - staying, Number(before !== after));
@@ -120,7 +120,7 @@ function changeBar({ before = 0, after = 0 }: Change, largest: number): Line {
   return line(toned('accent', '█'.repeat(staying)), changing > 0 && change);
 }
 
-function changeRow(change: Change, largest: number, digits: number): Part[] {
+function changeRow(change: ShareChange, largest: number, digits: number): Part[] {
   const { name, before, after } = change;
   if (largest === 0) {
     if (before === undefined) return [name, toned('good', 'gets a copy')];
@@ -133,12 +133,12 @@ function changeRow(change: Change, largest: number, digits: number): Part[] {
   return [name, `${pad(before)} → ${pad(after)}`, signed, changeBar(change, largest)];
 }
 
-export function changeRows(changes: Change[]): Part[][] {
+export function changeRows(changes: ShareChange[]): Part[][] {
   const largest = Math.max(0, ...changes.flatMap(({ before = 0, after = 0 }) => [before, after]));
   return changes.map((change) => changeRow(change, largest, String(largest).length));
 }
 
-export const changeLines = (changes: Change[]) => table(changeRows(changes), 2);
+export const changeLines = (changes: ShareChange[]) => table(changeRows(changes), 2);
 
 export function moveTitle({ workload, headline, moved }: MoveView): Line {
   const what = headline ?? `${count(moved, 'replica')} ${moved === 1 ? 'moves' : 'move'}`;

@@ -1,9 +1,9 @@
 // `why` for one workload: the verdict and its problems, the claim, the overrides, and the placement.
 import { groupBy } from '../base/collections.ts';
 import { listed } from '../base/text.ts';
-import { claimStory, type PolicyVerdict } from '../diagnosis/claim-story.ts';
+import { explainClaim, type PolicyVerdict } from '../diagnosis/explain-claim.ts';
 import type { WorkloadStatus } from '../diagnosis/diagnose.ts';
-import type { Surroundings } from '../diagnosis/facts.ts';
+import type { DiagnosisContext } from '../diagnosis/facts.ts';
 import { changedPaths } from '../diagnosis/freshness.ts';
 import { isDivided } from '../karmada/api/binding.ts';
 import type { Observation } from '../moves/observation.ts';
@@ -63,11 +63,11 @@ function unrevisedShares({ facts, clusters }: WorkloadStatus): string[] {
 /** There is no observation of a template that has no binding. */
 export function whyPage(
   status: WorkloadStatus,
-  surroundings: Surroundings,
+  context: DiagnosisContext,
   observation?: Observation,
 ): Line[] {
   const view = observation && whyView(observation, status.facts.template);
-  const claim = claimStory(status, surroundings).map(({ role, text }) =>
+  const claim = explainClaim(status, context).map(({ role, text }) =>
     line(ROLE_MARKS[role], text),
   );
   return [

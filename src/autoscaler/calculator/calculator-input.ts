@@ -61,12 +61,12 @@ export function calculatorInputFor(
 }
 
 /** A ratio of usage over target, with the pods that it holds for. */
-export interface Reading {
+export interface UsageRatio {
   ratio: number;
   pods: number;
 }
 
-export interface Load extends Reading {
+export interface PodDemand extends UsageRatio {
   /** The pods that would bring the ratio to 1. */
   needed: number;
 }
@@ -76,11 +76,11 @@ export interface Load extends Reading {
  * memory or a latency does not, give `scheduled`, the reading in the members that keep a share.
  * Only that can raise the count: otherwise the old pods would be added anew at every sync.
  */
-export function settledLoad(
-  { ratio, pods }: Reading,
+export function loadAfterOverlap(
+  { ratio, pods }: UsageRatio,
   { staying }: CalculatorInput,
-  scheduled?: Reading,
-): Load {
+  scheduled?: UsageRatio,
+): PodDemand {
   if (staying === undefined) return { ratio, pods, needed: ratio * pods };
   const most = scheduled ? scheduled.ratio * Math.min(scheduled.pods, staying) : Infinity;
   const needed = Math.min(ratio * pods, Math.max(most, staying));
@@ -89,7 +89,7 @@ export function settledLoad(
 
 /** The current count if the load is within the tolerance, and otherwise the count that it needs. */
 export function proposalFor(
-  { ratio, pods, needed }: Load,
+  { ratio, pods, needed }: PodDemand,
   calculatorInput: CalculatorInput,
 ): Pick<Proposal, 'replicas' | 'pods' | 'settledRatio'> {
   const { input, calibration, staying } = calculatorInput;

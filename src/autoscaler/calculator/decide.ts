@@ -21,7 +21,7 @@ export interface MetricResult {
   problem?: string;
 }
 
-export interface Decision {
+export interface ScaleDecision {
   desired: number;
   /** False when something kept a decision from being made, and the count merely stays. */
   isMade: boolean;
@@ -70,7 +70,7 @@ export function decide(
   fixes: Fixes,
   history: History,
   now: number,
-): Decision {
+): ScaleDecision {
   const calculatorInput = calculatorInputFor(input, fixes, now);
   const { current, autoscaler } = input;
   const { minReplicas = 1, maxReplicas } = autoscaler.spec;
@@ -104,7 +104,7 @@ export function decide(
   );
 }
 
-function decideByMetrics(calculatorInput: CalculatorInput, history: History): Decision {
+function decideByMetrics(calculatorInput: CalculatorInput, history: History): ScaleDecision {
   const { input, now, calibration } = calculatorInput;
   const {
     current,
@@ -171,11 +171,11 @@ function decideByMetrics(calculatorInput: CalculatorInput, history: History): De
 }
 
 function withoutScaleDown(
-  decision: Decision,
+  decision: ScaleDecision,
   current: number,
   reason: string,
   when: string,
-): Decision {
+): ScaleDecision {
   if (decision.desired >= current) return decision;
   const limit = { replicas: current, reason, by: `the rule against scaling down ${when}` };
   const others = decision.conditions.filter(({ type }) => type !== 'ScalingLimited');
@@ -187,9 +187,9 @@ function withoutScaleDown(
 }
 
 function blockScaleDownIfUnreadable(
-  decision: Decision,
+  decision: ScaleDecision,
   { input, fixes, now }: CalculatorInput,
-): Decision {
+): ScaleDecision {
   const unread = unreadMembers(input, now).map(({ name }) => name);
   if (!fixes.has('blindScaleDown') || unread.length === 0) return decision;
   const when = `while ${listed(unread)} cannot be read`;
@@ -198,9 +198,9 @@ function blockScaleDownIfUnreadable(
 
 /** Samples look back, so for a while they lack the load that old pods have just handed over. */
 function blockScaleDownAfterOverlap(
-  decision: Decision,
+  decision: ScaleDecision,
   { input, fixes, staying, now }: CalculatorInput,
-): Decision {
+): ScaleDecision {
   const overlapped = (overlappedAt?: number) => ({
     ...decision,
     history: { ...decision.history, overlappedAt },
@@ -215,7 +215,7 @@ function blockScaleDownAfterOverlap(
 
 /** The history once the decision has been carried out. */
 export function historyAfter(
-  { history, desired }: Decision,
+  { history, desired }: ScaleDecision,
   { autoscaler: { spec }, current }: AutoscalerInput,
   now: number,
 ): History {

@@ -7,7 +7,7 @@ import type { Autoscaler, ScalingRules } from '../schemas.ts';
 type Spec = Autoscaler['spec'];
 type Policy = NonNullable<ScalingRules['policies']>[number];
 
-export interface Rules {
+export interface DefaultedScalingRules {
   /** The stabilization window, in milliseconds. */
   window: number;
   selectPolicy: string;
@@ -30,7 +30,7 @@ const DEFAULTS = {
   scaleDown: { window: 300, policies: [HUNDRED_PERCENT] },
 };
 
-export function rulesFor({ behavior }: Spec, direction: 'scaleUp' | 'scaleDown'): Rules {
+export function rulesFor({ behavior }: Spec, direction: 'scaleUp' | 'scaleDown'): DefaultedScalingRules {
   const {
     stabilizationWindowSeconds,
     selectPolicy = 'Max',

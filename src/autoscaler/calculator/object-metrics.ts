@@ -6,7 +6,7 @@ import {
   proposalFor,
   roundUp,
   sampledMembers,
-  settledLoad,
+  loadAfterOverlap,
   total,
   type CalculatorInput,
   type Proposal,
@@ -50,16 +50,16 @@ function byValue(
   calculatorInput: CalculatorInput,
 ): Proposal {
   const { input, readable, serving } = calculatorInput;
-  const readingOf = (amount: bigint, members: MemberInput[]) => ({
+  const usageRatioOf = (amount: bigint, members: MemberInput[]) => ({
     ratio: Number(amount) / Number(milli(target)),
     pods: members.flatMap(({ pods }) => pods).filter(isReady).length,
   });
-  const reading = readingOf(value, serving);
+  const reading = usageRatioOf(value, serving);
   const measured = { ratio: reading.ratio, current: { value } };
   if (isTolerated(reading.ratio, calculatorInput)) return { ...measured, replicas: input.current };
   if (serving.every(({ pods }) => pods.length === 0)) throw new Failure('the workload has no pods');
   // Nothing says that such a value rises when the old pods stop.
-  const load = settledLoad(reading, calculatorInput, readingOf(scheduled, readable));
+  const load = loadAfterOverlap(reading, calculatorInput, usageRatioOf(scheduled, readable));
   return { ...measured, ...proposalFor(load, calculatorInput) };
 }
 

@@ -3,11 +3,11 @@ import { Failure } from '../../base/errors.ts';
 import {
   proposalFor,
   sampledMembers,
-  settledLoad,
+  loadAfterOverlap,
   total,
   type CalculatorInput,
   type Proposal,
-  type Reading,
+  type UsageRatio,
 } from './calculator-input.ts';
 import { milli, type Metric } from './metrics.ts';
 import { isCounted } from './overlap.ts';
@@ -118,7 +118,7 @@ interface Measurements extends Record<'ready' | 'unready' | 'missing', string[]>
   scheduled?: Set<string>;
 }
 
-function readingOf(pods: Set<string>, usage: Map<string, bigint>, podTarget: PodTarget): Reading {
+function usageRatioOf(pods: Set<string>, usage: Map<string, bigint>, podTarget: PodTarget): UsageRatio {
   const own = new Map([...usage].filter(([pod]) => pods.has(pod)));
   return { ratio: own.size > 0 ? podTarget.measure(own).ratio : 0, pods: own.size };
 }
@@ -128,8 +128,8 @@ function propose(
   calculatorInput: CalculatorInput,
 ): Proposal {
   const { current } = calculatorInput.input;
-  const loadOf = (reading: Reading, usages: Map<string, bigint>) =>
-    settledLoad(reading, calculatorInput, scheduled && readingOf(scheduled, usages, podTarget));
+  const loadOf = (reading: UsageRatio, usages: Map<string, bigint>) =>
+    loadAfterOverlap(reading, calculatorInput, scheduled && usageRatioOf(scheduled, usages, podTarget));
   const first = podTarget.measure(usage);
   const load = loadOf({ ratio: first.ratio, pods: ready.length }, usage);
   const isRising = load.ratio > 1;

@@ -7,7 +7,7 @@ import { isConflict } from '../../kube/api/errors.ts';
 import type { Condition } from '../../kube/objects.ts';
 import { validateOrThrow } from '../../kube/schema.ts';
 import { blocksScaling, condition } from '../calculator/conditions.ts';
-import { historyAfter, type Decision } from '../calculator/decide.ts';
+import { historyAfter, type ScaleDecision } from '../calculator/decide.ts';
 import type { Algorithm } from '../calculator/defects.ts';
 import {
   ALGORITHM,
@@ -37,7 +37,7 @@ export class Scaler {
   }
 
   /** Gives the history for the next sync. */
-  async apply(input: AutoscalerInput, decision: Decision, now: number): Promise<History> {
+  async apply(input: AutoscalerInput, decision: ScaleDecision, now: number): Promise<History> {
     const expected = historyAfter(decision, input, now);
     // Saved first: after a crash, the policies may count a change that was not made, but miss none.
     const autoscaler = await this.saveHistory(input.autoscaler, expected, now);
@@ -83,7 +83,7 @@ export class Scaler {
 
   private async rescale(
     { autoscaler, current }: AutoscalerInput,
-    { desired, winner, limits }: Decision,
+    { desired, winner, limits }: ScaleDecision,
   ): Promise<Condition> {
     const failure = await catchFailure(this.writeScale(autoscaler, current, desired));
     if (isConflict(failure)) throw failure;

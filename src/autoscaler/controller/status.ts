@@ -2,7 +2,7 @@
 import type { Condition } from '../../kube/objects.ts';
 import { formatTimestamp } from '../../kube/time.ts';
 import { condition } from '../calculator/conditions.ts';
-import type { Decision, MetricResult } from '../calculator/decide.ts';
+import type { ScaleDecision, MetricResult } from '../calculator/decide.ts';
 import { formatMilli, sourceField } from '../calculator/metrics.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { unreadMembers } from '../calculator/unread-members.ts';
@@ -48,7 +48,7 @@ export function mergeConditions(
 /** `outcome` says how the write to the scale went, if there was one. */
 export function statusAfter(
   input: AutoscalerInput,
-  decision: Decision,
+  decision: ScaleDecision,
   outcome: Condition | undefined,
   now: number,
 ) {

@@ -1,7 +1,7 @@
 // A decision together with what led to it, for people to read.
 import { refusalWarnings } from '../admission.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
-import { decide, type Decision } from '../calculator/decide.ts';
+import { decide, type ScaleDecision } from '../calculator/decide.ts';
 import { FIXES, type Algorithm, type Fixes } from '../calculator/defects.ts';
 import {
   algorithmFor,
@@ -19,7 +19,7 @@ import * as scheduling from './scheduling.ts';
 export interface Explanation {
   input: AutoscalerInput;
   algorithm: Algorithm;
-  decision: Decision;
+  decision: ScaleDecision;
   /** The desired replicas over all clusters. Each cluster of a Duplicated workload has them all. */
   fleetReplicas: number;
   clusters: ClusterUsage[];

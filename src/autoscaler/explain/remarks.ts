@@ -5,7 +5,7 @@ import { formatDuration } from '../../kube/duration.ts';
 import { findCondition } from '../../kube/objects.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { calculatorInputFor } from '../calculator/calculator-input.ts';
-import type { Decision } from '../calculator/decide.ts';
+import type { ScaleDecision } from '../calculator/decide.ts';
 import {
   ALL_DEFECTS,
   DEFECTS,
@@ -51,7 +51,7 @@ export function externalMetricsIgnored({ autoscaler, metrics }: AutoscalerInput)
   ];
 }
 
-export function hotClusters(clusters: ClusterUsage[], { metricResults }: Decision): string[] {
+export function hotClusters(clusters: ClusterUsage[], { metricResults }: ScaleDecision): string[] {
   return clusters.flatMap(({ name, usage }) =>
     usage.flatMap(({ metric, current, ratio = 0 }, index) => {
       const average = metricResults[index]?.proposal?.ratio ?? Infinity;
@@ -65,7 +65,7 @@ export function hotClusters(clusters: ClusterUsage[], { metricResults }: Decisio
 
 export function duplicatedTotals(
   { autoscaler }: AutoscalerInput,
-  { desired }: Decision,
+  { desired }: ScaleDecision,
   copies: number,
 ): string[] {
   const now = `${desired} in each of ${copies} is ${desired * copies} in all`;
@@ -75,7 +75,7 @@ export function duplicatedTotals(
 
 export function metricsFailOnlyForKarmada(
   { autoscaler }: AutoscalerInput,
-  { metricResults }: Decision,
+  { metricResults }: ScaleDecision,
 ): string[] {
   const { status, reason } = findCondition(autoscaler.status?.conditions, 'ScalingActive') ?? {};
   const isReadHere = metricResults.some(
@@ -105,7 +105,7 @@ export function oldPods(clusters: ClusterUsage[], algorithm: Algorithm): string[
 
 export function historyUnknown(
   { autoscaler, current }: AutoscalerInput,
-  { winner }: Decision,
+  { winner }: ScaleDecision,
 ): string[] {
   const proposal = winner?.proposal?.replicas;
   if (proposal === undefined || proposal === current) return [];

@@ -7,7 +7,7 @@ import { isTimestamp, plainNumber, secondsOf } from './load-cells.ts';
 import { milli } from '../calculator/metrics.ts';
 
 /** By column, since a year may have two million rows. */
-export interface Load {
+export interface LoadSeries {
   seconds: number[];
   /** The workload's total of each resource or metric, in milli-units. */
   totals: Map<string, bigint[]>;
@@ -83,7 +83,7 @@ function timesOf(cells: string[], fail: (row: number, problem: string) => Failur
   return times;
 }
 
-export function readLoad(source: SourceFile, names: string[]): Load {
+export function readLoad(source: SourceFile, names: string[]): LoadSeries {
   const { delimiter, header, body } = tableIn(source);
   const fail = (row: Row | undefined, column: number, problem: string) =>
     new Failure(

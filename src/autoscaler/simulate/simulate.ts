@@ -1,9 +1,9 @@
 // Replays a load against a FederatedHPA, with the calculator that the controller uses.
 import { Failure, type Warn } from '../../base/errors.ts';
-import { decide, historyAfter, type Decision } from '../calculator/decide.ts';
+import { decide, historyAfter, type ScaleDecision } from '../calculator/decide.ts';
 import type { Fixes } from '../calculator/defects.ts';
 import { firstHistory } from '../calculator/history.ts';
-import type { Load } from './load-file.ts';
+import type { LoadSeries } from './load-file.ts';
 import { isPerPod, type Metric } from '../calculator/metrics.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { isReady } from '../calculator/pods.ts';
@@ -68,7 +68,7 @@ const inOneCluster = (metric: Metric) => ({
 });
 
 /** One for each row, and one every period in a gap between rows. */
-function* momentsOf({ seconds: times }: Load): Generator<Moment> {
+function* momentsOf({ seconds: times }: LoadSeries): Generator<Moment> {
   for (const [row, seconds] of times.entries()) {
     const gap = (times[row + 1] ?? seconds) - seconds;
     const length = gap > LONGEST_GAP ? Math.ceil(gap / PERIOD) : 1;
@@ -77,7 +77,7 @@ function* momentsOf({ seconds: times }: Load): Generator<Moment> {
 }
 
 /** The Ready pods that would bring every metric to its target. */
-function podsNeeded({ metricResults }: Decision, pods: Pod[]): number {
+function podsNeeded({ metricResults }: ScaleDecision, pods: Pod[]): number {
   const ready = pods.filter(isReady).length;
   const needs = metricResults.map(({ metric, proposal }) => {
     const isOverAllPods = !isPerPod(metric) && proposal?.current.averageValue !== undefined;
@@ -89,7 +89,7 @@ function podsNeeded({ metricResults }: Decision, pods: Pod[]): number {
 /** A year has two million ticks, so each is made only when it is asked for. */
 export function* simulate(
   given: Scenario & Delays,
-  load: Load,
+  load: LoadSeries,
   fixes: Fixes,
   warn: Warn,
 ): Generator<Tick> {

@@ -2,7 +2,7 @@ import { defineCommand } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
 import { releaseOperation } from '../../failover/operations/release.ts';
 import { MODEL_FLAGS } from '../shared/model-flags.ts';
-import { ALL_AT_ONCE, CHANGE_FLAGS, consentFrom } from '../shared/move-flags.ts';
+import { ALL_AT_ONCE, MOVE_FLAGS, consentFrom } from '../shared/move-flags.ts';
 import { SELECTION_FLAGS, selectionFrom, WORKLOADS_USAGE } from '../shared/selection.ts';
 import { runOperation } from './run-operation.ts';
 
@@ -30,7 +30,7 @@ export const release = defineCommand({
     deleteData: flag.boolean({
       describe: 'Also delete the volume claims that are kept. Needs names.',
     }),
-    ...CHANGE_FLAGS,
+    ...MOVE_FLAGS,
     ...MODEL_FLAGS,
   },
   maxArgs: Infinity,

@@ -20,10 +20,10 @@ import type { MODEL_FLAGS } from '../shared/model-flags.ts';
 import type { WaveFlags } from '../shared/move-flags.ts';
 import { loadPlanInputs, type PlanInputs } from '../shared/plan-inputs.ts';
 import { requireClusters } from '../shared/selection.ts';
-import type { Operation } from '../../moves/operation.ts';
+import type { MoveOperation } from '../../moves/operation.ts';
 
 export interface OperationCommand {
-  operation: Operation;
+  operation: MoveOperation;
   /** As in "Evict 3 workloads?". */
   verb: string;
   success: (workload: string) => string;

@@ -3,7 +3,7 @@ import { flag } from '../../cli/flags.ts';
 import { FailoverController } from '../../failover/controller/controller.ts';
 import { CONTROLLER_NAME } from '../../failover/controller/presence.ts';
 import { CONTROLLER_FLAGS, createRuntime } from '../shared/controller.ts';
-import { SCHEDULER_FLAGS, lastingModelOf } from '../shared/model-flags.ts';
+import { SCHEDULER_FLAGS, longRunningModelOf } from '../shared/model-flags.ts';
 
 export const run = defineCommand({
   name: 'failover run',
@@ -40,7 +40,7 @@ export const run = defineCommand({
       flags,
       session,
     );
-    const model = await lastingModelOf(fleet, flags);
+    const model = await longRunningModelOf(fleet, flags);
     const releaseAfter = flags.releaseAfter || undefined;
     await new FailoverController(runtime, fleet, {
       model,

@@ -3,7 +3,7 @@ import { outputFlag } from '../../cli/common-flags.ts';
 import type { Session } from '../../cli/session.ts';
 import { show, watchFlag } from '../../cli/watch.ts';
 import { isWorthShowing } from '../../failover/controller/eligibility.ts';
-import { CONTROLLER_NAME, readPresence } from '../../failover/controller/presence.ts';
+import { CONTROLLER_NAME, readControllerStatus } from '../../failover/controller/presence.ts';
 import { malformedRecord, worksNeeded } from '../../failover/protocol/eviction.ts';
 import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
 import { listIfPossible, type Fleet } from '../../karmada/fleet/fleet.ts';
@@ -14,7 +14,7 @@ import { withMemberClaims } from '../../moves/left-claims.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { observationsOf, withWorks } from '../../moves/observer.ts';
 import { orphanedPins } from '../../moves/pinning.ts';
-import { doubtAboutAge } from '../../propagation/candidates.ts';
+import { oldReleaseUncertainty } from '../../propagation/possible-releases.ts';
 import { readClusterStateIfAllowed } from '../../scheduler/cluster-state.ts';
 import type { SchedulerModel } from '../../scheduler/model.ts';
 import { NodeCache, WATCHED_NODES_LIFETIME } from '../../scheduler/nodes/read-nodes.ts';
@@ -22,7 +22,7 @@ import { failoverStatusItem } from '../../views/failover-status-item.ts';
 import { orphanLines, statusLines } from '../../views/failover-status.ts';
 import { LEASE_FLAGS } from '../shared/controller.ts';
 import { openFleet } from '../shared/fleet.ts';
-import { MODEL_FLAGS, lastingModelOf } from '../shared/model-flags.ts';
+import { MODEL_FLAGS, longRunningModelOf } from '../shared/model-flags.ts';
 import { observerFor, select, SELECTION_FLAGS, selectionFrom } from '../shared/selection.ts';
 
 const WATCH_PERIOD = 2000;
@@ -57,8 +57,8 @@ export const status = defineCommand({
       isWatched: flags.watch,
       allNamespaces: flags.allNamespaces,
     });
-    const model = await lastingModelOf(fleet, flags);
-    const age = doubtAboutAge(model.karmadaVersion);
+    const model = await longRunningModelOf(fleet, flags);
+    const age = oldReleaseUncertainty(model.karmadaVersion);
     if (age) session.printer.remark(age);
     const lease = { namespace: flags.leaseNamespace, name: flags.leaseName ?? CONTROLLER_NAME };
     const nodes = new NodeCache(fleet, session.host.signal);
@@ -91,7 +91,7 @@ async function readStatus(
     select(fleet, selection, session),
     readClusterStateIfAllowed(fleet, model, printer.warn),
     listIfPossible(fleet, CUSTOMIZATIONS, undefined, printer.warn),
-    readPresence(fleet, lease),
+    readControllerStatus(fleet, lease),
   ]);
   const clusterState = clusters && (await nodes.addRecent(clusters, WATCHED_NODES_LIFETIME));
   const observer = await observerFor(selected, fleet, model, session);

@@ -2,7 +2,7 @@ import { defineCommand } from '../../cli/command.ts';
 import { flag } from '../../cli/flags.ts';
 import { undoOperation } from '../../failover/operations/undo.ts';
 import { SCHEDULER_FLAGS } from '../shared/model-flags.ts';
-import { ALL_AT_ONCE, CHANGE_FLAGS, consentFrom } from '../shared/move-flags.ts';
+import { ALL_AT_ONCE, MOVE_FLAGS, consentFrom } from '../shared/move-flags.ts';
 import { SELECTION_FLAGS, selectionFrom, WORKLOADS_USAGE } from '../shared/selection.ts';
 import { runOperation } from './run-operation.ts';
 
@@ -24,7 +24,7 @@ export const undo = defineCommand({
     deleteData: flag.boolean({
       describe: "Also delete the replacement's volume claims. Needs names.",
     }),
-    ...CHANGE_FLAGS,
+    ...MOVE_FLAGS,
     ...SCHEDULER_FLAGS,
   },
   maxArgs: Infinity,

@@ -14,9 +14,9 @@ import {
   missingNames,
   namedIds,
   requireLabels,
-  resolveChoice,
+  resolveSelection,
   scopeOfChoice,
-  type Choice,
+  type ResolvedSelection,
 } from '../../propagation/state/select.ts';
 import { renderedDiff, renderedItem, renderedYaml } from '../../views/plan/render.ts';
 import { openFleet } from '../shared/fleet.ts';
@@ -50,7 +50,7 @@ const FLAGS = {
 };
 
 /** No choice means all that the change names or alters. */
-async function candidates({ reader }: Change, choice: Choice | undefined) {
+async function candidates({ reader }: Change, choice: ResolvedSelection | undefined) {
   if (!choice) return [];
   await reader.readTemplates(choice.kinds.map(typeOf));
   if (choice.named.length > 0) return namedIds(choice);
@@ -61,7 +61,7 @@ async function candidates({ reader }: Change, choice: Choice | undefined) {
 
 function chosenFrom(
   { workloads, replay, edits }: ChangePlan,
-  choice: Choice | undefined,
+  choice: ResolvedSelection | undefined,
 ): PlannedWorkload[] {
   if (choice && choice.named.length === 0) {
     return workloads.filter(({ id }) => {
@@ -115,7 +115,7 @@ export const render = defineCommand({
     const given = files.applied.map(asObject);
     const choice =
       selection &&
-      (await resolveChoice(
+      (await resolveSelection(
         fleet,
         selection,
         given.map((each) => describeKind(each, given)),

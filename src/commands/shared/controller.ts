@@ -56,7 +56,7 @@ export async function createRuntime(
 ): Promise<{ runtime: Runtime; fleet: LiveFleet }> {
   const { printer, globals, host } = session;
   if (flags.leaseDuration < 1000) throw new Failure('--lease-duration must be at least 1s');
-  const fleet = await session.lastingKarmada();
+  const fleet = await session.longRunningKarmada();
   const module = await import('../../controller/runtime.ts');
   const runtime = new module.Runtime({
     name,

@@ -8,7 +8,7 @@ import { describeWorkloadOf, keyOf, type Binding } from '../../karmada/api/bindi
 import type { Client } from '../../kube/api/client.ts';
 import type { MoveAction } from '../../moves/action.ts';
 import type { Plan } from '../../moves/plan.ts';
-import { WaveRun, type Outcome } from '../../moves/wave-run.ts';
+import { WaveRun, type MoveOutcome } from '../../moves/wave-run.ts';
 import { failureLines } from '../../terminal/failure.ts';
 import { line, toned, type Line } from '../../terminal/lines.ts';
 import { outcomeItem, outcomeLines } from '../../views/move-outcome.ts';
@@ -30,7 +30,7 @@ export async function executeMoves(execution: Execution, flags: WaveFlags, sessi
   const { action, client, confirmed, earlier = [] } = execution;
   const progress = await openProgress(session);
   const waits = new Map<string, Line>();
-  const outcomes: Outcome[] = [];
+  const outcomes: MoveOutcome[] = [];
   let waves = 0;
   let hasStalled = false;
   const run = new WaveRun(confirmed, action, {
@@ -85,7 +85,7 @@ export async function executeMoves(execution: Execution, flags: WaveFlags, sessi
 
 async function printResults(
   { planned, success }: Execution,
-  outcomes: Outcome[],
+  outcomes: MoveOutcome[],
   flags: WaveFlags,
   { printer }: Session,
 ) {
@@ -97,7 +97,7 @@ async function printResults(
   }
   const byBinding = new Map(outcomes.map((outcome) => [keyOf(outcome.move.binding), outcome]));
   const results = planned.map(
-    (move): Outcome => byBinding.get(keyOf(move.binding)) ?? { move, result: 'skipped' },
+    (move): MoveOutcome => byBinding.get(keyOf(move.binding)) ?? { move, result: 'skipped' },
   );
   if (flags.output) {
     printer.items(flags.output, results.map(outcomeItem));

@@ -6,7 +6,7 @@ import { isBulk, type Selection } from '../../karmada/fleet/selection.ts';
 import type { Consent } from '../../moves/plan.ts';
 import { DEFAULT_BATCH, type WaveLimits } from '../../moves/waves.ts';
 
-export const CHANGE_FLAGS = {
+export const MOVE_FLAGS = {
   yes: yesFlag,
   dryRun: dryRunFlag,
   timeout: flag.withDefault(
@@ -19,7 +19,7 @@ export const CHANGE_FLAGS = {
 };
 
 export const WAVE_FLAGS = {
-  ...CHANGE_FLAGS,
+  ...MOVE_FLAGS,
   batch: flag.integer(
     {
       describe: `Workloads a wave. Default: ${DEFAULT_BATCH}, but one at a time for those placed by free room.`,

@@ -7,11 +7,11 @@ import { flag, type Values } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
 import { show, watchFlag, type Report } from '../../cli/watch.ts';
 import { stateOn, type WorkloadStatus } from '../../diagnosis/diagnose.ts';
-import { readExtras, withUnanswered } from '../../diagnosis/extras.ts';
+import { readEventsAndPods, withUnanswered } from '../../diagnosis/events-and-pods.ts';
 import { following } from '../../diagnosis/follow.ts';
 import { isWell } from '../../diagnosis/problem.ts';
 import { isInBulk, type Subjects } from '../../diagnosis/subjects.ts';
-import { Surveyor, type Survey } from '../../diagnosis/survey.ts';
+import { StatusReader, type FleetStatus } from '../../diagnosis/fleet-status.ts';
 import { statusItem } from '../../views/status/items.ts';
 import {
   isOnCluster,
@@ -22,7 +22,7 @@ import {
 } from '../../views/status/report.ts';
 import { idlePolicyLines, statusTable, summaryLine } from '../../views/status/table.ts';
 import { openFleet } from '../shared/fleet.ts';
-import { MODEL_FLAGS, lastingModelOf } from '../shared/model-flags.ts';
+import { MODEL_FLAGS, longRunningModelOf } from '../shared/model-flags.ts';
 import { clusterFilterFlag, describeNoneFound, requireClusters } from '../shared/selection.ts';
 import { askedFor, SUBJECT_FLAGS, subjectsOf } from './subjects.ts';
 
@@ -52,7 +52,7 @@ interface StatusReport extends Report {
 }
 
 function chosenFrom(
-  { statuses, surroundings }: Survey,
+  { statuses, context }: FleetStatus,
   subjects: Subjects,
   { cluster }: StatusFlags,
 ): WorkloadStatus[] {
@@ -62,36 +62,36 @@ function chosenFrom(
       : statuses;
   }
   const there = statuses.filter((each) => isOnCluster(each, cluster));
-  if (there.length === 0 && surroundings.clusterState) {
-    requireClusters([cluster], surroundings.clusterState);
+  if (there.length === 0 && context.clusterState) {
+    requireClusters([cluster], context.clusterState);
   }
   return there;
 }
 
 async function reportOn(
-  survey: Survey,
+  fleetStatus: FleetStatus,
   subjects: Subjects,
   flags: StatusFlags,
   { printer, host }: Session,
 ): Promise<StatusReport> {
-  const { fleet, scope } = survey.reader;
+  const { fleet, scope } = fleetStatus.reader;
   const { cluster, pods: withPods, output } = flags;
-  const chosen = chosenFrom(survey, subjects, flags);
+  const chosen = chosenFrom(fleetStatus, subjects, flags);
   const asked = flags.problems ? chosen.filter(({ problems }) => problems.length > 0) : chosen;
   const drawsTrees = withPods || (chosen.length === 1 && !isInBulk(subjects));
   const detailed = drawsTrees && (withPods || !output) ? asked : [];
   const extras = await pLimit(TREES_AT_ONCE).map(detailed, (each) =>
-    readExtras(fleet, each, { withPods, signal: host.signal }),
+    readEventsAndPods(fleet, each, { withPods, signal: host.signal }),
   );
   const shown = asked.map((each, index) =>
-    withUnanswered(each, extras[index] ?? {}, survey.surroundings),
+    withUnanswered(each, extras[index] ?? {}, fleetStatus.context),
   );
   const items = mapLazily(shown, (each, index) => statusItem(each, extras[index]));
-  const idlePolicies = cluster === undefined ? survey.idlePolicies : [];
+  const idlePolicies = cluster === undefined ? fleetStatus.idlePolicies : [];
   const report = {
     items,
     shown,
-    beside: { idlePolicies, leftOut: survey.leftOut },
+    beside: { idlePolicies, leftOut: fleetStatus.leftOut },
     content: flags.watch ? JSON.stringify([[...items], idlePolicies]) : undefined,
   };
   if (output && !flags.watch) return { ...report, lines: [] };
@@ -138,33 +138,33 @@ export const status = defineCommand({
       allNamespaces: flags.allNamespaces,
     });
     const subjects = await subjectsOf(asked, fleet, session);
-    const model = await lastingModelOf(fleet, flags);
-    const surveyor = new Surveyor({
+    const model = await longRunningModelOf(fleet, flags);
+    const statusReader = new StatusReader({
       fleet,
       model,
       signal: host.signal,
       isWatched: flags.watch,
       cluster: flags.cluster,
     });
-    const current = following(fleet, surveyor, subjects);
+    const current = following(fleet, statusReader, subjects);
 
-    let last: { survey: Survey; report: StatusReport; at: number } | undefined;
+    let last: { fleetStatus: FleetStatus; report: StatusReport; at: number } | undefined;
     const reported = new Set<string>();
     const read = async () => {
-      const survey = await current();
-      if (last?.survey === survey && host.clock.monotonic() - last.at < EXTRAS_LIFETIME) {
+      const fleetStatus = await current();
+      if (last?.fleetStatus === fleetStatus && host.clock.monotonic() - last.at < EXTRAS_LIFETIME) {
         return last.report;
       }
-      for (const each of survey.leftOut) printer.remark(each);
-      for (const failure of [...survey.missing, ...survey.malformed].filter(
+      for (const each of fleetStatus.leftOut) printer.remark(each);
+      for (const failure of [...fleetStatus.missing, ...fleetStatus.malformed].filter(
         ({ message }) => !reported.has(message),
       )) {
         reported.add(failure.message);
         printer.failure(failure);
       }
       last = {
-        survey,
-        report: await reportOn(survey, subjects, flags, session),
+        fleetStatus,
+        report: await reportOn(fleetStatus, subjects, flags, session),
         at: host.clock.monotonic(),
       };
       return last.report;
@@ -177,7 +177,7 @@ export const status = defineCommand({
 
     if (!last || flags.watch) return EXIT.success;
     if (reported.size > 0) return EXIT.failure;
-    const chosen = chosenFrom(last.survey, subjects, flags);
+    const chosen = chosenFrom(last.fleetStatus, subjects, flags);
     if (chosen.length === 0 && !flags.cluster) {
       printer.note(Array.isArray(asked) ? 'No workloads found.' : describeNoneFound(fleet, asked));
     }

@@ -6,8 +6,8 @@ import type { Subjects } from '../../diagnosis/subjects.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
 import type { Selection } from '../../karmada/fleet/selection.ts';
 import { readManifests, type Manifest } from '../../kube/files/manifests.ts';
-import { placeManifests } from '../../plan/change/written.ts';
-import { resolveChoice } from '../../propagation/state/select.ts';
+import { resolveManifests } from '../../plan/change/written.ts';
+import { resolveSelection } from '../../propagation/state/select.ts';
 import { referenceTo } from '../../propagation/templates.ts';
 import { SELECTION_FLAGS, selectionFrom } from '../shared/selection.ts';
 
@@ -47,7 +47,7 @@ export async function subjectsOf(
   fleet: Fleet,
   { globals }: Session,
 ): Promise<Subjects> {
-  if (!Array.isArray(asked)) return resolveChoice(fleet, asked);
-  const written = await placeManifests(asked, { fleet, namespace: globals.namespace });
+  if (!Array.isArray(asked)) return resolveSelection(fleet, asked);
+  const written = await resolveManifests(asked, { fleet, namespace: globals.namespace });
   return { objects: written.map(({ object }) => referenceTo(object)) };
 }

@@ -3,7 +3,7 @@ import { setMaxListeners } from 'node:events';
 import { catchFailure, Failure } from '../../base/errors.ts';
 import { openProgress } from '../../cli/interaction.ts';
 import type { Session } from '../../cli/session.ts';
-import type { Look } from '../../diagnosis/wait/waiter.ts';
+import type { WaitRound } from '../../diagnosis/wait/waiter.ts';
 import { describeWorkload } from '../../karmada/api/binding.ts';
 import { isTransient } from '../../kube/api/errors.ts';
 import { line, textOf, toned, type Line } from '../../terminal/lines.ts';
@@ -13,15 +13,15 @@ const FIRST_PAUSE = 100;
 const LONGEST_PAUSE = 1000;
 
 export interface Loop {
-  look: () => Promise<Look>;
+  look: () => Promise<WaitRound>;
   /** Gets each look, and each failure to look. */
-  onLook: (look: Look | Failure) => void;
+  onLook: (look: WaitRound | Failure) => void;
   signal: AbortSignal;
 }
 
-function isOver({ standings, survey }: Look): boolean {
-  const hasArrived = standings.every(({ waitsFor }) => waitsFor === undefined);
-  return hasArrived || standings.some(({ isStuck }) => isStuck) || Boolean(survey?.missing.length);
+function isOver({ waitStates, fleetStatus }: WaitRound): boolean {
+  const hasArrived = waitStates.every(({ waitsFor }) => waitsFor === undefined);
+  return hasArrived || waitStates.some(({ isStuck }) => isStuck) || Boolean(fleetStatus?.missing.length);
 }
 
 /** A terminal gets spinners, and a pipe a line for each change. */
@@ -40,11 +40,11 @@ async function openDisplay(session: Session) {
   };
 }
 
-function linesOf(look: Look | Failure): Map<string, Line> {
+function linesOf(look: WaitRound | Failure): Map<string, Line> {
   if (look instanceof Failure) {
     return new Map([['', line(toned('warn', `trying again: ${look.message}`))]]);
   }
-  const pending = look.standings.filter(({ waitsFor }) => waitsFor !== undefined);
+  const pending = look.waitStates.filter(({ waitsFor }) => waitsFor !== undefined);
   return new Map(pending.map((each) => [describeWorkload(each.workload), standingLine(each)]));
 }
 

@@ -4,15 +4,15 @@ import { outputFlag } from '../../cli/common-flags.ts';
 import { flag, type Values } from '../../cli/flags.ts';
 import type { Session } from '../../cli/session.ts';
 import { isWell } from '../../diagnosis/problem.ts';
-import { Surveyor } from '../../diagnosis/survey.ts';
-import { Waiter, type Look } from '../../diagnosis/wait/waiter.ts';
+import { StatusReader } from '../../diagnosis/fleet-status.ts';
+import { Waiter, type WaitRound } from '../../diagnosis/wait/waiter.ts';
 import { describeWorkload } from '../../karmada/api/binding.ts';
 import { formatDuration } from '../../kube/duration.ts';
 import { line } from '../../terminal/lines.ts';
 import { separated, treeLines } from '../../views/status/report.ts';
 import { idlePolicyLines } from '../../views/status/table.ts';
 import { standingLine, waitItem } from '../../views/status/wait.ts';
-import { SCHEDULER_FLAGS, lastingModelOf } from '../shared/model-flags.ts';
+import { SCHEDULER_FLAGS, longRunningModelOf } from '../shared/model-flags.ts';
 import { WORKLOADS_USAGE } from '../shared/selection.ts';
 import { askedFor, SUBJECT_FLAGS, subjectsOf, type Asked } from './subjects.ts';
 import { lookUntilOver } from './wait-loop.ts';
@@ -49,29 +49,29 @@ async function prepare(
   flags: WaitFlags,
   session: Session,
   signal: AbortSignal,
-): Promise<() => Promise<Look>> {
+): Promise<() => Promise<WaitRound>> {
   const fleet = await session.watchedKarmada();
   const subjects = await subjectsOf(asked, fleet, session);
-  const surveyor = new Surveyor({
+  const statusReader = new StatusReader({
     fleet,
-    model: await lastingModelOf(fleet, flags),
+    model: await longRunningModelOf(fleet, flags),
     signal,
     isWatched: true,
   });
-  const waiter = new Waiter({ fleet, surveyor, goal: flags.for, warn: session.printer.warn });
+  const waiter = new Waiter({ fleet, statusReader, goal: flags.for, warn: session.printer.warn });
   if (flags.for !== 'deleted') return () => waiter.look(subjects, signal);
   const workloads = await waiter.workloadsAmong(subjects);
   return () => waiter.lookForDeletion(workloads, signal);
 }
 
 async function printOutcome(
-  { standings, survey }: Look,
+  { waitStates, fleetStatus }: WaitRound,
   flags: WaitFlags,
   { printer, host }: Session,
 ): Promise<void> {
-  if (flags.output) return printer.items(flags.output, standings.map(waitItem));
-  const done = standings.filter(({ waitsFor }) => waitsFor === undefined);
-  const pending = standings.filter(({ waitsFor }) => waitsFor !== undefined);
+  if (flags.output) return printer.items(flags.output, waitStates.map(waitItem));
+  const done = waitStates.filter(({ waitsFor }) => waitsFor === undefined);
+  const pending = waitStates.filter(({ waitsFor }) => waitsFor !== undefined);
   const drawn = pending.flatMap(({ status }) => status ?? []).slice(0, MAX_TREES);
   const lines = separated([
     done.map(({ workload }) => line(`${describeWorkload(workload)} is ${flags.for}`)),
@@ -79,19 +79,19 @@ async function printOutcome(
     pending
       .filter(({ status }) => !status || !drawn.includes(status) || isWell(status.state))
       .map(standingLine),
-    idlePolicyLines(survey?.idlePolicies ?? []),
+    idlePolicyLines(fleetStatus?.idlePolicies ?? []),
   ]);
   await printer.lines('stdout', lines);
 }
 
-function failureOf({ standings, survey }: Look, { for: goal }: WaitFlags): Failure | undefined {
-  const stuck = standings.find(({ isStuck }) => isStuck);
+function failureOf({ waitStates, fleetStatus }: WaitRound, { for: goal }: WaitFlags): Failure | undefined {
+  const stuck = waitStates.find(({ isStuck }) => isStuck);
   if (stuck) {
     return new Failure(
       `${describeWorkload(stuck.workload)} will not be ${goal} by itself: ${stuck.waitsFor}`,
     );
   }
-  const isEmpty = standings.length === 0 && goal !== 'deleted' && !survey?.missing.length;
+  const isEmpty = waitStates.length === 0 && goal !== 'deleted' && !fleetStatus?.missing.length;
   return isEmpty ? new Failure('there is no workload to wait for') : undefined;
 }
 
@@ -114,12 +114,12 @@ export const wait = defineCommand({
   async run(args, flags, session) {
     const { printer, host } = session;
     const asked = await askedFor(args, flags, session, { defaultsToAll: false });
-    const last: { look?: Look; failure?: Failure } = {};
-    const onLook = (result: Look | Failure) => {
+    const last: { look?: WaitRound; failure?: Failure } = {};
+    const onLook = (result: WaitRound | Failure) => {
       last.failure = result instanceof Failure ? result : undefined;
       if (result instanceof Failure) return;
       last.look = result;
-      for (const each of result.survey?.leftOut ?? []) printer.remark(each);
+      for (const each of result.fleetStatus?.leftOut ?? []) printer.remark(each);
     };
     const exceeded = () => {
       const cause = last.failure ? `: ${last.failure.message}` : '';
@@ -128,7 +128,7 @@ export const wait = defineCommand({
     const waiting = host.clock.withTimeLimit(
       { milliseconds: flags.timeout, signal: host.signal, exceeded },
       (signal) => {
-        let lookOnce: (() => Promise<Look>) | undefined;
+        let lookOnce: (() => Promise<WaitRound>) | undefined;
         const look = async () => (lookOnce ??= await prepare(asked, flags, session, signal))();
         return lookUntilOver({ look, onLook, signal }, session);
       },
@@ -138,7 +138,7 @@ export const wait = defineCommand({
     if (!last.look) return EXIT.failure;
 
     await printOutcome(last.look, flags, session);
-    const { missing = [], malformed = [] } = last.look.survey ?? {};
+    const { missing = [], malformed = [] } = last.look.fleetStatus ?? {};
     const failures = [...missing, ...malformed, ending ?? failureOf(last.look, flags)].filter(
       (each) => each !== undefined,
     );

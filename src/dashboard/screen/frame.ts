@@ -6,7 +6,7 @@ import { clamp, layOut, type Extent } from './pages.ts';
 import { positionIn, shownRows, type ScreenState } from './state.ts';
 import type { Dashboard, Row, Tab } from './tab.ts';
 
-export interface Size {
+export interface ScreenSize {
   columns: number;
   rows: number;
 }
@@ -109,7 +109,7 @@ function bannerLine(dashboard: Dashboard): Line {
 export function frameOf(
   state: ScreenState,
   dashboard: Dashboard,
-  { columns, rows }: Size,
+  { columns, rows }: ScreenSize,
 ): { lines: Line[]; extent: Extent } {
   const tab = dashboard.tabs[state.tab];
   const listHeight = Math.max(rows - RESERVED_ROWS, 1);

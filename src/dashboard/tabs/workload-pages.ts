@@ -57,10 +57,10 @@ export class WorkloadPages {
 
   why(): Page {
     const lines = () => {
-      const [status, survey] = [this.current(), this.diagnoses.survey];
-      if (!status || !survey) return GONE;
+      const [status, fleetStatus] = [this.current(), this.diagnoses.fleetStatus];
+      if (!status || !fleetStatus) return GONE;
       const { binding } = status.facts;
-      return whyPage(status, survey.surroundings, binding && this.placements.observe(binding));
+      return whyPage(status, fleetStatus.context, binding && this.placements.observe(binding));
     };
     return pageOf(memoized(() => [this.current(), this.placements.clusterState()], lines));
   }

@@ -161,8 +161,8 @@ export function workloadsTab(
   marks: ClusterMarks,
 ): Tab {
   const rows = () => {
-    const { statuses = [], surroundings } = diagnoses.survey ?? {};
-    marks.reserve(surroundings?.clusterState?.members.keys() ?? []);
+    const { statuses = [], context } = diagnoses.fleetStatus ?? {};
+    marks.reserve(context?.clusterState?.members.keys() ?? []);
     return statuses
       .filter(isWorthListing)
       .map((status) => rowOf(status, placements, diagnoses, marks));
@@ -170,8 +170,8 @@ export function workloadsTab(
   return {
     title: 'Workloads',
     columns: titlesOf(COLUMNS),
-    rows: memoized(() => [diagnoses.survey], rows),
-    notice: () => (diagnoses.survey ? undefined : (diagnoses.failure ?? 'Loading…')),
+    rows: memoized(() => [diagnoses.fleetStatus], rows),
+    notice: () => (diagnoses.fleetStatus ? undefined : (diagnoses.failure ?? 'Loading…')),
     legend(shown) {
       const names = [...new Set(shown.flatMap(({ clusters = [] }) => clusters))].sort(compareText);
       return line(...names.map((name) => line('   ', marks.of(name), ` ${name}`)));

@@ -105,14 +105,14 @@ interface Question {
   /** Whether the binding's report of its health must be about that version too. */
   needsReport: boolean;
   /** The proxy may never reach a member in pull mode. */
-  isPulling: boolean;
+  isPullMode: boolean;
   signal: AbortSignal;
 }
 
 /** What keeps the proxy from a member in push mode keeps the change from it too. */
-function isOutage(failure: Failure, isPulling: boolean): boolean {
+function isOutage(failure: Failure, isPullMode: boolean): boolean {
   const isCutOff = failure instanceof MemberFailure && failure.hop === 'controlPlane';
-  return isCutOff || isUnanswered(failure, isPulling);
+  return isCutOff || isUnanswered(failure, isPullMode);
 }
 
 function isOverridden({ facts }: WorkloadStatus, cluster: string): boolean {
@@ -124,7 +124,7 @@ export async function askMember(
   fleet: LiveFleet,
   status: WorkloadStatus,
   cluster: ClusterStatus,
-  { needsReport, isPulling, signal }: Question,
+  { needsReport, isPullMode, signal }: Question,
 ): Promise<Arrival> {
   const { workload, facts } = status;
   const resource = await fleet.resourceFor(workload);
@@ -138,5 +138,5 @@ export async function askMember(
   const object = await catchFailure(fleet.member(cluster.name).find(resource, copy, { signal }));
   if (!(object instanceof Failure)) return compare(object, cluster, facts.binding, needsReport);
   const reason = `${cluster.name} cannot be asked: ${object.message}`;
-  return { kind: isOutage(object, isPulling) ? 'pending' : 'unknown', reason };
+  return { kind: isOutage(object, isPullMode) ? 'pending' : 'unknown', reason };
 }

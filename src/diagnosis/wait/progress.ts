@@ -1,26 +1,26 @@
 // How far a workload is from what `wait` waits for, and whether it can still get there.
-import { contendersFor, outranks } from '../../propagation/choice.ts';
+import { contendersFor, outranks } from '../../propagation/policy-choice.ts';
 import type { WorkloadStatus } from '../diagnose.ts';
-import type { Surroundings } from '../facts.ts';
+import type { DiagnosisContext } from '../facts.ts';
 import type { Problem, Reason } from '../problem.ts';
 
 export type Goal = 'ready' | 'applied' | 'deleted';
 
-const SURE = 2000;
+const SHORT_CONFIRMATION = 2000;
 /** These also appear for a moment on the way, or are left from the version before. */
-export const UNSURE = 10_000;
+export const LONG_CONFIRMATION = 10_000;
 
 /** The problems that do not mend by themselves, and for how long each must last to be believed. */
-const PATIENCE: Partial<Record<Reason, number>> = {
-  OverrideFailed: SURE,
-  RuleFailed: SURE,
-  JobFailed: SURE,
-  Suspended: UNSURE,
-  NoPolicy: UNSURE,
-  StaleClaim: UNSURE,
-  Lazy: UNSURE,
-  Unschedulable: UNSURE,
-  ApplyFailed: UNSURE,
+const CONFIRMATION_TIME: Partial<Record<Reason, number>> = {
+  OverrideFailed: SHORT_CONFIRMATION,
+  RuleFailed: SHORT_CONFIRMATION,
+  JobFailed: SHORT_CONFIRMATION,
+  Suspended: LONG_CONFIRMATION,
+  NoPolicy: LONG_CONFIRMATION,
+  StaleClaim: LONG_CONFIRMATION,
+  Lazy: LONG_CONFIRMATION,
+  Unschedulable: LONG_CONFIRMATION,
+  ApplyFailed: LONG_CONFIRMATION,
 };
 
 export function obstaclesTo(goal: Goal, { problems }: WorkloadStatus): Problem[] {
@@ -30,18 +30,18 @@ export function obstaclesTo(goal: Goal, { problems }: WorkloadStatus): Problem[]
 }
 
 /** Infinite for what may yet mend. A failure says little while an earlier link is still behind. */
-export function patienceWith(obstacle: Problem, all: readonly Problem[]): number {
+export function confirmationTimeOf(obstacle: Problem, all: readonly Problem[]): number {
   const isCatchingUp = all.some(
     ({ reason, link }) => reason === 'Behind' && link !== 'health' && link !== 'apply',
   );
   const isOfOldVersion =
     isCatchingUp &&
     (obstacle.link === 'health' || ['Unschedulable', 'ApplyFailed'].includes(obstacle.reason));
-  return isOfOldVersion ? Infinity : (PATIENCE[obstacle.reason] ?? Infinity);
+  return isOfOldVersion ? Infinity : (CONFIRMATION_TIME[obstacle.reason] ?? Infinity);
 }
 
 /** Whether another policy will take it, if Karmada's gate for preemption is on. */
-export function mayBePreempted({ facts }: WorkloadStatus, { state }: Surroundings): boolean {
+export function mayBePreempted({ facts }: WorkloadStatus, { state }: DiagnosisContext): boolean {
   const holder = facts.decision?.policy;
   if (!holder) return false;
   return contendersFor(facts.template, state).some(

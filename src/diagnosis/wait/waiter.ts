@@ -7,15 +7,15 @@ import { Unreachable } from '../../kube/api/errors.ts';
 import { namedWorkloads } from '../../propagation/state/select.ts';
 import type { WorkloadStatus } from '../diagnose.ts';
 import type { Subjects } from '../subjects.ts';
-import type { Survey, Surveyor } from '../survey.ts';
+import type { FleetStatus, StatusReader } from '../fleet-status.ts';
 import { askMember } from './arrival.ts';
 import { remainsOf } from './deletion.ts';
 import {
   Durations,
   mayBePreempted,
   obstaclesTo,
-  patienceWith,
-  UNSURE,
+  confirmationTimeOf,
+  LONG_CONFIRMATION,
   type Goal,
 } from './progress.ts';
 
@@ -23,7 +23,7 @@ const REQUESTS_AT_ONCE = 16;
 /** Where members cannot be asked, Karmada gets this long to show that something is still on its way. */
 const QUIET_PERIOD = 5000;
 
-export interface Standing {
+export interface WaitState {
   workload: Workload;
   status?: WorkloadStatus;
   /** Absent once it has arrived. */
@@ -32,14 +32,14 @@ export interface Standing {
   isStuck?: boolean;
 }
 
-export interface Look {
-  standings: Standing[];
-  survey?: Survey;
+export interface WaitRound {
+  waitStates: WaitState[];
+  fleetStatus?: FleetStatus;
 }
 
 export interface WaiterOptions {
   fleet: LiveFleet;
-  surveyor: Surveyor;
+  statusReader: StatusReader;
   goal: Goal;
   warn: Warn;
 }
@@ -61,11 +61,11 @@ export class Waiter {
   async workloadsAmong(subjects: Subjects): Promise<Workload[]> {
     if ('objects' in subjects) return subjects.objects;
     if (subjects.named.length > 0) return namedWorkloads(subjects);
-    return (await this.options.surveyor.survey(subjects)).statuses.map(({ workload }) => workload);
+    return (await this.options.statusReader.read(subjects)).statuses.map(({ workload }) => workload);
   }
 
-  async lookForDeletion(workloads: readonly Workload[], signal: AbortSignal): Promise<Look> {
-    const standings = await this.limit.map(workloads, async (workload) => {
+  async lookForDeletion(workloads: readonly Workload[], signal: AbortSignal): Promise<WaitRound> {
+    const waitStates = await this.limit.map(workloads, async (workload) => {
       const key = describeWorkload(workload);
       const waitsFor = this.confirmed.has(key)
         ? undefined
@@ -73,30 +73,30 @@ export class Waiter {
       if (waitsFor === undefined) this.confirmed.add(key);
       return { workload, waitsFor };
     });
-    return { standings };
+    return { waitStates };
   }
 
-  async look(subjects: Subjects, signal: AbortSignal): Promise<Look> {
+  async look(subjects: Subjects, signal: AbortSignal): Promise<WaitRound> {
     try {
-      const survey = await this.options.surveyor.survey(subjects);
-      this.requireSameView(survey);
-      const standings = await Promise.all(
-        survey.statuses.map((each) => this.standingOf(each, survey, signal)),
+      const fleetStatus = await this.options.statusReader.read(subjects);
+      this.requireSameView(fleetStatus);
+      const waitStates = await Promise.all(
+        fleetStatus.statuses.map((each) => this.standingOf(each, fleetStatus, signal)),
       );
-      return { standings, survey };
+      return { waitStates, fleetStatus };
     } finally {
       this.durations.endRound();
     }
   }
 
   /** A server that is starting can refuse a list, or lack an object, for a moment. */
-  private requireSameView({ leftOut, missing, reader, statuses }: Survey): void {
+  private requireSameView({ leftOut, missing, reader, statuses }: FleetStatus): void {
     const view = `${leftOut.join()} ${reader.state.clusters.size > 0}`;
     const isFirst = this.view === undefined;
     this.view ??= view;
     const isDoubtful =
       view !== this.view || (!isFirst && (missing.length > 0 || statuses.length === 0));
-    if (isDoubtful && this.lasted('another view') < UNSURE) {
+    if (isDoubtful && this.lasted('another view') < LONG_CONFIRMATION) {
       throw new Unreachable('the server does not show all that it did');
     }
     this.view = view;
@@ -108,14 +108,14 @@ export class Waiter {
 
   private async standingOf(
     status: WorkloadStatus,
-    survey: Survey,
+    fleetStatus: FleetStatus,
     signal: AbortSignal,
-  ): Promise<Standing> {
+  ): Promise<WaitState> {
     const { workload, facts } = status;
     const obstacles = obstaclesTo(this.options.goal, status);
     // Its time starts once the links before it have caught up.
     const stuck = obstacles.filter((each) => {
-      const patience = patienceWith(each, obstacles);
+      const patience = confirmationTimeOf(each, obstacles);
       const key = `${facts.id} ${each.reason} ${each.cluster}`;
       return patience < Infinity && this.lasted(key) >= patience;
     });
@@ -124,18 +124,18 @@ export class Waiter {
       return { workload, status, waitsFor: obstacle.message, isStuck: stuck.length > 0 };
     }
     if (
-      mayBePreempted(status, survey.surroundings) &&
-      this.lasted(`${facts.id} preemption`) < UNSURE
+      mayBePreempted(status, fleetStatus.context) &&
+      this.lasted(`${facts.id} preemption`) < LONG_CONFIRMATION
     ) {
       return { workload, status, waitsFor: 'another policy may preempt it' };
     }
-    return { workload, status, waitsFor: await this.unconfirmed(status, survey, signal) };
+    return { workload, status, waitsFor: await this.unconfirmed(status, fleetStatus, signal) };
   }
 
   /** The control plane has nothing against it, so the members are asked. */
   private async unconfirmed(
     status: WorkloadStatus,
-    { surroundings }: Survey,
+    { context }: FleetStatus,
     signal: AbortSignal,
   ): Promise<string | undefined> {
     const { fleet, goal, warn } = this.options;
@@ -144,16 +144,16 @@ export class Waiter {
     const reasons = targets.map(async (cluster) => {
       const key = `${id} ${cluster.name} ${binding?.metadata.generation} ${cluster.work?.source?.metadata.generation}`;
       if (this.confirmed.has(key)) return undefined;
-      const isPulling = surroundings.pulling.has(cluster.name);
+      const isPullMode = context.pullModeClusters.has(cluster.name);
       const arrival = await this.limit(() =>
-        askMember(fleet, status, cluster, { needsReport: goal === 'ready', isPulling, signal }),
+        askMember(fleet, status, cluster, { needsReport: goal === 'ready', isPullMode, signal }),
       );
       if (arrival.kind === 'pending') return arrival.reason;
       if (arrival.kind === 'arrived') {
         this.confirmed.add(key);
         return undefined;
       }
-      const period = arrival.kind === 'altered' ? UNSURE : QUIET_PERIOD;
+      const period = arrival.kind === 'altered' ? LONG_CONFIRMATION : QUIET_PERIOD;
       if (this.lasted(`${key} ${arrival.kind}`) < period) {
         return `letting it settle, since ${arrival.reason}`;
       }

@@ -19,8 +19,8 @@ import { NodeCache } from '../../scheduler/nodes/read-nodes.ts';
 import { evictionsOf, worksNeeded } from '../protocol/eviction.ts';
 import { timerChanges } from '../protocol/timers.ts';
 import { decide } from './decide.ts';
-import type { DecideOptions, Decision } from './decision.ts';
-import { isWatched } from './eligibility.ts';
+import type { DecideOptions, FailoverDecision } from './decision.ts';
+import { hasFailoverSettings } from './eligibility.ts';
 import { HoldFollower } from './hold-follower.ts';
 import { isStuck } from './quarantines.ts';
 import { RateLimit } from './rate-limit.ts';
@@ -120,7 +120,7 @@ export class FailoverController {
   }
 
   /** Manifests and members are read only for a workload that is about to move. */
-  private async decideOn(key: string, stored: Binding): Promise<Decision> {
+  private async decideOn(key: string, stored: Binding): Promise<FailoverDecision> {
     const { fleet, bindings: index, runtime } = this;
     const clusterState = isStuck(stored) ? await this.withNodes() : this.clusterState();
     const known = observationOf(stored, index, clusterState, fleet.serverTime());
@@ -128,7 +128,7 @@ export class FailoverController {
     const [observation = timed] = await withWorks(fleet, [timed], worksNeeded);
     const options = () => ({ ...this.options, mayEvictAt: this.limit.nextAllowedAt });
     const decision = decide(observation, options());
-    if (!decision.considers) return decision;
+    if (!decision.needsDetailsOn) return decision;
 
     const warn = (message: string) => runtime.options.log('warning', `${key}: ${message}`);
     const { karmadaVersion } = clusterState;
@@ -136,7 +136,7 @@ export class FailoverController {
     const [detailed = observation] = await withDetails(
       [observation],
       observer,
-      () => decision.considers,
+      () => decision.needsDetailsOn,
     );
     await this.withNodes();
     // The clusters may have changed while the members were read.
@@ -167,7 +167,7 @@ export class FailoverController {
   private async apply(
     subject: Binding,
     { target, changes, summary, event, subresource }: Write,
-    { startsEviction }: Decision,
+    { startsEviction }: FailoverDecision,
   ) {
     const { recorder, options } = this.runtime;
     if (options.dryRun) {
@@ -198,7 +198,7 @@ export class FailoverController {
     const { binding: stored } = observation;
     const earlier = this.unwrittenTimers.get(key);
     const binding = withAnnotations(stored, earlier ?? {});
-    const changes = timerChanges({ ...observation, binding }, isWatched(stored));
+    const changes = timerChanges({ ...observation, binding }, hasFailoverSettings(stored));
     if (changes) this.unwrittenTimers.set(key, { ...earlier, ...changes });
     return { ...observation, binding: withAnnotations(binding, changes ?? {}) };
   }

@@ -13,7 +13,7 @@ export interface DecideOptions {
   restore?: { after: number; timeout: number };
 }
 
-export interface Decision {
+export interface FailoverDecision {
   write?: Write;
   /** Set if the write begins an eviction or a restore, and so counts against the rate limit. */
   startsEviction?: boolean;
@@ -21,20 +21,20 @@ export interface Decision {
   /** When to decide again, even if nothing has changed. */
   until?: number;
   /** Set if it rests on the workload's details in these clusters, and so counts only once they are read. */
-  considers?: string[];
+  needsDetailsOn?: string[];
 }
 
 // What depends on the clusters is tried again this often.
 export const RECHECK = 30_000;
 
-export function decisionOf(step: Step, now: number): Decision {
+export function decisionOf(step: Step, now: number): FailoverDecision {
   if (step.kind === 'write') return { write: step };
   if (step.kind === 'refuse') return refused(step.failure, 'Stuck', now);
   return step.kind === 'wait' ? { until: step.until } : {};
 }
 
 /** The check's refusal, as an Event. */
-export function refused(failure: Failure, reason: string, now: number): Decision {
+export function refused(failure: Failure, reason: string, now: number): FailoverDecision {
   const message =
     failure instanceof Refusal ? `${failure.reason}: ${failure.message}` : failure.message;
   return { warning: { reason, message }, until: now + RECHECK };
@@ -44,15 +44,15 @@ export function refused(failure: Failure, reason: string, now: number): Decision
 export function ifAllowed(
   plan: Plan,
   eventReason: string,
-  goAhead: (checked: Plan) => Decision,
+  goAhead: (checked: Plan) => FailoverDecision,
   consent = NO_CONSENT,
-): Decision {
+): FailoverDecision {
   const checked = checkAlone(plan, consent);
-  const considers = clustersOf(plan);
-  if (checked.skipped) return { considers };
+  const needsDetailsOn = clustersOf(plan);
+  if (checked.skipped) return { needsDetailsOn };
   const { refusal, observation } = checked;
   return {
     ...(refusal ? refused(refusal, eventReason, observation.now) : goAhead(checked)),
-    considers,
+    needsDetailsOn,
   };
 }

@@ -14,7 +14,7 @@ import { hasHealthRule } from '../../status/health-rules.ts';
 import { purgeModeFor, unreadableState } from '../plan/eviction-spec.ts';
 import { hasFallback } from '../plan/relocation.ts';
 import { evictionsOf } from '../protocol/eviction.ts';
-import type { Presence } from './presence.ts';
+import type { ControllerStatus } from './presence.ts';
 
 /** Set to "true" on a binding, it keeps the controller from evicting that workload. */
 const PAUSE = `${OUR_PREFIX}/pause-failover`;
@@ -27,7 +27,7 @@ export function missingSettings({ spec }: Binding): string[] {
   return missing.filter((setting) => setting !== false);
 }
 
-export function isWatched(binding: Binding): boolean {
+export function hasFailoverSettings(binding: Binding): boolean {
   return missingSettings(binding).length === 0 && !holdsData(binding.spec.resource);
 }
 
@@ -62,7 +62,7 @@ export interface ArmingFacts {
   karmadaVersion: KarmadaVersion;
   clusterState: ClusterState | undefined;
   customizations: readonly KubeObject[];
-  controller: Presence;
+  controller: ControllerStatus;
 }
 
 /** A copy that has not reported yet says nothing about the policy's paths. */

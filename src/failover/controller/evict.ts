@@ -8,11 +8,11 @@ import { stateProblem } from '../plan/eviction-spec.ts';
 import { predictEviction } from '../plan/predict-eviction.ts';
 import { predictRelocation } from '../plan/relocation.ts';
 import { deadlineIn } from '../protocol/timers.ts';
-import { ifAllowed, RECHECK, type DecideOptions, type Decision } from './decision.ts';
+import { ifAllowed, RECHECK, type DecideOptions, type FailoverDecision } from './decision.ts';
 import { reasonToLeaveAlone } from './eligibility.ts';
 import { describeLifting, QUARANTINE_LIFTED, quarantinesToLift } from './quarantines.ts';
 
-export function evictIfDue(observation: Observation, options: DecideOptions): Decision {
+export function evictIfDue(observation: Observation, options: DecideOptions): FailoverDecision {
   const { binding, now } = observation;
   const patience = isSchedulerBusy(binding) ? PATIENCE_WITH_SCHEDULER : 0;
   const deadlines = (binding.spec.clusters ?? [])
@@ -44,9 +44,9 @@ function evict(
   observation: Observation,
   clusters: string[],
   { mayEvictAt }: DecideOptions,
-): Decision {
+): FailoverDecision {
   const { binding, now } = observation;
-  const leftAlone = (why: string, until = now + RECHECK): Decision => {
+  const leftAlone = (why: string, until = now + RECHECK): FailoverDecision => {
     const message = `it is unhealthy on ${listed(clusters)}, and stays: ${why}`;
     return { warning: { reason: 'NotEvicted', message }, until };
   };

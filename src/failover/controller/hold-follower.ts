@@ -6,7 +6,7 @@ import { LiftedHolds } from '../../moves/lifted-holds.ts';
 import type { WaitStep } from '../../moves/step.ts';
 import { surgeOf } from '../../moves/surge/record.ts';
 import { evictionsOf } from '../protocol/eviction.ts';
-import type { Decision } from './decision.ts';
+import type { FailoverDecision } from './decision.ts';
 
 const IDLE: WaitStep = { kind: 'wait', reason: 'a change' };
 
@@ -27,7 +27,7 @@ export class HoldFollower {
     this.followed.delete(key);
   }
 
-  async amend(binding: Binding, decision: Decision): Promise<Decision> {
+  async amend(binding: Binding, decision: FailoverDecision): Promise<FailoverDecision> {
     const key = keyOf(binding);
     if (!this.followed.has(key) && isMoving(binding)) {
       this.followed.set(key, new LiftedHolds(this.fleet, binding, true));

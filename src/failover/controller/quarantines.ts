@@ -20,13 +20,13 @@ import { predictRelocation } from '../plan/relocation.ts';
 import { withoutEviction, withProgress } from '../protocol/edits.ts';
 import { evictionsOf } from '../protocol/eviction.ts';
 import { relocate } from '../protocol/relocate.ts';
-import { decisionOf, ifAllowed, RECHECK, type DecideOptions, type Decision } from './decision.ts';
+import { decisionOf, ifAllowed, RECHECK, type DecideOptions, type FailoverDecision } from './decision.ts';
 import { isPaused } from './eligibility.ts';
 
 export function expireQuarantines(
   observation: Observation,
   { releaseAfter }: DecideOptions,
-): Decision {
+): FailoverDecision {
   const oldest = evictionsOf(observation.binding).find(({ progress }) => progress.purged);
   if (!oldest || releaseAfter === undefined || surgeOf(observation.binding)) return {};
   const until = oldest.startedAt + releaseAfter;
@@ -80,7 +80,7 @@ export function isStuck(binding: Binding): boolean {
   );
 }
 
-export function retryScheduling(observation: Observation): Decision {
+export function retryScheduling(observation: Observation): FailoverDecision {
   const { binding, clusterState, now } = observation;
   const latest = evictionsOf(binding).at(-1);
   if (!latest || !clusterState || !isStuck(binding)) return {};

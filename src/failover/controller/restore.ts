@@ -9,7 +9,7 @@ import { deadlineOf, surgeOf } from '../../moves/surge/record.ts';
 import { startSurge } from '../../moves/surge/start.ts';
 import { planRestore, restoreStart } from '../plan/restore.ts';
 import { evictionsOf, type Eviction } from '../protocol/eviction.ts';
-import { decisionOf, ifAllowed, type DecideOptions, type Decision } from './decision.ts';
+import { decisionOf, ifAllowed, type DecideOptions, type FailoverDecision } from './decision.ts';
 import { isPaused } from './eligibility.ts';
 
 const MAX_DOUBLINGS = 8;
@@ -31,7 +31,7 @@ function restoreTime(
 export function restoreIfDue(
   observation: Observation,
   { restore, mayEvictAt }: DecideOptions,
-): Decision {
+): FailoverDecision {
   const { binding, now } = observation;
   const surge = surgeOf(binding);
   const isOwnStart = surge?.stage === 'Preparing' && surge.byController === true;
@@ -46,7 +46,7 @@ export function restoreIfDue(
   if (now < mayEvictAt) return { until: mayEvictAt };
 
   const settings = { timeout: restore.timeout, deleteData: false, byController: true };
-  const begin = (): Decision => {
+  const begin = (): FailoverDecision => {
     const start = restoreStart(observation, due, settings);
     const step = start ? startSurge(observation, start) : DONE;
     return { ...decisionOf(step, now), startsEviction: step.kind === 'write' && step.relocates };
@@ -55,7 +55,7 @@ export function restoreIfDue(
 }
 
 /** A command's move is its own until the deadline. */
-export function settleSurge(observation: Observation): Decision {
+export function advanceOpenSurge(observation: Observation): FailoverDecision {
   const { binding, now } = observation;
   const surge = surgeOf(binding);
   if (!surge) return {};
@@ -67,7 +67,7 @@ export function settleSurge(observation: Observation): Decision {
   const warning =
     decision.warning ??
     (cleared === undefined ? undefined : { reason: 'HoldCleared', message: cleared });
-  const considers =
+  const needsDetailsOn =
     surge.stage === 'Moving' && decision.write ? surge.before.map(({ name }) => name) : undefined;
-  return { ...decision, warning, considers };
+  return { ...decision, warning, needsDetailsOn };
 }

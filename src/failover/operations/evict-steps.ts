@@ -32,7 +32,7 @@ export interface EvictOptions {
 }
 
 /** For the clusters that it has yet to leave. */
-export function predictNew(
+export function predictNewEviction(
   observation: Observation,
   { clusters, overrides, consent }: EvictOptions,
 ): PredictedEviction | undefined {
@@ -56,7 +56,7 @@ export function evictionsUnderWay(binding: Binding, { clusters }: EvictOptions):
 }
 
 /** Past the grace period, a member that has not answered yet is still waited for. */
-function advancePatiently(observation: Observation, eviction: Eviction, force: boolean): Step {
+function advanceOrAwaitReport(observation: Observation, eviction: Eviction, force: boolean): Step {
   const step = advanceEviction(observation, eviction, force);
   if (step.kind !== 'refuse') return step;
   const replacement = replacementFor(observation, eviction);
@@ -75,9 +75,9 @@ export function continueEvicting(observation: Observation, options: EvictOptions
     const changed = clusters.includes(eviction.cluster)
       ? applyOverrides(observation, eviction, overrides)
       : undefined;
-    return changed ?? advancePatiently(observation, eviction, consent.force);
+    return changed ?? advanceOrAwaitReport(observation, eviction, consent.force);
   });
-  const tidying = clustersWithLeftovers(observation)
+  const cleanUps = clustersWithLeftovers(observation)
     .map((cluster) =>
       cleanUp(observation, cluster, {
         deletesData: overrides.deleteData && clusters.includes(cluster),
@@ -90,7 +90,7 @@ export function continueEvicting(observation: Observation, options: EvictOptions
   const isLingering = (step: Step) => step.kind === 'wait' && step.isLingering === true;
   return firstOf([
     ...steps.filter((step) => !isLingering(step)),
-    ...tidying,
+    ...cleanUps,
     ...unserved,
     ...steps,
   ]);
@@ -121,7 +121,7 @@ function withoutReplacement(
 }
 
 /** Once --force has purged a copy at the end of its grace period, there is nothing left to wait for. */
-function purgedInVain(observation: Observation, eviction: Eviction): Step | undefined {
+function failureAfterForcedPurge(observation: Observation, eviction: Eviction): Step | undefined {
   const { purge, purged, replaced } = eviction.progress;
   if (!purged || replaced || purge !== 'Gracefully' || observation.now < graceEnd(eviction)) {
     return undefined;
@@ -143,7 +143,7 @@ export function nextEvictStep(
 ): Step {
   const { binding } = observation;
   const { force } = options.consent;
-  const predicted = predictNew(observation, options);
+  const predicted = predictNewEviction(observation, options);
   if (predicted) {
     const failure = context.objection(observation);
     return failure ? { kind: 'refuse', failure } : startEviction(observation, predicted);
@@ -171,7 +171,7 @@ export function nextEvictStep(
     return step;
   }
   if (!step.isLingering) {
-    const inVain = force ? evictions.map((each) => purgedInVain(observation, each)) : [];
+    const inVain = force ? evictions.map((each) => failureAfterForcedPurge(observation, each)) : [];
     return inVain.find(Boolean) ?? step;
   }
   context.onNote(

@@ -6,7 +6,7 @@ import { describeLoss, lostWithCopy } from '../../moves/data.ts';
 import { isHeldOn } from '../../moves/holds.ts';
 import { changesPlacement, isRunnable, NOT_A_WORKLOAD } from '../../moves/move.ts';
 import type { Observation } from '../../moves/observation.ts';
-import type { Operation } from '../../moves/operation.ts';
+import type { MoveOperation } from '../../moves/operation.ts';
 import { planAsItStands, type Plan } from '../../moves/plan.ts';
 import { Refusal, refusalIfNotScheduled } from '../../moves/refusals.ts';
 import type { Step } from '../../moves/step.ts';
@@ -19,11 +19,11 @@ import {
   continueEvicting,
   evictionsUnderWay,
   nextEvictStep,
-  predictNew,
+  predictNewEviction,
   type EvictOptions,
 } from './evict-steps.ts';
 
-function notThere(plan: Plan, { clusters, consent }: EvictOptions): Plan {
+function planNotPlaced(plan: Plan, { clusters, consent }: EvictOptions): Plan {
   const { binding } = plan;
   const held = clusters.filter((cluster) => isHeldOn(binding, cluster));
   if (held.length > 0) {
@@ -58,7 +58,7 @@ function planResume(observation: Observation, options: EvictOptions): Plan {
   const evictions = evictionsUnderWay(observation.binding, options);
   const deletesClaims =
     consent.deleteData && keptClaimRisks(observation, clusters, true).length > 0;
-  if (evictions.length === 0 && !deletesClaims) return notThere(plan, options);
+  if (evictions.length === 0 && !deletesClaims) return planNotPlaced(plan, options);
 
   const step = continueEvicting(observation, options);
   const isOver = step.kind === 'done';
@@ -96,7 +96,7 @@ function withEarlierEvictions(plan: Plan, { clusters, overrides, consent }: Evic
   };
 }
 
-export function evictOperation(options: EvictOptions): Operation {
+export function evictOperation(options: EvictOptions): MoveOperation {
   const { clusters, consent } = options;
   return {
     consent,
@@ -107,7 +107,7 @@ export function evictOperation(options: EvictOptions): Operation {
       ),
     worksNeeded,
     plan(observation) {
-      const predicted = predictNew(observation, options);
+      const predicted = predictNewEviction(observation, options);
       const plan = predicted
         ? planEviction(observation, predicted)
         : planResume(observation, options);

@@ -6,7 +6,7 @@ import { describeLoss, effectsOf, isLoss, shrinkingBetween } from '../../moves/d
 import { holdsOn } from '../../moves/holds.ts';
 import { changesPlacement, isRunnable } from '../../moves/move.ts';
 import type { Observation } from '../../moves/observation.ts';
-import type { Operation, StepContext } from '../../moves/operation.ts';
+import type { MoveOperation, StepContext } from '../../moves/operation.ts';
 import { orphanedPins, pinnedClusters, releaseOrphanedPin } from '../../moves/pinning.ts';
 import { planAsItStands, type Consent, type Plan } from '../../moves/plan.ts';
 import { Refusal } from '../../moves/refusals.ts';
@@ -15,7 +15,7 @@ import { firstOf, type Step } from '../../moves/step.ts';
 import { advanceSurge } from '../../moves/surge/advance.ts';
 import { isLeftOpen, surgeOf, type Surge } from '../../moves/surge/record.ts';
 import { isSchedulerBusy } from '../../moves/trigger.ts';
-import { isData } from '../../moves/volumes.ts';
+import { bindsData } from '../../moves/volumes.ts';
 import { skipReasonOf } from '../../scheduler/reasons.ts';
 import { keptClaimRisks } from '../plan/kept-claims.ts';
 import { planRelease, releaseWrite } from '../plan/release.ts';
@@ -47,7 +47,7 @@ const enteredClusters = ({ before, after }: Plan) =>
   vacatedClusters({ before: after, after: before });
 
 /** The new pins on the clusters that `plan` makes it leave must stay. */
-function tidyUp(observation: Observation, options: ReleaseOptions, plan?: Plan): Step {
+function cleanUpLeftovers(observation: Observation, options: ReleaseOptions, plan?: Plan): Step {
   const { deleteData } = options.consent;
   const staying = plan ? vacatedClusters(plan) : [];
   const entered = plan ? enteredClusters(plan) : [];
@@ -71,7 +71,7 @@ function lossesOfEitherSide(observation: Observation, { before }: Surge): Risk[]
     .map((loss) => ({ key: 'data', message: describeLoss(loss, 'could be') }));
 }
 
-function planSettling(observation: Observation, surge: Surge, consent: Consent): Plan {
+function planEndOfSurge(observation: Observation, surge: Surge, consent: Consent): Plan {
   const { force, deleteData, isBulk } = consent;
   const plan = { ...planAsItStands('release', observation), isResumed: true };
   if (force || isLeftOpen(surge, observation.now)) {
@@ -110,7 +110,7 @@ function planOrphans(observation: Observation, pins: Pin[], { consent }: Release
     return {
       ...plan,
       unchangedReason,
-      risks: riskIf('data', isData(binding) && consent.deleteData && loss),
+      risks: riskIf('data', bindsData(binding) && consent.deleteData && loss),
     };
   }
   const message =
@@ -126,17 +126,17 @@ function planOrphans(observation: Observation, pins: Pin[], { consent }: Release
   };
 }
 
-function planOn(observation: Observation, options: ReleaseOptions): Plan {
+function planReleaseOf(observation: Observation, options: ReleaseOptions): Plan {
   const { only, consent } = options;
   const surge = openSurge(observation, options);
-  if (surge) return planSettling(observation, surge, consent);
+  if (surge) return planEndOfSurge(observation, surge, consent);
   const evictions = evictionsFrom(observation.binding, only);
   if (evictions.length > 0) return planRelease(observation, evictions, consent);
   const orphans = orphansOn(observation, options);
   if (orphans.length > 0) return planOrphans(observation, orphans, options);
 
   const plan = planAsItStands('release', observation);
-  if (tidyUp(observation, options).kind === 'done') return nothingTo('release', plan);
+  if (cleanUpLeftovers(observation, options).kind === 'done') return nothingTo('release', plan);
   return {
     ...plan,
     isResumed: true,
@@ -184,13 +184,13 @@ function nextStep(
     const clusters = evictions.map(({ cluster }) => cluster);
     return releaseWrite(planRelease(observation, evictions, consent), clusters, consent);
   }
-  const step = tidyUp(observation, options, plan);
+  const step = cleanUpLeftovers(observation, options, plan);
   // The report shows where the workload ended up.
   const isPending = changesPlacement(plan) && isSchedulerBusy(binding) && !skipReasonOf(binding);
   return step.kind === 'done' && isPending ? { kind: 'wait', reason: 'the scheduler' } : step;
 }
 
-export function releaseOperation(only: string | undefined, consent: Consent): Operation {
+export function releaseOperation(only: string | undefined, consent: Consent): MoveOperation {
   const options = { only, consent };
   return {
     consent,
@@ -198,8 +198,8 @@ export function releaseOperation(only: string | undefined, consent: Consent): Op
       openSurge(observation, options) !== undefined ||
       evictionsFrom(observation.binding, only).length > 0 ||
       orphansOn(observation, options).length > 0 ||
-      tidyUp(observation, options).kind !== 'done',
-    plan: (observation) => withMalformedRisk(withLeftovers(planOn(observation, options), options)),
+      cleanUpLeftovers(observation, options).kind !== 'done',
+    plan: (observation) => withMalformedRisk(withLeftovers(planReleaseOf(observation, options), options)),
     steps: (plan, context) => (observation) => nextStep(observation, plan, options, context),
   };
 }

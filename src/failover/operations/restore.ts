@@ -1,7 +1,7 @@
 // What `failover restore` does to one binding.
 import { isPlacedOn } from '../../karmada/api/binding.ts';
 import type { Observation } from '../../moves/observation.ts';
-import type { Operation } from '../../moves/operation.ts';
+import type { MoveOperation } from '../../moves/operation.ts';
 import { planAsItStands, type Consent, type Plan } from '../../moves/plan.ts';
 import { surgeOf } from '../../moves/surge/record.ts';
 import { planOpenSurge } from '../../moves/surge/run.ts';
@@ -31,7 +31,7 @@ function planOn(observation: Observation, { cluster, consent }: RestoreOptions):
   return nothingTo('restore', planAsItStands('restore', observation));
 }
 
-export function restoreOperation(options: RestoreOptions): Operation {
+export function restoreOperation(options: RestoreOptions): MoveOperation {
   const { cluster, consent, uncordons } = options;
   return {
     consent,

@@ -42,12 +42,12 @@ function undoSteps(
     const eviction = cluster === undefined ? undefined : evictionFrom(binding, cluster);
     if (!eviction) {
       const clusters = cluster === undefined ? returnedTo(observation, undefined) : [cluster];
-      const tidying = clustersWithLeftovers(observation)
+      const cleanUps = clustersWithLeftovers(observation)
         .map((each) => cleanUp(observation, each, {}))
         .filter(({ kind }) => kind === 'write');
       return firstOf([
         ...clusters.map((each) => cleanUp(observation, each, { hasJustEnded: true })),
-        ...tidying,
+        ...cleanUps,
       ]);
     }
     const predicted = predictUndo(observation, eviction, context.mayWriteStatus);

@@ -1,7 +1,7 @@
 // What `failover undo` does to one binding.
 import type { Binding } from '../../karmada/api/binding.ts';
 import type { Observation } from '../../moves/observation.ts';
-import type { Operation } from '../../moves/operation.ts';
+import type { MoveOperation } from '../../moves/operation.ts';
 import { planAsItStands, type Consent } from '../../moves/plan.ts';
 import { surgeOf } from '../../moves/surge/record.ts';
 import { planOpenSurge } from '../../moves/surge/run.ts';
@@ -15,7 +15,7 @@ export function undoOperation(
   only: string | undefined,
   consent: Consent,
   timeout: number,
-): Operation {
+): MoveOperation {
   const surgingTo = (binding: Binding) => {
     const cluster = surgeOf(binding)?.restores;
     return only === undefined || cluster === only ? cluster : undefined;

@@ -12,7 +12,7 @@ import { planOf, type Consent, type Plan } from '../../moves/plan.ts';
 import { Refusal } from '../../moves/refusals.ts';
 import { riskIf, vacatedClusters } from '../../moves/risks.ts';
 import { normalEvent, writeFrom, type Write } from '../../moves/step.ts';
-import { isData } from '../../moves/volumes.ts';
+import { bindsData } from '../../moves/volumes.ts';
 import { isUnjoined } from '../../scheduler/cluster-state.ts';
 import { predict } from '../../scheduler/predict.ts';
 import { withoutEviction } from '../protocol/edits.ts';
@@ -102,7 +102,7 @@ export function releaseWrite(plan: Plan, clusters: string[], { deleteData }: Con
   const { observation, binding } = plan;
   const summary = `lifting the quarantine of ${listed(clusters)}`;
   return (
-    pinAll(observation, deleteData ? [] : vacatedClusters(plan), isData) ??
+    pinAll(observation, deleteData ? [] : vacatedClusters(plan), bindsData) ??
     writeFrom(binding, withoutEvictions(binding, clusters), summary, normalEvent('Released'))
   );
 }

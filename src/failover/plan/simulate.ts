@@ -2,7 +2,7 @@
 import { describeWorkloadOf, isPlacedOn, isWorkload } from '../../karmada/api/binding.ts';
 import { changesBetween } from '../../karmada/api/targets.ts';
 import { checkPlan, runOf, SAFETY_RULES } from '../../moves/check/check.ts';
-import { arrivals, keepsDataRule } from '../../moves/check/keeps-data.ts';
+import { arrivalRisks, keepsDataRule } from '../../moves/check/keeps-data.ts';
 import { keptCopyRisks } from '../../moves/check/no-dip.ts';
 import { nodeShortageOf } from '../../moves/check/node-room.ts';
 import { holdsOn } from '../../moves/holds.ts';
@@ -136,7 +136,7 @@ export class Simulator {
       ...lost.flatMap((cluster) => lostVolumes(observation, cluster)),
       ...lost.flatMap((cluster) => lostState(observation, cluster)),
       ...remains,
-      ...(lost.length > 0 ? arrivals(plan) : []),
+      ...(lost.length > 0 ? arrivalRisks(plan) : []),
       ...(isTouched ? keptCopyRisks(plan, isBroken) : []),
     ];
     return {

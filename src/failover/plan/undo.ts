@@ -2,7 +2,7 @@
 import { Failure } from '../../base/errors.ts';
 import { withClusters, withoutCluster } from '../../karmada/api/binding-edits.ts';
 import { describeWorkloadOf, taskFor, type Binding } from '../../karmada/api/binding.ts';
-import { isSamePlacement, type Change } from '../../karmada/api/targets.ts';
+import { isSamePlacement, type ShareChange } from '../../karmada/api/targets.ts';
 import { isTerminating } from '../../karmada/api/work.ts';
 import { shrinkingBetween, unheldBy } from '../../moves/data.ts';
 import { holdsOn, withoutHolds } from '../../moves/holds.ts';
@@ -97,7 +97,7 @@ function needsSurge({ observation, binding, before, after }: Plan): boolean {
 }
 
 /** A copy that was evicted while it was held runs more replicas than its task says. */
-function surplusOfOldCopy({ observation, after }: Plan, eviction: Eviction): Change[] {
+function surplusOfOldCopy({ observation, after }: Plan, eviction: Eviction): ShareChange[] {
   const { ready } = oldCopyOf(observation, eviction);
   if (ready <= (eviction.task.replicas ?? Infinity)) return [];
   return shrinkingBetween([{ name: eviction.cluster, replicas: ready }], after);

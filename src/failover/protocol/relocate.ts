@@ -11,7 +11,7 @@ import {
   type Write,
 } from '../../moves/step.ts';
 import { waitForTrigger } from '../../moves/trigger.ts';
-import { isData } from '../../moves/volumes.ts';
+import { bindsData } from '../../moves/volumes.ts';
 
 /** A change of placement, worked out by whoever can predict the scheduler. */
 export interface Relocation {
@@ -35,7 +35,7 @@ export function relocate(
   const { next, keepsCopiesOn, keepsDataOn, group } = relocation;
   return (
     pinAll(observation, keepsCopiesOn) ??
-    pinAll(observation, keepsDataOn, isData) ??
+    pinAll(observation, keepsDataOn, bindsData) ??
     waitForTrigger(binding, next, now) ??
     writeGroup(binding, group) ?? { ...writeFrom(binding, next, summary, event), relocates: true }
   );

@@ -2,7 +2,7 @@
 import { differences, type Difference } from '../../base/diff.ts';
 import { catchFailure, Failure, type Warn } from '../../base/errors.ts';
 import { fieldAt, listAt, parseJson, textAt, withField, type JsonObject } from '../../base/json.ts';
-import { DECLARED } from '../../karmada/api/binding.ts';
+import { DEPENDENCIES_ANNOTATION } from '../../karmada/api/binding.ts';
 import { isSameTarget, type Customization, type CustomizationTarget } from '../customization.ts';
 import { execute, type RuleInputs } from '../execute.ts';
 import { RULES, type Operation, type Rule } from '../rules.ts';
@@ -80,7 +80,7 @@ function probesFor(operation: Operation, { binding, template, copies }: Subject)
         spec('propagateDeps')
           ? {
               dependencies:
-                parseJson(textAt(binding, 'metadata', 'annotations', DECLARED) ?? '') ?? [],
+                parseJson(textAt(binding, 'metadata', 'annotations', DEPENDENCIES_ANNOTATION) ?? '') ?? [],
             }
           : undefined,
       );
@@ -121,8 +121,8 @@ async function effectOf(
   { inputs, recorded }: Probe,
   warn: Warn,
 ) {
-  const run = (customizations: Customization[], doubt?: Warn) =>
-    catchFailure(execute(runner, customizations, rule, inputs, doubt));
+  const run = (customizations: Customization[], warnOfResult?: Warn) =>
+    catchFailure(execute(runner, customizations, rule, inputs, warnOfResult));
   const old = before.length > 0 ? await run(before) : recorded;
   const next = await run(after, warn);
   if (next instanceof Failure) {

@@ -54,11 +54,11 @@ export async function* measureImpact(
     const caption = `Running the rules of ${target.kind}`;
     const workloads = await host.meter.map(caption, subjects, async (subject) => {
       // Many workloads may raise the same doubt, so only the first is named.
-      const doubt = (message: string) => {
+      const warnOfResult = (message: string) => {
         if (!doubts.has(message)) host.warn(`${target.kind} ${describeKey(subject)}: ${message}`);
         doubts.add(message);
       };
-      const effects = await effectsOn(runner, subject, changes, doubt);
+      const effects = await effectsOn(runner, subject, changes, warnOfResult);
       return { namespace: subject.namespace, name: subject.name, effects };
     });
     yield { target, changes, workloads, failures };

@@ -5,8 +5,8 @@ import { didYouMean } from '../../base/text.ts';
 import type { CustomizationTarget } from '../customization.ts';
 import { childrenOf } from '../lua/parse.ts';
 import type { Rule } from '../rules.ts';
-import { walkedTable } from './bindings.ts';
-import { walk, type Finding } from './walk.ts';
+import { walkedTable } from './assignments.ts';
+import { walk, type LintFinding } from './walk.ts';
 
 interface Known {
   schema: Json;
@@ -49,7 +49,7 @@ function elementOf(known: Known | undefined): Known | undefined {
 }
 
 class FieldLinter {
-  readonly findings: Finding[] = [];
+  readonly findings: LintFinding[] = [];
   private readonly reassigned: Set<string>;
 
   constructor(entry: Lua.Node) {
@@ -148,7 +148,7 @@ export function lintFields(
   entry: Lua.FunctionDeclaration,
   { operation }: Rule,
   schema: Json,
-): Finding[] {
+): LintFinding[] {
   const object = { schema, path: '' };
   const linter = new FieldLinter(entry);
   linter.block(

@@ -2,7 +2,7 @@
 import type * as Lua from 'luaparse';
 import { isLocal } from '../lua/parse.ts';
 import type { Rule } from '../rules.ts';
-import { returnsOf, walk, type Finding, type Visit } from './walk.ts';
+import { returnsOf, walk, type LintFinding, type Visit } from './walk.ts';
 
 const isLoop = ({ type }: Lua.Node) => /^(While|Repeat|For)/.test(type);
 
@@ -50,10 +50,10 @@ function alwaysLeaves(body: Lua.Statement[]): boolean {
   return body.slice(lastLabel + 1).some(leaves);
 }
 
-export function lintReturns(entry: Lua.FunctionDeclaration, rule: Rule): Finding[] {
+export function lintReturns(entry: Lua.FunctionDeclaration, rule: Rule): LintFinding[] {
   // The one rule whose result may be nil.
   if (rule.operation === 'InterpretComponent') return [];
-  const findings = returnsOf(entry).flatMap((node): Finding[] => {
+  const findings = returnsOf(entry).flatMap((node): LintFinding[] => {
     const isNil = (node.arguments[0]?.type ?? 'NilLiteral') === 'NilLiteral';
     const message = `${rule.entry} returns nil, which Karmada takes as an error`;
     return isNil ? [{ check: 'return', node, message }] : [];
@@ -76,8 +76,8 @@ function ownLocals({ ancestors }: Visit): Set<string> {
   return new Set(declared.flatMap((node) => (node.type === 'Identifier' ? node.name : [])));
 }
 
-export function lintSwaps(visits: Visit[]): Finding[] {
-  return visits.flatMap((visit): Finding[] => {
+export function lintSwaps(visits: Visit[]): LintFinding[] {
+  return visits.flatMap((visit): LintFinding[] => {
     const { node } = visit;
     if (
       node.type !== 'AssignmentStatement' ||

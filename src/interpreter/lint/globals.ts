@@ -1,10 +1,10 @@
 // Lint about globals. Karmada reuses its Lua states, so a global outlives the call that set it.
 import type * as Lua from 'luaparse';
 import { isLocal } from '../lua/parse.ts';
-import { Bindings } from './bindings.ts';
+import { Assignments } from './assignments.ts';
 import type { KnownNames } from './names.ts';
 import { follow, isFalsy, withFacts, type Facts, type Observer } from './paths.ts';
-import { walk, type Finding } from './walk.ts';
+import { walk, type LintFinding } from './walk.ts';
 
 const isGlobal = (node: Lua.Node): node is Lua.Identifier =>
   node.type === 'Identifier' && !isLocal(node);
@@ -16,7 +16,7 @@ const assignedBy = (node: Lua.Node): Lua.Node[] =>
   node.type === 'AssignmentStatement' ? node.variables : [];
 
 /** As `unpack = unpack or table.unpack`, which changes nothing where the name is set. */
-function keepsItsValue(bindings: Bindings, { name }: Lua.Identifier): boolean {
+function keepsItsValue(bindings: Assignments, { name }: Lua.Identifier): boolean {
   return bindings.of(name).every((binding) => {
     const value = binding.type === 'value' ? binding.node : undefined;
     const first = value?.type === 'LogicalExpression' && value.operator === 'or' && value.left;
@@ -45,13 +45,13 @@ function companions(chunk: Lua.Chunk): Map<string, string[]> {
 /** The facts are the globals that this call has set. */
 class EarlyReads implements Observer {
   readonly reads: Lua.Identifier[] = [];
-  private readonly bindings: Bindings;
+  private readonly bindings: Assignments;
   private readonly companions: Map<string, string[]>;
   private readonly named: Set<Lua.Node>;
   private readonly outcomes = new Map<Lua.Node, Map<string, Facts>>();
   private readonly running = new Set<Lua.Node>();
 
-  constructor(chunk: Lua.Chunk, bindings: Bindings) {
+  constructor(chunk: Lua.Chunk, bindings: Assignments) {
     this.bindings = bindings;
     this.companions = companions(chunk);
     this.named = new Set(walk(chunk).flatMap(({ node }) => this.functionNamed(node) ?? []));
@@ -102,16 +102,16 @@ export function lintGlobals(
   chunk: Lua.Chunk,
   entry: Lua.FunctionDeclaration | undefined,
   known: KnownNames,
-): Finding[] {
+): LintFinding[] {
   const assigned = walk(chunk)
     .flatMap(({ node }) => assignedBy(node))
     .filter(isGlobal);
-  const bindings = new Bindings(chunk);
+  const bindings = new Assignments(chunk);
   const early = new EarlyReads(chunk, bindings);
   const loaded = follow(chunk.body, new Set(), early);
   if (entry) early.call(entry, loaded);
 
-  const finding = (node: Lua.Identifier, problem: string): Finding => ({
+  const finding = (node: Lua.Identifier, problem: string): LintFinding => ({
     check: 'global',
     node,
     message: `${node.name} ${problem}`,

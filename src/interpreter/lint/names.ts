@@ -3,13 +3,13 @@ import type * as Lua from 'luaparse';
 import { didYouMean } from '../../base/text.ts';
 import { DISABLED_NAMES, MISSING_NAMES, REQUIRE_KUBE } from '../lua/hints.ts';
 import { isLocal, rangeOf } from '../lua/parse.ts';
-import type { Finding, Visit } from './walk.ts';
+import type { LintFinding, Visit } from './walk.ts';
 
 /** What Karmada defines: globals, and the members of its libraries as `string.find`. */
 export type KnownNames = ReadonlySet<string>;
 
 type Use = Visit & { name: string };
-type Problem = Omit<Finding, 'node'>;
+type Problem = Omit<LintFinding, 'node'>;
 
 function isAssigned({ node, ancestors }: Visit): boolean {
   const parent = ancestors.at(-1);
@@ -66,7 +66,7 @@ function kubeModules(visits: Visit[], text: string): Set<string> {
   );
 }
 
-export function lintNames(visits: Visit[], text: string, known: KnownNames): Finding[] {
+export function lintNames(visits: Visit[], text: string, known: KnownNames): LintFinding[] {
   const modules = kubeModules(visits, text);
   const uses = visits.flatMap((visit) => {
     const name = globalName(visit, modules);
@@ -112,7 +112,7 @@ function disabled(name: string): Problem {
   };
 }
 
-function disabledMethods(visits: Visit[]): Finding[] {
+function disabledMethods(visits: Visit[]): LintFinding[] {
   const members = visits.filter(({ node }) => node.type === 'MemberExpression');
   const nameOf = ({ node }: Visit) => `string.${(node as Lua.MemberExpression).identifier.name}`;
   const own = new Set(members.filter(isAssigned).map(nameOf));

@@ -2,10 +2,10 @@
 import type * as Lua from 'luaparse';
 import { rangeOf } from '../lua/parse.ts';
 import type { Operation } from '../rules.ts';
-import { Bindings, calleeName, isIndexing, ONLY_READ } from './bindings.ts';
+import { Assignments, calleeName, isIndexing, ONLY_READ } from './assignments.ts';
 import { sourceOfLoop, sourceOfOutcome, sourceOfTable } from './fallbacks.ts';
 import { assume, follow, withFacts, type Facts, type ForLoop, type Observer } from './paths.ts';
-import { walk, type Finding } from './walk.ts';
+import { walk, type LintFinding } from './walk.ts';
 
 const NEED_A_TABLE = ['pairs', 'ipairs', 'next'];
 const OF_ITEM = /^1\[\w+\]\.status$/;
@@ -27,14 +27,14 @@ function absenceIn(operation: Operation, startsWithStatus: boolean): Absence {
 /** The facts are the paths that are not nil. */
 class StatusUses implements Observer {
   readonly unguarded: { status: Lua.Node; reason: string }[] = [];
-  private readonly bindings: Bindings;
+  private readonly bindings: Assignments;
   private readonly absence: Absence;
   /** What was known where each variable was set. A test of the variable may stand for that. */
   private readonly flags = new Map<string, Facts>();
   private readonly expanding = new Set<string | Lua.Node>();
 
   constructor(entry: Lua.FunctionDeclaration, absence: Absence) {
-    this.bindings = new Bindings(entry, entry);
+    this.bindings = new Assignments(entry, entry);
     this.absence = absence;
   }
 
@@ -137,7 +137,7 @@ export function lintStatusUses(
   text: string,
   operation: Operation,
   startsWithStatus: boolean,
-): Finding[] {
+): LintFinding[] {
   const uses = new StatusUses(entry, absenceIn(operation, startsWithStatus));
   follow(entry.body, new Set(), uses);
   return uses.unguarded.map(({ status, reason }) => {

@@ -3,15 +3,15 @@ import type * as Lua from 'luaparse';
 import { rangeOf } from '../lua/parse.ts';
 import type { Rule } from '../rules.ts';
 import {
-  Bindings,
+  Assignments,
   calleeName,
   fieldName,
   isIndexing,
   ONLY_READ,
   walkedTable,
-  type Binding,
-} from './bindings.ts';
-import { returnsOf, walk, type Finding, type Visit } from './walk.ts';
+  type Assignment,
+} from './assignments.ts';
+import { returnsOf, walk, type LintFinding, type Visit } from './walk.ts';
 
 const RETURN_THE_OBJECT = ['Retain', 'ReviseReplica', 'AggregateStatus'];
 
@@ -23,18 +23,18 @@ function storesFunction({ node, ancestors }: Visit): boolean {
   return parent?.type.startsWith('Table') === true;
 }
 
-export function lintLoops(chunk: Lua.Chunk, entry: Lua.Node | undefined, text: string): Finding[] {
+export function lintLoops(chunk: Lua.Chunk, entry: Lua.Node | undefined, text: string): LintFinding[] {
   const visits = walk(chunk);
-  const bindings = new Bindings(chunk, entry);
+  const bindings = new Assignments(chunk, entry);
   const fieldsAreData = !visits.some(storesFunction);
-  const isData = (binding: Binding) => {
+  const isData = (binding: Assignment) => {
     if (binding.type === 'item') return bindings.pathOf(binding.node) !== undefined;
     if (binding.type !== 'value') return binding.type === 'argument';
     const { node } = binding;
     if (node.type === 'TableConstructorExpression') return true;
     return isIndexing(node) && (fieldsAreData || bindings.pathOf(node) !== undefined);
   };
-  return visits.flatMap(({ node }): Finding[] => {
+  return visits.flatMap(({ node }): LintFinding[] => {
     const [iterator, state] = node.type === 'ForGenericStatement' ? node.iterators : [];
     if (!iterator || state || !bindings.isAlways(iterator, isData)) return [];
     const written = text.slice(...rangeOf(iterator));
@@ -76,11 +76,11 @@ export function lintReturnedObject(
   chunk: Lua.Chunk,
   entry: Lua.FunctionDeclaration,
   rule: Rule,
-): Finding[] {
+): LintFinding[] {
   if (!RETURN_THE_OBJECT.includes(rule.operation)) return [];
   const visits = walk(entry);
-  const bindings = new Bindings(entry, entry);
-  const isPart = (binding: Binding) => {
+  const bindings = new Assignments(entry, entry);
+  const isPart = (binding: Assignment) => {
     if (binding.type !== 'value') return false;
     const { node } = binding;
     if (node.type !== 'TableConstructorExpression') {
@@ -92,7 +92,7 @@ export function lintReturnedObject(
   };
   const computesKind =
     walk(chunk).some(isKindText) || meetsKind(visits, (table) => bindings.isAlways(table, isPart));
-  return returnsOf(entry).flatMap((node): Finding[] => {
+  return returnsOf(entry).flatMap((node): LintFinding[] => {
     const [returned] = node.arguments;
     if (!returned || !bindings.isAlways(returned, isPart)) return [];
     if (maySetKind(visits, returned, computesKind)) return [];

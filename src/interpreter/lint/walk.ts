@@ -14,7 +14,7 @@ export type LintCheck =
   | 'result'
   | 'status';
 
-export interface Finding {
+export interface LintFinding {
   check: LintCheck;
   node: Lua.Node;
   message: string;

@@ -18,7 +18,7 @@ import type { NamedObject } from '../../kube/resource-names.ts';
 import { HIDDEN, withoutSecretValues } from '../../kube/secrets.ts';
 import { readLiveObject, readMemberObject } from '../input-object.ts';
 
-export interface Copy {
+export interface CapturedCopy {
   cluster: string;
   /** Its share, if the workload has replicas. */
   replicas: number | undefined;
@@ -27,7 +27,7 @@ export interface Copy {
 
 export interface Capture {
   template: JsonObject;
-  copies: Copy[];
+  copies: CapturedCopy[];
 }
 
 /** Of what a server sets, rules need only the generation, to tell whether a status is current. */
@@ -90,7 +90,7 @@ async function placementOf(template: JsonObject, fleet: LiveFleet, warn: Warn): 
 /** A copy that cannot be read is left out, with a warning. */
 export async function capture(named: NamedObject, fleet: LiveFleet, host: Host): Promise<Capture> {
   const template = await readLiveObject(named, fleet);
-  const read = async (target: Json): Promise<Copy[]> => {
+  const read = async (target: Json): Promise<CapturedCopy[]> => {
     const cluster = textAt(target, 'name') ?? '';
     const object = await catchFailure(readMemberObject(named, cluster, fleet, host.signal));
     if (object instanceof Failure) {

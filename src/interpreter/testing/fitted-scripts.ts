@@ -2,7 +2,7 @@
 import type { Path } from '../../base/json.ts';
 import { quote } from '../lua/literals.ts';
 import type { Operation } from '../rules.ts';
-import type { Shape } from './shape.ts';
+import type { DetectedFields } from './detected-fields.ts';
 
 const KEYWORDS =
   /^(and|break|do|else|elseif|end|false|for|function|goto|if|in|local|nil|not|or|repeat|return|then|true|until|while)$/;
@@ -21,7 +21,7 @@ const block = (head: string, body: string[]) => [head, ...indented(body), 'end']
 const countAt = (path: Path | undefined) => (path ? `${at('obj', ...path)} or 1` : '1');
 const needsOf = (template: Path) => `kube.accuratePodRequirements(${at('obj', ...template)})`;
 
-type Writer = (shape: Shape) => string[] | undefined;
+type Writer = (shape: DetectedFields) => string[] | undefined;
 
 const retain: Writer = ({ memberFields, lacksSpec }) => [
   memberFields.length > 0
@@ -89,7 +89,7 @@ const aggregate: Writer = ({ counters }) => {
   ]);
 };
 
-function readiness({ replicas, readyCounter, readyCondition, readyPhase }: Shape) {
+function readiness({ replicas, readyCounter, readyCondition, readyPhase }: DetectedFields) {
   if (replicas && readyCounter) {
     return [`return (${at('status', readyCounter)} or 0) >= (${countAt(replicas)})`];
   }

@@ -10,7 +10,7 @@ import { Runner } from '../runner.ts';
 import type { Capture } from './capture.ts';
 import { parseCase } from './cases.ts';
 import { WRITERS } from './fitted-scripts.ts';
-import { shapeOf } from './shape.ts';
+import { detectFields } from './detected-fields.ts';
 import { customizationText, type Starter } from './starter.ts';
 
 const REMARKS = [
@@ -49,7 +49,7 @@ function situations(operation: Operation, { template, copies }: Capture): Situat
 
 export async function fittedStarter(captured: Capture, warn: Warn): Promise<Starter> {
   const target = targetOf(captured.template);
-  const shape = shapeOf(captured);
+  const shape = detectFields(captured);
   const written = RULES.flatMap((rule) => {
     const lines = WRITERS[rule.operation](shape);
     return lines ? [{ ...rule, lines }] : [];

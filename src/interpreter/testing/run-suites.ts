@@ -20,7 +20,7 @@ export interface SelectedCase {
   customizations: Customization[];
 }
 
-export interface RunOptions {
+export interface CaseRunOptions {
   coverage?: Coverage;
   meter: Meter;
 }
@@ -62,7 +62,7 @@ async function runHeld(
 /** In convoys, until one runs out of time. From there on each case runs alone, with all the time. */
 export function runCases(
   selected: SelectedCase[],
-  { coverage, meter }: RunOptions,
+  { coverage, meter }: CaseRunOptions,
 ): Promise<TestRun> {
   const sandbox = new Sandbox('karmada', KUBE_MODULE);
   const convoy = new Convoy(sandbox);

@@ -13,7 +13,7 @@ import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from './resources.ts';
 export type { Binding };
 
 /** The annotation in which Karmada lists what a workload depends on. */
-export const DECLARED = 'resourcebinding.karmada.io/dependencies';
+export const DEPENDENCIES_ANNOTATION = 'resourcebinding.karmada.io/dependencies';
 
 export interface Workload {
   apiVersion: string;

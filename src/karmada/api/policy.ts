@@ -89,8 +89,8 @@ export type ResourceSelector = InferOutput<typeof resourceSelector>;
 export type OverrideRule = InferOutput<typeof overrideRule>;
 export type Overriders = InferOutput<typeof overriders>;
 export type ImageOverrider = InferOutput<typeof imageOverrider>;
-export type WordsOverrider = InferOutput<typeof wordsOverrider>;
-export type MapOverrider = InferOutput<typeof mapOverrider>;
+export type CommandArgsOverrider = InferOutput<typeof wordsOverrider>;
+export type LabelAnnotationOverrider = InferOutput<typeof mapOverrider>;
 export type FieldOverrider = InferOutput<typeof fieldOverrider>;
 
 /** `PropagationPolicy shop/main`. */

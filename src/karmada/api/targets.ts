@@ -3,7 +3,7 @@ import { compareText } from '../../base/text.ts';
 import type { Target } from './binding.ts';
 
 /** One cluster's share before and after. Undefined is absent; zero is present without replicas. */
-export interface Change {
+export interface ShareChange {
   name: string;
   before: number | undefined;
   after: number | undefined;
@@ -36,8 +36,8 @@ export function isSamePlacement(a: readonly Target[], b: readonly Target[]): boo
 }
 
 /** Both placements must be in name order, as `sortedTargets` leaves them. */
-export function changesBetween(before: readonly Target[], after: readonly Target[]): Change[] {
-  const changes: Change[] = [];
+export function changesBetween(before: readonly Target[], after: readonly Target[]): ShareChange[] {
+  const changes: ShareChange[] = [];
   let [left, right] = [0, 0];
   for (;;) {
     const old = before[left];
@@ -54,12 +54,12 @@ function shareOf(target: Target | undefined, name: string): number | undefined {
   return target?.name === name ? (target.replicas ?? 0) : undefined;
 }
 
-export function growthOf({ before = 0, after = 0 }: Change): number {
+export function growthOf({ before = 0, after = 0 }: ShareChange): number {
   return after - before;
 }
 
 /** The replicas that start somewhere or stop somewhere, whichever are more. */
-export function replicasMoved(changes: readonly Change[]): number {
+export function replicasMoved(changes: readonly ShareChange[]): number {
   const sum = (sign: number) =>
     changes.reduce((total, change) => total + Math.max(sign * growthOf(change), 0), 0);
   return Math.max(sum(1), sum(-1));

@@ -2,7 +2,7 @@
 import type { Clock } from '../../base/clock.ts';
 import { Failure, type Warn } from '../../base/errors.ts';
 import type { Meter } from '../../base/meter.ts';
-import { isForbidden, isRefusal } from '../../kube/api/errors.ts';
+import { isForbidden, isForbiddenOrNotFound } from '../../kube/api/errors.ts';
 import type { ObjectType } from '../../kube/kinds.ts';
 import type { Labels, SelectorRequirement } from '../../kube/labels.ts';
 import {
@@ -100,7 +100,7 @@ export async function listIfPossible(
   try {
     return await fleet.list(resource, namespace);
   } catch (error) {
-    if (!isRefusal(error)) throw error;
+    if (!isForbiddenOrNotFound(error)) throw error;
     if (isForbidden(error)) warn(`you may not list ${resource.plural}, so they are left out`);
     return [];
   }

@@ -1,6 +1,6 @@
 // Reading one member cluster's objects, and the ways in which that fails.
 import { Failure, type FailureDetails } from '../../base/errors.ts';
-import { isForbidden, isRefusal } from '../../kube/api/errors.ts';
+import { isForbidden, isForbiddenOrNotFound } from '../../kube/api/errors.ts';
 import type { SelectorRequirement } from '../../kube/labels.ts';
 import type { ObjectKey, RawObject, Resource } from '../../kube/objects.ts';
 
@@ -79,7 +79,7 @@ export function isDenied(result: unknown): boolean {
 }
 
 /** Whether the member itself is out of reach. The proxy may never reach one in pull mode. */
-export function isUnanswered(result: unknown, isPulling: boolean): boolean {
-  if (isPulling || !(result instanceof MemberFailure)) return false;
-  return ['Timeout', 'Unknown'].includes(result.reason) && !isRefusal(result.cause);
+export function isUnanswered(result: unknown, isPullMode: boolean): boolean {
+  if (isPullMode || !(result instanceof MemberFailure)) return false;
+  return ['Timeout', 'Unknown'].includes(result.reason) && !isForbiddenOrNotFound(result.cause);
 }

@@ -46,11 +46,11 @@ export async function selectBindings(fleet: Fleet, selection: Selection): Promis
   const { cluster, policy } = selection;
   const objects = selected.objects
     .filter((binding) => cluster === undefined || isPlacedOn(binding, cluster))
-    .filter((binding) => policy === undefined || isClaimedBy(binding, policy));
+    .filter((binding) => policy === undefined || hasPolicyNamed(binding, policy));
   return { ...selected, objects };
 }
 
-function isClaimedBy(binding: Binding, name: string): boolean {
+function hasPolicyNamed(binding: Binding, name: string): boolean {
   const policy = policyOf(binding);
   return policy !== undefined && (policy.name === name || describeKey(policy) === name);
 }

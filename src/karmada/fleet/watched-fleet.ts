@@ -4,7 +4,7 @@ import type { Warn } from '../../base/errors.ts';
 import { isObject } from '../../base/json.ts';
 import type { Meter } from '../../base/meter.ts';
 import type { Connection } from '../../kube/api/connect.ts';
-import { isRefusal } from '../../kube/api/errors.ts';
+import { isForbiddenOrNotFound } from '../../kube/api/errors.ts';
 import { Informer } from '../../kube/api/informer.ts';
 import { pathOf } from '../../kube/api/paths.ts';
 import { describeSelector, type SelectorRequirement } from '../../kube/labels.ts';
@@ -15,7 +15,7 @@ const ANY_OBJECT = custom<KubeObject>(isObject);
 
 const isCurrent = ({ hasSynced, fault }: Informer<KubeObject>) => hasSynced && !fault;
 const isRefused = ({ hasSynced, fault }: Informer<KubeObject>) =>
-  !hasSynced && isRefusal(fault?.failure);
+  !hasSynced && isForbiddenOrNotFound(fault?.failure);
 
 export class WatchedFleet extends LiveFleet {
   private readonly signal: AbortSignal;

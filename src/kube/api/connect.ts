@@ -6,7 +6,7 @@ import { Client } from './client.ts';
 import { resolveEndpoint, type ConnectionOptions, type Endpoint } from './endpoint.ts';
 import { loadKubeconfig, type Kubeconfig } from './kubeconfig.ts';
 import { loadHelperPolicy } from './kuberc.ts';
-import { readPod } from './pod.ts';
+import { readInClusterConfig } from './in-cluster.ts';
 import { Transport, type TransportOptions } from './transport.ts';
 
 export interface Connection {
@@ -22,7 +22,7 @@ export async function connect(
   host: Host,
 ): Promise<Connection> {
   const kubeconfig = await loadKubeconfig(options.kubeconfig, host);
-  const place = { cwd: host.cwd, pod: await readPod(host.env) };
+  const place = { cwd: host.cwd, pod: await readInClusterConfig(host.env) };
   const endpoint = resolveEndpoint(kubeconfig, options, place);
   const helperPolicy = await loadHelperPolicy(options.kuberc, host);
   const rereadUser = async () => {

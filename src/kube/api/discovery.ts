@@ -1,7 +1,7 @@
 // Asks the server which resources it has, by aggregated discovery or one group at a time.
 import { apiVersionOf, type Resource } from '../objects.ts';
 import type { Client } from './client.ts';
-import { ApiError, isRefusal, Unreachable } from './errors.ts';
+import { ApiError, isForbiddenOrNotFound, Unreachable } from './errors.ts';
 
 interface AggregatedGroup {
   metadata?: { name?: string };
@@ -119,7 +119,7 @@ async function listVersion(
     });
     return { resources, undiscovered: [] };
   } catch (error) {
-    if (isRefusal(error)) return { resources: [], undiscovered: [] };
+    if (isForbiddenOrNotFound(error)) return { resources: [], undiscovered: [] };
     if (!(error instanceof ApiError || error instanceof Unreachable)) throw error;
     return { resources: [], undiscovered: [undiscoveredFor({ group, version }, error.message)] };
   }

@@ -6,7 +6,7 @@ import { NoServer } from './errors.ts';
 import { clusterProblem, userProblem } from './kubeconfig-problems.ts';
 import type { ClusterEntry, UserEntry } from './kubeconfig-schema.ts';
 import type { Kubeconfig } from './kubeconfig.ts';
-import type { Pod } from './pod.ts';
+import type { InClusterConfig } from './in-cluster.ts';
 
 /** What kubectl's connection flags say; anything given here wins over the kubeconfig. */
 export interface ConnectionOptions {
@@ -47,7 +47,7 @@ export interface Endpoint {
 export function resolveEndpoint(
   config: Kubeconfig,
   options: ConnectionOptions,
-  { cwd, pod }: { cwd: string; pod?: Pod },
+  { cwd, pod }: { cwd: string; pod?: InClusterConfig },
 ): Endpoint {
   const contextName = options.context || config.currentContext;
   const context = lookUp(config.contexts, contextName, 'context');

@@ -38,7 +38,7 @@ export const isConflict = hasStatus(409);
 export const isExpired = hasStatus(410);
 
 /** Forbidden or not served: asking again is no use until someone changes the server. */
-export const isRefusal = (error: unknown) => isForbidden(error) || isNotFound(error);
+export const isForbiddenOrNotFound = (error: unknown) => isForbidden(error) || isNotFound(error);
 
 /** Whether the same request might succeed a moment later. */
 export function isTransient(error: unknown): boolean {

@@ -56,7 +56,7 @@ export function withoutLastApplied<T extends JsonObject>(object: T): T {
 }
 
 /** `asLive` is `live` with our defaults. Those that it lacks, an older server would not add now. */
-function keepingOmissions(
+function withoutNewDefaults(
   merged: Json,
   asLive: Json | undefined,
   live: Json | undefined,
@@ -66,12 +66,12 @@ function keepingOmissions(
     return merged.map((item) => {
       const name = textAt(item, 'name');
       const at = listAt(asLive).findIndex((each) => name && textAt(each, 'name') === name);
-      return keepingOmissions(item, listAt(asLive)[at], listAt(live)[at]) ?? item;
+      return withoutNewDefaults(item, listAt(asLive)[at], listAt(live)[at]) ?? item;
     });
   }
   if (!isObject(merged) || !isObject(live)) return merged;
   const entries = Object.entries(merged).flatMap(([key, field]) => {
-    const kept = keepingOmissions(field, fieldAt(asLive, key), fieldAt(live, key));
+    const kept = withoutNewDefaults(field, fieldAt(asLive, key), fieldAt(live, key));
     return kept === undefined ? [] : [[key, kept] as const];
   });
   return Object.fromEntries(entries);
@@ -88,7 +88,7 @@ export function applyManifest(
   const last = lastApplied ?? (recorded && asWritten(recorded as RawObject));
   const rules = { kind: next.kind, isStrategic: isBuiltIn(next), keepsDefaults: !hasOwnDefaults };
   const merged = asStored(mergeMaps({ last, next, live }, rules) as RawObject, schema);
-  const stored = keepingOmissions(merged, live && asStored(live, schema), live) as RawObject;
+  const stored = withoutNewDefaults(merged, live && asStored(live, schema), live) as RawObject;
   if (stored === live && recorded && isSameJson(last, next)) return live;
   const annotation = `${JSON.stringify(next)}\n`;
   return withField(stored, [...ANNOTATIONS, LAST_APPLIED], annotation) as RawObject;

@@ -1,6 +1,6 @@
 // Reads a JSONPath template. It throws a Failure for one that is malformed.
 import { Failure } from '../../base/errors.ts';
-import type { Part, Step } from './syntax.ts';
+import type { TemplatePart, PathStep } from './syntax.ts';
 import { unquote } from './unquote.ts';
 
 const QUOTED = String.raw`"(?:[^"\n]|(?<=\\)")*(?<!\\)"|'(?:[^'\n]|(?<=\\)')*(?<!\\)'`;
@@ -12,7 +12,7 @@ const RANGE = sticky(` *range${WORD_END}`);
 const END = sticky(' *end *\\}');
 
 /** The first that fits is taken. Each function gets the pattern's group. */
-const TOKENS: [RegExp, (group: string) => Step[]][] = [
+const TOKENS: [RegExp, (group: string) => PathStep[]][] = [
   [sticky('[ @$]'), () => []],
   [
     sticky(String.raw`\.\.(?!\.\.)((?=[\p{L}\p{Nd}_])${NAME})?`),
@@ -27,19 +27,19 @@ const TOKENS: [RegExp, (group: string) => Step[]][] = [
   [sticky(`(true|false)${WORD_END}`), (word) => [constant(word === 'true')]],
 ];
 
-const constant = (value: bigint | number | boolean): Step => ({ kind: 'constant', value });
+const constant = (value: bigint | number | boolean): PathStep => ({ kind: 'constant', value });
 
-function fieldNamed(name: string): Step {
+function fieldNamed(name: string): PathStep {
   return name === '*' ? { kind: 'children' } : { kind: 'field', name: name.replaceAll('\\', '') };
 }
 
-function filterOn(condition: string): Step {
+function filterOn(condition: string): PathStep {
   const [, left, operator, right] = /^([^!<>=]+)([!<>=]+)(.+)$/.exec(condition) ?? [];
   if (!left || !operator || !right) return { kind: 'exists', path: wholePath(condition) };
   return { kind: 'compare', left: wholePath(left), operator, right: wholePath(right) };
 }
 
-function subscript(text: string): Step[] {
+function subscript(text: string): PathStep[] {
   if (text.includes(',')) {
     return [{ kind: 'union', paths: text.split(',').map((each) => subscript(each.trim())) }];
   }
@@ -70,13 +70,13 @@ class Reader {
   }
 
   /** Up to, and with, the closing brace. */
-  path(): Step[] {
-    const steps: Step[] = [];
+  path(): PathStep[] {
+    const steps: PathStep[] = [];
     while (this.take(/\}/y) === undefined) steps.push(...this.token());
     return steps;
   }
 
-  private token(): Step[] {
+  private token(): PathStep[] {
     for (const [pattern, build] of TOKENS) {
       const group = this.take(pattern);
       if (group !== undefined) return build(group);
@@ -88,8 +88,8 @@ class Reader {
 
 const wholePath = (text: string) => new Reader(`${text}}`).path();
 
-function readParts(reader: Reader, isInRange: boolean): Part[] {
-  const parts: Part[] = [];
+function readParts(reader: Reader, isInRange: boolean): TemplatePart[] {
+  const parts: TemplatePart[] = [];
   for (;;) {
     const text = reader.take(/([^{]+)/y);
     if (text) parts.push({ path: [{ kind: 'text', text }] });
@@ -103,6 +103,6 @@ function readParts(reader: Reader, isInRange: boolean): Part[] {
   }
 }
 
-export function parseTemplate(template: string): Part[] {
+export function parseTemplate(template: string): TemplatePart[] {
   return readParts(new Reader(template), false);
 }

@@ -5,7 +5,7 @@ import { isObject, type Json } from '../../base/json.ts';
 import { compareText, goFloat } from '../../base/text.ts';
 import { parseTemplate } from './parse.ts';
 import { select } from './select.ts';
-import type { Part, Value } from './syntax.ts';
+import type { TemplatePart, Value } from './syntax.ts';
 
 export function renderJsonPath(template: string, data: Json): string | Failure {
   try {
@@ -16,11 +16,11 @@ export function renderJsonPath(template: string, data: Json): string | Failure {
   }
 }
 
-function fill(parts: Part[], data: Value): string {
+function fill(parts: TemplatePart[], data: Value): string {
   return parts.map((part) => fillOne(part, data)).join('');
 }
 
-function fillOne({ path, body }: Part, data: Value): string {
+function fillOne({ path, body }: TemplatePart, data: Value): string {
   const values = select(path, data);
   if (!body) return values.map(print).join(' ');
   // client-go runs the body of an empty range once, on nothing, so a field in it is missing.

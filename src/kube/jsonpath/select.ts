@@ -3,17 +3,17 @@ import { Failure } from '../../base/errors.ts';
 import { isObject } from '../../base/json.ts';
 import { compareText } from '../../base/text.ts';
 import { compare } from './compare.ts';
-import type { Step, Value } from './syntax.ts';
+import type { PathStep, Value } from './syntax.ts';
 
 class MissingField extends Failure {}
 
-type StepOf<Kind> = Extract<Step, { kind: Kind }>;
+type StepOf<Kind> = Extract<PathStep, { kind: Kind }>;
 
-export function select(path: readonly Step[], root: Value): Value[] {
+export function select(path: readonly PathStep[], root: Value): Value[] {
   return path.reduce<Value[]>(follow, [root]);
 }
 
-function follow(values: Value[], step: Step): Value[] {
+function follow(values: Value[], step: PathStep): Value[] {
   switch (step.kind) {
     case 'text':
       return [step.text];
@@ -88,7 +88,7 @@ function itemsIn(list: Value[], step: StepOf<'index' | 'slice'>): Value[] {
 }
 
 /** client-go counts a path that fails as found, unless it fails for a missing field. */
-function exists(path: Step[], item: Value): boolean {
+function exists(path: PathStep[], item: Value): boolean {
   try {
     return select(path, item).length > 0;
   } catch (error) {
@@ -103,7 +103,7 @@ function holds({ left, operator, right }: StepOf<'compare'>, item: Value): boole
   return a !== undefined && b !== undefined && compare(a, operator, b);
 }
 
-function operand(path: Step[], item: Value): Value | undefined {
+function operand(path: PathStep[], item: Value): Value | undefined {
   const values = select(path, item);
   if (values.length > 1) throw new Failure('a filter compares several values at once');
   return values[0];

@@ -4,20 +4,20 @@ import type { Json } from '../../base/json.ts';
 /** Numbers from JSON are floats. A bigint is a whole number of the template, which equals no float. */
 export type Value = Json | bigint;
 
-export type Step =
+export type PathStep =
   | { kind: 'field'; name: string }
   | { kind: 'children' }
   | { kind: 'descendants' }
   | { kind: 'index'; at: number }
   | { kind: 'slice'; start?: number; end?: number; stride?: number }
-  | { kind: 'union'; paths: Step[][] }
-  | { kind: 'exists'; path: Step[] }
-  | { kind: 'compare'; left: Step[]; operator: string; right: Step[] }
+  | { kind: 'union'; paths: PathStep[][] }
+  | { kind: 'exists'; path: PathStep[] }
+  | { kind: 'compare'; left: PathStep[]; operator: string; right: PathStep[] }
   | { kind: 'text'; text: string }
   | { kind: 'constant'; value: Value };
 
 /** With a body, it is a `range`. */
-export interface Part {
-  path: Step[];
-  body?: Part[];
+export interface TemplatePart {
+  path: PathStep[];
+  body?: TemplatePart[];
 }

@@ -3,9 +3,9 @@ import type { EventType, State } from 'js-yaml';
 import { describeLocation, Failure, type Warn } from '../../base/errors.ts';
 import { isObject, type JsonObject } from '../../base/json.ts';
 import { MERGE_TAG } from './schema.ts';
-import type { SourceFile, Span } from './source.ts';
+import type { SourceFile, TextRange } from './source.ts';
 
-interface Node extends Span {
+interface Node extends TextRange {
   value: unknown;
   isMergeKey: boolean;
   /** Where its children begin, among the nodes that await their parent's end. */
@@ -17,7 +17,7 @@ interface Entry {
   value: Node;
 }
 
-export interface ObserverOptions {
+export interface ListenerOptions {
   source: SourceFile;
   /** Where in the file the text that is being parsed begins. */
   offset: number;
@@ -31,7 +31,7 @@ const COLON_AHEAD = /[ \t]*:/y;
  * A listener that records lines, warns of duplicate keys, refuses numbers that JSON cannot hold,
  * and lets a later `<<` win as it does in Kubernetes.
  */
-export function observeParse(options: ObserverOptions): (event: EventType, state: State) => void {
+export function observeParse(options: ListenerOptions): (event: EventType, state: State) => void {
   const open: Node[] = [];
   const closed: Node[] = [];
   return (event, state) => {
@@ -65,7 +65,7 @@ function unstorable(node: Node, source: SourceFile): Failure {
   });
 }
 
-function finishMap(map: JsonObject, children: Node[], options: ObserverOptions): void {
+function finishMap(map: JsonObject, children: Node[], options: ListenerOptions): void {
   const { source, recordsLines, warn } = options;
   const entries = entriesOf(children, source.text);
   const seen = new Map<string, Entry>();

@@ -5,7 +5,7 @@ import { parseJson, type Json } from '../../base/json.ts';
 import { MAX_NESTING } from '../../base/limits.ts';
 import { observeParse } from './observer.ts';
 import { KUBERNETES_SCHEMA } from './schema.ts';
-import type { SourceFile, Span } from './source.ts';
+import type { SourceFile, TextRange } from './source.ts';
 import { templateHint } from './template.ts';
 
 export interface ReadOptions {
@@ -27,7 +27,7 @@ export function readDocuments(source: SourceFile, options: ReadOptions): Json[] 
   return documents.filter((document) => document !== null && document !== undefined);
 }
 
-function parse(source: SourceFile, { start, end }: Span, options: ReadOptions): Json[] {
+function parse(source: SourceFile, { start, end }: TextRange, options: ReadOptions): Json[] {
   const settings = {
     schema: KUBERNETES_SCHEMA,
     json: true,
@@ -59,9 +59,9 @@ function hintFor(source: SourceFile, line: number): string | undefined {
 }
 
 /** The top-level values of `{…} {…}`, which YAML cannot read as one stream. */
-function splitJsonStream(text: string): Span[] | undefined {
+function splitJsonStream(text: string): TextRange[] | undefined {
   if (!/^\s*\{/.test(text)) return undefined;
-  const pieces: Span[] = [];
+  const pieces: TextRange[] = [];
   let depth = 0;
   let start = 0;
   let inString = false;

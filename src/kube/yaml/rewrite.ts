@@ -14,10 +14,10 @@ import { Failure } from '../../base/errors.ts';
 import { fieldAt, isObject, type Json, type JsonObject } from '../../base/json.ts';
 import { asBlock, asFlow } from './fragment.ts';
 import { readDocuments } from './read.ts';
-import { SourceFile, type Span } from './source.ts';
+import { SourceFile, type TextRange } from './source.ts';
 
 /** Text that replaces a span of the file. */
-type Splice = Span & { text: string };
+type Splice = TextRange & { text: string };
 
 const isSame = (a: Json | undefined, b: Json | undefined) => differences(a, b).length === 0;
 const read = (source: SourceFile) => readDocuments(source, { warn() {}, recordsLines: false });
@@ -96,7 +96,7 @@ class Splicer {
   }
 
   /** A comment on the old value's own line moves to the new value's first line. */
-  private replacement({ start, end }: Span, old: ParsedNode | null, entry: JsonObject): Splice {
+  private replacement({ start, end }: TextRange, old: ParsedNode | null, entry: JsonObject): Splice {
     const lineEnd = this.lineEnd(end);
     const header = /^[|>]\S*([ \t]+#.*)?/.exec(this.text.slice(old?.range[0] ?? end, end));
     const isOneValue = !(isMap(old) || isSeq(old)) || old.flow;
@@ -109,7 +109,7 @@ class Splicer {
     return this.text.lastIndexOf('-', item.range[0] - 1);
   }
 
-  private removal({ start, end }: Span): Splice {
+  private removal({ start, end }: TextRange): Splice {
     const lineStart = start - this.columnOf(start);
     const isAlone = this.text.slice(lineStart, start).trim() === '';
     // The first key of a list item shares its line with the dash, which must stay.

@@ -2,15 +2,15 @@
 import type { Location } from '../../base/errors.ts';
 import { countUpTo } from '../../base/collections.ts';
 
-export interface Span {
+export interface TextRange {
   start: number;
   end: number;
 }
 
 /** Where an entry of a map is written. */
 export interface EntrySpans {
-  key: Span;
-  value: Span;
+  key: TextRange;
+  value: TextRange;
 }
 
 const BLANKS_AND_COMMENTS = /(?:\s|#.*)*/y;
@@ -52,7 +52,7 @@ export class SourceFile {
     return entry ? this.atSpan(entry.key) : { file: this.name };
   }
 
-  atSpan(span: Span): Location {
+  atSpan(span: TextRange): Location {
     return this.atLine(this.lineOf(this.trimmed(span).start));
   }
 
@@ -67,7 +67,7 @@ export class SourceFile {
     return countUpTo(this.starts(), offset);
   }
 
-  private trimmed({ start, end }: Span): Span {
+  private trimmed({ start, end }: TextRange): TextRange {
     BLANKS_AND_COMMENTS.lastIndex = start;
     BLANKS_AND_COMMENTS.test(this.text);
     return { start: Math.min(BLANKS_AND_COMMENTS.lastIndex, end), end };

@@ -1,7 +1,7 @@
 // Rule 1: replicas go only where they can serve.
 import { fieldAt, textAt } from '../../base/json.ts';
 import { isDivided, taskFor } from '../../karmada/api/binding.ts';
-import { changesBetween, growthOf, type Change } from '../../karmada/api/targets.ts';
+import { changesBetween, growthOf, type ShareChange } from '../../karmada/api/targets.ts';
 import { isBatchJob } from '../../status/completion.ts';
 import { describeCopy, isBroken, reportFrom, serves, type Copy } from '../../status/copy.ts';
 import { isDispatchingSuspended } from '../holds.ts';
@@ -9,10 +9,10 @@ import { copyIn } from '../observation.ts';
 import { changesOf, isPlainMove, type Plan } from '../plan.ts';
 import { gains } from '../replacement.ts';
 import { isPresent, manifestFor, volumesOf, type Volume } from '../volumes.ts';
-import type { Finding, SafetyRule } from './finding.ts';
+import type { SafetyFinding, SafetyRule } from './finding.ts';
 import { nodeShortageOf } from './node-room.ts';
 
-interface Obstacle extends Pick<Finding, 'reason' | 'problem' | 'hint'> {
+interface Obstacle extends Pick<SafetyFinding, 'reason' | 'problem' | 'hint'> {
   cluster: string;
   /** Set if some replicas would serve there all the same. */
   isPartial?: boolean;
@@ -23,11 +23,11 @@ interface Obstacle extends Pick<Finding, 'reason' | 'problem' | 'hint'> {
 /** A graceful move can afford to find out. */
 const mustBeSure = (plan: Plan) => plan.eviction?.isDirect ?? isPlainMove(plan);
 
-const copyAfter = ({ observation }: Plan, { name, after }: Change) =>
+const copyAfter = ({ observation }: Plan, { name, after }: ShareChange) =>
   copyIn(observation, { name, replicas: after });
 
 /** Its ready replicas are of the share that it has now. */
-const copyNow = ({ observation }: Plan, { name, before, after }: Change) =>
+const copyNow = ({ observation }: Plan, { name, before, after }: ShareChange) =>
   copyIn(observation, { name, replicas: before ?? after });
 
 function brokenCopy(copy: Copy): Obstacle | undefined {
@@ -49,7 +49,7 @@ function missingClaim(plan: Plan, cluster: string, volumes: Volume[]): Obstacle 
 }
 
 /** Karmada divides a Job's completions by the shares, and only an elastic Indexed Job lets them change. */
-function immutableField({ binding, observation }: Plan, change: Change): Obstacle | undefined {
+function immutableField({ binding, observation }: Plan, change: ShareChange): Obstacle | undefined {
   const isResized =
     change.before !== undefined && change.after !== undefined && growthOf(change) !== 0;
   if (!isResized || !isBatchJob(binding) || !isDivided(binding)) return undefined;
@@ -67,7 +67,7 @@ function immutableField({ binding, observation }: Plan, change: Change): Obstacl
   };
 }
 
-function lackOfNodes(plan: Plan, change: Change): Obstacle | undefined {
+function lackOfNodes(plan: Plan, change: ShareChange): Obstacle | undefined {
   const shortage = nodeShortageOf(plan, change);
   if (!shortage) return undefined;
   const { problem, fits } = shortage;
@@ -85,7 +85,7 @@ function lackOfNodes(plan: Plan, change: Change): Obstacle | undefined {
   };
 }
 
-function obstacleTo(plan: Plan, change: Change, independent: Volume[]): Obstacle | undefined {
+function obstacleTo(plan: Plan, change: ShareChange, independent: Volume[]): Obstacle | undefined {
   const { name: cluster } = change;
   const refused = immutableField(plan, change);
   if (refused || change.after === undefined) return refused;
@@ -106,7 +106,7 @@ function obstacleTo(plan: Plan, change: Change, independent: Volume[]): Obstacle
 }
 
 /** Whether a cluster keeps a copy that is not broken, or gains one that can serve. */
-function canServe(plan: Plan, change: Change, obstacles: Obstacle[]): boolean {
+function canServe(plan: Plan, change: ShareChange, obstacles: Obstacle[]): boolean {
   if (change.after === undefined) return false;
   if (change.before === undefined) {
     return !obstacles.some(({ cluster, isPartial }) => cluster === change.name && !isPartial);
@@ -127,7 +127,7 @@ function isIncident({ kind, eviction, before, observation }: Plan): boolean {
 /** Also those that another draw, or another release, would run into. */
 function obstaclesTo(plan: Plan): Obstacle[] {
   const independent = volumesOf(plan.observation).filter(({ source }) => source === 'independent');
-  const among = (changes: readonly Change[]) =>
+  const among = (changes: readonly ShareChange[]) =>
     changes
       .map((change) => obstacleTo(plan, change, independent))
       .filter((each) => each !== undefined);
@@ -159,7 +159,7 @@ export const canServeRule: SafetyRule = (plan) => {
     return { findings: [], risks };
   }
 
-  const findings: Finding[] = obstacles.map(({ reason, problem, hint = forcible.hint }) => ({
+  const findings: SafetyFinding[] = obstacles.map(({ reason, problem, hint = forcible.hint }) => ({
     reason,
     problem,
     overruledBy: forcible.overruledBy,

@@ -8,9 +8,9 @@ import { Refusal } from '../refusals.ts';
 import { distinctRisks, type Risk } from '../risks.ts';
 import { volumesOf } from '../volumes.ts';
 import { canServeRule } from './can-serve.ts';
-import type { CheckedRun, Finding, SafetyRule } from './finding.ts';
+import type { CheckedRun, SafetyFinding, SafetyRule } from './finding.ts';
 import { finishedWorkRule } from './finished-work.ts';
-import { keepsDataRule, mayLeave, unknownClaims } from './keeps-data.ts';
+import { keepsDataRule, clustersItMayLeave, unknownClaimRisks } from './keeps-data.ts';
 import { noDipRule } from './no-dip.ts';
 import { preconditions } from './preconditions.ts';
 
@@ -47,7 +47,7 @@ export function needsCheck(plan: Plan): boolean {
 
 function skipOf(
   plan: Plan,
-  findings: Finding[],
+  findings: SafetyFinding[],
   hasData: boolean,
   consent: Consent,
 ): Skip | undefined {
@@ -66,14 +66,14 @@ function skipOf(
 
 export function checkPlan(plan: Plan, run: CheckedRun, rules = SAFETY_RULES): Plan {
   if (!needsCheck(plan)) return plan;
-  const findings: Finding[] = [];
+  const findings: SafetyFinding[] = [];
   const found: Risk[] = [];
   for (const result of rules.map((rule) => rule(plan, run))) {
     findings.push(...result.findings);
     found.push(...result.risks);
   }
   const risks = distinctRisks([...found, ...plan.risks]);
-  const hasData = volumesOf(plan.observation).length + unknownClaims(plan).length > 0;
+  const hasData = volumesOf(plan.observation).length + unknownClaimRisks(plan).length > 0;
   const checked = { ...plan, risks, isStateful: hasData || runsToCompletion(plan.binding) };
 
   const skipped = skipOf(plan, findings, hasData, run.consent);
@@ -91,7 +91,7 @@ export function runOf(plans: readonly Plan[], consent: Consent): CheckedRun {
   const isLeaving = (key: string, cluster: string) => {
     moving ??= new Map(plans.filter(needsCheck).map((plan) => [keyOf(plan.binding), plan]));
     const plan = moving.get(key);
-    return plan !== undefined && mayLeave(plan).includes(cluster);
+    return plan !== undefined && clustersItMayLeave(plan).includes(cluster);
   };
   return { consent, isLeaving };
 }

@@ -3,7 +3,7 @@ import type { RefusalReason } from '../refusals.ts';
 import type { Risk } from '../risks.ts';
 
 /** What one rule has against a plan. */
-export interface Finding {
+export interface SafetyFinding {
   reason: RefusalReason;
   /** Follows "… is not evicted: ". */
   problem: string;
@@ -14,7 +14,7 @@ export interface Finding {
 
 /** What a rule says of a plan. Each risk is shown whether or not the plan is refused. */
 export interface RuleResult {
-  findings: Finding[];
+  findings: SafetyFinding[];
   risks: Risk[];
 }
 

@@ -1,12 +1,12 @@
 // Rule 4: finished work is not run again.
 import { taskFor } from '../../karmada/api/binding.ts';
-import type { Change } from '../../karmada/api/targets.ts';
+import type { ShareChange } from '../../karmada/api/targets.ts';
 import { endedOn, runsToCompletion } from '../../status/completion.ts';
 import { changesPlacement } from '../move.ts';
 import { changesOf, type Plan } from '../plan.ts';
 import { gains } from '../replacement.ts';
 import { riskIf } from '../risks.ts';
-import type { Finding, SafetyRule } from './finding.ts';
+import type { SafetyFinding, SafetyRule } from './finding.ts';
 
 /** What it would do to work that has ended, if anything. */
 function problemWithEndedWork(plan: Plan): string | undefined {
@@ -14,7 +14,7 @@ function problemWithEndedWork(plan: Plan): string | undefined {
   const ended = endedOn(binding, plan.observation.works);
   if (ended.length === 0) return undefined;
   const changes = changesOf(plan);
-  const isOldCopy = ({ name }: Change) => plan.kind === 'undo' && taskFor(binding, name);
+  const isOldCopy = ({ name }: ShareChange) => plan.kind === 'undo' && taskFor(binding, name);
   const startsAny = changes.some(
     (change) => change.after !== undefined && gains(change) && !isOldCopy(change),
   );
@@ -33,7 +33,7 @@ function problemWithEndedWork(plan: Plan): string | undefined {
 export const finishedWorkRule: SafetyRule = (plan) => {
   const problem = problemWithEndedWork(plan);
   if (problem) {
-    const finding: Finding = {
+    const finding: SafetyFinding = {
       reason: 'Finished',
       problem,
       overruledBy: 'force',

@@ -14,7 +14,7 @@ import { changesOf, isPlainMove, type Plan } from '../plan.ts';
 import { gains } from '../replacement.ts';
 import { vacatedClusters, type Risk } from '../risks.ts';
 import { isCustomKind, isPresent, mayHaveVolumes, volumesOf, type Volume } from '../volumes.ts';
-import type { Finding, RuleResult, SafetyRule } from './finding.ts';
+import type { SafetyFinding, RuleResult, SafetyRule } from './finding.ts';
 
 const ACCEPT = 'to accept that, name the workload and add --delete-data';
 
@@ -22,7 +22,7 @@ const ACCEPT = 'to accept that, name the workload and add --delete-data';
 const dataRisk = (message: string): Risk => ({ key: 'data', message });
 
 /** The clusters that a plan may leave. Where its prediction is not exact, that is any of them. */
-export function mayLeave(plan: Plan): string[] {
+export function clustersItMayLeave(plan: Plan): string[] {
   return plan.uncertainties.length > 0
     ? plan.before.map(({ name }) => name)
     : vacatedClusters(plan);
@@ -39,7 +39,7 @@ function describeEffect(effect: DataEffect): string {
 }
 
 /** What the workload finds in its volumes on the clusters that are new to it. */
-export function arrivals(plan: Plan): Risk[] {
+export function arrivalRisks(plan: Plan): Risk[] {
   const { observation, binding } = plan;
   const volumes = volumesOf(observation);
   if (volumes.length === 0) return [];
@@ -104,7 +104,7 @@ function heldCopy(plan: Plan, losses: DataEffect[]): RuleResult {
   return { findings: [{ reason: 'CannotPurge', problem, overruledBy: 'force', hint }], risks };
 }
 
-function findingFor(plan: Plan, losses: DataEffect[], verb?: string): Finding[] {
+function findingFor(plan: Plan, losses: DataEffect[], verb?: string): SafetyFinding[] {
   if (losses.length === 0) return [];
   const isUnreadable = ({ volume }: DataEffect) =>
     volume.source === 'dependency' && !volume.binding;
@@ -119,7 +119,7 @@ function findingFor(plan: Plan, losses: DataEffect[], verb?: string): Finding[] 
 }
 
 /** An operator may have made claims that only the member knows of. */
-export function unknownClaims(plan: Plan): Risk[] {
+export function unknownClaimRisks(plan: Plan): Risk[] {
   const { details } = plan.observation;
   if (!details || !isCustomKind(plan.binding) || !plan.binding.metadata.namespace) return [];
   const unread = vacatedClusters(plan).filter((cluster) => !details.memberClaims.has(cluster));
@@ -130,7 +130,7 @@ export function unknownClaims(plan: Plan): Risk[] {
 
 export const keepsDataRule: SafetyRule = (plan, { consent, isLeaving }) => {
   const { observation, kind, eviction } = plan;
-  if (!mayHaveVolumes(observation)) return { findings: [], risks: unknownClaims(plan) };
+  if (!mayHaveVolumes(observation)) return { findings: [], risks: unknownClaimRisks(plan) };
   const mayDeleteOn = (cluster: string) =>
     consent.deleteData && (eviction?.named.includes(cluster) ?? true);
   const optionsOn = (cluster: string) => ({
@@ -150,19 +150,19 @@ export const keepsDataRule: SafetyRule = (plan, { consent, isLeaving }) => {
   const others = [...effects.filter((effect) => !isHeldBack(effect)), ...unheld];
 
   // A plain move has no second look once the scheduler has chosen.
-  const doubtful = isPlainMove(plan) ? mayLeave(plan) : [];
-  const possible = doubtful.flatMap((cluster) =>
+  const uncertainClusters = isPlainMove(plan) ? clustersItMayLeave(plan) : [];
+  const possible = uncertainClusters.flatMap((cluster) =>
     effectsOfLeaving(observation, cluster, optionsOn(cluster)),
   );
   const certain = findingFor(plan, others.filter(isLoss));
-  const feared = certain.length > 0 ? [] : findingFor(plan, possible.filter(isLoss), 'could be');
+  const possibleFindings = certain.length > 0 ? [] : findingFor(plan, possible.filter(isLoss), 'could be');
   return {
-    findings: [...certain, ...feared, ...held.findings],
+    findings: [...certain, ...possibleFindings, ...held.findings],
     risks: [
       ...others.map(describeEffect).map(dataRisk),
       ...held.risks,
-      ...unknownClaims(plan),
-      ...arrivals(plan),
+      ...unknownClaimRisks(plan),
+      ...arrivalRisks(plan),
     ],
   };
 };

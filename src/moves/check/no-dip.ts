@@ -2,7 +2,7 @@
 import { sumOf } from '../../base/collections.ts';
 import { count } from '../../base/text.ts';
 import { isDivided, isWorkload, taskFor } from '../../karmada/api/binding.ts';
-import { growthOf, sharesByName, totalReplicas, type Change } from '../../karmada/api/targets.ts';
+import { growthOf, sharesByName, totalReplicas, type ShareChange } from '../../karmada/api/targets.ts';
 import { describeCopy, isDown, type Copy } from '../../status/copy.ts';
 import { changesPlacement } from '../move.ts';
 import { copyIn } from '../observation.ts';
@@ -17,7 +17,7 @@ function readinessDip(plan: Plan): Risk[] {
   const readyOn = (name: string, replicas = 0) =>
     replicas && Math.min(copyIn(plan.observation, { name, replicas }).ready, replicas);
   // An undo goes back to a copy that runs already.
-  const runsAlready = ({ name, before }: Change) =>
+  const runsAlready = ({ name, before }: ShareChange) =>
     before !== undefined || (plan.kind === 'undo' && taskFor(plan.binding, name));
   const now = sumOf(changes, ({ name, before }) => readyOn(name, before));
   const lowest = sumOf(changes.filter(runsAlready), ({ name, before, after = 0 }) =>

@@ -1,7 +1,7 @@
 // Whether a cluster's nodes can take what a plan sends it. The scheduler may well not have asked.
 import { Failure } from '../../base/errors.ts';
 import { count } from '../../base/text.ts';
-import { growthOf, type Change } from '../../karmada/api/targets.ts';
+import { growthOf, type ShareChange } from '../../karmada/api/targets.ts';
 import { roomOnNodes } from '../../scheduler/nodes/node-room.ts';
 import type { Plan } from '../plan.ts';
 
@@ -31,7 +31,7 @@ function shortageFor(
 }
 
 /** Undefined if they can, or if the nodes have not been read. */
-export function nodeShortageOf(plan: Plan, change: Change): NodeShortage | undefined {
+export function nodeShortageOf(plan: Plan, change: ShareChange): NodeShortage | undefined {
   const { name, after } = change;
   if (!plan.observation.clusterState?.nodes || !after) return undefined;
   // Which nodes the old pods would free is not known, so replaced ones may count on all of them.

@@ -8,12 +8,12 @@ import { holdsOn } from '../holds.ts';
 import { NO_PREVIEW } from '../move.ts';
 import type { Plan } from '../plan.ts';
 import { isSurging } from '../surge/record.ts';
-import type { Finding, SafetyRule } from './finding.ts';
+import type { SafetyFinding, SafetyRule } from './finding.ts';
 
 // Before this, a task could not be Directly or Gracefully.
 const OLDEST_MINOR_VERSION = 15;
 
-function openMove({ binding, kind, isSurge, eviction }: Plan): Finding | undefined {
+function openMove({ binding, kind, isSurge, eviction }: Plan): SafetyFinding | undefined {
   const hasEvictionHolds = isSurge === true && holdsOn(binding).length > 0;
   if (kind === 'release' || eviction?.endsSurge || !(isSurging(binding) || hasEvictionHolds)) {
     return undefined;
@@ -29,7 +29,7 @@ export function supportsEvictions(clusterState: ClusterState | undefined): boole
   return (clusterState?.karmadaVersion.oldest ?? Infinity) >= OLDEST_MINOR_VERSION;
 }
 
-function oldKarmada({ kind, observation: { clusterState } }: Plan): Finding | undefined {
+function oldKarmada({ kind, observation: { clusterState } }: Plan): SafetyFinding | undefined {
   const needsTasks = kind === 'evict' || kind === 'restore';
   if (!needsTasks || supportsEvictions(clusterState)) return undefined;
   const problem = `this needs Karmada v1.${OLDEST_MINOR_VERSION} or later`;
@@ -37,7 +37,7 @@ function oldKarmada({ kind, observation: { clusterState } }: Plan): Finding | un
 }
 
 /** Its Work would stay for their sake, and while it does a purge blocks every update. */
-function stillRequired({ binding, eviction }: Plan): Finding | undefined {
+function stillRequired({ binding, eviction }: Plan): SafetyFinding | undefined {
   for (const cluster of eviction?.clusters ?? []) {
     const users = usersOn(binding, cluster);
     if (users.length === 0) continue;
@@ -47,7 +47,7 @@ function stillRequired({ binding, eviction }: Plan): Finding | undefined {
   return undefined;
 }
 
-function notScheduled({ binding, kind }: Plan): Finding | undefined {
+function notScheduled({ binding, kind }: Plan): SafetyFinding | undefined {
   const skipReason = kind === 'evict' ? skipReasonOf(binding) : undefined;
   if (!skipReason) return undefined;
   if (skipReason !== 'suspended') {
@@ -57,13 +57,13 @@ function notScheduled({ binding, kind }: Plan): Finding | undefined {
   return { reason: 'NotScheduled', problem: SKIP_REASONS[skipReason], overruledBy: 'force', hint };
 }
 
-function noPreview({ kind, observation }: Plan): Finding | undefined {
+function noPreview({ kind, observation }: Plan): SafetyFinding | undefined {
   if (observation.clusterState || kind === 'undo' || kind === 'release') return undefined;
   const hint = 'if no cluster fits, Karmada deletes the running workload; --force takes that risk';
   return { reason: 'NoPreview', problem: NO_PREVIEW, overruledBy: 'force', hint };
 }
 
-function nowhereToRun({ kind, unschedulable, before, after }: Plan): Finding | undefined {
+function nowhereToRun({ kind, unschedulable, before, after }: Plan): SafetyFinding | undefined {
   const isStranded = before.length > 0 && after.length === 0;
   const mustBeScheduled = kind === 'evict' || kind === 'restore';
   if (!unschedulable || !(isStranded || mustBeScheduled)) return undefined;
@@ -74,7 +74,7 @@ function nowhereToRun({ kind, unschedulable, before, after }: Plan): Finding | u
   return { reason: 'NowhereToRun', problem, overruledBy: 'force', hint };
 }
 
-function cannotPurge({ binding, eviction }: Plan): Finding | undefined {
+function cannotPurge({ binding, eviction }: Plan): SafetyFinding | undefined {
   if (!eviction?.isDirect || !binding.spec.preserveResourcesOnDeletion) return undefined;
   const problem = 'with preserveResourcesOnDeletion, Directly cannot stop the old copy';
   return {
@@ -86,7 +86,7 @@ function cannotPurge({ binding, eviction }: Plan): Finding | undefined {
 }
 
 /** The replacement would start from nothing, and the old copy's status goes with it. */
-function stateUnreadable({ eviction }: Plan): Finding | undefined {
+function stateUnreadable({ eviction }: Plan): SafetyFinding | undefined {
   const problem = eviction?.unreadableState;
   if (problem === undefined) return undefined;
   const hint = "check the policy's jsonPath; --force evicts it without the state";

@@ -16,7 +16,7 @@ import {
   waitFor,
 } from '../replacement.ts';
 import { firstOf, normalEvent, writeFrom, type Step, type Write } from '../step.ts';
-import { goBack, isOldPlacementWorse, type SettleConsent } from './go-back.ts';
+import { goBack, isOldPlacementWorse, type SurgeConsent } from './go-back.ts';
 import { deadlineOf, withSurge, type Surge } from './record.ts';
 
 function finish({ binding }: Observation, surge: Surge, cause?: string): Write {
@@ -32,7 +32,7 @@ function unacceptedLoss(observation: Observation, surge: Surge): string | undefi
   return loss && describeLoss(loss);
 }
 
-function move(observation: Observation, surge: Surge, consent: SettleConsent): Step {
+function move(observation: Observation, surge: Surge, consent: SurgeConsent): Step {
   const { binding, clusterState, now } = observation;
   const until = deadlineOf(surge);
   const isOverdue = consent.force || now >= until;
@@ -82,7 +82,7 @@ function close(observation: Observation, surge: Surge): Step {
 export function advanceSurge(
   observation: Observation,
   surge: Surge,
-  consent: SettleConsent = NO_CONSENT,
+  consent: SurgeConsent = NO_CONSENT,
 ): Step {
   switch (surge.stage) {
     case 'Preparing':

@@ -21,11 +21,11 @@ import { Refusal } from '../refusals.ts';
 import { membersToAsk, readyIn, replacementOf } from '../replacement.ts';
 import { vacatedClusters } from '../risks.ts';
 import { warningEvent, writeFrom, writeGroup, type Step } from '../step.ts';
-import { isData } from '../volumes.ts';
+import { bindsData } from '../volumes.ts';
 import { withSurge, type Surge } from './record.ts';
 
 /** The old placement, with no trigger left that could move it again. */
-function asItWas({ binding, now }: Observation, surge: Surge): Binding {
+function withOldPlacement({ binding, now }: Observation, surge: Surge): Binding {
   const { task, annotations = {} } = surge.onGoingBack ?? {};
   const renewed = task ? [{ ...task, creationTimestamp: formatTimestamp(now) }] : [];
   const others = tasksOf(binding).filter(({ fromCluster }) => fromCluster !== task?.fromCluster);
@@ -87,7 +87,7 @@ function obstacleToGoingBack(
   observation: Observation,
   surge: Surge,
   next: Binding,
-  consent: SettleConsent,
+  consent: SurgeConsent,
 ) {
   const loss =
     surge.deleteData || consent.deleteData ? undefined : dataLoss(observation, surge, next);
@@ -107,14 +107,14 @@ function obstacleToGoingBack(
 }
 
 /** What a user who settles a surge has accepted. */
-export type SettleConsent = Pick<Consent, 'force' | 'deleteData'>;
+export type SurgeConsent = Pick<Consent, 'force' | 'deleteData'>;
 
 /** Where it cannot go back, the old and the new replicas both stay. */
 export function goBack(
   observation: Observation,
   surge: Surge,
   cause: string,
-  consent: SettleConsent = NO_CONSENT,
+  consent: SurgeConsent = NO_CONSENT,
 ): Step {
   const { binding, clusterState } = observation;
   const record: Surge = { ...surge, stage: 'WentBack', cause };
@@ -127,7 +127,7 @@ export function goBack(
     );
   }
 
-  const next = withSurge(asItWas(observation, surge), record);
+  const next = withSurge(withOldPlacement(observation, surge), record);
   const stuckOn = membersToAsk(replacementOf(binding, surge.before, clusterState?.members));
   const obstacle = obstacleToGoingBack(observation, surge, next, consent);
   if (obstacle) {
@@ -136,7 +136,7 @@ export function goBack(
     return { kind: 'refuse', failure: new Refusal(obstacle.reason, message, hint), stuckOn };
   }
   return (
-    pinAll(observation, usedClusters(observation, surge), isData) ??
+    pinAll(observation, usedClusters(observation, surge), bindsData) ??
     writeGroup(binding, surge.group) ?? {
       ...writeFrom(binding, next, `putting the old placement back: ${cause}`, event),
       stuckOn,

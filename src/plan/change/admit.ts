@@ -32,10 +32,10 @@ import {
 import type { Violation } from '../../propagation/admission/violation.ts';
 import type { PropagationState } from '../../propagation/state/state.ts';
 import { referenceTo } from '../../propagation/templates.ts';
-import { NEW_UID, roleOf, UNKNOWN_VALUES, type Edit, type Stored } from './edit.ts';
+import { NEW_UID, roleOf, UNKNOWN_VALUES, type Edit, type StoredObject } from './edit.ts';
 import { asIfWritten } from './last-applied.ts';
 import { withKnownFields } from './unknown-fields.ts';
-import { refusalOf, type Written } from './written.ts';
+import { refusalOf, type ChangeObject } from './written.ts';
 
 export interface Admission {
   state: PropagationState;
@@ -50,13 +50,13 @@ export interface Admission {
   warn: Warn;
 }
 
-function refuseAny(written: Written, [violation]: Violation[]): void {
+function refuseAny(written: ChangeObject, [violation]: Violation[]): void {
   if (violation) throw refusalOf(written, violation);
 }
 
 /** Where the release is in doubt, one that refuses is enough. */
 function refuseOnAnyRelease(
-  written: Written,
+  written: ChangeObject,
   { karmadaVersion }: Admission,
   violationsOn: (release: Release) => Violation[],
 ): void {
@@ -70,13 +70,13 @@ function refuseOnAnyRelease(
   throw refusalOf(written, { ...violation, hint });
 }
 
-function parsed<T>(schema: Schema<T>, object: RawObject, written: Written): T {
+function parsed<T>(schema: Schema<T>, object: RawObject, written: ChangeObject): T {
   const result = validate(schema, object);
   if (result instanceof ValidationFailure) throw refusalOf(written, result);
   return result;
 }
 
-function storedTemplate(merged: RawObject, written: Written, admission: Admission): Stored {
+function storedTemplate(merged: RawObject, written: ChangeObject, admission: Admission): StoredObject {
   const { live, state } = admission;
   const isWhole = !state.standIns.has(written.id);
   if (isWhole) refuseAny(written, incompleteness(merged));
@@ -95,7 +95,7 @@ function storedTemplate(merged: RawObject, written: Written, admission: Admissio
   return { role: 'template', after: withField(merged, ['metadata'], metadata) as RawObject };
 }
 
-function stored(merged: RawObject, written: Written, admission: Admission): Stored {
+function stored(merged: RawObject, written: ChangeObject, admission: Admission): StoredObject {
   const role = roleOf(merged);
   switch (role) {
     case 'policy': {
@@ -132,7 +132,7 @@ function stored(merged: RawObject, written: Written, admission: Admission): Stor
 /** A script from the file keeps its lines there, for errors. */
 function mergedCustomization(
   merged: RawObject,
-  { manifest, object }: Written,
+  { manifest, object }: ChangeObject,
   { warn }: Admission,
 ) {
   const own = readCustomization(manifest, warn);
@@ -141,7 +141,7 @@ function mergedCustomization(
 }
 
 function actionOf(
-  result: Stored,
+  result: StoredObject,
   merged: RawObject,
   id: string,
   { live, state }: Admission,
@@ -158,7 +158,7 @@ function actionOf(
 }
 
 function uncertaintyOf(
-  { object, resource }: Written,
+  { object, resource }: ChangeObject,
   live: RawObject | undefined,
 ): string | undefined {
   if (object.apiVersion !== apiVersionOf(resource)) {
@@ -183,7 +183,7 @@ function unlessRefused(edit: () => Edit): Edit | undefined {
 }
 
 /** Throws where the server or Karmada's webhook would refuse it. */
-export function admit(written: Written, admission: Admission): Edit {
+export function admit(written: ChangeObject, admission: Admission): Edit {
   const { id, resource } = written;
   const { live, schema, isAbridged, state } = admission;
   const role = roleOf(written.object);

@@ -7,7 +7,7 @@ import { idOfObject } from '../../propagation/object-map.ts';
 import type { PropagationState } from '../../propagation/state/state.ts';
 import { referenceTo } from '../../propagation/templates.ts';
 import { roleOf, type Edit } from './edit.ts';
-import { locationOf, type Written } from './written.ts';
+import { locationOf, type ChangeObject } from './written.ts';
 
 const PROTECTION = 'resourcetemplate.karmada.io/deletion-protected';
 
@@ -32,7 +32,7 @@ function contentsOf(
   return isDefinition(owner) ? templates.values().filter((each) => defines(owner, each)) : [];
 }
 
-export function deletionsOf(written: Written, live: KubeObject, state: PropagationState): Edit[] {
+export function deletionsOf(written: ChangeObject, live: KubeObject, state: PropagationState): Edit[] {
   if (live.metadata.labels?.[PROTECTION] === 'Always') {
     throw new Failure(
       `deleting ${describeObject(live)} would be refused: it has the label ${PROTECTION}=Always`,

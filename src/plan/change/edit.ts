@@ -10,7 +10,7 @@ import type { ObjectId } from '../../propagation/object-map.ts';
 import { isTemplateKind, type Template } from '../../propagation/templates.ts';
 
 /** What is stored afterwards. It is absent for a deletion. */
-export type Stored =
+export type StoredObject =
   | { role: 'policy'; after?: Policy }
   | { role: 'override'; after?: OverridePolicy }
   | { role: 'cluster'; after?: Cluster }
@@ -19,9 +19,9 @@ export type Stored =
   /** One of Karmada's that has no part in propagation, or whose part is not modelled. */
   | { role: 'other'; after?: RawObject };
 
-export type Role = Stored['role'];
+export type EditRole = StoredObject['role'];
 
-export type Edit = Stored & {
+export type Edit = StoredObject & {
   id: ObjectId;
   object: Workload;
   /** `touch` changes nothing but kubectl's annotation, which wakes a template all the same. */
@@ -43,7 +43,7 @@ export const UNKNOWN_VALUES =
 
 export const changesObject = ({ action }: Edit) => action !== 'none' && action !== 'touch';
 
-export function roleOf(type: ObjectType): Role {
+export function roleOf(type: ObjectType): EditRole {
   const is = (...kinds: Resource[]) => kinds.some((kind) => isOfKind(type, kind));
   if (is(resources.POLICIES, resources.CLUSTER_POLICIES)) return 'policy';
   if (is(resources.OVERRIDE_POLICIES, resources.CLUSTER_OVERRIDE_POLICIES)) return 'override';

@@ -10,7 +10,7 @@ import { describeObject, type ResourceSelector } from '../../karmada/api/policy.
 import { CLUSTERS, DEFINITIONS } from '../../karmada/api/resources.ts';
 import type { KarmadaVersion } from '../../karmada/api/version.ts';
 import { noClustersInFile, type Fleet } from '../../karmada/fleet/fleet.ts';
-import { isRefusal } from '../../kube/api/errors.ts';
+import { isForbiddenOrNotFound } from '../../kube/api/errors.ts';
 import type { Manifest } from '../../kube/files/manifests.ts';
 import {
   defines,
@@ -32,7 +32,7 @@ import { deletionsOf } from './deletions.ts';
 import { roleOf, type Edit } from './edit.ts';
 import { whatIfEdits, type WhatIf } from './what-if.ts';
 import { warnOfMissingNamespaces } from './namespaces.ts';
-import { distinct, placeManifests, type Written } from './written.ts';
+import { distinct, resolveManifests, type ChangeObject } from './written.ts';
 
 export interface ChangeRequest extends WhatIf {
   applied: Manifest[];
@@ -44,7 +44,7 @@ export interface ChangeRequest extends WhatIf {
   isLenient: boolean;
 }
 
-export interface Tools {
+export interface ChangeContext {
   fleet: Fleet;
   karmadaVersion: KarmadaVersion;
   runner: Runner;
@@ -58,8 +58,8 @@ export interface Change {
   reader: StateReader;
 }
 
-function scopeOf(applied: Written[], deleted: Written[], request: ChangeRequest): Scope {
-  const isFleetWide = ({ object }: Written) =>
+function scopeOf(applied: ChangeObject[], deleted: ChangeObject[], request: ChangeRequest): Scope {
+  const isFleetWide = ({ object }: ChangeObject) =>
     !object.metadata.namespace && ['policy', 'override', 'cluster'].includes(roleOf(object));
   const all = [...applied, ...deleted];
   const changesClusters = request.addClusters.length + request.removeClusters.length > 0;
@@ -94,17 +94,17 @@ function selectedTypes(
 
 class ChangeReader {
   private readonly reader: StateReader;
-  private readonly tools: Tools;
+  private readonly tools: ChangeContext;
   private readonly definitions = new Map<string, Promise<object | undefined>>();
-  private readonly applied: Written[];
+  private readonly applied: ChangeObject[];
 
-  constructor(reader: StateReader, applied: Written[], tools: Tools) {
+  constructor(reader: StateReader, applied: ChangeObject[], tools: ChangeContext) {
     this.reader = reader;
     this.applied = applied;
     this.tools = tools;
   }
 
-  async apply(written: Written, isLenient: boolean): Promise<Edit[]> {
+  async apply(written: ChangeObject, isLenient: boolean): Promise<Edit[]> {
     const { state, fleet } = this.reader;
     const live = await this.liveObject(written);
     const isAbridged = live !== undefined && fleet.isAbridged(live);
@@ -113,7 +113,7 @@ class ChangeReader {
     return [admit(written, { state, karmadaVersion, live, isAbridged, schema, isLenient, warn })];
   }
 
-  async delete(written: Written): Promise<Edit[]> {
+  async delete(written: ChangeObject): Promise<Edit[]> {
     const { state } = this.reader;
     const live = (await this.liveObject(written)) ?? state.policies.get(written.id);
     if (live) return deletionsOf(written, live, state);
@@ -125,7 +125,7 @@ class ChangeReader {
     return [];
   }
 
-  private async liveObject({ id, object, resource }: Written): Promise<RawObject | undefined> {
+  private async liveObject({ id, object, resource }: ChangeObject): Promise<RawObject | undefined> {
     const { state, stored } = this.reader;
     if (roleOf(object) === 'other') return this.findIfAllowed(resource, object.metadata);
     return stored.get(id) ?? state.templates.get(id);
@@ -135,12 +135,12 @@ class ChangeReader {
     try {
       return (await this.tools.fleet.find(resource, key)) as RawObject | undefined;
     } catch (error) {
-      if (isRefusal(error)) return undefined;
+      if (isForbiddenOrNotFound(error)) return undefined;
       throw error;
     }
   }
 
-  private async schemaOf({ object, resource }: Written): Promise<Json | undefined> {
+  private async schemaOf({ object, resource }: ChangeObject): Promise<Json | undefined> {
     if (isBuiltIn(object) || isDefinition(object) || roleOf(object) !== 'template') {
       return undefined;
     }
@@ -182,12 +182,12 @@ function requireClusters(reader: StateReader, edits: Edit[]): void {
   throw noClustersInFile();
 }
 
-export async function readChange(request: ChangeRequest, tools: Tools): Promise<Change> {
+export async function readChange(request: ChangeRequest, tools: ChangeContext): Promise<Change> {
   const { fleet, runner, warn } = tools;
   const placing = { fleet, namespace: request.namespace };
   const [applied, deleted] = distinct(
-    await placeManifests(request.applied, placing),
-    await placeManifests(request.deleted, placing),
+    await resolveManifests(request.applied, placing),
+    await resolveManifests(request.deleted, placing),
     warn,
   );
   const reader = await new StateReader(fleet, scopeOf(applied, deleted, request)).readPolicies();

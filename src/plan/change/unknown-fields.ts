@@ -11,10 +11,10 @@ import {
 } from '../../karmada/api/version.ts';
 import type { RawObject } from '../../kube/objects.ts';
 import { unknownFields, type Schema } from '../../kube/schema.ts';
-import { placesOf } from '../../propagation/admission/violation.ts';
+import { valuesMatching } from '../../propagation/admission/violation.ts';
 import { applyPatch } from '../../propagation/overrides/json-patch.ts';
-import { roleOf, type Role } from './edit.ts';
-import { locationOf, refusalOf, type Written } from './written.ts';
+import { roleOf, type EditRole } from './edit.ts';
+import { locationOf, refusalOf, type ChangeObject } from './written.ts';
 
 const METADATA = [
   'annotations',
@@ -34,7 +34,7 @@ const METADATA = [
   'uid',
 ];
 
-const SCHEMAS: Partial<Record<Role, Schema<unknown>>> = {
+const SCHEMAS: Partial<Record<EditRole, Schema<unknown>>> = {
   policy: policySchema,
   override: overridePolicySchema,
 };
@@ -52,13 +52,13 @@ function tooNewFor(release: Release, object: RawObject): Path[] {
     ...(release.hasOverflowAffinities ? [] : ['clusterAffinities.*.overflowAffinities']),
   ];
   return (roleOf(object) === 'policy' ? patterns : [])
-    .flatMap((pattern) => placesOf(object, `spec.placement.${pattern}`))
+    .flatMap((pattern) => valuesMatching(object, `spec.placement.${pattern}`))
     .map(({ path }) => path);
 }
 
 /** Throws at the first, as kubectl does, unless it is to warn of each. A policy's schema drops its own. */
 export function withKnownFields(
-  written: Written,
+  written: ChangeObject,
   {
     isLenient,
     warn,

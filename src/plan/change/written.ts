@@ -24,7 +24,7 @@ import { idOfObject, type ObjectId } from '../../propagation/object-map.ts';
 /** No other kind of its group is this close to one of the usual kinds. */
 const MAX_TYPOS = 2;
 
-export interface Written {
+export interface ChangeObject {
   id: ObjectId;
   object: RawObject;
   resource: Resource;
@@ -47,7 +47,7 @@ export function locationOf({ value, source }: Manifest, path: Path = []): Locati
 }
 
 export function refusalOf(
-  { object, manifest }: Written,
+  { object, manifest }: ChangeObject,
   { path, problem, hint }: Violation,
 ): Failure {
   const message = `${describeObject(object)} would be refused: ${describePath(path)} ${problem}`;
@@ -98,18 +98,18 @@ async function resourceOf(
   });
 }
 
-export interface Placing {
+export interface ResolveOptions {
   fleet: Fleet;
   /** That of `-n`, with which a manifest must agree. */
   namespace?: string;
 }
 
-export async function placeManifests(
+export async function resolveManifests(
   manifests: Manifest[],
-  { fleet, namespace }: Placing,
-): Promise<Written[]> {
+  { fleet, namespace }: ResolveOptions,
+): Promise<ChangeObject[]> {
   const definitions = manifests.map(asObject).filter(isDefinition);
-  const placed: Written[] = [];
+  const placed: ChangeObject[] = [];
   for (const manifest of manifests) {
     const resource = await resourceOf(manifest, fleet, definitions);
     const own = fieldAt(manifest.value, 'metadata', 'namespace') ?? '';
@@ -132,11 +132,11 @@ export async function placeManifests(
 
 /** Of an object that is applied twice, the last stands, as with kubectl. */
 export function distinct(
-  applied: Written[],
-  deleted: Written[],
+  applied: ChangeObject[],
+  deleted: ChangeObject[],
   warn: Warn,
-): [Written[], Written[]] {
-  const toApply = new Map<ObjectId, Written>();
+): [ChangeObject[], ChangeObject[]] {
+  const toApply = new Map<ObjectId, ChangeObject>();
   for (const written of applied) {
     const earlier = toApply.get(written.id);
     if (earlier) {

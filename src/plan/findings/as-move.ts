@@ -13,13 +13,13 @@ import type { MemberClaimsReader } from '../../moves/member-claims.ts';
 import type { Details, Observation } from '../../moves/observation.ts';
 import { requirementsIn } from '../../moves/overridden-requirements.ts';
 import type { Plan } from '../../moves/plan.ts';
-import { whereaboutsOf, withParent } from '../../propagation/attach.ts';
+import { sortedWorkTargets, withParent } from '../../propagation/attach.ts';
 import { idOf } from '../../propagation/object-map.ts';
-import type { Outcome } from '../outcome.ts';
+import type { TemplateOutcome } from '../outcome.ts';
 import type { Replay } from '../replay/replay.ts';
 
 /** A member acts on the manifest that it has, so a copy that goes is judged by its last one. */
-function worksOf(replay: Replay, { id, members, trace }: Outcome): Map<string, Work> {
+function worksOf(replay: Replay, { id, members, trace }: TemplateOutcome): Map<string, Work> {
   const entries = members.flatMap(({ cluster, before, after }) => {
     const manifest = after ?? trace?.deletedFrom.get(cluster)?.manifest ?? before;
     if (!manifest) return [];
@@ -39,7 +39,7 @@ function worksOf(replay: Replay, { id, members, trace }: Outcome): Map<string, W
 /** Of the claims that it mounts, those that arrive wherever it does count as following it. */
 function claimsOf(
   replay: Replay,
-  { workload, after }: Outcome,
+  { workload, after }: TemplateOutcome,
   binding: Binding,
   manifests: JsonObject[],
 ) {
@@ -49,7 +49,7 @@ function claimsOf(
     const id = idOf({ ...typeOf(VOLUME_CLAIMS), namespace: workload.namespace, name });
     const claim = replay.state.bindings.get(id);
     if (!claim) continue;
-    const reached = whereaboutsOf(claim).map((each) => each.name);
+    const reached = sortedWorkTargets(claim).map((each) => each.name);
     if (!after.every((target) => reached.includes(target.name))) {
       others.push(claim);
       continue;
@@ -65,7 +65,7 @@ function claimsOf(
 }
 
 /** What each member's pods will ask of its nodes, and where that is new. */
-function needsOf({ members, bindings }: Outcome) {
+function requirementsByCluster({ members, bindings }: TemplateOutcome) {
   const requirements = new Map<string, ReplicaRequirements>();
   const replacesPodsOn: string[] = [];
   for (const { cluster, before, after } of members) {
@@ -80,7 +80,7 @@ function needsOf({ members, bindings }: Outcome) {
 /** Undefined for what neither has nor gets a binding. */
 export async function asMove(
   replay: Replay,
-  outcome: Outcome,
+  outcome: TemplateOutcome,
   memberClaims: MemberClaimsReader,
 ): Promise<Plan | undefined> {
   const { bindings, members, before, after } = outcome;
@@ -97,7 +97,7 @@ export async function asMove(
     .map((each) => each.after ?? each.before)
     .filter((each) => each !== undefined);
   const { following, others } = claimsOf(replay, outcome, binding, manifests.slice(0, 1));
-  const needs = replay.clusterState.nodes && needsOf(outcome);
+  const needs = replay.clusterState.nodes && requirementsByCluster(outcome);
   const details: Details = {
     claimBindings: others,
     memberClaims: new Map(),

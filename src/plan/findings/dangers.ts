@@ -6,27 +6,27 @@ import { isNamespace } from '../../kube/kinds.ts';
 import { canServeRule } from '../../moves/check/can-serve.ts';
 import { runOf } from '../../moves/check/check.ts';
 import { finishedWorkRule } from '../../moves/check/finished-work.ts';
-import { arrivals, unknownClaims } from '../../moves/check/keeps-data.ts';
+import { arrivalRisks, unknownClaimRisks } from '../../moves/check/keeps-data.ts';
 import { DIP, noDipRule } from '../../moves/check/no-dip.ts';
 import { describeLoss, effectsOf, isLoss } from '../../moves/data.ts';
 import { NO_CONSENT, type Plan } from '../../moves/plan.ts';
 import { losesPods } from '../copies.ts';
-import type { Outcome } from '../outcome.ts';
+import type { TemplateOutcome } from '../outcome.ts';
 import { danger, describeFailure, type Danger } from './finding.ts';
 import { manifestDangers } from './manifest-dangers.ts';
 
-const ALONE = runOf([], NO_CONSENT);
+const SINGLE_MOVE_RUN = runOf([], NO_CONSENT);
 
-export interface Verdict {
+export interface WorkloadDangers {
   dangers: Danger[];
   warnings: string[];
 }
 
-const deletedFrom = ({ members }: Outcome) =>
+const deletedFrom = ({ members }: TemplateOutcome) =>
   members.filter(({ action }) => action === 'delete').map(({ cluster }) => cluster);
 
 /** A cluster that leaves loses every Namespace, so those that go from the same clusters share one danger. */
-export function lostNamespaces(outcomes: readonly Outcome[]): Danger[] {
+export function lostNamespaces(outcomes: readonly TemplateOutcome[]): Danger[] {
   const lost = outcomes.filter(
     (each) => isNamespace(each.workload) && deletedFrom(each).length > 0,
   );
@@ -43,7 +43,7 @@ export function lostNamespaces(outcomes: readonly Outcome[]): Danger[] {
 }
 
 /** A claim that follows the workload has an outcome of its own, and is reported there. */
-export function lostData(outcome: Outcome, move: Plan, left: string[]): Danger[] {
+export function lostData(outcome: TemplateOutcome, move: Plan, left: string[]): Danger[] {
   const leaving = left.map((name) => ({ name, before: 0, after: undefined }));
   // Only the direction of the change matters here.
   const shrinking = outcome.members
@@ -64,7 +64,7 @@ export function lostData(outcome: Outcome, move: Plan, left: string[]): Danger[]
   );
 }
 
-function placementDangers(outcome: Outcome): Danger[] {
+function placementDangers(outcome: TemplateOutcome): Danger[] {
   const { members, unschedulable, after, trace } = outcome;
   const isNowhere = !members.some(({ hasWork }) => hasWork);
   const lost = deletedFrom(outcome);
@@ -80,14 +80,14 @@ function placementDangers(outcome: Outcome): Danger[] {
   return [danger(outcome, 'Unschedulable', problem)];
 }
 
-function checked(outcome: Outcome, move: Plan): Verdict {
-  const { findings, risks } = canServeRule(move, ALONE);
+function checked(outcome: TemplateOutcome, move: Plan): WorkloadDangers {
+  const { findings, risks } = canServeRule(move, SINGLE_MOVE_RUN);
   // Suspension is the user's own choice, and each member's line shows it.
   const obstacles = findings.filter(
     ({ reason }) => reason !== 'DispatchingSuspended' && reason !== 'ImmutableField',
   );
-  const rerun = finishedWorkRule(move, ALONE);
-  const dips = noDipRule(move, ALONE).risks;
+  const rerun = finishedWorkRule(move, SINGLE_MOVE_RUN);
+  const dips = noDipRule(move, SINGLE_MOVE_RUN).risks;
   const keepsSize = outcome.bindings.before?.spec.replicas === move.binding.spec.replicas;
   const others = dips.filter(
     ({ key }) => key.startsWith('obstacle') || (key === 'fewer replicas' && keepsSize),
@@ -105,12 +105,12 @@ function checked(outcome: Outcome, move: Plan): Verdict {
       ...(findings.length === 0 ? risks : []),
       ...(rerun.findings.length === 0 && !isNew ? rerun.risks : []),
       ...others,
-      ...(isNew ? [] : arrivals(move)),
+      ...(isNew ? [] : arrivalRisks(move)),
     ].map(({ message }) => message),
   };
 }
 
-function failedRule(outcome: Outcome): Danger[] {
+function failedRule(outcome: TemplateOutcome): Danger[] {
   const failure = outcome.trace?.ruleFailure;
   if (!failure) return [];
   return [
@@ -118,7 +118,7 @@ function failedRule(outcome: Outcome): Danger[] {
   ];
 }
 
-export function verdictOn(outcome: Outcome, move: Plan | undefined): Verdict {
+export function dangersOf(outcome: TemplateOutcome, move: Plan | undefined): WorkloadDangers {
   if (!move) return { dangers: failedRule(outcome), warnings: [] };
   const deleted = deletedFrom(outcome);
   // A Namespace goes to every member whatever its state, and has nothing to serve.
@@ -134,6 +134,6 @@ export function verdictOn(outcome: Outcome, move: Plan | undefined): Verdict {
       ...failedRule(outcome),
       ...verdict.dangers,
     ],
-    warnings: [...verdict.warnings, ...unknownClaims(move).map(({ message }) => message)],
+    warnings: [...verdict.warnings, ...unknownClaimRisks(move).map(({ message }) => message)],
   };
 }

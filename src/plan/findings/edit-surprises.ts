@@ -6,7 +6,7 @@ import { isSameTarget, type Customization } from '../../interpreter/customizatio
 import { describeWorkload } from '../../karmada/api/binding.ts';
 import { describeObject, type OverridePolicy, type Policy } from '../../karmada/api/policy.ts';
 import { lastAppliedOf } from '../../kube/apply/apply.ts';
-import { contendersFor, holderOf, outranks } from '../../propagation/choice.ts';
+import { contendersFor, holderOf, outranks } from '../../propagation/policy-choice.ts';
 import { isClaimedBy } from '../../propagation/claim.ts';
 import { describeNearestTemplate } from '../../propagation/near-misses.ts';
 import { idOfObject } from '../../propagation/object-map.ts';

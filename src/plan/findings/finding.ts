@@ -34,7 +34,7 @@ export type SurpriseReason =
   | 'NotModelled'
   | 'Stays';
 
-export interface Finding<Reason = DangerReason | SurpriseReason> {
+export interface PlanFinding<Reason = DangerReason | SurpriseReason> {
   reason: Reason;
   /** A whole sentence, which names its subject. */
   message: string;
@@ -43,8 +43,8 @@ export interface Finding<Reason = DangerReason | SurpriseReason> {
   hint?: string;
 }
 
-export type Danger = Finding<DangerReason>;
-export type Surprise = Finding<SurpriseReason>;
+export type Danger = PlanFinding<DangerReason>;
+export type Surprise = PlanFinding<SurpriseReason>;
 
 /** `problem` follows the workload's name. */
 export function danger(

@@ -3,13 +3,13 @@ import { groupBy, oncePer } from '../../base/collections.ts';
 import { listed } from '../../base/text.ts';
 import { describeWorkload, type Binding } from '../../karmada/api/binding.ts';
 import { groupKindOf, POD_DEPENDENCY_TYPES, type ObjectType } from '../../kube/kinds.ts';
-import { whereaboutsOf, type DependencyReference } from '../../propagation/attach.ts';
+import { sortedWorkTargets, type DependencyReference } from '../../propagation/attach.ts';
 import { declaredReferences } from '../../propagation/dependencies.ts';
 import { idOf, namespaceIn, type ObjectId } from '../../propagation/object-map.ts';
 import { isInEveryNamespace, isOptionalIn } from '../../propagation/optional-references.ts';
 import { builtInRulesFor } from '../../propagation/rules/built-in.ts';
 import type { Template } from '../../propagation/templates.ts';
-import type { MemberOutcome, Outcome } from '../outcome.ts';
+import type { MemberOutcome, TemplateOutcome } from '../outcome.ts';
 import type { Replay } from '../replay/replay.ts';
 import type { Danger } from './finding.ts';
 
@@ -17,7 +17,7 @@ const POD_DEPENDENCIES = POD_DEPENDENCY_TYPES.map(groupKindOf);
 
 export const isPodDependency = (type: ObjectType) => POD_DEPENDENCIES.includes(groupKindOf(type));
 
-function losesDependency({ workload, members }: Outcome): boolean {
+function losesDependency({ workload, members }: TemplateOutcome): boolean {
   return isPodDependency(workload) && members.some(({ action }) => action === 'delete');
 }
 
@@ -40,17 +40,17 @@ function referencesOn(
 const idOfReference = ({ name = '', ...reference }: DependencyReference) =>
   idOf({ ...reference, name });
 
-const isDeletedFrom = ({ members }: Outcome, name: string) =>
+const isDeletedFrom = ({ members }: TemplateOutcome, name: string) =>
   members.some(({ cluster, action }) => cluster === name && action === 'delete');
 
 function lossesOf(
   replay: Replay,
   id: ObjectId,
   binding: Binding,
-  lost: Map<ObjectId, Outcome>,
+  lost: Map<ObjectId, TemplateOutcome>,
 ): Danger[] {
   const held = replay.state.works.get(id);
-  const clusters = held ? [...held.keys()] : whereaboutsOf(binding).map(({ name }) => name);
+  const clusters = held ? [...held.keys()] : sortedWorkTargets(binding).map(({ name }) => name);
   const losses = clusters.flatMap((cluster) =>
     referencesOn(replay, id, cluster)
       .flatMap((reference) => lost.get(idOfReference(reference)) ?? [])
@@ -70,7 +70,7 @@ function lossesOf(
   });
 }
 
-export function lostDependencies(replay: Replay, outcomes: readonly Outcome[]): Danger[] {
+export function lostDependencies(replay: Replay, outcomes: readonly TemplateOutcome[]): Danger[] {
   const lost = new Map(outcomes.filter(losesDependency).map((each) => [each.id, each]));
   const namespaces = new Set([...lost.keys()].map(namespaceIn));
   return [...namespaces]
@@ -97,9 +97,9 @@ function newReferences(
 }
 
 /** What a workload comes to refer to in a cluster, and Karmada does not send there. */
-export function unsentDependencies(replay: Replay, { id, members }: Outcome): string[] {
+export function unsentDependencies(replay: Replay, { id, members }: TemplateOutcome): string[] {
   const isSent = (reference: DependencyReference, cluster: string) =>
-    whereaboutsOf(replay.state.bindings.get(idOfReference(reference))).some(
+    sortedWorkTargets(replay.state.bindings.get(idOfReference(reference))).some(
       ({ name }) => name === cluster,
     );
   const find = oncePer(referencesIn);

@@ -8,13 +8,13 @@ import { hasHiddenValues } from '../../kube/secrets.ts';
 import { metadataViolations, templateViolations } from '../../propagation/admission/template.ts';
 import { OverrideFailure } from '../../propagation/overrides/apply.ts';
 import { isOverridden, replicasIn } from '../copies.ts';
-import type { MemberOutcome, Outcome } from '../outcome.ts';
+import type { MemberOutcome, TemplateOutcome } from '../outcome.ts';
 import { danger, describeFailure, type Danger } from './finding.ts';
 
 const clustersOf = (members: { cluster: string }[]) =>
   listed(members.map(({ cluster }) => cluster));
 
-function failedRenderings(outcome: Outcome): Danger[] {
+function failedRenderings(outcome: TemplateOutcome): Danger[] {
   const failing = outcome.members.flatMap((member) =>
     member.failure ? { ...member, failure: member.failure } : [],
   );
@@ -40,7 +40,7 @@ function flawIn(manifest: RawObject): string | undefined {
 }
 
 function whyRefused(
-  outcome: Outcome,
+  outcome: TemplateOutcome,
   { action, before, after }: MemberOutcome,
   flawOf: typeof flawIn | undefined,
 ) {
@@ -52,7 +52,7 @@ function whyRefused(
   return path ? `the update, since ${path.join('.')} cannot be changed` : undefined;
 }
 
-function refusedManifests(outcome: Outcome): Danger[] {
+function refusedManifests(outcome: TemplateOutcome): Danger[] {
   const flawOf = isOverridden(outcome) ? oncePer(flawIn) : undefined;
   const refusals = outcome.members.flatMap((member) => {
     const cause = whyRefused(outcome, member, flawOf);
@@ -66,7 +66,7 @@ function refusedManifests(outcome: Outcome): Danger[] {
 }
 
 /** Scaling the template itself to zero says what it does. */
-function stoppedEverywhere(outcome: Outcome): Danger[] {
+function stoppedEverywhere(outcome: TemplateOutcome): Danger[] {
   const { members, bindings } = outcome;
   const held = members.filter(({ hasWork }) => hasWork);
   const stops = held.length > 0 && held.every(({ after }) => replicasIn(after) === 0);
@@ -76,7 +76,7 @@ function stoppedEverywhere(outcome: Outcome): Danger[] {
   return [danger(outcome, 'NowhereToRun', problem)];
 }
 
-export function manifestDangers(outcome: Outcome): Danger[] {
+export function manifestDangers(outcome: TemplateOutcome): Danger[] {
   return [
     ...stoppedEverywhere(outcome),
     ...failedRenderings(outcome),

@@ -5,7 +5,7 @@ import type { Move } from '../../moves/move.ts';
 import { describeOvercommit, overcommitsOf } from '../../moves/overcommit.ts';
 import type { Members } from '../../scheduler/members.ts';
 import { isOverridden, keepsOwnReplicas, sizeAsSent, type Side } from '../copies.ts';
-import type { Outcome } from '../outcome.ts';
+import type { TemplateOutcome } from '../outcome.ts';
 import type { Danger } from './finding.ts';
 
 function halfMove(side: Side, binding: Binding, targets: Target[]): Move {
@@ -14,7 +14,7 @@ function halfMove(side: Side, binding: Binding, targets: Target[]): Move {
 }
 
 /** Replicas may change their size as well as their place, so each leaves as it was and arrives as it will be. */
-function halvesOf(outcome: Outcome, side: Side): Move[] {
+function halvesOf(outcome: TemplateOutcome, side: Side): Move[] {
   const binding = outcome.bindings[side];
   if (!binding || !isWorkload(binding)) return [];
   const copyOn = (name: string) => outcome.members.find(({ cluster }) => cluster === name);
@@ -32,12 +32,12 @@ function halvesOf(outcome: Outcome, side: Side): Move[] {
   });
 }
 
-function writesTo({ members }: Outcome, name: string): boolean {
+function writesTo({ members }: TemplateOutcome, name: string): boolean {
   const action = members.find(({ cluster }) => cluster === name)?.action;
   return action === 'create' || action === 'update';
 }
 
-export function overfilledClusters(outcomes: readonly Outcome[], members: Members): Danger[] {
+export function overfilledClusters(outcomes: readonly TemplateOutcome[], members: Members): Danger[] {
   const moves = outcomes.flatMap((each) => [
     ...halvesOf(each, 'before'),
     ...halvesOf(each, 'after'),

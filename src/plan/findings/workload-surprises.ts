@@ -22,16 +22,16 @@ import { whyNeverPropagated } from '../../propagation/templates.ts';
 import { predict } from '../../scheduler/predict.ts';
 import { changesObject, type Edit } from '../change/edit.ts';
 import { keepsOwnReplicas, replicasIn } from '../copies.ts';
-import type { Outcome } from '../outcome.ts';
+import type { TemplateOutcome } from '../outcome.ts';
 import type { Replay } from '../replay/replay.ts';
 import type { Surprise, SurpriseReason } from './finding.ts';
 
 /** `text` follows the names of the workloads, and "would". */
-type Cause = { reason: SurpriseReason; text: string; hint?: string };
+type SurpriseText = { reason: SurpriseReason; text: string; hint?: string };
 
 const STAYS = 'what runs stays and looks healthy, but no later edit reaches it';
 
-function causeOf(replay: Replay, outcome: Outcome, isEdited: boolean): Cause | undefined {
+function causeOf(replay: Replay, outcome: TemplateOutcome, isEdited: boolean): SurpriseText | undefined {
   const { id, trace, policy, after, bindings } = outcome;
   const template = replay.state.templates.get(id);
   if (!template) return undefined;
@@ -76,7 +76,7 @@ function causeOf(replay: Replay, outcome: Outcome, isEdited: boolean): Cause | u
 }
 
 /** A Work deletes only the object that it names at the time. */
-function renaming({ members }: Outcome): Cause | undefined {
+function renaming({ members }: TemplateOutcome): SurpriseText | undefined {
   const identityOf = (manifest: JsonObject) =>
     ['namespace', 'name'].map((field) => textAt(manifest, 'metadata', field));
   const renamed = members.filter(
@@ -91,7 +91,7 @@ function renaming({ members }: Outcome): Cause | undefined {
   };
 }
 
-function retention({ members }: Outcome): Cause | undefined {
+function retention({ members }: TemplateOutcome): SurpriseText | undefined {
   const ignoring = members
     .filter(keepsOwnReplicas)
     .filter(({ before, after }) => replicasIn(before) !== replicasIn(after));
@@ -105,7 +105,7 @@ function retention({ members }: Outcome): Cause | undefined {
 
 export function surprisesOfWorkloads(
   replay: Replay,
-  outcomes: readonly Outcome[],
+  outcomes: readonly TemplateOutcome[],
   edits: readonly Edit[],
 ): Surprise[] {
   const edited = new Set(edits.filter(changesObject).map(({ id }) => id));

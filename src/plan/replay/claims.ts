@@ -9,7 +9,7 @@ import {
   missingOverrides,
   outranks,
   type ClaimDecision,
-} from '../../propagation/choice.ts';
+} from '../../propagation/policy-choice.ts';
 import { claimOn, isClaimedBy, withClaim } from '../../propagation/claim.ts';
 import { idOf, idOfObject, namespaceIn, type ObjectId } from '../../propagation/object-map.ts';
 import { refresh, sizeOf, type Size } from '../../propagation/refresh.ts';
@@ -37,9 +37,9 @@ function decide(replay: Replay, id: ObjectId, template: Template): ClaimDecision
     const unread =
       setting.gapIn(POLICIES) ??
       (policy?.metadata.namespace ? undefined : setting.gapIn(CLUSTER_POLICIES));
-    replay.doubt(id, unread?.reason);
+    replay.addUncertainty(id, unread?.reason);
   }
-  if (policy) replay.doubt(id, state.standIns.get(idOfObject(policy))?.reason);
+  if (policy) replay.addUncertainty(id, state.standIns.get(idOfObject(policy))?.reason);
   const isAssumed = outcome === 'StaleClaim' && stillSelects(replay, policy, template);
   return isAssumed ? { outcome: 'Claimed', policy } : decision;
 }
@@ -49,20 +49,20 @@ async function sizeFor(replay: Replay, id: ObjectId, template: Template): Promis
   const binding = before.bindings.get(id);
   const recorded = binding?.spec.placement && sizeOf(binding);
   if (state.standIns.has(id)) {
-    replay.doubt(id, state.standIns.get(id)?.reason);
+    replay.addUncertainty(id, state.standIns.get(id)?.reason);
     return recorded ?? {};
   }
   const size = await interpreter.size(template, setting.model.gates.MultiplePodTemplatesScheduling);
   if (!(size instanceof UnseenRule)) return size ?? {};
   const isUnchanged = isSameJson(template.spec, before.templates.get(id)?.spec);
   if (recorded && isUnchanged) return recorded;
-  replay.doubt(id, size.uncertainty);
+  replay.addUncertainty(id, size.uncertainty);
   const replicas = fieldAt(template, 'spec', 'replicas');
   return { ...recorded, ...(typeof replicas === 'number' && { replicas }) };
 }
 
 /** Karmada looks the class up for each refresh. A binding that it has made shows that it exists. */
-function doubtAboutPriority(replay: Replay, id: ObjectId, policy: Policy): string | undefined {
+function priorityClassUncertainty(replay: Replay, id: ObjectId, policy: Policy): string | undefined {
   const { before, setting } = replay;
   const { schedulePriority } = policy.spec;
   const isHonoured =
@@ -118,7 +118,7 @@ export async function wakeTemplate(
   const size = await sizeFor(replay, id, template);
   trace.ruleFailure = size instanceof Failure ? size : undefined;
   if (size instanceof Failure) return;
-  replay.doubt(id, doubtAboutPriority(replay, id, policy));
+  replay.addUncertainty(id, priorityClassUncertainty(replay, id, policy));
   replay.setBinding(id, refresh(state.bindings.get(id), template, policy, size));
 }
 
@@ -126,7 +126,7 @@ export async function wakeDeletedPolicy(replay: Replay, policy: Policy): Promise
   for (const [id, template] of replay.state.templates.entries(policy.metadata.namespace)) {
     if (!isClaimedBy(template, policy)) continue;
     const standIn = replay.state.standIns.get(id);
-    if (standIn && !standIn.hasLabels) replay.doubt(id, standIn.reason);
+    if (standIn && !standIn.hasLabels) replay.addUncertainty(id, standIn.reason);
     release(replay, id, template);
     await wakeTemplate(replay, id, false);
   }
@@ -141,7 +141,7 @@ async function preempt(replay: Replay, policy: Policy): Promise<void> {
     if (!template || !holder || !outranks(policy, holder)) continue;
     const { namespace } = policy.metadata;
     if (namespace && namespace !== template.metadata.namespace) {
-      replay.doubt(id, `${describeObject(policy)} may preempt it from another namespace`);
+      replay.addUncertainty(id, `${describeObject(policy)} may preempt it from another namespace`);
       continue;
     }
     claim(replay, id, template, policy);

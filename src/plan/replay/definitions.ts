@@ -40,7 +40,7 @@ export function enableDefinition(replay: Replay, id: ObjectId, definition: Templ
   }
 }
 
-export function doubtAboutKind(
+export function newKindUncertainty(
   replay: Replay,
   { apiVersion, kind }: ObjectType,
 ): string | undefined {

@@ -2,7 +2,7 @@
 import { Failure } from '../../base/errors.ts';
 import { isSameJson } from '../../base/json.ts';
 import { withAnnotations } from '../../karmada/api/binding-edits.ts';
-import { DECLARED, keyOf, type Binding } from '../../karmada/api/binding.ts';
+import { DEPENDENCIES_ANNOTATION, keyOf, type Binding } from '../../karmada/api/binding.ts';
 import { follows } from '../../karmada/api/pins.ts';
 import { describeRelease } from '../../karmada/api/version.ts';
 import { describeKey } from '../../kube/objects.ts';
@@ -37,7 +37,7 @@ async function referencesOf(replay: Replay, id: ObjectId, parent: Binding) {
     isSameJson(template?.spec, before.templates.get(id)?.spec);
   const recorded = declaredReferences(parent);
   if (wasRecorded) return recorded;
-  replay.doubt(id, answer instanceof UnseenRule ? answer.uncertainty : standIn?.reason);
+  replay.addUncertainty(id, answer instanceof UnseenRule ? answer.uncertainty : standIn?.reason);
   if (!template || standIn) return recorded;
 
   // What the guess explains of the record follows the edit, and the rest is kept.
@@ -54,7 +54,7 @@ function objectsOf(replay: Replay, id: ObjectId, reference: DependencyReference)
   const named = name ? templates.get(idOf({ ...reference, name })) : undefined;
   if (named) return [named];
   replay.soughtTypes.push(reference);
-  replay.doubt(id, replay.setting.gapIn(reference)?.reason);
+  replay.addUncertainty(id, replay.setting.gapIn(reference)?.reason);
   return name ? [] : templates.values(namespace).filter((each) => refersTo(reference, each));
 }
 
@@ -95,7 +95,7 @@ export class Distributor {
   wakeParentsOf(versions: Template[]): void {
     const [{ kind, metadata } = {}] = versions;
     for (const [id, binding] of this.replay.state.bindings.entries(metadata?.namespace ?? '')) {
-      if (!binding.metadata.annotations?.[DECLARED]?.includes(`"${kind}"`)) continue;
+      if (!binding.metadata.annotations?.[DEPENDENCIES_ANNOTATION]?.includes(`"${kind}"`)) continue;
       const declared = declaredReferences(binding);
       const watched = this.replay.release.watchesOnlyFirstDependency
         ? declared.filter(isFirstOfKind)
@@ -117,7 +117,7 @@ export class Distributor {
     if (current?.spec.propagateDeps) {
       replay.state.bindings.set(
         id,
-        withAnnotations(current, { [DECLARED]: JSON.stringify(references) }),
+        withAnnotations(current, { [DEPENDENCIES_ANNOTATION]: JSON.stringify(references) }),
       );
     }
     const key = keyOf(parent);
@@ -127,7 +127,7 @@ export class Distributor {
     this.parents.set(key, parent);
     for (const each of new Set([...needed, ...(this.followers.get(key) ?? [])])) {
       this.follow(each, parent, needed.has(each));
-      for (const uncertainty of replay.trace(id).uncertainties) replay.doubt(each, uncertainty);
+      for (const uncertainty of replay.trace(id).uncertainties) replay.addUncertainty(each, uncertainty);
     }
     this.followers.set(key, needed);
   }
@@ -153,7 +153,7 @@ export class Distributor {
     // A pin makes it a parent of its own.
     if (!follows(attached, attached.metadata.name)) return;
     const stuck = withSettingsOfParents(attached, [...parents, attached]);
-    if (inheritedBy(stuck) !== inheritedBy(combined)) this.replay.doubt(id, STUCK);
+    if (inheritedBy(stuck) !== inheritedBy(combined)) this.replay.addUncertainty(id, STUCK);
   }
 
   /** Parents that are woken together race, with each other and with its own policy. */
@@ -166,7 +166,7 @@ export class Distributor {
     this.written.set(id, written.set(keyOf(parent), inheritedBy(binding)));
     replay.setBinding(id, binding);
     if (new Set(written.values()).size === 1) return;
-    replay.doubt(
+    replay.addUncertainty(
       id,
       `the policies that send it differ in conflictResolution or preserveResourcesOnDeletion, and on ${describeRelease(replay.release)} the last to write wins`,
     );

@@ -9,7 +9,7 @@ import type { Release } from '../../karmada/api/releases.ts';
 import type { ObjectType } from '../../kube/kinds.ts';
 import type { Resource } from '../../kube/objects.ts';
 import type { DependencyReference } from '../../propagation/attach.ts';
-import type { ClaimDecision } from '../../propagation/choice.ts';
+import type { ClaimDecision } from '../../propagation/policy-choice.ts';
 import { isClaimed } from '../../propagation/claim.ts';
 import type { ObjectId } from '../../propagation/object-map.ts';
 import type { Rendering } from '../../propagation/render.ts';
@@ -19,7 +19,7 @@ import { copyState, type HeldWork, type PropagationState } from '../../propagati
 import { buildClusterState, type ClusterState } from '../../scheduler/cluster-state.ts';
 import type { SchedulerModel } from '../../scheduler/model.ts';
 
-export interface Setting {
+export interface ReplayOptions {
   model: SchedulerModel;
   /** One of those that the model's version allows. The scheduler tries them all by itself. */
   release: Release;
@@ -36,7 +36,7 @@ export interface Setting {
 }
 
 /** What happened to one template on the way. */
-export interface Trace {
+export interface TemplateTrace {
   decision?: ClaimDecision;
   /** Its policy is Lazy, and so has not refreshed its binding. */
   isWaiting?: boolean;
@@ -58,9 +58,9 @@ export interface Trace {
 export class Replay {
   readonly before: PropagationState;
   readonly state: PropagationState;
-  readonly setting: Setting;
+  readonly setting: ReplayOptions;
   readonly interpreter: Interpreter;
-  readonly traces = new Map<ObjectId, Trace>();
+  readonly traces = new Map<ObjectId, TemplateTrace>();
   /** The kinds that were looked for, which must have been read for the result to hold. */
   readonly soughtTypes: DependencyReference[] = [];
   /** The queues of the scheduler, of the controller for dependencies, and of the one for Works. */
@@ -73,7 +73,7 @@ export class Replay {
   racesScheduler = false;
   private builtClusters: ClusterState | undefined;
 
-  constructor(before: PropagationState, setting: Setting) {
+  constructor(before: PropagationState, setting: ReplayOptions) {
     this.before = before;
     this.state = copyState(before);
     this.setting = setting;
@@ -98,13 +98,13 @@ export class Replay {
     this.builtClusters = undefined;
   }
 
-  trace(id: ObjectId): Trace {
+  trace(id: ObjectId): TemplateTrace {
     const trace = this.traces.get(id) ?? { deletedFrom: new Map(), uncertainties: new Set() };
     this.traces.set(id, trace);
     return trace;
   }
 
-  doubt(id: ObjectId, uncertainty: string | undefined): void {
+  addUncertainty(id: ObjectId, uncertainty: string | undefined): void {
     if (uncertainty !== undefined) this.trace(id).uncertainties.add(uncertainty);
   }
 

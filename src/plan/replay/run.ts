@@ -9,9 +9,9 @@ import { reachesEveryCluster, type Template } from '../../propagation/templates.
 import { NEW_UID, type Edit } from '../change/edit.ts';
 import { overtakenPreemptors, wakeDeletedPolicy, wakePolicy, wakeTemplate } from './claims.ts';
 import { Distributor } from './dependencies.ts';
-import { Replay, type Setting } from './replay.ts';
+import { Replay, type ReplayOptions } from './replay.ts';
 import { wakeCluster } from './schedule.ts';
-import { settle } from './settle.ts';
+import { runControllers } from './run-controllers.ts';
 import { deleteWorks, wakeOverride } from './works.ts';
 
 type EditOf<R> = Extract<Edit, { role: R }>;
@@ -131,19 +131,19 @@ function store(replay: Replay, distributor: Distributor, edit: Edit): Wake | und
 export async function replaySteps(
   before: PropagationState,
   steps: readonly (readonly Edit[])[],
-  setting: Setting,
+  setting: ReplayOptions,
 ): Promise<Replay> {
   const replay = new Replay(before, setting);
   const distributor = new Distributor(replay);
   for (const edits of steps) {
     for (const { id, uncertainty } of edits.filter(({ role }) => role === 'template')) {
       replay.trace(id);
-      replay.doubt(id, uncertainty);
+      replay.addUncertainty(id, uncertainty);
     }
     const effective = edits.filter(({ action }) => action !== 'none');
     const wakes = effective.map((edit) => store(replay, distributor, edit));
     for (const wake of wakes) await wake?.();
-    await settle(replay, distributor);
+    await runControllers(replay, distributor);
   }
   return replay;
 }

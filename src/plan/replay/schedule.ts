@@ -17,7 +17,7 @@ import { isNamespace } from '../../kube/kinds.ts';
 import type { ObjectId } from '../../propagation/object-map.ts';
 import { inWrittenOrder, predict, type Prediction } from '../../scheduler/predict.ts';
 import { APPLIED_PLACEMENT } from '../../scheduler/reasons.ts';
-import { doubtAboutKind } from './definitions.ts';
+import { newKindUncertainty } from './definitions.ts';
 import type { Replay } from './replay.ts';
 
 function withResult(binding: Binding, prediction: Prediction, release: Release): Binding {
@@ -79,8 +79,8 @@ export function schedule(replay: Replay, id: ObjectId): void {
   if (!binding) return;
   const prediction = predict(binding, replay.clusterState);
   if (!prediction.scheduleReason) return;
-  for (const each of prediction.uncertainties) replay.doubt(id, each);
-  replay.doubt(id, doubtAboutKind(replay, binding.spec.resource));
+  for (const each of prediction.uncertainties) replay.addUncertainty(id, each);
+  replay.addUncertainty(id, newKindUncertainty(replay, binding.spec.resource));
   replay.trace(id).isScheduled = true;
   replay.trace(id).alternatives = prediction.alternatives;
   const result = withResult(binding, prediction, replay.release);
@@ -133,7 +133,7 @@ export function wakeCluster(replay: Replay, old: Cluster | undefined, now: Clust
       placedClusters(binding).includes(name) &&
       mayBeEvicted(binding, old, now)
     ) {
-      replay.doubt(
+      replay.addUncertainty(
         id,
         `the NoExecute taint evicts it from ${name} if Karmada runs with --enable-no-execute-taint-eviction; \`failover simulate\` shows that`,
       );

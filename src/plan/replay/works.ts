@@ -69,29 +69,29 @@ function unknownManifests(
     const old = replay.before.works.get(id)?.get(name);
     const isResized = isRevised(binding, replay.release) && earlier.get(name) !== replicas;
     if (old && !isResized && !hasNewOverrides) return [name, { manifest: old.manifest }];
-    replay.doubt(id, replay.state.standIns.get(id)?.reason);
+    replay.addUncertainty(id, replay.state.standIns.get(id)?.reason);
     return [name, { isRewritten: true }];
   });
 }
 
 /** Where the rule for the share cannot be run, the Works that it made before may settle the matter. */
-async function byRecord(replay: Replay, id: ObjectId, binding: Binding) {
+async function guessConfirmer(replay: Replay, id: ObjectId, binding: Binding) {
   const { before, setting } = replay;
   const [template, old] = [before.templates.get(id), before.bindings.get(id)];
   const interpreter = new Interpreter(before, setting.runner, setting.release);
   const guessed = [...(template && old ? await renderAll(template, old, before, interpreter) : [])];
   const [oldShares, shares] = [sharesOf(old), sharesOf(binding)];
   return (cluster: string, { manifest, revised, guess }: Rendering) => {
-    let isBorneOut = false;
+    let isConfirmed = false;
     for (const [name, earlier] of guessed) {
       const held = before.works.get(id)?.get(name);
       if (earlier instanceof Failure || !held?.source || !held.manifest) continue;
       const hasSameShare = oldShares.get(name) === shares.get(cluster);
       if (!hasSameShare || !isSameJson(earlier.revised.spec, revised.spec)) continue;
       if (name === cluster && isSameJson(earlier.manifest, manifest)) return held.manifest;
-      isBorneOut ||= isSameJson(earlier.manifest, prune(held.manifest));
+      isConfirmed ||= isSameJson(earlier.manifest, prune(held.manifest));
     }
-    if (!isBorneOut) replay.doubt(id, guess?.uncertainty);
+    if (!isConfirmed) replay.addUncertainty(id, guess?.uncertainty);
     return manifest;
   };
 }
@@ -104,26 +104,26 @@ async function renderedManifests(replay: Replay, id: ObjectId, binding: Binding)
   replay.trace(id).renderings = renderings;
   if (renderings.size > 0) {
     const inNamespace = template.metadata.namespace ? setting.gapIn(OVERRIDE_POLICIES) : undefined;
-    replay.doubt(id, (inNamespace ?? setting.gapIn(CLUSTER_OVERRIDE_POLICIES))?.reason);
+    replay.addUncertainty(id, (inNamespace ?? setting.gapIn(CLUSTER_OVERRIDE_POLICIES))?.reason);
   }
   if (
     setting.model.gates.StatefulFailoverInjection &&
     tasksOf(binding).some((task) => task.preservedLabelState)
   ) {
-    replay.doubt(id, 'Karmada adds the labels that its eviction has preserved');
+    replay.addUncertainty(id, 'Karmada adds the labels that its eviction has preserved');
   }
   if (replay.trace(id).isScheduled && hangsOnOrder(template, binding, replay.release)) {
-    replay.doubt(
+    replay.addUncertainty(
       id,
       `${describeRelease(replay.release)} hands out completions in the order in which the scheduler lists the clusters, which is not known`,
     );
   }
-  let settle: Awaited<ReturnType<typeof byRecord>> | undefined;
+  let confirmGuess: Awaited<ReturnType<typeof guessConfirmer>> | undefined;
   const manifests: [string, Partial<HeldWork>][] = [];
   for (const [cluster, rendering] of renderings) {
     if (rendering instanceof Failure) continue;
-    if (rendering.guess) settle ??= await byRecord(replay, id, binding);
-    manifests.push([cluster, { manifest: settle?.(cluster, rendering) ?? rendering.manifest }]);
+    if (rendering.guess) confirmGuess ??= await guessConfirmer(replay, id, binding);
+    manifests.push([cluster, { manifest: confirmGuess?.(cluster, rendering) ?? rendering.manifest }]);
   }
   return manifests;
 }

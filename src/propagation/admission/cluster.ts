@@ -1,7 +1,7 @@
 // What Karmada refuses in a Cluster, of the fields that a placement reads.
 import { isLabelKey, isLabelValue } from '../../kube/labels.ts';
 import type { RawObject } from '../../kube/objects.ts';
-import { placesOf, unknownChoices, violationIf, type Violation } from './violation.ts';
+import { valuesMatching, unknownChoices, violationIf, type Violation } from './violation.ts';
 
 const CHOICES = {
   'spec.syncMode': ['Push', 'Pull'],
@@ -15,7 +15,7 @@ export const isClusterName = (name: string) => /^[a-z\d]([a-z\d-]{0,46}[a-z\d])?
 
 export function clusterViolations(cluster: RawObject): Violation[] {
   const unless = (pattern: string, isValid: (text: string) => boolean, problem: string) =>
-    placesOf(cluster, pattern).flatMap(({ path, value }) =>
+    valuesMatching(cluster, pattern).flatMap(({ path, value }) =>
       violationIf(!isValid(String(value)), path, problem),
     );
   return [

@@ -7,7 +7,7 @@ import { isPointer } from '../overrides/json-patch.ts';
 import {
   affinityViolations,
   foreignSelectors,
-  placesOf,
+  valuesMatching,
   unknownChoices,
   violationIf,
   type Violation,
@@ -92,7 +92,7 @@ export function overridePolicyViolations(policy: OverridePolicy, release: Releas
       ...affinityViolations(policy, `${rule}.targetCluster`),
     ]),
     ...CHECKS.flatMap(([pattern, check]) =>
-      placesOf(policy, `${RULE}.overriders.${pattern}`).flatMap(({ path, value }) => {
+      valuesMatching(policy, `${RULE}.overriders.${pattern}`).flatMap(({ path, value }) => {
         const problem = check(value, release);
         return problem ? [{ path, problem }] : [];
       }),

@@ -8,7 +8,7 @@ import {
   affinityViolations,
   foreignSelectors,
   isUnrestricted,
-  placesOf,
+  valuesMatching,
   unknownChoices,
   violationIf,
   type Violation,
@@ -195,7 +195,7 @@ function editViolations(policy: Policy, before: Policy): Violation[] {
 
 function releaseViolations(policy: Policy, release: Release): Violation[] {
   const oldModes = release.hasOldPurgeModes ? ['Immediately', 'Graciously'] : [];
-  const operators = placesOf(policy, 'spec.placement.clusterTolerations.*.operator');
+  const operators = valuesMatching(policy, 'spec.placement.clusterTolerations.*.operator');
   return [
     ...unknownChoices(policy, {
       'spec.failover.application.purgeMode': ['Directly', 'Gracefully', 'Never', ...oldModes],
@@ -220,7 +220,7 @@ export function policyViolations(
     ...unknownChoices(policy, CHOICES),
     ...releaseViolations(policy, release),
     ...LIMITS.flatMap(([pattern, isValid, problem]) =>
-      placesOf(policy, pattern).flatMap(({ path, value }) =>
+      valuesMatching(policy, pattern).flatMap(({ path, value }) =>
         violationIf(!isValid(value), path, problem),
       ),
     ),

@@ -17,7 +17,7 @@ export function violationIf(condition: unknown, path: Path, problem: string): Vi
 }
 
 /** Each value at a dotted pattern, with its path. A `*` stands for every item of a list. */
-export function placesOf(root: unknown, pattern: string): { path: Path; value: unknown }[] {
+export function valuesMatching(root: unknown, pattern: string): { path: Path; value: unknown }[] {
   return pattern.split('.').reduce(
     (places, step) =>
       places.flatMap(({ path, value }) => {
@@ -37,7 +37,7 @@ export function unknownChoices(
   choicesByPattern: Record<string, string[]>,
 ): Violation[] {
   return Object.entries(choicesByPattern).flatMap(([pattern, choices]) =>
-    placesOf(root, pattern)
+    valuesMatching(root, pattern)
       .filter(({ value }) => !choices.includes(String(value)))
       .map(({ path, value }) => ({
         path,

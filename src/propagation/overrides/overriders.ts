@@ -4,9 +4,9 @@ import { isObject, listAt, mapAt, textAt, withField, type JsonObject } from '../
 import type {
   FieldOverrider,
   ImageOverrider,
-  MapOverrider,
+  LabelAnnotationOverrider,
   Overriders,
-  WordsOverrider,
+  CommandArgsOverrider,
 } from '../../karmada/api/policy.ts';
 import { overrideField } from './field.ts';
 import { overrideImage } from './image.ts';
@@ -61,7 +61,7 @@ function image(overrider: ImageOverrider): Step {
   }));
 }
 
-function words(field: string, { containerName, operator, value = [] }: WordsOverrider): Step {
+function words(field: string, { containerName, operator, value = [] }: CommandArgsOverrider): Step {
   return eachContainer((container) => {
     if (container.name !== containerName) return container;
     const present = listAt(container, field);
@@ -70,7 +70,7 @@ function words(field: string, { containerName, operator, value = [] }: WordsOver
   });
 }
 
-function metadata(field: string, { operator, value = {} }: MapOverrider): Step {
+function metadata(field: string, { operator, value = {} }: LabelAnnotationOverrider): Step {
   return (object) => {
     const present = mapAt(object, 'metadata', field);
     const entries = Object.entries(value).filter(

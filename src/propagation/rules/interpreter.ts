@@ -26,9 +26,9 @@ export class UnseenRule {
 }
 
 /** Undefined where the kind has no such rule, and a Failure where its script fails. */
-export type Answer<T> = T | UnseenRule | Failure | undefined;
+export type RuleAnswer<T> = T | UnseenRule | Failure | undefined;
 
-export interface Rules {
+export interface InterpreterRules {
   customizations: ReadonlyMap<string, Customization>;
   webhooks: readonly KubeObject[];
   unexplainedKinds: ReadonlySet<string>;
@@ -45,7 +45,7 @@ export const SIZING: Operation[] = ['InterpretReplica', 'InterpretComponent'];
 export function isSizedBy(
   release: Release,
   type: ObjectType,
-  webhooks: Rules['webhooks'],
+  webhooks: InterpreterRules['webhooks'],
 ): boolean {
   return (
     builtInRulesFor(type, release).size !== undefined ||
@@ -55,17 +55,17 @@ export function isSizedBy(
 
 export class Interpreter {
   readonly release: Release;
-  private readonly rules: Rules;
+  private readonly rules: InterpreterRules;
   private readonly runner: Runner;
 
-  constructor(rules: Rules, runner: Runner, release: Release) {
+  constructor(rules: InterpreterRules, runner: Runner, release: Release) {
     this.release = release;
     this.rules = rules;
     this.runner = runner;
   }
 
   /** `usesComponents` is the MultiplePodTemplatesScheduling gate. */
-  async size(template: Template, usesComponents = false): Promise<Answer<Size>> {
+  async size(template: Template, usesComponents = false): Promise<RuleAnswer<Size>> {
     const asComponents = ({ components }: RuleResults) =>
       ({ components: listAt(components) }) as Size;
     const parts = usesComponents && (await this.ask(template, 'InterpretComponent', asComponents));
@@ -73,13 +73,13 @@ export class Interpreter {
     return custom ?? builtInRulesFor(template, this.release).size?.(template);
   }
 
-  async revise(template: Template, replicas: number): Promise<Answer<Template>> {
+  async revise(template: Template, replicas: number): Promise<RuleAnswer<Template>> {
     const asTemplate = ({ revised }: RuleResults) => revised as Template;
     const custom = await this.ask(template, 'ReviseReplica', asTemplate, replicas);
     return custom ?? builtInRulesFor(template, this.release).revise?.(template, replicas);
   }
 
-  async dependencies(template: Template): Promise<Answer<DependencyReference[]>> {
+  async dependencies(template: Template): Promise<RuleAnswer<DependencyReference[]>> {
     const custom = await this.ask(template, 'InterpretDependency', ({ dependencies }) =>
       asReferences(dependencies),
     );
@@ -91,7 +91,7 @@ export class Interpreter {
     operation: Operation,
     convert: (results: RuleResults) => T,
     replicas?: number,
-  ): Promise<Answer<T>> {
+  ): Promise<RuleAnswer<T>> {
     const customizations = [...this.rules.customizations.values()].filter(
       ({ target, scripts }) => isSameTarget(target, object) && scripts.has(operation),
     );

@@ -16,7 +16,7 @@ import type { Gap, Scope } from './scope.ts';
 import type { PropagationState } from './state.ts';
 
 /** A selection whose types are resolved. */
-export interface Choice extends Pick<Selection, 'labels' | 'policy'> {
+export interface ResolvedSelection extends Pick<Selection, 'labels' | 'policy'> {
   named: { resource: Resource; name: string }[];
   kinds: Resource[];
   /** Absent with -A. */
@@ -24,11 +24,11 @@ export interface Choice extends Pick<Selection, 'labels' | 'policy'> {
 }
 
 /** `more` are kinds that the fleet may not know yet. */
-export async function resolveChoice(
+export async function resolveSelection(
   fleet: Fleet,
   selection: Selection,
   more: Resource[] = [],
-): Promise<Choice> {
+): Promise<ResolvedSelection> {
   const resolve = async (spelling: string) => {
     const found = await catchFailure(fleet.resolveType(spelling));
     const resource = found instanceof Failure ? matchResource(spelling, more, () => {}) : found;
@@ -43,14 +43,14 @@ export async function resolveChoice(
   return { named, kinds, labels, policy, namespace: allNamespaces ? undefined : fleet.namespace };
 }
 
-export function scopeOfChoice({ kinds, namespace }: Choice): Scope {
+export function scopeOfChoice({ kinds, namespace }: ResolvedSelection): Scope {
   if (namespace === undefined) return undefined;
   return kinds.length === 0
     ? [namespace]
     : [...new Set(kinds.map(({ namespaced }) => (namespaced ? namespace : '')))];
 }
 
-export function namedWorkloads({ named, namespace }: Choice): Workload[] {
+export function namedWorkloads({ named, namespace }: ResolvedSelection): Workload[] {
   return named.map(({ resource, name }) => ({
     ...typeOf(resource),
     namespace: resource.namespaced ? namespace : undefined,
@@ -58,16 +58,16 @@ export function namedWorkloads({ named, namespace }: Choice): Workload[] {
   }));
 }
 
-export const namedIds = (choice: Choice): ObjectId[] => namedWorkloads(choice).map(idOf);
+export const namedIds = (choice: ResolvedSelection): ObjectId[] => namedWorkloads(choice).map(idOf);
 
-export function hasChosenPolicy(template: Template | undefined, { policy }: Choice): boolean {
+export function hasChosenPolicy(template: Template | undefined, { policy }: ResolvedSelection): boolean {
   if (policy === undefined) return true;
   const claim = template && claimOn(template);
   return claim !== undefined && [claim.name, describeKey(claim)].includes(policy);
 }
 
 /** Whether a template is among those chosen in bulk. */
-export function isChosen(template: Template, choice: Choice): boolean {
+export function isChosen(template: Template, choice: ResolvedSelection): boolean {
   const { kinds, labels = [] } = choice;
   const scope = scopeOfChoice(choice);
   return (
@@ -80,7 +80,7 @@ export function isChosen(template: Template, choice: Choice): boolean {
 
 /** One for each name that no template has. */
 export function missingNames(
-  choice: Choice,
+  choice: ResolvedSelection,
   { templates }: PropagationState,
   gapIn: (kind: Resource) => Gap | undefined,
 ): Failure[] {
@@ -104,7 +104,7 @@ export function missingNames(
 }
 
 /** `-l` cannot choose among templates whose labels are unknown. One that is gone has none. */
-export function requireLabels({ labels }: Choice, ids: ObjectId[], reader: StateReader): void {
+export function requireLabels({ labels }: ResolvedSelection, ids: ObjectId[], reader: StateReader): void {
   if (!labels) return;
   const { standIns, templates } = reader.state;
   for (const id of ids) {

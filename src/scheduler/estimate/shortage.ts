@@ -4,7 +4,7 @@ import { formatQuantity, NANOS_PER_MILLI, NANOS_PER_UNIT } from '../../kube/quan
 import { resourceRequestOf, type Capacity, type ResourceRequest } from './capacity.ts';
 
 /** The amount of each resource that some replicas add to a cluster, on balance. */
-export type Load = Map<string, number>;
+export type AddedResources = Map<string, number>;
 
 export interface Shortage {
   resource: string;
@@ -22,7 +22,7 @@ export function replicaCostOf({ spec }: Binding): ResourceRequest {
 }
 
 /** A negative count takes replicas away. */
-export function addReplicas(load: Load, cost: ResourceRequest, replicas: number): void {
+export function addReplicas(load: AddedResources, cost: ResourceRequest, replicas: number): void {
   for (const { resource, amount } of cost) {
     load.set(resource, (load.get(resource) ?? 0) + replicas * Number(amount));
   }
@@ -35,7 +35,7 @@ export function asQuantity(resource: string, amount: number): string {
 }
 
 /** The first resource that runs out, if one does. */
-export function shortageOf(capacity: Capacity, load: Load): Shortage | undefined {
+export function shortageOf(capacity: Capacity, load: AddedResources): Shortage | undefined {
   for (const [resource, added] of load) {
     const free = Math.max(Number(capacity.free.get(resource) ?? 0), 0);
     if (added <= free) continue;

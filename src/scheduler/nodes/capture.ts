@@ -6,10 +6,10 @@ import { FROM_CLUSTER, writeFailure } from '../../karmada/fleet/snapshot/format.
 import { NODES, PODS } from '../../kube/core-resources.ts';
 import { typeOf } from '../../kube/kinds.ts';
 import { describeKey, type KubeObject, type Resource } from '../../kube/objects.ts';
-import { listNodes, tallyPods, type ReadOptions } from './read-nodes.ts';
+import { listNodes, tallyPods, type NodeReadOptions } from './read-nodes.ts';
 import type { Node, Pod } from './schemas.ts';
 
-async function captureMember(member: MemberReader, options: ReadOptions): Promise<KubeObject[]> {
+async function captureMember(member: MemberReader, options: NodeReadOptions): Promise<KubeObject[]> {
   const annotations = { [FROM_CLUSTER]: member.name };
   const saved = (resource: Resource, { metadata, spec, status }: Node | Pod) => {
     const { apiVersion, kind } = typeOf(resource);
@@ -21,7 +21,7 @@ async function captureMember(member: MemberReader, options: ReadOptions): Promis
   return [...nodes.map((node) => saved(NODES, node)), ...pods];
 }
 
-export async function captureNodes(members: MemberReader[], options: ReadOptions, warn: Warn) {
+export async function captureNodes(members: MemberReader[], options: NodeReadOptions, warn: Warn) {
   const captures = members.map(async (member) => {
     const objects = await catchFailure(captureMember(member, options));
     if (!(objects instanceof Failure)) return objects;

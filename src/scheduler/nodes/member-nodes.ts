@@ -18,7 +18,7 @@ export interface FreeNode {
 export interface MemberNodes {
   nodes: FreeNode[];
   /** Why they may have less room than they seem to. */
-  doubt?: string;
+  uncertainty?: string;
 }
 
 /** By member. A failure is a member that could not be read. */

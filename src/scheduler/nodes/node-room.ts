@@ -108,6 +108,6 @@ export function roomOnNodes(
     estimates.get(key) ??
     countRoom(asIfEmpty ? known.nodes.map(emptied) : known.nodes, requirements);
   estimates.set(key, estimate);
-  if (known.doubt === undefined || estimate.replicas === 0) return estimate;
-  return { ...estimate, uncertainty: `the nodes of ${member} may have less room: ${known.doubt}` };
+  if (known.uncertainty === undefined || estimate.replicas === 0) return estimate;
+  return { ...estimate, uncertainty: `the nodes of ${member} may have less room: ${known.uncertainty}` };
 }

@@ -26,14 +26,14 @@ const TAKING_ROOM = 'spec.nodeName!=,status.phase!=Succeeded,status.phase!=Faile
 
 export const READING_NODES = "Reading the members' Nodes and Pods";
 
-export interface ReadOptions {
+export interface NodeReadOptions {
   signal: AbortSignal;
   /** Counts the objects. */
   task: Task;
 }
 
 /** One malformed object spoils the count of its member, and so is thrown. */
-export function listNodes(member: MemberReader, { signal, task }: ReadOptions): Promise<Node[]> {
+export function listNodes(member: MemberReader, { signal, task }: NodeReadOptions): Promise<Node[]> {
   const add = (nodes: Node[], object: RawObject) => {
     task.count();
     nodes.push(validateOrThrow(nodeSchema, object));
@@ -45,7 +45,7 @@ export function listNodes(member: MemberReader, { signal, task }: ReadOptions): 
 export function tallyPods<T>(
   member: MemberReader,
   { start, add }: { start: () => T; add: (total: T, pod: Pod) => void },
-  { signal, task }: ReadOptions,
+  { signal, task }: NodeReadOptions,
 ): Promise<T> {
   const addObject = (total: T, object: RawObject) => {
     task.count();
@@ -55,7 +55,7 @@ export function tallyPods<T>(
   return member.tally(PODS, { fieldSelector: TAKING_ROOM, start, add: addObject }, signal);
 }
 
-async function readMember(fleet: Fleet, cluster: Cluster, options: ReadOptions) {
+async function readMember(fleet: Fleet, cluster: Cluster, options: NodeReadOptions) {
   const member = fleet.member(cluster.metadata.name);
   const nodes = await listNodes(member, options);
   const uses = await tallyPods<UseByNode>(member, { start: () => new Map(), add: addUse }, options);
@@ -70,7 +70,7 @@ async function readMember(fleet: Fleet, cluster: Cluster, options: ReadOptions) 
   }
   const hasPods = amountOf('pods', cluster.status?.resourceSummary?.allocated?.pods) > 0;
   const isPartial = hasPods && uses.size === 0;
-  return isPartial ? { ...known, doubt: 'the snapshot has none of its Pods' } : known;
+  return isPartial ? { ...known, uncertainty: 'the snapshot has none of its Pods' } : known;
 }
 
 /** Undefined, with no request, unless the model needs them. */

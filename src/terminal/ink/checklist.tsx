@@ -4,7 +4,7 @@ import { useEffect, useReducer } from 'react';
 import { toggled } from '../../base/collections.ts';
 import { line, toned, type Line } from '../lines.ts';
 import { sizeOf, type Terminal } from '../terminal.ts';
-import { answerTo, optionLines, type Answer, type Option, type Reply } from './confirm.tsx';
+import { answerTo, optionLines, type Answer, type PromptToggle, type PromptReply } from './confirm.tsx';
 import { promptKeystrokes, type Keystroke } from './keys.ts';
 import { Lines, Spans } from './lines.tsx';
 import { prompt } from './mount.tsx';
@@ -17,7 +17,7 @@ export interface ChecklistEntry {
   startsUnticked?: boolean;
 }
 
-export interface Choice extends Reply {
+export interface Choice extends PromptReply {
   /** The positions of the entries that stay ticked. */
   ticked: Set<number>;
 }
@@ -25,7 +25,7 @@ export interface Choice extends Reply {
 interface Props {
   verb: string;
   entries: ChecklistEntry[];
-  option: Option | undefined;
+  option: PromptToggle | undefined;
   rows: number;
   onChoice: (choice: Choice) => void;
 }
@@ -114,7 +114,7 @@ function Checklist({ verb, entries, option, rows, onChoice }: Props) {
 export function choose(
   verb: string,
   entries: ChecklistEntry[],
-  option: Option | undefined,
+  option: PromptToggle | undefined,
   terminal: Terminal,
 ): Promise<Choice> {
   const { rows } = sizeOf(terminal.output);

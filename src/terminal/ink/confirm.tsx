@@ -16,17 +16,17 @@ export function answerTo(input: string, key: Partial<Key>): Answer | undefined {
 }
 
 /** A way of doing it that is chosen until its key is pressed. */
-export interface Option {
+export interface PromptToggle {
   key: string;
   label: string;
 }
 
-export interface Reply {
+export interface PromptReply {
   answer: Answer;
   isOptionOn: boolean;
 }
 
-export function optionLines(option: Option | undefined, isOn: boolean): Line[] {
+export function optionLines(option: PromptToggle | undefined, isOn: boolean): Line[] {
   return option
     ? [line(isOn ? '[x] ' : '[ ] ', option.label, toned('muted', `  (${option.key} to change)`))]
     : [];
@@ -34,8 +34,8 @@ export function optionLines(option: Option | undefined, isOn: boolean): Line[] {
 
 interface Props {
   question: string;
-  option: Option | undefined;
-  onReply: (reply: Reply) => void;
+  option: PromptToggle | undefined;
+  onReply: (reply: PromptReply) => void;
 }
 
 function Confirm({ question, option, onReply }: Props) {
@@ -59,9 +59,9 @@ function Confirm({ question, option, onReply }: Props) {
 
 export function confirm(
   question: string,
-  option: Option | undefined,
+  option: PromptToggle | undefined,
   terminal: Terminal,
-): Promise<Reply> {
+): Promise<PromptReply> {
   return prompt(
     (reply) => <Confirm question={question} option={option} onReply={reply} />,
     terminal,

@@ -9,7 +9,7 @@ import { mount } from './mount.tsx';
 const FRAME_MILLISECONDS = 100;
 const MAX_WAITING_ROWS = 12;
 
-export interface Progress {
+export interface ProgressView {
   /** Adds lines that stay. */
   log(lines: Line[]): void;
   /** Replaces the lines that spin. */
@@ -33,7 +33,7 @@ function Spinner({ lines }: { lines: Line[] }) {
   ));
 }
 
-export async function showProgress(terminal: Terminal): Promise<Progress> {
+export async function showProgress(terminal: Terminal): Promise<ProgressView> {
   const mounted = await mount(null, terminal);
   let logged: Line[][] = [];
   let spinning: Line[] = [];

@@ -1,7 +1,7 @@
 // A plan as a comment on a pull request: the totals, the dangers, and then folded details.
 import { count } from '../../base/text.ts';
 import { describeWorkload } from '../../karmada/api/binding.ts';
-import type { Finding } from '../../plan/findings/finding.ts';
+import type { PlanFinding } from '../../plan/findings/finding.ts';
 import type { PlannedWorkload } from '../../plan/planner.ts';
 import { escapeLine } from '../../terminal/escape.ts';
 import { textOf } from '../../terminal/lines.ts';
@@ -62,7 +62,7 @@ function listing<T>(
 const shortened = (text: string) =>
   text.length > MAX_MESSAGE ? `${text.slice(0, MAX_MESSAGE)}…` : text;
 
-function bullet({ reason, message, hint }: Finding): string {
+function bullet({ reason, message, hint }: PlanFinding): string {
   return `- **${reason}**: ${inlineText(shortened(hint ? `${message}; ${hint}` : message))}`;
 }
 

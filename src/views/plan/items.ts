@@ -1,8 +1,8 @@
 // A plan for scripts. Fields may be added, and never renamed or taken away.
 import { mapLazily } from '../../base/collections.ts';
 import type { JsonObject } from '../../base/json.ts';
-import type { Finding } from '../../plan/findings/finding.ts';
-import type { MemberOutcome, Outcome } from '../../plan/outcome.ts';
+import type { PlanFinding } from '../../plan/findings/finding.ts';
+import type { MemberOutcome, TemplateOutcome } from '../../plan/outcome.ts';
 import type { PlannedWorkload } from '../../plan/planner.ts';
 import { differenceItem, type DifferenceItem } from '../diff.ts';
 import type { TargetItem, WorkloadItem } from '../move.ts';
@@ -57,7 +57,7 @@ export interface PlanSummary {
   totals: Totals;
 }
 
-function memberItems({ members }: Outcome, showing: Showing): MemberItem[] {
+function memberItems({ members }: TemplateOutcome, showing: Showing): MemberItem[] {
   return members.map((member) => {
     const { cluster: name, action, restartsPods, dispatching, failure } = member;
     const isComparable = action === 'update' && member.before && member.after;
@@ -93,7 +93,7 @@ function plannedItem(planned: PlannedWorkload, showing: Showing): PlannedItem {
   };
 }
 
-const findingItem = ({ reason, message, hint, workloads }: Finding): FindingItem => ({
+const findingItem = ({ reason, message, hint, workloads }: PlanFinding): FindingItem => ({
   reason,
   message,
   hint,

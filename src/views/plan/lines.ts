@@ -3,10 +3,10 @@ import { groupBy } from '../../base/collections.ts';
 import { isSameJson } from '../../base/json.ts';
 import { count } from '../../base/text.ts';
 import { describeWorkload, type PolicyReference } from '../../karmada/api/binding.ts';
-import { changesBetween, type Change } from '../../karmada/api/targets.ts';
+import { changesBetween, type ShareChange } from '../../karmada/api/targets.ts';
 import { replicasIn } from '../../plan/copies.ts';
-import type { Finding } from '../../plan/findings/finding.ts';
-import type { MemberOutcome, Outcome } from '../../plan/outcome.ts';
+import type { PlanFinding } from '../../plan/findings/finding.ts';
+import type { MemberOutcome, TemplateOutcome } from '../../plan/outcome.ts';
 import type { PlannedWorkload } from '../../plan/planner.ts';
 import {
   indent,
@@ -55,7 +55,7 @@ function someOf(fields: string[]): string {
     : fields.join(', ');
 }
 
-function actionCell(member: MemberOutcome | undefined, change: Change, display: PlanDisplay): Line {
+function actionCell(member: MemberOutcome | undefined, change: ShareChange, display: PlanDisplay): Line {
   if (!member) return line(toned('muted', 'has no Work'));
   const { action, restartsPods, dispatching, failure, hasWork } = member;
   if (failure) return line(toned('bad', hasWork ? 'keeps its old manifest' : 'not created'));
@@ -78,15 +78,15 @@ function actionCell(member: MemberOutcome | undefined, change: Change, display: 
   );
 }
 
-function memberLines({ workload, before, after, members }: Outcome, display: PlanDisplay): Line[] {
+function memberLines({ workload, before, after, members }: TemplateOutcome, display: PlanDisplay): Line[] {
   const byCluster = new Map(members.map((member) => [member.cluster, member]));
   const placed = changesBetween(before, after);
   const others = members.filter(({ cluster }) => !placed.some(({ name }) => name === cluster));
-  const all: Change[] = [
+  const all: ShareChange[] = [
     ...placed,
     ...others.map(({ cluster }) => ({ name: cluster, before: undefined, after: undefined })),
   ];
-  const isQuiet = (change: Change) => {
+  const isQuiet = (change: ShareChange) => {
     const member = byCluster.get(change.name);
     return (
       change.before === change.after &&
@@ -109,7 +109,7 @@ function memberLines({ workload, before, after, members }: Outcome, display: Pla
   ];
 }
 
-function policyLines({ policy: { before, after }, isDeleted }: Outcome): Line[] {
+function policyLines({ policy: { before, after }, isDeleted }: TemplateOutcome): Line[] {
   const name = (policy: PolicyReference | undefined) =>
     policy ? describeWorkload(policy) : 'none';
   if (isDeleted || !(before ?? after)) return [];
@@ -117,7 +117,7 @@ function policyLines({ policy: { before, after }, isDeleted }: Outcome): Line[] 
   return [line(toned('muted', 'policy: '), text)];
 }
 
-function settingLines({ settings }: Outcome): Line[] {
+function settingLines({ settings }: TemplateOutcome): Line[] {
   const written = (value: unknown) => (value === undefined ? 'unset' : JSON.stringify(value));
   return settings.map(({ path, before, after }) =>
     line(toned('muted', `${path}: `), `${written(before)} → ${written(after)}`),
@@ -148,7 +148,7 @@ export interface SharedDiff {
 }
 
 /** Clusters whose diffs are the same share one. */
-export function diffsOf({ workload, members }: Outcome, display: PlanDisplay): SharedDiff[] {
+export function diffsOf({ workload, members }: TemplateOutcome, display: PlanDisplay): SharedDiff[] {
   const showing = showingFor(workload, display);
   const diffs = members
     .filter(({ action }) => action !== 'none' && action !== 'orphan')
@@ -186,7 +186,7 @@ export function objectLine({ object, action, fields }: ObjectChange): Line {
   return line(SIGNS[action], describeWorkload(object), fields.length > 0 && `: ${someOf(fields)}`);
 }
 
-function findingLines(findings: readonly Finding[], mark: Span): Line[] {
+function findingLines(findings: readonly PlanFinding[], mark: Span): Line[] {
   return findings.flatMap(({ message, hint }) => [
     line(mark, message),
     ...(hint ? indent([line(toned('muted', hint))]) : []),

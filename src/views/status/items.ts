@@ -2,7 +2,7 @@
 import { Failure } from '../../base/errors.ts';
 import type { ClusterStatus } from '../../diagnosis/cluster-link.ts';
 import type { WorkloadStatus } from '../../diagnosis/diagnose.ts';
-import type { Extras } from '../../diagnosis/extras.ts';
+import type { EventsAndPods } from '../../diagnosis/events-and-pods.ts';
 import type { Problem, State } from '../../diagnosis/problem.ts';
 import type { PodSummary } from '../../status/pods.ts';
 import type { WorkloadItem } from '../move.ts';
@@ -65,7 +65,7 @@ const podItem = ({ name, ready, phase, restarts, images, reason }: PodSummary): 
   reason,
 });
 
-function clusterItem(cluster: ClusterStatus, { pods }: Extras): ClusterStatusItem {
+function clusterItem(cluster: ClusterStatus, { pods }: EventsAndPods): ClusterStatusItem {
   const { name, state, desired, ready, applied, upToDate, isLeaving, images } = cluster;
   const own = pods?.get(name);
   const item = { name, state, desired, ready, applied, upToDate, leaving: isLeaving, images };
@@ -75,7 +75,7 @@ function clusterItem(cluster: ClusterStatus, { pods }: Extras): ClusterStatusIte
     : { ...item, pods: own.map(podItem) };
 }
 
-export function statusItem(status: WorkloadStatus, extras: Extras = {}): StatusItem {
+export function statusItem(status: WorkloadStatus, extras: EventsAndPods = {}): StatusItem {
   const { workload, state, desired, ready, policy, clusters, problems } = status;
   return {
     workload,

@@ -2,7 +2,7 @@
 import { count } from '../../base/text.ts';
 import { onlyFollows } from '../../diagnosis/claim-link.ts';
 import type { WorkloadStatus } from '../../diagnosis/diagnose.ts';
-import type { Extras } from '../../diagnosis/extras.ts';
+import type { EventsAndPods } from '../../diagnosis/events-and-pods.ts';
 import { line, type Line } from '../../terminal/lines.ts';
 import { statusTree } from './tree.ts';
 
@@ -22,7 +22,7 @@ export function separated(parts: readonly Line[][]): Line[] {
 
 export function treeLines(
   statuses: readonly WorkloadStatus[],
-  extras: readonly Extras[],
+  extras: readonly EventsAndPods[],
   now: number,
 ): Line[] {
   return separated(

@@ -6,7 +6,7 @@ import { onlyFollows } from '../../diagnosis/claim-link.ts';
 import type { ClusterStatus } from '../../diagnosis/cluster-link.ts';
 import type { DependencyStatus } from '../../diagnosis/dependency-link.ts';
 import type { WorkloadStatus } from '../../diagnosis/diagnose.ts';
-import type { Extras } from '../../diagnosis/extras.ts';
+import type { EventsAndPods } from '../../diagnosis/events-and-pods.ts';
 import type { Link, State } from '../../diagnosis/problem.ts';
 import { describeWorkload, type Binding } from '../../karmada/api/binding.ts';
 import { ownersOf } from '../../karmada/api/pins.ts';
@@ -124,7 +124,7 @@ function clusterCells(cluster: ClusterStatus): Part[] {
   ];
 }
 
-function bindingNode(status: WorkloadStatus, { pods }: Extras): Node {
+function bindingNode(status: WorkloadStatus, { pods }: EventsAndPods): Node {
   const { clusters, facts } = status;
   const { binding } = facts;
   if (!binding) return { text: line(markOf(status.state), 'Binding: none') };
@@ -182,7 +182,7 @@ function eventLines(events: readonly WorkloadEvent[], now: number): Line[] {
   return rows.length > 0 ? [[], line(toned('strong', 'Events')), ...indent(table(rows, 2))] : [];
 }
 
-export function statusTree(status: WorkloadStatus, extras: Extras, now: number): Tree {
+export function statusTree(status: WorkloadStatus, extras: EventsAndPods, now: number): Tree {
   const tree: Tree = { lines: [verdictLine(status)], rows: new Map() };
   const nodes = [
     policyNode(status),

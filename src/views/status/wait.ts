@@ -1,5 +1,5 @@
 // How one workload stands in a wait.
-import type { Standing } from '../../diagnosis/wait/waiter.ts';
+import type { WaitState } from '../../diagnosis/wait/waiter.ts';
 import { describeWorkload } from '../../karmada/api/binding.ts';
 import { line, toned, type Line } from '../../terminal/lines.ts';
 import type { WorkloadItem } from '../move.ts';
@@ -13,11 +13,11 @@ export interface WaitItem extends Partial<StatusItem> {
   waitingFor?: string;
 }
 
-export function waitItem({ workload, status, waitsFor }: Standing): WaitItem {
+export function waitItem({ workload, status, waitsFor }: WaitState): WaitItem {
   return { workload, ...(status && statusItem(status)), waitingFor: waitsFor };
 }
 
-export function standingLine({ workload, status, waitsFor }: Standing): Line {
+export function standingLine({ workload, status, waitsFor }: WaitState): Line {
   return line(
     toned('strong', describeWorkload(workload)),
     status && ` (${describeCounts(status)})`,

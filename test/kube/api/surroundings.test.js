@@ -4,7 +4,7 @@ import { chmodSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { resolveEndpoint } from '../../../src/kube/api/endpoint.ts';
-import { readPod } from '../../../src/kube/api/pod.ts';
+import { readInClusterConfig } from '../../../src/kube/api/in-cluster.ts';
 import { homeDirectory } from '../../../src/kube/home.ts';
 import { findPrograms } from '../../../src/kube/programs.ts';
 import { directoryWith } from '../../support/run.js';
@@ -19,7 +19,7 @@ async function endpointOf({ env = IN_POD, mount = MOUNT, context, flags = {} }) 
     clusters: new Map([['karmada', { server: 'https://karmada.test' }]]),
     users: new Map(),
   };
-  return resolveEndpoint(config, flags, { cwd: '/', pod: await readPod(env, mount) });
+  return resolveEndpoint(config, flags, { cwd: '/', pod: await readInClusterConfig(env, mount) });
 }
 
 test('with no kubeconfig, a pod uses its service account', async () => {

@@ -29,8 +29,8 @@ export function* controller(world, settings) {
       while (!sleepsOn(binding)) {
         const observation = client.observe(binding, worksNeeded);
         const first = decide(observation, options);
-        const { write, until } = first.considers
-          ? decide(client.withDetails(observation, first.considers), options)
+        const { write, until } = first.needsDetailsOn
+          ? decide(client.withDetails(observation, first.needsDetailsOn), options)
           : first;
         if (!write) {
           asleep.set(binding.metadata.name, { until, seen: watched(observation) });

@@ -1,5 +1,5 @@
 // The templates and bindings that a simulation starts with.
-import { DECLARED } from '../../../src/karmada/api/binding.ts';
+import { DEPENDENCIES_ANNOTATION } from '../../../src/karmada/api/binding.ts';
 import {
   armed,
   binding,
@@ -61,7 +61,7 @@ function build({ name, shape, layout, purgeMode = 'Gracefully' }) {
   Object.assign(own.spec, failover, { replicas });
   if (mounts) {
     const claim = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', name: mounts };
-    own.metadata.annotations[DECLARED] = JSON.stringify([claim]);
+    own.metadata.annotations[DEPENDENCIES_ANNOTATION] = JSON.stringify([claim]);
   }
   const volumes = mounts ? [{ persistentVolumeClaim: { claimName: mounts } }] : [];
   const template = { kind, metadata: { name }, spec: { ...spec, template: { spec: { volumes } } } };

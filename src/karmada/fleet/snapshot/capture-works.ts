@@ -1,7 +1,7 @@
 // A snapshot keeps only what the safety check reads of a Work, since a manifest may hold secrets.
 import type { Warn } from '../../../base/errors.ts';
 import { fieldAt, type JsonObject } from '../../../base/json.ts';
-import { isForbidden, isRefusal } from '../../../kube/api/errors.ts';
+import { isForbidden, isForbiddenOrNotFound } from '../../../kube/api/errors.ts';
 import type { KubeObject } from '../../../kube/objects.ts';
 import { partitionFailures, validate } from '../../../kube/schema.ts';
 import { bindingSchema } from '../../api/binding-schema.ts';
@@ -66,7 +66,7 @@ export async function captureWorks(
       [...(found[index] ?? [])].flatMap(([cluster, work]) => reducedWork(work, binding, cluster)),
     );
   } catch (error) {
-    if (!isRefusal(error)) throw error;
+    if (!isForbiddenOrNotFound(error)) throw error;
     if (isForbidden(error)) warn('you may not list works, so volumes are left out');
     return [];
   }

@@ -3,13 +3,13 @@ import type * as Lua from 'luaparse';
 import { walk } from './walk.ts';
 
 /** An expression, an item of one, an argument from Karmada, or something that is not known. */
-export type Binding =
+export type Assignment =
   | { type: 'value'; node: Lua.Node }
   | { type: 'item'; node: Lua.Node; key: string }
   | { type: 'argument'; position: number }
   | { type: 'unknown' };
 
-const UNKNOWN: Binding = { type: 'unknown' };
+const UNKNOWN: Assignment = { type: 'unknown' };
 
 /** The table that a `pairs` or `ipairs` loop walks. */
 export function walkedTable({ iterators: [call] }: Lua.ForGenericStatement): Lua.Node | undefined {
@@ -44,18 +44,18 @@ export const isEmptyTable = (node: Lua.Node) =>
   node.type === 'TableConstructorExpression' && node.fields.length === 0;
 
 /** As `items = items or {}`, or `items = {}` where they are nil. */
-function isDefault(name: string, binding: Binding): boolean {
+function isDefault(name: string, binding: Assignment): boolean {
   if (binding.type !== 'value') return false;
   const { node } = binding;
   if (node.type !== 'LogicalExpression') return isEmptyTable(node);
   return node.left.type === 'Identifier' && node.left.name === name && isEmptyTable(node.right);
 }
 
-function bindingsIn(node: Lua.Node, entry: Lua.Node | undefined): [Lua.Node, Binding][] {
+function bindingsIn(node: Lua.Node, entry: Lua.Node | undefined): [Lua.Node, Assignment][] {
   switch (node.type) {
     case 'LocalStatement':
     case 'AssignmentStatement':
-      return node.variables.flatMap((variable, index): [Lua.Node, Binding][] => {
+      return node.variables.flatMap((variable, index): [Lua.Node, Assignment][] => {
         const value = node.init[index];
         if (node.init.length === 0) return [];
         return [[variable, value ? { type: 'value', node: value } : UNKNOWN]];
@@ -72,7 +72,7 @@ function bindingsIn(node: Lua.Node, entry: Lua.Node | undefined): [Lua.Node, Bin
       ]);
     }
     case 'FunctionDeclaration': {
-      const parameters = node.parameters.map((each, position): [Lua.Node, Binding] => [
+      const parameters = node.parameters.map((each, position): [Lua.Node, Assignment] => [
         each,
         node === entry ? { type: 'argument', position } : UNKNOWN,
       ]);
@@ -85,8 +85,8 @@ function bindingsIn(node: Lua.Node, entry: Lua.Node | undefined): [Lua.Node, Bin
 }
 
 /** Scopes are ignored, so a name that is used for two things is known only where they agree. */
-export class Bindings {
-  private readonly byName = new Map<string, Binding[]>();
+export class Assignments {
+  private readonly byName = new Map<string, Assignment[]>();
 
   constructor(root: Lua.Node, entry?: Lua.Node) {
     for (const [target, binding] of walk(root).flatMap(({ node }) => bindingsIn(node, entry))) {
@@ -95,7 +95,7 @@ export class Bindings {
     }
   }
 
-  of(name: string): Binding[] {
+  of(name: string): Assignment[] {
     return this.byName.get(name) ?? [];
   }
 
@@ -106,7 +106,7 @@ export class Bindings {
   }
 
   /** Whether the test holds of all that an expression may be, through names, `and` and `or`. */
-  isAlways(node: Lua.Node, test: (binding: Binding) => boolean, seen = new Set<string>()): boolean {
+  isAlways(node: Lua.Node, test: (binding: Assignment) => boolean, seen = new Set<string>()): boolean {
     const holds = (each: Lua.Node) => this.isAlways(each, test, seen);
     if (node.type === 'LogicalExpression') {
       return (node.operator === 'and' || holds(node.left)) && holds(node.right);

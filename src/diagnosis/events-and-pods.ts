@@ -7,21 +7,21 @@ import { isUnanswered } from '../karmada/fleet/member.ts';
 import { readEventsOf, type WorkloadEvent } from '../status/events.ts';
 import { readPods, type PodSummary } from '../status/pods.ts';
 import type { WorkloadStatus } from './diagnose.ts';
-import type { Surroundings } from './facts.ts';
+import type { DiagnosisContext } from './facts.ts';
 import { inOrder, problem, stateOf } from './problem.ts';
 
-export interface Extras {
+export interface EventsAndPods {
   events?: WorkloadEvent[];
   /** By cluster. */
   pods?: ReadonlyMap<string, PodSummary[] | Failure>;
 }
 
 /** A member that is down is not asked. */
-export async function readExtras(
+export async function readEventsAndPods(
   fleet: Fleet,
   { workload, clusters }: WorkloadStatus,
   { withPods, signal }: { withPods: boolean; signal: AbortSignal },
-): Promise<Extras> {
+): Promise<EventsAndPods> {
   const asked = withPods ? clusters.filter(({ state }) => state !== 'Unknown') : [];
   const [events, pods] = await Promise.all([
     readEventsOf(fleet, workload),
@@ -38,11 +38,11 @@ export async function readExtras(
 /** Karmada takes half a minute to notice that a member is down, and a request for pods may be first. */
 export function withUnanswered(
   status: WorkloadStatus,
-  { pods }: Extras,
-  { pulling }: Surroundings,
+  { pods }: EventsAndPods,
+  { pullModeClusters }: DiagnosisContext,
 ): WorkloadStatus {
   const silent = status.clusters.filter(
-    ({ name, isLeaving }) => !isLeaving && isUnanswered(pods?.get(name), pulling.has(name)),
+    ({ name, isLeaving }) => !isLeaving && isUnanswered(pods?.get(name), pullModeClusters.has(name)),
   );
   if (silent.length === 0) return status;
   const found = silent.map(({ name: cluster }) => {

@@ -59,7 +59,7 @@ function requestsIn(value: Json, path: Path = []): Path | undefined {
 }
 
 /** `values` are as the script returned them: once decoded, a field is gone, and 2000m is 2. */
-export function doubtsAbout(values: Json[], object: Json, { operation, entry }: Rule): string[] {
+export function resultWarnings(values: Json[], object: Json, { operation, entry }: Rule): string[] {
   const [first = null, second = null] = values;
   const components = operation === 'InterpretComponent' ? listAt(first) : [];
   const hasReplicas = operation === 'InterpretReplica' && first !== 0;
@@ -80,5 +80,5 @@ export function doubtsAbout(values: Json[], object: Json, { operation, entry }: 
     `${entry} returned no resourceRequest, though the object has ${describePath(lost)}; ` +
       'Karmada will place its replicas as if they needed no room';
   const fractions = requests.flatMap((each) => Object.entries(each)).map(partOfByte);
-  return [...dropped, ...fractions, loss].filter((doubt) => doubt !== undefined);
+  return [...dropped, ...fractions, loss].filter((warnOfResult) => warnOfResult !== undefined);
 }

@@ -45,7 +45,7 @@ function scheduleDefinitions(replay: Replay): void {
   }
 }
 
-export async function settle(replay: Replay, distributor: Distributor): Promise<void> {
+export async function runControllers(replay: Replay, distributor: Distributor): Promise<void> {
   const { toSchedule, toDistribute, toRender, setting } = replay;
   const { meter } = setting;
   if (!setting.schedulesFirst) await renderBeforeScheduling(replay, distributor);
@@ -57,7 +57,7 @@ export async function settle(replay: Replay, distributor: Distributor): Promise<
     );
   }
   for (const id of new Set([...toSchedule, ...toDistribute])) {
-    replay.doubt(id, 'its dependencies keep rescheduling each other, so the plan stops early');
+    replay.addUncertainty(id, 'its dependencies keep rescheduling each other, so the plan stops early');
   }
   await meter.map('Rendering manifests', drain(toRender), (id) => syncWorks(replay, id));
 }

@@ -8,13 +8,13 @@ import {
   type KarmadaVersion,
 } from '../karmada/api/version.ts';
 
-export interface Candidate {
+export interface PossibleRelease {
   /** `v1.16`, or `v1.16.0 to v1.16.4`. */
   name: string;
   release: Release;
 }
 
-function patchesOf(release: Release, version: KarmadaVersion): [Candidate, ...Candidate[]] {
+function patchesOf(release: Release, version: KarmadaVersion): [PossibleRelease, ...PossibleRelease[]] {
   const name = describeRelease(release);
   const latest = { name, release };
   if (!release.earlyPatches || version.newest < release.minor) return [latest];
@@ -28,12 +28,12 @@ function patchesOf(release: Release, version: KarmadaVersion): [Candidate, ...Ca
 }
 
 /** Answers go by the first: the oldest release that it may be, with its latest fixes. */
-export function candidatesOf(version: KarmadaVersion): [Candidate, ...Candidate[]] {
+export function possibleReleases(version: KarmadaVersion): [PossibleRelease, ...PossibleRelease[]] {
   const [oldest, ...later] = releasesOf(version);
   return [...patchesOf(oldest, version), ...later.flatMap((each) => patchesOf(each, version))];
 }
 
-export function doubtAboutAge(
+export function oldReleaseUncertainty(
   version: KarmadaVersion,
   lead = 'this goes by the rules of',
 ): string | undefined {

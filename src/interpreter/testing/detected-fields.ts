@@ -2,16 +2,16 @@
 import { fieldAt, isObject, listAt, mapAt, textAt, type Json, type Path } from '../../base/json.ts';
 import type { Capture } from './capture.ts';
 
-export interface Part {
+export interface PodTemplateField {
   name: string;
   template: Path;
   replicas: Path | undefined;
 }
 
-export interface Shape {
+export interface DetectedFields {
   replicas: Path | undefined;
   /** One for each pod template. */
-  parts: Part[];
+  parts: PodTemplateField[];
   /** Of `spec`, what only the members have. */
   memberFields: string[];
   lacksSpec: boolean;
@@ -38,9 +38,9 @@ function replicasIn(holder: Json | undefined, path: Path): Path | undefined {
   return field === undefined ? undefined : [...path, field];
 }
 
-function partsIn(holder: Json, path: Path): Part[] {
+function partsIn(holder: Json, path: Path): PodTemplateField[] {
   const children = isObject(holder) ? Object.entries(holder) : [...listAt(holder).entries()];
-  return children.flatMap(([key, child]): Part[] => {
+  return children.flatMap(([key, child]): PodTemplateField[] => {
     if (listAt(child, 'spec', 'containers').length === 0) return partsIn(child, [...path, key]);
     const steps = [...path, key].filter((step) => !SAYS_NOTHING.test(String(step)));
     const name = textAt(holder, 'name') || steps.join('-') || 'main';
@@ -49,7 +49,7 @@ function partsIn(holder: Json, path: Path): Part[] {
 }
 
 /** Karmada refuses a binding whose components have long names, or share one. */
-function withValidNames(parts: Part[]): Part[] {
+function withValidNames(parts: PodTemplateField[]): PodTemplateField[] {
   const names = parts.map(({ name }) => name.slice(-MAX_NAME_LENGTH));
   const areUnique = new Set(names).size === names.length;
   return parts.map((part, index) => ({
@@ -58,7 +58,7 @@ function withValidNames(parts: Part[]): Part[] {
   }));
 }
 
-export function shapeOf({ template, copies }: Capture): Shape {
+export function detectFields({ template, copies }: Capture): DetectedFields {
   const spec = mapAt(template, 'spec');
   const parts = withValidNames(partsIn(spec, ['spec']));
   const objects = copies.map(({ object }) => object);

@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import type { Environment } from '../host.ts';
 import type { ClusterEntry, UserEntry } from './kubeconfig-schema.ts';
 
-export interface Pod {
+export interface InClusterConfig {
   cluster: ClusterEntry;
   user: UserEntry;
   namespace?: string;
@@ -13,7 +13,7 @@ export interface Pod {
 const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
 
 /** Undefined outside a pod, and in one that mounts no token. */
-export async function readPod(env: Environment, mount = SERVICE_ACCOUNT): Promise<Pod | undefined> {
+export async function readInClusterConfig(env: Environment, mount = SERVICE_ACCOUNT): Promise<InClusterConfig | undefined> {
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = env;
   if (!host || !port || !existsSync(`${mount}/token`)) return undefined;
   const mounted = await readFile(`${mount}/namespace`, 'utf8').catch(() => '');

@@ -6,7 +6,7 @@ import * as resources from '../karmada/api/resources.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { WatchedFleet } from '../karmada/fleet/watched-fleet.ts';
 import { qualifiedPlural } from '../kube/objects.ts';
-import { doubtAboutAge } from '../propagation/candidates.ts';
+import { oldReleaseUncertainty } from '../propagation/possible-releases.ts';
 import { isClaimed } from '../propagation/claim.ts';
 import { idOf, type ObjectId } from '../propagation/object-map.ts';
 import { StateReader } from '../propagation/state/reader.ts';
@@ -14,14 +14,14 @@ import { withoutClusters } from '../scheduler/cluster-state.ts';
 import type { SchedulerModel } from '../scheduler/model.ts';
 import { NodeCache, WATCHED_NODES_LIFETIME } from '../scheduler/nodes/read-nodes.ts';
 import { byUrgency, diagnoseOne, type WorkloadStatus } from './diagnose.ts';
-import type { Surroundings } from './facts.ts';
+import type { DiagnosisContext } from './facts.ts';
 import { idlePolicies, type IdlePolicy } from './idle-policies.ts';
 import { readLeftovers } from './leftovers.ts';
 import { choose, isInBulk, scopeOf, typesOf, type Subjects } from './subjects.ts';
-import { readSurroundings } from './surroundings.ts';
+import { readDiagnosisContext } from './context.ts';
 import { namedWorkloads } from '../propagation/state/select.ts';
 
-export interface Survey {
+export interface FleetStatus {
   /** Problems first. */
   statuses: WorkloadStatus[];
   idlePolicies: IdlePolicy[];
@@ -30,11 +30,11 @@ export interface Survey {
   malformed: Failure[];
   /** What cannot be seen, and what would show it. */
   leftOut: string[];
-  surroundings: Surroundings;
+  context: DiagnosisContext;
   reader: StateReader;
 }
 
-export interface SurveyOptions {
+export interface StatusReaderOptions {
   fleet: Fleet;
   model: SchedulerModel;
   signal: AbortSignal;
@@ -62,18 +62,18 @@ function describeGaps(reader: StateReader, hasClusters: boolean): string[] {
   ];
 }
 
-export class Surveyor {
-  private readonly options: SurveyOptions;
+export class StatusReader {
+  private readonly options: StatusReaderOptions;
   private readonly runner = new Runner('karmada');
   private readonly nodes: NodeCache;
 
-  constructor(options: SurveyOptions) {
+  constructor(options: StatusReaderOptions) {
     this.options = options;
     this.nodes = new NodeCache(options.fleet, options.signal);
     if (options.fleet instanceof WatchedFleet) options.fleet.watchesSelections = true;
   }
 
-  async survey(subjects: Subjects): Promise<Survey> {
+  async read(subjects: Subjects): Promise<FleetStatus> {
     const { fleet, isWatched, signal, cluster } = this.options;
     // Each new binding would change the selection of Works, and so need a new watch.
     const listsAllWorks = isWatched && isInBulk(subjects);
@@ -90,29 +90,29 @@ export class Surveyor {
     const { ids, missing } = choose(subjects, reader);
     await reader.readWorks(ids, { listsAll: listsAllWorks });
 
-    const surroundings = await readSurroundings(reader, ids, this.runner, this.options.model);
+    const context = await readDiagnosisContext(reader, ids, this.runner, this.options.model);
     const isUnsettled = (id: ObjectId) => {
       const binding = state.bindings.get(id);
       return binding !== undefined && isClaimed(binding) && !isObserved(binding);
     };
-    if (surroundings.clusterState && (this.options.showsRoom ?? ids.some(isUnsettled))) {
-      const { clusterState } = surroundings;
-      surroundings.clusterState = await this.nodes.addRecent(clusterState, WATCHED_NODES_LIFETIME);
+    if (context.clusterState && (this.options.showsRoom ?? ids.some(isUnsettled))) {
+      const { clusterState } = context;
+      context.clusterState = await this.nodes.addRecent(clusterState, WATCHED_NODES_LIFETIME);
     }
     const diagnoses = await fleet.meter.map('Diagnosing workloads', ids, (id) => {
       // It may end sooner than the command does.
       signal.throwIfAborted();
-      return diagnoseOne(id, surroundings);
+      return diagnoseOne(id, context);
     });
     const statuses = diagnoses.filter((status) => status !== undefined);
     if (cluster !== undefined && isInBulk(subjects)) {
-      statuses.push(...(await readLeftovers(cluster, subjects, reader, surroundings)));
+      statuses.push(...(await readLeftovers(cluster, subjects, reader, context)));
     }
     const isEverything =
       isInBulk(subjects) && subjects.kinds.length === 0 && !subjects.labels && !subjects.policy;
     const isGiven = ({ policy }: IdlePolicy) =>
       'objects' in subjects && subjects.objects.some((each) => idOf(each) === idOf(policy));
-    const age = doubtAboutAge(this.options.model.karmadaVersion);
+    const age = oldReleaseUncertainty(this.options.model.karmadaVersion);
     return {
       statuses: statuses.sort(byUrgency),
       idlePolicies:
@@ -122,10 +122,10 @@ export class Surveyor {
       missing,
       malformed: [...reader.failures, ...reader.malformedClusters],
       leftOut: [
-        ...describeGaps(reader, surroundings.clusterState !== undefined),
+        ...describeGaps(reader, context.clusterState !== undefined),
         ...(age ? [age] : []),
       ],
-      surroundings,
+      context,
       reader,
     };
   }

@@ -25,7 +25,7 @@ function badConditions(object: KubeObject): string[] {
   return listAt(object, 'status', 'conditions').filter(isBad).flatMap(sentenceOf);
 }
 
-export function podComplaints(pod: KubeObject): string[] {
+export function podUnreadyReasons(pod: KubeObject): string[] {
   const containers = ['initContainerStatuses', 'containerStatuses'].flatMap((field) =>
     listAt(pod, 'status', field),
   );
@@ -59,7 +59,7 @@ async function complaintsIn(
   const object = resource && (await member.find(resource, workload, { signal }));
   if (!object) return [];
   const pods = await podsOf(object, member, signal);
-  return [...new Set([...pods.flatMap(podComplaints), ...badConditions(object)])];
+  return [...new Set([...pods.flatMap(podUnreadyReasons), ...badConditions(object)])];
 }
 
 /** A sentence for each cluster that has something to say, or that cannot be asked. */

@@ -6,7 +6,7 @@ import { rulesOf, type OverridePolicy } from '../karmada/api/policy.ts';
 import * as resources from '../karmada/api/resources.ts';
 import { typeOf } from '../kube/kinds.ts';
 import { workTargetsOf } from '../propagation/attach.ts';
-import { candidatesOf, type Candidate } from '../propagation/candidates.ts';
+import { possibleReleases, type PossibleRelease } from '../propagation/possible-releases.ts';
 import { idOf, ObjectMap, type ObjectId } from '../propagation/object-map.ts';
 import type { RenderInputs } from '../propagation/render.ts';
 import { Interpreter } from '../propagation/rules/interpreter.ts';
@@ -15,7 +15,7 @@ import type { PropagationState } from '../propagation/state/state.ts';
 import { buildClusterState } from '../scheduler/cluster-state.ts';
 import type { SchedulerModel } from '../scheduler/model.ts';
 import { readEvents } from '../status/events.ts';
-import type { Surroundings } from './facts.ts';
+import type { DiagnosisContext } from './facts.ts';
 import { readStrayPolicies } from './stray-policies.ts';
 
 /** Without the Clusters, a rule that targets by label or field is taken to reach them all. */
@@ -62,12 +62,12 @@ function pullingMembers({ state, stored }: StateReader): Set<string> {
   return new Set([...state.clusters.keys()].filter((name) => syncModeOf(name) === 'Pull'));
 }
 
-export async function readSurroundings(
+export async function readDiagnosisContext(
   reader: StateReader,
   ids: ObjectId[],
   runner: Runner,
   model: SchedulerModel,
-): Promise<Surroundings> {
+): Promise<DiagnosisContext> {
   const { state, isLive, malformedClusters: failures, terminating } = reader;
   const hasClusters = isLive
     ? !reader.gapIn(resources.CLUSTERS)
@@ -76,12 +76,12 @@ export async function readSurroundings(
     reader.gapIn(resources.OVERRIDE_POLICIES) ?? reader.gapIn(resources.CLUSTER_OVERRIDE_POLICIES);
   const knowsOverrides = hasClusters && !lacksOverrides;
   const clusters = { objects: [...state.clusters.values()], failures };
-  const [first, ...others] = candidatesOf(model.karmadaVersion);
-  const interpreterOf = ({ release }: Candidate) => new Interpreter(state, runner, release);
+  const [first, ...others] = possibleReleases(model.karmadaVersion);
+  const interpreterOf = ({ release }: PossibleRelease) => new Interpreter(state, runner, release);
   return {
     state,
     clusterState: hasClusters ? buildClusterState(clusters, model) : undefined,
-    pulling: pullingMembers(reader),
+    pullModeClusters: pullingMembers(reader),
     interpreters: [interpreterOf(first), ...others.map(interpreterOf)],
     renderInputs: hasClusters ? state : assumedRenderInputs(state),
     terminating,

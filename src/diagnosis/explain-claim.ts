@@ -1,12 +1,12 @@
 // Why a template has the policy that it has, or none.
 import { describeWorkload } from '../karmada/api/binding.ts';
 import { describeObject, priorityOf } from '../karmada/api/policy.ts';
-import { advantageOf, contendersFor, outranks, type Contender } from '../propagation/choice.ts';
+import { advantageOf, contendersFor, outranks, type Contender } from '../propagation/policy-choice.ts';
 import { isClaimedBy } from '../propagation/claim.ts';
 import { RANK, type Rank } from '../propagation/selectors.ts';
 import { nearMisses, onlyFollows } from './claim-link.ts';
 import type { WorkloadStatus } from './diagnose.ts';
-import type { Surroundings } from './facts.ts';
+import type { DiagnosisContext } from './facts.ts';
 
 const MAX_MISSES = 3;
 
@@ -47,9 +47,9 @@ function whyItCameTooLate({ policy }: Contender, holder: Contender['policy']): s
   return `${edge}, but preempts only with the gate PropagationPolicyPreemption, and only when it is created or edited`;
 }
 
-export function claimStory(
+export function explainClaim(
   { facts, policy: claim }: WorkloadStatus,
-  surroundings: Surroundings,
+  context: DiagnosisContext,
 ): PolicyVerdict[] {
   const { template, decision, binding } = facts;
   if (!decision) {
@@ -57,13 +57,13 @@ export function claimStory(
   }
   const { policy } = decision;
   if (!policy) {
-    const misses = onlyFollows(binding) ? [] : nearMisses(facts, surroundings).slice(0, MAX_MISSES);
+    const misses = onlyFollows(binding) ? [] : nearMisses(facts, context).slice(0, MAX_MISSES);
     return misses.map(({ subject, difference }) => ({
       role: 'miss',
       text: `${describeObject(subject)} ${difference}`,
     }));
   }
-  const contenders = contendersFor(template, surroundings.state);
+  const contenders = contendersFor(template, context.state);
   const position = contenders.findIndex((each) => each.policy === policy);
   const holder = contenders[position];
   const holds = isClaimedBy(template, policy) ? 'holds it' : 'is next to claim it';
