@@ -43,7 +43,6 @@ export async function benchPreviews() {
   report('5,000 bindings, as YAML', yaml, json.time, 'JSON');
 }
 
-
 const FORMATS = { JSON: ['-o', 'json'], text: [] };
 const A_TENTH = Array.from({ length: 10 }, (_, index) => `member${index}`);
 const FLEET_WIDE = {

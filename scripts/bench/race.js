@@ -57,4 +57,3 @@ export function report(work, { time, mebibytes }, yardstick, against) {
   ];
   console.log(`${work}: ${figures.filter(Boolean).join(', ')}`);
 }
-

@@ -57,3 +57,7 @@ export async function catchFailure<T>(work: Promise<T>): Promise<T | Failure> {
     throw error;
   }
 }
+
+export function describeFailure({ location, message }: Pick<Failure, 'location' | 'message'>) {
+  return location ? `${describeLocation(location)}: ${message}` : message;
+}

@@ -1,3 +1,4 @@
+// How a command is declared, and the exit codes.
 import type { Completion, Flags, Values } from './flags.ts';
 import type { Session } from './session.ts';
 

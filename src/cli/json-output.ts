@@ -1,3 +1,4 @@
+// Writes -o json a piece at a time.
 import { batchesOf } from '../base/collections.ts';
 
 const ITEMS_PER_PIECE = 25;

@@ -36,7 +36,11 @@ function convert<F extends Flags>(flags: F, parsed: Arguments, env: Environment)
   return Object.fromEntries(entries) as Values<F>;
 }
 
-function unknownCommand(word: string, { path }: CommandRoute, commands: readonly Command[]): UsageError {
+function unknownCommand(
+  word: string,
+  { path }: CommandRoute,
+  commands: readonly Command[],
+): UsageError {
   const parent = [PROGRAM, ...path].join(' ');
   const names = [...namesAfter(path, commands), ...(path.length > 0 ? [] : KARMADACTL_COMMANDS)];
   const hint = didYouMean(word, names) ?? `see "${parent} --help"`;

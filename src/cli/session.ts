@@ -1,3 +1,4 @@
+// A running command's printer, global flags and connection.
 import { setMaxListeners } from 'node:events';
 import { Interrupted } from '../base/errors.ts';
 import type { Meter } from '../base/meter.ts';

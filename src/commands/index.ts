@@ -1,3 +1,4 @@
+// Every command, grouped as the help lists them.
 import type { Command } from '../cli/command.ts';
 import { completion } from './completion.ts';
 import { FAILOVER_COMMANDS } from './failover/index.ts';

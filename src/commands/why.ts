@@ -2,7 +2,11 @@ import { catchFailure, Failure } from '../base/errors.ts';
 import { defineCommand, EXIT } from '../cli/command.ts';
 import { flag } from '../cli/flags.ts';
 import { diagnoseOne } from '../diagnosis/diagnose.ts';
-import { StatusReader, type FleetStatus, type StatusReaderOptions } from '../diagnosis/fleet-status.ts';
+import {
+  StatusReader,
+  type FleetStatus,
+  type StatusReaderOptions,
+} from '../diagnosis/fleet-status.ts';
 import type { Binding } from '../karmada/api/binding.ts';
 import { selectBindings, Unbound, type Selection } from '../karmada/fleet/selection.ts';
 import type { Observation } from '../moves/observation.ts';
@@ -126,7 +130,10 @@ export const why = defineCommand({
 });
 
 /** A name of an unknown type has failed already. */
-async function readFleetStatus(selection: Selection, options: StatusReaderOptions): Promise<FleetStatus> {
+async function readFleetStatus(
+  selection: Selection,
+  options: StatusReaderOptions,
+): Promise<FleetStatus> {
   const isKnown = async (type: string) =>
     !((await catchFailure(options.fleet.resolveType(type))) instanceof Failure);
   const known = await Promise.all(selection.types.map(isKnown));

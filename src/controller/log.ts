@@ -1,3 +1,4 @@
+// A controller's log, as text or JSON.
 import type { Clock } from '../base/clock.ts';
 
 export type Level = 'info' | 'warning' | 'error';

@@ -1,3 +1,4 @@
+// Simulates a cluster's failure in slices, so that the screen stays responsive.
 import { yieldToEventLoop, type Clock } from '../base/clock.ts';
 import { Simulator, type Simulation } from '../failover/plan/simulate.ts';
 import type { Binding } from '../karmada/api/binding.ts';

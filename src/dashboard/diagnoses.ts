@@ -11,14 +11,14 @@ import type { ObjectId } from '../propagation/object-map.ts';
 import type { SchedulerModel } from '../scheduler/model.ts';
 
 const PERIOD = 500;
-/** In a large and busy fleet, the keys get this many times as long as a survey takes. */
+/** After each reading it pauses this many times as long, so that keys stay responsive. */
 const REST_FACTOR = 3;
 
 export class Diagnoses {
   readonly fleet: Fleet;
   readonly signal: AbortSignal;
   fleetStatus: FleetStatus | undefined;
-  /** Why the last survey failed. */
+  /** Why the last reading failed. */
   failure: string | undefined;
   private byId = new Map<ObjectId, WorkloadStatus>();
 

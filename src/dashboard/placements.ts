@@ -1,3 +1,4 @@
+// The watched bindings and clusters behind the Workloads and Clusters tabs.
 import type { Binding } from '../karmada/api/binding.ts';
 import { CLUSTERS } from '../karmada/api/resources.ts';
 import { BindingCache } from '../karmada/fleet/binding-cache.ts';

@@ -1,3 +1,4 @@
+// Reads a value in the background for as long as a page shows it.
 import type { Clock } from '../base/clock.ts';
 import { Failure, messageOf } from '../base/errors.ts';
 

@@ -29,8 +29,11 @@ export function onlyFollows(binding: Binding | undefined): boolean {
   );
 }
 
-/** What has had a binding has had a policy in the right namespace. */
-export function nearMisses({ template, binding }: TemplateFacts, { state, strayPolicies }: DiagnosisContext) {
+/** Policies of other namespaces are suggested only for a template that has no binding. */
+export function nearMisses(
+  { template, binding }: TemplateFacts,
+  { state, strayPolicies }: DiagnosisContext,
+) {
   const strays = binding ? [] : strayPolicies.filter((each) => isElsewhere(each, template));
   return policiesNear(template, [
     ...state.policies.reaching(template.metadata.namespace),
@@ -50,7 +53,7 @@ function noPolicy(facts: TemplateFacts, context: DiagnosisContext): Problem {
     return { ...frozen, gist: 'its old copies are frozen' };
   }
   if (near) {
-    const hint = 'mend that selector, or the workload';
+    const hint = 'fix that selector, or the workload';
     return {
       ...problem('NoPolicy', 'claim', `no policy selects it; ${near}`, hint),
       gist: `a policy ${miss.difference}`,
@@ -125,7 +128,7 @@ function bindingProblem(
     'Lazy',
     'binding',
     `${lacks} ${name}, which is Lazy`,
-    'edit the workload, as with an annotation, and that lands',
+    'any edit of the workload, even of an annotation, makes it take effect',
   );
 }
 

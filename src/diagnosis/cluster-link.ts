@@ -78,7 +78,7 @@ function renderFailure({ facts, context, cluster, work }: Subject): Problem | un
   if (!isOverride) {
     return problem('RuleFailed', 'render', message, '`interpret` runs that rule by itself');
   }
-  const hint = 'mend that rule; `render -f` tries it out';
+  const hint = 'fix that rule; `render -f` tries it out';
   return { ...problem('OverrideFailed', 'render', message, hint), gist: failure.message };
 }
 
@@ -123,7 +123,7 @@ function applyHint({ facts, context, cluster, status }: Subject): string {
     'every member gets the same node ports, so for a clash choose another, or override it there';
   return (
     [ports, takeOver].filter(Boolean).join('; ') ||
-    'mend the manifest, or the member; Karmada tries again by itself'
+    'fix the manifest, or the member; Karmada tries again by itself'
   );
 }
 
@@ -265,8 +265,7 @@ export function clusterStatus(
   const { name: cluster } = target;
   const work = facts.works?.get(cluster);
   const rendered = facts.renderings?.get(cluster);
-  const rendering =
-    rendered instanceof Failure || !context.knowsOverrides ? undefined : rendered;
+  const rendering = rendered instanceof Failure || !context.knowsOverrides ? undefined : rendered;
   const replicas = replicasOf(
     facts,
     target,

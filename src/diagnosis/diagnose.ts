@@ -50,9 +50,7 @@ function diagnose(facts: TemplateFacts, context: DiagnosisContext): WorkloadStat
     ...(binding ? scheduleProblems(binding, context.clusterState) : []),
   ];
   const clusters = clustersOf(facts, context);
-  const dependencies = context.knowsAllBindings
-    ? dependenciesOf(facts, context.state)
-    : [];
+  const dependencies = context.knowsAllBindings ? dependenciesOf(facts, context.state) : [];
   const isBrokenEarlier = upstream.some(({ state }) => state !== undefined);
   const problems = inOrder([
     ...upstream,

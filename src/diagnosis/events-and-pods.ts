@@ -42,7 +42,8 @@ export function withUnanswered(
   { pullModeClusters }: DiagnosisContext,
 ): WorkloadStatus {
   const silent = status.clusters.filter(
-    ({ name, isLeaving }) => !isLeaving && isUnanswered(pods?.get(name), pullModeClusters.has(name)),
+    ({ name, isLeaving }) =>
+      !isLeaving && isUnanswered(pods?.get(name), pullModeClusters.has(name)),
   );
   if (silent.length === 0) return status;
   const found = silent.map(({ name: cluster }) => {

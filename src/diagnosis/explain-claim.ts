@@ -1,7 +1,12 @@
 // Why a template has the policy that it has, or none.
 import { describeWorkload } from '../karmada/api/binding.ts';
 import { describeObject, priorityOf } from '../karmada/api/policy.ts';
-import { advantageOf, contendersFor, outranks, type Contender } from '../propagation/policy-choice.ts';
+import {
+  advantageOf,
+  contendersFor,
+  outranks,
+  type Contender,
+} from '../propagation/policy-choice.ts';
 import { isClaimedBy } from '../propagation/claim.ts';
 import { RANK, type Rank } from '../propagation/selectors.ts';
 import { nearMisses, onlyFollows } from './claim-link.ts';

@@ -58,7 +58,11 @@ export interface TemplateFacts {
   references: DependencyReference[];
 }
 
-function decisionFor(template: Template, binding: Binding | undefined, { state }: DiagnosisContext) {
+function decisionFor(
+  template: Template,
+  binding: Binding | undefined,
+  { state }: DiagnosisContext,
+) {
   if (state.standIns.get(idOfObject(template))?.hasLabels === false) return undefined;
   // Something other than a policy can own a binding.
   if (binding && isClaimed(binding) && !claimOn(binding) && !claimOn(template)) return undefined;

@@ -51,8 +51,8 @@ function describeGaps(reader: StateReader, hasClusters: boolean): string[] {
   const plurals = gaps.map(({ resource }) => resource.plural).sort();
   const lacksWorks = reader.gapIn(resources.WORKS) !== undefined;
   const effect = lacksWorks
-    ? "the state is the binding's word"
-    : 'what rests on those is not checked';
+    ? 'the state comes from the bindings alone'
+    : 'the checks that need them are skipped';
   const others = reader.isLive
     ? `${effect}; the rest needs \`list\` on ${names.join(', ')}`
     : `the snapshot lacks ${plurals.join(', ')}, so ${effect}; \`snapshot --templates\` saves them`;
@@ -100,7 +100,7 @@ export class StatusReader {
       context.clusterState = await this.nodes.addRecent(clusterState, WATCHED_NODES_LIFETIME);
     }
     const diagnoses = await fleet.meter.map('Diagnosing workloads', ids, (id) => {
-      // It may end sooner than the command does.
+      // The dashboard aborts this signal when the namespace is switched.
       signal.throwIfAborted();
       return diagnoseOne(id, context);
     });
@@ -121,10 +121,7 @@ export class StatusReader {
           : [],
       missing,
       malformed: [...reader.failures, ...reader.malformedClusters],
-      leftOut: [
-        ...describeGaps(reader, context.clusterState !== undefined),
-        ...(age ? [age] : []),
-      ],
+      leftOut: [...describeGaps(reader, context.clusterState !== undefined), ...(age ? [age] : [])],
       context,
       reader,
     };

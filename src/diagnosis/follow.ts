@@ -1,4 +1,4 @@
-// Keeps a survey current. It is made again when a watch has seen a change, or it has grown old.
+// Keeps a fleet's status current. It is read again when a watch has seen a change, or it has grown old.
 import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { WatchedFleet } from '../karmada/fleet/watched-fleet.ts';
 import type { Subjects } from './subjects.ts';

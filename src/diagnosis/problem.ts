@@ -52,7 +52,7 @@ export interface Problem {
   message: string;
   /** The heart of the message, for a line that gives the reason and the cluster already. */
   gist?: string;
-  /** The mend. */
+  /** How to fix it. */
   hint?: string;
 }
 

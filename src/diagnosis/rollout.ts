@@ -24,7 +24,7 @@ export function oldReplicasIn(
   return Math.max((countIn(status, 'replicas') ?? 0) - Math.min(updated, desired ?? Infinity), 0);
 }
 
-/** The setting by which some old replicas stay until a person acts, with its mend. */
+/** The setting by which some old replicas stay until a person acts, with its fix. */
 export function rolloutStop(
   manifest: JsonObject,
   old: number,

@@ -68,10 +68,10 @@ function schedulingFailure(
   }
   const isFiltered = failure.reason === 'NoClusterFit';
   const causes = isFiltered && describeExclusions(prediction);
-  const mend = isFiltered
-    ? "mend the policy's placement, or the clusters"
+  const fix = isFiltered
+    ? "fix the policy's placement, or the clusters"
     : 'ask for less, or let the policy use more clusters';
-  const hint = passedOver.length > 0 ? describePassedOver(passedOver, binding) : mend;
+  const hint = passedOver.length > 0 ? describePassedOver(passedOver, binding) : fix;
   return problem(
     'Unschedulable',
     'schedule',
@@ -103,7 +103,7 @@ function mislabelling(
   const message = `${name} is left out: it has the label ${near.join('=')}, and the policy asks for ${key}=${values.join('|')}`;
   return [
     {
-      ...problem('ClusterLeftOut', 'schedule', message, 'mend the label, or the policy'),
+      ...problem('ClusterLeftOut', 'schedule', message, 'fix the label, or the policy'),
       cluster: name,
       gist: `it has ${near.join('=')}`,
     },

@@ -105,7 +105,9 @@ export async function execute(
   const run = (script: Script) =>
     runner.call(script, rule, args, (values) => {
       const converted = convert(values);
-      if (warnOfResult) for (const each of resultWarnings(values, inputs.object, rule)) warnOfResult(each);
+      if (warnOfResult) {
+        for (const each of resultWarnings(values, inputs.object, rule)) warnOfResult(each);
+      }
       return converted;
     });
   if (rule.operation !== 'InterpretDependency') return run(scripts[0]);

@@ -32,7 +32,7 @@ export interface StepSetup extends Pick<StepContext, 'objection' | 'onNote'> {
 // A surge goes back at its own deadline, and needs time to do so.
 const TIME_TO_GO_BACK = 60_000;
 
-/** Asked only of a move that may have to change the affinity group. Nothing is stored. */
+/** Tests with a dry-run patch that the user may write the affinity group, if the move may need to. */
 async function mayWriteStatus(
   { binding, kind, isSurge }: Plan,
   { fleet, poll }: StepSetup,

@@ -1,7 +1,12 @@
 // What a move does to a workload's data: what a member would delete, and what would be left behind.
 import { isPlacedOn, keyOf, type Binding, type Target } from '../karmada/api/binding.ts';
 import { isRequiredOn, usersOn } from '../karmada/api/pins.ts';
-import { changesBetween, growthOf, sortedTargets, type ShareChange } from '../karmada/api/targets.ts';
+import {
+  changesBetween,
+  growthOf,
+  sortedTargets,
+  type ShareChange,
+} from '../karmada/api/targets.ts';
 import { describeKey } from '../kube/objects.ts';
 import { isUnjoined } from '../scheduler/cluster-state.ts';
 import { holdsOn, isHeldOn } from './holds.ts';

@@ -43,7 +43,7 @@ export function resetStuckSettings(
     .find(Boolean);
 }
 
-/** A reset may cross an edit that turns it back on, which Karmada then took for done. */
+/** If a policy turned preservation on just before our reset, Karmada will not set it again. */
 function preserveAgain(
   dependency: Binding,
   known: ReadonlyMap<string, Binding>,
@@ -69,7 +69,7 @@ function reset(
     isOn(dependency) && keys.map((key) => known.get(key)).every((owner) => owner && !isOn(owner));
   // What a deleted workload has left is still to be preserved, but it overwrites nothing.
   const writers = owners.filter((key) => known.has(key) || users.includes(key));
-  // A damaged pin may be such a workload's.
+  // A malformed pin may belong to a deleted workload that asked for preservation.
   const isUnwanted = isToBeDeleted && isStuck(isPreserved, owners) && !malformedPin(dependency);
   const settings = {
     ...(isStuck(overwrites, writers) && { conflictResolution: 'Abort' }),

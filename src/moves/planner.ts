@@ -44,7 +44,9 @@ export async function planAll(
 function clustersToRead(plan: Plan | undefined): string[] | undefined {
   if (!plan || !(needsCheck(plan) || (isRunnable(plan) && plan.isResumed))) return undefined;
   const clusters = clustersOf(plan);
-  return clusters.concat(clustersWithOldCopies(plan.binding).filter((each) => !clusters.includes(each)));
+  return clusters.concat(
+    clustersWithOldCopies(plan.binding).filter((each) => !clusters.includes(each)),
+  );
 }
 
 /** The clusters on which an open move keeps an old copy. */

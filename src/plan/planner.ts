@@ -1,4 +1,4 @@
-// Plans a change: replays it, judges the result, and tries the other ways in which it could go.
+// Plans a change: replays it, finds its dangers, and tries the other ways in which it could go.
 import { groupBy } from '../base/collections.ts';
 import type { Warn } from '../base/errors.ts';
 import { listed } from '../base/text.ts';

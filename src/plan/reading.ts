@@ -59,7 +59,7 @@ export class Replayer {
     this.warn = warn;
   }
 
-  /** A file costs nothing more to read, where a second replay would. */
+  /** From a snapshot it reads everything first, which spares a second replay. */
   async prepare(ids: ObjectId[]): Promise<void> {
     const { reader } = this;
     if (!reader.isLive) {

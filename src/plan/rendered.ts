@@ -16,6 +16,8 @@ export interface RenderStep {
   cause: string;
   before: JsonObject;
   after: JsonObject;
+  /** The Work is not what Karmada would render now. */
+  isStale: boolean;
 }
 
 export interface RenderedManifest {
@@ -47,6 +49,7 @@ function stepsTo(
       cause,
       before: stages[index - 1]?.[1] ?? prune(template),
       after,
+      isStale: index === stages.length - 1 && !made?.guess,
     }))
     .filter(({ before, after }) => !isSameJson(before, after));
 }
@@ -115,7 +118,7 @@ export async function renderWorkload(
   for (const { cluster, after: manifest } of held) {
     if (!manifest) continue;
     const steps = standIn ? [] : stepsTo(manifest, template, renderings?.get(cluster));
-    if (steps.at(-1)?.cause === STALE) {
+    if (steps.at(-1)?.isStale) {
       result.warnings.push(`${subject} is out of date on ${cluster}: ${STALE}`);
     }
     result.manifests.push({ workload, cluster, manifest, steps });

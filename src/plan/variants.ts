@@ -13,7 +13,7 @@ import type { Replay, ReplayOptions } from './replay/replay.ts';
 export interface Variant {
   steps: Edit[][];
   setting?: Partial<ReplayOptions>;
-  /** Follows a danger's message, or begins an uncertainty. */
+  /** Begins a danger's message, or an uncertainty. */
   condition: string;
   hint?: string;
   /** Those of its dangers that are reported. All, if absent. */

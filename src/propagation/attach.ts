@@ -46,7 +46,7 @@ export function withSettingsOfParents(dependency: Binding, parents: readonly Bin
   return { ...dependency, spec };
 }
 
-/** Before settings were combined. Without a parent, it is one that has just left. */
+/** In older releases the last parent to write wins. `parent` is undefined once one is removed. */
 export function withSettingsOfWriter(dependency: Binding, parent: Binding | undefined): Binding {
   const { placement, conflictResolution } = dependency.spec;
   const spec = {

@@ -85,7 +85,7 @@ function withClaimKeys<T extends KubeObject>(
   return { ...object, metadata };
 }
 
-/** No policy releases it. */
+/** Without a policy, the claim is removed. */
 export function withClaim<T extends KubeObject>(object: T, policy: Policy | undefined): T {
   if (!policy) return withClaimKeys(object, {}, {});
   if (isClaimedBy(object, policy)) return object;

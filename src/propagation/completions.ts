@@ -21,7 +21,7 @@ export function completionsOf(template: Template, binding: Binding, release: Rel
     weight: replicas,
   }));
   if (release.rounding === 'heaviestFirst') {
-    // The division lists the largest count first, whoever has won it, so no lot shows in the result.
+    // Karmada lists the largest count first, so its random tie-break makes no difference.
     return roundHeaviestFirst(completions, parties, () => 0).counts.sort((a, b) => b - a);
   }
   if (release.pairsCompletionsByPosition) parties.sort((a, b) => compareText(a.name, b.name));

@@ -3,7 +3,12 @@ import { groupBy } from '../base/collections.ts';
 import type { Warn } from '../base/errors.ts';
 import { listAt, mapAt, parseJson, textAt } from '../base/json.ts';
 import { bindingSchema } from '../karmada/api/binding-schema.ts';
-import { DEPENDENCIES_ANNOTATION, keyOf, type Binding, type Workload } from '../karmada/api/binding.ts';
+import {
+  DEPENDENCIES_ANNOTATION,
+  keyOf,
+  type Binding,
+  type Workload,
+} from '../karmada/api/binding.ts';
 import { ownersOf } from '../karmada/api/pins.ts';
 import { RESOURCE_BINDINGS } from '../karmada/api/resources.ts';
 import { listAs, type Fleet } from '../karmada/fleet/fleet.ts';

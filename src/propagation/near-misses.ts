@@ -30,7 +30,8 @@ function labelMisses(
     const value = key === undefined ? undefined : labels[key];
     const isMisspelt =
       value !== undefined && nearest(value, requirement.values ?? []) !== undefined;
-    const has = key === undefined ? 'which that lacks' : `where that has ${key}=${value}`;
+    const has =
+      key === undefined ? 'which the workload lacks' : `and the workload has ${key}=${value}`;
     const distance = isMisspelt ? 1 : 3 + Number(key === undefined);
     return {
       distance,
@@ -50,7 +51,7 @@ function nearMissOf(selector: ResourceSelector, template: KubeObject): NearMiss 
     kind !== template.kind && { distance: 1, difference: `selects the kind ${kind}` },
     apiVersion !== template.apiVersion && {
       distance: 1,
-      difference: `selects apiVersion ${apiVersion}, and that has ${template.apiVersion}`,
+      difference: `selects apiVersion ${apiVersion}, and the workload has ${template.apiVersion}`,
     },
     name && name !== metadata.name && { distance: 1, difference: `selects the name ${name}` },
     namespace &&

@@ -23,7 +23,7 @@ export class ObjectMap<T> {
     return this.namespaces.get(namespaceIn(id))?.get(id);
   }
 
-  /** No value removes it. */
+  /** `undefined` removes it. */
   set(id: ObjectId, value: T | undefined): void {
     const namespace = namespaceIn(id);
     const objects = this.namespaces.get(namespace) ?? new Map<ObjectId, T>();

@@ -14,7 +14,10 @@ export interface PossibleRelease {
   release: Release;
 }
 
-function patchesOf(release: Release, version: KarmadaVersion): [PossibleRelease, ...PossibleRelease[]] {
+function patchesOf(
+  release: Release,
+  version: KarmadaVersion,
+): [PossibleRelease, ...PossibleRelease[]] {
   const name = describeRelease(release);
   const latest = { name, release };
   if (!release.earlyPatches || version.newest < release.minor) return [latest];

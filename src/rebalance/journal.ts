@@ -66,7 +66,7 @@ export class Journal {
     this.marked.push(marked);
   }
 
-  /** One mark says that the run is over until all the others are gone, and goes last. */
+  /** Removes the marks. One is set to `finished` and goes last, so a run killed meanwhile is not resumed. */
   async finish(signal: AbortSignal): Promise<void> {
     const closing = this.marked.find(({ object }) => markOn(object).includes(FINISHED));
     const anchor = closing ?? this.marked[0];

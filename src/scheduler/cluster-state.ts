@@ -46,11 +46,11 @@ export async function readClusterState(fleet: Fleet, model: SchedulerModel): Pro
 
 /** What a command says when it goes on without the clusters. */
 export function withoutClusters(fleet: Fleet): string {
-  const [cause, mend] =
+  const [cause, fix] =
     fleet instanceof LiveFleet
       ? ['you may not list clusters', 'that needs `list` on clusters.cluster.karmada.io']
       : ['the snapshot has no Clusters', 'add those of `kubectl get clusters -o yaml`'];
-  return `${cause}, so placement is not predicted, and a member that is down goes unnoticed; ${mend}`;
+  return `${cause}, so placement is not predicted, and a member that is down goes unnoticed; ${fix}`;
 }
 
 /** Undefined, with a warning, for a user who may not list clusters, or a file that has none. */

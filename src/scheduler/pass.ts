@@ -92,7 +92,7 @@ export function runPass(
   return { attempts, decisive: attempts.find(({ targets }) => targets) ?? first };
 }
 
-/** The first group's error stands, although a later group's is often the one to mend. */
+/** The first group's error stands, although a later group's is often the one to fix. */
 export function failureOf({
   attempts,
   decisive: { failure },

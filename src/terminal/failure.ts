@@ -1,12 +1,8 @@
 // Formats an error: its message, the line of the file, and the hint.
-import { describeLocation, type Failure, type Location } from '../base/errors.ts';
+import { describeFailure, type Failure, type Location } from '../base/errors.ts';
 import { line, toned, type Line } from './lines.ts';
 
 const MAX_EXCERPT_LENGTH = 160;
-
-export function describeFailure({ location, message }: Pick<Failure, 'location' | 'message'>) {
-  return location ? `${describeLocation(location)}: ${message}` : message;
-}
 
 function excerpt({ line: number, text }: Location): Line[] {
   const code = text?.trim();

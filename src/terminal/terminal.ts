@@ -1,3 +1,4 @@
+// A terminal's streams and size, and the spinner.
 import type { Readable, Writable } from 'node:stream';
 
 export type InputStream = Readable & { isTTY?: boolean; setRawMode?: (isRaw: boolean) => void };

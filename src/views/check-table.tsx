@@ -1,8 +1,9 @@
 // What `interpret --check` draws on a terminal.
 import { Box } from 'ink';
+import { describeFailure } from '../base/errors.ts';
 import { count } from '../base/text.ts';
 import { CHECK_TONES, type CheckView, type RuleRow } from './check.ts';
-import { describeFailure, failureDetails } from '../terminal/failure.ts';
+import { failureDetails } from '../terminal/failure.ts';
 import { indent, line, table, toned, type Line } from '../terminal/lines.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { Lines } from '../terminal/ink/lines.tsx';

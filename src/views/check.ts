@@ -1,10 +1,9 @@
 // What `interpret --check` says of each customization, as JSON and as karmadactl's text.
-import type { Failure } from '../base/errors.ts';
+import { describeFailure, type Failure } from '../base/errors.ts';
 import { hasPassed, type CustomizationCheck, type RuleCheck } from '../interpreter/check.ts';
 import type { LintWarning } from '../interpreter/lint/index.ts';
 import { shippedRule } from '../karmada/api/shipped-rules.ts';
 import { escapeLine } from '../terminal/escape.ts';
-import { describeFailure } from '../terminal/failure.ts';
 import { lintWarningItem, type LintWarningItem } from './lint.ts';
 
 export interface RuleRow {

@@ -147,7 +147,10 @@ function urgencyOf({ quarantines: held, clusters, surge }: FailoverStatusItem): 
   return held.length > 0 ? 2 : 3;
 }
 
-export function* statusLines(items: FailoverStatusItem[], controller: ControllerStatus): Generator<Line> {
+export function* statusLines(
+  items: FailoverStatusItem[],
+  controller: ControllerStatus,
+): Generator<Line> {
   const ranked = items
     .map((item) => ({ item, urgency: urgencyOf(item) }))
     .sort((a, b) => a.urgency - b.urgency);

@@ -1,9 +1,9 @@
 // The lint warnings of `interpret --check`.
+import { describeFailure } from '../base/errors.ts';
 import { groupBy } from '../base/collections.ts';
 import { count } from '../base/text.ts';
 import type { LintWarning } from '../interpreter/lint/index.ts';
 import type { LintCheck } from '../interpreter/lint/walk.ts';
-import { describeFailure } from '../terminal/failure.ts';
 import { indent, line, toned, type Line } from '../terminal/lines.ts';
 
 export interface LintWarningItem {

@@ -1,8 +1,8 @@
 // The results of `rules test`, for people and for scripts.
-import { describeLocation } from '../base/errors.ts';
+import { describeFailure, describeLocation } from '../base/errors.ts';
 import type { Json } from '../base/json.ts';
 import type { CaseResult } from '../interpreter/testing/run-case.ts';
-import { describeFailure, failureLines } from '../terminal/failure.ts';
+import { failureLines } from '../terminal/failure.ts';
 import { indent, line, toned, type Line } from '../terminal/lines.ts';
 import { diffLines } from './diff.ts';
 

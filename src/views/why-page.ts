@@ -67,9 +67,7 @@ export function whyPage(
   observation?: Observation,
 ): Line[] {
   const view = observation && whyView(observation, status.facts.template);
-  const claim = explainClaim(status, context).map(({ role, text }) =>
-    line(ROLE_MARKS[role], text),
-  );
+  const claim = explainClaim(status, context).map(({ role, text }) => line(ROLE_MARKS[role], text));
   return [
     verdictLine(status),
     ...indent(problemLines(status.problems)),

@@ -34,7 +34,7 @@ test('the preview shows each cluster before and after, with its dangers', async 
   ! member2 is not Ready
   ! member1 drops to zero replicas
   ! ready replicas will dip from 6 to 0 until the new ones start; --surge starts them first
-  ✗ refused: Deployment default/web is not rebalanced: member2 is not Ready; mend that first; --force goes ahead all the same
+  ✗ refused: Deployment default/web is not rebalanced: member2 is not Ready; fix that first; --force goes ahead all the same
 
 `;
   assert.deepEqual([code, stdout], [0, expected]);

@@ -148,7 +148,7 @@ test('a snapshot says what it cannot show', async () => {
   const { code, stdout, stderr } = await onFleet('status deploy/api --pods', withoutWorks);
   assert.equal(code, 0);
   assert.match(stdout, /is Ready[^]*a snapshot holds no pods/);
-  assert.match(stderr, /lacks works, so the state is the binding's word/);
+  assert.match(stderr, /lacks works, so the state comes from the bindings alone/);
 });
 
 for (const [line, error] of Object.entries({

@@ -105,7 +105,7 @@ test("a tenant's wait judges from the binding, and passes on no old report", asy
   await karmada.play(...STAGES);
   const { code, stderr } = await wait.ends();
   assert.equal(code, 0, stderr);
-  assert.match(stderr, /the state is the binding's word/);
+  assert.match(stderr, /the state comes from the bindings alone/);
 });
 
 test("with deploy/view-rbac.yaml a tenant gets an administrator's answer", async (t) => {

@@ -87,7 +87,7 @@ const SURPRISES = [
     'deleting the policy',
     { given, remove: [main] },
     'Frozen',
-    /main lets go, and no other policy matches/,
+    /main releases it, and no other policy matches/,
   ],
   [
     'dropping the label that is selected',

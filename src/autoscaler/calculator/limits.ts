@@ -30,7 +30,10 @@ const DEFAULTS = {
   scaleDown: { window: 300, policies: [HUNDRED_PERCENT] },
 };
 
-export function rulesFor({ behavior }: Spec, direction: 'scaleUp' | 'scaleDown'): DefaultedScalingRules {
+export function rulesFor(
+  { behavior }: Spec,
+  direction: 'scaleUp' | 'scaleDown',
+): DefaultedScalingRules {
   const {
     stabilizationWindowSeconds,
     selectPolicy = 'Max',

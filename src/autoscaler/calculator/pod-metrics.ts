@@ -118,7 +118,11 @@ interface Measurements extends Record<'ready' | 'unready' | 'missing', string[]>
   scheduled?: Set<string>;
 }
 
-function usageRatioOf(pods: Set<string>, usage: Map<string, bigint>, podTarget: PodTarget): UsageRatio {
+function usageRatioOf(
+  pods: Set<string>,
+  usage: Map<string, bigint>,
+  podTarget: PodTarget,
+): UsageRatio {
   const own = new Map([...usage].filter(([pod]) => pods.has(pod)));
   return { ratio: own.size > 0 ? podTarget.measure(own).ratio : 0, pods: own.size };
 }
@@ -129,7 +133,11 @@ function propose(
 ): Proposal {
   const { current } = calculatorInput.input;
   const loadOf = (reading: UsageRatio, usages: Map<string, bigint>) =>
-    loadAfterOverlap(reading, calculatorInput, scheduled && usageRatioOf(scheduled, usages, podTarget));
+    loadAfterOverlap(
+      reading,
+      calculatorInput,
+      scheduled && usageRatioOf(scheduled, usages, podTarget),
+    );
   const first = podTarget.measure(usage);
   const load = loadOf({ ratio: first.ratio, pods: ready.length }, usage);
   const isRising = load.ratio > 1;

@@ -5,7 +5,7 @@ import { oldPodsIn } from './overlap.ts';
 // Karmada's default graceful-eviction-timeout.
 const LONGEST_WAIT_FOR_OLD_COPY = 600_000;
 
-/** An eviction from a dead member stays open until that returns, so the doubt must end by itself. */
+/** An eviction from a dead member stays open until it returns, so its old pods count for a limited time. */
 function mayHaveOldPods(member: MemberInput, now: number): boolean {
   const { oldCopy, readError, downSince = now } = member;
   if (!readError) return oldPodsIn(member) > 0;

@@ -9,12 +9,12 @@ import { runOperation } from './run-operation.ts';
 export const release = defineCommand({
   name: 'failover release',
   summary: 'Lift quarantines',
-  description: `Lift our quarantines, after showing what returns at once and what needs a rebalance.
+  description: `Lift quarantines, after showing what returns at once and what needs a rebalance.
     It also settles a move that is past its deadline, and deletes no data without --delete-data.
     With --all -A it is the step that uninstalls failover.`,
   usage: [`${WORKLOADS_USAGE} [options]`],
   examples: [
-    { about: 'A member has been mended', line: 'failover release --all -A --cluster member1' },
+    { about: 'A member has been repaired', line: 'failover release --all -A --cluster member1' },
   ],
   flags: {
     ...SELECTION_FLAGS,

@@ -49,7 +49,7 @@ const FLAGS = {
   ),
 };
 
-/** No choice means all that the change names or alters. */
+/** The templates to read beside the change: none, unless workloads are chosen. */
 async function candidates({ reader }: Change, choice: ResolvedSelection | undefined) {
   if (!choice) return [];
   await reader.readTemplates(choice.kinds.map(typeOf));

@@ -54,7 +54,10 @@ export async function schedulerModelOf(
 }
 
 /** For what runs for long: unless a flag states it, `karmadaVersion` follows the control plane. */
-export async function longRunningModelOf(fleet: Fleet, flags: SchedulerFlags): Promise<SchedulerModel> {
+export async function longRunningModelOf(
+  fleet: Fleet,
+  flags: SchedulerFlags,
+): Promise<SchedulerModel> {
   const model = await schedulerModelOf(fleet, flags);
   if (flags.karmadaVersion || !(fleet instanceof LiveFleet)) return model;
   const latest = followVersion(fleet, model.karmadaVersion);

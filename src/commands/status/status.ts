@@ -112,7 +112,7 @@ export const status = defineCommand({
   name: 'status',
   summary: 'Show what runs where, and what is wrong',
   description: `Follow each workload from its policy to its copies in the members, and name the first
-    broken link and its mend. One workload gets a tree, and many a line each, with problems first.
+    step that fails, and how to fix it. One workload gets a tree, and many a line each, with problems first.
 
     It covers the namespace unless workloads are chosen, and includes what no policy propagates.`,
   usage: ['[TYPE NAME... | TYPE/NAME... | -l SELECTOR | -f FILE...] [options]'],

@@ -21,7 +21,9 @@ export interface Loop {
 
 function isOver({ waitStates, fleetStatus }: WaitRound): boolean {
   const hasArrived = waitStates.every(({ waitsFor }) => waitsFor === undefined);
-  return hasArrived || waitStates.some(({ isStuck }) => isStuck) || Boolean(fleetStatus?.missing.length);
+  return (
+    hasArrived || waitStates.some(({ isStuck }) => isStuck) || Boolean(fleetStatus?.missing.length)
+  );
 }
 
 /** A terminal gets spinners, and a pipe a line for each change. */

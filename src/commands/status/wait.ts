@@ -84,7 +84,10 @@ async function printOutcome(
   await printer.lines('stdout', lines);
 }
 
-function failureOf({ waitStates, fleetStatus }: WaitRound, { for: goal }: WaitFlags): Failure | undefined {
+function failureOf(
+  { waitStates, fleetStatus }: WaitRound,
+  { for: goal }: WaitFlags,
+): Failure | undefined {
   const stuck = waitStates.find(({ isStuck }) => isStuck);
   if (stuck) {
     return new Failure(
@@ -101,7 +104,7 @@ export const wait = defineCommand({
   description: `Run it straight after kubectl apply. It returns once the latest change to the template,
     its policy or its overrides has reached every cluster, and serves there.
 
-    It fails early on what will not mend by itself, and then prints the status and exits 1.`,
+    It fails early on what will not recover by itself, and then prints the status and exits 1.`,
   usage: [`(${WORKLOADS_USAGE.slice(1, -1)} | -f FILE...) [options]`],
   examples: [
     { about: 'After applying a folder', line: 'wait -f manifests/ --timeout 10m' },

@@ -10,7 +10,7 @@ const SHORT_CONFIRMATION = 2000;
 /** These also appear for a moment on the way, or are left from the version before. */
 export const LONG_CONFIRMATION = 10_000;
 
-/** The problems that do not mend by themselves, and for how long each must last to be believed. */
+/** The problems that do not pass by themselves, and for how long each must last to be believed. */
 const CONFIRMATION_TIME: Partial<Record<Reason, number>> = {
   OverrideFailed: SHORT_CONFIRMATION,
   RuleFailed: SHORT_CONFIRMATION,
@@ -29,7 +29,7 @@ export function obstaclesTo(goal: Goal, { problems }: WorkloadStatus): Problem[]
   );
 }
 
-/** Infinite for what may yet mend. A failure says little while an earlier link is still behind. */
+/** Infinite for what may yet pass. A failure says little while an earlier link is still behind. */
 export function confirmationTimeOf(obstacle: Problem, all: readonly Problem[]): number {
   const isCatchingUp = all.some(
     ({ reason, link }) => reason === 'Behind' && link !== 'health' && link !== 'apply',

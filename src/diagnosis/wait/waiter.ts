@@ -5,6 +5,7 @@ import { describeWorkload, type Workload } from '../../karmada/api/binding.ts';
 import type { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import { Unreachable } from '../../kube/api/errors.ts';
 import { namedWorkloads } from '../../propagation/state/select.ts';
+import { qualifiedPlural } from '../../kube/objects.ts';
 import type { WorkloadStatus } from '../diagnose.ts';
 import type { Subjects } from '../subjects.ts';
 import type { FleetStatus, StatusReader } from '../fleet-status.ts';
@@ -61,7 +62,9 @@ export class Waiter {
   async workloadsAmong(subjects: Subjects): Promise<Workload[]> {
     if ('objects' in subjects) return subjects.objects;
     if (subjects.named.length > 0) return namedWorkloads(subjects);
-    return (await this.options.statusReader.read(subjects)).statuses.map(({ workload }) => workload);
+    return (await this.options.statusReader.read(subjects)).statuses.map(
+      ({ workload }) => workload,
+    );
   }
 
   async lookForDeletion(workloads: readonly Workload[], signal: AbortSignal): Promise<WaitRound> {
@@ -90,14 +93,15 @@ export class Waiter {
   }
 
   /** A server that is starting can refuse a list, or lack an object, for a moment. */
-  private requireSameView({ leftOut, missing, reader, statuses }: FleetStatus): void {
-    const view = `${leftOut.join()} ${reader.state.clusters.size > 0}`;
+  private requireSameView({ missing, reader, statuses }: FleetStatus): void {
+    const unreadable = reader.allGaps().map(({ resource }) => qualifiedPlural(resource));
+    const view = `${unreadable.sort().join()} ${reader.state.clusters.size > 0}`;
     const isFirst = this.view === undefined;
     this.view ??= view;
     const isDoubtful =
       view !== this.view || (!isFirst && (missing.length > 0 || statuses.length === 0));
     if (isDoubtful && this.lasted('another view') < LONG_CONFIRMATION) {
-      throw new Unreachable('the server does not show all that it did');
+      throw new Unreachable('the server no longer returns objects that it returned earlier');
     }
     this.view = view;
   }
@@ -155,7 +159,7 @@ export class Waiter {
       }
       const period = arrival.kind === 'altered' ? LONG_CONFIRMATION : QUIET_PERIOD;
       if (this.lasted(`${key} ${arrival.kind}`) < period) {
-        return `letting it settle, since ${arrival.reason}`;
+        return `waiting a few more seconds, since ${arrival.reason}`;
       }
       warn(
         `${describeWorkload(status.workload)} is taken to have arrived, although ${arrival.reason}`,

@@ -27,7 +27,9 @@ function continueEvictions(observation: Observation): FailoverDecision[] {
     const decision = decisionOf(continueOn(observation, cluster), now);
     const isAboutHolds = held.length > 0 && (decision.write ?? decision.warning) !== undefined;
     const mayDeleteData = decision.write?.event === PURGING || isAboutHolds;
-    return mayDeleteData ? { ...decision, needsDetailsOn: [cluster, ...held, ...placed] } : decision;
+    return mayDeleteData
+      ? { ...decision, needsDetailsOn: [cluster, ...held, ...placed] }
+      : decision;
   });
 }
 

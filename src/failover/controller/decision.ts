@@ -1,3 +1,4 @@
+// What the controller has decided about one binding, and how a step or a refusal becomes that.
 import type { Failure } from '../../base/errors.ts';
 import { checkAlone } from '../../moves/check/check.ts';
 import { clustersOf, NO_CONSENT, type Plan } from '../../moves/plan.ts';

@@ -9,7 +9,8 @@ import { describeKey, type KubeObject, type ObjectKey } from '../../kube/objects
 
 export const CONTROLLER_NAME = 'kubectl-karmada-failover';
 
-export type ControllerStatus = { state: 'Running' | 'NotRunning' } | { state: 'Unknown'; reason: string };
+export type ControllerStatus =
+  { state: 'Running' | 'NotRunning' } | { state: 'Unknown'; reason: string };
 
 // The server's time is known only to the second.
 const LEEWAY = 2000;
@@ -20,7 +21,10 @@ function isHeld(lease: KubeObject | undefined, now: number): boolean {
   return Boolean(textAt(lease, 'spec', 'holderIdentity')) && now < renewedAt + duration + LEEWAY;
 }
 
-export async function readControllerStatus(fleet: Fleet, key: ObjectKey): Promise<ControllerStatus> {
+export async function readControllerStatus(
+  fleet: Fleet,
+  key: ObjectKey,
+): Promise<ControllerStatus> {
   if (!(fleet instanceof LiveFleet)) return { state: 'Unknown', reason: 'a file does not show it' };
   const lease = await catchFailure(fleet.find(LEASES, key));
   if (lease instanceof Failure) {

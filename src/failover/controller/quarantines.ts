@@ -20,7 +20,13 @@ import { predictRelocation } from '../plan/relocation.ts';
 import { withoutEviction, withProgress } from '../protocol/edits.ts';
 import { evictionsOf } from '../protocol/eviction.ts';
 import { relocate } from '../protocol/relocate.ts';
-import { decisionOf, ifAllowed, RECHECK, type DecideOptions, type FailoverDecision } from './decision.ts';
+import {
+  decisionOf,
+  ifAllowed,
+  RECHECK,
+  type DecideOptions,
+  type FailoverDecision,
+} from './decision.ts';
 import { isPaused } from './eligibility.ts';
 
 export function expireQuarantines(

@@ -1,3 +1,4 @@
+// The limit of --max-evictions.
 const MINUTE = 60_000;
 
 /** At most so many in any minute. */

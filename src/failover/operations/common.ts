@@ -7,7 +7,7 @@ import { evictionsOf, malformedRecord, type Eviction } from '../protocol/evictio
 
 export function nothingTo(verb: string, plan: Plan): Plan {
   const refusal = new Failure(
-    `${describeWorkloadOf(plan.binding)} has no eviction of ours to ${verb}`,
+    `${describeWorkloadOf(plan.binding)} has no eviction by kubectl karmada to ${verb}`,
   );
   return { ...plan, refusal };
 }

@@ -141,7 +141,7 @@ function planReleaseOf(observation: Observation, options: ReleaseOptions): Plan 
     ...plan,
     isResumed: true,
     risks: claimRisks(plan, options),
-    unchangedReason: 'only its dependencies are still held',
+    unchangedReason: 'only the pins of its dependencies are left to remove',
   };
 }
 
@@ -199,7 +199,8 @@ export function releaseOperation(only: string | undefined, consent: Consent): Mo
       evictionsFrom(observation.binding, only).length > 0 ||
       orphansOn(observation, options).length > 0 ||
       cleanUpLeftovers(observation, options).kind !== 'done',
-    plan: (observation) => withMalformedRisk(withLeftovers(planReleaseOf(observation, options), options)),
+    plan: (observation) =>
+      withMalformedRisk(withLeftovers(planReleaseOf(observation, options), options)),
     steps: (plan, context) => (observation) => nextStep(observation, plan, options, context),
   };
 }

@@ -37,7 +37,10 @@ function copiesToHold(
   );
 }
 
-/** An operator's incident does not wait for a surge. The controller's does, as new pods start Unhealthy. */
+/**
+ * A manual eviction from broken clusters takes over an open surge. The controller's never does,
+ * since a surge's new pods are Unhealthy at first.
+ */
 function endsSurge(observation: Observation, { reason, clusters }: EvictionRequest): boolean {
   const isIncident = clusters.every((name) => isBroken(copyIn(observation, { name })));
   return isSurging(observation.binding) && reason === 'ManualEviction' && isIncident;

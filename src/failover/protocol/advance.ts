@@ -64,12 +64,12 @@ export function advanceEviction(observation: Observation, eviction: Eviction, fo
   }
 }
 
-/** A task may wait for long in any phase, and get no other write meanwhile. */
+/** Moves gracePeriodSeconds from the task to our record: old releases apply it to later tasks too. */
 function moveGracePeriod({ binding }: Observation, { cluster, task }: Eviction): Write | undefined {
   if (task.gracePeriodSeconds === undefined || PROGRESS.isMalformed(binding, cluster)) {
     return undefined;
   }
-  const summary = `taking the grace period off its task for ${cluster}`;
+  const summary = `moving the grace period of its eviction from ${cluster} to an annotation`;
   return writeFrom(binding, withProgress(binding, cluster, {}), summary);
 }
 
@@ -82,7 +82,7 @@ function awaitReplacement(observation: Observation, eviction: Eviction, force: b
   const failure = new Refusal(
     'ReplacementNotServing',
     `${describeWorkloadOf(binding)} keeps its old copy on ${eviction.cluster}: ${problem}`,
-    'mend that and repeat the command, or use `failover undo`; --force purges the old copy',
+    'fix that and repeat the command, or use `failover undo`; --force purges the old copy',
   );
   return { kind: 'refuse', failure, stuckOn: membersToAsk(replacement) };
 }

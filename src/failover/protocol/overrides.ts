@@ -12,7 +12,7 @@ export interface EvictionOverrides {
   deleteData?: boolean;
 }
 
-/** What was once assumed, or could not be read, may be known by now. */
+/** A copy may be Held only because its manifest or claims could not be read, and now they can. */
 function isKnownToLoseNothing(observation: Observation, cluster: string): boolean {
   const { binding, works, details } = observation;
   const isKnown =

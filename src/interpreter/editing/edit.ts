@@ -69,7 +69,7 @@ async function prepare(
   return { present, changes };
 }
 
-/** Whether anything was saved, or a failure that another round of editing may mend. */
+/** Whether anything was saved, or a failure that another round of editing may fix. */
 async function save(
   text: string,
   original: JsonObject,

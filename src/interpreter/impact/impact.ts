@@ -80,7 +80,9 @@ function probesFor(operation: Operation, { binding, template, copies }: Subject)
         spec('propagateDeps')
           ? {
               dependencies:
-                parseJson(textAt(binding, 'metadata', 'annotations', DEPENDENCIES_ANNOTATION) ?? '') ?? [],
+                parseJson(
+                  textAt(binding, 'metadata', 'annotations', DEPENDENCIES_ANNOTATION) ?? '',
+                ) ?? [],
             }
           : undefined,
       );

@@ -50,13 +50,13 @@ export async function* measureImpact(
   for (const [{ target }] of byTarget.values()) {
     const changes = ruleChanges(target, present, proposed);
     const { subjects, failures } = await readSubjects(fleet, target, namespace, host.signal);
-    const doubts = new Set<string>();
+    const warned = new Set<string>();
     const caption = `Running the rules of ${target.kind}`;
     const workloads = await host.meter.map(caption, subjects, async (subject) => {
-      // Many workloads may raise the same doubt, so only the first is named.
+      // Many workloads may raise the same warning, so only the first is named.
       const warnOfResult = (message: string) => {
-        if (!doubts.has(message)) host.warn(`${target.kind} ${describeKey(subject)}: ${message}`);
-        doubts.add(message);
+        if (!warned.has(message)) host.warn(`${target.kind} ${describeKey(subject)}: ${message}`);
+        warned.add(message);
       };
       const effects = await effectsOn(runner, subject, changes, warnOfResult);
       return { namespace: subject.namespace, name: subject.name, effects };

@@ -106,7 +106,11 @@ export class Assignments {
   }
 
   /** Whether the test holds of all that an expression may be, through names, `and` and `or`. */
-  isAlways(node: Lua.Node, test: (binding: Assignment) => boolean, seen = new Set<string>()): boolean {
+  isAlways(
+    node: Lua.Node,
+    test: (binding: Assignment) => boolean,
+    seen = new Set<string>(),
+  ): boolean {
     const holds = (each: Lua.Node) => this.isAlways(each, test, seen);
     if (node.type === 'LogicalExpression') {
       return (node.operator === 'and' || holds(node.left)) && holds(node.right);

@@ -23,7 +23,11 @@ function storesFunction({ node, ancestors }: Visit): boolean {
   return parent?.type.startsWith('Table') === true;
 }
 
-export function lintLoops(chunk: Lua.Chunk, entry: Lua.Node | undefined, text: string): LintFinding[] {
+export function lintLoops(
+  chunk: Lua.Chunk,
+  entry: Lua.Node | undefined,
+  text: string,
+): LintFinding[] {
   const visits = walk(chunk);
   const bindings = new Assignments(chunk, entry);
   const fieldsAreData = !visits.some(storesFunction);

@@ -32,7 +32,8 @@ async function evaluateCase(
   const { rule, inputs, output, error } = parseCase(testCase, warn);
   // A missing script must not pass for the error that a case expects.
   scriptsFor(targetOf(inputs.object), rule, customizations);
-  const warnOfResult: Warn = (message) => warn(`${describeLocation(testCase.location)}: ${message}`);
+  const warnOfResult: Warn = (message) =>
+    warn(`${describeLocation(testCase.location)}: ${message}`);
   const results = await catchFailure(execute(runner, customizations, rule, inputs, warnOfResult));
   if (results instanceof Failure) {
     if (error === undefined) return { failure: results };

@@ -89,7 +89,7 @@ export function mismatchFinderFor(affinity: Affinity, release: Release): Mismatc
   };
 }
 
-/** No affinity admits every cluster. */
+/** An absent affinity admits every cluster. */
 export function admits(
   affinity: Affinity | undefined,
   cluster: Cluster,

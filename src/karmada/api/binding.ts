@@ -99,7 +99,7 @@ export function policyOf({ metadata }: KubeObject): PolicyReference | undefined 
   return clusterWide ? { kind: 'ClusterPropagationPolicy', name: clusterWide } : undefined;
 }
 
-/** That complaint in words. */
+/** The reason and message of a failed Scheduled condition. */
 export function schedulerSays(binding: Binding): string | undefined {
   const failure = failedScheduledCondition(binding);
   return failure && [failure.reason, failure.message].filter(Boolean).join(': ');

@@ -43,7 +43,7 @@ export class ClusterAnnotation<T> {
     });
   }
 
-  /** Annotations for a merge patch. No value removes the annotation. */
+  /** Annotations for a merge patch. `undefined` removes the annotation. */
   write(cluster: string, value: T | undefined): Record<string, string | null> {
     return { [this.keyFor(cluster)]: value === undefined ? null : JSON.stringify(value) };
   }

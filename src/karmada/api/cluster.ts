@@ -1,3 +1,4 @@
+// The fields of a Cluster that we read.
 import type { InferOutput } from 'valibot';
 import { findCondition } from '../../kube/objects.ts';
 import {

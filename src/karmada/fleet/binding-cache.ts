@@ -1,3 +1,4 @@
+// Watches bindings, and indexes each one's dependencies.
 import type { Failure } from '../../base/errors.ts';
 import { bindingSchema, type Binding } from '../api/binding-schema.ts';
 import { ownersOf } from '../api/pins.ts';

@@ -1,3 +1,4 @@
+// Remembers the server's resources, on disk and in memory, and decides when to ask again.
 import { mkdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { Failure } from '../../base/errors.ts';

@@ -13,7 +13,10 @@ export interface InClusterConfig {
 const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
 
 /** Undefined outside a pod, and in one that mounts no token. */
-export async function readInClusterConfig(env: Environment, mount = SERVICE_ACCOUNT): Promise<InClusterConfig | undefined> {
+export async function readInClusterConfig(
+  env: Environment,
+  mount = SERVICE_ACCOUNT,
+): Promise<InClusterConfig | undefined> {
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = env;
   if (!host || !port || !existsSync(`${mount}/token`)) return undefined;
   const mounted = await readFile(`${mount}/namespace`, 'utf8').catch(() => '');

@@ -1,3 +1,4 @@
+// Lists and watches one resource into a cache.
 // The client library's informer stops for good at the first error that is not an expired version.
 import { backoff } from '../../base/clock.ts';
 import { Failure, messageOf } from '../../base/errors.ts';

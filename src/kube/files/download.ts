@@ -1,3 +1,4 @@
+// Reads an input that is given as a URL.
 import { Failure } from '../../base/errors.ts';
 import { Connections } from '../api/connections.ts';
 import { describeNetworkError, openFollowingRedirects } from '../api/http.ts';

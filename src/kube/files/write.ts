@@ -1,3 +1,4 @@
+// Writes a file atomically.
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf, Failure, messageOf } from '../../base/errors.ts';
 

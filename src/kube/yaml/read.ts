@@ -43,6 +43,7 @@ function parse(source: SourceFile, { start, end }: TextRange, options: ReadOptio
     const lastCharacter = source.text.slice(0, end).trimEnd().length - 1;
     const line = source.lineOf(Math.min(start + error.mark.position, Math.max(lastCharacter, 0)));
     const said = source.showsText ? error.reason : error.reason.replace(/ ?(".*"|!<.*>)/, '');
+    // js-yaml gives this error no code.
     const reason = said.includes('maxDepth') ? TOO_DEEP : said;
     const details = { location: source.atLine(line), hint: hintFor(source, line) };
     throw new Failure(`not valid YAML or JSON: ${reason}`, details);

@@ -96,7 +96,11 @@ class Splicer {
   }
 
   /** A comment on the old value's own line moves to the new value's first line. */
-  private replacement({ start, end }: TextRange, old: ParsedNode | null, entry: JsonObject): Splice {
+  private replacement(
+    { start, end }: TextRange,
+    old: ParsedNode | null,
+    entry: JsonObject,
+  ): Splice {
     const lineEnd = this.lineEnd(end);
     const header = /^[|>]\S*([ \t]+#.*)?/.exec(this.text.slice(old?.range[0] ?? end, end));
     const isOneValue = !(isMap(old) || isSeq(old)) || old.flow;

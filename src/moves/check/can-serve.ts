@@ -10,6 +10,7 @@ import { changesOf, isPlainMove, type Plan } from '../plan.ts';
 import { gains } from '../replacement.ts';
 import { isPresent, manifestFor, volumesOf, type Volume } from '../volumes.ts';
 import type { SafetyFinding, SafetyRule } from './finding.ts';
+import { obstacleKey } from './no-dip.ts';
 import { nodeShortageOf } from './node-room.ts';
 
 interface Obstacle extends Pick<SafetyFinding, 'reason' | 'problem' | 'hint'> {
@@ -20,7 +21,7 @@ interface Obstacle extends Pick<SafetyFinding, 'reason' | 'problem' | 'hint'> {
   isMinor?: boolean;
 }
 
-/** A graceful move can afford to find out. */
+/** Whether the old copy goes before the new one is seen to serve, so that an unknown is a refusal. */
 const mustBeSure = (plan: Plan) => plan.eviction?.isDirect ?? isPlainMove(plan);
 
 const copyAfter = ({ observation }: Plan, { name, after }: ShareChange) =>
@@ -71,8 +72,8 @@ function lackOfNodes(plan: Plan, change: ShareChange): Obstacle | undefined {
   const shortage = nodeShortageOf(plan, change);
   if (!shortage) return undefined;
   const { problem, fits } = shortage;
-  // Nodes that were read only for estimators refuse nothing, unless the old copy goes first, and
-  // the scheduler may then find no room.
+  // Without --check-nodes a shortage only warns. Under Directly, unreadable nodes refuse, since
+  // the old copy goes before the scheduler has found room.
   const mayStrand = fits === undefined && plan.eviction?.isDirect === true && plan.dependsOnRoom;
   const isChecked = plan.observation.clusterState?.checksNodes === true || mayStrand;
   if (!isChecked && fits === undefined) return undefined;
@@ -135,7 +136,7 @@ function obstaclesTo(plan: Plan): Obstacle[] {
   for (const after of plan.alternatives ?? []) {
     for (const obstacle of among(changesBetween(plan.before, after))) {
       if (found.some(({ cluster }) => cluster === obstacle.cluster)) continue;
-      const problem = `it may go another way, and then ${obstacle.problem}`;
+      const problem = `the prediction is not exact, and in another outcome ${obstacle.problem}`;
       found.push({ ...obstacle, problem, isPartial: true });
     }
   }
@@ -147,12 +148,12 @@ export const canServeRule: SafetyRule = (plan) => {
   const found = obstaclesTo(plan);
   const obstacles = found.filter(({ isMinor }) => !isMinor);
   const risks = found.map(({ cluster, problem }) => ({
-    key: `obstacle ${cluster}`,
+    key: obstacleKey(cluster),
     message: problem,
   }));
   const forcible = {
     overruledBy: 'force',
-    hint: 'mend that first; --force goes ahead all the same',
+    hint: 'fix that first; --force goes ahead all the same',
   } as const;
   const hasServingCluster = changes.some((change) => canServe(plan, change, obstacles));
   if ((hasServingCluster || plan.kind === 'undo') && isIncident(plan)) {

@@ -1,3 +1,4 @@
+// What a safety rule is given, and what it says of a plan.
 import type { Consent, Plan } from '../plan.ts';
 import type { RefusalReason } from '../refusals.ts';
 import type { Risk } from '../risks.ts';

@@ -155,7 +155,8 @@ export const keepsDataRule: SafetyRule = (plan, { consent, isLeaving }) => {
     effectsOfLeaving(observation, cluster, optionsOn(cluster)),
   );
   const certain = findingFor(plan, others.filter(isLoss));
-  const possibleFindings = certain.length > 0 ? [] : findingFor(plan, possible.filter(isLoss), 'could be');
+  const possibleFindings =
+    certain.length > 0 ? [] : findingFor(plan, possible.filter(isLoss), 'could be');
   return {
     findings: [...certain, ...possibleFindings, ...held.findings],
     risks: [

@@ -2,7 +2,12 @@
 import { sumOf } from '../../base/collections.ts';
 import { count } from '../../base/text.ts';
 import { isDivided, isWorkload, taskFor } from '../../karmada/api/binding.ts';
-import { growthOf, sharesByName, totalReplicas, type ShareChange } from '../../karmada/api/targets.ts';
+import {
+  growthOf,
+  sharesByName,
+  totalReplicas,
+  type ShareChange,
+} from '../../karmada/api/targets.ts';
 import { describeCopy, isDown, type Copy } from '../../status/copy.ts';
 import { changesPlacement } from '../move.ts';
 import { copyIn } from '../observation.ts';
@@ -47,14 +52,14 @@ export function keptCopyRisks(
   const later = sharesByName(after);
   const kept = before.filter(({ name }) => later.has(name));
   const bad = kept.map((target) => copyIn(observation, target)).filter(isBad);
-  return bad.map((copy) => ({ key: `obstacle ${copy.cluster}`, message: describeCopy(copy) }));
+  return bad.map((copy) => ({ key: obstacleKey(copy.cluster), message: describeCopy(copy) }));
 }
 
 /** Under Duplicated, no other cluster takes over the replicas of a copy that goes. */
 function lostReplicas({ binding, before, after }: Plan): Risk[] {
   const [now, then] = [totalReplicas(before), totalReplicas(after)];
   const message = `it is Duplicated, so it is left with ${count(then, 'replica')} in all, and not ${now}`;
-  return riskIf('fewer replicas', !isDivided(binding) && then > 0 && then < now && message);
+  return riskIf(FEWER_REPLICAS, !isDivided(binding) && then > 0 && then < now && message);
 }
 
 function describeBlindness({ binding, observation }: Plan): string {
@@ -65,6 +70,11 @@ function describeBlindness({ binding, observation }: Plan): string {
 }
 
 export const DIP = 'dip';
+export const FEWER_REPLICAS = 'fewer replicas';
+
+/** The key of the risk that a copy there does not serve, which two rules can find. */
+export const obstacleKey = (cluster: string) => `obstacle ${cluster}`;
+export const isObstacleKey = (key: string) => key.startsWith(obstacleKey(''));
 
 export const noDipRule: SafetyRule = (plan) => {
   const { binding, observation, eviction, isSurge = false } = plan;

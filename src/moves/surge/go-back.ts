@@ -132,7 +132,7 @@ export function goBack(
   const obstacle = obstacleToGoingBack(observation, surge, next, consent);
   if (obstacle) {
     const message = `${describeWorkloadOf(binding)}: ${cause}; and it cannot go back, as ${obstacle.problem}`;
-    const hint = `the old and the new replicas both stay; mend the cause and repeat the command, or use \`failover release ${obstacle.flags}\``;
+    const hint = `the old and the new replicas both stay; fix the cause and repeat the command, or use \`failover release ${obstacle.flags}\``;
     return { kind: 'refuse', failure: new Refusal(obstacle.reason, message, hint), stuckOn };
   }
   return (

@@ -36,7 +36,7 @@ function failureOf({ binding, clusterState }: Observation, surge: Surge): Failur
     isSamePlacement(surge.before, binding.spec.clusters ?? []) && surge.stage === 'Moving';
   if (surge.stage === 'WentBack' || isBack) {
     const cause = surge.cause ?? 'its deadline passed';
-    const hint = 'mend the cause, and repeat the command';
+    const hint = 'fix the cause, and repeat the command';
     return new Refusal(
       'ReplacementNotServing',
       `${workload} went back to its old placement: ${cause}`,

@@ -54,7 +54,7 @@ function refuseAny(written: ChangeObject, [violation]: Violation[]): void {
   if (violation) throw refusalOf(written, violation);
 }
 
-/** Where the release is in doubt, one that refuses is enough. */
+/** Refuses it if any release that the control plane may run would. */
 function refuseOnAnyRelease(
   written: ChangeObject,
   { karmadaVersion }: Admission,
@@ -76,7 +76,11 @@ function parsed<T>(schema: Schema<T>, object: RawObject, written: ChangeObject):
   return result;
 }
 
-function storedTemplate(merged: RawObject, written: ChangeObject, admission: Admission): StoredObject {
+function storedTemplate(
+  merged: RawObject,
+  written: ChangeObject,
+  admission: Admission,
+): StoredObject {
   const { live, state } = admission;
   const isWhole = !state.standIns.has(written.id);
   if (isWhole) refuseAny(written, incompleteness(merged));

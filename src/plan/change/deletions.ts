@@ -32,7 +32,11 @@ function contentsOf(
   return isDefinition(owner) ? templates.values().filter((each) => defines(owner, each)) : [];
 }
 
-export function deletionsOf(written: ChangeObject, live: KubeObject, state: PropagationState): Edit[] {
+export function deletionsOf(
+  written: ChangeObject,
+  live: KubeObject,
+  state: PropagationState,
+): Edit[] {
   if (live.metadata.labels?.[PROTECTION] === 'Always') {
     throw new Failure(
       `deleting ${describeObject(live)} would be refused: it has the label ${PROTECTION}=Always`,

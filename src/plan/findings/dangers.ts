@@ -1,4 +1,5 @@
 // What a change would lose or stop. The rules are those that every move obeys.
+import { describeFailure } from '../../base/errors.ts';
 import { groupBy } from '../../base/collections.ts';
 import { listed } from '../../base/text.ts';
 import { isSamePlacement } from '../../karmada/api/targets.ts';
@@ -7,12 +8,12 @@ import { canServeRule } from '../../moves/check/can-serve.ts';
 import { runOf } from '../../moves/check/check.ts';
 import { finishedWorkRule } from '../../moves/check/finished-work.ts';
 import { arrivalRisks, unknownClaimRisks } from '../../moves/check/keeps-data.ts';
-import { DIP, noDipRule } from '../../moves/check/no-dip.ts';
+import { DIP, FEWER_REPLICAS, isObstacleKey, noDipRule } from '../../moves/check/no-dip.ts';
 import { describeLoss, effectsOf, isLoss } from '../../moves/data.ts';
 import { NO_CONSENT, type Plan } from '../../moves/plan.ts';
 import { losesPods } from '../copies.ts';
 import type { TemplateOutcome } from '../outcome.ts';
-import { danger, describeFailure, type Danger } from './finding.ts';
+import { danger, type Danger } from './finding.ts';
 import { manifestDangers } from './manifest-dangers.ts';
 
 const SINGLE_MOVE_RUN = runOf([], NO_CONSENT);
@@ -90,7 +91,7 @@ function checked(outcome: TemplateOutcome, move: Plan): WorkloadDangers {
   const dips = noDipRule(move, SINGLE_MOVE_RUN).risks;
   const keepsSize = outcome.bindings.before?.spec.replicas === move.binding.spec.replicas;
   const others = dips.filter(
-    ({ key }) => key.startsWith('obstacle') || (key === 'fewer replicas' && keepsSize),
+    ({ key }) => isObstacleKey(key) || (key === FEWER_REPLICAS && keepsSize),
   );
   const isNew = outcome.before.length === 0;
   return {

@@ -1,4 +1,4 @@
-import { describeLocation, type Failure } from '../../base/errors.ts';
+// The dangers and surprises that a plan can report.
 import { describeWorkload, type Workload } from '../../karmada/api/binding.ts';
 
 /** Something would be lost, or would stop running. The worst come first. */
@@ -53,8 +53,4 @@ export function danger(
   problem: string,
 ): Danger {
   return { reason, message: `${describeWorkload(workload)}${problem}`, workloads: [workload] };
-}
-
-export function describeFailure({ message, location }: Failure): string {
-  return location ? `${describeLocation(location)}: ${message}` : message;
 }

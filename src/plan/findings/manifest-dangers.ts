@@ -1,4 +1,5 @@
 // The manifests that cannot be rendered, that a member would refuse, or that run nothing.
+import { describeFailure } from '../../base/errors.ts';
 import { groupBy, oncePer } from '../../base/collections.ts';
 import { describePath, textAt } from '../../base/json.ts';
 import { listed } from '../../base/text.ts';
@@ -9,7 +10,7 @@ import { metadataViolations, templateViolations } from '../../propagation/admiss
 import { OverrideFailure } from '../../propagation/overrides/apply.ts';
 import { isOverridden, replicasIn } from '../copies.ts';
 import type { MemberOutcome, TemplateOutcome } from '../outcome.ts';
-import { danger, describeFailure, type Danger } from './finding.ts';
+import { danger, type Danger } from './finding.ts';
 
 const clustersOf = (members: { cluster: string }[]) =>
   listed(members.map(({ cluster }) => cluster));

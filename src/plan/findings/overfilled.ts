@@ -37,7 +37,10 @@ function writesTo({ members }: TemplateOutcome, name: string): boolean {
   return action === 'create' || action === 'update';
 }
 
-export function overfilledClusters(outcomes: readonly TemplateOutcome[], members: Members): Danger[] {
+export function overfilledClusters(
+  outcomes: readonly TemplateOutcome[],
+  members: Members,
+): Danger[] {
   const moves = outcomes.flatMap((each) => [
     ...halvesOf(each, 'before'),
     ...halvesOf(each, 'after'),

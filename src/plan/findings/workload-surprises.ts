@@ -31,7 +31,11 @@ type SurpriseText = { reason: SurpriseReason; text: string; hint?: string };
 
 const STAYS = 'what runs stays and looks healthy, but no later edit reaches it';
 
-function causeOf(replay: Replay, outcome: TemplateOutcome, isEdited: boolean): SurpriseText | undefined {
+function causeOf(
+  replay: Replay,
+  outcome: TemplateOutcome,
+  isEdited: boolean,
+): SurpriseText | undefined {
   const { id, trace, policy, after, bindings } = outcome;
   const template = replay.state.templates.get(id);
   if (!template) return undefined;
@@ -62,7 +66,7 @@ function causeOf(replay: Replay, outcome: TemplateOutcome, isEdited: boolean): S
   if (decision?.outcome !== 'NoPolicy' || isNamespace(template)) return undefined;
   if (bindings.after?.spec.clusters?.length && (policy.before || isEdited)) {
     const cause = policy.before
-      ? `${describeWorkload(policy.before)} lets go, and no other policy matches`
+      ? `${describeWorkload(policy.before)} releases it, and no other policy matches`
       : 'no policy matches';
     return {
       reason: 'Frozen',

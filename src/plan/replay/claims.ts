@@ -62,7 +62,11 @@ async function sizeFor(replay: Replay, id: ObjectId, template: Template): Promis
 }
 
 /** Karmada looks the class up for each refresh. A binding that it has made shows that it exists. */
-function priorityClassUncertainty(replay: Replay, id: ObjectId, policy: Policy): string | undefined {
+function priorityClassUncertainty(
+  replay: Replay,
+  id: ObjectId,
+  policy: Policy,
+): string | undefined {
   const { before, setting } = replay;
   const { schedulePriority } = policy.spec;
   const isHonoured =

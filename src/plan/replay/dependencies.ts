@@ -127,7 +127,9 @@ export class Distributor {
     this.parents.set(key, parent);
     for (const each of new Set([...needed, ...(this.followers.get(key) ?? [])])) {
       this.follow(each, parent, needed.has(each));
-      for (const uncertainty of replay.trace(id).uncertainties) replay.addUncertainty(each, uncertainty);
+      for (const uncertainty of replay.trace(id).uncertainties) {
+        replay.addUncertainty(each, uncertainty);
+      }
     }
     this.followers.set(key, needed);
   }

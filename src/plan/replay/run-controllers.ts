@@ -57,7 +57,10 @@ export async function runControllers(replay: Replay, distributor: Distributor): 
     );
   }
   for (const id of new Set([...toSchedule, ...toDistribute])) {
-    replay.addUncertainty(id, 'its dependencies keep rescheduling each other, so the plan stops early');
+    replay.addUncertainty(
+      id,
+      'its dependencies keep rescheduling each other, so the plan stops early',
+    );
   }
   await meter.map('Rendering manifests', drain(toRender), (id) => syncWorks(replay, id));
 }

@@ -123,7 +123,10 @@ async function renderedManifests(replay: Replay, id: ObjectId, binding: Binding)
   for (const [cluster, rendering] of renderings) {
     if (rendering instanceof Failure) continue;
     if (rendering.guess) confirmGuess ??= await guessConfirmer(replay, id, binding);
-    manifests.push([cluster, { manifest: confirmGuess?.(cluster, rendering) ?? rendering.manifest }]);
+    manifests.push([
+      cluster,
+      { manifest: confirmGuess?.(cluster, rendering) ?? rendering.manifest },
+    ]);
   }
   return manifests;
 }

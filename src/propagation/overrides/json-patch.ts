@@ -37,7 +37,7 @@ export function valueAt(document: Json, pointer: string): Json | undefined {
   return stepsOf(pointer).reduce<Json | undefined>((each, step) => childOf(each, step), document);
 }
 
-/** Undefined if the container has no such place. No value removes what is there. */
+/** Undefined if the container has no such place. `undefined` removes what is there. */
 function withChild(
   parent: Json,
   step: string,

@@ -21,7 +21,7 @@ export class UnseenRule {
   readonly uncertainty: string;
 
   constructor(kind: string, source: string) {
-    this.uncertainty = `Karmada interprets ${kind} with ${source}, which cannot be run here; passing a customization for it with -f mends that`;
+    this.uncertainty = `Karmada interprets ${kind} with ${source}, which cannot be run here; to make it exact, pass a customization for it with -f`;
   }
 }
 

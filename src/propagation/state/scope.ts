@@ -10,7 +10,7 @@ export type Scope = readonly string[] | undefined;
 
 /** Objects that cannot be read. Whatever is worked out without them says so. */
 export class Gap {
-  /** What is missing, and what would mend that. */
+  /** What is missing, and what would fix that. */
   readonly reason: string;
   readonly resource: Resource;
 

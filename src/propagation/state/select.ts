@@ -60,7 +60,10 @@ export function namedWorkloads({ named, namespace }: ResolvedSelection): Workloa
 
 export const namedIds = (choice: ResolvedSelection): ObjectId[] => namedWorkloads(choice).map(idOf);
 
-export function hasChosenPolicy(template: Template | undefined, { policy }: ResolvedSelection): boolean {
+export function hasChosenPolicy(
+  template: Template | undefined,
+  { policy }: ResolvedSelection,
+): boolean {
   if (policy === undefined) return true;
   const claim = template && claimOn(template);
   return claim !== undefined && [claim.name, describeKey(claim)].includes(policy);
@@ -104,7 +107,11 @@ export function missingNames(
 }
 
 /** `-l` cannot choose among templates whose labels are unknown. One that is gone has none. */
-export function requireLabels({ labels }: ResolvedSelection, ids: ObjectId[], reader: StateReader): void {
+export function requireLabels(
+  { labels }: ResolvedSelection,
+  ids: ObjectId[],
+  reader: StateReader,
+): void {
   if (!labels) return;
   const { standIns, templates } = reader.state;
   for (const id of ids) {

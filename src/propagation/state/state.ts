@@ -28,7 +28,7 @@ export const NO_WORKS: HeldWorks = new Map();
 
 /** An object that could not be read, and that is pieced together from bindings. */
 export interface StandIn {
-  /** Why, and what would mend that. */
+  /** Why, and what would fix that. */
   reason: string;
   hasLabels: boolean;
 }

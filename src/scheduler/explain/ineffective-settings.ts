@@ -52,10 +52,10 @@ function ineffectiveWeights(
     const cause = builtInRulesFor(resource, release).size
       ? 'there are no replicas to divide'
       : `Karmada has no replica rule for ${resource.kind}, so there are no replicas to divide, and each cluster gets all of it`;
-    const mend = isBuiltIn(resource)
+    const fix = isBuiltIn(resource)
       ? ''
       : '; a customization with replicaResource and replicaRevision gives it one';
-    return [strategy !== 'duplicated' && `replicaScheduling: ${cause}${mend}`];
+    return [strategy !== 'duplicated' && `replicaScheduling: ${cause}${fix}`];
   }
   if (strategy === 'dynamic') {
     return [rules.length > 0 && 'staticWeightList: dynamicWeight overrides it'];

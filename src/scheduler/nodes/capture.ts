@@ -9,7 +9,10 @@ import { describeKey, type KubeObject, type Resource } from '../../kube/objects.
 import { listNodes, tallyPods, type NodeReadOptions } from './read-nodes.ts';
 import type { Node, Pod } from './schemas.ts';
 
-async function captureMember(member: MemberReader, options: NodeReadOptions): Promise<KubeObject[]> {
+async function captureMember(
+  member: MemberReader,
+  options: NodeReadOptions,
+): Promise<KubeObject[]> {
   const annotations = { [FROM_CLUSTER]: member.name };
   const saved = (resource: Resource, { metadata, spec, status }: Node | Pod) => {
     const { apiVersion, kind } = typeOf(resource);

@@ -109,5 +109,8 @@ export function roomOnNodes(
     countRoom(asIfEmpty ? known.nodes.map(emptied) : known.nodes, requirements);
   estimates.set(key, estimate);
   if (known.uncertainty === undefined || estimate.replicas === 0) return estimate;
-  return { ...estimate, uncertainty: `the nodes of ${member} may have less room: ${known.uncertainty}` };
+  return {
+    ...estimate,
+    uncertainty: `the nodes of ${member} may have less room: ${known.uncertainty}`,
+  };
 }

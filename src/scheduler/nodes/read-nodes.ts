@@ -33,7 +33,10 @@ export interface NodeReadOptions {
 }
 
 /** One malformed object spoils the count of its member, and so is thrown. */
-export function listNodes(member: MemberReader, { signal, task }: NodeReadOptions): Promise<Node[]> {
+export function listNodes(
+  member: MemberReader,
+  { signal, task }: NodeReadOptions,
+): Promise<Node[]> {
   const add = (nodes: Node[], object: RawObject) => {
     task.count();
     nodes.push(validateOrThrow(nodeSchema, object));

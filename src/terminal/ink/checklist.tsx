@@ -4,7 +4,13 @@ import { useEffect, useReducer } from 'react';
 import { toggled } from '../../base/collections.ts';
 import { line, toned, type Line } from '../lines.ts';
 import { sizeOf, type Terminal } from '../terminal.ts';
-import { answerTo, optionLines, type Answer, type PromptToggle, type PromptReply } from './confirm.tsx';
+import {
+  answerTo,
+  optionLines,
+  type Answer,
+  type PromptToggle,
+  type PromptReply,
+} from './confirm.tsx';
 import { promptKeystrokes, type Keystroke } from './keys.ts';
 import { Lines, Spans } from './lines.tsx';
 import { prompt } from './mount.tsx';

@@ -55,7 +55,11 @@ function someOf(fields: string[]): string {
     : fields.join(', ');
 }
 
-function actionCell(member: MemberOutcome | undefined, change: ShareChange, display: PlanDisplay): Line {
+function actionCell(
+  member: MemberOutcome | undefined,
+  change: ShareChange,
+  display: PlanDisplay,
+): Line {
   if (!member) return line(toned('muted', 'has no Work'));
   const { action, restartsPods, dispatching, failure, hasWork } = member;
   if (failure) return line(toned('bad', hasWork ? 'keeps its old manifest' : 'not created'));
@@ -78,7 +82,10 @@ function actionCell(member: MemberOutcome | undefined, change: ShareChange, disp
   );
 }
 
-function memberLines({ workload, before, after, members }: TemplateOutcome, display: PlanDisplay): Line[] {
+function memberLines(
+  { workload, before, after, members }: TemplateOutcome,
+  display: PlanDisplay,
+): Line[] {
   const byCluster = new Map(members.map((member) => [member.cluster, member]));
   const placed = changesBetween(before, after);
   const others = members.filter(({ cluster }) => !placed.some(({ name }) => name === cluster));
@@ -148,7 +155,10 @@ export interface SharedDiff {
 }
 
 /** Clusters whose diffs are the same share one. */
-export function diffsOf({ workload, members }: TemplateOutcome, display: PlanDisplay): SharedDiff[] {
+export function diffsOf(
+  { workload, members }: TemplateOutcome,
+  display: PlanDisplay,
+): SharedDiff[] {
   const showing = showingFor(workload, display);
   const diffs = members
     .filter(({ action }) => action !== 'none' && action !== 'orphan')

@@ -1,4 +1,4 @@
-// A workload's state in one line, and its problems with their mends.
+// A workload's state in one line, and its problems with their fixes.
 import { groupBy } from '../../base/collections.ts';
 import { count, listed } from '../../base/text.ts';
 import { countsCompletions } from '../../diagnosis/counts.ts';

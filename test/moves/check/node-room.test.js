@@ -90,7 +90,10 @@ test("every cluster in v1.15's draw is checked, whichever the preview shows", as
   const fleet = [lone, ...ROOMY, ...SMALL];
   const { after, reason, said } = await previewOf(`${REBALANCE} --karmada-version v1.15`, fleet);
   assert.deepEqual([after, reason], [[{ name: 'a', replicas: 1 }], 'NoNodeFits']);
-  assert.match(said, /it may go another way, and then 1 replica would stay Pending on b/);
+  assert.match(
+    said,
+    /the prediction is not exact, and in another outcome 1 replica would stay Pending on b/,
+  );
   const line = 'failover simulate --cluster c --check-nodes --karmada-version v1.15';
   assert.equal((await previewOf(line, fleet)).stranded, true);
 });
