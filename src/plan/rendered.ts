@@ -8,8 +8,10 @@ import { prune } from '../propagation/prune.ts';
 import { renderAll, type Rendering } from '../propagation/render.ts';
 import { Interpreter } from '../propagation/rules/interpreter.ts';
 import { whyNeverPropagated, type Template } from '../propagation/templates.ts';
+import type { MemberOutcome } from './outcome.ts';
 import type { PlannedWorkload } from './planner.ts';
 import type { Replay } from './replay/replay.ts';
+import { preservedLabelsUncertainty, unreadOverrides } from './replay/works.ts';
 
 /** One cause of a difference between a template and a member's manifest. */
 export interface RenderStep {
@@ -34,24 +36,45 @@ export interface Rendered {
 }
 
 const STALE = 'its Work was rendered earlier, and nothing has woken it since';
+const UNREAD = 'an override that cannot be read, or a Work that was rendered earlier';
 
 function stepsTo(
   manifest: JsonObject,
   template: Template,
   rendering: Rendering | Failure | undefined,
+  lacksOverrides: boolean,
 ): RenderStep[] {
   const made = rendering instanceof Failure ? undefined : rendering;
   const stages: [string, JsonObject][] = made ? [["the cluster's share", prune(made.revised)]] : [];
   for (const rule of made?.rules ?? []) stages.push([describeRule(rule), prune(rule.after)]);
-  stages.push([made?.guess ? "Karmada's rule for the kind" : STALE, manifest]);
+  const otherCause = made?.guess ? "Karmada's rule for the kind" : STALE;
+  stages.push([lacksOverrides ? UNREAD : otherCause, manifest]);
   return stages
     .map(([cause, after], index) => ({
       cause,
       before: stages[index - 1]?.[1] ?? prune(template),
       after,
-      isStale: index === stages.length - 1 && !made?.guess,
+      isStale: index === stages.length - 1 && !made?.guess && !lacksOverrides,
     }))
     .filter(({ before, after }) => !isSameJson(before, after));
+}
+
+/** Why one member's manifest, or the causes that are given for it, may be wrong. */
+function uncertaintiesOf(
+  replay: Replay,
+  template: Template,
+  { id, bindings, trace }: PlannedWorkload,
+  { cluster, after: manifest }: MemberOutcome,
+  rendering: Rendering | Failure | undefined,
+): string[] {
+  const made = rendering instanceof Failure ? undefined : rendering;
+  const unread = unreadOverrides(replay, template);
+  // What the replay has rendered has its other uncertainties already.
+  if (trace?.renderings?.has(cluster)) return unread;
+  const isWorkRead = replay.before.works.get(id)?.get(cluster)?.source !== undefined;
+  if (isWorkRead) return isSameJson(made?.manifest, manifest) ? [] : unread;
+  const labels = bindings.after && preservedLabelsUncertainty(replay, bindings.after);
+  return [...unread, made?.guess?.uncertainty, labels].filter((each) => each !== undefined);
 }
 
 function whyNowhere(
@@ -90,15 +113,16 @@ export async function renderWorkload(
   planned: PlannedWorkload,
   { cluster: only, isNamed }: { cluster?: string; isNamed: boolean },
 ): Promise<Rendered> {
-  const { id, workload, members, bindings, uncertainties } = planned;
+  const { id, workload, members, bindings } = planned;
   const { state } = replay;
   const subject = describeWorkload(workload);
   const template = state.templates.get(id);
   const standIn = state.standIns.get(id);
+  const notExact = (uncertainty: string) => `${subject} is not exact: ${uncertainty}`;
   const result: Rendered = {
     manifests: [],
     failures: [],
-    warnings: uncertainties.map((each) => `${subject} is not exact: ${each}`),
+    warnings: planned.uncertainties.map(notExact),
   };
   if (!template) return result;
   const renderings =
@@ -115,9 +139,14 @@ export async function renderWorkload(
     );
   }
   const held = members.filter(({ cluster, hasWork }) => hasWork && isWanted(cluster));
-  for (const { cluster, after: manifest } of held) {
+  const lacksOverrides = unreadOverrides(replay, template).length > 0;
+  for (const member of held) {
+    const { cluster, after: manifest } = member;
     if (!manifest) continue;
-    const steps = standIn ? [] : stepsTo(manifest, template, renderings?.get(cluster));
+    const rendering = renderings?.get(cluster);
+    const steps = standIn ? [] : stepsTo(manifest, template, rendering, lacksOverrides);
+    const doubts = standIn ? [] : uncertaintiesOf(replay, template, planned, member, rendering);
+    result.warnings.push(...doubts.map(notExact));
     if (steps.at(-1)?.isStale) {
       result.warnings.push(`${subject} is out of date on ${cluster}: ${STALE}`);
     }
@@ -133,5 +162,5 @@ export async function renderWorkload(
     if (isNamed) result.failures.push(new Failure(message));
     else if (!isElsewhere) result.warnings.push(message);
   }
-  return result;
+  return { ...result, warnings: [...new Set(result.warnings)] };
 }

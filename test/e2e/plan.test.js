@@ -137,6 +137,34 @@ test('Clusters and bindings are all the leave that a plan must have', async () =
   assert.deepEqual([after.map(({ name }) => name), exact], [['member2', 'member3'], false]);
 });
 
+test('render warns of overrides that it may not read, unless the Work bears it out', async (t) => {
+  let forbidden = /\/(overridepolicies|works)\b/;
+  const refusal = { kind: 'Status', status: 'Failure', reason: 'Forbidden', code: 403 };
+  const { cluster } = await startProxy(
+    t,
+    plane,
+    ({ url }, response) => forbidden.test(url) && answer(response, 403, refusal),
+  );
+  const options = { cluster };
+  const UNREAD = /^Warning: Deployment shop\/web is not exact: overridepolicies cannot be read/m;
+  const guessed = await onServer('render deploy/web --cluster member2', {}, options);
+  assert.doesNotMatch(guessed.stdout, /paused/);
+  assert.match(guessed.stderr, UNREAD);
+
+  const { stdout: saved } = await onServer('snapshot --templates -o json', {}, options);
+  const files = { 'saved.json': saved };
+  const offline = await run('render deploy/web -n shop --snapshot saved.json', { files });
+  assert.match(offline.stderr, /web is not exact: .*overridepolicies/);
+
+  forbidden = /\/overridepolicies\b/;
+  const held = await onServer('render deploy/web --cluster member2 --diff', {}, options);
+  assert.match(held.stdout, /an override that cannot be read[^]*\+ +paused: true/);
+  assert.match(held.stderr, UNREAD);
+  assert.doesNotMatch(held.stderr, /out of date/);
+  const plain = await onServer('render deploy/web --cluster member1', {}, options);
+  assert.deepEqual([plain.code, plain.stderr], [0, '']);
+});
+
 for (const [manifest, code, message] of [
   [object('shop.example.com/v1', 'Kiosk', 'a'), 1, /change\.yaml:2: the server has no kind Kiosk/],
   [{ ...web, apiVersion: 'apps/v1beta1' }, 1, /change\.yaml:1: .*[^]*it has apps\/v1/],

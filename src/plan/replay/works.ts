@@ -20,6 +20,7 @@ import { Interpreter } from '../../propagation/rules/interpreter.ts';
 import { selects } from '../../propagation/selectors.ts';
 import { workSettingsOf } from '../../propagation/state/stand-ins.ts';
 import { NO_WORKS, type HeldWork } from '../../propagation/state/state.ts';
+import type { Template } from '../../propagation/templates.ts';
 import type { Replay } from './replay.ts';
 
 /** An override policy is created, edited or deleted. Each version wakes what it selects. */
@@ -96,22 +97,29 @@ async function guessConfirmer(replay: Replay, id: ObjectId, binding: Binding) {
   };
 }
 
+/** Why override policies that may apply to the template are missing, for each kind that is. */
+export function unreadOverrides({ setting }: Replay, { metadata }: Template): string[] {
+  const kinds = metadata.namespace
+    ? [OVERRIDE_POLICIES, CLUSTER_OVERRIDE_POLICIES]
+    : [CLUSTER_OVERRIDE_POLICIES];
+  return kinds.flatMap((kind) => setting.gapIn(kind)?.reason ?? []);
+}
+
+export function preservedLabelsUncertainty({ setting }: Replay, binding: Binding) {
+  const hasLabels =
+    setting.model.gates.StatefulFailoverInjection &&
+    tasksOf(binding).some((task) => task.preservedLabelState);
+  return hasLabels ? 'Karmada adds the labels that its eviction has preserved' : undefined;
+}
+
 async function renderedManifests(replay: Replay, id: ObjectId, binding: Binding) {
-  const { state, interpreter, setting } = replay;
+  const { state, interpreter } = replay;
   const template = state.templates.get(id);
   if (!template || state.standIns.has(id)) return unknownManifests(replay, id, binding);
   const renderings = await renderAll(template, binding, state, interpreter);
   replay.trace(id).renderings = renderings;
-  if (renderings.size > 0) {
-    const inNamespace = template.metadata.namespace ? setting.gapIn(OVERRIDE_POLICIES) : undefined;
-    replay.addUncertainty(id, (inNamespace ?? setting.gapIn(CLUSTER_OVERRIDE_POLICIES))?.reason);
-  }
-  if (
-    setting.model.gates.StatefulFailoverInjection &&
-    tasksOf(binding).some((task) => task.preservedLabelState)
-  ) {
-    replay.addUncertainty(id, 'Karmada adds the labels that its eviction has preserved');
-  }
+  if (renderings.size > 0) replay.addUncertainty(id, unreadOverrides(replay, template)[0]);
+  replay.addUncertainty(id, preservedLabelsUncertainty(replay, binding));
   if (replay.trace(id).isScheduled && hangsOnOrder(template, binding, replay.release)) {
     replay.addUncertainty(
       id,
