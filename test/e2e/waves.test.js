@@ -102,6 +102,8 @@ test('on a terminal, workloads can be unticked', async (t) => {
   await command.sees(/Rebalance 1 of 2/);
   await command.press('y');
   assert.equal((await command.done).code, 0);
+  assert.match(command.output(), /\/b is left out,\s+since\s+it\s+was\s+not\s+ticked/);
+  assert.doesNotMatch(command.output(), /\/a is left out/);
   assert.deepEqual([await where('a'), await where('b')], [EVEN, { member1: 6 }]);
 });
 

@@ -40,7 +40,7 @@ async function answering(keys, plans, flags = {}, { typedAhead, env } = {}) {
     binding.spec.resource.name,
     isSurge ? 'surge' : 'plain',
   ]);
-  return { shown, agreed: Object.fromEntries(agreed) };
+  return { shown, said: screen.output(), agreed: Object.fromEntries(agreed) };
 }
 
 test('a move that would dip is offered as a surge, chosen by default', async () => {
@@ -65,8 +65,9 @@ test('--yes asks nothing, so it is no surge either', async () => {
   assert.deepEqual((await answering('', [WEB], { yes: true })).agreed, { web: 'plain' });
 });
 
-test('workloads with data and running Jobs start unticked', async () => {
-  const { shown, agreed } = await answering('y', MIXED);
+test('workloads with data and running Jobs start unticked, and are named if they stay so', async () => {
+  const { shown, said, agreed } = await answering('y', MIXED);
+  assert.deepEqual(said.match(/\w+(?= is left out)/g), ['db', 'report']);
   assert.match(shown, /\[x\] Deployment.*\n.*\[ \] StatefulSet.*\n.*\[ \] Job[^]*Rebalance 1 of 3/);
   assert.deepEqual(agreed, { web: 'surge' });
 });

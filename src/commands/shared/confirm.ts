@@ -4,6 +4,7 @@ import { Failure } from '../../base/errors.ts';
 import { count } from '../../base/text.ts';
 import { canAsk, requireChoice } from '../../cli/interaction.ts';
 import type { Session } from '../../cli/session.ts';
+import { describeWorkloadOf } from '../../karmada/api/binding.ts';
 import { isRunnable } from '../../moves/move.ts';
 import type { Plan } from '../../moves/plan.ts';
 import { roomForSurge } from '../../moves/surge/room.ts';
@@ -81,6 +82,9 @@ async function choose(
     plans.map(checklistEntry),
     option,
   );
+  for (const { binding } of plans.filter((_, position) => !ticked.has(position))) {
+    session.printer.note(`${describeWorkloadOf(binding)} is left out, since it was not ticked.`);
+  }
   return plans
     .map((plan, position) => (isOptionOn ? (surges[position] ?? plan) : plan))
     .filter((_, position) => ticked.has(position));
