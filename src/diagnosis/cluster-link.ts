@@ -41,6 +41,8 @@ export interface ClusterStatus {
   upToDate: boolean;
   /** Set for an old copy, on a cluster that is no longer a target. */
   isLeaving?: boolean;
+  /** Set where the member is up, and Karmada has stopped writing what it reports. */
+  isUnreported?: boolean;
   /** Those of its Work. */
   images: readonly string[];
   work?: HeldWork;

@@ -11,6 +11,7 @@ import { totalCounts, type Counts } from './counts.ts';
 import { dependenciesOf, type DependencyStatus } from './dependency-link.ts';
 import { factsOf, type TemplateFacts, type DiagnosisContext } from './facts.ts';
 import { inOrder, severityOf, stateOf, STATES, type Problem, type State } from './problem.ts';
+import { renamingProblem, withoutItsReport } from './renamed.ts';
 import { scheduleProblems } from './schedule-link.ts';
 
 export interface WorkloadStatus extends Counts {
@@ -45,11 +46,14 @@ const followsFromEarlierLink = ({ reason, link }: Problem) =>
 
 function diagnose(facts: TemplateFacts, context: DiagnosisContext): WorkloadStatus {
   const { template, binding } = facts;
+  const reported = clustersOf(facts, context);
+  const renaming = renamingProblem(facts, reported);
+  const clusters = renaming ? reported.map(withoutItsReport) : reported;
   const upstream = [
     ...claimProblems(facts, context),
     ...(binding ? scheduleProblems(binding, context.clusterState) : []),
+    ...(renaming ? [renaming] : []),
   ];
-  const clusters = clustersOf(facts, context);
   const dependencies = context.knowsAllBindings ? dependenciesOf(facts, context.state) : [];
   const isBrokenEarlier = upstream.some(({ state }) => state !== undefined);
   const problems = inOrder([

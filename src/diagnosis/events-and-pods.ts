@@ -22,7 +22,8 @@ export async function readEventsAndPods(
   { workload, clusters }: WorkloadStatus,
   { withPods, signal }: { withPods: boolean; signal: AbortSignal },
 ): Promise<EventsAndPods> {
-  const asked = withPods ? clusters.filter(({ state }) => state !== 'Unknown') : [];
+  const up = clusters.filter(({ state, isUnreported }) => state !== 'Unknown' || isUnreported);
+  const asked = withPods ? up : [];
   const [events, pods] = await Promise.all([
     readEventsOf(fleet, workload),
     Promise.all(
@@ -54,7 +55,7 @@ export function withUnanswered(
     if (!silent.includes(each)) return each;
     const own = found.filter(({ cluster }) => cluster === each.name);
     const problems = inOrder([...own, ...each.problems]);
-    return { ...each, state: stateOf(problems, false), ready: 0, problems };
+    return { ...each, state: stateOf(problems, false), ready: 0, isUnreported: false, problems };
   });
   const problems = inOrder([...found, ...status.problems]);
   const ready = status.ready - sumOf(silent, (each) => each.ready);

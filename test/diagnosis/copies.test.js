@@ -45,7 +45,25 @@ const stoppedBy = (settings) => ({
   problems: ['Suspended member2'],
 });
 
+const RENAMED = { state: 'Failed', problems: ['OverrideFailed'] };
+
 testDiagnoses({
+  'an override that changes the name': {
+    ...RENAMED,
+    given: [WEB, WEB_POLICY, onMember2(patch('replace', '/metadata/name', 'web-eu'))],
+    says: /renamed it to Deployment default\/web-eu on member2, .* status for any member/,
+  },
+  'an override that changes the namespace, beside the Work from before': {
+    ...RENAMED,
+    given: [WEB, WEB_POLICY, onMember2(patch('replace', '/metadata/namespace', 'eu'))],
+    edit: (scene) => (manifestOf(scene.work('member2')).metadata.namespace = 'default'),
+    says: /renamed it to Deployment eu\/web on member2/,
+  },
+  'a renamed Work whose override is gone': {
+    ...RENAMED,
+    edit: (scene) => (manifestOf(scene.work('member2')).metadata.name = 'web-eu'),
+    says: /delete the Work of the renamed copy/,
+  },
   'a paused rollout': { ...stoppedBy({ paused: true }), says: /2 old replicas, since .* paused/ },
   'a rollout on deletion': {
     ...stoppedBy({ updateStrategy: { type: 'OnDelete' } }),

@@ -163,11 +163,19 @@ test('a member is asked for its copy in the namespace that an override gave it',
     asked.push(...(/\/proxy\/.*\/namespaces\/([^/]+)/.exec(url)?.slice(1) ?? []));
     return false;
   });
-  for (const line of ['wait deploy/web', 'status deploy/web --pods']) {
-    const { code, stderr } = await karmada.start(line).done;
-    assert.equal(code, 0, stderr);
-    assert.deepEqual(new Set(asked.splice(0)), new Set(['other']), line);
-  }
+  const { code, stdout, stderr } = await karmada.start('status deploy/web --pods').done;
+  assert.match(stdout, /member1 +no report/);
+  assert.equal(code, 0, stderr);
+  assert.deepEqual(new Set(asked), new Set(['other']));
+});
+
+test('it fails early on a namespace that an override has changed, whatever the binding says', async (t) => {
+  const karmada = await deployed(t, plane, [WEB, WEB_POLICY, RELOCATED]);
+  const { code, stdout, stderr, seconds } = await waiting(karmada.start, 'deploy/web').ends();
+  assert.equal(code, 1);
+  assert.match(stderr, /an override has renamed it to Deployment other\/web on member1/);
+  assert.doesNotMatch(stdout + stderr, /✓ member/);
+  assert.ok(seconds < 10, `${seconds} s`);
 });
 
 test('--for deleted waits for a Work whose manifest an override has moved', async (t) => {

@@ -113,10 +113,11 @@ function describeImages({ images, upToDate, isLeaving, problems }: ClusterStatus
 function clusterCells(cluster: ClusterStatus): Part[] {
   const { name, state, applied, upToDate, ready, desired, problems, isLeaving } = cluster;
   const isSilent = state === 'Unknown';
+  const silence = cluster.isUnreported ? toned('warn', 'no report') : toned('bad', 'down');
   const freshness = upToDate ? 'up to date' : toned('warn', isLeaving ? 'leaving' : 'behind');
   return [
     line(markOf(state), name),
-    isSilent ? toned('bad', 'down') : applied ? 'applied' : toned('bad', 'not applied'),
+    isSilent ? silence : applied ? 'applied' : toned('bad', 'not applied'),
     isSilent ? '-' : freshness,
     `${ready}/${desired}`,
     describeImages(cluster),
