@@ -42,6 +42,15 @@ async function scaled(t, spec, intercept = () => false, bindingMetadata = {}) {
     members,
     proxy,
     use: (usage) => Object.values(members).forEach((member) => (member.usage = usage)),
+    scaleTo: (replicas) => plane.patch(template, { spec: { replicas } }),
+    /** Until the canary has been read so many more times. */
+    checks(times) {
+      const reads = () =>
+        proxy.requests.filter(({ method, url }) => method === 'GET' && url.includes('-canary'))
+          .length;
+      const wanted = reads() + times;
+      return eventually(() => reads() >= wanted);
+    },
     replicas: async () => (await plane.get(template)).spec.replicas,
     reasons: async () =>
       ((await plane.get(created)).status?.conditions ?? []).map(({ reason }) => reason),
@@ -88,6 +97,17 @@ test('a new leader keeps the window of the old one', async (t) => {
   assert.equal(await web.replicas(), 8);
 });
 
+test('a scale-up to an earlier proposal is not put down to the scale-down window', async (t) => {
+  const web = await scaled(t, {});
+  web.use('100m');
+  const controller = web.control();
+  await eventually(async () => (await web.replicas()) === 8);
+  web.use('10m');
+  await eventually(async () => (await web.reasons()).includes('ScaleDownStabilized'));
+  await web.scaleTo(5);
+  await controller.sees(/scaled from 5 to 8, by the highest proposal of the last 5m/);
+});
+
 test("it stands back while Karmada's autoscaler answers the canary, and a dry run writes nothing", async (t) => {
   const answered = { metadata: {}, status: { conditions: [{ type: 'AbleToScale' }] } };
   const web = await scaled(
@@ -102,7 +122,9 @@ test("it stands back while Karmada's autoscaler answers the canary, and a dry ru
   assert.deepEqual(web.proxy.writes(), []);
 
   const real = web.control();
-  await real.sees(/(standing back[^]*-federatedHorizontalPodAutoscaler[^]*){3}/);
+  await real.sees(/standing back[^]*-federatedHorizontalPodAutoscaler/);
+  await web.checks(4);
+  assert.equal(real.output().match(/standing back/g).length, 1);
   assert.equal(await web.replicas(), 4);
 });
 
@@ -124,7 +146,8 @@ test('a sync writes nothing if the canary is answered while it reads the members
   });
   web.use('100m');
   const controller = web.control();
-  await controller.sees(/(standing back[^]*){5}/);
+  await controller.sees(/standing back/);
+  await web.checks(5);
   assert.equal(await web.replicas(), 4);
   assert.deepEqual(await web.reasons(), []);
 });

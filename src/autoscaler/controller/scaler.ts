@@ -4,6 +4,7 @@ import type { Runtime } from '../../controller/runtime.ts';
 import { Failure, catchFailure } from '../../base/errors.ts';
 import { AUTOSCALERS } from '../../karmada/api/resources.ts';
 import { isConflict } from '../../kube/api/errors.ts';
+import { formatDuration } from '../../kube/duration.ts';
 import type { Condition } from '../../kube/objects.ts';
 import { validateOrThrow } from '../../kube/schema.ts';
 import { blocksScaling, condition } from '../calculator/conditions.ts';
@@ -18,10 +19,24 @@ import {
   type History,
 } from '../calculator/history.ts';
 import type { LiveSource } from '../inputs/live-source.ts';
+import { rulesFor } from '../calculator/limits.ts';
 import { describeMetric } from '../calculator/metrics.ts';
 import type { AutoscalerInput } from '../calculator/autoscaler-input.ts';
 import { autoscalerSchema, type Autoscaler } from '../schemas.ts';
 import { statusAfter } from './status.ts';
+
+function causeOf(
+  { desired, winner, limits }: ScaleDecision,
+  { spec }: Autoscaler,
+  current: number,
+) {
+  const limit = limits.at(-1);
+  // Without `behavior`, the window's highest proposal wins even if it is above the current count.
+  if (limit?.reason === 'ScaleDownStabilized' && desired > current) {
+    return `the highest proposal of the last ${formatDuration(rulesFor(spec, 'scaleDown').window)}`;
+  }
+  return limit?.by ?? (winner && describeMetric(winner.metric));
+}
 
 export class Scaler {
   private readonly runtime: Runtime;
@@ -83,8 +98,9 @@ export class Scaler {
 
   private async rescale(
     { autoscaler, current }: AutoscalerInput,
-    { desired, winner, limits }: ScaleDecision,
+    decision: ScaleDecision,
   ): Promise<Condition> {
+    const { desired } = decision;
     const failure = await catchFailure(this.writeScale(autoscaler, current, desired));
     if (isConflict(failure)) throw failure;
     const { recorder } = this.runtime;
@@ -97,7 +113,7 @@ export class Scaler {
       });
       return condition('AbleToScale', false, 'FailedUpdateScale', message);
     }
-    const cause = limits.at(-1)?.by ?? (winner && describeMetric(winner.metric));
+    const cause = causeOf(decision, autoscaler, current);
     const message = `scaled from ${current} to ${desired}, by ${cause}`;
     await recorder.record(autoscaler, { type: 'Normal', reason: 'SuccessfulRescale', message });
     this.rescales.inc();

@@ -49,6 +49,8 @@ export interface StandingBackOptions {
 export class StandingBack {
   isActive = true;
   private wasSeenOn = false;
+  /** What the last check found, which is logged only when it changes. */
+  private found: 'on' | 'off' | 'unknown' | undefined;
   private readonly options: StandingBackOptions;
 
   constructor(options: StandingBackOptions) {
@@ -59,18 +61,24 @@ export class StandingBack {
   async check(): Promise<void> {
     const { canary, log } = this.options;
     const isOn = await catchFailure(this.isKarmadasAutoscalerOn());
+    const { found: earlier } = this;
     if (isOn instanceof Failure) {
       if (isForbidden(isOn)) throw isOn;
+      this.found = 'unknown';
+      if (earlier === 'unknown') return;
       const stance = this.isActive ? 'standing back' : 'going on';
       log('warning', `${stance}, but cannot tell if Karmada's autoscaler is on: ${isOn.message}`);
       return;
     }
-    if (!isOn && this.isActive) log('info', "Karmada's own autoscaler is off");
+    this.found = isOn ? 'on' : 'off';
     this.isActive = isOn;
+    if (!isOn && earlier !== 'off') log('info', "Karmada's own autoscaler is off");
     // A silent canary stays, and so keeps its place in the queue of an autoscaler that is only slow.
     if (!isOn) return;
     this.wasSeenOn = true;
-    log('warning', `standing back, because Karmada's own autoscaler is on; ${HOW_TO_TURN_OFF}`);
+    if (earlier !== 'on') {
+      log('warning', `standing back, because Karmada's own autoscaler is on; ${HOW_TO_TURN_OFF}`);
+    }
     await canary.remove();
   }
 

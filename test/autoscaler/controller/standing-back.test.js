@@ -133,3 +133,21 @@ test('a check that fails leaves the last result in force', async (t) => {
   assert.deepEqual(await check(), [0, false]);
   assert.match(lines.at(-1), /^going on, but cannot tell/);
 });
+
+test('each result is logged once, until it changes', async (t) => {
+  const { check, lines, server } = setUp(t);
+  for (const change of [
+    { answersAfter: 0 },
+    { isDown: true },
+    { isDown: false },
+    { answersAfter: Infinity },
+  ]) {
+    Object.assign(server, change);
+    await check();
+    await check();
+  }
+  assert.deepEqual(
+    lines.map((line) => /is on;|cannot tell|is off/.exec(line)?.[0]),
+    ['is on;', 'cannot tell', 'is on;', 'is off'],
+  );
+});
