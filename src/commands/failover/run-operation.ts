@@ -3,6 +3,7 @@ import { EXIT } from '../../cli/command.ts';
 import type { Values } from '../../cli/flags.ts';
 import { canAsk, requireAgreement } from '../../cli/interaction.ts';
 import type { Session } from '../../cli/session.ts';
+import { skipRefusedIfStateful } from '../../failover/plan/skip-stateful.ts';
 import { clustersWithRecords } from '../../failover/protocol/advance.ts';
 import { isPlacedOn } from '../../karmada/api/binding.ts';
 import { pinsOn } from '../../karmada/api/pins.ts';
@@ -72,7 +73,7 @@ async function planOperation(
     chosen.map((observation) => ({ observation })),
     observer,
   );
-  return addOvercommitRisks(plans, clusterState);
+  return addOvercommitRisks(await skipRefusedIfStateful(operation, plans, observer), clusterState);
 }
 
 export async function runOperation(

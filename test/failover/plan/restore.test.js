@@ -204,4 +204,18 @@ describe('data', () => {
     assert.equal((await previewOf(RESTORE, objects)).reason, 'DeletesData');
     assert.equal((await previewOf(`${RESTORE} --stateless-only`, objects)).reason, 'Stateful');
   });
+
+  test('--stateless-only skips it even while a is down or cordoned', async () => {
+    const line = `${RESTORE} --stateless-only`;
+    const down = {
+      ...DEAD,
+      spec: { taints: [{ key: 'cluster.karmada.io/not-ready', effect: 'NoSchedule' }] },
+    };
+    for (const a of [member('a', down), member('a', CORDONED)]) {
+      const objects = [away(STATEFUL), statefulSet('web'), a];
+      assert.equal((await previewOf(RESTORE, objects)).reason, 'Tainted');
+      assert.equal((await previewOf(line, objects)).reason, 'Stateful');
+      assert.equal((await previewOf(line, [away(), a])).reason, 'Tainted');
+    }
+  });
 });
