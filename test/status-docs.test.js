@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { problem, STATES } from '../src/diagnosis/problem.ts';
-import { patienceWith } from '../src/diagnosis/wait/progress.ts';
+import { confirmationTimeOf } from '../src/diagnosis/wait/progress.ts';
 import { ROOT } from './support/run.js';
 
 const read = (file) => readFileSync(path.join(ROOT, file), 'utf8');
@@ -30,7 +30,7 @@ test("the page lists every reason, with its state and wait's patience", () => {
   const [, table] = /const STATE_BY_REASON = {([^}]*)}/.exec(read('src/diagnosis/problem.ts'));
   const expected = table.match(/\w+(?=:)/g).map((reason) => {
     const found = problem(reason, 'claim', '');
-    const patience = patienceWith(found, []);
+    const patience = confirmationTimeOf(found, []);
     return [reason, found.state ?? '', patience === Infinity ? '' : `${patience / 1000} s`];
   });
   assert.deepEqual(

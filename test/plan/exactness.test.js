@@ -61,7 +61,7 @@ const NOT_EXACT = {
   ],
   'a new object of a kind with bundled Lua': [
     { apply: [cloneSet(), evenly(cloneSet(), 'member1')] },
-    /CloneSet with its bundled Lua.* with -f mends/,
+    /CloneSet with its bundled Lua.* customization for it with -f/,
   ],
   'a kind with a webhook': [{ given: [webhook], apply: [web, broad] }, /the webhook hooks/],
   'a gate that is not modelled': [
