@@ -34,6 +34,8 @@ export interface ScheduleRequest extends Scheduler {
   strategy: Strategy;
   replicas: number;
   resourceRequest: ResourceRequest | undefined;
+  /** The same only for requests whose `resourceRequest` is. */
+  resourceKey: string;
   /** False for what goes whole to each cluster: a non-workload, or one of several components. */
   hasShares: boolean;
   /** The present targets, in the binding's order. */
@@ -60,6 +62,9 @@ export function requestFor(
     strategy: strategyOf(placement),
     replicas,
     resourceRequest: replicaRequirements && resourceRequestOf(replicaRequirements.resourceRequest),
+    resourceKey: replicaRequirements
+      ? JSON.stringify(replicaRequirements.resourceRequest ?? {})
+      : '',
     hasShares: release.needsReplicasToBeWorkload ? replicas > 0 : isSingle,
     current: sharesByName(targets),
     isFresh,

@@ -1,17 +1,23 @@
 // A cluster's room as the scheduler sees it: by its summary or models, and by its estimator.
 import { Failure } from '../../base/errors.ts';
+import { Memo } from '../../base/memo.ts';
 import type { Member } from '../members.ts';
 import { roomOnNodes } from '../nodes/node-room.ts';
 import type { ScheduleRequest } from '../request.ts';
-import { estimateReplicas, type Estimate } from './capacity.ts';
+import { estimateReplicas, type Capacity, type Estimate } from './capacity.ts';
 import { estimateByPosition } from './positional-models.ts';
 
 const UNLIMITED = 2 ** 31 - 1;
 
-function bySummary({ capacity }: Member, { release, resourceRequest }: ScheduleRequest): Estimate {
+/** Counting by resource models is slow, and many workloads ask for the same. */
+const MODELLED_ESTIMATES = new Memo<Capacity, Estimate>();
+
+function bySummary({ capacity }: Member, request: ScheduleRequest): Estimate {
+  const { release, resourceRequest, resourceKey } = request;
   if (!capacity) return { replicas: 0 };
-  const estimate = release.pairsModelsByPosition ? estimateByPosition : estimateReplicas;
-  return estimate(capacity, resourceRequest);
+  if (release.pairsModelsByPosition) return estimateByPosition(capacity, resourceRequest);
+  const estimate = () => estimateReplicas(capacity, resourceRequest);
+  return capacity.grades ? MODELLED_ESTIMATES.get(capacity, resourceKey, estimate) : estimate();
 }
 
 /** An estimator can only lower it. Where the nodes are not known, the summary stands, in doubt. */

@@ -1,5 +1,7 @@
 // Karmada's Filter stage: its plugins, each of which may keep a cluster out.
 // A new filter is a function here, an entry in FILTERS, and its words in explain/messages.ts.
+// What it reads of a request goes in `sharingKey`.
+import { Memo } from '../../base/memo.ts';
 import type { EvictionTask } from '../../karmada/api/binding-schema.ts';
 import type { Taint } from '../../karmada/api/cluster.ts';
 import { tolerates } from '../../karmada/api/placement.ts';
@@ -112,7 +114,28 @@ export function filterClusters(members: Members, request: ScheduleRequest): Filt
   return filter(members, request, true);
 }
 
-/** The same, without the clusters that the affinity leaves out, which are often most of them. */
+const SHARED_RESULTS = new Memo<Members, { results: FilterResult[]; excluded: string[] }>();
+
+/** All that the filters read of a request, but for its eviction tasks and its present clusters. */
+function sharingKey(request: ScheduleRequest): string {
+  const { placement, binding, release } = request;
+  const { apiVersion, kind } = binding.spec.resource;
+  const { clusterTolerations, spreadConstraints } = placement;
+  const policy = [tiersOf(request), clusterTolerations, spreadConstraints];
+  return JSON.stringify([release.minor, apiVersion, kind, policy]);
+}
+
+/**
+ * The same, without the clusters that the affinity leaves out, which are often most of them.
+ * Bindings of one policy share the results, unless one is on a cluster that keeps newcomers out.
+ */
 export function filterAdmitted(members: Members, request: ScheduleRequest): FilterResult[] {
-  return filter(members, request, false);
+  if (request.binding.spec.gracefulEvictionTasks?.length) return filter(members, request, false);
+  const shared = SHARED_RESULTS.get(members, sharingKey(request), () => {
+    const results = filter(members, { ...request, current: new Map() }, false);
+    const excluded = results.filter(({ exclusion }) => exclusion).map(({ member }) => member.name);
+    return { results, excluded };
+  });
+  const isOnExcluded = shared.excluded.some((name) => request.current.has(name));
+  return isOnExcluded ? filter(members, request, false) : shared.results;
 }
