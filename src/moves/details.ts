@@ -1,5 +1,4 @@
 // Reads what the safety check needs beyond the bindings: manifests, members' claims and health rules.
-import pLimit from 'p-limit';
 import { batchesOf } from '../base/collections.ts';
 import type { JsonObject } from '../base/json.ts';
 import {
@@ -25,7 +24,6 @@ import { OverriddenRequirementsReader } from './overridden-requirements.ts';
 import { manifestFor, mountedClaims } from './volumes.ts';
 
 const REQUESTS_AT_ONCE = 16;
-const QUEUED_AT_ONCE = 500;
 
 interface DetailsRequest {
   observation: Observation;
@@ -56,15 +54,12 @@ class DetailsReader {
     this.isOfMany = requests.length > 1;
     const works = await this.worksIfAllowed(requests);
     const { meter } = this.options.fleet;
-    const limit = pLimit(REQUESTS_AT_ONCE);
     const detailed: Observation[] = [];
     await meter.during('Looking for volumes', requests.length, async (task) => {
-      for (const batch of batchesOf(requests, QUEUED_AT_ONCE)) {
+      for (const batch of batchesOf(requests, REQUESTS_AT_ONCE)) {
         const first = detailed.length;
-        const reads = limit.map(batch, (request, index) =>
-          this.detailsOf(request, works[first + index]),
-        );
-        detailed.push(...(await reads));
+        const reads = batch.map((request, index) => this.detailsOf(request, works[first + index]));
+        detailed.push(...(await Promise.all(reads)));
         await task.step(batch.length);
       }
     });

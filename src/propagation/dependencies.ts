@@ -51,8 +51,9 @@ export class Dependencies implements BindingIndex {
 
 /** What Karmada has noted on a binding that it depends on. It needs no list to be read. */
 export function declaredReferences({ metadata }: Binding): DependencyReference[] {
-  const declared = parseJson(metadata.annotations?.[DEPENDENCIES_ANNOTATION] ?? 'null');
-  return listAt(declared).map((each) => ({
+  const declared = metadata.annotations?.[DEPENDENCIES_ANNOTATION];
+  if (declared === undefined) return [];
+  return listAt(parseJson(declared)).map((each) => ({
     apiVersion: textAt(each, 'apiVersion') ?? '',
     kind: textAt(each, 'kind') ?? '',
     namespace: textAt(each, 'namespace'),

@@ -58,13 +58,13 @@ function restsOnRoom({ request, candidates, selection, divisions, failure }: Att
 }
 
 function roomUncertainties({ candidates, request }: Attempt): MaybeUncertainty[] {
-  const doubtful = candidates.filter(
+  const uncertain = candidates.filter(
     ({ estimate }) => estimate?.uncertainty ?? estimate?.isByChance,
   );
-  if (doubtful.length === 0) return [];
-  const byChance = doubtful.filter(({ estimate }) => estimate?.isByChance).map(({ name }) => name);
+  if (uncertain.length === 0) return [];
+  const byChance = uncertain.filter(({ estimate }) => estimate?.isByChance).map(({ name }) => name);
   return [
-    ...doubtful.map(({ estimate }) => estimate?.uncertainty),
+    ...uncertain.map(({ estimate }) => estimate?.uncertainty),
     byChance.length > 0 &&
       `${describeRelease(request.release)} counts the room in ${listed(byChance)} as none or as the summary's, by chance, since the resource models cover only part of its requests`,
   ];
@@ -108,13 +108,13 @@ function divisionUncertainties(division: Division, release: Release): MaybeUncer
 
 function attemptUncertainties(attempt: Attempt): MaybeUncertainty[] {
   const { request, selection, divisions } = attempt;
-  const doubts: MaybeUncertainty[] = [
+  const uncertainties: MaybeUncertainty[] = [
     selection?.isPartial === true && 'there are too many combinations of regions to try them all',
     spreadCrash(attempt),
   ];
-  if (restsOnRoom(attempt)) doubts.push(...roomUncertainties(attempt));
-  for (const each of divisions) doubts.push(...divisionUncertainties(each, request.release));
-  return doubts;
+  if (restsOnRoom(attempt)) uncertainties.push(...roomUncertainties(attempt));
+  for (const each of divisions) uncertainties.push(...divisionUncertainties(each, request.release));
+  return uncertainties;
 }
 
 /** Why the real scheduler of this release might answer otherwise. */
@@ -124,16 +124,16 @@ export function uncertaintiesOf(
   clusterState: ClusterState,
   release: Release,
 ): string[] {
-  const doubts: MaybeUncertainty[] = [
+  const uncertainties: MaybeUncertainty[] = [
     ...leftOutClusters(clusterState),
     ...bindingUncertainties(binding, release),
   ];
   for (const { attempts } of passes) {
-    for (const attempt of attempts) doubts.push(...attemptUncertainties(attempt));
+    for (const attempt of attempts) uncertainties.push(...attemptUncertainties(attempt));
   }
   if (passes.length > 0) {
     const age = oldReleaseUncertainty(clusterState.karmadaVersion, 'this is the answer of');
-    doubts.push(...gateUncertainties(clusterState), age);
+    uncertainties.push(...gateUncertainties(clusterState), age);
   }
-  return distinct(doubts.filter((each) => typeof each === 'string'));
+  return distinct(uncertainties.filter((each) => typeof each === 'string'));
 }

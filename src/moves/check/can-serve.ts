@@ -91,8 +91,8 @@ function obstacleTo(plan: Plan, change: ShareChange, independent: Volume[]): Obs
   const refused = immutableField(plan, change);
   if (refused || change.after === undefined) return refused;
   if (!gains(change)) return lackOfNodes(plan, change);
-  const copy = copyAfter(plan, change);
   if (plan.kind === 'undo' && taskFor(plan.binding, cluster) && reportFrom(plan.binding, cluster)) {
+    const copy = copyAfter(plan, change);
     // The old copy is the replacement here, and all that matters is whether it serves.
     if (serves(copy) || (plan.isSurge && !isBroken(copy))) return undefined;
     return (

@@ -2,12 +2,7 @@
 import { sumOf } from '../../base/collections.ts';
 import { count } from '../../base/text.ts';
 import { isDivided, isWorkload, taskFor } from '../../karmada/api/binding.ts';
-import {
-  growthOf,
-  sharesByName,
-  totalReplicas,
-  type ShareChange,
-} from '../../karmada/api/targets.ts';
+import { growthOf, totalReplicas, type ShareChange } from '../../karmada/api/targets.ts';
 import { describeCopy, isDown, type Copy } from '../../status/copy.ts';
 import { changesPlacement } from '../move.ts';
 import { copyIn } from '../observation.ts';
@@ -49,17 +44,19 @@ export function keptCopyRisks(
   { observation, before, after }: Plan,
   isBad: (copy: Copy) => boolean,
 ): Risk[] {
-  const later = sharesByName(after);
-  const kept = before.filter(({ name }) => later.has(name));
-  const bad = kept.map((target) => copyIn(observation, target)).filter(isBad);
+  const isKept = ({ cluster }: Copy) => after.some(({ name }) => name === cluster);
+  const bad = before
+    .map((target) => copyIn(observation, target))
+    .filter((copy) => isBad(copy) && isKept(copy));
   return bad.map((copy) => ({ key: obstacleKey(copy.cluster), message: describeCopy(copy) }));
 }
 
 /** Under Duplicated, no other cluster takes over the replicas of a copy that goes. */
 function lostReplicas({ binding, before, after }: Plan): Risk[] {
   const [now, then] = [totalReplicas(before), totalReplicas(after)];
+  if (isDivided(binding) || then === 0 || then >= now) return [];
   const message = `it is Duplicated, so it is left with ${count(then, 'replica')} in all, and not ${now}`;
-  return riskIf(FEWER_REPLICAS, !isDivided(binding) && then > 0 && then < now && message);
+  return [{ key: FEWER_REPLICAS, message }];
 }
 
 function describeBlindness({ binding, observation }: Plan): string {
