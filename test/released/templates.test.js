@@ -1,6 +1,10 @@
 // fleet-3 is a `snapshot --templates -n shop` of an API server that held a small, settled fleet.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { gunzipSync } from 'node:zlib';
+import { load } from 'js-yaml';
+import { itemsOf } from '../support/fleet.js';
 import {
   actionsOf,
   asYaml,
@@ -14,6 +18,9 @@ import {
   workload,
 } from '../support/plans.js';
 import { run } from '../support/run.js';
+
+// fleet-6 is the same of a real control plane, in which an override applies to member2's Work.
+const OVERRIDDEN = new URL('fleet-6.yaml.gz', import.meta.url);
 
 async function answerTo(line, manifests = []) {
   const command = `${line} -o json -n shop --snapshot fleet-3.yaml.gz`;
@@ -65,4 +72,18 @@ test('the scale that is saved on a whole template is understood', async () => {
 test('the one namespace that was saved is understood', async () => {
   const { stderr } = await answerTo('plan --remove-cluster member3');
   assert.match(stderr, /only the namespace shop/);
+});
+
+test('the mark of an overridden Work is understood', async () => {
+  const { items } = load(gunzipSync(readFileSync(OVERRIDDEN)).toString());
+  // While a Work is suspended, only that mark tells that the member may lack an override's edit.
+  for (const work of items.filter(({ kind }) => kind === 'Work'))
+    work.spec.suspendDispatching = true;
+  items.find(({ kind }) => kind === 'ResourceBinding').spec.suspension = { dispatching: true };
+  items.find(({ kind }) => kind === 'PropagationPolicy').spec.suspension = { dispatching: true };
+  const [{ clusters }] = await itemsOf('status deploy/web -n small', items);
+  assert.deepEqual(Object.fromEntries(clusters.map(({ name, state }) => [name, state])), {
+    member2: 'Progressing',
+    member3: 'Ready',
+  });
 });
