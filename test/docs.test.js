@@ -1,5 +1,7 @@
 // Holds the manual's examples to what the program does. support/manual.js has the convention.
 import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { test } from 'node:test';
 import { parseCommandLine } from '../src/cli/parse.ts';
 import { COMMANDS } from '../src/commands/index.ts';
@@ -50,6 +52,32 @@ test("the runbooks' commands, which need a server, are understood", () => {
   const lines = runbooks.flatMap((page) => commandsIn(readPage(page).text, ['text']));
   assert.notEqual(lines.length, 0);
   for (const line of lines) assert.ok(parseCommandLine(line.split(' '), COMMANDS).command, line);
+});
+
+/** As GitHub names them. */
+function anchorsIn(text) {
+  return Array.from(text.matchAll(/^#+ (.*)/gm), ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+}
+
+function isBroken(link, page) {
+  const [file, anchor] = link.split('#');
+  const target = file ? path.join(path.dirname(page), file) : page;
+  if (!existsSync(path.join(ROOT, target))) return true;
+  return anchor !== undefined && !anchorsIn(readPage(target).text).includes(anchor);
+}
+
+test('every link leads to a file, and to a heading that it has', () => {
+  const broken = PAGES.flatMap((page) =>
+    Array.from(readPage(page).text.matchAll(/\]\((?!https?:)(\S+?)\)/g), ([, link]) => link)
+      .filter((link) => isBroken(link, page))
+      .map((link) => `${page}: ${link}`),
+  );
+  assert.deepEqual(broken, []);
 });
 
 test('the README leads to every page', () => {
