@@ -118,7 +118,7 @@ function applyHint({ facts, context, cluster, status }: Subject): string {
   const takeOver =
     !isManaged &&
     conflictResolution !== 'Overwrite' &&
-    'mend what the member objects to; only if that is a name already taken there does conflictResolution: Overwrite help, by replacing that object';
+    'fix what the member objects to; only if that is a name already taken there does conflictResolution: Overwrite help, by replacing that object';
   const hasNodePorts = valuesAt(facts.template, 'spec.ports.nodePort').length > 0;
   const ports =
     hasNodePorts &&

@@ -33,7 +33,7 @@ test('one gets a tree, with the sick cluster first', async () => {
    └─ ✓ member1  applied      up to date  2/2  mirror/nginx
 
 ✗ ApplyFailed: member2 fails to apply it: web already exists
-  mend what the member objects to; only if that is a name already taken there does conflictResolution: Overwrite help, by replacing that object
+  fix what the member objects to; only if that is a name already taken there does conflictResolution: Overwrite help, by replacing that object
 `;
   assert.equal((await onFleet('status deploy/web', FLEET)).stdout, expected);
 });

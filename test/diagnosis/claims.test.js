@@ -72,7 +72,7 @@ testDiagnoses({
     edit: movePolicy,
     state: 'Progressing',
     problems: ['Lazy'],
-    says: /edit the workload/,
+    says: /any edit of the workload/,
   },
   'a scaling that its binding lacks': {
     edit: (scene) => (scene.get('Deployment').spec.replicas = 5),
