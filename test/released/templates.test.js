@@ -77,8 +77,9 @@ test('the one namespace that was saved is understood', async () => {
 test('the mark of an overridden Work is understood', async () => {
   const { items } = load(gunzipSync(readFileSync(OVERRIDDEN)).toString());
   // While a Work is suspended, only that mark tells that the member may lack an override's edit.
-  for (const work of items.filter(({ kind }) => kind === 'Work'))
+  for (const work of items.filter(({ kind }) => kind === 'Work')) {
     work.spec.suspendDispatching = true;
+  }
   items.find(({ kind }) => kind === 'ResourceBinding').spec.suspension = { dispatching: true };
   items.find(({ kind }) => kind === 'PropagationPolicy').spec.suspension = { dispatching: true };
   const [{ clusters }] = await itemsOf('status deploy/web -n small', items);

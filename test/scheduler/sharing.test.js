@@ -46,7 +46,8 @@ test('each binding gets the same answer among others as alone', async () => {
   const alone = Object.fromEntries(
     (await Promise.all(BINDINGS.map((each) => outcomesOf([each])))).flat(),
   );
-  for (const name of Object.keys(VARIANTS).slice(1))
+  for (const name of Object.keys(VARIANTS).slice(1)) {
     assert.notDeepEqual(alone[name], alone.plain, name);
+  }
   assert.deepEqual(Object.fromEntries(await outcomesOf(BINDINGS)), alone);
 });
