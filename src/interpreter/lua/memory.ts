@@ -14,6 +14,7 @@ const CHARACTER_OR_BYTE = new RegExp(
 
 const LARGER_THAN_ANY_GAP = 1024 * 1024;
 const ALLOCATOR_MARGIN = 1024;
+const SIZE_FIELD = 4;
 // The module's C stack lies between its static data and its heap, and is just this large.
 const C_STACK = 1024 * 1024;
 const STACK_MARGIN = 4096;
@@ -61,10 +62,14 @@ export class Memory {
     // No gap is this large, so the block comes from the end of what is in use.
     const end = wasm._malloc(LARGER_THAN_ANY_GAP);
     wasm._free(end);
+    // The allocator keeps a free region's size just before it, and a marker at its far end. A script
+    // that outgrows the region writes over that marker.
+    const farEnd = end + this.integerAt(end - SIZE_FIELD);
     // Between calls the stack holds nothing, and it is most of the memory.
     const ranges = [
       [0, this.heapStart - C_STACK + STACK_MARGIN],
       [this.heapStart - STACK_MARGIN, end + ALLOCATOR_MARGIN],
+      [farEnd - ALLOCATOR_MARGIN, farEnd + ALLOCATOR_MARGIN],
     ];
     const saved = ranges.map(([from, to]) => ({
       from,
