@@ -74,6 +74,7 @@ function nodeThatIgnoresOptions(folder: string): string {
   if (program.includes('execArgvExtension')) return process.execPath;
   const copy = path.join(folder, 'base');
   const renamed = program.replaceAll('NODE_OPTIONS\0', 'KARMADA_NODE\0');
+  if (renamed === program) throw new Error(`${process.execPath} does not name NODE_OPTIONS`);
   writeFileSync(copy, renamed, { encoding: 'latin1', mode: 0o755 });
   return copy;
 }
