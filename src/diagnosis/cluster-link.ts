@@ -3,6 +3,7 @@ import { Failure } from '../base/errors.ts';
 import { listAt, textAt, valuesAt, type JsonObject } from '../base/json.ts';
 import { count, listed } from '../base/text.ts';
 import {
+  isSuspendedOn,
   isWorkload,
   taskFor,
   workloadOf,
@@ -11,7 +12,7 @@ import {
 } from '../karmada/api/binding.ts';
 import { NO_WORKS } from '../karmada/fleet/works.ts';
 import { groupKindOf } from '../kube/kinds.ts';
-import { isDispatchingSuspended, isSuspendedOn } from '../moves/holds.ts';
+import { isDispatchingSuspended } from '../moves/holds.ts';
 import { OverrideFailure, type AppliedRule } from '../propagation/overrides/apply.ts';
 import type { Rendering } from '../propagation/render.ts';
 import type { HeldWork } from '../propagation/state/state.ts';

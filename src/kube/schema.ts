@@ -23,7 +23,9 @@ export function optional<T>(schema: Schema<T>) {
 export const text = v.string('a string');
 export const boolean = v.boolean('true or false');
 export const integer = v.custom<number>(Number.isInteger, 'a whole number');
-export const MAX_REPLICAS = 2 ** 31 - 1;
+const MAX_REPLICAS = 2 ** 31 - 1;
+export const isReplicaCount = (value: unknown) =>
+  typeof value === 'number' && Number.isInteger(value) && value >= 0 && value <= MAX_REPLICAS;
 export const replicaCount = v.pipe(
   integer,
   v.minValue(0, 'zero or more'),

@@ -34,12 +34,6 @@ export function isDispatchingSuspended(binding: Binding, cluster: string): boole
   );
 }
 
-/** By the user's setting, or by a hold. */
-export function isSuspendedOn({ spec }: Binding, cluster: string): boolean {
-  const { dispatching, dispatchingOnClusters } = spec.suspension ?? {};
-  return Boolean(dispatching || dispatchingOnClusters?.clusterNames?.includes(cluster));
-}
-
 /** The clusters that are held, each with the replicas that it had. */
 export function holdsOn(binding: Binding): NonNullable<Binding['spec']['clusters']> {
   const { name: own } = binding.metadata;

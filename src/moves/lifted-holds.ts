@@ -2,12 +2,12 @@
 // Karmada's binding controller compares with a cached Work, and runs again only when the binding's
 // spec changes. If a hold is lifted before that cache shows it, the controller writes nothing.
 import { listed } from '../base/text.ts';
-import { placedClusters, type Binding } from '../karmada/api/binding.ts';
+import { isSuspendedOn, placedClusters, type Binding } from '../karmada/api/binding.ts';
 import { isTerminating } from '../karmada/api/work.ts';
 import type { Fleet } from '../karmada/fleet/fleet.ts';
 import { readWorks } from '../karmada/fleet/works.ts';
 import { isForbidden } from '../kube/api/errors.ts';
-import { holdsOn, isSuspendedOn } from './holds.ts';
+import { holdsOn } from './holds.ts';
 import { writeFrom, type Step, type Write } from './step.ts';
 
 const FIRST_PAUSE = 1000;

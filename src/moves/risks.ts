@@ -15,6 +15,8 @@ export function riskIf(key: string, message: string | false | undefined): Risk[]
   return message ? [{ key, message }] : [];
 }
 
+export const dataRisk = (message: string): Risk => ({ key: 'data', message });
+
 export function vacatedClusters({ before, after }: Pick<Move, 'before' | 'after'>): string[] {
   const staying = sharesByName(after);
   return before.map(({ name }) => name).filter((name) => !staying.has(name));

@@ -62,13 +62,12 @@ function stepsTo(
 /** Why one member's manifest, or the causes that are given for it, may be wrong. */
 function uncertaintiesOf(
   replay: Replay,
-  template: Template,
+  unread: string[],
   { id, bindings, trace }: PlannedWorkload,
   { cluster, after: manifest }: MemberOutcome,
   rendering: Rendering | Failure | undefined,
 ): string[] {
   const made = rendering instanceof Failure ? undefined : rendering;
-  const unread = unreadOverrides(replay, template);
   // What the replay has rendered has its other uncertainties already.
   if (trace?.renderings?.has(cluster)) return unread;
   const isWorkRead = replay.before.works.get(id)?.get(cluster)?.source !== undefined;
@@ -139,13 +138,13 @@ export async function renderWorkload(
     );
   }
   const held = members.filter(({ cluster, hasWork }) => hasWork && isWanted(cluster));
-  const lacksOverrides = unreadOverrides(replay, template).length > 0;
+  const unread = unreadOverrides(replay, template);
   for (const member of held) {
     const { cluster, after: manifest } = member;
     if (!manifest) continue;
     const rendering = renderings?.get(cluster);
-    const steps = standIn ? [] : stepsTo(manifest, template, rendering, lacksOverrides);
-    const doubts = standIn ? [] : uncertaintiesOf(replay, template, planned, member, rendering);
+    const steps = standIn ? [] : stepsTo(manifest, template, rendering, unread.length > 0);
+    const doubts = standIn ? [] : uncertaintiesOf(replay, unread, planned, member, rendering);
     result.warnings.push(...doubts.map(notExact));
     if (steps.at(-1)?.isStale) {
       result.warnings.push(`${subject} is out of date on ${cluster}: ${STALE}`);

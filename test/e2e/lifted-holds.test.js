@@ -61,6 +61,15 @@ async function withStaleCache(t, spec) {
   return { namespace, web, isSuspended, serveOnceHeld };
 }
 
+async function interruptedSurge(t) {
+  const { namespace, web, isSuspended } = await withStaleCache(t);
+  const surging = plane.start(`${SURGE} --timeout 1h`, { namespace });
+  await eventually(isSuspended);
+  surging.interrupt();
+  await surging.done;
+  return { namespace, web, isSuspended };
+}
+
 const hasRecord = async (web) =>
   'kubectl-karmada.io/surge' in (await plane.get(web)).metadata.annotations;
 
@@ -74,11 +83,7 @@ test('a surge does not end while a Work is suspended by a hold that is gone', as
 });
 
 test('nor does a release that takes a surge back', async (t) => {
-  const { namespace, web, isSuspended } = await withStaleCache(t);
-  const surging = plane.start(`${SURGE} --timeout 1h`, { namespace });
-  await eventually(isSuspended);
-  surging.interrupt();
-  await surging.done;
+  const { namespace, web, isSuspended } = await interruptedSurge(t);
   const { code, stderr } = await plane.run('failover release deploy web --force', { namespace });
   assert.deepEqual([code, await hasRecord(web), await isSuspended()], [0, false, false], stderr);
 });
@@ -116,11 +121,7 @@ test('a surge that is killed after every write still resumes the Work', async (t
 });
 
 test('the controller resumes the Work of a move that it settles', async (t) => {
-  const { namespace, web, isSuspended } = await withStaleCache(t);
-  const surging = plane.start(`${SURGE} --timeout 1h`, { namespace });
-  await eventually(isSuspended);
-  surging.interrupt();
-  await surging.done;
+  const { namespace, web, isSuspended } = await interruptedSurge(t);
   const key = 'kubectl-karmada.io/surge';
   const record = JSON.parse((await plane.get(web)).metadata.annotations[key]);
   const overdue = JSON.stringify({ ...record, deadline: '2024-01-01T00:00:00Z' });

@@ -1,12 +1,14 @@
 // Finds the objects that a selector matches, without going through all the others.
-import { groupBy } from '../../base/collections.ts';
+import { groupBy, oncePer } from '../../base/collections.ts';
 import { matches, type SelectorRequirement } from '../../kube/labels.ts';
 import type { RawObject } from '../../kube/objects.ts';
 
 export class LabelIndex {
   private readonly objects: RawObject[];
   /** By a label's key, then by its value. A key is indexed when a selector first names it. */
-  private readonly byLabel = new Map<string, Map<string | undefined, RawObject[]>>();
+  private readonly byValueOf = oncePer((key: string) =>
+    groupBy(this.objects, ({ metadata }) => metadata.labels?.[key]),
+  );
 
   constructor(objects: RawObject[]) {
     this.objects = objects;
@@ -21,12 +23,5 @@ export class LabelIndex {
       if (candidates.length < fewest.length) fewest = candidates;
     }
     return fewest.filter(({ metadata }) => matches(metadata.labels ?? {}, selector));
-  }
-
-  private byValueOf(key: string) {
-    const byValue =
-      this.byLabel.get(key) ?? groupBy(this.objects, ({ metadata }) => metadata.labels?.[key]);
-    this.byLabel.set(key, byValue);
-    return byValue;
   }
 }

@@ -1,7 +1,7 @@
 // Under one ClusterPropagationPolicy, Karmada's autoscaler takes the first binding with the right
 // name, in any namespace. Reproducing that defect needs those other bindings.
 import { reusedFor } from '../../base/clock.ts';
-import { groupBy } from '../../base/collections.ts';
+import { groupBy, oncePer } from '../../base/collections.ts';
 import { catchFailure, Failure } from '../../base/errors.ts';
 import { compareText } from '../../base/text.ts';
 import { bindingSchema } from '../../karmada/api/binding-schema.ts';
@@ -38,20 +38,20 @@ async function readBindingsOf(fleet: Fleet, policyId: string) {
 
 /** A policy may hold thousands of workloads, so they share the list of its bindings. */
 export class NamesakeFinder {
-  private readonly fleet: Fleet;
-  private readonly lifetime: number;
-  private readonly lists = new Map<string, () => ReturnType<typeof readBindingsOf>>();
+  private readonly listerOf: (policyId: string) => () => ReturnType<typeof readBindingsOf>;
 
   /** `lifetime` is the milliseconds for which a list is used again. */
   constructor(fleet: Fleet, lifetime: number) {
-    this.fleet = fleet;
-    this.lifetime = lifetime;
+    this.listerOf = oncePer((policyId) =>
+      reusedFor(lifetime, fleet.clock, () => readBindingsOf(fleet, policyId)),
+    );
   }
 
   async find(own: Binding): Promise<Namesake> {
     const id = own.metadata.labels?.[CLUSTER_POLICY_ID];
     if (id === undefined) return { warnings: [] };
-    const listed = await catchFailure(this.bindingsOf(id));
+    const list = this.listerOf(id);
+    const listed = await catchFailure(list());
     if (listed instanceof Failure) {
       return { warnings: [unknown(describeListFailure(listed, RESOURCE_BINDINGS))] };
     }
@@ -63,14 +63,5 @@ export class NamesakeFinder {
     const [first] = listed.byName.get(name) ?? [];
     if (!first || keyOf(first) === keyOf(own)) return { warnings };
     return { clusters: (first.spec.clusters ?? []).map((cluster) => cluster.name), warnings };
-  }
-
-  private bindingsOf(policyId: string) {
-    const { fleet, lifetime } = this;
-    const list =
-      this.lists.get(policyId) ??
-      reusedFor(lifetime, fleet.clock, () => readBindingsOf(fleet, policyId));
-    this.lists.set(policyId, list);
-    return list();
   }
 }

@@ -14,6 +14,7 @@ import { earlierDataRisks, prematurePurge } from '../plan/earlier-evictions.ts';
 import { planEviction } from '../plan/evict.ts';
 import { keptClaimRisks } from '../plan/kept-claims.ts';
 import { clustersHeldForData, evictionFrom, worksNeeded } from '../protocol/eviction.ts';
+import { dataRisk } from '../../moves/risks.ts';
 import { withMalformedRisk } from './common.ts';
 import {
   continueEvicting,
@@ -70,10 +71,9 @@ function planResume(observation: Observation, options: EvictOptions): Plan {
   const heldLosses = held
     .filter((cluster) => !(consent.deleteData && clusters.includes(cluster)))
     .flatMap((cluster) => lostWithCopy(observation, cluster))
-    .map((loss) => ({
-      key: 'data',
-      message: `the old copy is Held until --delete-data, since ${describeLoss(loss)}`,
-    }));
+    .map((loss) =>
+      dataRisk(`the old copy is Held until --delete-data, since ${describeLoss(loss)}`),
+    );
   const unchangedReason = `its eviction from ${listed(clusters)} ${describeProgress(step)}`;
   return {
     ...plan,

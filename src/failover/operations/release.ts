@@ -10,7 +10,7 @@ import type { MoveOperation, StepContext } from '../../moves/operation.ts';
 import { orphanedPins, pinnedClusters, releaseOrphanedPin } from '../../moves/pinning.ts';
 import { planAsItStands, type Consent, type Plan } from '../../moves/plan.ts';
 import { Refusal } from '../../moves/refusals.ts';
-import { distinctRisks, riskIf, vacatedClusters, type Risk } from '../../moves/risks.ts';
+import { dataRisk, distinctRisks, riskIf, vacatedClusters, type Risk } from '../../moves/risks.ts';
 import { firstOf, type Step } from '../../moves/step.ts';
 import { advanceSurge } from '../../moves/surge/advance.ts';
 import { isLeftOpen, surgeOf, type Surge } from '../../moves/surge/record.ts';
@@ -68,7 +68,7 @@ function lossesOfEitherSide(observation: Observation, { before }: Surge): Risk[]
   const changes = [...shrinkingBetween(before, clusters), ...shrinkingBetween(clusters, before)];
   return effectsOf(observation, changes, { pinsClaims: false })
     .filter(isLoss)
-    .map((loss) => ({ key: 'data', message: describeLoss(loss, 'could be') }));
+    .map((loss) => dataRisk(describeLoss(loss, 'could be')));
 }
 
 function planEndOfSurge(observation: Observation, surge: Surge, consent: Consent): Plan {

@@ -10,7 +10,7 @@ import {
 import { holdsOn, isHeldOn } from '../../moves/holds.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { Refusal } from '../../moves/refusals.ts';
-import type { Risk } from '../../moves/risks.ts';
+import { dataRisk, type Risk } from '../../moves/risks.ts';
 import { evictionsOf, type Eviction } from '../protocol/eviction.ts';
 import { purgeSettings, type EvictionOverrides } from '../protocol/overrides.ts';
 import { isOutweighed, isReplaced } from '../protocol/phase.ts';
@@ -39,7 +39,7 @@ export function earlierDataRisks(observation: Observation, clusters: readonly st
   ];
   return [
     ...keptClaimRisks(observation, clusters, true),
-    ...losses.map((loss) => ({ key: 'data', message: describeLoss(loss) })),
+    ...losses.map((loss) => dataRisk(describeLoss(loss))),
   ];
 }
 

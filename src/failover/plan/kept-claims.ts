@@ -3,7 +3,7 @@ import { describeWorkloadOf, isPlacedOn } from '../../karmada/api/binding.ts';
 import { usersOn } from '../../karmada/api/pins.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { keptData } from '../../moves/pinning.ts';
-import type { Risk } from '../../moves/risks.ts';
+import { dataRisk, type Risk } from '../../moves/risks.ts';
 
 export function keptClaimRisks(
   observation: Observation,
@@ -19,6 +19,6 @@ export function keptClaimRisks(
     const fate = isShared
       ? `stays on ${cluster}, where something else still needs it`
       : `would be deleted from ${cluster}, with its data`;
-    return { key: 'data', message: `${name} ${deletesData ? fate : `stays on ${cluster}`}` };
+    return dataRisk(`${name} ${deletesData ? fate : `stays on ${cluster}`}`);
   });
 }

@@ -2,20 +2,20 @@
 import { unknown, type InferOutput } from 'valibot';
 import { isObject } from '../../base/json.ts';
 import {
+  boolean,
   conditions,
   fields,
   fieldsAndMore,
   integer,
+  isReplicaCount,
   listOf,
   mapOf,
-  MAX_REPLICAS,
   optional,
   quantity,
   replicaCount,
   requirements,
   text,
   timestamp,
-  boolean,
   typeAndMetadata,
   uncopiedIf,
 } from '../../kube/schema.ts';
@@ -28,12 +28,7 @@ function isPlainTarget(target: unknown): boolean {
   const keys = Object.keys(target);
   const hasPlainKeys =
     keys[0] === 'name' && (keys.length === 1 || (keys.length === 2 && keys[1] === 'replicas'));
-  const isCount =
-    typeof replicas === 'number' &&
-    Number.isInteger(replicas) &&
-    replicas >= 0 &&
-    replicas <= MAX_REPLICAS;
-  return hasPlainKeys && typeof name === 'string' && isCount;
+  return hasPlainKeys && typeof name === 'string' && isReplicaCount(replicas);
 }
 
 export const targets = uncopiedIf(

@@ -137,3 +137,9 @@ export function earlierGroups(binding: Binding): AffinityGroup[] {
 }
 
 export const isOnLaterGroup = (binding: Binding) => earlierGroups(binding).length > 0;
+
+/** Whether dispatching there is suspended, by the user's setting or by a hold. */
+export function isSuspendedOn({ spec }: Binding, cluster: string): boolean {
+  const { dispatching, dispatchingOnClusters } = spec.suspension ?? {};
+  return Boolean(dispatching || dispatchingOnClusters?.clusterNames?.includes(cluster));
+}

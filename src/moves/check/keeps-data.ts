@@ -12,14 +12,13 @@ import {
 import { copyIn } from '../observation.ts';
 import { changesOf, isPlainMove, type Plan } from '../plan.ts';
 import { gains } from '../replacement.ts';
-import { vacatedClusters, type Risk } from '../risks.ts';
+import { dataRisk, vacatedClusters, type Risk } from '../risks.ts';
 import { isCustomKind, isPresent, mayHaveVolumes, volumesOf, type Volume } from '../volumes.ts';
 import type { SafetyFinding, RuleResult, SafetyRule } from './finding.ts';
 
 const ACCEPT = 'to accept that, name the workload and add --delete-data';
 
 /** One key for all of it, since a shared claim's fate changes as its other users move. */
-const dataRisk = (message: string): Risk => ({ key: 'data', message });
 
 /** The clusters that a plan may leave. Where its prediction is not exact, that is any of them. */
 export function clustersItMayLeave(plan: Plan): string[] {

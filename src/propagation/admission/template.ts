@@ -15,6 +15,7 @@ import POD_SCHEMA from '../../interpreter/kube-module/pod-schema.json' with { ty
 import { isBuiltIn, isSecret, podSpecOf, podTemplatePathOf } from '../../kube/kinds.ts';
 import { isLabelKey, isLabelValue } from '../../kube/labels.ts';
 import { groupOf, type RawObject } from '../../kube/objects.ts';
+import { isReplicaCount } from '../../kube/schema.ts';
 import { violationIf, type Violation } from './violation.ts';
 
 const QUOTE_IT = 'put it in quotes';
@@ -80,10 +81,8 @@ function podViolations(object: RawObject, at: Path): Violation[] {
 
 function countViolations(object: RawObject): Violation[] {
   const spec = mapAt(object, 'spec');
-  const isCount = (value: Json) =>
-    typeof value === 'number' && Number.isInteger(value) && value >= 0 && value < 2 ** 31;
   return ['replicas', 'parallelism', 'completions']
-    .filter((field) => !isCount(spec[field] ?? 0))
+    .filter((field) => !isReplicaCount(spec[field] ?? 0))
     .map((field) => ({
       path: ['spec', field],
       problem: `must be a count, and is ${describeValue(spec[field])}`,

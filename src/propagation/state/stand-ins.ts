@@ -1,5 +1,5 @@
 // What a binding tells of a template, a policy or a Work that cannot be read.
-import { isWorkload, type Binding } from '../../karmada/api/binding.ts';
+import { isSuspendedOn, isWorkload, type Binding } from '../../karmada/api/binding.ts';
 import type { Policy } from '../../karmada/api/policy.ts';
 import { OLDEST_RELEASE } from '../../karmada/api/releases.ts';
 import { POLICIES } from '../../karmada/api/resources.ts';
@@ -40,11 +40,10 @@ export function standInPolicy(bindings: [Binding, ...Binding[]]): Policy {
 }
 
 /** What a binding writes into a Work, beside the manifest. */
-export function workSettingsOf({ spec }: Binding, cluster: string): HeldWork {
-  const { dispatching, dispatchingOnClusters } = spec.suspension ?? {};
+export function workSettingsOf(binding: Binding, cluster: string): HeldWork {
   return {
-    isSuspended: Boolean(dispatching || dispatchingOnClusters?.clusterNames?.includes(cluster)),
-    isPreserved: spec.preserveResourcesOnDeletion === true,
+    isSuspended: isSuspendedOn(binding, cluster),
+    isPreserved: binding.spec.preserveResourcesOnDeletion === true,
   };
 }
 
