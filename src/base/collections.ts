@@ -24,6 +24,17 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups;
 }
 
+/** Cuts a list wherever an item is not like the one before it. */
+export function runsOf<T>(items: readonly T[], isLike: (a: T, b: T) => boolean): [T, ...T[]][] {
+  const runs: [T, ...T[]][] = [];
+  let run: [T, ...T[]] | undefined;
+  for (const item of items) {
+    if (run && isLike(run[0], item)) run.push(item);
+    else runs.push((run = [item]));
+  }
+  return runs;
+}
+
 /** Each item once, where it first stands. */
 export function distinct<T>(items: T[]): T[] {
   return items.length < 2 ? items : [...new Set(items)];

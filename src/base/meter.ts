@@ -19,7 +19,7 @@ export interface Task {
   /** Counts what is done. It is for work that waits for a server, and so can be stopped anyway. */
   count(amount?: number): void;
   /** The same for a computation, which now and then it pauses. It throws after Ctrl-C. */
-  step(amount?: number): Promise<void>;
+  step(amount?: number): Promise<void> | undefined;
   /** Shows the task at once, ahead of one long step that cannot pause. */
   announce(): void;
   end(): void;
@@ -73,7 +73,8 @@ export class Meter {
       for (const item of items) {
         const result = convert(item, results.length);
         results.push(result instanceof Promise ? await result : result);
-        await task.step();
+        const pause = task.step();
+        if (pause) await pause;
       }
       return results;
     });
@@ -91,13 +92,13 @@ export class Meter {
     this.draw();
     return {
       count: (amount = 1) => void (reading.done += amount),
-      step: async (amount = 1) => {
+      step: (amount = 1) => {
         reading.done += amount;
         const now = this.clock.monotonic();
-        if (now - pausedAt < FRAME) return;
+        if (now - pausedAt < FRAME) return undefined;
         pausedAt = now;
         this.draw();
-        await yieldToEventLoop(this.signal);
+        return yieldToEventLoop(this.signal);
       },
       announce: () => {
         this.showsFrom = 0;

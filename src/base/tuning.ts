@@ -6,6 +6,11 @@ const SHORT_RUN = 1000;
 const LARGE_HEAP = 250 * MIB;
 const HEAP_CHECK_PERIOD = 500;
 const EXTRA_TIERS = '--sparkplug --incremental-marking';
+const SMALL_COMPILATIONS = [
+  '--max-inlined-bytecode-size-cumulative=100',
+  '--no-turbo-inline-array-builtins',
+  '--no-turbo-loop-peeling',
+].join(' ');
 
 /** A process that only calls `main`, as a test does, is left as it is. */
 let isTuned = false;
@@ -13,7 +18,9 @@ let isTuned = false;
 /** Turns off extra compiler tiers and incremental marking, which cost a short run more than they save. */
 export function tuneForQuickStart(): void {
   isTuned = true;
-  setFlagsFromString('--wasm-tiering-budget=2000000000 --no-sparkplug --no-incremental-marking');
+  // A rule calls a small part of Lua, and not for long.
+  setFlagsFromString('--wasm-tiering-budget=2000000000 --wasm-lazy-validation');
+  setFlagsFromString('--no-sparkplug --no-incremental-marking');
   setTimeout(() => setFlagsFromString(EXTRA_TIERS), SHORT_RUN).unref();
 }
 
@@ -26,10 +33,10 @@ function limitHeapGrowth(): void {
 
 /**
  * A pass over a fleet makes hundreds of functions hot at once, and inlining them into each other
- * would take longer than running them.
+ * or unrolling their loops would take longer than running them.
  */
 export function tuneForFleet(): void {
   if (!isTuned) return;
-  setFlagsFromString(`${EXTRA_TIERS} --max-inlined-bytecode-size-cumulative=100`);
+  setFlagsFromString(`${EXTRA_TIERS} ${SMALL_COMPILATIONS}`);
   limitHeapGrowth();
 }

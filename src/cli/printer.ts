@@ -4,7 +4,7 @@ import { batchesOf } from '../base/collections.ts';
 import type { Failure } from '../base/errors.ts';
 import { Meter } from '../base/meter.ts';
 import { writeYaml } from '../kube/yaml/write.ts';
-import { escapeControls } from '../terminal/escape.ts';
+import { escapeControls, escapeJson } from '../terminal/escape.ts';
 import { failureLines } from '../terminal/failure.ts';
 import { line, toPlainText, type Line } from '../terminal/lines.ts';
 import { MeterLine } from '../terminal/meter-line.ts';
@@ -54,8 +54,12 @@ export class Printer {
   }
 
   text(channel: Channel, text: string): void {
+    this.write(channel, escapeControls(text));
+  }
+
+  private write(channel: Channel, escaped: string): void {
     this.meterLine.erase();
-    this.context[channel].write(escapeControls(text));
+    this.context[channel].write(escaped);
   }
 
   /** Ctrl-C stops a long report. One that is begun after Ctrl-C is printed whole. */
@@ -79,7 +83,7 @@ export class Printer {
 
   items(format: StructuredFormat, items: Iterable<unknown>, beside: object = {}): void {
     if (format === 'yaml') return this.text('stdout', writeYaml({ items: [...items], ...beside }));
-    for (const piece of jsonInPieces(items, beside)) this.text('stdout', piece);
+    for (const piece of jsonInPieces(items, beside)) this.write('stdout', escapeJson(piece));
   }
 
   readonly note = (message: string): void => {

@@ -1,6 +1,7 @@
 // Checks that each rule's script loads, and that no two customizations conflict.
 import { describeLocation, Failure, catchFailure } from '../base/errors.ts';
-import { isSameTarget, type Customization } from './customization.ts';
+import { isSameType } from '../kube/kinds.ts';
+import type { Customization } from './customization.ts';
 import type { Rule } from './rules.ts';
 import type { Runner } from './runner.ts';
 
@@ -62,7 +63,7 @@ function conflict(own: Customization, { operation }: Rule, all: Customization[])
   if (operation === 'InterpretDependency') return undefined;
   const other = all.find(
     ({ name, target, scripts }) =>
-      name !== own.name && isSameTarget(target, own.target) && scripts.has(operation),
+      name !== own.name && isSameType(target, own.target) && scripts.has(operation),
   );
   const otherScript = other?.scripts.get(operation);
   if (!other || !otherScript) return undefined;

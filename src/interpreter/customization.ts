@@ -25,10 +25,6 @@ export interface Customization {
   ignoredFields: IgnoredField[];
 }
 
-export function isSameTarget(a: CustomizationTarget, b: CustomizationTarget): boolean {
-  return a.apiVersion === b.apiVersion && a.kind === b.kind;
-}
-
 /** Picks the customizations out of a stream that may hold anything, as a chart's output does. */
 export function findCustomizations(
   manifests: Manifest[],

@@ -2,7 +2,8 @@
 import { Failure, type Warn } from '../base/errors.ts';
 import { textAt, type Json, type JsonObject } from '../base/json.ts';
 import { compareText } from '../base/text.ts';
-import { isSameTarget, type Customization, type CustomizationTarget } from './customization.ts';
+import { isSameType } from '../kube/kinds.ts';
+import type { Customization, CustomizationTarget } from './customization.ts';
 import { resultWarnings } from './result-warnings.ts';
 import * as results from './results.ts';
 import type { Operation, Rule } from './rules.ts';
@@ -71,7 +72,7 @@ export function scriptsFor(
   all: Customization[],
 ): [Script, ...Script[]] {
   const describe = ({ apiVersion, kind }: CustomizationTarget) => `${apiVersion} ${kind}`.trim();
-  const matching = all.filter((customization) => isSameTarget(customization.target, target));
+  const matching = all.filter((customization) => isSameType(customization.target, target));
   if (matching.length === 0) {
     const targets = [
       ...new Set(all.map((each) => describe(each.target) || '(spec.target is not set)')),

@@ -88,7 +88,7 @@ export function podSpecOf(object: ObjectType): JsonObject | undefined {
 export const isSecret = (type: ObjectType) => groupKindOf(type) === 'Secret.';
 export const isNamespace = (type: ObjectType) => groupKindOf(type) === 'Namespace.';
 export const isDefinition = (type: ObjectType) =>
-  groupKindOf(type) === 'CustomResourceDefinition.apiextensions.k8s.io';
+  type.kind === 'CustomResourceDefinition' && groupOf(type.apiVersion) === 'apiextensions.k8s.io';
 
 /** Whether this is the CRD of the kind. */
 export function defines(definition: object, { apiVersion, kind }: ObjectType): boolean {
@@ -98,6 +98,10 @@ export function defines(definition: object, { apiVersion, kind }: ObjectType): b
 
 export function typeOf(resource: Resource): ObjectType {
   return { apiVersion: apiVersionOf(resource), kind: resource.kind };
+}
+
+export function isSameType(a: ObjectType, b: ObjectType): boolean {
+  return a.kind === b.kind && a.apiVersion === b.apiVersion;
 }
 
 export function isOfKind(object: ObjectType, { group, kind }: Resource): boolean {

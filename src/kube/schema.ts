@@ -10,6 +10,7 @@ import {
   textAt,
   type Path,
 } from '../base/json.ts';
+import { Memo } from '../base/memo.ts';
 import type { ObjectKey } from './objects.ts';
 import { isQuantity } from './quantity.ts';
 
@@ -49,6 +50,24 @@ const AS_IT_IS = v.unknown();
  */
 export function uncopiedIf<T>(fits: (value: unknown) => boolean, schema: Schema<T>): Schema<T> {
   return v.lazy((value) => (fits(value) ? (AS_IT_IS as Schema<T>) : schema));
+}
+
+const FOR_EQUAL_VALUES = new Memo<object, Schema<unknown>>();
+
+/**
+ * Checks equal values once, and gives one object for them all, so that what is worked out from it
+ * can be shared too. That is for what many bindings copy from one policy.
+ */
+export function sharedIfEqual<T>(schema: Schema<T>): Schema<T> {
+  const schemaFor = (value: unknown) => {
+    const { success, output } = v.safeParse(schema, value);
+    const sharedOutput = v.transform(() => output);
+    return success ? v.pipe(AS_IT_IS, sharedOutput) : schema;
+  };
+  return v.lazy(
+    (value) =>
+      FOR_EQUAL_VALUES.get(schema, JSON.stringify(value), () => schemaFor(value)) as Schema<T>,
+  );
 }
 
 const isText = (value: unknown) => typeof value === 'string';

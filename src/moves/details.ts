@@ -1,10 +1,10 @@
 // Reads what the safety check needs beyond the bindings: manifests, members' claims and health rules.
-import { batchesOf } from '../base/collections.ts';
+import { batchesOf, distinct } from '../base/collections.ts';
 import type { JsonObject } from '../base/json.ts';
 import {
   bindingName,
-  isPlacedOn,
-  taskFor,
+  placedClusters,
+  tasksOf,
   workloadOf,
   type Binding,
   type Workload,
@@ -33,6 +33,11 @@ interface DetailsRequest {
 
 const byName = (objects: KubeObject[]) =>
   new Map(objects.map((each) => [each.metadata.name, each]));
+
+function clustersWithWorks(binding: Binding): string[] {
+  const evicted = tasksOf(binding).map(({ fromCluster }) => fromCluster);
+  return distinct(placedClusters(binding).concat(evicted));
+}
 
 /** What it may not read, it leaves out with a warning. It remembers its reads, so it serves one wave. */
 class DetailsReader {
@@ -71,9 +76,7 @@ class DetailsReader {
   ): Promise<ReadonlyMap<string, Work>[]> {
     const wanted = requests.map(({ observation: { binding }, clusters }) => ({
       binding,
-      clusters: clusters.filter(
-        (cluster) => isPlacedOn(binding, cluster) || taskFor(binding, cluster),
-      ),
+      clusters: clustersWithWorks(binding).filter((cluster) => clusters.includes(cluster)),
     }));
     return readWorks(this.options.fleet, wanted).catch((error: unknown) => {
       if (!isForbiddenOrNotFound(error)) throw error;
@@ -94,7 +97,7 @@ class DetailsReader {
       template,
       claimBindings: undefined,
       memberClaims: NO_CLAIMS,
-      hasHealthRule: await this.hasRule(observation),
+      hasHealthRule: this.shipsRule(binding) || (await this.hasCustomRule(binding)),
       requirements: await this.requirements.read(
         observation,
         clusters,
@@ -131,9 +134,12 @@ class DetailsReader {
     }
   }
 
-  private async hasRule({ binding }: Observation): Promise<boolean | undefined> {
+  private shipsRule(binding: Binding): boolean {
+    return hasHealthRule(binding, [], this.options.karmadaVersion);
+  }
+
+  private async hasCustomRule(binding: Binding): Promise<boolean | undefined> {
     const { fleet, karmadaVersion: version } = this.options;
-    if (hasHealthRule(binding, [], version)) return true;
     this.customizations ??= listIfPossible(fleet, CUSTOMIZATIONS, undefined, () => {
       this.areRulesHidden = true;
     });

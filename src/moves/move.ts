@@ -1,12 +1,7 @@
 // A move: what a rebalance, an eviction, an undo or a release would do to one binding.
 import type { Failure } from '../base/errors.ts';
 import type { Binding, Target } from '../karmada/api/binding.ts';
-import {
-  changesBetween,
-  isSamePlacement,
-  replicasMoved,
-  sortedTargets,
-} from '../karmada/api/targets.ts';
+import { isSamePlacement, replicasMoved, sortedTargets } from '../karmada/api/targets.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
 import { SKIP_REASONS } from '../scheduler/explain/messages.ts';
 import { usesAvailableReplicas } from '../scheduler/pass.ts';
@@ -87,7 +82,7 @@ export function moveFrom(binding: Binding, prediction: Prediction): Move {
     before,
     after,
     alternatives: prediction.alternatives,
-    moved: replicasMoved(changesBetween(before, after)),
+    moved: replicasMoved(before, after),
     unschedulable: failure?.message,
     uncertainties,
     risks: [

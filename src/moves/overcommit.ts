@@ -1,5 +1,5 @@
 // Karmada reserves nothing between bindings, so moves that each fit can overcommit a cluster together.
-import { changesBetween, growthOf } from '../karmada/api/targets.ts';
+import { forEachChange } from '../karmada/api/targets.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
 import {
   addReplicas,
@@ -20,12 +20,12 @@ function loadsByCluster(moves: readonly Move[]): Map<string, AddedResources> {
   const loads = new Map<string, AddedResources>();
   for (const move of moves.filter(({ moved }) => moved > 0)) {
     const cost = replicaCostOf(move.binding);
-    for (const change of changesBetween(move.before, move.after)) {
-      if (growthOf(change) === 0) continue;
-      let load = loads.get(change.name);
-      if (!load) loads.set(change.name, (load = new Map<string, number>()));
-      addReplicas(load, cost, growthOf(change));
-    }
+    forEachChange(move.before, move.after, (name, before = 0, after = 0) => {
+      if (after === before) return;
+      let load = loads.get(name);
+      if (!load) loads.set(name, (load = new Map<string, number>()));
+      addReplicas(load, cost, after - before);
+    });
   }
   return loads;
 }
@@ -66,9 +66,11 @@ export function addOvercommitRisks<M extends Move>(
   );
   return moves.map((move) => {
     if (!isRunnable(move)) return move;
-    const added = changesBetween(move.before, move.after)
-      .map((change) => (growthOf(change) > 0 ? risks.get(change.name) : undefined))
-      .filter((risk) => risk !== undefined);
+    const added: Risk[] = [];
+    forEachChange(move.before, move.after, (name, before = 0, after = 0) => {
+      const risk = after > before && risks.get(name);
+      if (risk) added.push(risk);
+    });
     return added.length > 0 ? { ...move, risks: move.risks.concat(added) } : move;
   });
 }

@@ -1,5 +1,6 @@
 // A plan: a predicted move, with how it would be carried out and what is known of the workload.
-import { changesBetween, type ShareChange } from '../karmada/api/targets.ts';
+import { distinct } from '../base/collections.ts';
+import { changesBetween, forEachChange, type ShareChange } from '../karmada/api/targets.ts';
 import { SKIP_REASONS } from '../scheduler/explain/messages.ts';
 import type { Prediction } from '../scheduler/predict.ts';
 import type { SkipReason } from '../scheduler/reasons.ts';
@@ -80,9 +81,11 @@ export function changesOf(plan: Plan): readonly ShareChange[] {
 
 /** The clusters that a plan concerns: where it is, and where it would or might go. */
 export function clustersOf(plan: Plan): string[] {
-  const names = changesOf(plan).map(({ name }) => name);
-  const others = plan.alternatives?.flat().map(({ name }) => name);
-  return others ? [...new Set([...names, ...others])] : names;
+  const { before, after, dropsCopiesOn = [], alternatives = [] } = plan;
+  const names: string[] = [];
+  forEachChange(before, after, (name) => names.push(name));
+  if (dropsCopiesOn.length + alternatives.length === 0) return names;
+  return distinct([...names, ...dropsCopiesOn, ...alternatives.flat().map(({ name }) => name)]);
 }
 
 /** What the user has accepted in advance, and how the workloads were chosen. */

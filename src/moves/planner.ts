@@ -44,16 +44,13 @@ export async function planAll(
 function clustersToRead(plan: Plan | undefined): string[] | undefined {
   if (!plan || !(needsCheck(plan) || (isRunnable(plan) && plan.isResumed))) return undefined;
   const clusters = clustersOf(plan);
-  return clusters.concat(
-    clustersWithOldCopies(plan.binding).filter((each) => !clusters.includes(each)),
-  );
+  const others = clustersWithOldCopies(plan.binding).filter((each) => !clusters.includes(each));
+  return others.length > 0 ? clusters.concat(others) : clusters;
 }
 
 /** The clusters on which an open move keeps an old copy. */
 function clustersWithOldCopies(binding: Binding): string[] {
   const kept = tasksOf(binding).filter(({ purgeMode }) => purgeMode !== 'Directly');
-  return [
-    ...kept.map(({ fromCluster }) => fromCluster),
-    ...holdsOn(binding).map(({ name }) => name),
-  ];
+  const held = holdsOn(binding).map(({ name }) => name);
+  return kept.map(({ fromCluster }) => fromCluster).concat(held);
 }

@@ -1,5 +1,4 @@
 // The risks of a move that a preview warns of, and that a confirmation accepts.
-import { sharesByName } from '../karmada/api/targets.ts';
 import type { Move } from './move.ts';
 
 export interface Risk {
@@ -18,8 +17,8 @@ export function riskIf(key: string, message: string | false | undefined): Risk[]
 export const dataRisk = (message: string): Risk => ({ key: 'data', message });
 
 export function vacatedClusters({ before, after }: Pick<Move, 'before' | 'after'>): string[] {
-  const staying = sharesByName(after);
-  return before.map(({ name }) => name).filter((name) => !staying.has(name));
+  const isVacated = (cluster: string) => !after.some(({ name }) => name === cluster);
+  return before.map(({ name }) => name).filter(isVacated);
 }
 
 export function distinctRisks(risks: readonly Risk[]): Risk[] {

@@ -71,6 +71,7 @@ function declaredClaims(binding: Binding): string[] {
 }
 
 export function mountedClaims(observation: Observation, cluster?: string): string[] {
+  if (!mayHaveVolumes(observation)) return [];
   const manifest = manifestFor(observation, cluster);
   const mounted = manifest ? storageOf(manifest).claims : [];
   return [...new Set([...mounted, ...declaredClaims(observation.binding)])];

@@ -1,5 +1,5 @@
 // Karmada's dependency stage: the objects that follow a workload to its clusters.
-import { groupBy } from '../base/collections.ts';
+import { addTo } from '../base/collections.ts';
 import type { Warn } from '../base/errors.ts';
 import { listAt, mapAt, parseJson, textAt } from '../base/json.ts';
 import { bindingSchema } from '../karmada/api/binding-schema.ts';
@@ -27,16 +27,15 @@ export interface BindingIndex {
 export class Dependencies implements BindingIndex {
   readonly isComplete: boolean;
   private readonly bindings: readonly Binding[];
-  private readonly byOwner: Map<string, { dependency: Binding }[]>;
+  private readonly byOwner = new Map<string, Binding[]>();
   private byKey: Map<string, Binding> | undefined;
 
   constructor(bindings: readonly Binding[], isComplete = true) {
-    const links = bindings.flatMap((dependency) =>
-      ownersOf(dependency).map((owner) => ({ owner, dependency })),
-    );
     this.isComplete = isComplete;
     this.bindings = bindings;
-    this.byOwner = groupBy(links, ({ owner }) => owner);
+    for (const dependency of bindings) {
+      for (const owner of ownersOf(dependency)) addTo(this.byOwner, owner, dependency);
+    }
   }
 
   get(key: string): Binding | undefined {
@@ -45,7 +44,7 @@ export class Dependencies implements BindingIndex {
   }
 
   dependenciesOf(key: string): Binding[] {
-    return (this.byOwner.get(key) ?? []).map(({ dependency }) => dependency);
+    return this.byOwner.get(key)?.slice() ?? [];
   }
 }
 

@@ -1,7 +1,8 @@
 // Karmada's Score stage: the clusters that passed the filters, in its order of preference.
+import { Memo } from '../base/memo.ts';
 import { compareText } from '../base/text.ts';
 import type { Estimate } from './estimate/capacity.ts';
-import { maxAvailableReplicas } from './estimate/room.ts';
+import { maxAvailableReplicas, roomKey } from './estimate/room.ts';
 import type { FilterResult } from './filter/filters.ts';
 import type { Member } from './members.ts';
 import type { ScheduleRequest } from './request.ts';
@@ -31,8 +32,8 @@ export function byPreference(a: Candidate, b: Candidate): number {
   );
 }
 
-/** Best first. Unless available replicas are used, order makes no difference and none are estimated. */
-export function rank(
+/** For a binding that is nowhere yet. */
+function rankAsNewcomer(
   filterResults: FilterResult[],
   request: ScheduleRequest,
   usesAvailableReplicas: boolean,
@@ -40,21 +41,38 @@ export function rank(
   const candidates: Candidate[] = [];
   for (const { member, tier, exclusion } of filterResults) {
     if (exclusion) continue;
-    const { name } = member;
-    const assigned = request.current.get(name);
     const estimate = usesAvailableReplicas ? maxAvailableReplicas(member, request) : undefined;
     const allocatable = estimate?.replicas ?? 0;
-    const available = allocatable + (assigned ?? 0);
     candidates.push({
-      name,
+      name: member.name,
       member,
       tier,
-      isCurrent: assigned !== undefined,
-      assigned: assigned ?? 0,
+      isCurrent: false,
+      assigned: 0,
       allocatable,
-      available,
+      available: allocatable,
       estimate,
     });
   }
+  return usesAvailableReplicas ? candidates.sort(byPreference) : candidates;
+}
+
+/** Bindings of one policy share their filter results, and many of them ask for the same. */
+const SHARED_RANKINGS = new Memo<FilterResult[], Candidate[]>(16);
+
+/** Best first. Unless available replicas are used, order makes no difference and none are estimated. */
+export function rank(
+  filterResults: FilterResult[],
+  request: ScheduleRequest,
+  usesAvailableReplicas: boolean,
+): Candidate[] {
+  const compute = () => rankAsNewcomer(filterResults, request, usesAvailableReplicas);
+  const key = usesAvailableReplicas ? roomKey(request) : 'unused';
+  const ranking = key === undefined ? compute() : SHARED_RANKINGS.get(filterResults, key, compute);
+  const candidates = ranking.map((each) => {
+    const assigned = request.current.get(each.name);
+    if (assigned === undefined) return each;
+    return { ...each, isCurrent: true, assigned, available: each.allocatable + assigned };
+  });
   return usesAvailableReplicas ? candidates.sort(byPreference) : candidates;
 }

@@ -53,10 +53,19 @@ export function predict(
   clusterState: ClusterState,
   { fresh = false } = {},
 ): Prediction {
-  const [oldest, ...later] = releasesOf(clusterState.karmadaVersion);
-  const first = predictOn(oldest, binding, clusterState, fresh);
-  if (later.length === 0) return first;
+  const releases = releasesOf(clusterState.karmadaVersion);
+  const first = predictOn(releases[0], binding, clusterState, fresh);
+  return releases.length === 1 ? first : withOtherReleases(first, binding, clusterState, fresh);
+}
 
+/** Shows the worst outcome, and gives the others as alternatives. */
+function withOtherReleases(
+  first: Prediction & { release: Release },
+  binding: Binding,
+  clusterState: ClusterState,
+  fresh: boolean,
+): Prediction {
+  const later = releasesOf(clusterState.karmadaVersion).slice(1);
   const all = [first, ...later.map((release) => predictOn(release, binding, clusterState, fresh))];
   const uncertainties = [...new Set(all.flatMap((each) => each.uncertainties))];
   if (new Set(all.map(describeOutcome)).size > 1) {

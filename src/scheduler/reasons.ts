@@ -1,6 +1,7 @@
 // Karmada's decision to schedule: whether it takes a binding up at all, and for what reason.
 import { Failure } from '../base/errors.ts';
 import { isObject, parseJson, type JsonObject } from '../base/json.ts';
+import { remembered } from '../base/memo.ts';
 import type { Binding, Target } from '../karmada/api/binding.ts';
 import { placementSchema, strategyOf, type Placement } from '../karmada/api/placement.ts';
 import type { Release } from '../karmada/api/releases.ts';
@@ -43,12 +44,14 @@ function isSame(a: unknown, b: unknown): boolean {
   );
 }
 
+const asJson = remembered((placement: Placement) => JSON.stringify(placement));
+
 /** Of several affinity groups, only a change to the one in use counts. */
 export function hasPolicyChanged({ metadata, status }: Binding, placement: Placement): boolean {
   const annotation = metadata.annotations?.[APPLIED_PLACEMENT];
   if (!annotation) return true;
   // Karmada mostly writes the fields in the order in which we read them.
-  if (annotation === JSON.stringify(placement)) return false;
+  if (annotation === asJson(placement)) return false;
   const applied = validate(placementSchema, parseJson(annotation));
   if (applied instanceof Failure || isSame(applied, placement)) return false;
 

@@ -1,4 +1,5 @@
 // What a pass of the scheduler reads off a binding.
+import { remembered } from '../base/memo.ts';
 import { isWorkload, type Binding, type Target } from '../karmada/api/binding.ts';
 import {
   strategyOf,
@@ -45,6 +46,10 @@ export interface ScheduleRequest extends Scheduler {
   group?: AffinityGroup;
 }
 
+const keyFor = remembered((request: ResourceRequest) =>
+  request.map(({ resource, amount }) => `${resource}=${amount}`).join(),
+);
+
 export function requestFor(
   binding: Binding,
   placement: Placement,
@@ -54,6 +59,8 @@ export function requestFor(
 ): ScheduleRequest {
   const { replicas = 0, replicaRequirements, components = [] } = binding.spec;
   const isSingle = (replicas > 0 || replicaRequirements !== undefined) && components.length <= 1;
+  const resourceRequest =
+    replicaRequirements && resourceRequestOf(replicaRequirements.resourceRequest);
   return {
     model,
     release,
@@ -61,10 +68,8 @@ export function requestFor(
     placement,
     strategy: strategyOf(placement),
     replicas,
-    resourceRequest: replicaRequirements && resourceRequestOf(replicaRequirements.resourceRequest),
-    resourceKey: replicaRequirements
-      ? JSON.stringify(replicaRequirements.resourceRequest ?? {})
-      : '',
+    resourceRequest,
+    resourceKey: resourceRequest ? keyFor(resourceRequest) : 'none',
     hasShares: release.needsReplicasToBeWorkload ? replicas > 0 : isSingle,
     current: sharesByName(targets),
     isFresh,

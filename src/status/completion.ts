@@ -40,17 +40,24 @@ const SOMETIMES_ENDING: Record<string, HasEnded> = {
   'flink.apache.org/FlinkDeployment': byField('jobStatus.state', 'FINISHED'),
 };
 
-const groupKindOf = ({ spec: { resource } }: Binding) =>
-  `${groupOf(resource.apiVersion)}/${resource.kind}`;
+const ENDING_KINDS = new Set(
+  Object.keys({ ...JOBS, ...SOMETIMES_ENDING }).map((key) => key.slice(key.indexOf('/') + 1)),
+);
 
-export const runsToCompletion = (binding: Binding) => groupKindOf(binding) in JOBS;
+/** Empty for a kind that is in neither table, as nearly all of a fleet are. */
+function tableKeyOf({ spec: { resource } }: Binding): string {
+  const { apiVersion, kind } = resource;
+  return ENDING_KINDS.has(kind) ? `${groupOf(apiVersion)}/${kind}` : '';
+}
 
-export const isBatchJob = (binding: Binding) => groupKindOf(binding) === 'batch/Job';
+export const runsToCompletion = (binding: Binding) => tableKeyOf(binding) in JOBS;
+
+export const isBatchJob = (binding: Binding) => tableKeyOf(binding) === 'batch/Job';
 
 /** The clusters on which it has ended. That stays so, and so even a stale report counts. */
 export function endedOn(binding: Binding, works: ReadonlyMap<string, Work>): string[] {
-  const groupKind = groupKindOf(binding);
-  const hasEnded = JOBS[groupKind] ?? SOMETIMES_ENDING[groupKind];
+  const key = tableKeyOf(binding);
+  const hasEnded = JOBS[key] ?? SOMETIMES_ENDING[key];
   if (!hasEnded) return [];
   const statusOn = (cluster: string) => {
     const work = works.get(cluster);

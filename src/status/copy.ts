@@ -46,9 +46,10 @@ function countsReadyReplicas({ spec: { resource } }: Binding): boolean {
 }
 
 function readyIn(binding: Binding, report: Report | undefined, wanted: number): number {
-  const ready = fieldAt(report?.status, 'readyReplicas');
+  if (!report) return 0;
+  const ready = fieldAt(report.status, 'readyReplicas');
   if (typeof ready === 'number') return ready;
-  if (report?.health !== 'Healthy') return 0;
+  if (report.health !== 'Healthy') return 0;
   if (isObject(report.status) && countsReadyReplicas(binding)) return 0;
   // Health lags behind scheduling, so it may speak of an earlier, smaller share.
   const existing = fieldAt(report.status, 'replicas');

@@ -3,7 +3,8 @@ import { differences, type Difference } from '../../base/diff.ts';
 import { catchFailure, Failure, type Warn } from '../../base/errors.ts';
 import { fieldAt, listAt, parseJson, textAt, withField, type JsonObject } from '../../base/json.ts';
 import { DEPENDENCIES_ANNOTATION } from '../../karmada/api/binding.ts';
-import { isSameTarget, type Customization, type CustomizationTarget } from '../customization.ts';
+import { isSameType } from '../../kube/kinds.ts';
+import type { Customization, CustomizationTarget } from '../customization.ts';
 import { execute, type RuleInputs } from '../execute.ts';
 import { RULES, type Operation, type Rule } from '../rules.ts';
 import type { Runner } from '../runner.ts';
@@ -47,7 +48,7 @@ export function ruleChanges(
   ];
   return RULES.flatMap((rule) => {
     const scripted = (all: Customization[]) =>
-      all.filter((each) => isSameTarget(each.target, target) && each.scripts.has(rule.operation));
+      all.filter((each) => isSameType(each.target, target) && each.scripts.has(rule.operation));
     const textOf = (all: Customization[]) =>
       all
         .map(({ scripts }) => scripts.get(rule.operation)?.text.trim() ?? '')

@@ -61,6 +61,14 @@ export const TYPE_NAMES = [
   'thread',
 ] as const;
 
+const STACK_TRACE_LIMIT = Error.stackTraceLimit;
+
 export async function loadWasm(): Promise<Wasm> {
-  return (await new LuaFactory().getLuaModule()).module as unknown as Wasm;
+  // As it starts, it formats the stacks of errors that it keeps for later. That is slow in a bundle.
+  Error.stackTraceLimit = 0;
+  try {
+    return (await new LuaFactory().getLuaModule()).module as unknown as Wasm;
+  } finally {
+    Error.stackTraceLimit = STACK_TRACE_LIMIT;
+  }
 }

@@ -17,10 +17,11 @@ export class ClusterAnnotation<T> {
   }
 
   clusters({ metadata }: KubeObject): string[] {
-    const keys = Object.keys(metadata.annotations ?? {}).filter((key) =>
-      key.startsWith(this.prefix),
-    );
-    return keys.map((key) => key.slice(this.prefix.length));
+    const clusters: string[] = [];
+    for (const key in metadata.annotations) {
+      if (key.startsWith(this.prefix)) clusters.push(key.slice(this.prefix.length));
+    }
+    return clusters;
   }
 
   /** Undefined for a malformed value too. Code that would act on that asks `isMalformed`. */

@@ -20,11 +20,13 @@ export interface Pin {
 const HOLDERS = new ClusterAnnotation('pin', mapOf(timestamp));
 
 export function pinsOn(dependency: Binding): Pin[] {
-  return HOLDERS.clusters(dependency).flatMap((cluster) =>
-    Object.entries(HOLDERS.read(dependency, cluster) ?? {}).map(([owner, since]) => {
-      return { cluster, owner, since: Date.parse(since) };
-    }),
-  );
+  const pins: Pin[] = [];
+  for (const cluster of HOLDERS.clusters(dependency)) {
+    for (const [owner, since] of Object.entries(HOLDERS.read(dependency, cluster) ?? {})) {
+      pins.push({ cluster, owner, since: Date.parse(since) });
+    }
+  }
+  return pins;
 }
 
 export function malformedPin(dependency: Binding): Failure | undefined {
@@ -101,8 +103,10 @@ export function follows({ spec }: Binding, owner: string): boolean {
 /** The keys of the bindings that need this one, or on whose behalf we hold it on a cluster. */
 export function ownersOf(dependency: Binding): string[] {
   const { namespace } = dependency.metadata;
+  const { requiredBy = [] } = dependency.spec;
   const holders = pinsOn(dependency).map(({ owner }) => describeKey({ namespace, name: owner }));
-  const owners = new Set([...(dependency.spec.requiredBy ?? []).map(describeKey), ...holders]);
+  if (requiredBy.length + holders.length === 0) return [];
+  const owners = new Set([...requiredBy.map(describeKey), ...holders]);
   owners.delete(keyOf(dependency));
   return [...owners];
 }

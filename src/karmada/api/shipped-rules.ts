@@ -1,4 +1,5 @@
 // The rules that Karmada's newest release comes with. Each is for that very apiVersion only.
+import { fieldAt } from '../../base/json.ts';
 import type { ObjectType } from '../../kube/kinds.ts';
 
 type Operation =
@@ -89,10 +90,10 @@ export function shippedRule(
   { apiVersion, kind }: ObjectType,
   operation: Operation,
 ): Origin | undefined {
-  const isIn = (table: Table) =>
-    Object.entries(table[apiVersion] ?? {}).some(
-      ([name, operations]) => name === kind && operations.includes(operation),
-    );
+  const isIn = (table: Table) => {
+    const operations = fieldAt(table, apiVersion, kind);
+    return Array.isArray(operations) && operations.includes(operation);
+  };
   if (isIn(BUILT_IN)) return 'built-in';
   return isIn(BUNDLED) ? 'bundled' : undefined;
 }

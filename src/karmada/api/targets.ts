@@ -35,19 +35,32 @@ export function isSamePlacement(a: readonly Target[], b: readonly Target[]): boo
   });
 }
 
+type ChangeVisitor = (name: string, before: number | undefined, after: number | undefined) => void;
+
 /** Both placements must be in name order, as `sortedTargets` leaves them. */
-export function changesBetween(before: readonly Target[], after: readonly Target[]): ShareChange[] {
-  const changes: ShareChange[] = [];
-  let [left, right] = [0, 0];
+export function forEachChange(
+  before: readonly Target[],
+  after: readonly Target[],
+  visit: ChangeVisitor,
+): void {
+  let left = 0;
+  let right = 0;
   for (;;) {
-    const old = before[left];
-    const now = after[right];
+    const old = left < before.length ? before[left] : undefined;
+    const now = right < after.length ? after[right] : undefined;
     const name = old && (!now || old.name < now.name) ? old.name : now?.name;
-    if (name === undefined) return changes;
-    changes.push({ name, before: shareOf(old, name), after: shareOf(now, name) });
+    if (name === undefined) return;
+    visit(name, shareOf(old, name), shareOf(now, name));
     if (old?.name === name) left += 1;
     if (now?.name === name) right += 1;
   }
+}
+
+/** The same changes, as a list. */
+export function changesBetween(before: readonly Target[], after: readonly Target[]): ShareChange[] {
+  const changes: ShareChange[] = [];
+  forEachChange(before, after, (name, old, now) => changes.push({ name, before: old, after: now }));
+  return changes;
 }
 
 function shareOf(target: Target | undefined, name: string): number | undefined {
@@ -59,10 +72,14 @@ export function growthOf({ before = 0, after = 0 }: ShareChange): number {
 }
 
 /** The replicas that start somewhere or stop somewhere, whichever are more. */
-export function replicasMoved(changes: readonly ShareChange[]): number {
-  const sum = (sign: number) =>
-    changes.reduce((total, change) => total + Math.max(sign * growthOf(change), 0), 0);
-  return Math.max(sum(1), sum(-1));
+export function replicasMoved(before: readonly Target[], after: readonly Target[]): number {
+  let started = 0;
+  let stopped = 0;
+  forEachChange(before, after, (_, old = 0, now = 0) => {
+    if (now > old) started += now - old;
+    else stopped += old - now;
+  });
+  return Math.max(started, stopped);
 }
 
 /** `member1=4, member2=2`. */

@@ -1,5 +1,6 @@
 // Which release of Karmada a control plane runs, as far as that is known.
 import { Failure } from '../../base/errors.ts';
+import { remembered } from '../../base/memo.ts';
 import { NEWEST_RELEASE, OLDEST_RELEASE, RELEASES, type Release } from './releases.ts';
 
 /** Somewhere from v1.OLDEST to v1.NEWEST. */
@@ -33,11 +34,13 @@ export function describeKarmadaVersion({ oldest, newest, patch }: KarmadaVersion
   return patch === undefined ? `v1.${oldest}` : `v1.${oldest}.${patch}`;
 }
 
+type Releases = readonly [Release, ...Release[]];
+
 /** The releases that it may be, oldest first. One that is not modelled counts as the nearest. */
-export function releasesOf({ oldest, newest }: KarmadaVersion): [Release, ...Release[]] {
+export const releasesOf = remembered(({ oldest, newest }: KarmadaVersion): Releases => {
   const [first, ...others] = RELEASES.filter(({ minor }) => oldest <= minor && minor <= newest);
   if (first) return [first, ...others];
   return [newest < OLDEST_RELEASE.minor ? OLDEST_RELEASE : NEWEST_RELEASE];
-}
+});
 
 export const isTooOld = ({ oldest }: KarmadaVersion) => oldest < OLDEST_RELEASE.minor;

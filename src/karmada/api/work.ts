@@ -1,5 +1,6 @@
 // A Work: the manifest that Karmada sends to one member for one binding.
 import { unknown, type InferOutput } from 'valibot';
+import { oncePer } from '../../base/collections.ts';
 import { fieldAt, isObject, listAt, textAt, type Json, type JsonObject } from '../../base/json.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { boolean, fields, listOf, optional, typeAndMetadata } from '../../kube/schema.ts';
@@ -26,9 +27,11 @@ export function clusterOfWork({ metadata }: KubeObject): string {
   return (metadata.namespace ?? '').slice(executionNamespace('').length);
 }
 
+const permanentIdLabel = oncePer((kind: string) => `${kind.toLowerCase()}.karmada.io/permanent-id`);
+
 /** The label by which a binding's Works name it. */
 export function permanentIdOf({ kind, metadata }: Binding): { key: string; value: string } {
-  const key = `${kind.toLowerCase()}.karmada.io/permanent-id`;
+  const key = permanentIdLabel(kind);
   return { key, value: metadata.labels?.[key] ?? '' };
 }
 

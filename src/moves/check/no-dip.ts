@@ -53,8 +53,10 @@ export function keptCopyRisks(
 
 /** Under Duplicated, no other cluster takes over the replicas of a copy that goes. */
 function lostReplicas({ binding, before, after }: Plan): Risk[] {
-  const [now, then] = [totalReplicas(before), totalReplicas(after)];
-  if (isDivided(binding) || then === 0 || then >= now) return [];
+  if (isDivided(binding)) return [];
+  const now = totalReplicas(before);
+  const then = totalReplicas(after);
+  if (then === 0 || then >= now) return [];
   const message = `it is Duplicated, so it is left with ${count(then, 'replica')} in all, and not ${now}`;
   return [{ key: FEWER_REPLICAS, message }];
 }

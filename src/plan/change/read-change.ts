@@ -3,7 +3,6 @@ import { catchFailure, Failure, type Warn } from '../../base/errors.ts';
 import { fieldAt, listAt, textAt, type Json } from '../../base/json.ts';
 import { nearest } from '../../base/text.ts';
 import { checkCustomizations, failuresOf } from '../../interpreter/check.ts';
-import { isSameTarget } from '../../interpreter/customization.ts';
 import { RULES } from '../../interpreter/rules.ts';
 import type { Runner } from '../../interpreter/runner.ts';
 import { describeObject, type ResourceSelector } from '../../karmada/api/policy.ts';
@@ -17,6 +16,7 @@ import {
   isBuiltIn,
   isDefinition,
   isNamespace,
+  isSameType,
   NAMESPACE_TYPE,
   POD_DEPENDENCY_TYPES,
   WORKLOAD_TYPES,
@@ -168,7 +168,7 @@ async function refusedCustomizations(edits: Edit[], state: PropagationState, run
   const others = [...state.customizations.values()].filter(
     ({ name, target }) =>
       !edited.some(({ object }) => object.name === name) &&
-      given.some((each) => isSameTarget(each.target, target)),
+      given.some((each) => isSameType(each.target, target)),
   );
   const checks = await checkCustomizations(runner, [...given, ...others], RULES);
   return checks.slice(0, given.length).flatMap(failuresOf);

@@ -118,7 +118,7 @@ export async function asMove(
     .map(({ name }) => name)
     .filter((name) => replay.before.clusters.has(name));
   details.memberClaims = await memberClaims.read(observation, existing);
-  const moved = replicasMoved(changes);
+  const moved = replicasMoved(before, after);
   return {
     kind: 'apply',
     binding,

@@ -2,10 +2,11 @@
 import { groupBy } from '../../base/collections.ts';
 import { fieldAt, valuesAt, type Json } from '../../base/json.ts';
 import { didYouMean, listed } from '../../base/text.ts';
-import { isSameTarget, type Customization } from '../../interpreter/customization.ts';
+import type { Customization } from '../../interpreter/customization.ts';
 import { describeWorkload } from '../../karmada/api/binding.ts';
 import { describeObject, type OverridePolicy, type Policy } from '../../karmada/api/policy.ts';
 import { lastAppliedOf } from '../../kube/apply/apply.ts';
+import { isSameType } from '../../kube/kinds.ts';
 import { contendersFor, holderOf, outranks } from '../../propagation/policy-choice.ts';
 import { isClaimedBy } from '../../propagation/claim.ts';
 import { describeNearestTemplate } from '../../propagation/near-misses.ts';
@@ -130,7 +131,7 @@ function isFeltEverywhere(
   if (!customization) return false;
   const targeted = state.bindings
     .entries()
-    .filter(([, { spec }]) => isSameTarget(customization.target, spec.resource));
+    .filter(([, { spec }]) => isSameType(customization.target, spec.resource));
   return targeted.length > 0 && targeted.every(([id]) => traces.get(id)?.isBindingChanged);
 }
 

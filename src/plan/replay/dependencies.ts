@@ -5,6 +5,7 @@ import { withAnnotations } from '../../karmada/api/binding-edits.ts';
 import { DEPENDENCIES_ANNOTATION, keyOf, type Binding } from '../../karmada/api/binding.ts';
 import { follows } from '../../karmada/api/pins.ts';
 import { describeRelease } from '../../karmada/api/version.ts';
+import { isSameType } from '../../kube/kinds.ts';
 import { describeKey } from '../../kube/objects.ts';
 import {
   refersTo,
@@ -59,9 +60,7 @@ function objectsOf(replay: Replay, id: ObjectId, reference: DependencyReference)
 }
 
 const isFirstOfKind = (reference: DependencyReference, at: number, all: DependencyReference[]) =>
-  all.findIndex(
-    ({ apiVersion, kind }) => apiVersion === reference.apiVersion && kind === reference.kind,
-  ) === at;
+  all.findIndex((each) => isSameType(each, reference)) === at;
 
 const inheritedBy = ({ spec }: Binding) =>
   `${spec.conflictResolution === 'Overwrite'} ${spec.preserveResourcesOnDeletion === true}`;

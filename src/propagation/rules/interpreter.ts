@@ -1,12 +1,12 @@
 // Asks the rule that Karmada would ask: a customization, a webhook, bundled Lua, or the built-in.
 import { catchFailure, Failure } from '../../base/errors.ts';
 import { listAt, type Json } from '../../base/json.ts';
-import { isSameTarget, type Customization } from '../../interpreter/customization.ts';
+import type { Customization } from '../../interpreter/customization.ts';
 import { execute, type RuleResults } from '../../interpreter/execute.ts';
 import { ruleNamed, type Operation } from '../../interpreter/rules.ts';
 import type { Runner } from '../../interpreter/runner.ts';
 import type { Release } from '../../karmada/api/releases.ts';
-import { groupKindOf, type ObjectType } from '../../kube/kinds.ts';
+import { groupKindOf, isSameType, type ObjectType } from '../../kube/kinds.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { withoutSecretValues } from '../../kube/secrets.ts';
 import type { DependencyReference } from '../attach.ts';
@@ -93,7 +93,7 @@ export class Interpreter {
     replicas?: number,
   ): Promise<RuleAnswer<T>> {
     const customizations = [...this.rules.customizations.values()].filter(
-      ({ target, scripts }) => isSameTarget(target, object) && scripts.has(operation),
+      ({ target, scripts }) => isSameType(target, object) && scripts.has(operation),
     );
     if (customizations.length === 0) {
       const { webhooks, unexplainedKinds } = this.rules;

@@ -3,6 +3,7 @@ import { isSuspendedOn, isWorkload, type Binding } from '../../karmada/api/bindi
 import type { Policy } from '../../karmada/api/policy.ts';
 import { OLDEST_RELEASE } from '../../karmada/api/releases.ts';
 import { POLICIES } from '../../karmada/api/resources.ts';
+import { isSameType } from '../../kube/kinds.ts';
 import type { Labels } from '../../kube/labels.ts';
 import { apiVersionOf } from '../../kube/objects.ts';
 import { defaultedPolicy } from '../admission/defaults.ts';
@@ -11,7 +12,6 @@ import { settingsOf } from '../refresh.ts';
 import { isSizedBy, SIZING } from '../rules/interpreter.ts';
 import type { Template } from '../templates.ts';
 import type { HeldWork, PropagationState } from './state.ts';
-import { isSameTarget } from '../../interpreter/customization.ts';
 
 export function standInTemplate(binding: Binding, labels?: Labels): Template {
   const { resource, replicas } = binding.spec;
@@ -53,6 +53,6 @@ export function isUnexplained(binding: Binding, state: PropagationState): boolea
   if (!isWorkload(binding) || isSizedBy(OLDEST_RELEASE, resource, state.webhooks)) return false;
   return ![...state.customizations.values()].some(
     ({ target, scripts }) =>
-      isSameTarget(target, resource) && SIZING.some((operation) => scripts.has(operation)),
+      isSameType(target, resource) && SIZING.some((operation) => scripts.has(operation)),
   );
 }

@@ -1,4 +1,5 @@
 // Karmada's general estimator: how many more replicas a cluster can take.
+import { remembered } from '../../base/memo.ts';
 import type { Cluster, ResourceModel } from '../../karmada/api/cluster.ts';
 import { divideUp, NANOS_PER_MILLI, NANOS_PER_UNIT, parseQuantity } from '../../kube/quantity.ts';
 import { isCountedResource } from '../../kube/compute-resources.ts';
@@ -7,7 +8,7 @@ import { isCountedResource } from '../../kube/compute-resources.ts';
 export type Amount = number | bigint;
 
 /** What one replica asks for: only the resources with a positive amount. */
-export type ResourceRequest = {
+export type ResourceRequest = readonly {
   resource: string;
   amount: Amount;
   /** Whether it is counted on a node, beside its pod slots. */
@@ -61,14 +62,20 @@ function timesItFits(amount: Amount, supply: Amount = 0): number {
   return Number(BigInt(supply) / BigInt(amount));
 }
 
-export function resourceRequestOf(request: Record<string, string> = {}): ResourceRequest {
-  return Object.keys(request)
+const parseRequest = remembered((request: Record<string, string>): ResourceRequest =>
+  Object.keys(request)
     .map((resource) => ({
       resource,
       amount: amountOf(resource, request[resource]),
       isCounted: resource !== 'pods' && isCountedResource(resource),
     }))
-    .filter(({ amount }) => amount > 0);
+    .filter(({ amount }) => amount > 0),
+);
+
+const NO_REQUESTS = {};
+
+export function resourceRequestOf(request: Record<string, string> = NO_REQUESTS): ResourceRequest {
+  return parseRequest(request);
 }
 
 export function capacityOf(cluster: Cluster): Capacity | undefined {

@@ -20,12 +20,22 @@ function bySummary({ capacity }: Member, request: ScheduleRequest): Estimate {
   return capacity.grades ? MODELLED_ESTIMATES.get(capacity, resourceKey, estimate) : estimate();
 }
 
+/** The scheduler does not estimate for a binding without replicas. */
+function isEstimated({ binding, release, replicas }: ScheduleRequest): boolean {
+  const hasComponents = !release.needsReplicasToBeWorkload && binding.spec.components?.length;
+  return replicas > 0 || Boolean(hasComponents);
+}
+
+/** The same for requests that find the same room. Undefined where more than their resources counts. */
+export function roomKey(request: ScheduleRequest): string | undefined {
+  if (request.model.hasEstimators || !isEstimated(request)) return undefined;
+  return `${request.release.minor} ${request.resourceKey}`;
+}
+
 /** An estimator can only lower it. Where the nodes are not known, the summary stands, in doubt. */
 export function maxAvailableReplicas(member: Member, request: ScheduleRequest): Estimate {
-  const { binding, release, replicas, model } = request;
-  const hasComponents = !release.needsReplicasToBeWorkload && binding.spec.components?.length;
-  // The scheduler does not estimate for a binding without replicas.
-  if (replicas === 0 && !hasComponents) return { replicas: UNLIMITED };
+  const { binding, model } = request;
+  if (!isEstimated(request)) return { replicas: UNLIMITED };
   const summary = bySummary(member, request);
   if (!model.hasEstimators) return summary;
 

@@ -1,4 +1,5 @@
 // Whether a cluster can take the replicas of several workloads at once. The scheduler never asks this.
+import { remembered } from '../../base/memo.ts';
 import type { Binding } from '../../karmada/api/binding.ts';
 import { formatQuantity, NANOS_PER_MILLI, NANOS_PER_UNIT } from '../../kube/quantity.ts';
 import { resourceRequestOf, type Capacity, type ResourceRequest } from './capacity.ts';
@@ -15,10 +16,15 @@ export interface Shortage {
 
 const POD_SLOT = { resource: 'pods', amount: 1, isCounted: false };
 
+const withPodSlot = remembered((request: ResourceRequest) => [
+  ...request.filter(({ resource }) => resource !== 'pods'),
+  POD_SLOT,
+]);
+
 /** What one replica takes: its requests, and a pod slot. */
 export function replicaCostOf({ spec }: Binding): ResourceRequest {
   const request = resourceRequestOf(spec.replicaRequirements?.resourceRequest);
-  return [...request.filter(({ resource }) => resource !== 'pods'), POD_SLOT];
+  return withPodSlot(request);
 }
 
 /** A negative count takes replicas away. */

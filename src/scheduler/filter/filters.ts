@@ -1,10 +1,10 @@
 // Karmada's Filter stage: its plugins, each of which may keep a cluster out.
 // A new filter is a function here, an entry in FILTERS, and its words in explain/messages.ts.
 // What it reads of a request goes in `sharingKey`.
-import { Memo } from '../../base/memo.ts';
+import { Memo, remembered } from '../../base/memo.ts';
 import type { EvictionTask } from '../../karmada/api/binding-schema.ts';
 import type { Taint } from '../../karmada/api/cluster.ts';
-import { tolerates } from '../../karmada/api/placement.ts';
+import { tolerates, type Placement } from '../../karmada/api/placement.ts';
 import { apiName, servesKind, type Member, type Members } from '../members.ts';
 import { tiersOf, type ScheduleRequest } from '../request.ts';
 import { mismatchFinderFor, type Mismatch } from '../../karmada/api/affinity.ts';
@@ -116,13 +116,17 @@ export function filterClusters(members: Members, request: ScheduleRequest): Filt
 
 const SHARED_RESULTS = new Memo<Members, { results: FilterResult[]; excluded: string[] }>();
 
+const describeFiltering = remembered((placement: Placement) => {
+  const { clusterAffinity, clusterTolerations, spreadConstraints } = placement;
+  return JSON.stringify([clusterAffinity, clusterTolerations, spreadConstraints]);
+});
+
 /** All that the filters read of a request, but for its eviction tasks and its present clusters. */
 function sharingKey(request: ScheduleRequest): string {
-  const { placement, binding, release } = request;
+  const { placement, group, binding, release } = request;
   const { apiVersion, kind } = binding.spec.resource;
-  const { clusterTolerations, spreadConstraints } = placement;
-  const policy = [tiersOf(request), clusterTolerations, spreadConstraints];
-  return JSON.stringify([release.minor, apiVersion, kind, policy]);
+  const tiers = group ? JSON.stringify(tiersOf(request)) : '';
+  return `${release.minor} ${apiName(apiVersion, kind)} ${tiers}${describeFiltering(placement)}`;
 }
 
 /**

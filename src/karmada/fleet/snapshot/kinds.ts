@@ -55,8 +55,9 @@ export function describeKind(
 export function kindsIn(bindings: KubeObject[], definitions: KubeObject[]): Resource[] {
   const kinds = new Map<string, Resource>();
   for (const binding of bindings) {
-    const apiVersion = textAt(binding, 'spec', 'resource', 'apiVersion') ?? '';
-    const kind = textAt(binding, 'spec', 'resource', 'kind') ?? '';
+    const workload = fieldAt(binding, 'spec', 'resource');
+    const apiVersion = textAt(workload, 'apiVersion') ?? '';
+    const kind = textAt(workload, 'kind') ?? '';
     if (kinds.has(`${apiVersion}/${kind}`)) continue;
     const resource = describeKind(
       { apiVersion, kind },

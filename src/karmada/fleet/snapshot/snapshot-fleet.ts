@@ -1,6 +1,6 @@
 // A fleet that is read from files.
 import type { Clock } from '../../../base/clock.ts';
-import { groupBy } from '../../../base/collections.ts';
+import { groupBy, runsOf } from '../../../base/collections.ts';
 import { Failure } from '../../../base/errors.ts';
 import { fieldAt, isObject, parseJson, textAt, type Json } from '../../../base/json.ts';
 import { MAX_FLEET_BYTES, MIB } from '../../../base/limits.ts';
@@ -9,7 +9,7 @@ import { count } from '../../../base/text.ts';
 import { readInputs } from '../../../kube/files/inputs.ts';
 import { MANIFEST_EXTENSIONS, unwrapList } from '../../../kube/files/manifests.ts';
 import type { Host } from '../../../kube/host.ts';
-import { groupKindOf, isOfKind, typeOf, type ObjectType } from '../../../kube/kinds.ts';
+import { groupKindOf, isOfKind, isSameType, typeOf, type ObjectType } from '../../../kube/kinds.ts';
 import { matches, type Labels, type SelectorRequirement } from '../../../kube/labels.ts';
 import {
   describeKey,
@@ -90,15 +90,25 @@ export class SnapshotFleet implements Fleet {
     // Only now, since a kind's CRD may come after its objects.
     const objects = files.flat();
     defaultNamespaces(objects, this.namespace, this.header?.resources ?? []);
-    for (const object of objects) this.add(object);
+    this.addAll(objects);
     if (this.collections.size === 0 && !this.header) {
       throw new Failure(`${inputs.join(', ')} holds no Kubernetes objects`);
     }
     return this;
   }
 
-  private add(object: RawObject): void {
-    const member = textAt(object.metadata, 'annotations', FROM_CLUSTER) ?? '';
+  private addAll(objects: readonly RawObject[]): void {
+    for (const run of runsOf(objects, isOfSameCollection)) {
+      const collection = this.collectionFor(run[0]);
+      for (const object of run) {
+        const { metadata } = object;
+        collection.set(metadata.name ? describeKey(metadata) : `#${collection.size}`, object);
+      }
+    }
+  }
+
+  private collectionFor(object: RawObject): Map<string, RawObject> {
+    const member = memberOf(object);
     const type = { group: groupOf(textAt(object, 'apiVersion') ?? ''), kind: object.kind };
     if (type.group === CLUSTERS.group && type.kind !== CLUSTERS.kind) {
       throw new Failure(
@@ -106,13 +116,8 @@ export class SnapshotFleet implements Fleet {
       );
     }
     const collection = this.collection(type, member);
-    this.collections.set(
-      collectionKey(type, member),
-      collection.set(
-        object.metadata.name ? describeKey(object.metadata) : `#${collection.size}`,
-        object,
-      ),
-    );
+    this.collections.set(collectionKey(type, member), collection);
+    return collection;
   }
 
   private collection(type: GroupKind, member = ''): Map<string, RawObject> {
@@ -249,6 +254,11 @@ export class SnapshotFleet implements Fleet {
     return this.header?.karmadaVersion;
   }
 }
+
+const memberOf = ({ metadata }: RawObject) => textAt(metadata, 'annotations', FROM_CLUSTER) ?? '';
+
+const isOfSameCollection = (a: RawObject, b: RawObject) =>
+  isSameType(a, b) && memberOf(a) === memberOf(b);
 
 function collectionKey({ group, kind }: GroupKind, member: string): string {
   return `${member} ${group} ${kind}`;
