@@ -7,20 +7,20 @@ import type { FilterResult } from './filter/filters.ts';
 import type { Member } from './members.ts';
 import type { ScheduleRequest } from './request.ts';
 
-/** A cluster that passed the filters. */
+/** A cluster that passed the filters. Bindings that are not on it may share this object. */
 export interface Candidate {
-  name: string;
-  member: Member;
-  tier: number;
-  isCurrent: boolean;
+  readonly name: string;
+  readonly member: Member;
+  readonly tier: number;
+  readonly isCurrent: boolean;
   /** The binding's replicas that are there now. */
-  assigned: number;
+  readonly assigned: number;
   /** How many more would fit. */
-  allocatable: number;
+  readonly allocatable: number;
   /** Both together. */
-  available: number;
+  readonly available: number;
   /** Absent where room makes no difference. */
-  estimate?: Estimate;
+  readonly estimate?: Estimate;
 }
 
 export function byPreference(a: Candidate, b: Candidate): number {

@@ -68,3 +68,13 @@ test('scripts get such text as it is', async () => {
   const { stdout } = await onFleet('status -o yaml', await hostileFleet());
   assert.deepEqual(load(stdout).items[0].clusters[0].images, [HOSTILE]);
 });
+
+for (const [name, image] of Object.entries({ DEL: 'a\x7fb', 'other controls': HOSTILE })) {
+  test(`JSON gives ${name} as escapes, which read back the same`, async () => {
+    const web = workload('web', { image });
+    const { objects } = await running([web, policy('web', [web], {})]);
+    const { stdout } = await onFleet('status -o json', objects);
+    assert.doesNotMatch(stdout.replaceAll('\n', ''), /[\p{Cc}\u202e]/u);
+    assert.deepEqual(JSON.parse(stdout).items[0].clusters[0].images, [image]);
+  });
+}
