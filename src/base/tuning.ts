@@ -5,7 +5,6 @@ import { MIB } from './limits.ts';
 const SHORT_RUN = 1000;
 const LARGE_HEAP = 250 * MIB;
 const HEAP_CHECK_PERIOD = 500;
-const EXTRA_TIERS = '--sparkplug --incremental-marking';
 const SMALL_COMPILATIONS = [
   '--max-inlined-bytecode-size-cumulative=100',
   '--no-turbo-inline-array-builtins',
@@ -21,7 +20,7 @@ export function tuneForQuickStart(): void {
   // A rule calls a small part of Lua, and not for long.
   setFlagsFromString('--wasm-tiering-budget=2000000000 --wasm-lazy-validation');
   setFlagsFromString('--no-sparkplug --no-incremental-marking');
-  setTimeout(() => setFlagsFromString(EXTRA_TIERS), SHORT_RUN).unref();
+  setTimeout(() => setFlagsFromString('--sparkplug --incremental-marking'), SHORT_RUN).unref();
 }
 
 /** What is allocated for a fleet mostly stays, and V8 would then let the heap grow fourfold. */
@@ -37,6 +36,6 @@ function limitHeapGrowth(): void {
  */
 export function tuneForFleet(): void {
   if (!isTuned) return;
-  setFlagsFromString(`${EXTRA_TIERS} ${SMALL_COMPILATIONS}`);
+  setFlagsFromString(`--sparkplug ${SMALL_COMPILATIONS}`);
   limitHeapGrowth();
 }
