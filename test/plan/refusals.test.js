@@ -164,6 +164,8 @@ const REFUSED = [
     'label:',
   ],
   [{ ...web, kind: 'deploymnet' }, /no kind deploymnet in apps[^]*did you mean Deployment/, 'kind'],
+  [{ ...setting({}), kind: 'PropogationPolicy' }, /did you mean PropagationPolicy/, 'kind'],
+  [{ ...overriding({}), kind: 'Overridepolicy' }, /did you mean OverridePolicy/, 'kind'],
   [workload('Web_1'), /metadata.name is not a valid name/, 'name: Web_1'],
   [workload('cart', { pod: { containers: null } }), /containers is missing/, 'containers'],
   [workload('cart', { spec: { selector: undefined } }), /spec.selector is missing/, 'spec'],

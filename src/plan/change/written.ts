@@ -12,6 +12,7 @@ import {
   type Path,
 } from '../../base/json.ts';
 import { describeObject } from '../../karmada/api/policy.ts';
+import * as resources from '../../karmada/api/resources.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
 import { LiveFleet } from '../../karmada/fleet/live-fleet.ts';
 import { describeKind } from '../../karmada/fleet/snapshot/kinds.ts';
@@ -20,6 +21,17 @@ import { defines, isDefinition, POD_DEPENDENCY_TYPES, WORKLOAD_TYPES } from '../
 import { apiVersionOf, type RawObject, type Resource } from '../../kube/objects.ts';
 import type { Violation } from '../../propagation/admission/violation.ts';
 import { idOfObject, type ObjectId } from '../../propagation/object-map.ts';
+
+const KARMADA_TYPES = [
+  resources.POLICIES,
+  resources.CLUSTER_POLICIES,
+  resources.OVERRIDE_POLICIES,
+  resources.CLUSTER_OVERRIDE_POLICIES,
+  resources.CLUSTERS,
+  resources.CUSTOMIZATIONS,
+].map((resource) => ({ apiVersion: apiVersionOf(resource), kind: resource.kind }));
+
+const USUAL_TYPES = [...WORKLOAD_TYPES, ...POD_DEPENDENCY_TYPES, ...KARMADA_TYPES];
 
 /** No other kind of its group is this close to one of the usual kinds. */
 const MAX_TYPOS = 2;
@@ -70,9 +82,9 @@ export function asObject(manifest: Manifest): RawObject {
 
 /** A snapshot does not know every kind, and takes a misspelt one for a new one. */
 function refuseMisspeltKind(manifest: Manifest, { apiVersion, kind }: RawObject): void {
-  const meant = [...WORKLOAD_TYPES, ...POD_DEPENDENCY_TYPES]
-    .filter((usual) => usual.apiVersion === apiVersion)
-    .find((usual) => distance(usual.kind.toLowerCase(), kind.toLowerCase()) <= MAX_TYPOS);
+  const meant = USUAL_TYPES.filter((usual) => usual.apiVersion === apiVersion).find(
+    (usual) => distance(usual.kind.toLowerCase(), kind.toLowerCase()) <= MAX_TYPOS,
+  );
   if (!meant || meant.kind === kind) return;
   throw new Failure(`there is no kind ${kind} in ${apiVersion}`, {
     location: locationOf(manifest, ['kind']),
