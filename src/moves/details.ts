@@ -21,7 +21,7 @@ import { MemberClaimsReader, NO_CLAIMS } from './member-claims.ts';
 import type { Details, Observation } from './observation.ts';
 import type { ObserverOptions } from './observer.ts';
 import { OverriddenRequirementsReader } from './overridden-requirements.ts';
-import { manifestFor, mountedClaims } from './volumes.ts';
+import { manifestsFor, mountedClaims } from './volumes.ts';
 
 const REQUESTS_AT_ONCE = 16;
 
@@ -92,7 +92,8 @@ class DetailsReader {
       ? { ...known, works: new Map([...found, ...known.works]) }
       : known;
     const { binding } = observation;
-    const template = manifestFor(observation) ? undefined : await this.templateIfAllowed(binding);
+    const hasManifest = manifestsFor(observation).length > 0;
+    const template = hasManifest ? undefined : await this.templateIfAllowed(binding);
     const details: Details = {
       template,
       claimBindings: undefined,

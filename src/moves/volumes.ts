@@ -31,14 +31,16 @@ export function holdsData({ apiVersion, kind }: Pick<Workload, 'apiVersion' | 'k
 
 export const bindsData = ({ spec }: Binding) => holdsData(spec.resource);
 
-/** The manifest that a cluster has, or else the nearest thing to the one that it would get. */
-export function manifestFor(
-  { works, details }: Observation,
-  cluster?: string,
-): JsonObject | undefined {
-  const own = cluster === undefined ? undefined : works.get(cluster);
-  const candidates = [...(own ? [own] : []), ...works.values()];
-  return candidates.map(manifestOf).find(Boolean) ?? details?.template;
+/** A cluster's own manifest or, failing that, all that are known, since overrides make them differ. */
+export function manifestsFor({ works, details }: Observation, cluster?: string): JsonObject[] {
+  const manifestIn = (name: string) => {
+    const work = works.get(name);
+    return work && manifestOf(work);
+  };
+  const own = cluster === undefined ? undefined : manifestIn(cluster);
+  if (own) return [own];
+  const all = [...works.keys()].sort().flatMap<JsonObject>((name) => manifestIn(name) ?? []);
+  return all.length === 0 && details?.template ? [details.template] : all;
 }
 
 /** Whether an operator runs it, which may make claims of which the manifest says nothing. */
@@ -72,8 +74,7 @@ function declaredClaims(binding: Binding): string[] {
 
 export function mountedClaims(observation: Observation, cluster?: string): string[] {
   if (!mayHaveVolumes(observation)) return [];
-  const manifest = manifestFor(observation, cluster);
-  const mounted = manifest ? storageOf(manifest).claims : [];
+  const mounted = manifestsFor(observation, cluster).flatMap((each) => storageOf(each).claims);
   return [...new Set([...mounted, ...declaredClaims(observation.binding)])];
 }
 
@@ -103,21 +104,25 @@ function claimsWithoutOwner(
 function templateClaims(observation: Observation, cluster: string | undefined): Volume[] {
   const { binding } = observation;
   const { kind, name: workload } = binding.spec.resource;
-  const manifest = manifestFor(observation, cluster);
-  if (!manifest && kind === 'StatefulSet') {
+  const manifests = manifestsFor(observation, cluster);
+  if (manifests.length === 0 && kind === 'StatefulSet') {
     const storage = { whenDeleted: 'Delete', whenScaled: 'Delete' } as const;
     return [
       { source: 'template', name: `any volume claim of ${describeWorkloadOf(binding)}`, storage },
     ];
   }
-  const storage = manifest && storageOf(manifest);
-  if (!storage) return [];
-  return storage.claimTemplates.map((template) => ({
-    source: 'template',
-    name: describeClaim(binding, `${template}-${workload}-*`),
-    pattern: new RegExp(`^${`${template}-${workload}`.replaceAll('.', '\\.')}-[^-]+$`),
-    storage,
-  }));
+  const volumes = new Map<string, Volume>();
+  for (const storage of manifests.map(storageOf)) {
+    for (const template of storage.claimTemplates) {
+      volumes.set(`${template} ${storage.whenDeleted} ${storage.whenScaled}`, {
+        source: 'template',
+        name: describeClaim(binding, `${template}-${workload}-*`),
+        pattern: new RegExp(`^${`${template}-${workload}`.replaceAll('.', '\\.')}-[^-]+$`),
+        storage,
+      });
+    }
+  }
+  return [...volumes.values()];
 }
 
 /** Most workloads have none, and a preview of a fleet asks about each of their clusters. */
@@ -133,7 +138,7 @@ export function mayHaveVolumes({ binding, dependencies, works, details }: Observ
   );
 }
 
-/** In one cluster, or without one, as far as it is the same everywhere. */
+/** In one cluster or, without one, in any. */
 export function volumesOf(observation: Observation, cluster?: string): Volume[] {
   if (!mayHaveVolumes(observation)) return [];
   const { binding, dependencies, details } = observation;

@@ -8,7 +8,7 @@ import { isDispatchingSuspended } from '../holds.ts';
 import { copyIn } from '../observation.ts';
 import { changesOf, isPlainMove, type Plan } from '../plan.ts';
 import { gains } from '../replacement.ts';
-import { isPresent, manifestFor, volumesOf, type Volume } from '../volumes.ts';
+import { isPresent, manifestsFor, volumesOf, type Volume } from '../volumes.ts';
 import type { SafetyFinding, SafetyRule } from './finding.ts';
 import { obstacleKey } from './no-dip.ts';
 import { nodeShortageOf } from './node-room.ts';
@@ -54,7 +54,7 @@ function immutableField({ binding, observation }: Plan, change: ShareChange): Ob
   const isResized =
     change.before !== undefined && change.after !== undefined && growthOf(change) !== 0;
   if (!isResized || !isBatchJob(binding) || !isDivided(binding)) return undefined;
-  const spec = fieldAt(manifestFor(observation, change.name), 'spec');
+  const spec = fieldAt(manifestsFor(observation, change.name)[0], 'spec');
   const completions = fieldAt(spec, 'completions');
   const isElastic =
     textAt(spec, 'completionMode') === 'Indexed' && completions === fieldAt(spec, 'parallelism');
