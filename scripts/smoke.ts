@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -15,10 +15,15 @@ const binary = path.join(directory, path.basename(BINARY));
 const example = (name: string) => path.join(ROOT, 'examples', name);
 const rules = ['interpret', '-f', example('rules/customization.yaml')];
 
-function expectOutput(what: string, [program = '', ...args]: string[], expected: RegExp): void {
+function expectOutput(
+  what: string,
+  [program = '', ...args]: string[],
+  expected: RegExp,
+  env = {},
+): void {
   const { stdout, stderr } = spawnSync(program, args, {
     cwd: directory,
-    env: { NODE_OPTIONS: '--max-old-space-size=4096 --require=/meant/for/another' },
+    env: { NODE_OPTIONS: '--max-old-space-size=4096 --require=/meant/for/another', ...env },
     encoding: 'utf8',
   });
   assert.match(stdout + stderr, expected);
@@ -93,6 +98,14 @@ try {
 
   const nowhere = ['--server', `https://127.0.0.1:${await closedPort()}`, '--token', 'none'];
   expectOutput('the API client', [binary, 'rebalance', 'deploy/web', ...nowhere], /was refused/);
+
+  const debug = { KUBECTL_KARMADA_DEBUG: '1' };
+  const stack = /^ +at /m;
+  expectOutput('a stack', [binary, 'why', '--all', '--snapshot', 'none.yaml'], stack, debug);
+  const failing = { apiVersion: 'shop.example.com/v1', kind: 'Storefront' };
+  writeFileSync(path.join(directory, 'bare.json'), JSON.stringify(failing));
+  const failingRule = [...rules, '--operation', 'InterpretReplica', '--desired-file', 'bare.json'];
+  expectOutput('a stack once Lua has run', [binary, ...failingRule], stack, debug);
 
   if (process.platform === 'linux') {
     const command = [binary, ...rules, '--check'].map((word) => `'${word}'`).join(' ');

@@ -64,10 +64,12 @@ export function sharedIfEqual<T>(schema: Schema<T>): Schema<T> {
     const sharedOutput = v.transform(() => output);
     return success ? v.pipe(AS_IT_IS, sharedOutput) : schema;
   };
-  return v.lazy(
-    (value) =>
-      FOR_EQUAL_VALUES.get(schema, JSON.stringify(value), () => schemaFor(value)) as Schema<T>,
-  );
+  return v.lazy((value) => {
+    const json = JSON.stringify(value ?? null);
+    // JSON writes NaN and Infinity as null too.
+    if (json.includes('null')) return schema;
+    return FOR_EQUAL_VALUES.get(schema, json, () => schemaFor(value)) as Schema<T>;
+  });
 }
 
 const isText = (value: unknown) => typeof value === 'string';

@@ -47,7 +47,7 @@ export interface ScheduleRequest extends Scheduler {
 }
 
 const keyFor = remembered((request: ResourceRequest) =>
-  request.map(({ resource, amount }) => `${resource}=${amount}`).join(),
+  JSON.stringify(request.map(({ resource, amount }) => [resource, String(amount)])),
 );
 
 export function requestFor(

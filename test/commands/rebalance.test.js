@@ -182,6 +182,20 @@ test('a malformed object fails alone, by name', async () => {
   assert.equal(JSON.parse(withBadCluster.stdout).items[0].exact, false);
 });
 
+test('a malformed placement is not taken for a sound one that resembles it', async () => {
+  const spreading = (name, maxGroups) =>
+    binding(name, {
+      placement: { ...EVENLY, spreadConstraints: [{ spreadByField: 'cluster', maxGroups }] },
+    });
+  const items = [...CLUSTERS, spreading('good', null), spreading('odd', 'ENDLESS')];
+  const fleet = JSON.stringify({ kind: 'List', items }).replace('"ENDLESS"', '1e999');
+  const files = { 'fleet.json': fleet };
+  assertFails(
+    await run('rebalance --all --snapshot fleet.json', { files }),
+    /odd-deployment is malformed: .*maxGroups/,
+  );
+});
+
 test('a fleet may be a directory of YAML and gzipped files', async () => {
   const files = {
     'd/clusters.yaml': CLUSTERS.map((each) => `---\n${JSON.stringify(each)}\n`).join(''),

@@ -61,7 +61,8 @@ export const TYPE_NAMES = [
   'thread',
 ] as const;
 
-const STACK_TRACE_LIMIT = Error.stackTraceLimit;
+/** Node's default. It cannot be read instead, since a snapshot's builder has none. */
+export const STACK_TRACE_LIMIT = 10;
 
 export async function loadWasm(): Promise<Wasm> {
   // As it starts, it formats the stacks of errors that it keeps for later. That is slow in a bundle.

@@ -124,6 +124,7 @@ const spec = fields({
     listOf(fieldsAndMore({ namespace: optional(text), name: text, clusters: optional(targets) })),
   ),
   ...POLICY_SETTINGS,
+  // In place of the policy's own schema for it.
   placement: optional(sharedIfEqual(placementSchema)),
   rescheduleTriggeredAt: optional(timestamp),
   suspension: optional(fieldsAndMore({ scheduling: optional(boolean), ...DISPATCH_SUSPENSION })),

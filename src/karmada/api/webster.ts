@@ -7,13 +7,10 @@ export interface Weighted {
   weight: number;
 }
 
-/**
- * Whether the 32-bit FNV-1a hash of the workload's UID is odd. Its lowest bit is a plain parity of
- * the bytes, and a UID is ASCII.
- */
+/** Whether the 32-bit FNV-1a hash of the workload's UID is odd. Its lowest bit is a plain parity. */
 export function prefersLaterNames(uid = ''): boolean {
   let parity = 1;
-  for (let index = 0; index < uid.length; index += 1) parity ^= uid.charCodeAt(index) & 1;
+  for (const byte of Buffer.from(uid)) parity ^= byte & 1;
   return uid !== '' && parity === 1;
 }
 

@@ -32,7 +32,10 @@ export function roomKey(request: ScheduleRequest): string | undefined {
   return `${request.release.minor} ${request.resourceKey}`;
 }
 
-/** An estimator can only lower it. Where the nodes are not known, the summary stands, in doubt. */
+/**
+ * An estimator can only lower it. Where the nodes are not known, the summary stands, in doubt.
+ * What this reads of a request goes in `roomKey`.
+ */
 export function maxAvailableReplicas(member: Member, request: ScheduleRequest): Estimate {
   const { binding, model } = request;
   if (!isEstimated(request)) return { replicas: UNLIMITED };

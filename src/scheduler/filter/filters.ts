@@ -125,6 +125,7 @@ const describeFiltering = remembered((placement: Placement) => {
 function sharingKey(request: ScheduleRequest): string {
   const { placement, group, binding, release } = request;
   const { apiVersion, kind } = binding.spec.resource;
+  // Without a group, the only tier is the placement's `clusterAffinity`.
   const tiers = group ? JSON.stringify(tiersOf(request)) : '';
   return `${release.minor} ${apiName(apiVersion, kind)} ${tiers}${describeFiltering(placement)}`;
 }
