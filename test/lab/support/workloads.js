@@ -68,3 +68,17 @@ export function preferring(...members) {
 export function failingOver(tolerationSeconds, purge = { purgeMode: 'Gracefully' }) {
   return { failover: { application: { decisionConditions: { tolerationSeconds }, ...purge } } };
 }
+
+/** An OverridePolicy that adds a field to a Deployment, in one member. */
+export function overriding(name, member, path, value) {
+  const spec = {
+    resourceSelectors: [{ apiVersion: 'apps/v1', kind: 'Deployment', name }],
+    overrideRules: [
+      {
+        targetCluster: { clusterNames: [member] },
+        overriders: { plaintext: [{ operator: 'add', path, value }] },
+      },
+    ],
+  };
+  return object('policy.karmada.io/v1alpha1', 'OverridePolicy', name, { spec });
+}
