@@ -1,6 +1,6 @@
 // From a binding's target to a running copy: the Work, its applying, and the member's report.
 import { Failure } from '../base/errors.ts';
-import { listAt, textAt, valuesAt, type JsonObject } from '../base/json.ts';
+import { textAt, valuesAt, type JsonObject } from '../base/json.ts';
 import { count, listed } from '../base/text.ts';
 import {
   isSuspendedOn,
@@ -10,6 +10,7 @@ import {
   type Binding,
   type Target,
 } from '../karmada/api/binding.ts';
+import { applyRefusalOf } from '../karmada/api/work.ts';
 import { NO_WORKS } from '../karmada/fleet/works.ts';
 import { groupKindOf } from '../kube/kinds.ts';
 import { isDispatchingSuspended } from '../moves/holds.ts';
@@ -133,9 +134,7 @@ function applyHint({ facts, context, cluster, status }: Subject): string {
 /** The Work has the member's answer before the binding does. */
 function applyFailure(subject: Subject): Problem | undefined {
   const { copy, work, cluster } = subject;
-  const refusal = listAt(work?.source, 'status', 'conditions').find(
-    (each) => textAt(each, 'type') === 'Applied' && textAt(each, 'status') === 'False',
-  );
+  const refusal = applyRefusalOf(work?.source);
   const error =
     textAt(refusal, 'message') ?? (copy.problem === 'ApplyFailed' ? copy.applyError : undefined);
   if (error === undefined) return undefined;

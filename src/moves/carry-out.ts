@@ -26,6 +26,8 @@ export interface StepSetup extends Pick<StepContext, 'objection' | 'onNote'> {
   poll: PollOptions;
   /** Absent if the clusters need not be read again. */
   readClusters?: () => Promise<ClusterState | undefined>;
+  /** Reads its Works and its members' claims anew. */
+  readDetails: (observation: Observation) => Promise<Observation>;
   onWait: (reason: string) => void;
 }
 
@@ -122,11 +124,16 @@ export async function carryOutSteps(
     );
     return { ...observation, now: fleet.serverTime() };
   };
+  const checkedStep = async (observation: Observation): Promise<Step> => {
+    const step = stepFor(observation);
+    const mayLoseData = step.kind === 'write' && step.dropsNewCopies;
+    return mayLoseData ? stepFor(await setup.readDetails(observation)) : step;
+  };
   const nextStep = async (current: Binding, signal: AbortSignal): Promise<Step> => {
     const observation = await observe(current, signal);
     // Before a move takes a stuck Overwrite to another member.
     const reset = resetStuckSettings(observation, deleteData);
-    const wanted = reset ?? stepFor(observation);
+    const wanted = reset ?? (await checkedStep(observation));
     const claims = reset ? [] : claimsAtStake(observation, wanted, hasReset);
     hasReset ||= deleteData && reset !== undefined;
     const step = await liftedHolds.before(current, (await awaitResets(fleet, claims)) ?? wanted);

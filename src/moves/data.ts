@@ -11,7 +11,7 @@ import { describeKey } from '../kube/objects.ts';
 import { isUnjoined } from '../scheduler/cluster-state.ts';
 import { holdsOn, isHeldOn } from './holds.ts';
 import type { Observation } from './observation.ts';
-import { assumptionAbout, volumesOf, type Volume } from './volumes.ts';
+import { assumptionAbout, nextVolumesOf, volumesOf, type Volume } from './volumes.ts';
 
 export interface DataEffect {
   volume: Volume;
@@ -46,11 +46,14 @@ function staysForOthers(
 
 function fateOnLeaving(
   volume: Volume,
-  binding: Binding,
+  { binding, works }: Observation,
   cluster: string,
   options: DataOptions,
 ): DataEffect['fate'] {
-  const isPreserved = binding.spec.preserveResourcesOnDeletion === true;
+  // The Work decides, and that of an evicted or held copy does not follow the binding.
+  const isPreserved =
+    binding.spec.preserveResourcesOnDeletion === true &&
+    works.get(cluster)?.spec?.preserveResourcesOnDeletion !== false;
   switch (volume.source) {
     case 'self':
       return 'deleted';
@@ -75,22 +78,23 @@ export function effectsOfLeaving(
 ): DataEffect[] {
   if (isUnjoined(observation.clusterState, cluster)) return [];
   return volumesOf(observation, cluster).map((volume) => {
-    const fate = fateOnLeaving(volume, observation.binding, cluster, options);
+    const fate = fateOnLeaving(volume, observation, cluster, options);
     return { volume, cluster, fate };
   });
 }
 
-/** Only the claims of the replicas that stop are affected. */
+/** Only the claims of the replicas that stop are affected, under its present retention or its next. */
 function effectsOfShrinking(observation: Observation, cluster: string): DataEffect[] {
-  return volumesOf(observation, cluster).flatMap((volume) => {
-    if (volume.source !== 'template') return [];
-    return {
-      volume,
-      cluster,
-      fate: volume.storage.whenScaled === 'Delete' ? 'deleted' : 'left',
-      isPartial: true,
-    };
-  });
+  const effects = new Map<string, DataEffect>();
+  for (const volume of [
+    ...volumesOf(observation, cluster),
+    ...nextVolumesOf(observation, cluster),
+  ]) {
+    if (volume.source !== 'template' || effects.get(volume.name)?.fate === 'deleted') continue;
+    const fate = volume.storage.whenScaled === 'Delete' ? 'deleted' : 'left';
+    effects.set(volume.name, { volume, cluster, fate, isPartial: true });
+  }
+  return [...effects.values()];
 }
 
 export function effectsOf(

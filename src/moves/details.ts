@@ -1,27 +1,22 @@
 // Reads what the safety check needs beyond the bindings: manifests, members' claims and health rules.
-import { batchesOf, distinct } from '../base/collections.ts';
+import { batchesOf } from '../base/collections.ts';
 import type { JsonObject } from '../base/json.ts';
-import {
-  bindingName,
-  placedClusters,
-  tasksOf,
-  workloadOf,
-  type Binding,
-  type Workload,
-} from '../karmada/api/binding.ts';
+import type { ReplicaRequirements } from '../karmada/api/binding-schema.ts';
+import { bindingName, workloadOf, type Binding, type Workload } from '../karmada/api/binding.ts';
 import { CUSTOMIZATIONS, VOLUME_CLAIMS } from '../karmada/api/resources.ts';
 import type { Work } from '../karmada/api/work.ts';
 import { listIfPossible } from '../karmada/fleet/fleet.ts';
 import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
-import { readWorks } from '../karmada/fleet/works.ts';
+import { clustersWithWorks, readWorks } from '../karmada/fleet/works.ts';
 import { isForbidden, isForbiddenOrNotFound } from '../kube/api/errors.ts';
 import { describeKey, type KubeObject, type RawObject } from '../kube/objects.ts';
 import { hasHealthRule } from '../status/health-rules.ts';
+import { knownManifests } from './manifests.ts';
 import { MemberClaimsReader, NO_CLAIMS } from './member-claims.ts';
 import type { Details, Observation } from './observation.ts';
 import type { ObserverOptions } from './observer.ts';
-import { OverriddenRequirementsReader } from './overridden-requirements.ts';
-import { manifestsFor, mountedClaims } from './volumes.ts';
+import { OverridesReader, requirementsIn } from './overrides.ts';
+import { mountedClaims } from './volumes.ts';
 
 const REQUESTS_AT_ONCE = 16;
 
@@ -34,30 +29,37 @@ interface DetailsRequest {
 const byName = (objects: KubeObject[]) =>
   new Map(objects.map((each) => [each.metadata.name, each]));
 
-function clustersWithWorks(binding: Binding): string[] {
-  const evicted = tasksOf(binding).map(({ fromCluster }) => fromCluster);
-  return distinct(placedClusters(binding).concat(evicted));
+/** Where no override applies, the binding tells. */
+function requirementsByCluster(rendered: Details['rendered'], template: JsonObject | undefined) {
+  const found = new Map<string, ReplicaRequirements>();
+  for (const [cluster, manifest] of rendered ?? []) {
+    const requirements = manifest !== template && requirementsIn(manifest);
+    if (requirements) found.set(cluster, requirements);
+  }
+  return found;
 }
 
 /** What it may not read, it leaves out with a warning. It remembers its reads, so it serves one wave. */
 class DetailsReader {
   private readonly options: ObserverOptions;
   private readonly memberClaims: MemberClaimsReader;
-  private readonly requirements: OverriddenRequirementsReader;
+  private readonly overrides: OverridesReader;
   private readonly templateLists = new Map<string, Promise<Map<string, KubeObject>>>();
   private isOfMany = false;
+  private areWorksHidden = false;
   private areRulesHidden = false;
   private customizations: Promise<KubeObject[]> | undefined;
 
   constructor(options: ObserverOptions) {
     this.options = options;
     this.memberClaims = new MemberClaimsReader(options);
-    this.requirements = new OverriddenRequirementsReader(options);
+    this.overrides = new OverridesReader(options);
   }
 
   async read(requests: readonly DetailsRequest[]): Promise<Observation[]> {
     this.isOfMany = requests.length > 1;
     const works = await this.worksIfAllowed(requests);
+    await this.overrides.read(requests.map(({ observation }) => observation));
     const { meter } = this.options.fleet;
     const detailed: Observation[] = [];
     await meter.during('Looking for volumes', requests.length, async (task) => {
@@ -80,6 +82,7 @@ class DetailsReader {
     }));
     return readWorks(this.options.fleet, wanted).catch((error: unknown) => {
       if (!isForbiddenOrNotFound(error)) throw error;
+      this.areWorksHidden = isForbidden(error);
       return [];
     });
   }
@@ -91,19 +94,25 @@ class DetailsReader {
     const observation = found?.size
       ? { ...known, works: new Map([...found, ...known.works]) }
       : known;
-    const { binding } = observation;
-    const hasManifest = manifestsFor(observation).length > 0;
-    const template = hasManifest ? undefined : await this.templateIfAllowed(binding);
+    const { binding, clusterState } = observation;
+    const hasManifest = knownManifests(observation).length > 0;
+    const mayChange = this.overrides.mayChange(observation);
+    const template =
+      hasManifest && !mayChange ? undefined : await this.templateIfAllowed(binding, hasManifest);
+    const rendered =
+      template && mayChange ? this.overrides.render(observation, template, clusters) : undefined;
+    const isUnread = this.overrides.isUnread(observation);
     const details: Details = {
-      template,
+      template: hasManifest ? undefined : template,
+      // Some of the overrides alone could contradict a Work.
+      rendered: isUnread && hasManifest ? undefined : rendered,
+      areOverridesUnknown: this.areWorksHidden && isUnread,
       claimBindings: undefined,
       memberClaims: NO_CLAIMS,
       hasHealthRule: this.shipsRule(binding) || (await this.hasCustomRule(binding)),
-      requirements: await this.requirements.read(
-        observation,
-        clusters,
-        async () => template ?? this.templateIfAllowed(binding),
-      ),
+      requirements: clusterState?.checksNodes
+        ? requirementsByCluster(rendered, template)
+        : undefined,
     };
     const detailed = { ...observation, details };
     details.claimBindings = this.claimBindings(detailed);
@@ -121,7 +130,10 @@ class DetailsReader {
     return (await listing).get(workload.name);
   }
 
-  private async templateIfAllowed(binding: Binding): Promise<JsonObject | undefined> {
+  private async templateIfAllowed(
+    binding: Binding,
+    hasManifest: boolean,
+  ): Promise<JsonObject | undefined> {
     const { warn } = this.options;
     try {
       return (await this.templateOf(workloadOf(binding))) as RawObject | undefined;
@@ -129,7 +141,9 @@ class DetailsReader {
       if (!isForbidden(error)) throw error;
       const { kind } = binding.spec.resource;
       warn(
-        `the volumes of a ${kind} are unknown; that needs permission to list works, or to read that kind`,
+        hasManifest
+          ? `what overrides make of a ${kind} on a new cluster is unknown; that needs permission to read that kind`
+          : `the volumes of a ${kind} are unknown; that needs permission to list works, or to read that kind`,
       );
       return undefined;
     }

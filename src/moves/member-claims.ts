@@ -1,9 +1,13 @@
 // Reads the volume claims that members have in a workload's namespace.
+import { groupBy } from '../base/collections.ts';
 import { catchFailure, Failure } from '../base/errors.ts';
-import { listAt, textAt, type Json } from '../base/json.ts';
+import { listAt, textAt } from '../base/json.ts';
+import { workloadOf, type Workload } from '../karmada/api/binding.ts';
 import { VOLUME_CLAIMS } from '../karmada/api/resources.ts';
+import { asInMember } from '../karmada/api/work.ts';
 import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
 import type { RawObject } from '../kube/objects.ts';
+import { presentManifests } from './manifests.ts';
 import type { MemberClaim, Observation } from './observation.ts';
 import type { ObserverOptions } from './observer.ts';
 import { isCustomKind, volumesOf } from './volumes.ts';
@@ -12,6 +16,12 @@ function mayHaveMemberClaims(observation: Observation): boolean {
   return (
     isCustomKind(observation.binding) ||
     volumesOf(observation).some(({ source }) => source !== 'dependency')
+  );
+}
+
+function owns({ kind, name }: Workload, claim: RawObject): boolean {
+  return listAt(claim, 'metadata', 'ownerReferences').some(
+    (owner) => textAt(owner, 'kind') === kind && textAt(owner, 'name') === name,
   );
 }
 
@@ -45,21 +55,31 @@ export class MemberClaimsReader {
     return found;
   }
 
+  /** An override may have given it another name or namespace there. */
   private async claimsIn(
     cluster: string,
-    { binding, clusterState }: Observation,
+    observation: Observation,
   ): Promise<MemberClaim[] | undefined> {
+    const { binding, clusterState } = observation;
     if (clusterState && !clusterState.members.get(cluster)?.isReady) return undefined;
-    const { namespace, kind, name } = binding.spec.resource;
-    const key = `${cluster} ${namespace}`;
-    const listing = this.memberLists.get(key) ?? this.listClaims(cluster, namespace);
-    this.memberLists.set(key, listing);
-    const isWorkloadItself = (owner: Json) =>
-      textAt(owner, 'kind') === kind && textAt(owner, 'name') === name;
-    return (await listing)?.map((claim) => ({
-      name: claim.metadata.name,
-      isOwned: listAt(claim, 'metadata', 'ownerReferences').some(isWorkloadItself),
-    }));
+    const workload = workloadOf(binding);
+    const named = presentManifests(observation, cluster).map((each) => asInMember(workload, each));
+    const byNamespace = groupBy(named.length > 0 ? named : [workload], (each) => each.namespace);
+    const found: MemberClaim[] = [];
+    for (const [namespace, copies] of byNamespace) {
+      const key = `${cluster} ${namespace}`;
+      const listing = this.memberLists.get(key) ?? this.listClaims(cluster, namespace);
+      this.memberLists.set(key, listing);
+      const claims = await listing;
+      if (!claims) return undefined;
+      for (const claim of claims) {
+        found.push({
+          name: claim.metadata.name,
+          isOwned: copies.some((copy) => owns(copy, claim)),
+        });
+      }
+    }
+    return found;
   }
 
   private async listClaims(cluster: string, namespace: string | undefined) {

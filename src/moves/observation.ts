@@ -38,6 +38,10 @@ export interface Observation {
 export interface Details {
   /** The workload's own object, where no Work shows a manifest. */
   template?: JsonObject;
+  /** By cluster, what Karmada would send there now. Absent if no override that was read could matter. */
+  rendered?: ReadonlyMap<string, JsonObject>;
+  /** Set if neither its Works nor all its overrides may be read, so that the template proves little. */
+  areOverridesUnknown?: boolean;
   /** The bindings of the claims that it mounts. Absent if one may exist that was not seen. */
   claimBindings?: Binding[];
   /** The claims in its namespace, for each member that could be read. */

@@ -19,6 +19,8 @@ export interface Write {
   relocates?: boolean;
   /** Set if it removes the last sign of a move that has succeeded. */
   endsMove?: boolean;
+  /** Set if it takes the new copies away, of which the plan's details know nothing. */
+  dropsNewCopies?: boolean;
   subresource?: 'status';
   /** The cluster on which it takes a dependency's pin away. */
   unpinsOn?: string;

@@ -5,16 +5,20 @@ import {
   describeWorkload,
   describeWorkloadOf,
   isPlacedOn,
+  workloadOf,
   type Binding,
   type Workload,
 } from '../karmada/api/binding.ts';
 import { follows, usersOn } from '../karmada/api/pins.ts';
 import { VOLUME_CLAIMS } from '../karmada/api/resources.ts';
 import { storageOf, type Storage } from '../karmada/api/storage.ts';
-import { manifestOf } from '../karmada/api/work.ts';
+import { applyRefusalOf, asInMember } from '../karmada/api/work.ts';
 import { groupOf } from '../kube/objects.ts';
 import { declaredDependencies } from '../propagation/dependencies.ts';
-import type { Observation } from './observation.ts';
+import { reportFrom } from '../status/copy.ts';
+import { isDispatchingSuspended } from './holds.ts';
+import { allManifests, knownManifests, nextManifest, presentManifests } from './manifests.ts';
+import type { MemberClaim, Observation } from './observation.ts';
 
 /** Each kind, with its group. */
 const DATA_KINDS = new Map([
@@ -31,23 +35,21 @@ export function holdsData({ apiVersion, kind }: Pick<Workload, 'apiVersion' | 'k
 
 export const bindsData = ({ spec }: Binding) => holdsData(spec.resource);
 
-/** A cluster's own manifest or, failing that, all that are known, since overrides make them differ. */
-export function manifestsFor({ works, details }: Observation, cluster?: string): JsonObject[] {
-  const manifestIn = (name: string) => {
-    const work = works.get(name);
-    return work && manifestOf(work);
-  };
-  const own = cluster === undefined ? undefined : manifestIn(cluster);
-  if (own) return [own];
-  const all = [...works.keys()].sort().flatMap<JsonObject>((name) => manifestIn(name) ?? []);
-  return all.length === 0 && details?.template ? [details.template] : all;
-}
-
 /** Whether an operator runs it, which may make claims of which the manifest says nothing. */
 export function isCustomKind({ spec }: Binding): boolean {
   const group = groupOf(spec.resource.apiVersion);
   return group.includes('.') && !group.endsWith('.k8s.io');
 }
+
+interface TemplateClaims {
+  source: 'template';
+  pattern?: RegExp;
+  storage: Pick<Storage, 'whenDeleted' | 'whenScaled'>;
+  /** Why its retention is only assumed. */
+  assumption?: string;
+}
+
+const DELETES = { whenDeleted: 'Delete', whenScaled: 'Delete' } as const;
 
 /** `name` is for people. */
 export type Volume = { name: string } &
@@ -59,7 +61,7 @@ export type Volume = { name: string } &
     /** A claim that does not follow the workload: it has a policy of its own, or was made in a member. */
     | { source: 'independent'; claim: string; binding?: Binding }
     /** The member makes a claim for each replica. */
-    | { source: 'template'; pattern?: RegExp; storage: Pick<Storage, 'whenDeleted' | 'whenScaled'> }
+    | TemplateClaims
     /** Something in the member made it, with the workload as its owner. */
     | { source: 'owned' }
   );
@@ -72,22 +74,25 @@ function declaredClaims(binding: Binding): string[] {
   return claims.map(({ name }) => name);
 }
 
-export function mountedClaims(observation: Observation, cluster?: string): string[] {
-  if (!mayHaveVolumes(observation)) return [];
-  const mounted = manifestsFor(observation, cluster).flatMap((each) => storageOf(each).claims);
-  return [...new Set([...mounted, ...declaredClaims(observation.binding)])];
+function claimsIn(binding: Binding, manifests: JsonObject[]): string[] {
+  const mounted = manifests.flatMap((each) => storageOf(each).claims);
+  return [...new Set([...mounted, ...declaredClaims(binding)])];
+}
+
+/** In any cluster. */
+export function mountedClaims(observation: Observation): string[] {
+  return mayHaveVolumes(observation)
+    ? claimsIn(observation.binding, allManifests(observation))
+    : [];
 }
 
 function claimsWithoutOwner(
-  observation: Observation,
-  cluster: string | undefined,
+  { binding, details }: Observation,
+  manifests: JsonObject[],
   following: Binding[],
 ): Volume[] {
-  const { binding, details } = observation;
   const isNamed = (claim: string) => (each: Binding) => each.spec.resource.name === claim;
-  const others = mountedClaims(observation, cluster).filter(
-    (claim) => !following.some(isNamed(claim)),
-  );
+  const others = claimsIn(binding, manifests).filter((claim) => !following.some(isNamed(claim)));
   return others.map((claim) => {
     const name = describeClaim(binding, claim);
     const mayFollowUnseen = !details?.claimBindings && declaredClaims(binding).includes(claim);
@@ -101,28 +106,54 @@ function claimsWithoutOwner(
   });
 }
 
-function templateClaims(observation: Observation, cluster: string | undefined): Volume[] {
-  const { binding } = observation;
-  const { kind, name: workload } = binding.spec.resource;
-  const manifests = manifestsFor(observation, cluster);
-  if (manifests.length === 0 && kind === 'StatefulSet') {
-    const storage = { whenDeleted: 'Delete', whenScaled: 'Delete' } as const;
-    return [
-      { source: 'template', name: `any volume claim of ${describeWorkloadOf(binding)}`, storage },
-    ];
+function templateClaims(binding: Binding, manifests: JsonObject[]): (Volume & TemplateClaims)[] {
+  if (manifests.length === 0 && binding.spec.resource.kind === 'StatefulSet') {
+    const name = `any volume claim of ${describeWorkloadOf(binding)}`;
+    const assumption = 'its manifest is not known here';
+    return [{ source: 'template', name, storage: DELETES, assumption }];
   }
-  const volumes = new Map<string, Volume>();
-  for (const storage of manifests.map(storageOf)) {
+  const volumes = new Map<string, Volume & TemplateClaims>();
+  for (const manifest of manifests) {
+    const storage = storageOf(manifest);
     for (const template of storage.claimTemplates) {
-      volumes.set(`${template} ${storage.whenDeleted} ${storage.whenScaled}`, {
+      const prefix = `${template}-${asInMember(workloadOf(binding), manifest).name}`;
+      volumes.set(`${prefix} ${storage.whenDeleted} ${storage.whenScaled}`, {
         source: 'template',
-        name: describeClaim(binding, `${template}-${workload}-*`),
-        pattern: new RegExp(`^${`${template}-${workload}`.replaceAll('.', '\\.')}-[^-]+$`),
+        name: describeClaim(binding, `${prefix}-*`),
+        pattern: new RegExp(`^${prefix.replaceAll('.', '\\.')}-[^-]+$`),
         storage,
       });
     }
   }
   return [...volumes.values()];
+}
+
+/** Why the object in a member may not be the one that the check has read, if it may not. */
+function doubtAbout({ binding, works, details }: Observation, cluster: string): string | undefined {
+  if (details?.areOverridesUnknown) return 'you may list neither works nor its overrides';
+  const report = reportFrom(binding, cluster);
+  const isRefused =
+    applyRefusalOf(works.get(cluster)) ?? (!report?.applied && report?.appliedMessage);
+  if (isRefused) return `${cluster} has refused its latest manifest`;
+  return isDispatchingSuspended(binding, cluster)
+    ? `dispatching to ${cluster} is suspended`
+    : undefined;
+}
+
+/** A member acts on its own object, and shows `whenDeleted: Delete` by making that the claims' owner. */
+function asMemberHasThem(
+  volume: Volume & TemplateClaims,
+  observation: Observation,
+  cluster: string,
+): Volume {
+  const { storage, pattern } = volume;
+  if (storage.whenDeleted === 'Delete') return volume;
+  const deleting = { ...volume, storage: { ...storage, whenDeleted: 'Delete' } } as const;
+  const claims = observation.details?.memberClaims.get(cluster);
+  const isItsOwn = ({ name, isOwned }: MemberClaim) => isOwned && pattern?.test(name);
+  if (claims) return claims.some(isItsOwn) ? deleting : volume;
+  const assumption = doubtAbout(observation, cluster);
+  return assumption ? { ...deleting, assumption } : volume;
 }
 
 /** Most workloads have none, and a preview of a fleet asks about each of their clusters. */
@@ -132,27 +163,27 @@ export function mayHaveVolumes({ binding, dependencies, works, details }: Observ
   return (
     hasSource ||
     isDeclared ||
-    details?.template !== undefined ||
+    (details?.template ?? details?.rendered) !== undefined ||
     binding.spec.resource.kind === 'StatefulSet' ||
     bindsData(binding)
   );
 }
 
-/** In one cluster or, without one, in any. */
-export function volumesOf(observation: Observation, cluster?: string): Volume[] {
-  if (!mayHaveVolumes(observation)) return [];
-  const { binding, dependencies, details } = observation;
+/** What it owns elsewhere, it is taken to own in a member that cannot be read. */
+function claimsInMember({ details }: Observation, cluster: string | undefined): MemberClaim[] {
+  const known = cluster === undefined ? undefined : details?.memberClaims.get(cluster);
+  return known ?? [...(details?.memberClaims.values() ?? [])].flat();
+}
+
+function volumesIn(manifests: JsonObject[], observation: Observation, cluster?: string): Volume[] {
+  const { binding, dependencies } = observation;
   const following = dependencies.filter(
     (each) => bindsData(each) && follows(each, binding.metadata.name),
   );
-  const fromTemplates = templateClaims(observation, cluster);
-  const isFromTemplate = (claim: string) =>
-    fromTemplates.some((each) => each.source === 'template' && each.pattern?.test(claim));
-  // What it owns elsewhere, it is taken to own in a member that cannot be read.
-  const anywhere = [...(details?.memberClaims.values() ?? [])].flat();
-  const inMember =
-    (cluster === undefined ? undefined : details?.memberClaims.get(cluster)) ?? anywhere;
-  const owned = inMember.filter(({ name, isOwned }) => isOwned && !isFromTemplate(name));
+  const fromTemplates = templateClaims(binding, manifests);
+  const owned = claimsInMember(observation, cluster).filter(
+    ({ name, isOwned }) => isOwned && !fromTemplates.some(({ pattern }) => pattern?.test(name)),
+  );
   return [
     ...(bindsData(binding) ? [{ source: 'self', name: describeWorkloadOf(binding) } as const] : []),
     ...following.map((each): Volume => ({
@@ -160,15 +191,39 @@ export function volumesOf(observation: Observation, cluster?: string): Volume[] 
       name: describeWorkloadOf(each),
       binding: each,
     })),
-    ...claimsWithoutOwner(observation, cluster, following),
-    ...fromTemplates,
+    ...claimsWithoutOwner(observation, manifests, following),
+    ...fromTemplates.map((each) =>
+      cluster === undefined ? each : asMemberHasThem(each, observation, cluster),
+    ),
     ...owned.map(({ name }): Volume => ({ source: 'owned', name: describeClaim(binding, name) })),
   ];
 }
 
+/** Those that it has in one cluster or, without one, in any. */
+export function volumesOf(observation: Observation, cluster?: string): Volume[] {
+  if (!mayHaveVolumes(observation)) return [];
+  const manifests =
+    cluster === undefined ? allManifests(observation) : presentManifests(observation, cluster);
+  return volumesIn(manifests, observation, cluster);
+}
+
+/** Those that it is to have in a cluster, once its share there has changed. */
+export function nextVolumesOf(observation: Observation, cluster: string): Volume[] {
+  if (!mayHaveVolumes(observation)) return [];
+  const manifest = nextManifest(observation, cluster);
+  if (manifest) return volumesIn([manifest], observation);
+  // A claim that only some members mount comes from an override, which is likely to be for them alone.
+  const known = knownManifests(observation);
+  const isMountedByAll = (claim: string) =>
+    known.every((each) => claimsIn(observation.binding, [each]).includes(claim));
+  return volumesIn(known, observation).filter(
+    (volume) => volume.source !== 'independent' || isMountedByAll(volume.claim),
+  );
+}
+
 /** Why a volume is only assumed to be there, and to be deleted, if that is so. */
 export function assumptionAbout(volume: Volume): string | undefined {
-  if (volume.source === 'template' && !volume.pattern) return 'its manifest is not known here';
+  if (volume.source === 'template') return volume.assumption;
   return volume.source === 'dependency' && !volume.binding
     ? "the claim's binding is not known here"
     : undefined;

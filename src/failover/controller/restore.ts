@@ -1,4 +1,6 @@
 // When the controller restores a workload to a cluster that has recovered, and settles open moves.
+import { distinct } from '../../base/collections.ts';
+import { placedClusters } from '../../karmada/api/binding.ts';
 import { readinessChangedAt } from '../../karmada/api/cluster.ts';
 import { describeClearedHolds } from '../../moves/holds.ts';
 import type { Observation } from '../../moves/observation.ts';
@@ -67,7 +69,8 @@ export function advanceOpenSurge(observation: Observation): FailoverDecision {
   const warning =
     decision.warning ??
     (cleared === undefined ? undefined : { reason: 'HoldCleared', message: cleared });
+  const clusters = [...surge.before.map(({ name }) => name), ...placedClusters(binding)];
   const needsDetailsOn =
-    surge.stage === 'Moving' && decision.write ? surge.before.map(({ name }) => name) : undefined;
+    surge.stage === 'Moving' && decision.write ? distinct(clusters) : undefined;
   return { ...decision, warning, needsDetailsOn };
 }

@@ -1,5 +1,6 @@
 // What a workload's manifest says about volumes.
 import { listAt, textAt, type Json, type JsonObject } from '../../base/json.ts';
+import { remembered } from '../../base/memo.ts';
 
 type Retention = 'Retain' | 'Delete';
 
@@ -23,7 +24,7 @@ function addClaimNames(names: Set<string>, value: Json | undefined): Set<string>
   return names;
 }
 
-export function storageOf(manifest: JsonObject): Storage {
+export const storageOf = remembered((manifest: JsonObject): Storage => {
   const claimTemplates = listAt(manifest, 'spec', 'volumeClaimTemplates').map(
     (template) => textAt(template, 'metadata', 'name') ?? '',
   );
@@ -40,4 +41,4 @@ export function storageOf(manifest: JsonObject): Storage {
     whenDeleted: retention('whenDeleted'),
     whenScaled: retention('whenScaled'),
   };
-}
+});

@@ -49,6 +49,18 @@ export function manifestOf({ spec }: Work): JsonObject | undefined {
   return isObject(manifest) ? manifest : undefined;
 }
 
+/** There are several where `readWorks` has found several Works in one cluster. */
+export function manifestsOf(work: Work | undefined): JsonObject[] {
+  return work?.spec?.workload?.manifests?.filter(isObject) ?? [];
+}
+
+/** The condition with which the member has refused its manifest, if it has. */
+export function applyRefusalOf(work: object | undefined): Json | undefined {
+  return listAt(work, 'status', 'conditions').find(
+    (each) => textAt(each, 'type') === 'Applied' && textAt(each, 'status') === 'False',
+  );
+}
+
 /** The binding that it was made for, which an override of the manifest's name does not change. */
 export function bindingNamedBy(work: Work): { namespace?: string; name: string } | undefined {
   const annotation = (key: string) => textAt(manifestOf(work), 'metadata', 'annotations', key);

@@ -1,11 +1,18 @@
 // Reads the Works of some bindings, with one list for each member, however many they are.
 // A longer selector would not fit in a URL, so the member's Works are then listed whole.
-import { addTo, groupBy } from '../../base/collections.ts';
+import { addTo, distinct, groupBy } from '../../base/collections.ts';
 import type { SelectorRequirement } from '../../kube/labels.ts';
 import { validateOrThrow } from '../../kube/schema.ts';
-import type { Binding } from '../api/binding.ts';
+import { placedClusters, tasksOf, type Binding } from '../api/binding.ts';
+import { targetsRequiredBy } from '../api/pins.ts';
 import { WORKS } from '../api/resources.ts';
-import { executionNamespace, permanentIdOf, workSchema, type Work } from '../api/work.ts';
+import {
+  executionNamespace,
+  manifestsOf,
+  permanentIdOf,
+  workSchema,
+  type Work,
+} from '../api/work.ts';
 import type { Fleet } from './fleet.ts';
 
 const MAX_SELECTED = 50;
@@ -16,6 +23,22 @@ export interface WorksRequest {
 }
 
 export const NO_WORKS: ReadonlyMap<string, Work> = new Map();
+
+/** Where it is placed, and where an eviction or a hold keeps an old copy. */
+export function clustersWithWorks(binding: Binding): string[] {
+  const evicted = tasksOf(binding).map(({ fromCluster }) => fromCluster);
+  const held = targetsRequiredBy(binding, binding.metadata.name).map(({ name }) => name);
+  return distinct(placedClusters(binding).concat(evicted, held));
+}
+
+/** An override that renames an object leaves its old Work beside the new one, and the two go together. */
+function joined(work: Work, other: Work | undefined): Work {
+  if (!other) return work;
+  const manifests = [work, other].flatMap(manifestsOf);
+  const deleting = other.spec?.preserveResourcesOnDeletion === false ? other : work;
+  const preserveResourcesOnDeletion = deleting.spec?.preserveResourcesOnDeletion;
+  return { ...work, spec: { ...work.spec, workload: { manifests }, preserveResourcesOnDeletion } };
+}
 
 interface Asker {
   /** Its position among the requests. */
@@ -31,7 +54,7 @@ function askersByCluster(requests: readonly WorksRequest[]): Map<string, Asker[]
     if (clusters.length === 0) return;
     const { key, value } = permanentIdOf(binding);
     const asker = { index, key, value };
-    for (const cluster of clusters) addTo(byCluster, cluster, asker);
+    for (const cluster of new Set(clusters)) addTo(byCluster, cluster, asker);
   });
   return byCluster;
 }
@@ -60,7 +83,8 @@ export async function readWorks(
       for (const work of works) {
         for (const { index } of byId.get(work.metadata.labels?.[key] ?? '') ?? []) {
           const known = found.get(index) ?? new Map<string, Work>();
-          found.set(index, known.set(cluster, validateOrThrow(workSchema, work)));
+          known.set(cluster, joined(validateOrThrow(workSchema, work), known.get(cluster)));
+          found.set(index, known);
         }
       }
     }

@@ -5,10 +5,11 @@ import { changesBetween, growthOf, type ShareChange } from '../../karmada/api/ta
 import { isBatchJob } from '../../status/completion.ts';
 import { describeCopy, isBroken, reportFrom, serves, type Copy } from '../../status/copy.ts';
 import { isDispatchingSuspended } from '../holds.ts';
+import { presentManifests } from '../manifests.ts';
 import { copyIn } from '../observation.ts';
 import { changesOf, isPlainMove, type Plan } from '../plan.ts';
 import { gains } from '../replacement.ts';
-import { isPresent, manifestsFor, volumesOf, type Volume } from '../volumes.ts';
+import { isPresent, nextVolumesOf } from '../volumes.ts';
 import type { SafetyFinding, SafetyRule } from './finding.ts';
 import { obstacleKey } from './no-dip.ts';
 import { nodeShortageOf } from './node-room.ts';
@@ -38,8 +39,9 @@ function brokenCopy(copy: Copy): Obstacle | undefined {
   return { cluster, reason, problem: describeCopy(copy) };
 }
 
-function missingClaim(plan: Plan, cluster: string, volumes: Volume[]): Obstacle | undefined {
-  for (const volume of volumes) {
+function missingClaim(plan: Plan, cluster: string): Obstacle | undefined {
+  for (const volume of nextVolumesOf(plan.observation, cluster)) {
+    if (volume.source !== 'independent') continue;
     const isThere = isPresent(volume, plan.observation, cluster);
     if (isThere === true || (isThere === undefined && !mustBeSure(plan))) continue;
     const lacks = isThere === false ? 'lacks' : 'may lack';
@@ -54,7 +56,7 @@ function immutableField({ binding, observation }: Plan, change: ShareChange): Ob
   const isResized =
     change.before !== undefined && change.after !== undefined && growthOf(change) !== 0;
   if (!isResized || !isBatchJob(binding) || !isDivided(binding)) return undefined;
-  const spec = fieldAt(manifestsFor(observation, change.name)[0], 'spec');
+  const spec = fieldAt(presentManifests(observation, change.name)[0], 'spec');
   const completions = fieldAt(spec, 'completions');
   const isElastic =
     textAt(spec, 'completionMode') === 'Indexed' && completions === fieldAt(spec, 'parallelism');
@@ -86,7 +88,7 @@ function lackOfNodes(plan: Plan, change: ShareChange): Obstacle | undefined {
   };
 }
 
-function obstacleTo(plan: Plan, change: ShareChange, independent: Volume[]): Obstacle | undefined {
+function obstacleTo(plan: Plan, change: ShareChange): Obstacle | undefined {
   const { name: cluster } = change;
   const refused = immutableField(plan, change);
   if (refused || change.after === undefined) return refused;
@@ -102,7 +104,7 @@ function obstacleTo(plan: Plan, change: ShareChange, independent: Volume[]): Obs
   const suspended: Obstacle | undefined = isDispatchingSuspended(plan.binding, cluster)
     ? { cluster, reason: 'DispatchingSuspended', problem: `dispatching to ${cluster} is suspended` }
     : undefined;
-  const claim = change.before === undefined ? missingClaim(plan, cluster, independent) : undefined;
+  const claim = change.before === undefined ? missingClaim(plan, cluster) : undefined;
   return brokenCopy(copyNow(plan, change)) ?? suspended ?? claim ?? lackOfNodes(plan, change);
 }
 
@@ -127,11 +129,8 @@ function isIncident({ kind, eviction, before, observation }: Plan): boolean {
 
 /** Also those that another draw, or another release, would run into. */
 function obstaclesTo(plan: Plan): Obstacle[] {
-  const independent = volumesOf(plan.observation).filter(({ source }) => source === 'independent');
   const among = (changes: readonly ShareChange[]) =>
-    changes
-      .map((change) => obstacleTo(plan, change, independent))
-      .filter((each) => each !== undefined);
+    changes.map((change) => obstacleTo(plan, change)).filter((each) => each !== undefined);
   const found = among(changesOf(plan));
   for (const after of plan.alternatives ?? []) {
     for (const obstacle of among(changesBetween(plan.before, after))) {

@@ -13,12 +13,10 @@ import { copyIn } from '../observation.ts';
 import { changesOf, isPlainMove, type Plan } from '../plan.ts';
 import { gains } from '../replacement.ts';
 import { dataRisk, vacatedClusters, type Risk } from '../risks.ts';
-import { isCustomKind, isPresent, mayHaveVolumes, volumesOf, type Volume } from '../volumes.ts';
+import { isCustomKind, isPresent, mayHaveVolumes, nextVolumesOf, type Volume } from '../volumes.ts';
 import type { SafetyFinding, RuleResult, SafetyRule } from './finding.ts';
 
 const ACCEPT = 'to accept that, name the workload and add --delete-data';
-
-/** One key for all of it, since a shared claim's fate changes as its other users move. */
 
 /** The clusters that a plan may leave. Where its prediction is not exact, that is any of them. */
 export function clustersItMayLeave(plan: Plan): string[] {
@@ -40,13 +38,14 @@ function describeEffect(effect: DataEffect): string {
 /** What the workload finds in its volumes on the clusters that are new to it. */
 export function arrivalRisks(plan: Plan): Risk[] {
   const { observation, binding } = plan;
-  const volumes = volumesOf(observation);
-  if (volumes.length === 0) return [];
+  if (!mayHaveVolumes(observation)) return [];
   const entered = changesOf(plan).filter((change) => gains(change) && change.after !== undefined);
   const messages = entered.flatMap(({ name: cluster, before }) => {
     if (plan.kind === 'undo' && taskFor(binding, cluster)) return [];
     const isNewThere = before === undefined;
-    const arriving = volumes.filter(({ source }) => isNewThere || source === 'template');
+    const arriving = nextVolumesOf(observation, cluster).filter(
+      ({ source }) => isNewThere || source === 'template',
+    );
     const presence = (volume: Volume) => isNewThere && isPresent(volume, observation, cluster);
     const startsEmpty = arriving.some(
       (volume) =>

@@ -139,6 +139,7 @@ export function goBack(
     pinAll(observation, usedClusters(observation, surge), bindsData) ??
     writeGroup(binding, surge.group) ?? {
       ...writeFrom(binding, next, `putting the old placement back: ${cause}`, event),
+      dropsNewCopies: true,
       stuckOn,
     }
   );

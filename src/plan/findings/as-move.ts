@@ -11,7 +11,7 @@ import { typeOf } from '../../kube/kinds.ts';
 import { apiVersionOf } from '../../kube/objects.ts';
 import type { MemberClaimsReader } from '../../moves/member-claims.ts';
 import type { Details, Observation } from '../../moves/observation.ts';
-import { requirementsIn } from '../../moves/overridden-requirements.ts';
+import { requirementsIn } from '../../moves/overrides.ts';
 import type { Plan } from '../../moves/plan.ts';
 import { sortedWorkTargets, withParent } from '../../propagation/attach.ts';
 import { idOf } from '../../propagation/object-map.ts';
@@ -96,7 +96,7 @@ export async function asMove(
   const manifests = members
     .map((each) => each.after ?? each.before)
     .filter((each) => each !== undefined);
-  const { following, others } = claimsOf(replay, outcome, binding, manifests.slice(0, 1));
+  const { following, others } = claimsOf(replay, outcome, binding, manifests);
   const needs = replay.clusterState.nodes && requirementsByCluster(outcome);
   const details: Details = {
     claimBindings: others,

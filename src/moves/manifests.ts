@@ -1,0 +1,33 @@
+// A workload's manifests, which overrides can make differ from member to member.
+import type { JsonObject } from '../base/json.ts';
+import { manifestsOf } from '../karmada/api/work.ts';
+import type { Observation } from './observation.ts';
+
+/** What a cluster's Works hold. */
+export const manifestsOn = ({ works }: Observation, cluster: string) =>
+  manifestsOf(works.get(cluster));
+
+/** Those of every Work or, without any, the template. Their order does not depend on the binding's. */
+export function knownManifests(observation: Observation): JsonObject[] {
+  const { works, details } = observation;
+  const all = [...works.keys()].sort().flatMap((cluster) => manifestsOn(observation, cluster));
+  return all.length === 0 && details?.template ? [details.template] : all;
+}
+
+/** What a cluster has. Where that is not known, what it would get, or else all that it may have. */
+export function presentManifests(observation: Observation, cluster: string): JsonObject[] {
+  const own = manifestsOn(observation, cluster);
+  if (own.length > 0) return own;
+  const rendered = observation.details?.rendered?.get(cluster);
+  return rendered ? [rendered] : knownManifests(observation);
+}
+
+/** What a cluster gets when its share changes, as Karmada then applies the overrides anew. */
+export function nextManifest(observation: Observation, cluster: string): JsonObject | undefined {
+  return observation.details?.rendered?.get(cluster) ?? manifestsOn(observation, cluster)[0];
+}
+
+/** What any cluster has, or would get. */
+export function allManifests(observation: Observation): JsonObject[] {
+  return [...knownManifests(observation), ...(observation.details?.rendered?.values() ?? [])];
+}
