@@ -184,6 +184,10 @@ function volumesIn(manifests: JsonObject[], observation: Observation, cluster?: 
   const owned = claimsInMember(observation, cluster).filter(
     ({ name, isOwned }) => isOwned && !fromTemplates.some(({ pattern }) => pattern?.test(name)),
   );
+  const isListedAsOwned = (volume: Volume) =>
+    cluster !== undefined &&
+    volume.source === 'independent' &&
+    owned.some(({ name }) => name === volume.claim);
   return [
     ...(bindsData(binding) ? [{ source: 'self', name: describeWorkloadOf(binding) } as const] : []),
     ...following.map((each): Volume => ({
@@ -191,7 +195,9 @@ function volumesIn(manifests: JsonObject[], observation: Observation, cluster?: 
       name: describeWorkloadOf(each),
       binding: each,
     })),
-    ...claimsWithoutOwner(observation, manifests, following),
+    ...claimsWithoutOwner(observation, manifests, following).filter(
+      (each) => !isListedAsOwned(each),
+    ),
     ...fromTemplates.map((each) =>
       cluster === undefined ? each : asMemberHasThem(each, observation, cluster),
     ),

@@ -237,29 +237,6 @@ function otherClaims(scenario) {
     await site.untilRuns('web', { member2: 1 });
     await isKept();
   });
-
-  for (const member of ['member1', 'member2']) {
-    scenario(`overridden-${member}`, `only ${member} mounts it`, async ({ site, user }) => {
-      const web = deployment('web', 2);
-      const { volumes } = deployment('web', 2, CLAIM).spec.template.spec;
-      await site.create(W.overriding('web', member, '/spec/template/spec/volumes', volumes));
-      await site.createIn(member, claim());
-      await site.start(web, evenly('member1', 'member2'), { member1: 1, member2: 1 });
-      const api = site.lab.api(member);
-      const { uid } = (await api.get(site.pathOf(web))).metadata;
-      const ownerReferences = [{ apiVersion: 'apps/v1', kind: 'Deployment', name: 'web', uid }];
-      await api.patch(site.pathOf(claim()), { metadata: { ownerReferences } });
-
-      const isKept = await rememberClaims(site, member);
-      const evict = `failover evict deployment web --cluster ${member} --timeout 90s`;
-      const { output } = await user.run(evict);
-      await isKept();
-      assert.match(output, /--delete-data/);
-
-      await user.succeeds(`${evict} --delete-data`);
-      await untilClaims(site, member, {});
-    });
-  }
 }
 
 function jobs(scenario) {

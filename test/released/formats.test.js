@@ -109,3 +109,15 @@ test("a grace period in an eviction's annotation is understood", async () => {
   const [{ quarantines }] = await itemsOf('failover status deploy/web', source, halfAnHourOn);
   assert.equal(quarantines[0].graceLeftSeconds, 5400);
 });
+
+for (const [situation, line, expected] of [
+  ['two manifests', 'rebalance sts/db -n twoworks-x', /deleted from member2/],
+  ['a held copy', 'failover release sts/db --force -n held-x', /deleted from member2/],
+  ['no preserving', 'failover evict sts/db --cluster member1 -n preserve-x', /is Held until/],
+  ['no volumes', 'failover evict deploy/web --cluster member1 -n regress-x', /^$/],
+]) {
+  test(`a reduced Work with ${situation} is understood`, async () => {
+    const [{ warnings }] = await itemsOf(line, '--snapshot fleet-7.yaml.gz');
+    assert.match(warnings.join('\n'), expected);
+  });
+}

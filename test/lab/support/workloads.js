@@ -69,16 +69,16 @@ export function failingOver(tolerationSeconds, purge = { purgeMode: 'Gracefully'
   return { failover: { application: { decisionConditions: { tolerationSeconds }, ...purge } } };
 }
 
-/** An OverridePolicy that adds a field to a Deployment, in one member. */
-export function overriding(name, member, path, value) {
-  const spec = {
-    resourceSelectors: [{ apiVersion: 'apps/v1', kind: 'Deployment', name }],
-    overrideRules: [
-      {
-        targetCluster: { clusterNames: [member] },
-        overriders: { plaintext: [{ operator: 'add', path, value }] },
-      },
-    ],
-  };
+/** An OverridePolicy that sets a workload's fields, given as `{member: {path: value}}`. */
+export function overriding({ apiVersion, kind, metadata: { name } }, fieldsByMember) {
+  const overrideRules = Object.entries(fieldsByMember).map(([member, fields]) => {
+    const plaintext = Object.entries(fields).map(([path, value]) => ({
+      operator: 'add',
+      path,
+      value,
+    }));
+    return { targetCluster: { clusterNames: [member] }, overriders: { plaintext } };
+  });
+  const spec = { resourceSelectors: [{ apiVersion, kind, name }], overrideRules };
   return object('policy.karmada.io/v1alpha1', 'OverridePolicy', name, { spec });
 }

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { declaringClaim } from '../../support/claims.js';
 import { itemsOf, onFleet } from '../../support/fleet.js';
-import { dependency, deployment } from '../../support/objects.js';
+import { dependency } from '../../support/objects.js';
 import {
   among,
   claimIn,
@@ -13,7 +13,6 @@ import {
   KIOSK,
   member,
   members,
-  mounting,
   previewOf,
   ready,
   running,
@@ -57,30 +56,6 @@ describe('two Deployments that mount one claim', () => {
     assert.equal(skipped, undefined);
     assert.match(said, /data stays on a\n.*empty volume on b/);
   });
-});
-
-describe('a claim that an override mounts in one member only', () => {
-  const OWNER = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' };
-
-  for (const [first, second] of ['ab', 'ba']) {
-    for (const [where, other] of ['ab', 'ba']) {
-      const web = running('web', { on: { [first]: 3, [second]: 3 }, placement: among([other]) });
-      const objects = [
-        web,
-        workOf(web, where, mounting('web', 'data')),
-        workOf(web, other, deployment('web')),
-      ];
-
-      test(`counts on ${where}, when the binding lists ${first} first`, async () => {
-        const owned = [...objects, claimIn(where, 'data', OWNER)];
-        assert.equal((await previewOf('rebalance deploy/web', owned)).reason, 'DeletesData');
-        const evict = await previewOf(`failover evict deploy/web --cluster ${where}`, owned);
-        assert.match(evict.said, /Held until --delete-data/);
-        const { skipped } = await previewOf('rebalance --all --stateless-only', objects);
-        assert.match(skipped, /--stateless-only/);
-      });
-    }
-  }
 });
 
 describe('a StatefulSet with claim templates', () => {

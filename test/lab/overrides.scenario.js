@@ -1,0 +1,124 @@
+// Overrides make members differ. No move loses data by that, and none is blocked for nothing.
+import assert from 'node:assert/strict';
+import { eventually } from './support/eventually.js';
+import { object } from './support/objects.js';
+import { Stage } from './support/stage.js';
+import * as W from './support/workloads.js';
+
+const { CLAIM, claim, deployment, evenly, overriding, statefulSet } = W;
+const RETENTION = '/spec/persistentVolumeClaimRetentionPolicy';
+const DELETING = { whenDeleted: 'Delete' };
+const EVICT_DB = 'failover evict statefulset db --cluster member1 --timeout 90s';
+const RBAC = 'rbac.authorization.k8s.io';
+
+const stage = await Stage.open();
+
+const claimNamed = (name) => ({ ...claim(), metadata: { name } });
+const mounts = (claimName) => ({
+  '/spec/template/spec/volumes': [{ name: 'data', persistentVolumeClaim: { claimName } }],
+});
+const untilClaims = (site, member, count) =>
+  eventually(async () => assert.equal(Object.keys(await site.claims(member)).length, count));
+
+/** A user of this name may move StatefulSets, and may read neither Works nor overrides. */
+function narrowRole(name) {
+  const rules = [
+    { apiGroups: ['work.karmada.io'], resources: ['resourcebindings'], verbs: ['*'] },
+    { apiGroups: ['cluster.karmada.io'], resources: ['clusters'], verbs: ['list'] },
+    { apiGroups: ['apps'], resources: ['statefulsets'], verbs: ['get'] },
+  ];
+  const roleRef = { apiGroup: RBAC, kind: 'ClusterRole', name };
+  const subjects = [{ apiGroup: RBAC, kind: 'User', name }];
+  const common = { apiVersion: `${RBAC}/v1`, metadata: { name } };
+  return [
+    { ...common, kind: 'ClusterRole', rules },
+    { ...common, kind: 'ClusterRoleBinding', roleRef, subjects },
+  ];
+}
+
+function mountedClaims(scenario) {
+  for (const member of ['member1', 'member2']) {
+    scenario(`owned-${member}`, `only ${member} mounts a claim`, async ({ site, user }) => {
+      const web = deployment('web', 2);
+      await site.create(overriding(web, { [member]: mounts(CLAIM) }));
+      await site.createIn(member, claim());
+      await site.start(web, evenly('member1', 'member2'), { member1: 1, member2: 1 });
+      const api = site.lab.api(member);
+      const { uid } = (await api.get(site.pathOf(web))).metadata;
+      const ownerReferences = [{ apiVersion: 'apps/v1', kind: 'Deployment', name: 'web', uid }];
+      await api.patch(site.pathOf(claim()), { metadata: { ownerReferences } });
+
+      const isKept = await site.remember(member);
+      const evict = `failover evict deployment web --cluster ${member} --timeout 90s`;
+      const { output } = await user.run(evict);
+      await isKept();
+      assert.match(output, /--delete-data/);
+
+      await user.succeeds(`${evict} --delete-data`);
+      await untilClaims(site, member, 0);
+    });
+  }
+
+  scenario('per-member', 'each member mounts its own claim', async ({ site, user }) => {
+    const web = deployment('web', 1);
+    await site.create(overriding(web, { member1: mounts('one'), member2: mounts('two') }));
+    await site.createIn('member1', claimNamed('one'));
+    await site.startOnPrimary(web);
+    const evict = 'failover evict deployment web --cluster member1 --timeout 90s';
+    await user.isRefused(evict, 'member2 lacks', '/two');
+
+    await site.createIn('member2', claimNamed('two'));
+    await user.succeeds(evict);
+    await site.untilRuns('web', { member2: 1 });
+  });
+}
+
+function retention(scenario) {
+  scenario('refused', 'the member has refused the change to Retain', async ({ site, user }) => {
+    const db = statefulSet('db', 1, DELETING);
+    await site.startOnBackup(db);
+    const size = '/spec/volumeClaimTemplates/0/spec/resources/requests/storage';
+    await site.create(
+      overriding(db, { member2: { [RETENTION]: { whenDeleted: 'Retain' }, [size]: '2Gi' } }),
+    );
+    await eventually(() => assert.ok(site.report('member2', 'db').appliedMessage));
+    await user.isRefused('rebalance statefulset db', '--delete-data');
+  });
+
+  scenario('unread', 'the user may not see the override', async ({ site, user }) => {
+    const db = statefulSet('db', 1);
+    await site.create(overriding(db, { member2: { [RETENTION]: DELETING } }));
+    await site.lab.api().create(...narrowRole('unread'));
+    await site.startOnBackup(db);
+    await user.isRefused('rebalance statefulset db --as unread', '--delete-data');
+  });
+
+  scenario('preserved', 'a Held copy misses a change of policy', async ({ site, user }) => {
+    await site.startOnPrimary(statefulSet('db', 1, DELETING));
+    const isUntouched = await site.remember('member1', 'db');
+    await user.succeeds(EVICT_DB);
+    await site.editPolicy('db', { preserveResourcesOnDeletion: true });
+    await user.succeeds(EVICT_DB, '--delete-data');
+    await isUntouched();
+  });
+
+  scenario('going-back', 'a surge would lose what its new copy has', async ({ site, user }) => {
+    const db = statefulSet('db', 2);
+    await site.startOnBackup(db);
+    const quota = object('v1', 'ResourceQuota', 'one-pod', { spec: { hard: { pods: '1' } } });
+    await site.createIn('member1', quota);
+    const status = { hard: { pods: '1' }, used: { pods: '0' } };
+    await site.lab.api('member1').patch(`${site.pathOf(quota)}/status`, { status });
+
+    const surge = user.fails('rebalance statefulset db --surge --timeout 60s', '--delete-data');
+    // Only now, so that the plan cannot have known of it.
+    await eventually(() => assert.equal(site.report('member1', 'db').status.readyReplicas, 1));
+    await site.create(overriding(db, { member1: { [RETENTION]: DELETING } }));
+    await surge;
+    assert.deepEqual(site.counts('db'), { member1: 1, member2: 2 });
+  });
+}
+
+stage.together('members that differ', (scenario) => {
+  for (const define of [mountedClaims, retention]) define(scenario);
+});
