@@ -3,8 +3,8 @@
 import { createHash } from 'node:crypto';
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { parseArgs } from 'node:util';
 import { create } from 'tar';
+import yargs from 'yargs';
 import { VERSION } from '../src/base/version.ts';
 import { DIST, ROOT } from './bundle.ts';
 import { buildExecutable } from './executable.ts';
@@ -13,14 +13,23 @@ import { bundledLicences } from './licences.ts';
 import { sharedLibraries, supportWarning } from './node-support.ts';
 import { archiveName, HOST, PLATFORMS, programName, type Platform } from './platforms.ts';
 
-const { values } = parseArgs({
-  options: {
-    'base-url': { type: 'string', default: `https://example.com/kubectl-karmada/v${VERSION}` },
-    'manifest-only': { type: 'boolean' },
+const values = yargs(process.argv.slice(2))
+  .scriptName('npm run release --')
+  .options({
+    'base-url': {
+      type: 'string',
+      requiresArg: true,
+      default: `https://example.com/kubectl-karmada/v${VERSION}`,
+      describe: 'Where the archives will be published',
+    },
+    'manifest-only': { type: 'boolean', describe: 'Build nothing, and list the archives in dist/' },
     // Every build is native. Scripts that say so keep working.
-    native: { type: 'boolean' },
-  },
-});
+    native: { type: 'boolean', hidden: true },
+  })
+  .parserConfiguration({ 'duplicate-arguments-array': false })
+  .strict()
+  .version(false)
+  .parseSync();
 
 const archiveOf = (platform: Platform) => path.join(DIST, archiveName(platform));
 

@@ -158,6 +158,14 @@ test('workloads are chosen by type, label, namespace, cluster and policy', async
   assertFails(await onFleet('why deploy a --all', fleet), /names cannot go with/);
 });
 
+test('a name that is not found says which namespace was searched', async () => {
+  const fleet = [...CLUSTERS, binding('web', { namespace: 'shop' })];
+  assertFails(
+    await onFleet('why deploy/web', fleet),
+    /no such Deployment in the namespace default/,
+  );
+});
+
 test('a malformed object fails alone, by name', async () => {
   const fleet = [
     ...CLUSTERS,

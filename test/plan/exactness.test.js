@@ -169,3 +169,11 @@ test('with bundled Lua, a claim that its pods no longer mount is a danger', asyn
   const plan = await planOf({ fleet, apply: [cloneSet()] });
   assert.deepEqual([plan.dangers[0].reason, itemNamed(plan, 'data').exact], ['DeletesData', false]);
 });
+
+test('a plan against Clusters alone says that it can find no deletion', async () => {
+  const apply = [web, policy('main', [web], {})];
+  const alone = await withChange('plan -o markdown', { apply });
+  for (const text of [alone.stdout, alone.stderr]) assert.match(text, /no deletion can be found/);
+  const full = await withChange('plan -o markdown', { given: apply, apply });
+  assert.doesNotMatch(full.stdout + full.stderr, /no deletion/);
+});

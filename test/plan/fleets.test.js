@@ -29,7 +29,8 @@ test('with Clusters alone, everything that is piped in is new, in the namespace 
   const stdin = asYaml([web, policy('main', [web], IN_PROD)]);
   const { stdout, stderr } = await onFleet('plan -f - -n shop -o json', MEMBERS, { stdin });
   const { items, objects } = JSON.parse(stdout);
-  assert.deepEqual([items[0].workload.namespace, items[0].exact, stderr], ['shop', true, '']);
+  assert.deepEqual([items[0].workload.namespace, items[0].exact], ['shop', true]);
+  assert.match(stderr, /^Note: the snapshot has no bindings.*\n$/);
   assert.deepEqual(actionsOf(items[0]), { member1: 'create', member2: 'create' });
   assert.deepEqual(
     objects.map(({ action }) => action),

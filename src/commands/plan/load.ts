@@ -3,7 +3,9 @@ import { Failure, UsageError } from '../../base/errors.ts';
 import type { Session } from '../../cli/session.ts';
 import { Runner } from '../../interpreter/runner.ts';
 import { CASES_FOLDER } from '../../interpreter/testing/suites.ts';
+import { CLUSTER_RESOURCE_BINDINGS, RESOURCE_BINDINGS } from '../../karmada/api/resources.ts';
 import type { Fleet } from '../../karmada/fleet/fleet.ts';
+import { SnapshotFleet } from '../../karmada/fleet/snapshot/snapshot-fleet.ts';
 import { STDIN } from '../../kube/files/inputs.ts';
 import { readManifests, type Manifest } from '../../kube/files/manifests.ts';
 import { readChange, type Change, type ChangeRequest } from '../../plan/change/read-change.ts';
@@ -36,6 +38,15 @@ export async function readChangeFiles(flags: ChangeFlags, { host }: Session): Pr
     throw new Failure(`there are no objects in ${filename.join(', ')}`);
   }
   return { applied, deleted: await readManifests(toDelete, host, options) };
+}
+
+/** A file of Clusters alone gives a plan with no dangers, which must not pass for a safe one. */
+export async function caveatAbout(fleet: Fleet): Promise<string | undefined> {
+  if (!(fleet instanceof SnapshotFleet)) return undefined;
+  for (const resource of [RESOURCE_BINDINGS, CLUSTER_RESOURCE_BINDINGS]) {
+    if ((await fleet.list(resource)).length > 0) return undefined;
+  }
+  return 'the snapshot has no bindings, so nothing is taken to run yet, and no deletion can be found';
 }
 
 export interface Loaded {

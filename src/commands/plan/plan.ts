@@ -10,7 +10,7 @@ import { changesAnything, planView } from '../../views/plan/model.ts';
 import { openFleet } from '../shared/fleet.ts';
 import { checkNodesFlag } from '../shared/model-flags.ts';
 import { CHANGE_FLAGS } from './flags.ts';
-import { loadPlan, readChangeFiles } from './load.ts';
+import { caveatAbout, loadPlan, readChangeFiles } from './load.ts';
 
 const CLUSTER = { placeholder: 'NAME', completes: 'clusters' } as const;
 
@@ -111,7 +111,9 @@ export const plan = defineCommand({
       showsDiff: flags.diff,
       showsSecrets: flags.showSecrets,
     });
-    if (flags.output === 'markdown') printer.text('stdout', planComment(view));
+    const caveat = await caveatAbout(fleet);
+    if (caveat) printer.note(`Note: ${caveat}`);
+    if (flags.output === 'markdown') printer.text('stdout', planComment(view, caveat));
     else if (flags.output) printer.items(flags.output, plannedItems(view), planSummary(view));
     else await printer.lines('stdout', planLines(view));
 

@@ -40,6 +40,16 @@ function stillRunningOn(observation: Observation, eviction: Eviction): string[] 
   ];
 }
 
+/** Under Directly, the replacement waits for the old Work to go. A release ends that wait. */
+function mayRunTwice({ clusterState }: Observation, evictions: Eviction[]): string | undefined {
+  const clusters = evictions
+    .filter(({ progress }) => progress.purge === 'Directly' && !progress.purged)
+    .map(({ cluster }) => cluster)
+    .filter((cluster) => !isUnjoined(clusterState, cluster));
+  if (clusters.length === 0) return undefined;
+  return `its replacement starts now, while the old copy may still run on ${listed(clusters)}`;
+}
+
 function describeStaying({ clusterState }: Observation, next: Binding, clusters: string[]): string {
   const staying = `it does not return to ${listed(clusters)} by itself`;
   if (!clusterState) return staying;
@@ -86,6 +96,7 @@ export function planRelease(
     risks: [
       ...plan.risks,
       ...riskIf('drops copy', running.length > 0 && dropped),
+      ...riskIf('runs twice', mayRunTwice(observation, evictions)),
       ...keptClaimRisks(observation, clusters.filter(staysAway), deleteData),
     ],
     dependsOnRoom: false,

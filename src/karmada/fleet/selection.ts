@@ -84,6 +84,11 @@ async function findBinding(fleet: Fleet, { type, name }: NamedObject): Promise<B
   // Scripts look for this very wording, grammar and all.
   throw new Failure(
     `failed to get resource in Karmada. err: the ${type} or ${name} don't exist in Karmada`,
+    {
+      hint:
+        namespace &&
+        `there is no such ${resource.kind} in the namespace ${namespace}; -n names another`,
+    },
   );
 }
 

@@ -106,11 +106,12 @@ function objectPieces({ objects }: PlanView, budget: Budget): string[] {
 const section = (title: string, pieces: string[]) =>
   pieces.length > 0 ? [`#### ${title}\n`, ...pieces, ''] : [];
 
-export function planComment(view: PlanView): string {
+export function planComment(view: PlanView, caveat?: string): string {
   const budget = new Budget();
   const uncertainties = describeUncertainties(view.workloads);
   return [
     `**${describeTotals(view.totals)}**\n`,
+    ...budget.take(caveat ? [caveat] : [], (text) => `Note: ${inlineText(text)}.\n`),
     ...section('Dangers', listing(view.dangers, 'danger', budget, bullet)),
     ...section('Surprises', listing(view.surprises, 'surprise', budget, bullet)),
     ...section(

@@ -10,10 +10,12 @@ import {
   BY_ROOM,
   DUPLICATED,
   healthy,
+  LONG_AGO,
   ONE_CORE_EACH,
   sharesOf,
 } from '../../support/objects.js';
 import { withRoom } from '../../support/scheduling.js';
+import { evicted } from '../../support/situations.js';
 
 const CLUSTERS = withRoom({ a: 9, b: 9, c: 9 });
 const onA = (options) => binding('web', { on: { a: 6 }, ...options });
@@ -77,6 +79,15 @@ describe('a workload with 5 replicas on a and 1 on b, which are both full', () =
 });
 
 describe('release', () => {
+  test('warns that it ends the wait of a Directly replacement, and only then', async () => {
+    const warningsOf = async (purged) => {
+      const web = evicted(onA(), 'b', { purge: 'Directly', purgeStartedAt: LONG_AGO, purged });
+      return (await preview('release deploy/web --force', web)).warnings.join('\n');
+    };
+    assert.match(await warningsOf(undefined), /replacement starts now.* may still run on b/);
+    assert.doesNotMatch(await warningsOf(true), /may still run/);
+  });
+
   for (const [rule, options, flags, expected] of [
     ['does not bring a Divided workload back', {}, '', { a: 6 }],
     ['brings a Duplicated one back', { placement: DUPLICATED }, '', { a: 6, b: 6, c: 6 }],
