@@ -37,6 +37,7 @@ apiVersion: v1
 kind: PersistentVolumeClaim
 metadata: { name: db-data, namespace: shop }
 spec:
+  storageClassName: lab
   accessModes: [ReadWriteOnce]
   resources: { requests: { storage: 1Gi } }
 ---

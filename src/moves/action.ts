@@ -5,12 +5,10 @@ import type { Binding } from '../karmada/api/binding.ts';
 import type { KarmadaVersion } from '../karmada/api/version.ts';
 import type { LiveFleet } from '../karmada/fleet/live-fleet.ts';
 import type { PollOptions } from '../karmada/fleet/poll.ts';
-import { clustersWithWorks } from '../karmada/fleet/works.ts';
 import { listDependencies } from '../propagation/dependencies.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
 import { carryOutSteps } from './carry-out.ts';
 import { checkPlan, runOf } from './check/check.ts';
-import { withDetails } from './details.ts';
 import { observationOf, type Observation } from './observation.ts';
 import type { MoveOperation } from './operation.ts';
 import type { Plan } from './plan.ts';
@@ -53,7 +51,7 @@ export interface ActionSetup {
 export const CLUSTERS_LIFETIME = 1000;
 
 /** A run in one wave lists once, however many namespaces it has. */
-function namespacesToList(candidates: { binding: Binding }[], { confirmed }: ActionSetup) {
+function namespacesToList(candidates: WaveCandidate[], { confirmed }: ActionSetup) {
   const namespaces = [
     ...new Set(candidates.flatMap(({ binding }) => binding.metadata.namespace ?? [])),
   ];
@@ -69,40 +67,27 @@ export function recheck(operation: MoveOperation, plan: Plan, { confirmed }: Act
 export function toMoveAction(operation: MoveOperation, setup: ActionSetup): MoveAction {
   const { fleet, poll, warn, readClusterState, karmadaVersion } = setup;
   const readRecentClusters = reusedFor(CLUSTERS_LIFETIME, fleet.clock, readClusterState);
-  const observerFor = async (subjects: { binding: Binding }[]) => {
-    const index = await listDependencies(fleet, namespacesToList(subjects, setup), warn);
-    return { fleet, index, karmadaVersion, warn, signal: poll.signal };
-  };
-  const readDetails = async (known: Observation) => {
-    const observer = await observerFor([known]);
-    const [detailed = known] = await withDetails([known], observer, ({ binding }) =>
-      clustersWithWorks(binding),
-    );
-    return detailed;
-  };
   return {
     readClusterState,
     async plan(candidates, clusterState) {
-      const observer = await observerFor(candidates);
+      const index = await listDependencies(fleet, namespacesToList(candidates, setup), warn);
       const requests = candidates.map(({ binding, confirmed }) => ({
-        observation: observationOf(binding, observer.index, clusterState, fleet.serverTime()),
+        observation: observationOf(binding, index, clusterState, fleet.serverTime()),
         confirmed,
       }));
-      return planAll(operation, requests, observer, setup.confirmed);
+      return planAll(
+        operation,
+        requests,
+        { fleet, index, karmadaVersion, warn, signal: poll.signal },
+        setup.confirmed,
+      );
     },
     carryOut(plan, run) {
       const planAgain = recheck(operation, plan, setup);
       const objection = (observation: Observation) => run.objection(planAgain(observation));
       // A release waits for no copy, so the wave's reading of the clusters will do.
       const readClusters = plan.kind === 'release' ? undefined : readRecentClusters;
-      return carryOutSteps(operation, plan, {
-        ...run,
-        fleet,
-        poll,
-        readClusters,
-        readDetails,
-        objection,
-      });
+      return carryOutSteps(operation, plan, { ...run, fleet, poll, readClusters, objection, warn });
     },
   };
 }

@@ -1,5 +1,5 @@
 // Takes an operation's steps for one workload, with no controller running.
-import { catchFailure, Failure } from '../base/errors.ts';
+import { catchFailure, Failure, type Warn } from '../base/errors.ts';
 import { describeWorkloadOf, resourceOf, type Binding } from '../karmada/api/binding.ts';
 import { pinsOn } from '../karmada/api/pins.ts';
 import type { LiveFleet } from '../karmada/fleet/live-fleet.ts';
@@ -9,6 +9,7 @@ import { isForbidden } from '../kube/api/errors.ts';
 import { formatDuration } from '../kube/duration.ts';
 import type { ClusterState } from '../scheduler/cluster-state.ts';
 import { askMembers } from '../status/unready-reasons.ts';
+import { withLatestCopies } from './details.ts';
 import { LiftedHolds } from './lifted-holds.ts';
 import type { Observation } from './observation.ts';
 import { withWorks } from './observer.ts';
@@ -26,8 +27,7 @@ export interface StepSetup extends Pick<StepContext, 'objection' | 'onNote'> {
   poll: PollOptions;
   /** Absent if the clusters need not be read again. */
   readClusters?: () => Promise<ClusterState | undefined>;
-  /** Reads its Works and its members' claims anew. */
-  readDetails: (observation: Observation) => Promise<Observation>;
+  warn: Warn;
   onWait: (reason: string) => void;
 }
 
@@ -126,8 +126,9 @@ export async function carryOutSteps(
   };
   const checkedStep = async (observation: Observation): Promise<Step> => {
     const step = stepFor(observation);
-    const mayLoseData = step.kind === 'write' && step.dropsNewCopies;
-    return mayLoseData ? stepFor(await setup.readDetails(observation)) : step;
+    if (step.kind !== 'write' || !step.dropsUsedCopies) return step;
+    const { warn } = setup;
+    return stepFor(await withLatestCopies(observation, { fleet, warn, signal: poll.signal }));
   };
   const nextStep = async (current: Binding, signal: AbortSignal): Promise<Step> => {
     const observation = await observe(current, signal);

@@ -1,8 +1,15 @@
 // Reads what the safety check needs beyond the bindings: manifests, members' claims and health rules.
 import { batchesOf } from '../base/collections.ts';
+import { catchFailure, Failure } from '../base/errors.ts';
 import type { JsonObject } from '../base/json.ts';
 import type { ReplicaRequirements } from '../karmada/api/binding-schema.ts';
-import { bindingName, workloadOf, type Binding, type Workload } from '../karmada/api/binding.ts';
+import {
+  bindingName,
+  placedClusters,
+  workloadOf,
+  type Binding,
+  type Workload,
+} from '../karmada/api/binding.ts';
 import { CUSTOMIZATIONS, VOLUME_CLAIMS } from '../karmada/api/resources.ts';
 import type { Work } from '../karmada/api/work.ts';
 import { listIfPossible } from '../karmada/fleet/fleet.ts';
@@ -14,7 +21,7 @@ import { hasHealthRule } from '../status/health-rules.ts';
 import { knownManifests } from './manifests.ts';
 import { MemberClaimsReader, NO_CLAIMS } from './member-claims.ts';
 import type { Details, Observation } from './observation.ts';
-import type { ObserverOptions } from './observer.ts';
+import { withWorks, type ObserverOptions } from './observer.ts';
 import { OverridesReader, requirementsIn } from './overrides.ts';
 import { mountedClaims } from './volumes.ts';
 
@@ -138,12 +145,14 @@ class DetailsReader {
     try {
       return (await this.templateOf(workloadOf(binding))) as RawObject | undefined;
     } catch (error) {
-      if (!isForbidden(error)) throw error;
       const { kind } = binding.spec.resource;
+      if (hasManifest && error instanceof Failure) {
+        warn(`what overrides make of a ${kind} on a new cluster is unknown: ${error.message}`);
+        return undefined;
+      }
+      if (!isForbidden(error)) throw error;
       warn(
-        hasManifest
-          ? `what overrides make of a ${kind} on a new cluster is unknown; that needs permission to read that kind`
-          : `the volumes of a ${kind} are unknown; that needs permission to list works, or to read that kind`,
+        `the volumes of a ${kind} are unknown; that needs permission to list works, or to read that kind`,
       );
       return undefined;
     }
@@ -191,4 +200,18 @@ export async function withDetails(
     requests.map(({ observation }, index) => [observation, detailed[index]]),
   );
   return observations.map((each) => byOriginal.get(each) ?? each);
+}
+
+/** Reads again the Works and the claims of the copies that it has now. What fails stays as it was known. */
+export async function withLatestCopies(
+  known: Observation,
+  options: Pick<ObserverOptions, 'fleet' | 'warn' | 'signal'>,
+): Promise<Observation> {
+  const read = await catchFailure(withWorks(options.fleet, [known], placedClusters));
+  const [observation = known] = read instanceof Failure ? [] : read;
+  const { binding, details } = observation;
+  if (!details) return observation;
+  const claims = await new MemberClaimsReader(options).read(observation, placedClusters(binding));
+  const memberClaims = new Map([...details.memberClaims, ...claims]);
+  return { ...observation, details: { ...details, memberClaims } };
 }

@@ -1,5 +1,6 @@
 // A workload's manifests, which overrides can make differ from member to member.
 import type { JsonObject } from '../base/json.ts';
+import { placedClusters, taskFor } from '../karmada/api/binding.ts';
 import { manifestsOf } from '../karmada/api/work.ts';
 import type { Observation } from './observation.ts';
 
@@ -24,7 +25,17 @@ export function presentManifests(observation: Observation, cluster: string): Jso
 
 /** What a cluster gets when its share changes, as Karmada then applies the overrides anew. */
 export function nextManifest(observation: Observation, cluster: string): JsonObject | undefined {
-  return observation.details?.rendered?.get(cluster) ?? manifestsOn(observation, cluster)[0];
+  const { binding, details } = observation;
+  // The Work of an evicted copy follows no edit.
+  const own = taskFor(binding, cluster) ? undefined : manifestsOn(observation, cluster)[0];
+  return details?.rendered?.get(cluster) ?? own;
+}
+
+/** Those of the clusters on which it is placed, and which so follow its template. */
+export function placedManifests(observation: Observation): JsonObject[] {
+  const clusters = placedClusters(observation.binding).toSorted();
+  const placed = clusters.flatMap((cluster) => manifestsOn(observation, cluster));
+  return placed.length > 0 ? placed : knownManifests(observation);
 }
 
 /** What any cluster has, or would get. */

@@ -7,7 +7,7 @@ import { VOLUME_CLAIMS } from '../karmada/api/resources.ts';
 import { asInMember } from '../karmada/api/work.ts';
 import { LiveFleet } from '../karmada/fleet/live-fleet.ts';
 import type { RawObject } from '../kube/objects.ts';
-import { presentManifests } from './manifests.ts';
+import { manifestsOn, nextManifest } from './manifests.ts';
 import type { MemberClaim, Observation } from './observation.ts';
 import type { ObserverOptions } from './observer.ts';
 import { isCustomKind, volumesOf } from './volumes.ts';
@@ -63,8 +63,10 @@ export class MemberClaimsReader {
     const { binding, clusterState } = observation;
     if (clusterState && !clusterState.members.get(cluster)?.isReady) return undefined;
     const workload = workloadOf(binding);
-    const named = presentManifests(observation, cluster).map((each) => asInMember(workload, each));
-    const byNamespace = groupBy(named.length > 0 ? named : [workload], (each) => each.namespace);
+    const own = manifestsOn(observation, cluster);
+    const manifests = own.length > 0 ? own : [nextManifest(observation, cluster)];
+    const named = manifests.map((each) => asInMember(workload, each));
+    const byNamespace = groupBy(named, (each) => each.namespace);
     const found: MemberClaim[] = [];
     for (const [namespace, copies] of byNamespace) {
       const key = `${cluster} ${namespace}`;

@@ -1,5 +1,6 @@
 // What each cluster would get of a workload once overrides apply. Its binding does not say.
-import { Failure, type Warn } from '../base/errors.ts';
+import { addTo } from '../base/collections.ts';
+import { catchFailure, Failure, type Warn } from '../base/errors.ts';
 import type { JsonObject } from '../base/json.ts';
 import type { ReplicaRequirements } from '../karmada/api/binding-schema.ts';
 import { overridePolicySchema, rulesOf, type OverridePolicy } from '../karmada/api/policy.ts';
@@ -25,6 +26,14 @@ export function requirementsIn(manifest: JsonObject | undefined): ReplicaRequire
 const mayChangeAnyField = (policy: OverridePolicy) =>
   rulesOf(policy).some(({ overriders }) => overriders?.plaintext?.length);
 
+const ANY_KIND = '*';
+
+function kindsSelectedBy({ spec }: OverridePolicy): string[] {
+  return spec.resourceSelectors?.length
+    ? spec.resourceSelectors.map(({ kind }) => kind)
+    : [ANY_KIND];
+}
+
 const scopesOf = ({ binding }: Observation) => ['', binding.metadata.namespace ?? ''];
 
 /** It remembers the policies that it has read, so it serves one wave. */
@@ -34,7 +43,8 @@ export class OverridesReader {
   private readonly policies = new ObjectMap<OverridePolicy>();
   /** Namespaces, and '' for the cluster-wide policies. */
   private readonly unreadScopes = new Set<string>();
-  private readonly changingScopes = new Set<string>();
+  /** By scope, the kinds of which a policy there may change any field. */
+  private readonly changedKinds = new Map<string, string[]>();
 
   constructor({ fleet, warn }: { fleet: Fleet; warn: Warn }) {
     this.fleet = fleet;
@@ -63,7 +73,7 @@ export class OverridesReader {
     for (const namespace of namespaces) await list(OVERRIDE_POLICIES, namespace);
   }
 
-  /** Whether a policy that could apply to it may not be listed. */
+  /** Whether a policy that could apply to it could not be listed, or is malformed. */
   isUnread(observation: Observation): boolean {
     return (
       this.unreadScopes.size > 0 &&
@@ -73,10 +83,10 @@ export class OverridesReader {
 
   /** Whether a policy may change its volumes, its name or what its pods need. */
   mayChange(observation: Observation): boolean {
-    return (
-      this.changingScopes.size > 0 &&
-      scopesOf(observation).some((each) => this.changingScopes.has(each))
-    );
+    if (this.changedKinds.size === 0) return false;
+    const { kind } = observation.binding.spec.resource;
+    const kinds = scopesOf(observation).flatMap((scope) => this.changedKinds.get(scope) ?? []);
+    return kinds.includes(kind) || kinds.includes(ANY_KIND);
   }
 
   /** By cluster. One for which an override fails is left out, since Karmada sends it nothing new. */
@@ -99,18 +109,26 @@ export class OverridesReader {
     return rendered;
   }
 
-  /** False if the list is forbidden. `mayBeForbidden` is for a list that smaller ones can replace. */
+  /**
+   * False if the list is forbidden or fails, which must not stop an eviction.
+   * `hasFallback` is for a list that smaller ones can replace.
+   */
   private async add(
     resource: Resource,
     namespace: string | undefined,
     warn: Warn,
-    mayBeForbidden = false,
+    hasFallback = false,
   ): Promise<boolean> {
     let isAllowed = true;
-    const objects = await listIfPossible(this.fleet, resource, namespace, (message) => {
+    const listing = listIfPossible(this.fleet, resource, namespace, (message) => {
       isAllowed = false;
-      if (!mayBeForbidden) warn(message);
+      if (!hasFallback) warn(message);
     });
+    const objects = await catchFailure(listing);
+    if (objects instanceof Failure) {
+      if (!hasFallback) this.warn(`overrides are left out: ${objects.message}`);
+      return false;
+    }
     for (const object of objects) {
       const policy = validate(overridePolicySchema, object);
       if (policy instanceof Failure) {
@@ -119,7 +137,9 @@ export class OverridesReader {
         continue;
       }
       this.policies.set(idOfObject(policy), policy);
-      if (mayChangeAnyField(policy)) this.changingScopes.add(policy.metadata.namespace ?? '');
+      for (const kind of mayChangeAnyField(policy) ? kindsSelectedBy(policy) : []) {
+        addTo(this.changedKinds, policy.metadata.namespace ?? '', kind);
+      }
     }
     return isAllowed;
   }

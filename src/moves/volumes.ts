@@ -17,7 +17,7 @@ import { groupOf } from '../kube/objects.ts';
 import { declaredDependencies } from '../propagation/dependencies.ts';
 import { reportFrom } from '../status/copy.ts';
 import { isDispatchingSuspended } from './holds.ts';
-import { allManifests, knownManifests, nextManifest, presentManifests } from './manifests.ts';
+import { allManifests, nextManifest, placedManifests, presentManifests } from './manifests.ts';
 import type { MemberClaim, Observation } from './observation.ts';
 
 /** Each kind, with its group. */
@@ -129,8 +129,7 @@ function templateClaims(binding: Binding, manifests: JsonObject[]): (Volume & Te
 }
 
 /** Why the object in a member may not be the one that the check has read, if it may not. */
-function doubtAbout({ binding, works, details }: Observation, cluster: string): string | undefined {
-  if (details?.areOverridesUnknown) return 'you may list neither works nor its overrides';
+function doubtAbout({ binding, works }: Observation, cluster: string): string | undefined {
   const report = reportFrom(binding, cluster);
   const isRefused =
     applyRefusalOf(works.get(cluster)) ?? (!report?.applied && report?.appliedMessage);
@@ -147,6 +146,13 @@ function asMemberHasThem(
   cluster: string,
 ): Volume {
   const { storage, pattern } = volume;
+  if (observation.details?.areOverridesUnknown) {
+    return {
+      ...volume,
+      storage: DELETES,
+      assumption: 'neither its Works nor its overrides can be read',
+    };
+  }
   if (storage.whenDeleted === 'Delete') return volume;
   const deleting = { ...volume, storage: { ...storage, whenDeleted: 'Delete' } } as const;
   const claims = observation.details?.memberClaims.get(cluster);
@@ -218,12 +224,13 @@ export function nextVolumesOf(observation: Observation, cluster: string): Volume
   if (!mayHaveVolumes(observation)) return [];
   const manifest = nextManifest(observation, cluster);
   if (manifest) return volumesIn([manifest], observation);
-  // A claim that only some members mount comes from an override, which is likely to be for them alone.
-  const known = knownManifests(observation);
-  const isMountedByAll = (claim: string) =>
-    known.every((each) => claimsIn(observation.binding, [each]).includes(claim));
-  return volumesIn(known, observation).filter(
-    (volume) => volume.source !== 'independent' || isMountedByAll(volume.claim),
+  const placed = placedManifests(observation);
+  const mounted = placed.map((each) => claimsIn(observation.binding, [each]));
+  const isCommon = (claim: string) => mounted.every((claims) => claims.includes(claim));
+  // If some member does without the other claims, an override adds those, and a new member may too.
+  const mayDoWithout = mounted.some((claims) => claims.every(isCommon));
+  return volumesIn(placed, observation).filter(
+    (volume) => volume.source !== 'independent' || isCommon(volume.claim) || !mayDoWithout,
   );
 }
 

@@ -73,10 +73,12 @@ test('a bulk preview makes lists, and no request for one object', async (t) => {
   const expected = [
     'api',
     'apis',
+    'clusteroverridepolicies',
     'clusterresourcebindings',
     'clusters',
     'deployments',
     'kiosks',
+    'overridepolicies',
     'persistentvolumeclaims',
     'persistentvolumeclaims',
     'resourcebindings',

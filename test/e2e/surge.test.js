@@ -14,7 +14,7 @@ import {
   sharesOf,
   weighted,
 } from '../support/objects.js';
-import { startProxy } from '../support/proxy.js';
+import { answer, startProxy } from '../support/proxy.js';
 import { assertFails } from '../support/rules.js';
 import { eventually } from '../support/run.js';
 
@@ -290,4 +290,15 @@ test('evicting the broken copy of an open surge takes the surge over', async (t)
   );
   await run('failover release --all --cluster member1 --yes');
   assert.deepEqual([await state(), await workOn('member1')], [quarantined, original]);
+});
+
+test('a server that fails to list overrides stops no eviction', async (t) => {
+  const { run, state } = await running(t);
+  const proxy = await startProxy(t, plane, ({ url }, response) => {
+    return url.includes('overridepolicies') && answer(response, 500, { message: 'etcd is slow' });
+  });
+  const { code, stderr } = await run(EVICT, { cluster: proxy.cluster });
+  assert.equal(code, 0, stderr);
+  assert.match(stderr, /overrides are left out: .*etcd is slow/);
+  assert.deepEqual(Object.keys((await state()).on), ['member2']);
 });

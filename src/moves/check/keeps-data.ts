@@ -1,5 +1,5 @@
 // Rule 3: data is whatever a member would lose or leave behind, and it is not deleted unasked.
-import { taskFor } from '../../karmada/api/binding.ts';
+import { taskFor, type Target } from '../../karmada/api/binding.ts';
 import { serves } from '../../status/copy.ts';
 import {
   describeLoss,
@@ -90,12 +90,15 @@ function heldCopy(plan: Plan, losses: DataEffect[]): RuleResult {
   const risks = losses.map((loss) =>
     dataRisk(`the old copy is Held until --delete-data, since ${describeLoss(loss)}`),
   );
-  const serving = plan.before.filter(
-    (target) =>
-      losses.some(({ cluster }) => cluster === target.name) &&
-      serves(copyIn(plan.observation, target)),
+  const mayRun = (target: Target) => {
+    const copy = copyIn(plan.observation, target);
+    // A member that refuses a new manifest goes on running the one before.
+    return serves(copy) || copy.problem === 'ApplyFailed';
+  };
+  const running = plan.before.filter(
+    (target) => losses.some(({ cluster }) => cluster === target.name) && mayRun(target),
   );
-  if (!plan.eviction?.isDirect || serving.length === 0) return { findings: [], risks };
+  if (!plan.eviction?.isDirect || running.length === 0) return { findings: [], risks };
   const problem =
     'Directly would delete its data, and holding the old copy would let both copies run';
   const hint = `--force lets both run; to delete the data, name the workload and add --delete-data`;

@@ -135,11 +135,12 @@ export function goBack(
     const hint = `the old and the new replicas both stay; fix the cause and repeat the command, or use \`failover release ${obstacle.flags}\``;
     return { kind: 'refuse', failure: new Refusal(obstacle.reason, message, hint), stuckOn };
   }
+  const used = usedClusters(observation, surge);
   return (
-    pinAll(observation, usedClusters(observation, surge), bindsData) ??
+    pinAll(observation, used, bindsData) ??
     writeGroup(binding, surge.group) ?? {
       ...writeFrom(binding, next, `putting the old placement back: ${cause}`, event),
-      dropsNewCopies: true,
+      dropsUsedCopies: used.length > 0,
       stuckOn,
     }
   );

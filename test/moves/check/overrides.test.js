@@ -72,6 +72,31 @@ describe('a claim that an override mounts in one member only', () => {
   });
 });
 
+describe('where the overrides are not known, a new cluster', () => {
+  const web = running('web', { on: { a: 3, b: 3 }, placement: among(['c']) });
+
+  test('is not taken to need no claim, if each member has its own', async () => {
+    const works = ['a', 'b'].map((name) => workOf(web, name, mounting('web', `data-${name}`)));
+    assert.equal(await reasonOf('rebalance deploy/web', [web, ...works]), 'MissingClaim');
+  });
+
+  test('needs a claim that only an evicted copy does without', async () => {
+    const moved = evicted(running('web', { on: { b: 6 } }), 'a', { purge: 'Never' });
+    const works = [
+      workOf(moved, 'a', deployment('web')),
+      workOf(moved, 'b', mounting('web', 'data')),
+    ];
+    const objects = [moved, ...works, claimIn('c', 'another')];
+    assert.equal(await reasonOf('failover evict deploy/web --cluster b', objects), 'MissingClaim');
+  });
+
+  test("is searched in the workload's own namespace", async () => {
+    const elsewhere = renamed(mounting('web', 'data'), { namespace: 'eu' });
+    const objects = [web, workOf(web, 'a', elsewhere), claimIn('c', 'data')];
+    assert.equal(await reasonOf('rebalance deploy/web', objects), undefined);
+  });
+});
+
 describe('the cluster that a workload goes to', () => {
   const web = running('web', TO_B);
   const objects = [
@@ -123,6 +148,12 @@ describe('a StatefulSet whose Work retains its claims', () => {
       assert.equal(await reasonOf('rebalance sts/db', read), undefined);
     });
   }
+
+  test('is not evicted Directly where that would hold a copy that may still run', async () => {
+    const objects = withWork(db({ reports: { a: NAME_TAKEN } }));
+    const line = 'failover evict sts/db --cluster a --purge-mode Directly';
+    assert.equal(await reasonOf(line, objects), 'CannotPurge');
+  });
 
   test('would lose some under an override that the move brings into force', async () => {
     const objects = [...withWork(db({ placement: among(['a', 'b']) })), statefulSet('db')];
