@@ -1,9 +1,10 @@
 // The claims that a StatefulSet has left behind in members. Only the members know of them.
 import { isPlacedOn } from '../karmada/api/binding.ts';
+import { describeClaim } from '../karmada/api/storage.ts';
 import { withDetails } from './details.ts';
 import type { MemberClaim, Observation } from './observation.ts';
 import type { ObserverOptions } from './observer.ts';
-import { describeClaim, volumesOf } from './volumes.ts';
+import { volumesOf } from './volumes.ts';
 
 const isStatefulSet = ({ binding }: Observation) => binding.spec.resource.kind === 'StatefulSet';
 

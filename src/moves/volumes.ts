@@ -2,23 +2,19 @@
 import type { JsonObject } from '../base/json.ts';
 import {
   DEPENDENCIES_ANNOTATION,
-  describeWorkload,
   describeWorkloadOf,
   isPlacedOn,
-  workloadOf,
   type Binding,
   type Workload,
 } from '../karmada/api/binding.ts';
 import { follows, usersOn } from '../karmada/api/pins.ts';
 import { VOLUME_CLAIMS } from '../karmada/api/resources.ts';
-import { storageOf, type Storage } from '../karmada/api/storage.ts';
-import { applyRefusalOf, asInMember } from '../karmada/api/work.ts';
+import { describeClaim, storageOf } from '../karmada/api/storage.ts';
 import { groupOf } from '../kube/objects.ts';
 import { declaredDependencies } from '../propagation/dependencies.ts';
-import { reportFrom } from '../status/copy.ts';
-import { isDispatchingSuspended } from './holds.ts';
 import { allManifests, nextManifest, placedManifests, presentManifests } from './manifests.ts';
 import type { MemberClaim, Observation } from './observation.ts';
+import { asMemberHasThem, templateClaims, type TemplateClaims } from './template-claims.ts';
 
 /** Each kind, with its group. */
 const DATA_KINDS = new Map([
@@ -41,16 +37,6 @@ export function isCustomKind({ spec }: Binding): boolean {
   return group.includes('.') && !group.endsWith('.k8s.io');
 }
 
-interface TemplateClaims {
-  source: 'template';
-  pattern?: RegExp;
-  storage: Pick<Storage, 'whenDeleted' | 'whenScaled'>;
-  /** Why its retention is only assumed. */
-  assumption?: string;
-}
-
-const DELETES = { whenDeleted: 'Delete', whenScaled: 'Delete' } as const;
-
 /** `name` is for people. */
 export type Volume = { name: string } &
   /** The binding's own object holds data, as a Namespace does. */
@@ -65,9 +51,6 @@ export type Volume = { name: string } &
     /** Something in the member made it, with the workload as its owner. */
     | { source: 'owned' }
   );
-
-export const describeClaim = ({ metadata: { namespace } }: Binding, name: string) =>
-  describeWorkload({ kind: VOLUME_CLAIMS.kind, namespace, name });
 
 function declaredClaims(binding: Binding): string[] {
   const claims = declaredDependencies(binding).filter(({ kind }) => kind === VOLUME_CLAIMS.kind);
@@ -104,62 +87,6 @@ function claimsWithoutOwner(
       binding: details?.claimBindings?.find(isNamed(claim)),
     };
   });
-}
-
-function templateClaims(binding: Binding, manifests: JsonObject[]): (Volume & TemplateClaims)[] {
-  if (manifests.length === 0 && binding.spec.resource.kind === 'StatefulSet') {
-    const name = `any volume claim of ${describeWorkloadOf(binding)}`;
-    const assumption = 'its manifest is not known here';
-    return [{ source: 'template', name, storage: DELETES, assumption }];
-  }
-  const volumes = new Map<string, Volume & TemplateClaims>();
-  for (const manifest of manifests) {
-    const storage = storageOf(manifest);
-    for (const template of storage.claimTemplates) {
-      const prefix = `${template}-${asInMember(workloadOf(binding), manifest).name}`;
-      volumes.set(`${prefix} ${storage.whenDeleted} ${storage.whenScaled}`, {
-        source: 'template',
-        name: describeClaim(binding, `${prefix}-*`),
-        pattern: new RegExp(`^${prefix.replaceAll('.', '\\.')}-[^-]+$`),
-        storage,
-      });
-    }
-  }
-  return [...volumes.values()];
-}
-
-/** Why the object in a member may not be the one that the check has read, if it may not. */
-function doubtAbout({ binding, works }: Observation, cluster: string): string | undefined {
-  const report = reportFrom(binding, cluster);
-  const isRefused =
-    applyRefusalOf(works.get(cluster)) ?? (!report?.applied && report?.appliedMessage);
-  if (isRefused) return `${cluster} has refused its latest manifest`;
-  return isDispatchingSuspended(binding, cluster)
-    ? `dispatching to ${cluster} is suspended`
-    : undefined;
-}
-
-/** A member acts on its own object, and shows `whenDeleted: Delete` by making that the claims' owner. */
-function asMemberHasThem(
-  volume: Volume & TemplateClaims,
-  observation: Observation,
-  cluster: string,
-): Volume {
-  const { storage, pattern } = volume;
-  if (observation.details?.areOverridesUnknown) {
-    return {
-      ...volume,
-      storage: DELETES,
-      assumption: 'neither its Works nor its overrides can be read',
-    };
-  }
-  if (storage.whenDeleted === 'Delete') return volume;
-  const deleting = { ...volume, storage: { ...storage, whenDeleted: 'Delete' } } as const;
-  const claims = observation.details?.memberClaims.get(cluster);
-  const isItsOwn = ({ name, isOwned }: MemberClaim) => isOwned && pattern?.test(name);
-  if (claims) return claims.some(isItsOwn) ? deleting : volume;
-  const assumption = doubtAbout(observation, cluster);
-  return assumption ? { ...deleting, assumption } : volume;
 }
 
 /** Most workloads have none, and a preview of a fleet asks about each of their clusters. */

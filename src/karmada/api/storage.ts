@@ -1,6 +1,8 @@
 // What a workload's manifest says about volumes.
 import { listAt, textAt, type Json, type JsonObject } from '../../base/json.ts';
 import { remembered } from '../../base/memo.ts';
+import { describeWorkload, type Binding } from './binding.ts';
+import { VOLUME_CLAIMS } from './resources.ts';
 
 type Retention = 'Retain' | 'Delete';
 
@@ -13,6 +15,9 @@ export interface Storage {
   whenDeleted: Retention;
   whenScaled: Retention;
 }
+
+export const describeClaim = ({ metadata: { namespace } }: Binding, name: string) =>
+  describeWorkload({ kind: VOLUME_CLAIMS.kind, namespace, name });
 
 /** At any depth, so that it holds for every kind that has a pod template. */
 function addClaimNames(names: Set<string>, value: Json | undefined): Set<string> {
