@@ -37,5 +37,7 @@ function limitHeapGrowth(): void {
 export function tuneForFleet(): void {
   if (!isTuned) return;
   setFlagsFromString(`--sparkplug ${SMALL_COMPILATIONS}`);
+  // With it, about one large report in three runs full collections for half of its time.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   limitHeapGrowth();
 }
