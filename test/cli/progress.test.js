@@ -1,35 +1,14 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Clock } from '../../src/base/clock.ts';
 import { manualClock } from '../support/clock.js';
+import { hurryingClock, stderrOf } from '../support/meter.js';
 import { ROOT, start } from '../support/run.js';
 
-const ERASE = '\r\x1b[K';
 const FLEET = '--snapshot examples/fleet.yaml';
 const PREVIEW = `rebalance --all -A -o json ${FLEET}`;
 
-/** Every look at it finds that time has passed, as on a slow machine. */
-function hurryingClock() {
-  const still = manualClock();
-  let elapsed = 0;
-  return new Clock({
-    now: () => still.now(),
-    monotonic: () => (elapsed += 120),
-    setTimer: (milliseconds, fire) => still.setTimer(milliseconds, fire),
-  });
-}
-
 const slowly = (line, options) =>
   start(line, { cwd: ROOT, terminal: { columns: 80 }, clock: hurryingClock(), ...options });
-
-/** What was drawn and then erased, and what was left. */
-async function stderrOf(running) {
-  const { code, stdout } = await running.done;
-  const pieces = running.context.stderr.text.split(ERASE);
-  const drawn = pieces.filter((piece) => /^[⠀-⣿] [^\n]*$/.test(piece));
-  const left = pieces.filter((piece, at) => at === pieces.length - 1 || !drawn.includes(piece));
-  return { code, stdout, drawn, left: left.join('') };
-}
 
 for (const [line, caption] of [
   [PREVIEW, 'Predicting placements'],
