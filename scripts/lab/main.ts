@@ -43,9 +43,12 @@ async function bringUp(options: LabOptions): Promise<void> {
 }
 
 function printStatus(): void {
-  for (const { name, isRunning } of lab().status()) {
-    console.log(`${name.padEnd(28)}${isRunning ? 'running' : 'stopped'}`);
-  }
+  const components = lab().status();
+  const lines = components.map(
+    ({ name, isRunning }) => `${name.padEnd(28)}${isRunning ? 'running' : 'stopped'}`,
+  );
+  // One write, since a second would fail after `| head`.
+  console.log(lines.join('\n'));
 }
 
 function kubectl(args: string[]): void {
