@@ -105,11 +105,13 @@ export async function carryOutSteps(
   let memberWords: string[] = [];
   let hasReset = false;
   let mayResetClaim = false;
+  let lastRead = planned;
 
   const observe = async (current: Binding, signal: AbortSignal): Promise<Observation> => {
     const dependencies = await rereadAll(fleet.client, planned.dependencies, signal);
     const clusterState = readClusters ? await readClusters() : planned.clusterState;
-    const known = { ...planned, binding: current, dependencies, clusterState };
+    const { works, details } = lastRead;
+    const known = { ...planned, works, details, binding: current, dependencies, clusterState };
     // An earlier run may have recorded --delete-data, and a reset may have to be taken back.
     const claims = dependencies.filter(bindsData);
     mayResetClaim ||= resetStuckSettings({ ...known, dependencies: claims }, true) !== undefined;
@@ -126,9 +128,10 @@ export async function carryOutSteps(
   };
   const checkedStep = async (observation: Observation): Promise<Step> => {
     const step = stepFor(observation);
-    if (step.kind !== 'write' || !step.dropsUsedCopies) return step;
-    const { warn } = setup;
-    return stepFor(await withLatestCopies(observation, { fleet, warn, signal: poll.signal }));
+    if (step.kind !== 'write' || !step.dependsOnClaimsIn) return step;
+    const options = { fleet, warn: setup.warn, signal: poll.signal };
+    lastRead = await withLatestCopies(observation, step.dependsOnClaimsIn, options);
+    return stepFor(lastRead);
   };
   const nextStep = async (current: Binding, signal: AbortSignal): Promise<Step> => {
     const observation = await observe(current, signal);

@@ -22,7 +22,7 @@ import { knownManifests } from './manifests.ts';
 import { MemberClaimsReader, NO_CLAIMS } from './member-claims.ts';
 import type { Details, Observation } from './observation.ts';
 import { withWorks, type ObserverOptions } from './observer.ts';
-import { OverridesReader, requirementsIn } from './overrides.ts';
+import { OverridesReader, requirementsIn, type Rendering } from './overrides.ts';
 import { mountedClaims } from './volumes.ts';
 
 const REQUESTS_AT_ONCE = 16;
@@ -106,13 +106,15 @@ class DetailsReader {
     const mayChange = this.overrides.mayChange(observation);
     const template =
       hasManifest && !mayChange ? undefined : await this.templateIfAllowed(binding, hasManifest);
-    const rendered =
-      template && mayChange ? this.overrides.render(observation, template, clusters) : undefined;
+    const { rendered, failures }: Partial<Rendering> =
+      template && mayChange ? this.overrides.render(observation, template, clusters) : {};
     const isUnread = this.overrides.isUnread(observation);
     const details: Details = {
       template: hasManifest ? undefined : template,
       // Some of the overrides alone could contradict a Work.
       rendered: isUnread && hasManifest ? undefined : rendered,
+      // One that was not read may add the field that another lacks.
+      overrideFailures: isUnread ? undefined : failures,
       areOverridesUnknown: this.areWorksHidden && isUnread,
       claimBindings: undefined,
       memberClaims: NO_CLAIMS,
@@ -202,16 +204,19 @@ export async function withDetails(
   return observations.map((each) => byOriginal.get(each) ?? each);
 }
 
-/** Reads again the Works and the claims of the copies that it has now. What fails stays as it was known. */
+/** Reads again the Works and the claims in some clusters. What fails stays as it was known. */
 export async function withLatestCopies(
   known: Observation,
+  clusters: readonly string[],
   options: Pick<ObserverOptions, 'fleet' | 'warn' | 'signal'>,
 ): Promise<Observation> {
-  const read = await catchFailure(withWorks(options.fleet, [known], placedClusters));
+  // The Work of an evicted or held copy follows no edit.
+  const placed = placedClusters(known.binding).filter((cluster) => clusters.includes(cluster));
+  const read = await catchFailure(withWorks(options.fleet, [known], () => placed));
   const [observation = known] = read instanceof Failure ? [] : read;
-  const { binding, details } = observation;
+  const { details } = observation;
   if (!details) return observation;
-  const claims = await new MemberClaimsReader(options).read(observation, placedClusters(binding));
+  const claims = await new MemberClaimsReader(options).read(observation, clusters);
   const memberClaims = new Map([...details.memberClaims, ...claims]);
   return { ...observation, details: { ...details, memberClaims } };
 }

@@ -12,7 +12,7 @@ import type { MemberClaim, Observation } from './observation.ts';
 import type { ObserverOptions } from './observer.ts';
 import { isCustomKind, volumesOf } from './volumes.ts';
 
-function mayHaveMemberClaims(observation: Observation): boolean {
+export function mayHaveMemberClaims(observation: Observation): boolean {
   return (
     isCustomKind(observation.binding) ||
     volumesOf(observation).some(({ source }) => source !== 'dependency')

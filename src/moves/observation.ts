@@ -40,6 +40,8 @@ export interface Details {
   template?: JsonObject;
   /** By cluster, what Karmada would send there now. Absent if no override that was read could matter. */
   rendered?: ReadonlyMap<string, JsonObject>;
+  /** By cluster, why Karmada could send nothing there. */
+  overrideFailures?: ReadonlyMap<string, string>;
   /** Set if neither its Works nor all its overrides may be read, so that the template proves little. */
   areOverridesUnknown?: boolean;
   /** The bindings of the claims that it mounts. Absent if one may exist that was not seen. */

@@ -22,9 +22,20 @@ export function requirementsIn(manifest: JsonObject | undefined): ReplicaRequire
   return size && (size.replicaRequirements ?? {});
 }
 
-/** The other overriders reach only images, commands, labels, annotations and text. */
-const mayChangeAnyField = (policy: OverridePolicy) =>
-  rulesOf(policy).some(({ overriders }) => overriders?.plaintext?.length);
+/** Only an overrider that names a path can reach volumes or resources, or fail to find its field. */
+function namesPath(policy: OverridePolicy): boolean {
+  return rulesOf(policy).some(({ overriders }) => {
+    const { plaintext = [], fieldOverrider = [], imageOverrider = [] } = overriders ?? {};
+    const hasPredicate = imageOverrider.some(({ predicate }) => predicate !== undefined);
+    return plaintext.length + fieldOverrider.length > 0 || hasPredicate;
+  });
+}
+
+/** Each by cluster. Karmada sends nothing new to one for which an override fails. */
+export interface Rendering {
+  rendered: Map<string, JsonObject>;
+  failures: Map<string, string>;
+}
 
 const ANY_KIND = '*';
 
@@ -43,7 +54,7 @@ export class OverridesReader {
   private readonly policies = new ObjectMap<OverridePolicy>();
   /** Namespaces, and '' for the cluster-wide policies. */
   private readonly unreadScopes = new Set<string>();
-  /** By scope, the kinds of which a policy there may change any field. */
+  /** By scope, the kinds in which a policy there names a path. */
   private readonly changedKinds = new Map<string, string[]>();
 
   constructor({ fleet, warn }: { fleet: Fleet; warn: Warn }) {
@@ -81,7 +92,7 @@ export class OverridesReader {
     );
   }
 
-  /** Whether a policy may change its volumes, its name or what its pods need. */
+  /** Whether a policy may fail on it, or change its volumes, its name or what its pods need. */
   mayChange(observation: Observation): boolean {
     if (this.changedKinds.size === 0) return false;
     const { kind } = observation.binding.spec.resource;
@@ -89,24 +100,24 @@ export class OverridesReader {
     return kinds.includes(kind) || kinds.includes(ANY_KIND);
   }
 
-  /** By cluster. One for which an override fails is left out, since Karmada sends it nothing new. */
   render(
     { clusterState }: Observation,
     template: JsonObject,
     clusters: readonly string[],
-  ): Map<string, JsonObject> {
+  ): Rendering {
     const rendered = new Map<string, JsonObject>();
-    if (!clusterState) return rendered;
+    const failures = new Map<string, string>();
+    if (!clusterState) return { rendered, failures };
     const [release] = releasesOf(clusterState.karmadaVersion);
     const apply = sharingResults();
     for (const name of clusters) {
       const cluster = clusterState.members.get(name)?.cluster;
       const applied =
         cluster && applyOverrides(template as Template, cluster, this.policies, release, apply);
-      if (!applied || applied instanceof Failure) continue;
-      rendered.set(name, applied.at(-1)?.after ?? template);
+      if (applied instanceof Failure) failures.set(name, applied.message);
+      else if (applied) rendered.set(name, applied.at(-1)?.after ?? template);
     }
-    return rendered;
+    return { rendered, failures };
   }
 
   /**
@@ -137,7 +148,7 @@ export class OverridesReader {
         continue;
       }
       this.policies.set(idOfObject(policy), policy);
-      for (const kind of mayChangeAnyField(policy) ? kindsSelectedBy(policy) : []) {
+      for (const kind of namesPath(policy) ? kindsSelectedBy(policy) : []) {
         addTo(this.changedKinds, policy.metadata.namespace ?? '', kind);
       }
     }

@@ -19,8 +19,8 @@ export interface Write {
   relocates?: boolean;
   /** Set if it removes the last sign of a move that has succeeded. */
   endsMove?: boolean;
-  /** Set if it takes away new replicas that have run. It is decided again once their data has been read. */
-  dropsUsedCopies?: boolean;
+  /** Set if it leads to replicas stopping. It is decided again once these members' claims have been read anew. */
+  dependsOnClaimsIn?: string[];
   subresource?: 'status';
   /** The cluster on which it takes a dependency's pin away. */
   unpinsOn?: string;

@@ -51,8 +51,20 @@ function doubtAbout({ binding, works }: Observation, cluster: string): string | 
     : undefined;
 }
 
+/** A StatefulSet has claims as soon as it has pods, so a member without them has never run it. */
+function isNeverMadeIn(
+  { pattern }: TemplateClaims,
+  { binding, details }: Observation,
+  cluster: string,
+): boolean {
+  const claims = details?.memberClaims.get(cluster);
+  if (!claims || !pattern || details?.areOverridesUnknown) return false;
+  if (binding.spec.resource.kind !== 'StatefulSet') return false;
+  return !reportFrom(binding, cluster)?.applied && !claims.some(({ name }) => pattern.test(name));
+}
+
 /** A member acts on its own object, and shows `whenDeleted: Delete` by making that the claims' owner. */
-export function asMemberHasThem(
+function withMemberRetention(
   volume: TemplateClaims,
   observation: Observation,
   cluster: string,
@@ -72,4 +84,14 @@ export function asMemberHasThem(
   if (claims) return claims.some(isItsOwn) ? deleting : volume;
   const assumption = doubtAbout(observation, cluster);
   return assumption ? { ...deleting, assumption } : volume;
+}
+
+export function asMemberHasThem(
+  volumes: TemplateClaims[],
+  observation: Observation,
+  cluster: string,
+): TemplateClaims[] {
+  return volumes
+    .filter((volume) => !isNeverMadeIn(volume, observation, cluster))
+    .map((volume) => withMemberRetention(volume, observation, cluster));
 }

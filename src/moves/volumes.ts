@@ -131,9 +131,9 @@ function volumesIn(manifests: JsonObject[], observation: Observation, cluster?: 
     ...claimsWithoutOwner(observation, manifests, following).filter(
       (each) => !isListedAsOwned(each),
     ),
-    ...fromTemplates.map((each) =>
-      cluster === undefined ? each : asMemberHasThem(each, observation, cluster),
-    ),
+    ...(cluster === undefined
+      ? fromTemplates
+      : asMemberHasThem(fromTemplates, observation, cluster)),
     ...owned.map(({ name }): Volume => ({ source: 'owned', name: describeClaim(binding, name) })),
   ];
 }

@@ -19,7 +19,7 @@ test('a read that fails forgets nothing, and one that succeeds is added', async 
   const member = (name) => ({ list: name === 'a' ? fail : async () => [claimIn('b', 'new')] });
   const warnings = [];
   const options = { fleet: { list: fail, member }, warn: (message) => warnings.push(message) };
-  const { works, details } = await withLatestCopies(known, options);
+  const { works, details } = await withLatestCopies(known, ['a', 'b'], options);
   assert.deepEqual(works, known.works);
   assert.deepEqual(Object.fromEntries(details.memberClaims), {
     a: OWNED,

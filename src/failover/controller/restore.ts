@@ -1,13 +1,11 @@
 // When the controller restores a workload to a cluster that has recovered, and settles open moves.
-import { distinct } from '../../base/collections.ts';
-import { placedClusters } from '../../karmada/api/binding.ts';
 import { readinessChangedAt } from '../../karmada/api/cluster.ts';
 import { describeClearedHolds } from '../../moves/holds.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { NO_CONSENT, type Consent } from '../../moves/plan.ts';
 import { DONE } from '../../moves/step.ts';
 import { advanceSurge } from '../../moves/surge/advance.ts';
-import { deadlineOf, surgeOf } from '../../moves/surge/record.ts';
+import { clustersOfSurge, deadlineOf, surgeOf } from '../../moves/surge/record.ts';
 import { startSurge } from '../../moves/surge/start.ts';
 import { planRestore, restoreStart } from '../plan/restore.ts';
 import { evictionsOf, type Eviction } from '../protocol/eviction.ts';
@@ -69,8 +67,7 @@ export function advanceOpenSurge(observation: Observation): FailoverDecision {
   const warning =
     decision.warning ??
     (cleared === undefined ? undefined : { reason: 'HoldCleared', message: cleared });
-  const clusters = [...surge.before.map(({ name }) => name), ...placedClusters(binding)];
   const needsDetailsOn =
-    surge.stage === 'Moving' && decision.write ? distinct(clusters) : undefined;
+    surge.stage === 'Moving' && decision.write ? clustersOfSurge(binding, surge) : undefined;
   return { ...decision, warning, needsDetailsOn };
 }

@@ -96,11 +96,12 @@ function needsSurge({ observation, binding, before, after }: Plan): boolean {
   return isAnyReady && !isAllServing && !obstacleToSurge(binding) && holdsOn(binding).length === 0;
 }
 
-/** A copy that was evicted while it was held runs more replicas than its task says. */
+/** The old copy follows no scaling. If it was evicted while it was held, it has more than its task says. */
 function surplusOfOldCopy({ observation, after }: Plan, eviction: Eviction): ShareChange[] {
-  const { ready } = oldCopyOf(observation, eviction);
-  if (ready <= (eviction.task.replicas ?? Infinity)) return [];
-  return shrinkingBetween([{ name: eviction.cluster, replicas: ready }], after);
+  const { ready, replicas } = oldCopyOf(observation, eviction);
+  if (replicas === undefined) return [];
+  const present = { name: eviction.cluster, replicas: Math.max(ready, replicas) };
+  return shrinkingBetween([present], after);
 }
 
 /** `force` goes back at once. */

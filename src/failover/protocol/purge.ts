@@ -5,6 +5,7 @@ import { usersOn } from '../../karmada/api/pins.ts';
 import { isTerminating } from '../../karmada/api/work.ts';
 import { formatTimestamp } from '../../kube/time.ts';
 import { describeLoss, lostWithCopy } from '../../moves/data.ts';
+import { mayHaveMemberClaims } from '../../moves/member-claims.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { normalEvent, warningEvent, writeFrom, type Step, type Write } from '../../moves/step.ts';
 import { withProgress } from './edits.ts';
@@ -31,7 +32,11 @@ export function startPurge(observation: Observation, { cluster, progress }: Evic
   const { binding, works } = observation;
   const [loss] =
     works.has(cluster) && !progress.deleteData ? lostWithCopy(observation, cluster) : [];
-  if (!loss) return purgeWrite(observation, cluster);
+  if (!loss) {
+    const mayLoseClaims = !progress.deleteData && mayHaveMemberClaims(observation);
+    const dependsOnClaimsIn = mayLoseClaims ? [cluster] : undefined;
+    return { ...purgeWrite(observation, cluster), dependsOnClaimsIn };
+  }
   const next = withProgress(binding, cluster, { purge: 'Never', heldForData: progress.purge });
   const summary = `holding the old copy until --delete-data is given, since ${describeLoss(loss)}`;
   return writeFrom(binding, next, summary, warningEvent('HeldForData'));

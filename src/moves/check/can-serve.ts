@@ -39,6 +39,13 @@ function brokenCopy(copy: Copy): Obstacle | undefined {
   return { cluster, reason, problem: describeCopy(copy) };
 }
 
+function failingOverride({ observation }: Plan, cluster: string): Obstacle | undefined {
+  const cause = observation.details?.overrideFailures?.get(cluster);
+  if (cause === undefined) return undefined;
+  const problem = `Karmada could not send it to ${cluster}, since an override fails: ${cause}`;
+  return { cluster, reason: 'ApplyFailed', problem };
+}
+
 function missingClaim(plan: Plan, cluster: string): Obstacle | undefined {
   for (const volume of nextVolumesOf(plan.observation, cluster)) {
     if (volume.source !== 'independent') continue;
@@ -105,7 +112,13 @@ function obstacleTo(plan: Plan, change: ShareChange): Obstacle | undefined {
     ? { cluster, reason: 'DispatchingSuspended', problem: `dispatching to ${cluster} is suspended` }
     : undefined;
   const claim = change.before === undefined ? missingClaim(plan, cluster) : undefined;
-  return brokenCopy(copyNow(plan, change)) ?? suspended ?? claim ?? lackOfNodes(plan, change);
+  return (
+    brokenCopy(copyNow(plan, change)) ??
+    suspended ??
+    failingOverride(plan, cluster) ??
+    claim ??
+    lackOfNodes(plan, change)
+  );
 }
 
 /** Whether a cluster keeps a copy that is not broken, or gains one that can serve. */

@@ -93,7 +93,7 @@ function heldCopy(plan: Plan, losses: DataEffect[]): RuleResult {
   const mayRun = (target: Target) => {
     const copy = copyIn(plan.observation, target);
     // A member that refuses a new manifest goes on running the one before.
-    return serves(copy) || copy.problem === 'ApplyFailed';
+    return serves(copy) || copy.ready > 0 || copy.problem === 'ApplyFailed';
   };
   const running = plan.before.filter(
     (target) => losses.some(({ cluster }) => cluster === target.name) && mayRun(target),

@@ -5,6 +5,7 @@ import { isSamePlacement } from '../../karmada/api/targets.ts';
 import { isTriggered } from '../../scheduler/reasons.ts';
 import { describeLoss, lostWithChange } from '../data.ts';
 import { liftNeedlessHolds, withoutHolds } from '../holds.ts';
+import { mayHaveMemberClaims } from '../member-claims.ts';
 import type { Observation } from '../observation.ts';
 import { pinnedClusters, releasePins } from '../pinning.ts';
 import { NO_CONSENT } from '../plan.ts';
@@ -17,12 +18,18 @@ import {
 } from '../replacement.ts';
 import { firstOf, normalEvent, writeFrom, type Step, type Write } from '../step.ts';
 import { goBack, isOldPlacementWorse, type SurgeConsent } from './go-back.ts';
-import { deadlineOf, withSurge, type Surge } from './record.ts';
+import { clustersOfSurge, deadlineOf, withSurge, type Surge } from './record.ts';
 
-function finish({ binding }: Observation, surge: Surge, cause?: string): Write {
+function finish(observation: Observation, surge: Surge, cause?: string): Write {
+  const { binding } = observation;
   const next = withSurge(withoutHolds(binding), { ...surge, stage: 'Finished', cause });
   const summary = surge.isPlain ? 'it has moved' : 'letting the old replicas go';
-  return writeFrom(binding, next, summary, normalEvent('MoveFinished'));
+  const mayLoseClaims = !surge.deleteData && !surge.isPlain && mayHaveMemberClaims(observation);
+  return {
+    ...writeFrom(binding, next, summary, normalEvent('MoveFinished')),
+    // The new clusters too, since what is found may send it back.
+    dependsOnClaimsIn: mayLoseClaims ? clustersOfSurge(binding, surge) : undefined,
+  };
 }
 
 /** The plan was checked, but the scheduler may have chosen otherwise. */

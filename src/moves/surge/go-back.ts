@@ -6,11 +6,11 @@ import {
   withObservedGroup,
   withTasks,
 } from '../../karmada/api/binding-edits.ts';
-import { describeWorkloadOf, tasksOf, type Binding } from '../../karmada/api/binding.ts';
-import { isSamePlacement, sharesByName } from '../../karmada/api/targets.ts';
+import { describeWorkloadOf, taskFor, tasksOf, type Binding } from '../../karmada/api/binding.ts';
+import { changesBetween, isSamePlacement, sortedTargets } from '../../karmada/api/targets.ts';
 import { formatTimestamp } from '../../kube/time.ts';
 import { isTriggered } from '../../scheduler/reasons.ts';
-import { copiesOf, isDown } from '../../status/copy.ts';
+import { isDown, reportFrom } from '../../status/copy.ts';
 import { describeLoss, lostWithChange } from '../data.ts';
 import { withoutHolds } from '../holds.ts';
 import { predictOrAssume } from '../move.ts';
@@ -18,7 +18,7 @@ import { copyIn, type Observation } from '../observation.ts';
 import { pinAll } from '../pinning.ts';
 import { NO_CONSENT, type Consent } from '../plan.ts';
 import { Refusal } from '../refusals.ts';
-import { membersToAsk, readyIn, replacementOf } from '../replacement.ts';
+import { gains, membersToAsk, readyIn, replacementOf } from '../replacement.ts';
 import { vacatedClusters } from '../risks.ts';
 import { warningEvent, writeFrom, writeGroup, type Step } from '../step.ts';
 import { bindsData } from '../volumes.ts';
@@ -46,20 +46,27 @@ export function isOldPlacementWorse(observation: Observation, { before }: Surge)
   return isDead || readyIn(observation, before) < readyIn(observation, clusters);
 }
 
-/** A new copy that has been ready may have written something. */
-function usedClusters({ binding }: Observation, { before }: Surge): string[] {
-  const earlier = sharesByName(before);
-  const used = copiesOf(binding, undefined).filter(
-    ({ cluster, ready }) => ready > (earlier.get(cluster) ?? 0),
-  );
-  return used.map(({ cluster }) => cluster);
+function gainingClusters({ binding }: Observation, { before }: Surge): string[] {
+  const changes = changesBetween(sortedTargets(before), sortedTargets(binding.spec.clusters));
+  return changes.filter(gains).map(({ name }) => name);
+}
+
+/** Ready or not, a copy may have written something before it failed, or taken over older claims. */
+function mayHaveRun({ binding }: Observation, cluster: string): boolean {
+  return reportFrom(binding, cluster)?.applied === true;
 }
 
 function dataLoss(observation: Observation, surge: Surge, next: Binding): string | undefined {
-  const used = usedClusters(observation, surge);
-  const present = (observation.binding.spec.clusters ?? []).filter(({ name }) =>
-    used.includes(name),
-  );
+  const { binding, details } = observation;
+  // An undo goes back to its eviction, whose task keeps the copy.
+  const isKept = (cluster: string) => {
+    const task = taskFor(next, cluster);
+    return task !== undefined && task.purgeMode !== 'Directly';
+  };
+  const atStake = gainingClusters(observation, surge)
+    .filter((cluster) => !isKept(cluster))
+    .filter((cluster) => mayHaveRun(observation, cluster) || details?.memberClaims.has(cluster));
+  const present = (binding.spec.clusters ?? []).filter(({ name }) => atStake.includes(name));
   const loss = lostWithChange({ ...observation, binding: next }, present);
   return loss && describeLoss(loss);
 }
@@ -135,13 +142,14 @@ export function goBack(
     const hint = `the old and the new replicas both stay; fix the cause and repeat the command, or use \`failover release ${obstacle.flags}\``;
     return { kind: 'refuse', failure: new Refusal(obstacle.reason, message, hint), stuckOn };
   }
-  const used = usedClusters(observation, surge);
-  return (
-    pinAll(observation, used, bindsData) ??
-    writeGroup(binding, surge.group) ?? {
-      ...writeFrom(binding, next, `putting the old placement back: ${cause}`, event),
-      dropsUsedCopies: used.length > 0,
-      stuckOn,
-    }
-  );
+  const gaining = gainingClusters(observation, surge);
+  const used = gaining.filter((cluster) => mayHaveRun(observation, cluster));
+  const pin = pinAll(observation, used, bindsData);
+  if (pin) return pin;
+  const write = writeGroup(binding, surge.group) ?? {
+    ...writeFrom(binding, next, `putting the old placement back: ${cause}`, event),
+    stuckOn,
+  };
+  // The group's write too: left on the old group, the workload would move at its next scaling.
+  return { ...write, dependsOnClaimsIn: gaining.length > 0 ? gaining : undefined };
 }

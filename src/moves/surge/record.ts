@@ -1,10 +1,11 @@
 // The record of a surge, in an annotation of the binding. Fields may be added, and never reinterpreted.
 import { nullable, picklist, type InferOutput } from 'valibot';
+import { distinct } from '../../base/collections.ts';
 import { Failure } from '../../base/errors.ts';
 import { parseJson } from '../../base/json.ts';
 import { withAnnotations } from '../../karmada/api/binding-edits.ts';
 import { evictionTask, targets } from '../../karmada/api/binding-schema.ts';
-import type { Binding } from '../../karmada/api/binding.ts';
+import { placedClusters, type Binding } from '../../karmada/api/binding.ts';
 import { OUR_PREFIX } from '../../karmada/api/resources.ts';
 import {
   boolean,
@@ -71,6 +72,11 @@ export function withSurge(binding: Binding, surge: Surge | undefined): Binding {
 }
 
 export const isSurging = (binding: Binding) => surgeOf(binding)?.stage === 'Moving';
+
+/** The old ones and the new ones. */
+export function clustersOfSurge(binding: Binding, { before }: Surge): string[] {
+  return distinct([...before.map(({ name }) => name), ...placedClusters(binding)]);
+}
 
 export const deadlineOf = ({ deadline }: Surge) => (deadline ? Date.parse(deadline) : Infinity);
 
