@@ -1,22 +1,18 @@
 // Overrides make members differ. No move loses data by that, and none is blocked for nothing.
 import assert from 'node:assert/strict';
 import { eventually } from './support/eventually.js';
-import { object } from './support/objects.js';
+import { override } from './support/overrides.js';
 import { Stage } from './support/stage.js';
 import * as W from './support/workloads.js';
 
-const { CLAIM, claim, deployment, evenly, overriding, statefulSet } = W;
-const RETENTION = '/spec/persistentVolumeClaimRetentionPolicy';
-const DELETING = { whenDeleted: 'Delete' };
+const { CLAIM, DELETING, RETENTION, claim, deployment, evenly, mounts, overriding, statefulSet } =
+  W;
 const EVICT_DB = 'failover evict statefulset db --cluster member1 --timeout 90s';
 const RBAC = 'rbac.authorization.k8s.io';
 
 const stage = await Stage.open();
 
 const claimNamed = (name) => ({ ...claim(), metadata: { name } });
-const mounts = (claimName) => ({
-  '/spec/template/spec/volumes': [{ name: 'data', persistentVolumeClaim: { claimName } }],
-});
 const untilClaims = (site, member, count) =>
   eventually(async () => assert.equal(Object.keys(await site.claims(member)).length, count));
 
@@ -43,10 +39,7 @@ function mountedClaims(scenario) {
       await site.create(overriding(web, { [member]: mounts(CLAIM) }));
       await site.createIn(member, claim());
       await site.start(web, evenly('member1', 'member2'), { member1: 1, member2: 1 });
-      const api = site.lab.api(member);
-      const { uid } = (await api.get(site.pathOf(web))).metadata;
-      const ownerReferences = [{ apiVersion: 'apps/v1', kind: 'Deployment', name: 'web', uid }];
-      await api.patch(site.pathOf(claim()), { metadata: { ownerReferences } });
+      await site.giveOwner(member, claim(), web);
 
       const isKept = await site.remember(member);
       const evict = `failover evict deployment web --cluster ${member} --timeout 90s`;
@@ -101,24 +94,35 @@ function retention(scenario) {
     await user.succeeds(EVICT_DB, '--delete-data');
     await isUntouched();
   });
+}
 
-  scenario('going-back', 'a surge would lose what its new copy has', async ({ site, user }) => {
-    const db = statefulSet('db', 2);
-    await site.startOnBackup(db);
-    const quota = object('v1', 'ResourceQuota', 'one-pod', { spec: { hard: { pods: '1' } } });
-    await site.createIn('member1', quota);
-    const status = { hard: { pods: '1' }, used: { pods: '0' } };
-    await site.lab.api('member1').patch(`${site.pathOf(quota)}/status`, { status });
+function brokenCopies(scenario) {
+  scenario('failing', 'an override fails for the new cluster', async ({ site, user }) => {
+    const web = deployment('web', 2);
+    await site.create(override(web, 'member2', '/spec/template/spec/volumes/0/name', 'data'));
+    await site.startOnPrimary(web);
+    const evict = 'failover evict deployment web --cluster member1 --purge-mode Directly';
+    await user.isRefused(evict, 'an override fails');
+  });
 
-    const surge = user.fails('rebalance statefulset db --surge --timeout 60s', '--delete-data');
-    // Only now, so that the plan cannot have known of it.
-    await eventually(() => assert.equal(site.report('member1', 'db').status.readyReplicas, 1));
-    await site.create(overriding(db, { member1: { [RETENTION]: DELETING } }));
-    await surge;
-    assert.deepEqual(site.counts('db'), { member1: 1, member2: 2 });
+  scenario('partly-ready', 'Directly would hold a copy that runs', async ({ site, user }) => {
+    await site.limitPods('member1', 2);
+    await site.propagate(statefulSet('db', 3, DELETING), W.preferring('member1', 'member2'));
+    await eventually(() => assert.equal(site.report('member1', 'db').status.readyReplicas, 2));
+    await user.isRefused(`${EVICT_DB} --purge-mode Directly`, 'both copies run');
+  });
+
+  scenario('never-made', 'the member has never accepted it', async ({ site, user }) => {
+    const db = statefulSet('db', 1, DELETING);
+    await site.create(overriding(db, { member1: { '/spec/podManagementPolicy': 'Unknown' } }));
+    await site.propagate(db, W.preferring('member1', 'member2'));
+    await eventually(() => assert.ok(site.report('member1', 'db').appliedMessage));
+    await user.succeeds(`${EVICT_DB} --purge-mode Directly`);
+    await site.untilRuns('db', { member2: 1 });
+    assert.deepEqual(await user.phases('db'), { member1: 'Quarantined' });
   });
 }
 
 stage.together('members that differ', (scenario) => {
-  for (const define of [mountedClaims, retention]) define(scenario);
+  for (const define of [mountedClaims, retention, brokenCopies]) define(scenario);
 });

@@ -101,6 +101,23 @@ export class Site {
     this.lab.fix(member, `${this.namespace}/${name}`);
   }
 
+  /** Lets a member run only so many pods in this namespace. */
+  async limitPods(member, count) {
+    const hard = { pods: String(count) };
+    const quota = object('v1', 'ResourceQuota', 'pods', { spec: { hard } });
+    await this.createIn(member, quota);
+    const status = { hard, used: { pods: '0' } };
+    await this.lab.api(member).patch(`${this.pathOf(quota)}/status`, { status });
+  }
+
+  /** Makes a member's copy of a workload the owner of another object there. */
+  async giveOwner(member, owned, workload) {
+    const api = this.lab.api(member);
+    const { apiVersion, kind, metadata } = await api.get(this.pathOf(workload));
+    const ownerReferences = [{ apiVersion, kind, name: metadata.name, uid: metadata.uid }];
+    await api.patch(this.pathOf(owned), { metadata: { ownerReferences } });
+  }
+
   /** Breaks running pods, and waits until Karmada knows. */
   async fail(member, name) {
     this.break(member, name);

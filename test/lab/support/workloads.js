@@ -14,9 +14,9 @@ const VOLUMES = {
 export const claim = () => object('v1', 'PersistentVolumeClaim', CLAIM, { spec: STORAGE });
 export const configMap = () => object('v1', 'ConfigMap', CONFIG, { data: { level: '1' } });
 
-/** `mounts` are CLAIM, CONFIG, both or neither. */
-export function deployment(name, replicas, ...mounts) {
-  const template = podTemplate(name, { volumes: mounts.map((mount) => VOLUMES[mount]) });
+/** `mounted` are CLAIM, CONFIG, both or neither. */
+export function deployment(name, replicas, ...mounted) {
+  const template = podTemplate(name, { volumes: mounted.map((mount) => VOLUMES[mount]) });
   const spec = { ...replicatedSpec(name, replicas), template };
   return object('apps/v1', 'Deployment', name, { spec });
 }
@@ -68,6 +68,14 @@ export function preferring(...members) {
 export function failingOver(tolerationSeconds, purge = { purgeMode: 'Gracefully' }) {
   return { failover: { application: { decisionConditions: { tolerationSeconds }, ...purge } } };
 }
+
+export const RETENTION = '/spec/persistentVolumeClaimRetentionPolicy';
+export const DELETING = { whenDeleted: 'Delete' };
+
+/** The fields with which `overriding` mounts a claim. */
+export const mounts = (claimName) => ({
+  '/spec/template/spec/volumes': [{ name: 'data', persistentVolumeClaim: { claimName } }],
+});
 
 /** An OverridePolicy that sets a workload's fields, given as `{member: {path: value}}`. */
 export function overriding({ apiVersion, kind, metadata: { name } }, fieldsByMember) {

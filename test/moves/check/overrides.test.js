@@ -122,6 +122,28 @@ describe('the cluster that a workload goes to', () => {
   });
 });
 
+describe('an override that fails', () => {
+  const web = running('web', TO_B);
+  const path = '/spec/template/spec/volumes/0/name';
+  for (const [name, overriders] of Object.entries({
+    plaintext: patch('replace', path, 'data'),
+    image: { imageOverrider: [{ predicate: { path }, component: 'Tag', operator: 'remove' }] },
+    field: { fieldOverrider: [{ fieldPath: path, json: [{ subPath: '/a', operator: 'remove' }] }] },
+  })) {
+    test(`keeps a workload from its cluster alone: ${name}`, async () => {
+      const failingIn = (cluster) => {
+        const policy = override(name, [deployment('web')], overriders, { clusterNames: [cluster] });
+        return [web, deployment('web'), inNamespace('default', policy)];
+      };
+      const { reason, said } = await previewOf('rebalance deploy/web', failingIn('b'));
+      assert.equal(reason, 'ApplyFailed');
+      assert.match(said, new RegExp(`an override fails: OverridePolicy default/${name}, rule 1`));
+      assert.equal(await reasonOf('rebalance deploy/web --force', failingIn('b')), undefined);
+      assert.equal(await reasonOf('rebalance deploy/web', failingIn('a')), undefined);
+    });
+  }
+});
+
 describe('a StatefulSet whose Work retains its claims', () => {
   const withWork = (binding) => [binding, workOf(binding, 'a', statefulSet('db'))];
 
