@@ -199,6 +199,22 @@ test('a restore that is killed after every write puts the affinity group back to
   assert.deepEqual([await state(), await groupNow()], [settledOn({ member1: 6 }), 'member1']);
 });
 
+test('a surge that ends after its going back was cut short puts the group right', async (t) => {
+  const { web, run, karmada, state, workOn } = await running(t, IN_GROUPS);
+  await run(EVICT);
+  await eventually(async () => !(await workOn('member1')));
+  karmada.unhealthy.add('web@member1');
+  const restoring = run(RESTORE);
+  await eventually(() => workOn('member1'));
+  await plane.setStatus(web, { schedulerObservingAffinityName: 'member2' });
+  karmada.unhealthy.clear();
+  const { code, stderr } = await restoring;
+  assert.equal(code, 0, stderr);
+  const { status } = await plane.get(web);
+  assert.equal(status.schedulerObservingAffinityName, 'member1');
+  assert.deepEqual(await state(), settledOn({ member1: 6 }));
+});
+
 test('a restore that goes back renews the quarantine', async (t) => {
   const { run, karmada, web, workOn } = await running(t, { placement: PACKED });
   await run(EVICT);

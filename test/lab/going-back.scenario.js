@@ -73,6 +73,21 @@ function goingBack(scenario) {
     await areKept();
   });
 
+  scenario('cut-short', 'going back has written only the old group', async ({ site, user }) => {
+    const db = statefulSet('db', 2);
+    await site.startOnBackup(db);
+    site.break('member1', 'db');
+    const line = 'rebalance statefulset db --surge --timeout 10m';
+    await user.killMidway(line, () => site.untilPodsOn('member1', 'db'));
+    const status = { schedulerObservingAffinityName: 'member2' };
+    await site.lab.api().patch(`${site.pathOf(site.binding('db'))}/status`, { status });
+    site.fix('member1', 'db');
+    await user.succeeds(line);
+
+    await site.lab.api().patch(site.pathOf(db), { spec: { replicas: 3 } });
+    await site.untilRuns('db', { member1: 3 });
+  });
+
   scenario('old-claims', 'a restore has taken over the old claims', async ({ site, user }) => {
     const db = statefulSet('db', 2);
     await site.startOnPrimary(db);

@@ -18,10 +18,13 @@ import {
 } from '../replacement.ts';
 import { firstOf, normalEvent, writeFrom, type Step, type Write } from '../step.ts';
 import { goBack, isOldPlacementWorse, type SurgeConsent } from './go-back.ts';
+import { correctGroup } from './group.ts';
 import { clustersOfSurge, deadlineOf, withSurge, type Surge } from './record.ts';
 
 function finish(observation: Observation, surge: Surge, cause?: string): Write {
   const { binding } = observation;
+  const correction = surge.isPlain ? undefined : correctGroup(observation, surge);
+  if (correction) return correction;
   const next = withSurge(withoutHolds(binding), { ...surge, stage: 'Finished', cause });
   const summary = surge.isPlain ? 'it has moved' : 'letting the old replicas go';
   const mayLoseClaims = !surge.deleteData && !surge.isPlain && mayHaveMemberClaims(observation);
