@@ -1,12 +1,20 @@
 // A workload's manifests, which overrides can make differ from member to member.
 import type { JsonObject } from '../base/json.ts';
 import { placedClusters, taskFor } from '../karmada/api/binding.ts';
-import { manifestsOf } from '../karmada/api/work.ts';
+import { collectedStatus, manifestsOf } from '../karmada/api/work.ts';
+import { reportFrom } from '../status/copy.ts';
 import type { Observation } from './observation.ts';
 
 /** What a cluster's Works hold. */
 export const manifestsOn = ({ works }: Observation, cluster: string) =>
   manifestsOf(works.get(cluster));
+
+/** Whether a member has ever accepted one. The binding forgets that while a later edit fails to apply. */
+export function wasAppliedOn({ binding, works }: Observation, cluster: string): boolean {
+  const work = works.get(cluster);
+  const hasReported = work !== undefined && collectedStatus(work) !== undefined;
+  return hasReported || reportFrom(binding, cluster)?.applied === true;
+}
 
 /** Those of every Work or, without any, the template. Their order does not depend on the binding's. */
 export function knownManifests(observation: Observation): JsonObject[] {

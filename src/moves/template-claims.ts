@@ -5,6 +5,7 @@ import { describeClaim, storageOf, type Storage } from '../karmada/api/storage.t
 import { applyRefusalOf, asInMember } from '../karmada/api/work.ts';
 import { reportFrom } from '../status/copy.ts';
 import { isDispatchingSuspended } from './holds.ts';
+import { wasAppliedOn } from './manifests.ts';
 import type { MemberClaim, Observation } from './observation.ts';
 
 export interface TemplateClaims {
@@ -54,13 +55,14 @@ function doubtAbout({ binding, works }: Observation, cluster: string): string | 
 /** A StatefulSet has claims as soon as it has pods, so a member without them has never run it. */
 function isNeverMadeIn(
   { pattern }: TemplateClaims,
-  { binding, details }: Observation,
+  observation: Observation,
   cluster: string,
 ): boolean {
+  const { binding, details } = observation;
   const claims = details?.memberClaims.get(cluster);
   if (!claims || !pattern || details?.areOverridesUnknown) return false;
   if (binding.spec.resource.kind !== 'StatefulSet') return false;
-  return !reportFrom(binding, cluster)?.applied && !claims.some(({ name }) => pattern.test(name));
+  return !wasAppliedOn(observation, cluster) && !claims.some(({ name }) => pattern.test(name));
 }
 
 /** A member acts on its own object, and shows `whenDeleted: Delete` by making that the claims' owner. */

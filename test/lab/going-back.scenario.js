@@ -146,6 +146,60 @@ function ending(scenario) {
   });
 }
 
+/** Leaves a surge of a StatefulSet that retains its claims open, with its new copy not ready. */
+async function abandonSurge(site, user) {
+  await site.startOnBackup(statefulSet('db', 2));
+  site.break('member1', 'db');
+  const isApplied = () => eventually(() => assert.ok(site.report('member1', 'db').applied));
+  await user.killMidway(SURGE_DB, isApplied);
+  const { stdout } = await user.succeeds('failover status', 'Open move');
+  assert.doesNotMatch(stdout, /would be deleted/);
+}
+
+function byController(scenario) {
+  scenario('settles-back', 'the controller puts a StatefulSet back', async ({ site, user }) => {
+    await abandonSurge(site, user);
+    await user.startController();
+    await eventually(() => assert.deepEqual(site.placement('db'), { member2: 2 }));
+    await site.untilRuns('db', { member2: 2 });
+  });
+
+  scenario('settles-on', 'or finishes its surge', async ({ site, user }) => {
+    await abandonSurge(site, user);
+    site.fix('member1', 'db');
+    await site.untilRuns('db', { member1: 2, member2: 2 });
+    await user.startController();
+    await site.untilRuns('db', { member1: 2 });
+  });
+}
+
 stage.together('changes while a move waits', (scenario) => {
-  for (const define of [goingBack, ending]) define(scenario);
+  for (const define of [goingBack, ending, byController]) define(scenario);
 });
+
+stage.during(
+  'with a new cluster that dies',
+  () => stage.lab.stop('member1'),
+  (scenario) => {
+    let surge;
+    scenario(
+      'died',
+      'an edit that cannot be applied does not hide that the copy has run',
+      async ({ site, user }) => {
+        const db = statefulSet('db', 2);
+        await site.create(overriding(db, { member1: { [RETENTION]: DELETING } }));
+        await site.startOnBackup(db);
+        await site.limitPods('member1', 1);
+        surge = user.run('rebalance statefulset db --surge --timeout 90s');
+        await untilOneIsReady(site, 'db');
+      },
+      async ({ site }) => {
+        const metadata = { annotations: { edited: 'yes' } };
+        await site.lab.api().patch(site.pathOf(statefulSet('db', 2)), { metadata });
+        await eventually(() => assert.ok(!site.report('member1', 'db').applied));
+        assert.match((await surge).output, /cannot go back, as .* would be deleted from member1/);
+        assert.deepEqual(site.placement('db'), { member1: 2 });
+      },
+    );
+  },
+);

@@ -1,3 +1,4 @@
+import { distinct } from '../../base/collections.ts';
 import { defineCommand, EXIT } from '../../cli/command.ts';
 import { outputFlag } from '../../cli/common-flags.ts';
 import type { Session } from '../../cli/session.ts';
@@ -5,6 +6,7 @@ import { show, watchFlag } from '../../cli/watch.ts';
 import { isWorthShowing } from '../../failover/controller/eligibility.ts';
 import { CONTROLLER_NAME, readControllerStatus } from '../../failover/controller/presence.ts';
 import { malformedRecord, worksNeeded } from '../../failover/protocol/eviction.ts';
+import type { Binding } from '../../karmada/api/binding.ts';
 import { CUSTOMIZATIONS } from '../../karmada/api/resources.ts';
 import { listIfPossible, type Fleet } from '../../karmada/fleet/fleet.ts';
 import { isBulk, type Selection } from '../../karmada/fleet/selection.ts';
@@ -14,6 +16,7 @@ import { withMemberClaims } from '../../moves/left-claims.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { observationsOf, withWorks } from '../../moves/observer.ts';
 import { orphanedPins } from '../../moves/pinning.ts';
+import { clustersOfSurge, surgeOf } from '../../moves/surge/record.ts';
 import { oldReleaseUncertainty } from '../../propagation/possible-releases.ts';
 import { readClusterStateIfAllowed } from '../../scheduler/cluster-state.ts';
 import type { SchedulerModel } from '../../scheduler/model.ts';
@@ -81,6 +84,13 @@ interface StatusRequest {
   lease: ObjectKey;
 }
 
+/** Whether an open surge can end depends on the manifests in its clusters. */
+function worksToShow(binding: Binding): string[] {
+  const surge = surgeOf(binding);
+  const needed = worksNeeded(binding);
+  return surge ? distinct([...needed, ...clustersOfSurge(binding, surge)]) : needed;
+}
+
 async function readStatus(
   fleet: Fleet,
   { selection, model, nodes, lease }: StatusRequest,
@@ -98,7 +108,7 @@ async function readStatus(
   const all = observationsOf(selected.objects, observer, clusterState);
   const hasPage = ({ binding }: Observation) => !isBulk(selection) || isWorthShowing(binding);
   const shown = all.filter((each) => hasPage(each) || orphanedPins(each).length > 0);
-  const withKnownWorks = await withWorks(fleet, shown, worksNeeded).catch((error: unknown) => {
+  const withKnownWorks = await withWorks(fleet, shown, worksToShow).catch((error: unknown) => {
     if (!isForbidden(error)) throw error;
     printer.warn(
       'an old copy that is shown as gone may still be there; telling needs `list` on works.work.karmada.io',

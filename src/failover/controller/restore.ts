@@ -67,7 +67,8 @@ export function advanceOpenSurge(observation: Observation): FailoverDecision {
   const warning =
     decision.warning ??
     (cleared === undefined ? undefined : { reason: 'HoldCleared', message: cleared });
-  const needsDetailsOn =
-    surge.stage === 'Moving' && decision.write ? clustersOfSurge(binding, surge) : undefined;
+  // A refusal too, since without its manifests a StatefulSet is assumed to lose its claims.
+  const isDecided = surge.stage === 'Moving' && (decision.write ?? decision.warning) !== undefined;
+  const needsDetailsOn = isDecided ? clustersOfSurge(binding, surge) : undefined;
   return { ...decision, warning, needsDetailsOn };
 }

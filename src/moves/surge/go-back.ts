@@ -10,9 +10,10 @@ import { describeWorkloadOf, taskFor, tasksOf, type Binding } from '../../karmad
 import { changesBetween, isSamePlacement, sortedTargets } from '../../karmada/api/targets.ts';
 import { formatTimestamp } from '../../kube/time.ts';
 import { isTriggered } from '../../scheduler/reasons.ts';
-import { isDown, reportFrom } from '../../status/copy.ts';
+import { isDown } from '../../status/copy.ts';
 import { describeLoss, lostWithChange } from '../data.ts';
 import { withoutHolds } from '../holds.ts';
+import { wasAppliedOn } from '../manifests.ts';
 import { predictOrAssume } from '../move.ts';
 import { copyIn, type Observation } from '../observation.ts';
 import { pinAll } from '../pinning.ts';
@@ -52,10 +53,6 @@ function gainingClusters({ binding }: Observation, { before }: Surge): string[] 
 }
 
 /** Ready or not, a copy may have written something before it failed, or taken over older claims. */
-function mayHaveRun({ binding }: Observation, cluster: string): boolean {
-  return reportFrom(binding, cluster)?.applied === true;
-}
-
 function dataLoss(observation: Observation, surge: Surge, next: Binding): string | undefined {
   const { binding, details } = observation;
   // An undo goes back to its eviction, whose task keeps the copy.
@@ -65,7 +62,7 @@ function dataLoss(observation: Observation, surge: Surge, next: Binding): string
   };
   const atStake = gainingClusters(observation, surge)
     .filter((cluster) => !isKept(cluster))
-    .filter((cluster) => mayHaveRun(observation, cluster) || details?.memberClaims.has(cluster));
+    .filter((cluster) => wasAppliedOn(observation, cluster) || details?.memberClaims.has(cluster));
   const present = (binding.spec.clusters ?? []).filter(({ name }) => atStake.includes(name));
   const loss = lostWithChange({ ...observation, binding: next }, present);
   return loss && describeLoss(loss);
@@ -143,7 +140,7 @@ export function goBack(
     return { kind: 'refuse', failure: new Refusal(obstacle.reason, message, hint), stuckOn };
   }
   const gaining = gainingClusters(observation, surge);
-  const used = gaining.filter((cluster) => mayHaveRun(observation, cluster));
+  const used = gaining.filter((cluster) => wasAppliedOn(observation, cluster));
   const pin = pinAll(observation, used, bindsData);
   if (pin) return pin;
   const write = writeGroup(binding, surge.group) ?? {

@@ -1,6 +1,7 @@
 // A copy that a move stops is judged by what it runs and has, which its share and its health do not tell.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { decide } from '../../../src/failover/controller/decide.ts';
 import { planUndo } from '../../../src/failover/plan/undo.ts';
 import { evictionFrom } from '../../../src/failover/protocol/eviction.ts';
 import { checkAlone } from '../../../src/moves/check/check.ts';
@@ -63,4 +64,23 @@ test('a surge does not go back from a copy that may have run, if that deletes cl
   assert.match(stepAfter(UNHEALTHY).failure.message, /would be deleted from b/);
   const { kind, dependsOnClaimsIn } = stepAfter(NAME_TAKEN);
   assert.deepEqual([kind, dependsOnClaimsIn], ['write', ['b']]);
+});
+
+test('nor from one that has run, though its latest edit fails and no claim was seen', () => {
+  const reports = { a: ready(6), b: NAME_TAKEN };
+  const db = surging(running('db', { ...STATEFUL, on: { b: 6 }, reports }), { a: 6 });
+  const template = statefulSet('db', { whenDeleted: 'Delete' });
+  const observation = observe(db, { template, worksOn: ['b'] });
+  observation.works.get('b').status = { manifestStatuses: [{ status: { readyReplicas: 1 } }] };
+  observation.details.memberClaims.set('b', []);
+  assert.equal(goBack(observation, surgeOf(db), 'it is late').failure.reason, 'DeletesData');
+});
+
+test("the controller reads a StatefulSet's manifests before it calls its surge stuck", () => {
+  const reports = { a: ready(6), b: UNHEALTHY };
+  const moved = running('db', { ...STATEFUL, on: { b: 6 }, reports });
+  const db = surging(moved, { a: 6 }, { byController: true });
+  const { warning, needsDetailsOn } = decide(observe(db), { mayEvictAt: 0 });
+  assert.match(warning.message, /assumed/);
+  assert.deepEqual(needsDetailsOn, ['a', 'b']);
 });
