@@ -24,7 +24,8 @@ async function againstNode(work, hasModels) {
   const read = (name) =>
     `JSON.parse(require('fs').readFileSync(${JSON.stringify(inFolder(name))}, 'utf8'))`;
   const node = (script) => [process.execPath, '-e', script];
-  const { preview, both, answer, nothing } = await race(7, {
+  // The yardstick is made of three medians, so with few rounds the ratio varies by a quarter.
+  const { preview, both, answer, nothing } = await race(61, {
     preview: previewOf('fleet.json', JSON.stringify(fleetOf(5000, hasModels))),
     both: node(`${read('fleet.json')}; console.log(JSON.stringify(${read('preview')}, null, 2))`),
     answer: node(read('preview')),
