@@ -10,14 +10,7 @@ import type { RawObject } from '../kube/objects.ts';
 import { manifestsOn, nextManifest } from './manifests.ts';
 import type { MemberClaim, Observation } from './observation.ts';
 import type { ObserverOptions } from './observer.ts';
-import { isCustomKind, volumesOf } from './volumes.ts';
-
-export function mayHaveMemberClaims(observation: Observation): boolean {
-  return (
-    isCustomKind(observation.binding) ||
-    volumesOf(observation).some(({ source }) => source !== 'dependency')
-  );
-}
+import { mayHaveMemberClaims } from './volumes.ts';
 
 function owns({ kind, name }: Workload, claim: RawObject): boolean {
   return listAt(claim, 'metadata', 'ownerReferences').some(

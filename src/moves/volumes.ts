@@ -146,6 +146,13 @@ export function volumesOf(observation: Observation, cluster?: string): Volume[] 
   return volumesIn(manifests, observation, cluster);
 }
 
+export function mayHaveMemberClaims(observation: Observation): boolean {
+  return (
+    isCustomKind(observation.binding) ||
+    volumesOf(observation).some(({ source }) => source !== 'dependency')
+  );
+}
+
 /** Those that it is to have in a cluster, once its share there has changed. */
 export function nextVolumesOf(observation: Observation, cluster: string): Volume[] {
   if (!mayHaveVolumes(observation)) return [];

@@ -5,9 +5,9 @@ import { usersOn } from '../../karmada/api/pins.ts';
 import { isTerminating } from '../../karmada/api/work.ts';
 import { formatTimestamp } from '../../kube/time.ts';
 import { describeLoss, lostWithCopy } from '../../moves/data.ts';
-import { mayHaveMemberClaims } from '../../moves/member-claims.ts';
 import type { Observation } from '../../moves/observation.ts';
 import { normalEvent, warningEvent, writeFrom, type Step, type Write } from '../../moves/step.ts';
+import { mayHaveMemberClaims } from '../../moves/volumes.ts';
 import { withProgress } from './edits.ts';
 import type { Eviction } from './eviction.ts';
 

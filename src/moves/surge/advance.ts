@@ -5,7 +5,6 @@ import { isSamePlacement } from '../../karmada/api/targets.ts';
 import { isTriggered } from '../../scheduler/reasons.ts';
 import { describeLoss, lostWithChange } from '../data.ts';
 import { liftNeedlessHolds, withoutHolds } from '../holds.ts';
-import { mayHaveMemberClaims } from '../member-claims.ts';
 import type { Observation } from '../observation.ts';
 import { pinnedClusters, releasePins } from '../pinning.ts';
 import { NO_CONSENT } from '../plan.ts';
@@ -17,6 +16,7 @@ import {
   waitFor,
 } from '../replacement.ts';
 import { firstOf, normalEvent, writeFrom, type Step, type Write } from '../step.ts';
+import { mayHaveMemberClaims } from '../volumes.ts';
 import { goBack, isOldPlacementWorse, type SurgeConsent } from './go-back.ts';
 import { correctGroup } from './group.ts';
 import { clustersOfSurge, deadlineOf, withSurge, type Surge } from './record.ts';

@@ -7,11 +7,11 @@ import {
   withTasks,
 } from '../../karmada/api/binding-edits.ts';
 import { describeWorkloadOf, taskFor, tasksOf, type Binding } from '../../karmada/api/binding.ts';
-import { changesBetween, isSamePlacement, sortedTargets } from '../../karmada/api/targets.ts';
+import { isSamePlacement } from '../../karmada/api/targets.ts';
 import { formatTimestamp } from '../../kube/time.ts';
 import { isTriggered } from '../../scheduler/reasons.ts';
 import { isDown } from '../../status/copy.ts';
-import { describeLoss, lostWithChange } from '../data.ts';
+import { describeLoss, lostWithChange, shrinkingBetween } from '../data.ts';
 import { withoutHolds } from '../holds.ts';
 import { wasAppliedOn } from '../manifests.ts';
 import { predictOrAssume } from '../move.ts';
@@ -19,7 +19,7 @@ import { copyIn, type Observation } from '../observation.ts';
 import { pinAll } from '../pinning.ts';
 import { NO_CONSENT, type Consent } from '../plan.ts';
 import { Refusal } from '../refusals.ts';
-import { gains, membersToAsk, readyIn, replacementOf } from '../replacement.ts';
+import { membersToAsk, readyIn, replacementOf } from '../replacement.ts';
 import { vacatedClusters } from '../risks.ts';
 import { warningEvent, writeFrom, writeGroup, type Step } from '../step.ts';
 import { bindsData } from '../volumes.ts';
@@ -47,24 +47,18 @@ export function isOldPlacementWorse(observation: Observation, { before }: Surge)
   return isDead || readyIn(observation, before) < readyIn(observation, clusters);
 }
 
-function gainingClusters({ binding }: Observation, { before }: Surge): string[] {
-  const changes = changesBetween(sortedTargets(before), sortedTargets(binding.spec.clusters));
-  return changes.filter(gains).map(({ name }) => name);
-}
-
 /** Ready or not, a copy may have written something before it failed, or taken over older claims. */
-function dataLoss(observation: Observation, surge: Surge, next: Binding): string | undefined {
+function dataLoss(observation: Observation, next: Binding): string | undefined {
   const { binding, details } = observation;
   // An undo goes back to its eviction, whose task keeps the copy.
   const isKept = (cluster: string) => {
     const task = taskFor(next, cluster);
     return task !== undefined && task.purgeMode !== 'Directly';
   };
-  const atStake = gainingClusters(observation, surge)
-    .filter((cluster) => !isKept(cluster))
-    .filter((cluster) => wasAppliedOn(observation, cluster) || details?.memberClaims.has(cluster));
-  const present = (binding.spec.clusters ?? []).filter(({ name }) => atStake.includes(name));
-  const loss = lostWithChange({ ...observation, binding: next }, present);
+  const atStake = (binding.spec.clusters ?? [])
+    .filter(({ name }) => !isKept(name))
+    .filter(({ name }) => wasAppliedOn(observation, name) || details?.memberClaims.has(name));
+  const loss = lostWithChange({ ...observation, binding: next }, atStake);
   return loss && describeLoss(loss);
 }
 
@@ -93,8 +87,7 @@ function obstacleToGoingBack(
   next: Binding,
   consent: SurgeConsent,
 ) {
-  const loss =
-    surge.deleteData || consent.deleteData ? undefined : dataLoss(observation, surge, next);
+  const loss = surge.deleteData || consent.deleteData ? undefined : dataLoss(observation, next);
   if (loss) {
     return { reason: 'DeletesData', problem: loss, flags: '--force --delete-data' } as const;
   }
@@ -139,8 +132,10 @@ export function goBack(
     const hint = `the old and the new replicas both stay; fix the cause and repeat the command, or use \`failover release ${obstacle.flags}\``;
     return { kind: 'refuse', failure: new Refusal(obstacle.reason, message, hint), stuckOn };
   }
-  const gaining = gainingClusters(observation, surge);
-  const used = gaining.filter((cluster) => wasAppliedOn(observation, cluster));
+  const shrinking = shrinkingBetween(binding.spec.clusters ?? [], surge.before).map(
+    ({ name }) => name,
+  );
+  const used = shrinking.filter((cluster) => wasAppliedOn(observation, cluster));
   const pin = pinAll(observation, used, bindsData);
   if (pin) return pin;
   const write = writeGroup(binding, surge.group) ?? {
@@ -148,5 +143,5 @@ export function goBack(
     stuckOn,
   };
   // The group's write too: left on the old group, the workload would move at its next scaling.
-  return { ...write, dependsOnClaimsIn: gaining.length > 0 ? gaining : undefined };
+  return { ...write, dependsOnClaimsIn: shrinking.length > 0 ? shrinking : undefined };
 }
