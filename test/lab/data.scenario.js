@@ -5,22 +5,12 @@ import { eventually } from './support/eventually.js';
 import { Stage } from './support/stage.js';
 import * as W from './support/workloads.js';
 
-const { CLAIM, claim, deployment, duplicated, evenly, job, statefulSet } = W;
-const DELETING = { whenDeleted: 'Delete' };
+const { CLAIM, DELETING, claim, deployment, duplicated, evenly, job, statefulSet } = W;
 const EVICT_DB = 'failover evict statefulset db --cluster member1 --timeout 90s';
 const EVICT_WEB = 'failover evict deployment web --cluster member1 --timeout 90s';
 const DRAIN = 'failover evict --all --cluster member1 --yes --timeout 90s';
 
 const stage = await Stage.open();
-
-const untilClaims = (site, member, expected) =>
-  eventually(async () => assert.deepEqual(await site.claims(member), expected));
-
-/** Gives a check that the member still has the claims that it has now. */
-async function rememberClaims(site, member) {
-  assert.notDeepEqual(await site.claims(member), {});
-  return site.remember(member);
-}
 
 function sharedClaims(scenario) {
   scenario('shared-rebalance', 'a rebalance of both of its users', async ({ site, user }) => {
@@ -33,26 +23,26 @@ function sharedClaims(scenario) {
     await isUntouched();
 
     await user.succeeds('rebalance deployment a b --delete-data');
-    await untilClaims(site, 'member2', {});
+    await site.untilClaims('member2', {});
   });
 
   scenario('shared-evict', 'a drain keeps a shared claim', async ({ site, user }) => {
     await site.create(claim());
     await Promise.all(['a', 'b'].map((name) => site.startOnPrimary(deployment(name, 1, CLAIM))));
-    const isKept = await rememberClaims(site, 'member1');
+    const isKept = await site.rememberClaims('member1');
     await user.succeeds(DRAIN, CLAIM);
     for (const name of ['a', 'b']) await site.untilRuns(name, { member2: 1 });
     await isKept();
 
     await user.succeeds('failover evict deployment a b --cluster member1 --delete-data');
-    await untilClaims(site, 'member1', {});
+    await site.untilClaims('member1', {});
   });
 }
 
 function statefulSets(scenario) {
   scenario('retain-evict', 'an eviction names the claims left behind', async ({ site, user }) => {
     await site.startOnPrimary(statefulSet('db', 2));
-    const isKept = await rememberClaims(site, 'member1');
+    const isKept = await site.rememberClaims('member1');
     await user.succeeds(EVICT_DB, CLAIM);
     await site.untilRuns('db', { member2: 2 });
     await isKept();
@@ -61,7 +51,7 @@ function statefulSets(scenario) {
 
   scenario('retain-rebalance', 'so does a rebalance', async ({ site, user }) => {
     await site.startOnBackup(statefulSet('db', 1));
-    const isKept = await rememberClaims(site, 'member2');
+    const isKept = await site.rememberClaims('member2');
     await user.succeeds('rebalance statefulset db', CLAIM);
     await site.untilRuns('db', { member1: 1 });
     await isKept();
@@ -79,7 +69,7 @@ function statefulSets(scenario) {
 
     await user.succeeds(`${EVICT_DB} --delete-data`);
     await site.untilRuns('db', { member2: 2 });
-    await untilClaims(site, 'member1', {});
+    await site.untilClaims('member1', {});
   });
 
   scenario('delete-directly', 'whenDeleted: Directly deletes no claim', async ({ site, user }) => {
@@ -123,7 +113,7 @@ function statefulSets(scenario) {
     }
     await user.succeeds('rebalance statefulset db --delete-data');
     await site.untilRuns('db', { member1: 1 });
-    await untilClaims(site, 'member2', {});
+    await site.untilClaims('member2', {});
   });
 
   scenario('scaled', 'whenScaled: shrinking a copy is refused', async ({ site, user }) => {
@@ -134,7 +124,7 @@ function statefulSets(scenario) {
     await user.isRefused('rebalance statefulset db', '--delete-data');
     await user.succeeds('rebalance statefulset db --delete-data');
     await site.untilRuns('db', { member1: 1, member2: 1 });
-    await untilClaims(site, 'member1', { [first]: uid });
+    await site.untilClaims('member1', { [first]: uid });
   });
 }
 
@@ -154,7 +144,7 @@ function earlierMoves(scenario) {
       site.break('member3', 'db');
       await user.fails(`${EVICT_DB} --delete-data --grace-period 5s`, 'member3');
       assert.deepEqual(site.placement('db'), { member2: 3, member3: 3 });
-      const isKept = await rememberClaims(site, 'member2');
+      const isKept = await site.rememberClaims('member2');
       await user.isRefused('failover release statefulset db --force', 'member2', '--delete-data');
       await isKept();
 
@@ -173,7 +163,7 @@ function earlierMoves(scenario) {
     await user.succeeds('failover evict deployment web --cluster member2 --timeout 90s');
     await user.succeeds(`${RELEASE_WEB} --cluster member1`);
     await user.succeeds(`${RELEASE_WEB} --delete-data`, lossOn('member1'), lossOn('member2'));
-    for (const member of ['member1', 'member2']) await untilClaims(site, member, {});
+    for (const member of ['member1', 'member2']) await site.untilClaims(member, {});
   });
 
   scenario('unlisted-evict', 'so does an eviction', async ({ site, user }) => {
@@ -183,7 +173,7 @@ function earlierMoves(scenario) {
     await user.succeeds(EVICT_WEB);
     const both = `${EVICT_WEB} --cluster member2 --delete-data`;
     await user.succeeds(both, lossOn('member1'), lossOn('member2'));
-    for (const member of ['member1', 'member2']) await untilClaims(site, member, {});
+    for (const member of ['member1', 'member2']) await site.untilClaims(member, {});
   });
 
   scenario(
@@ -220,7 +210,7 @@ function otherClaims(scenario) {
   scenario('own-policy-both', 'its own policy puts it on both', async ({ site, user }) => {
     await site.propagate(claim(), duplicated('member1', 'member2'));
     await site.startOnBackup(deployment('web', 1, CLAIM));
-    const isKept = await rememberClaims(site, 'member2');
+    const isKept = await site.rememberClaims('member2');
     await user.succeeds('rebalance deployment web');
     await site.untilRuns('web', { member1: 1 });
     await isKept();
@@ -229,7 +219,7 @@ function otherClaims(scenario) {
   scenario('member-only', 'it exists only on the old member', async ({ site, user }) => {
     await site.createIn('member1', claim());
     await site.startOnPrimary(deployment('web', 1, CLAIM));
-    const isKept = await rememberClaims(site, 'member1');
+    const isKept = await site.rememberClaims('member1');
     await user.isRefused(`${EVICT_WEB} --grace-period 1s`, CLAIM, 'member2', '--force');
 
     await site.createIn('member2', claim());

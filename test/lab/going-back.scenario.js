@@ -1,10 +1,11 @@
 // What changes while a move waits costs no data, whether the move then ends or goes back.
 import assert from 'node:assert/strict';
 import { eventually } from './support/eventually.js';
+import { overriding } from './support/overrides.js';
 import { Stage } from './support/stage.js';
 import * as W from './support/workloads.js';
 
-const { CLAIM, DELETING, RETENTION, claim, deployment, mounts, overriding, statefulSet } = W;
+const { CLAIM, DELETING, RETENTION, claim, deployment, mounts, statefulSet } = W;
 const EVICT_DB = 'failover evict statefulset db --cluster member1 --timeout 90s';
 const EVICT_WEB = 'failover evict deployment web --cluster member1 --timeout 90s';
 const SURGE_DB = 'rebalance statefulset db --surge --timeout 60s';
@@ -13,16 +14,6 @@ const stage = await Stage.open();
 
 const untilOneIsReady = (site, name) =>
   eventually(() => assert.equal(site.report('member1', name).status.readyReplicas, 1));
-
-/** Gives a check that the member still has these very claims. */
-async function rememberClaims(site, member) {
-  const before = await site.claims(member);
-  assert.notDeepEqual(before, {});
-  return async () => {
-    await site.flush();
-    assert.deepEqual(await site.claims(member), before);
-  };
-}
 
 function goingBack(scenario) {
   scenario('late-override', 'a surge would lose what its new copy has', async ({ site, user }) => {
@@ -47,14 +38,14 @@ function goingBack(scenario) {
 
     const surge = user.fails(SURGE_DB, 'cannot go back', '--delete-data');
     await untilOneIsReady(site, 'db');
-    const areKept = await rememberClaims(site, 'member1');
+    const areKept = await site.rememberClaims('member1');
     await site.fail('member1', 'db');
     await surge;
     await areKept();
 
     await user.run('failover release statefulset db --force --delete-data');
     await site.untilRuns('db', { member2: 2 });
-    await eventually(async () => assert.deepEqual(await site.claims('member1'), {}));
+    await site.untilClaims('member1', {});
   });
 
   scenario('crashed-claim', 'the same, with a claim that is sent along', async ({ site, user }) => {
@@ -67,7 +58,7 @@ function goingBack(scenario) {
       'went back',
     );
     await untilOneIsReady(site, 'web');
-    const areKept = await rememberClaims(site, 'member1');
+    const areKept = await site.rememberClaims('member1');
     await site.fail('member1', 'web');
     await surge;
     await areKept();
@@ -92,7 +83,7 @@ function goingBack(scenario) {
     const db = statefulSet('db', 2);
     await site.startOnPrimary(db);
     await user.succeeds(EVICT_DB);
-    const areKept = await rememberClaims(site, 'member1');
+    const areKept = await site.rememberClaims('member1');
     await site.create(overriding(db, { member1: { [RETENTION]: DELETING } }));
     site.break('member1', 'db');
     const restore = 'failover restore statefulset db --cluster member1 --timeout 30s';
@@ -114,7 +105,7 @@ function goingBack(scenario) {
 /** The old copy becomes the owner of its claim while the new one is starting. */
 async function ownMidway(site, web, { from, to }, run) {
   site.break(to, 'web');
-  const areKept = await rememberClaims(site, from);
+  const areKept = await site.rememberClaims(from);
   const move = run();
   await site.untilPodsOn(to, 'web');
   await site.giveOwner(from, claim(), web);

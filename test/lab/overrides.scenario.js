@@ -1,36 +1,24 @@
 // Overrides make members differ. No move loses data by that, and none is blocked for nothing.
 import assert from 'node:assert/strict';
 import { eventually } from './support/eventually.js';
-import { override } from './support/overrides.js';
+import { override, overriding } from './support/overrides.js';
+import { grant } from './support/rights.js';
 import { Stage } from './support/stage.js';
 import * as W from './support/workloads.js';
 
-const { CLAIM, DELETING, RETENTION, claim, deployment, evenly, mounts, overriding, statefulSet } =
-  W;
+const { CLAIM, DELETING, RETENTION, claim, deployment, evenly, mounts, statefulSet } = W;
 const EVICT_DB = 'failover evict statefulset db --cluster member1 --timeout 90s';
-const RBAC = 'rbac.authorization.k8s.io';
+
+/** They let a user move StatefulSets, and read neither Works nor overrides. */
+const NARROW_RULES = [
+  { apiGroups: ['work.karmada.io'], resources: ['resourcebindings'], verbs: ['*'] },
+  { apiGroups: ['cluster.karmada.io'], resources: ['clusters'], verbs: ['list'] },
+  { apiGroups: ['apps'], resources: ['statefulsets'], verbs: ['get'] },
+];
 
 const stage = await Stage.open();
 
 const claimNamed = (name) => ({ ...claim(), metadata: { name } });
-const untilClaims = (site, member, count) =>
-  eventually(async () => assert.equal(Object.keys(await site.claims(member)).length, count));
-
-/** A user of this name may move StatefulSets, and may read neither Works nor overrides. */
-function narrowRole(name) {
-  const rules = [
-    { apiGroups: ['work.karmada.io'], resources: ['resourcebindings'], verbs: ['*'] },
-    { apiGroups: ['cluster.karmada.io'], resources: ['clusters'], verbs: ['list'] },
-    { apiGroups: ['apps'], resources: ['statefulsets'], verbs: ['get'] },
-  ];
-  const roleRef = { apiGroup: RBAC, kind: 'ClusterRole', name };
-  const subjects = [{ apiGroup: RBAC, kind: 'User', name }];
-  const common = { apiVersion: `${RBAC}/v1`, metadata: { name } };
-  return [
-    { ...common, kind: 'ClusterRole', rules },
-    { ...common, kind: 'ClusterRoleBinding', roleRef, subjects },
-  ];
-}
 
 function mountedClaims(scenario) {
   for (const member of ['member1', 'member2']) {
@@ -48,7 +36,7 @@ function mountedClaims(scenario) {
       assert.match(output, /--delete-data/);
 
       await user.succeeds(`${evict} --delete-data`);
-      await untilClaims(site, member, 0);
+      await site.untilClaims(member, {});
     });
   }
 
@@ -81,7 +69,7 @@ function retention(scenario) {
   scenario('unread', 'the user may not see the override', async ({ site, user }) => {
     const db = statefulSet('db', 1);
     await site.create(overriding(db, { member2: { [RETENTION]: DELETING } }));
-    await site.lab.api().create(...narrowRole('unread'));
+    await grant(site.lab, ['karmada'], { kind: 'User', name: 'unread' }, ...NARROW_RULES);
     await site.startOnBackup(db);
     await user.isRefused('rebalance statefulset db --as unread', '--delete-data');
   });

@@ -19,18 +19,18 @@ function review({ kind, name, namespace }, { apiGroups, resources, verbs }) {
   return { spec: { user, resourceAttributes } };
 }
 
-/** Once for a subject in each context. It returns when the rule is in force. */
-export async function grant(lab, contexts, subject, rule) {
+/** Once for a subject in each context. It returns when the first rule is in force, and so all are. */
+export async function grant(lab, contexts, subject, ...rules) {
   const name = `granted-to-${subject.name}`;
   const common = { apiVersion: `${RBAC}/v1`, metadata: { name } };
   const roleRef = { apiGroup: RBAC, kind: 'ClusterRole', name };
   for (const api of contexts.map((context) => lab.api(context))) {
     await api.create(
-      { ...common, kind: 'ClusterRole', rules: [rule] },
+      { ...common, kind: 'ClusterRole', rules },
       { ...common, kind: 'ClusterRoleBinding', roleRef, subjects: [subject] },
     );
     await eventually(async () => {
-      assert.ok((await api.request('POST', REVIEWS, review(subject, rule))).status.allowed);
+      assert.ok((await api.request('POST', REVIEWS, review(subject, rules[0]))).status.allowed);
     });
   }
 }

@@ -195,6 +195,10 @@ export class Site {
     });
   }
 
+  untilClaims(member, expected) {
+    return eventually(async () => assert.deepEqual(await this.claims(member), expected));
+  }
+
   untilPodsOn(member, name) {
     return eventually(() => assert.ok(this.pods(member, name).length > 0, this.#describe(name)));
   }
@@ -224,6 +228,12 @@ export class Site {
       await this.flush();
       assert.deepEqual(await look(), before);
     };
+  }
+
+  /** The same, for a member that must have some claims. */
+  async rememberClaims(member) {
+    assert.notDeepEqual(await this.claims(member), {});
+    return this.remember(member);
   }
 
   /** From now on, follows its ready pods in all members, its new pods, and its binding. */

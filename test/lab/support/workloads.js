@@ -76,17 +76,3 @@ export const DELETING = { whenDeleted: 'Delete' };
 export const mounts = (claimName) => ({
   '/spec/template/spec/volumes': [{ name: 'data', persistentVolumeClaim: { claimName } }],
 });
-
-/** An OverridePolicy that sets a workload's fields, given as `{member: {path: value}}`. */
-export function overriding({ apiVersion, kind, metadata: { name } }, fieldsByMember) {
-  const overrideRules = Object.entries(fieldsByMember).map(([member, fields]) => {
-    const plaintext = Object.entries(fields).map(([path, value]) => ({
-      operator: 'add',
-      path,
-      value,
-    }));
-    return { targetCluster: { clusterNames: [member] }, overriders: { plaintext } };
-  });
-  const spec = { resourceSelectors: [{ apiVersion, kind, name }], overrideRules };
-  return object('policy.karmada.io/v1alpha1', 'OverridePolicy', name, { spec });
-}

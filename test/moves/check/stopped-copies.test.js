@@ -1,13 +1,12 @@
 // A copy that a move stops is judged by what it runs and has, which its share and its health do not tell.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { decide } from '../../../src/failover/controller/decide.ts';
 import { planUndo } from '../../../src/failover/plan/undo.ts';
 import { evictionFrom } from '../../../src/failover/protocol/eviction.ts';
 import { checkAlone } from '../../../src/moves/check/check.ts';
 import { goBack } from '../../../src/moves/surge/go-back.ts';
 import { surgeOf } from '../../../src/moves/surge/record.ts';
-import { observe } from '../../support/decisions.js';
+import { decideOn, observe } from '../../support/decisions.js';
 import {
   claimIn,
   evicted,
@@ -80,7 +79,7 @@ test("the controller reads a StatefulSet's manifests before it calls its surge s
   const reports = { a: ready(6), b: UNHEALTHY };
   const moved = running('db', { ...STATEFUL, on: { b: 6 }, reports });
   const db = surging(moved, { a: 6 }, { byController: true });
-  const { warning, needsDetailsOn } = decide(observe(db), { mayEvictAt: 0 });
+  const { warning, needsDetailsOn } = decideOn(db);
   assert.match(warning.message, /assumed/);
   assert.deepEqual(needsDetailsOn, ['a', 'b']);
 });
